@@ -1,0 +1,1 @@
+//! Typed blackboards for game AI, with schemas and change tracking.

@@ -1,0 +1,1 @@
+//! Event-driven behaviour trees with observer aborts, services and shared trees.

@@ -1,0 +1,3 @@
+//! The `skirmish` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Crowd steering that neither jams nor overlaps.

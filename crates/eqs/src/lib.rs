@@ -1,0 +1,1 @@
+//! Environment queries for game AI: generate, test and score positions.

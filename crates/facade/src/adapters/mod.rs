@@ -1,0 +1,1 @@
+//! Where the crates meet: one module for each pair, which needs only that pair of features.

@@ -1,0 +1,1 @@
+//! Gameplay tags, attributes, effects, abilities and cues.

@@ -1,0 +1,1 @@
+//! Reads OBJ and glTF files into triangles and root-motion tracks.

@@ -1,0 +1,1 @@
+//! Montage timelines, root motion and motion warping.

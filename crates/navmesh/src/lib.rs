@@ -1,0 +1,5 @@
+//! Navigation meshes.
+
+mod tile;
+
+pub use tile::Area;

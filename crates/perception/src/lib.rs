@@ -1,0 +1,1 @@
+//! Sight, hearing and memory for game AI.
