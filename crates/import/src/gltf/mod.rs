@@ -1,0 +1,149 @@
+//! glTF and GLB.
+//!
+//! Only the library's JSON model is used, with every index checked as it is followed. Its own
+//! validation refuses files for the sake of their textures, and its readers panic on damaged ones.
+
+mod accessor;
+mod clip;
+mod nodes;
+mod scene;
+
+use std::path::Path;
+
+use ::gltf::json::root::Get;
+use ::gltf::json::{self, Index};
+use base64::Engine;
+
+pub(crate) use clip::{Clip, read_clips};
+pub(crate) use nodes::{Node, read_nodes};
+pub(crate) use scene::read_scene;
+
+use crate::source::{self, ReadFile};
+use crate::{Cause, ImportError};
+
+/// Extensions without which positions cannot be read.
+const COMPRESSION: &[&str] = &[
+    "KHR_draco_mesh_compression",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+];
+/// A file need not require this one, but all its copies of a mesh would be lost without a word.
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+
+/// A file's JSON with the bytes of its buffers.
+pub(crate) struct Document {
+    root: json::Root,
+    buffers: Vec<Vec<u8>>,
+}
+
+impl Document {
+    pub(crate) fn parse(
+        file: &Path,
+        bytes: &[u8],
+        read: ReadFile<'_>,
+    ) -> Result<Self, ImportError> {
+        let (text, mut blob) = split(bytes).map_err(|cause| cause.in_file(file))?;
+        let root = json::Root::from_slice(&text).map_err(|error| {
+            Cause::Malformed(format!("not valid glTF 2: {error}")).at_line(file, error.line())
+        })?;
+        let buffers = check_support(&root).and_then(|()| {
+            let mut total = 0;
+            let buffers = root.buffers.iter().map(|buffer| {
+                let bytes = read_buffer(file, buffer, &mut blob, read)?;
+                total += bytes.len() as u64;
+                source::check_size(total).map(|()| bytes)
+            });
+            buffers.collect()
+        });
+        Ok(Self {
+            buffers: buffers.map_err(|cause| cause.in_file(file))?,
+            root,
+        })
+    }
+
+    /// The item at `index`, which the error calls a `kind`.
+    fn item<T>(&self, kind: &str, index: Index<T>) -> Result<&T, Cause>
+    where
+        json::Root: Get<T>,
+    {
+        self.root
+            .get(index)
+            .ok_or_else(|| missing(kind, index.value()))
+    }
+}
+
+fn missing(kind: &str, index: usize) -> Cause {
+    Cause::Malformed(format!("{kind} {index} is used but does not exist"))
+}
+
+/// Says which item a mistake is in, since the format has no lines to point at.
+fn within(place: impl std::fmt::Display, cause: Cause) -> Cause {
+    match cause {
+        Cause::Malformed(text) => Cause::Malformed(format!("{place}: {text}")),
+        other => other,
+    }
+}
+
+/// The JSON and, for a GLB, the binary chunk.
+fn split(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>), Cause> {
+    /// The magic number, the version and the length.
+    const HEADER_BYTES: u32 = 12;
+    if !bytes.starts_with(b"glTF") {
+        return Ok((source::without_bom(bytes).to_vec(), None));
+    }
+    let damaged =
+        |detail: String| Cause::Malformed(format!("the GLB is cut short or damaged: {detail}"));
+    // The library subtracts the header from the length without looking.
+    match bytes
+        .get(8..)
+        .and_then(<[u8]>::first_chunk)
+        .map(|length| u32::from_le_bytes(*length))
+    {
+        Some(HEADER_BYTES..) => {}
+        _ => return Err(damaged("its header has no valid length".to_owned())),
+    }
+    let glb = ::gltf::Glb::from_slice(bytes).map_err(|error| damaged(error.to_string()))?;
+    Ok((glb.json.into_owned(), glb.bin.map(|bin| bin.into_owned())))
+}
+
+fn check_support(root: &json::Root) -> Result<(), Cause> {
+    let compressed = root
+        .extensions_required
+        .iter()
+        .find(|name| COMPRESSION.contains(&name.as_str()));
+    match compressed.or(root.extensions_used.iter().find(|name| *name == INSTANCING)) {
+        Some(name) => Err(Cause::Unsupported(format!(
+            "{name} is not read; export the file without it"
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn read_buffer(
+    file: &Path,
+    buffer: &json::Buffer,
+    blob: &mut Option<Vec<u8>>,
+    read: ReadFile<'_>,
+) -> Result<Vec<u8>, Cause> {
+    source::check_size(buffer.byte_length.0)?;
+    let Some(uri) = &buffer.uri else {
+        // A buffer with no source is an error only if geometry turns out to need it.
+        return Ok(blob.take().unwrap_or_default());
+    };
+    if let Some(data) = uri.strip_prefix("data:") {
+        let encoded = data.split_once(',').map_or(data, |(_, encoded)| encoded);
+        return base64::engine::general_purpose::STANDARD
+            .decode(encoded)
+            .map_err(|error| {
+                Cause::Malformed(format!("an embedded buffer is not Base64: {error}"))
+            });
+    }
+    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    let path = file.parent().unwrap_or(Path::new("")).join(&*name);
+    read(&path).map_err(|error| {
+        Cause::Unreadable(format!(
+            "cannot read its buffer {}: {error}",
+            path.display()
+        ))
+    })
+}
