@@ -1,1 +1,38 @@
-//! Montage timelines, root motion and motion warping.
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod blend_space;
+mod definition;
+mod error;
+mod event;
+mod facing;
+mod hash;
+mod locomotion;
+mod montage;
+mod playback;
+mod player;
+mod pose;
+mod root;
+mod sections;
+mod target;
+mod track;
+mod warp;
+
+pub use blend_space::{Axis, BlendSpace, BlendSpaceDef, BlendSpaceError, BlendWeights};
+pub use definition::{
+    Aim, Easing, MontageDef, Next, Notify, NotifyWindow, RootKey, Rotation, Section, Translation,
+    WarpWindow,
+};
+pub use error::{MontageError, PlayError, RestoreError};
+pub use event::{Event, EventKind};
+pub use facing::{
+    Facing, FacingSettings, Interpolation, Turn, interp_exp, interp_to, orient_to_movement,
+    orient_to_target, rotate_to_face, turn_towards,
+};
+pub use glam;
+pub use locomotion::{Locomotion, calculate_direction, ground_speed, has_acceleration};
+pub use montage::{MAX_ITEMS, MAX_LENGTH, Montage};
+pub use player::{Layer, Motion, Play, Player, PlayerState, STATE_VERSION};
+pub use pose::{Pose, forward, look_at_yaw, right, rotate, wrap};
+pub use target::{Target, TargetId};
+pub use track::{Lerp, Track, TrackError};
