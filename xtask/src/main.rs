@@ -1,3 +1,41 @@
-//! The checks of this workspace.
+//! The project's own chores, run as `cargo xtask JOB`. Each job is a module.
 
-fn main() {}
+#![forbid(unsafe_code)]
+
+mod bench;
+mod cargo;
+mod conformance;
+mod features;
+mod layers;
+mod test;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Checks and measures Skirmish")]
+enum Job {
+    /// Runs every check that needs nothing but Rust
+    Test(test::Args),
+    /// Compares the product with outside levels and reference answers
+    Conformance(conformance::Args),
+    /// Times the product beside Recast, Detour, DetourCrowd and bonsai-bt
+    Bench(bench::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Job::parse() {
+        Job::Test(args) => test::run(&args),
+        Job::Conformance(args) => conformance::run(&args),
+        Job::Bench(args) => bench::run(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! `cargo xtask bench`: builds `xtask/peers` and hands over to it.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use miette::{Result, WrapErr, ensure};
+
+use crate::cargo::{self, cargo};
+use crate::conformance::data_folder;
+
+const INSTALL: &str = "the peers are C++, and need cmake, a C++ compiler and libclang \
+    (on Debian: apt-get install cmake g++ libclang-dev)";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The rows to measure, such as bake, path or crowd [default: all]
+    #[arg(value_name = "ROW")]
+    rows: Vec<String>,
+    /// Prints only an object of the ratios, the peer's time over ours
+    #[arg(long)]
+    json: bool,
+    /// How many times each side runs on each input
+    #[arg(long, value_name = "N", default_value_t = 7)]
+    rounds: u32,
+    /// The folder of outside levels and reference answers
+    #[arg(long, value_name = "FOLDER")]
+    data: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let data = data_folder(args.data.as_deref())?;
+    ensure!(
+        Command::new("cmake").arg("--version").output().is_ok(),
+        "cmake is missing: {INSTALL}"
+    );
+    let peers = |verb: &str| {
+        let mut command = cargo(&format!(
+            "{verb} --release --manifest-path xtask/peers/Cargo.toml"
+        ));
+        // A copy of Recast that the system happens to have could be of any version or build.
+        command.env("RECAST_VENDOR", "true");
+        command
+    };
+    cargo::run(&mut peers("build")).wrap_err(INSTALL)?;
+    let mut command = peers("run --quiet");
+    command
+        .arg("--")
+        .arg(data)
+        .args(&args.rows)
+        .arg(format!("--rounds={}", args.rounds));
+    cargo::run(command.args(args.json.then_some("--json")))
+}

@@ -1,0 +1,73 @@
+//! What Cargo knows of the workspace.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use miette::{IntoDiagnostic, Result, WrapErr};
+use serde::Deserialize;
+
+use crate::cargo::{cargo, output};
+
+/// The facade's package.
+pub const FACADE: &str = "skirmish";
+
+#[derive(Deserialize)]
+pub struct Workspace {
+    pub packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+pub struct Package {
+    pub name: String,
+    pub dependencies: Vec<Dependency>,
+    pub features: BTreeMap<String, Vec<String>>,
+    manifest_path: PathBuf,
+}
+
+#[derive(Deserialize)]
+pub struct Dependency {
+    pub name: String,
+}
+
+impl Workspace {
+    pub fn read() -> Result<Self> {
+        serde_json::from_str(&output(&mut cargo(
+            "metadata --no-deps --format-version 1",
+        ))?)
+        .into_diagnostic()
+    }
+
+    /// The packages under `crates/`: the product.
+    pub fn crates(&self) -> impl Iterator<Item = &Package> {
+        self.packages.iter().filter(|package| {
+            package
+                .folder()
+                .parent()
+                .is_some_and(|above| above.ends_with("crates"))
+        })
+    }
+}
+
+impl Package {
+    pub fn folder(&self) -> &Path {
+        self.manifest_path
+            .parent()
+            .expect("a manifest is in a folder")
+    }
+}
+
+/// The package `skirmish-crowd` as `crowd`, which is both its folder and its feature of the facade.
+/// Other people's packages give `None`.
+pub fn short_name(package: &str) -> Option<&str> {
+    if package == FACADE {
+        Some("facade")
+    } else {
+        package.strip_prefix("skirmish-")
+    }
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    std::fs::read_to_string(path)
+        .into_diagnostic()
+        .wrap_err_with(|| format!("cannot read {}", path.display()))
+}
