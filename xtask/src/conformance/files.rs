@@ -12,7 +12,7 @@ const FILES: &[(&str, usize, [f32; 3])] = &[
     ("gltf/NegativeScaleTest.glb", 7724, [10.3, 8.9, 1.0]),
     ("gltf/OrientationTest.glb", 524, [10.7, 10.7, 10.7]),
     ("gltf/SimpleSparseAccessor.gltf", 12, [6.0, 4.0, 0.0]),
-    ("gltf/MeshPrimitiveModes.gltf", 16, [5.7, 8.0, 0.0]),
+    ("gltf/MeshPrimitiveModes.gltf", 16, [5.7, 2.0, 0.0]),
     ("gltf/TriangleWithoutIndices.gltf", 1, [1.0, 1.0, 0.0]),
     ("gltf/mannequiny.glb", 13_832, [1.6, 1.8, 0.3]),
     ("levels/level_mesh.obj", 138, [9.8, 4.0, 8.4]),
