@@ -1,0 +1,18 @@
+//! The generators and tests that come with the crate. They use the same traits as a game's own.
+
+pub mod actors;
+pub mod collision;
+pub mod grids;
+pub mod measures;
+pub mod paths;
+pub mod rings;
+pub mod states;
+
+/// Settings such as 0.1 are not exact in binary, so a ratio within this share of a whole number
+/// counts as that number.
+const SLACK: f64 = 1e-6;
+
+/// How many whole steps fit in a length.
+fn steps_within(length: f64, step: f32) -> u64 {
+    (length / f64::from(step) * (1.0 + SLACK)) as u64
+}

@@ -1,0 +1,136 @@
+//! How a query ended and, on request, why.
+
+use glam::Vec3;
+
+use crate::{Error, Purpose};
+
+/// How a query ended.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Status {
+    /// An option had a survivor.
+    Success,
+    /// None had.
+    NoItems,
+    /// It was aborted, or its querier was removed.
+    Aborted,
+    /// The request was invalid, or a generator or test failed.
+    Error(Box<Error>),
+}
+
+/// An item that survived.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Scored<Id> {
+    /// Where it is.
+    pub position: Vec3,
+    /// The actor, if it is one.
+    pub actor: Option<Id>,
+    /// Its total as a share of the best total: from 0 to 1.
+    pub score: f32,
+    /// Its place in the order of generation.
+    pub index: u32,
+}
+
+/// The result of a query.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Outcome<Id> {
+    /// How it ended.
+    pub status: Status,
+    /// The item picked; in [`RunMode::All`](crate::RunMode::All), the best.
+    pub picked: Option<Scored<Id>>,
+    /// Every survivor by falling score in [`RunMode::All`](crate::RunMode::All); else empty.
+    pub all: Vec<Scored<Id>>,
+    /// The index of the option that gave the result.
+    pub option: Option<u32>,
+    /// The work done: one unit for each generator run and each item tested.
+    pub units: u64,
+    /// What became of every item, if the request asked to [explain](crate::Request::explain).
+    pub report: Option<Report<Id>>,
+}
+
+impl<Id> Outcome<Id> {
+    pub(crate) fn empty(status: Status) -> Self {
+        Self {
+            status,
+            picked: None,
+            all: Vec::new(),
+            option: None,
+            units: 0,
+            report: None,
+        }
+    }
+
+    /// Where the picked item is.
+    pub fn position(&self) -> Option<Vec3> {
+        self.picked.as_ref().map(|picked| picked.position)
+    }
+}
+
+/// What became of every item of a run. It displays as a table for each option.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Report<Id> {
+    /// The options that were tried, in order.
+    pub options: Vec<OptionReport<Id>>,
+}
+
+/// What became of the items of one option.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct OptionReport<Id> {
+    /// The name of the generator.
+    pub generator: String,
+    /// The tests, in the order written.
+    pub tests: Vec<TestReport>,
+    /// The items that were generated and found ground, in that order.
+    pub items: Vec<ItemReport<Id>>,
+}
+
+/// A column of an [`OptionReport`].
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct TestReport {
+    /// The name of the test.
+    pub name: String,
+    /// What it is for.
+    pub purpose: Purpose,
+    /// Whether it yields booleans. Its raw value is then 1 for a match and 0 otherwise.
+    pub boolean: bool,
+}
+
+/// A row of an [`OptionReport`].
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct ItemReport<Id> {
+    /// Where it is.
+    pub position: Vec3,
+    /// The actor, if it is one.
+    pub actor: Option<Id>,
+    /// Its raw value for each test; `None` where it was not measured.
+    pub raw: Vec<Option<f32>>,
+    /// What each test added to its total.
+    pub weighted: Vec<f32>,
+    /// Its score, or why it has none.
+    pub fate: Fate,
+}
+
+/// What became of an item.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Fate {
+    /// It survived, with this final score.
+    Scored(f32),
+    /// The test at this index in [`OptionReport::tests`] rejected it.
+    Rejected(u32),
+    /// Its actor no longer exists.
+    Gone,
+}

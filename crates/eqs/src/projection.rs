@@ -1,0 +1,162 @@
+//! Putting points on the ground.
+
+use glam::Vec3;
+
+use crate::{
+    Category, Checker, Domain, Generator, Geometry, Host, Item, Items, Name, Navigation, Number,
+    Probe, Problem, Reach, Scope, Solid, Walker,
+    macros::{choice, settings},
+};
+
+choice! {
+    /// What points are projected onto.
+    Onto {
+        /// The navmesh, unless the generator's points need no ground, as with
+        /// [`CurrentLocation`](crate::CurrentLocation) and [`Composite`](crate::Composite).
+        Auto,
+        /// Nothing: they stay where they are made.
+        None,
+        /// The nearest point of the navmesh.
+        Navigation,
+        /// The first collider that a downward ray hits.
+        Geometry,
+    }
+}
+
+settings! {
+    /// How a generator's points are put on the ground. A point that finds none is dropped.
+    Projection {
+        /// What they are projected onto.
+        projection: Onto = Onto::Auto,
+        /// Metres above the point at which the search starts. Default: 10.
+        up: Number = 10.0,
+        /// Metres below the point at which it ends. Default: 10.
+        down: Number = 10.0,
+        /// Metres that a point may move sideways to reach the navmesh. Default: 0.5.
+        sideways: Number = 0.5,
+        /// Metres added to the height afterwards. Default: 0.
+        vertical_offset: Number = 0.0,
+    }
+    optional {
+        /// The channel of the ray onto geometry.
+        channel: Name,
+        /// Which parts of the navmesh count.
+        navigation_filter: Name,
+    }
+}
+
+impl From<Onto> for Projection {
+    fn from(onto: Onto) -> Self {
+        Self::new().projection(onto)
+    }
+}
+
+impl Projection {
+    pub(crate) fn check(&mut self, checker: &mut Checker) -> Result<(), Problem> {
+        checker.note(self.projection);
+        checker.number("up", &mut self.up, Domain::NotNegative)?;
+        checker.number("down", &mut self.down, Domain::NotNegative)?;
+        checker.number("sideways", &mut self.sideways, Domain::NotNegative)?;
+        checker.number("vertical_offset", &mut self.vertical_offset, Domain::Finite)?;
+        checker.names(Category::Channel, &mut self.channel);
+        checker.names(Category::NavigationFilter, &mut self.navigation_filter);
+        Ok(())
+    }
+
+    pub(crate) fn projector<'a, H: Host>(
+        &'a self,
+        scope: &Scope<'a, '_, H>,
+        needs_ground: bool,
+    ) -> Result<Projector<'a, H::Id>, Problem> {
+        let surface = match self.projection {
+            Onto::None => Surface::None,
+            Onto::Auto if !needs_ground => Surface::None,
+            Onto::Auto | Onto::Navigation => Surface::Navigation(
+                scope.navigation()?,
+                scope.walker(self.navigation_filter.as_ref()),
+            ),
+            Onto::Geometry => Surface::Geometry(
+                scope.geometry()?,
+                scope.probe(Solid::Point, self.channel.as_ref()),
+            ),
+        };
+        let reach = Reach {
+            sideways: scope.number(&self.sideways),
+            up: scope.number(&self.up),
+            down: scope.number(&self.down),
+        };
+        Ok(Projector {
+            surface,
+            reach,
+            lift: scope.number(&self.vertical_offset),
+        })
+    }
+}
+
+enum Surface<'a, Id> {
+    None,
+    Navigation(&'a dyn Navigation<Id>, Walker<'a, Id>),
+    Geometry(&'a dyn Geometry<Id>, Probe<'a, Id>),
+}
+
+/// A projection with its settings read and its service found.
+pub(crate) struct Projector<'a, Id> {
+    surface: Surface<'a, Id>,
+    reach: Reach,
+    lift: f32,
+}
+
+impl<Id> Projector<'_, Id> {
+    /// Moves the item if it finds ground, and says whether it did.
+    #[inline]
+    pub fn land(&self, item: &mut Item<Id>) -> bool {
+        let ground = match &self.surface {
+            Surface::None => Some((item.position, item.hint)),
+            Surface::Navigation(navigation, walker) => navigation
+                .project(walker, item.position, self.reach)
+                .map(|ground| (ground.position, ground.hint)),
+            Surface::Geometry(geometry, probe) => {
+                let top = item.position + Vec3::Y * self.reach.up;
+                let bottom = item.position - Vec3::Y * self.reach.down;
+                (geometry.cast(probe, top, bottom)).map(|way| (top + (bottom - top) * way, None))
+            }
+        };
+        let Some((mut position, hint)) = ground else {
+            return false;
+        };
+        position.y += self.lift;
+        if position.is_finite() {
+            (item.position, item.hint) = (position, hint);
+        }
+        position.is_finite()
+    }
+}
+
+/// A generator with its projection.
+pub(crate) struct Source<H: Host> {
+    pub generator: Box<dyn Generator<H>>,
+    pub projection: Projection,
+}
+
+impl<H: Host> Source<H> {
+    pub fn check(&mut self, checker: &mut Checker) -> Result<(), Problem> {
+        checker.note(self.generator.name());
+        self.generator.check(checker)?;
+        self.projection.check(checker)
+    }
+
+    pub fn produce(
+        &self,
+        scope: &Scope<'_, '_, H>,
+        items: &mut Items<'_, H::Id>,
+    ) -> Result<(), Problem> {
+        self.generator.generate(scope, items)?;
+        if items.as_mut_slice().iter().any(|item| item.actor.is_none()) {
+            let projector = self
+                .projection
+                .projector(scope, self.generator.needs_ground())?;
+            items.retain(|item| item.actor.is_some() || projector.land(item));
+        }
+        self.generator.refine(scope, items)
+    }
+}

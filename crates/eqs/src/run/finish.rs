@@ -1,0 +1,168 @@
+//! The end of a run: last checks, scores, the pick and the report.
+
+use std::mem::take;
+
+use super::{Phase, Progress, Runner, Setting};
+use crate::{
+    ActorId, Fate, Host, ItemReport, OptionReport, Outcome, Report, RunMode, Scored, Status,
+    TestReport, World, random, scoring::Curve,
+};
+
+impl<Id: ActorId> Runner<Id> {
+    /// Ends a run whose tests are done, or returns `None` if it falls back to another option.
+    pub(super) fn finish<H: Host<Id = Id>>(
+        &mut self,
+        setting: &Setting<'_, '_, H>,
+    ) -> Option<Outcome<Id>> {
+        if self.progress.phase == Phase::Pick {
+            self.drop_outdated(setting);
+        }
+        let mut outcome = match self.progress.phase {
+            Phase::Generate | Phase::Test { .. } => return None,
+            Phase::Exhausted => {
+                Outcome::empty(self.failure.take().map_or(Status::NoItems, Status::Error))
+            }
+            Phase::Pick => {
+                self.score(setting);
+                self.report(setting);
+                self.pick()
+            }
+        };
+        outcome.units = self.progress.units;
+        if self.progress.inputs.explain {
+            outcome.report = Some(Report {
+                options: take(&mut self.progress.reports),
+            });
+        }
+        Some(outcome)
+    }
+
+    /// Drops the items whose actors have gone, or whose spots were claimed, since their tests.
+    fn drop_outdated<H: Host<Id = Id>>(&mut self, setting: &Setting<'_, '_, H>) {
+        if let Some(actors) = setting.world.actors() {
+            (self.progress.living).retain(|item| item.actor.is_none_or(|id| actors.exists(id)));
+        }
+        let option = &setting.query.options[self.progress.option as usize];
+        for (test, stage) in option.stages.iter().enumerate() {
+            if stage.kind.reads_claims {
+                if let Err(problem) = self.measure(setting, test, 0..self.progress.living.len()) {
+                    return self.fail(setting.query, Some(test), problem);
+                }
+                self.progress.drop_rejected();
+            }
+        }
+        self.enter(setting, option.order.len() as u32);
+    }
+
+    /// Fills `totals` with the final score of each living item.
+    fn score<H: Host<Id = Id>>(&mut self, setting: &Setting<'_, '_, H>) {
+        let progress = &self.progress;
+        self.totals.clear();
+        self.totals.resize(progress.living.len(), 0.0);
+        for test in 0..setting.query.options[progress.option as usize].stages.len() {
+            let Some(curve) = progress.curve(setting, test) else {
+                continue;
+            };
+            // Adding `f32` terms in `f64` is exact for weights of any like size, so the order in
+            // which tests are written cannot break a tie.
+            for (total, item) in self.totals.iter_mut().zip(&progress.living) {
+                *total += f64::from(
+                    progress
+                        .value(test, item)
+                        .map_or(0.0, |raw| curve.weigh(raw)),
+                );
+            }
+        }
+        let best = self.totals.iter().copied().fold(0.0, f64::max);
+        for total in &mut self.totals {
+            *total = if best > 0.0 { *total / best } else { 1.0 };
+        }
+    }
+
+    fn pick(&self) -> Outcome<Id> {
+        let Progress {
+            inputs,
+            living,
+            option,
+            ..
+        } = &self.progress;
+        let scored = living
+            .iter()
+            .zip(&self.totals)
+            .map(|(item, &score)| Scored {
+                position: item.position,
+                actor: item.actor,
+                score: score as f32,
+                index: item.index,
+            });
+        let any_from = |least: f32| {
+            let mut top = scored.clone().filter(move |item| item.score >= least);
+            top.nth(random::pick(inputs.random_key, top.clone().count()))
+        };
+        let mut outcome = Outcome::empty(Status::Success);
+        outcome.option = Some(*option);
+        outcome.picked = match inputs.mode {
+            RunMode::Best => scored.clone().find(|item| item.score >= 1.0),
+            RunMode::RandomTop5 => any_from(0.95),
+            RunMode::RandomTop25 => any_from(0.75),
+            RunMode::All => {
+                outcome.all = scored.collect();
+                outcome.all.sort_by(|a, b| b.score.total_cmp(&a.score));
+                outcome.all.first().copied()
+            }
+        };
+        outcome
+    }
+
+    /// Adds this option to the report, if one was asked for. Living items must be scored.
+    pub(super) fn report<H: Host<Id = Id>>(&mut self, setting: &Setting<'_, '_, H>) {
+        let progress = &self.progress;
+        if !progress.inputs.explain {
+            return;
+        }
+        let option = &setting.query.options[progress.option as usize];
+        let count = option.stages.len();
+        let mut items: Vec<_> = (progress.generated.iter().zip(&progress.rejected_by))
+            .map(|(item, rejected_by)| ItemReport {
+                position: item.position,
+                actor: item.actor,
+                raw: (0..count).map(|test| progress.value(test, item)).collect(),
+                weighted: vec![0.0; count],
+                fate: rejected_by.map_or(Fate::Gone, Fate::Rejected),
+            })
+            .collect();
+        let curves: Vec<_> = (0..count)
+            .map(|test| progress.curve(setting, test))
+            .collect();
+        for (item, &score) in progress.living.iter().zip(&self.totals) {
+            let row = &mut items[item.index()];
+            row.fate = Fate::Scored(score as f32);
+            for ((weighted, raw), curve) in row.weighted.iter_mut().zip(&row.raw).zip(&curves) {
+                *weighted = curve
+                    .as_ref()
+                    .zip(*raw)
+                    .map_or(0.0, |(curve, raw)| curve.weigh(raw));
+            }
+        }
+        let tests = option.stages.iter().map(|stage| TestReport {
+            name: stage.test.name().to_owned(),
+            purpose: stage.rules.purpose,
+            boolean: stage.kind.boolean,
+        });
+        let generator = option.source.generator.name().to_owned();
+        self.progress.reports.push(OptionReport {
+            generator,
+            tests: tests.collect(),
+            items,
+        });
+    }
+}
+
+impl<Id: ActorId> Progress<Id> {
+    fn curve<H: Host<Id = Id>>(&self, setting: &Setting<'_, '_, H>, test: usize) -> Option<Curve> {
+        let stage = &setting.query.options[self.option as usize].stages[test];
+        let scope = setting.scope(&self.inputs, &self.generated, test);
+        let values = self.living.iter().filter_map(|item| self.value(test, item));
+        Curve::fit(&stage.rules, stage.kind, &scope, values)
+    }
+}
