@@ -16,7 +16,7 @@ pub struct Item<Id> {
     pub actor: Option<Id>,
     /// What [`Navigation::project`](crate::Navigation::project) noted about this position, such
     /// as its polygon. Whoever changes `position` clears it; [`Item::move_to`] does both.
-    pub hint: Option<u64>,
+    pub hint: Option<[u32; 3]>,
     pub(crate) index: u32,
 }
 

@@ -138,7 +138,7 @@ pub struct Ground {
     pub position: Vec3,
     /// Anything that speeds up later calls; it comes back as [`Item::hint`]. The surface may
     /// have changed by then.
-    pub hint: Option<u64>,
+    pub hint: Option<[u32; 3]>,
 }
 
 /// The size of a complete path.
