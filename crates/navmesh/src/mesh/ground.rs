@@ -1,0 +1,139 @@
+//! What can be known of a tile without looking at its neighbours.
+
+use std::sync::Arc;
+
+use glam::{IVec2, Vec3};
+use petgraph::unionfind::UnionFind;
+
+use super::bounds_tree::{Bounds, BoundsTree};
+use crate::tile::{Area, TileMesh};
+
+/// The steps to a tile's neighbours. Side `s` faces side `s ^ 2` of the neighbour.
+pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+/// The edge of a polygon that starts at one of its corners.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rim {
+    pub polygon: u32,
+    /// An index into [`TileMesh::corners`].
+    pub corner: u32,
+    /// Indices into [`TileMesh::vertices`].
+    pub ends: [u32; 2],
+}
+
+#[derive(Debug)]
+pub(crate) struct Ground {
+    pub mesh: Arc<TileMesh>,
+    pub tree: BoundsTree,
+    /// For each polygon, its patch: the connected ground of one area type within this tile.
+    pub patches: Vec<u32>,
+    pub patch_areas: Vec<Area>,
+    /// For each corner, the same edge as the neighbour within the tile has it.
+    pub(super) twins: Vec<Option<Rim>>,
+    /// The edges that lie on each side of the tile.
+    pub(super) borders: [Vec<Rim>; 4],
+}
+
+impl Ground {
+    pub(super) fn new(mesh: Arc<TileMesh>, tile_size: f32) -> Self {
+        let mut rims: Vec<Rim> = (0..mesh.polygons.len())
+            .flat_map(|polygon| rims_of(&mesh, polygon))
+            .collect();
+        let key = |rim: &Rim| (rim.ends[0].min(rim.ends[1]), rim.ends[0].max(rim.ends[1]));
+        rims.sort_unstable_by_key(|rim| (key(rim), rim.corner));
+
+        let mut twins = vec![None; mesh.corners.len()];
+        let mut borders: [Vec<Rim>; 4] = Default::default();
+        let mut sets = UnionFind::<u32>::new(mesh.polygons.len());
+        let area = |rim: Rim| mesh.polygons[rim.polygon as usize].area;
+        for sharing in rims.chunk_by(|a, b| key(a) == key(b)) {
+            match *sharing {
+                [a, b] if a.ends != b.ends && a.polygon != b.polygon => {
+                    twins[a.corner as usize] = Some(b);
+                    twins[b.corner as usize] = Some(a);
+                    if area(a) == area(b) {
+                        sets.union(a.polygon, b.polygon);
+                    }
+                }
+                [rim] => {
+                    if let Some(side) = side_of(&mesh, rim, tile_size) {
+                        borders[side].push(rim);
+                    }
+                }
+                _ => {}
+            }
+        }
+
+        let patches = number_sets(sets);
+        let mut patch_areas = Vec::new();
+        for (polygon, &patch) in mesh.polygons.iter().zip(&patches) {
+            if patch as usize == patch_areas.len() {
+                patch_areas.push(polygon.area);
+            }
+        }
+        let tree = BoundsTree::new((0..mesh.polygons.len()).map(|index| bounds_of(&mesh, index)));
+        Self {
+            mesh,
+            tree,
+            patches,
+            patch_areas,
+            twins,
+            borders,
+        }
+    }
+
+    pub(super) fn ends_of(&self, rim: Rim) -> [Vec3; 2] {
+        rim.ends.map(|vertex| self.mesh.vertices[vertex as usize])
+    }
+}
+
+/// Labels each element with its set, counting sets from 0 in the order of their first elements.
+pub(super) fn number_sets(sets: UnionFind<u32>) -> Vec<u32> {
+    let mut labels = sets.into_labeling();
+    let mut numbers = vec![None; labels.len()];
+    let mut count = 0;
+    for label in &mut labels {
+        *label = *numbers[*label as usize].get_or_insert_with(|| {
+            count += 1;
+            count - 1
+        });
+    }
+    labels
+}
+
+pub(super) fn rims_of(mesh: &TileMesh, polygon: usize) -> impl Iterator<Item = Rim> {
+    let corners = mesh.corner_indices(polygon);
+    let first = mesh.polygons[polygon].first_corner;
+    (0..corners.len()).map(move |index| Rim {
+        polygon: polygon as u32,
+        corner: first + index as u32,
+        ends: [corners[index], corners[(index + 1) % corners.len()]],
+    })
+}
+
+fn side_of(mesh: &TileMesh, rim: Rim, tile_size: f32) -> Option<usize> {
+    let [start, end] = rim.ends.map(|vertex| mesh.vertices[vertex as usize]);
+    let low = mesh.coordinates.as_vec2() * tile_size;
+    let high = (mesh.coordinates + 1).as_vec2() * tile_size;
+    [
+        start.x == high.x && end.x == high.x && start.z > end.z,
+        start.z == high.y && end.z == high.y && start.x < end.x,
+        start.x == low.x && end.x == low.x && start.z < end.z,
+        start.z == low.y && end.z == low.y && start.x > end.x,
+    ]
+    .iter()
+    .position(|&on_side| on_side)
+}
+
+fn bounds_of(mesh: &TileMesh, polygon: usize) -> Bounds {
+    let mut bounds = Bounds::EMPTY;
+    for &corner in mesh.corner_indices(polygon) {
+        let vertex = mesh.vertices[corner as usize];
+        bounds = bounds.union(Bounds {
+            min: vertex,
+            max: vertex,
+        });
+    }
+    (bounds.min.y, bounds.max.y) = mesh.height_range(polygon);
+    bounds
+}

@@ -1,0 +1,80 @@
+//! References to parts of a mesh, which go stale safely.
+
+use glam::Vec3;
+
+/// A polygon that is known to exist: the unchecked form of a [`PolygonRef`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct PolygonIndex {
+    pub slot: u32,
+    pub polygon: u32,
+}
+
+impl PolygonIndex {
+    /// What lies beyond a wall.
+    pub const NONE: Self = Self {
+        slot: u32::MAX,
+        polygon: u32::MAX,
+    };
+
+    #[inline]
+    pub fn exists(self) -> bool {
+        self.slot != u32::MAX
+    }
+}
+
+/// A polygon of a mesh. It goes stale when its tile is rebuilt, and queries then refuse it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct PolygonRef {
+    pub(crate) index: PolygonIndex,
+    pub(crate) generation: u32,
+}
+
+impl PolygonRef {
+    /// The reference as plain numbers, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> [u32; 3] {
+        [self.index.slot, self.index.polygon, self.generation]
+    }
+
+    /// The inverse of [`Self::to_bits`]. Made-up numbers are safe: at worst they are stale.
+    pub fn from_bits([slot, polygon, generation]: [u32; 3]) -> Self {
+        Self {
+            index: PolygonIndex { slot, polygon },
+            generation,
+        }
+    }
+}
+
+/// A point on the mesh, with the polygon that holds it, so that queries need not look for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Location {
+    /// The point, on the ground.
+    pub position: Vec3,
+    /// The polygon that it lies in.
+    pub polygon: PolygonRef,
+}
+
+/// A link of a mesh. It goes stale when the link is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct LinkId {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
+impl LinkId {
+    /// The id as a plain number, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+
+    /// The inverse of [`Self::to_bits`].
+    pub fn from_bits(bits: u64) -> Self {
+        Self {
+            slot: bits as u32,
+            generation: (bits >> 32) as u32,
+        }
+    }
+}

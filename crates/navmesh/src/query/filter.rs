@@ -1,0 +1,156 @@
+//! What an agent may walk on, and what it costs.
+
+use crate::mesh::{Edge, NavMesh};
+use crate::tile::Area;
+
+bitflags::bitflags! {
+    /// Marks on area types and links, by which a [`Filter`] includes or excludes them.
+    ///
+    /// The upper 24 bits are the game's own: see [`Flags::custom`].
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    #[cfg_attr(feature = "serde", serde(transparent))]
+    pub struct Flags: u32 {
+        /// Ordinary ground: what every area type starts with.
+        const WALK = 1;
+        /// What every link starts with.
+        const LINK = 1 << 1;
+        /// Water.
+        const SWIM = 1 << 2;
+        /// Needs a jump.
+        const JUMP = 1 << 3;
+        /// Needs hands to climb.
+        const CLIMB = 1 << 4;
+        /// Needs a door opened.
+        const DOOR = 1 << 5;
+        const _ = !0;
+    }
+}
+
+impl Flags {
+    /// One of the game's own 24 flags, or `None` if `index` is 24 or more.
+    pub const fn custom(index: u32) -> Option<Self> {
+        if index < 24 {
+            Some(Self::from_bits_retain(1 << (8 + index)))
+        } else {
+            None
+        }
+    }
+}
+
+/// A cost that a filter cannot take.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("area {} costs {cost}, but must cost more than 0 and at most {}", area.0, Filter::MAX_COST)]
+#[non_exhaustive]
+pub struct CostError {
+    /// The area type.
+    pub area: Area,
+    /// The cost that it was given.
+    pub cost: f32,
+}
+
+/// What an agent may walk on, and what each type of ground costs it.
+///
+/// Ground or a link passes if it has one of the included flags and none of the excluded. By
+/// default everything with a flag passes, at a cost of 1 for each metre.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filter {
+    /// By area type, and infinite for one that is excluded. Those past the end cost 1.
+    costs: Vec<f32>,
+    include: Flags,
+    exclude: Flags,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Filter {
+    /// The most that a metre of ground, or a link, may cost.
+    pub const MAX_COST: f32 = 1e6;
+
+    /// The filter that passes everything.
+    pub const fn new() -> Self {
+        Self {
+            costs: Vec::new(),
+            include: Flags::all(),
+            exclude: Flags::empty(),
+        }
+    }
+
+    /// Sets the cost of a metre of one type of ground.
+    ///
+    /// Searches are quickest when the most common ground is also the cheapest.
+    ///
+    /// # Errors
+    /// Unless the cost is above 0 and at most [`Self::MAX_COST`].
+    pub fn with_cost(self, area: Area, cost: f32) -> Result<Self, CostError> {
+        if cost > 0.0 && cost <= Self::MAX_COST {
+            Ok(self.with_any_cost(area, cost))
+        } else {
+            Err(CostError { area, cost })
+        }
+    }
+
+    /// Keeps off one type of ground, whatever its flags.
+    #[must_use]
+    pub fn without_area(self, area: Area) -> Self {
+        self.with_any_cost(area, f32::INFINITY)
+    }
+
+    /// Passes only what has at least one of these flags.
+    #[must_use]
+    pub fn including(self, include: Flags) -> Self {
+        Self { include, ..self }
+    }
+
+    /// Passes nothing that has one of these flags.
+    #[must_use]
+    pub fn excluding(self, exclude: Flags) -> Self {
+        Self { exclude, ..self }
+    }
+
+    /// The cost of a metre of one type of ground: infinite after [`Self::without_area`].
+    #[inline]
+    pub fn cost(&self, area: Area) -> f32 {
+        self.costs.get(usize::from(area.0)).copied().unwrap_or(1.0)
+    }
+
+    /// Whether something with these flags passes.
+    #[inline]
+    pub fn passes(&self, flags: Flags) -> bool {
+        flags.intersects(self.include) && !flags.intersects(self.exclude)
+    }
+
+    /// No ground costs less than this.
+    pub(crate) fn lowest_cost(&self) -> f32 {
+        self.costs.iter().copied().fold(1.0, f32::min)
+    }
+
+    fn with_any_cost(mut self, area: Area, cost: f32) -> Self {
+        let index = usize::from(area.0);
+        self.costs.resize(self.costs.len().max(index + 1), 1.0);
+        self.costs[index] = cost;
+        self
+    }
+}
+
+impl NavMesh {
+    #[inline]
+    pub(crate) fn allows_area(&self, filter: &Filter, area: Area) -> bool {
+        filter.passes(self.area_flags(area)) && filter.cost(area) < f32::INFINITY
+    }
+
+    #[inline]
+    pub(crate) fn allows_crossing(&self, filter: &Filter, edge: &Edge) -> bool {
+        edge.beyond.exists() && self.allows_area(filter, edge.area_beyond)
+    }
+
+    /// Whether a link may be entered at one of its numbered ends.
+    pub(crate) fn allows_link_from(&self, filter: &Filter, end: u32) -> bool {
+        let link = &self.links.end(end).0.link;
+        link.enabled && filter.passes(link.flags) && (link.two_way || end.is_multiple_of(2))
+    }
+}

@@ -1,0 +1,145 @@
+//! Costs between one place and many, from a single search.
+
+use super::graph::{Arrivals, Goal, Graph, Next, Rules, Via};
+use super::{Filter, SCRATCH, Scratch};
+use crate::mesh::{Location, NavMesh};
+
+/// A way from node to node zigzags, so the flood goes this much further than the range.
+const ZIGZAG: f32 = 1.5;
+
+/// What it takes to go from one place to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Travel {
+    /// As [`Path::cost`](crate::Path::cost).
+    pub cost: f32,
+    /// As [`Path::length`](crate::Path::length).
+    pub length: f32,
+}
+
+impl NavMesh {
+    /// Measures the taut path from `source` to each of `places`, and returns the number of search
+    /// nodes expanded.
+    ///
+    /// `travels` is overwritten with an entry for each place: `None` if it is absent or stale,
+    /// cannot be reached, or costs more than `range`, which may be infinite.
+    pub fn costs_from<P: Into<Option<Location>>>(
+        &self,
+        source: Location,
+        places: impl IntoIterator<Item = P>,
+        range: f32,
+        filter: &Filter,
+        travels: &mut Vec<Option<Travel>>,
+    ) -> u32 {
+        let places = places.into_iter().map(|place| {
+            place
+                .into()
+                .filter(|&place: &Location| self.connected(source, place, filter))
+        });
+        self.measure(
+            source,
+            places,
+            range,
+            (filter, Rules::Outward(filter)),
+            travels,
+        )
+    }
+
+    /// As [`Self::costs_from`], for the paths from each of `places` to `target`. The two differ
+    /// where links go one way.
+    pub fn costs_to<P: Into<Option<Location>>>(
+        &self,
+        target: Location,
+        places: impl IntoIterator<Item = P>,
+        range: f32,
+        filter: &Filter,
+        travels: &mut Vec<Option<Travel>>,
+    ) -> u32 {
+        let places = places.into_iter().map(|place| {
+            place
+                .into()
+                .filter(|&place: &Location| self.connected(place, target, filter))
+        });
+        self.measure(
+            target,
+            places,
+            range,
+            (filter, Rules::Inward(filter)),
+            travels,
+        )
+    }
+
+    fn measure(
+        &self,
+        source: Location,
+        places: impl Iterator<Item = Option<Location>>,
+        range: f32,
+        (filter, rules): (&Filter, Rules),
+        travels: &mut Vec<Option<Travel>>,
+    ) -> u32 {
+        // The caller's iterator may make queries of its own, so the scratch is not held meanwhile.
+        let mut goals = SCRATCH.with_borrow_mut(|scratch| std::mem::take(&mut scratch.goals));
+        goals.clear();
+        travels.clear();
+        for (place, number) in places.zip(0..) {
+            travels.push(None);
+            goals.extend(place.map(|it| Goal {
+                polygon: it.polygon.index,
+                position: it.position,
+                number,
+            }));
+        }
+        goals.sort_unstable_by_key(|goal| (goal.polygon, goal.number));
+        SCRATCH.with_borrow_mut(|scratch| {
+            let Scratch {
+                arrivals,
+                queue,
+                corridor,
+                ..
+            } = scratch;
+            let (mut left, mut expansions) = (goals.len(), 0);
+            if left > 0 {
+                let graph = Graph::new(self, rules, &goals);
+                graph.begin(arrivals, source.polygon.index, source.position);
+                let allowance = ZIGZAG * range + self.span_of(source, filter);
+                graph.flood(arrivals, queue, |arrivals, index| {
+                    if let Via::Goal(number) = arrivals.list[index as usize].via {
+                        corridor.follow(self, arrivals, index, filter);
+                        let travel = corridor.travel(self);
+                        travels[number as usize] = (travel.cost <= range).then_some(travel);
+                        left -= 1;
+                        return if left == 0 { Next::Stop } else { Next::Skip };
+                    }
+                    if self.least_cost_at(arrivals, index, filter) > allowance {
+                        return Next::Skip;
+                    }
+                    expansions += 1;
+                    Next::Expand
+                });
+            }
+            scratch.goals = goals;
+            expansions
+        })
+    }
+
+    /// The cost of the longest edge of a place's polygon: how far the first node can mislead.
+    fn span_of(&self, place: Location, filter: &Filter) -> f32 {
+        let edges = self.tiles.edges(place.polygon.index).iter();
+        let spacings = edges
+            .filter(|edge| edge.node_count > 0)
+            .map(|edge| edge.start.distance(edge.end) / f32::from(edge.node_count));
+        spacings.fold(0.0, f32::max) * filter.cost(self.tiles.area(place.polygon.index))
+    }
+
+    /// An arrival's cost, less what crossing its portal elsewhere than at a node could save.
+    fn least_cost_at(&self, arrivals: &Arrivals, index: u32, filter: &Filter) -> f32 {
+        let arrival = &arrivals.list[index as usize];
+        let Via::Portal(edge) = arrival.via else {
+            return arrival.cost;
+        };
+        let before = arrivals.list[arrival.parent as usize].polygon;
+        let edge = &self.tiles.edges(before)[edge as usize];
+        let spacing = edge.start.distance(edge.end) / f32::from(edge.node_count);
+        arrival.cost - spacing * filter.cost(self.tiles.area(before))
+    }
+}

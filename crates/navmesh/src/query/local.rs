@@ -1,0 +1,213 @@
+//! Queries about the ground close to a known place.
+
+use std::collections::BTreeSet;
+
+use arrayvec::ArrayVec;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::Filter;
+use super::nearest::nearest_in_polygon;
+use crate::mesh::{Edge, Location, NavMesh, PolygonIndex, Wall};
+use crate::plane::{leftness, nearest_on_segment, rounding_at};
+
+/// More polygons than an agent has round it. Only a wider query allocates.
+const FEW: usize = 64;
+
+/// Random points are drawn until one is inside the circle. Since each polygon is cut down to the
+/// circle's square first, nearly all are, and this many misses mean that there is no room.
+const RANDOM_ATTEMPTS: usize = 32;
+
+/// The polygons found so far, in order.
+#[derive(Default)]
+struct Found {
+    first: ArrayVec<PolygonIndex, FEW>,
+    rest: Vec<PolygonIndex>,
+    rest_sorted: BTreeSet<PolygonIndex>,
+}
+
+impl Found {
+    #[inline]
+    fn add(&mut self, polygon: PolygonIndex) {
+        if !self.first.contains(&polygon)
+            && self.first.try_push(polygon).is_err()
+            && self.rest_sorted.insert(polygon)
+        {
+            self.rest.push(polygon);
+        }
+    }
+
+    #[inline]
+    fn nth(&self, index: usize) -> Option<PolygonIndex> {
+        if index < FEW {
+            self.first.get(index)
+        } else {
+            self.rest.get(index - FEW)
+        }
+        .copied()
+    }
+}
+
+impl NavMesh {
+    /// Spreads over the polygons that connect to `start` within a circle, and reports the walls
+    /// that touch the circle.
+    #[inline]
+    fn spread(
+        &self,
+        start: PolygonIndex,
+        (centre, radius): (Vec2, f32),
+        filter: &Filter,
+        mut on_polygon: impl FnMut(PolygonIndex),
+        mut on_wall: impl FnMut(&Edge),
+    ) {
+        let mut found = Found::default();
+        found.add(start);
+        let mut next = 0;
+        while let Some(polygon) = found.nth(next) {
+            next += 1;
+            on_polygon(polygon);
+            for edge in self.tiles.edges(polygon) {
+                let nearest = nearest_on_segment(edge.start, edge.end, centre);
+                if nearest.xz().distance_squared(centre) > radius * radius {
+                    continue;
+                }
+                if self.allows_crossing(filter, edge) {
+                    found.add(edge.beyond);
+                } else {
+                    on_wall(edge);
+                }
+            }
+        }
+    }
+
+    /// Takes a short step towards a point, sliding along any wall in the way, and returns where
+    /// it ends on the ground. `None` if `from` is stale or a point is not finite.
+    pub fn slide(&self, from: Location, to: Vec3, filter: &Filter) -> Option<Location> {
+        let start = self
+            .tiles
+            .resolve_location(from)
+            .filter(|_| to.is_finite())?;
+        let target = to.xz();
+        let inside =
+            |edge: &Edge| leftness((edge.end - edge.start).xz(), target - edge.start.xz()) >= 0.0;
+        if self.tiles.edges(start).iter().all(inside) {
+            return Some(self.tiles.locate(start, target));
+        }
+        let open = |edge: &Edge| self.allows_crossing(filter, edge);
+        let stop = self
+            .tiles
+            .trace(start, [from.position.xz(), target], open, |_| {});
+        // What is left of the step can only lead to points of the circle that it spans.
+        let radius = 0.5 * stop.point.distance(target) + 2.0 * rounding_at(target);
+        let circle = (stop.point.midpoint(target), radius);
+        let mut best = (f32::INFINITY, stop.polygon, stop.point);
+        let consider = |polygon| {
+            let point = nearest_in_polygon(self.tiles.edges(polygon), target);
+            if point.distance_squared(target) < best.0 {
+                best = (point.distance_squared(target), polygon, point);
+            }
+        };
+        self.spread(stop.polygon, circle, filter, consider, |_| {});
+        Some(self.tiles.locate(best.1, best.2))
+    }
+
+    /// Reports each wall within `radius` on the same floor, the edges of excluded ground
+    /// included. Returns how many there were, or `None` if `at` is stale.
+    pub fn walls_near(
+        &self,
+        at: Location,
+        radius: f32,
+        filter: &Filter,
+        mut visit: impl FnMut(Wall),
+    ) -> Option<usize> {
+        let start = self.tiles.resolve_location(at)?;
+        let mut count = 0;
+        let on_wall = |edge: &Edge| {
+            count += 1;
+            visit(Wall {
+                start: edge.start,
+                end: edge.end,
+            });
+        };
+        self.spread(
+            start,
+            (at.position.xz(), radius.max(0.0)),
+            filter,
+            |_| {},
+            on_wall,
+        );
+        Some(count)
+    }
+
+    /// The distance to the nearest wall, or `radius` if that is less. `None` if `at` is stale.
+    pub fn clearance(&self, at: Location, radius: f32, filter: &Filter) -> Option<f32> {
+        let centre = at.position.xz();
+        let mut least = radius;
+        self.walls_near(at, radius, filter, |wall| {
+            least = least.min(
+                nearest_on_segment(wall.start, wall.end, centre)
+                    .xz()
+                    .distance(centre),
+            );
+        })?;
+        Some(least)
+    }
+
+    /// A point drawn evenly from the ground within `radius` that can be walked to without
+    /// leaving that circle. `random` gives numbers from 0 to 1. `None` if `around` is stale.
+    pub fn random_point(
+        &self,
+        around: Location,
+        radius: f32,
+        filter: &Filter,
+        mut random: impl FnMut() -> f32,
+    ) -> Option<Location> {
+        let start = self.tiles.resolve_location(around)?;
+        let (centre, radius) = (around.position.xz(), radius.max(0.0));
+        // Each with its polygon and the running total of their sizes.
+        let mut triangles: Vec<(f32, PolygonIndex, [Vec2; 3])> = Vec::new();
+        let mut total = 0.0;
+        let collect = |polygon| {
+            let corners = self
+                .tiles
+                .edges(polygon)
+                .iter()
+                .map(|edge| edge.start.xz() - centre);
+            let outline = clip_to_square(corners.collect(), radius);
+            for pair in outline.windows(2).skip(1) {
+                total += leftness(pair[0] - outline[0], pair[1] - outline[0]).max(0.0);
+                triangles.push((total, polygon, [outline[0], pair[0], pair[1]]));
+            }
+        };
+        self.spread(start, (centre, radius), filter, collect, |_| {});
+        let mut draw = || random().clamp(0.0, 1.0);
+        let found = (0..RANDOM_ATTEMPTS).find_map(|_| {
+            let pick = draw() * total;
+            let &(_, polygon, [a, b, c]) =
+                triangles.get(triangles.partition_point(|it| it.0 < pick))?;
+            let offset = a.lerp(b.lerp(c, draw()), draw().sqrt());
+            (offset.length() <= radius).then(|| self.tiles.locate(polygon, centre + offset))
+        });
+        found.or(Some(around))
+    }
+}
+
+/// Cuts a convex outline down to a square round the origin.
+fn clip_to_square(mut outline: Vec<Vec2>, half_side: f32) -> Vec<Vec2> {
+    for outward in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        let excess = |point: Vec2| point.dot(outward) - half_side;
+        if outline.iter().all(|&corner| excess(corner) <= 0.0) {
+            continue;
+        }
+        let mut kept = Vec::with_capacity(outline.len() + 1);
+        for (&start, &end) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+            if excess(start) <= 0.0 {
+                kept.push(start);
+            }
+            if (excess(start) <= 0.0) != (excess(end) <= 0.0) {
+                kept.push(start.lerp(end, excess(start) / (excess(start) - excess(end))));
+            }
+        }
+        outline = kept;
+    }
+    outline
+}

@@ -1,0 +1,327 @@
+//! Paths: petgraph's A* over a view of the mesh.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use glam::{Vec3, Vec3Swizzles};
+use petgraph::visit::{
+    Data, EdgeRef, GraphBase, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors, VisitMap,
+    Visitable,
+};
+
+use super::corridor::Corridor;
+use super::graph::{Arrivals, Goal, Graph, Rules, Via};
+use super::landmarks::LandmarkBound;
+use super::{Filter, NoPath, Path, Reach, Route, SCRATCH, Travel};
+use crate::mesh::{Location, NavMesh};
+
+/// The graph as petgraph sees it, unfolded as the search goes.
+///
+/// Its nodes are the indices of arrivals. Only an arrival that improves on a node is ever shown,
+/// which an array decides much faster than the search's own hash map and heap could.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    graph: &'a Graph<'a>,
+    arrivals: &'a RefCell<&'a mut Arrivals>,
+    expansions: &'a Cell<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    from: u32,
+    to: u32,
+    cost: f32,
+}
+
+/// The steps that lead to a run of arrivals.
+struct Steps<'a> {
+    view: View<'a>,
+    arrivals: Range<u32>,
+}
+
+impl Iterator for Steps<'_> {
+    type Item = Step;
+
+    #[inline]
+    fn next(&mut self) -> Option<Step> {
+        let to = self.arrivals.next()?;
+        let list = &self.view.arrivals.borrow().list;
+        let from = list[to as usize].parent;
+        Some(Step {
+            from,
+            to,
+            cost: list[to as usize].cost - list[from as usize].cost,
+        })
+    }
+}
+
+impl EdgeRef for Step {
+    type NodeId = u32;
+    type EdgeId = u32;
+    type Weight = f32;
+
+    fn source(&self) -> u32 {
+        self.from
+    }
+
+    fn target(&self) -> u32 {
+        self.to
+    }
+
+    fn weight(&self) -> &f32 {
+        &self.cost
+    }
+
+    fn id(&self) -> u32 {
+        self.to
+    }
+}
+
+impl GraphBase for View<'_> {
+    type NodeId = u32;
+    type EdgeId = u32;
+}
+
+impl GraphRef for View<'_> {}
+
+impl Data for View<'_> {
+    type NodeWeight = ();
+    type EdgeWeight = f32;
+}
+
+impl<'a> IntoEdges for View<'a> {
+    type Edges = Steps<'a>;
+
+    #[inline]
+    fn edges(self, from: u32) -> Steps<'a> {
+        let mut arrivals = self.arrivals.borrow_mut();
+        let known = arrivals.list.len() as u32;
+        if arrivals.is_best(from) {
+            self.expansions.set(self.expansions.get() + 1);
+            self.graph.expand(&mut arrivals, from);
+        }
+        Steps {
+            view: self,
+            arrivals: known..arrivals.list.len() as u32,
+        }
+    }
+}
+
+impl<'a> IntoEdgeReferences for View<'a> {
+    type EdgeRef = Step;
+    type EdgeReferences = Steps<'a>;
+
+    fn edge_references(self) -> Steps<'a> {
+        Steps {
+            view: self,
+            arrivals: 1..self.arrivals.borrow().list.len() as u32,
+        }
+    }
+}
+
+impl<'a> IntoNeighbors for View<'a> {
+    type Neighbors = std::iter::Map<Steps<'a>, fn(Step) -> u32>;
+
+    fn neighbors(self, from: u32) -> Self::Neighbors {
+        self.edges(from).map(|step| step.to)
+    }
+}
+
+/// Asked for by the bounds of `astar`, which does not use it.
+#[derive(Default)]
+struct Seen(BTreeSet<u32>);
+
+impl VisitMap<u32> for Seen {
+    fn visit(&mut self, node: u32) -> bool {
+        self.0.insert(node)
+    }
+
+    fn is_visited(&self, node: &u32) -> bool {
+        self.0.contains(node)
+    }
+
+    fn unvisit(&mut self, node: u32) -> bool {
+        self.0.remove(&node)
+    }
+}
+
+impl Visitable for View<'_> {
+    type Map = Seen;
+
+    fn visit_map(&self) -> Seen {
+        Seen::default()
+    }
+
+    fn reset_map(&self, map: &mut Seen) {
+        map.0.clear();
+    }
+}
+
+/// A lower bound on the cost from a node to the goal.
+struct Estimate<'a> {
+    goal: Vec3,
+    lowest_rate: f32,
+    /// No path by way of a link that is cheaper than its length is shorter than this.
+    by_shortcut: f32,
+    landmarks: Option<LandmarkBound<'a>>,
+}
+
+impl<'a> Estimate<'a> {
+    fn new(mesh: &'a NavMesh, goal: Location, filter: &Filter) -> Self {
+        let mut by_shortcut = f32::INFINITY;
+        for status in mesh
+            .links
+            .iter()
+            .filter(|it| it.link.enabled && filter.passes(it.link.flags))
+        {
+            if let (Some(cost), Some([start, end])) = (status.link.cost, status.ends())
+                && cost < start.position.distance(end.position)
+            {
+                for exit in [end, start]
+                    .iter()
+                    .take(1 + usize::from(status.link.two_way))
+                {
+                    by_shortcut = by_shortcut.min(cost + exit.position.distance(goal.position));
+                }
+            }
+        }
+        Self {
+            goal: goal.position,
+            lowest_rate: filter.lowest_cost(),
+            by_shortcut,
+            landmarks: LandmarkBound::new(mesh, goal.polygon.index, goal.position),
+        }
+    }
+
+    #[inline]
+    fn from(&self, node: u32, position: Vec3) -> f32 {
+        let straight = position.distance(self.goal).min(self.by_shortcut);
+        let by_landmarks = self
+            .landmarks
+            .as_ref()
+            .map_or(0.0, |bound| bound.from(node));
+        self.lowest_rate * straight.max(by_landmarks)
+    }
+}
+
+/// Returns the arrival at the goal, and the number of expansions.
+fn search(graph: &Graph, arrivals: &mut Arrivals, estimate: &Estimate) -> Option<(u32, u32)> {
+    let (arrivals, expansions) = (&RefCell::new(arrivals), &Cell::new(0));
+    let (_, path) = petgraph::algo::astar(
+        View {
+            graph,
+            arrivals,
+            expansions,
+        },
+        0,
+        |index| matches!(arrivals.borrow().list[index as usize].via, Via::Goal(_)),
+        |step| step.cost,
+        |index| {
+            let arrival = &arrivals.borrow().list[index as usize];
+            estimate.from(arrival.node, arrival.position)
+        },
+    )?;
+    Some((*path.last()?, expansions.get()))
+}
+
+impl NavMesh {
+    /// The path between two points, each of which must be within the default [`Reach`] of the
+    /// mesh. It is complete or absent.
+    pub fn find_path(&self, from: Vec3, to: Vec3, filter: &Filter) -> Route {
+        match [from, to].map(|point| self.nearest(point, Reach::default(), filter)) {
+            [Some(from), Some(to)] => self.path(from, to, filter),
+            [None, _] => Route::Absent(NoPath::StartOffMesh),
+            [_, None] => Route::Absent(NoPath::GoalOffMesh),
+        }
+    }
+
+    /// The path between two places. It is complete or absent, and an absent one costs no search.
+    pub fn path(&self, from: Location, to: Location, filter: &Filter) -> Route {
+        if let Some(reason) = self.fault_of_start(from, filter) {
+            return Route::Absent(reason);
+        }
+        if self.tiles.resolve_location(to).is_none() {
+            return Route::Absent(NoPath::Stale);
+        }
+        let path = self
+            .connected(from, to, filter)
+            .then(|| self.search(from, to, filter));
+        path.flatten()
+            .map_or(Route::Absent(NoPath::Unreachable), Route::Complete)
+    }
+
+    /// The path to a point, or as near to it as can be reached.
+    ///
+    /// It is complete if it leads to the place on the mesh that is nearest to the point within
+    /// `reach`, and partial otherwise. It is absent only if the start is unusable or the point
+    /// is not finite.
+    pub fn path_towards(&self, from: Location, to: Vec3, reach: Reach, filter: &Filter) -> Route {
+        if let Some(reason) = self.fault_of_start(from, filter) {
+            return Route::Absent(reason);
+        }
+        if let Some(goal) = self.nearest(to, reach, filter)
+            && let route @ Route::Complete(_) = self.path(from, goal, filter)
+        {
+            return route;
+        }
+        // The start itself is reachable, so nothing further off than that need be looked at.
+        let within = Reach::new(from.position.distance(to), f32::INFINITY);
+        let Some(end) = self.nearest_reachable(from, to, within, filter) else {
+            return Route::Absent(NoPath::GoalOffMesh);
+        };
+        self.search(from, end, filter)
+            .map_or(Route::Absent(NoPath::Unreachable), |path| Route::Partial {
+                path,
+                short_by: end.position.distance(to),
+            })
+    }
+
+    /// The length and cost of the complete path between two places, without building it.
+    pub fn travel(&self, from: Location, to: Location, filter: &Filter) -> Option<Travel> {
+        let measure = || self.search_then([from, to], filter, |corridor, _| corridor.travel(self));
+        self.connected(from, to, filter).then(measure)?
+    }
+
+    fn fault_of_start(&self, from: Location, filter: &Filter) -> Option<NoPath> {
+        let Some(polygon) = self.tiles.resolve_location(from) else {
+            return Some(NoPath::Stale);
+        };
+        (!self.allows_area(filter, self.tiles.area(polygon))).then_some(NoPath::StartExcluded)
+    }
+
+    fn search(&self, from: Location, to: Location, filter: &Filter) -> Option<Path> {
+        self.search_then([from, to], filter, |corridor, expansions| {
+            corridor.to_path(self, expansions)
+        })
+    }
+
+    fn search_then<T>(
+        &self,
+        [from, to]: [Location; 2],
+        filter: &Filter,
+        finish: impl FnOnce(&Corridor, u32) -> T,
+    ) -> Option<T> {
+        let estimate = Estimate::new(self, to, filter);
+        // A straight line over the cheapest ground needs no search, unless a link beats it.
+        let may_be_straight = from.position.xz().distance(to.position.xz()) <= estimate.by_shortcut;
+        SCRATCH.with_borrow_mut(|scratch| {
+            let corridor = &mut scratch.corridor;
+            if may_be_straight
+                && corridor.try_straight(self, [from, to], estimate.lowest_rate, filter)
+            {
+                return Some(finish(corridor, 0));
+            }
+            let goals = [Goal {
+                polygon: to.polygon.index,
+                position: to.position,
+                number: 0,
+            }];
+            let graph = Graph::new(self, Rules::Outward(filter), &goals);
+            graph.begin(&mut scratch.arrivals, from.polygon.index, from.position);
+            let (last, expansions) = search(&graph, &mut scratch.arrivals, &estimate)?;
+            corridor.follow(self, &scratch.arrivals, last, filter);
+            Some(finish(corridor, expansions))
+        })
+    }
+}
