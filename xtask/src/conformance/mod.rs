@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: compares the product with outside levels and reference answers.
 
 mod context;
+mod dash;
 mod files;
 mod table;
 
@@ -19,6 +20,8 @@ type Rows = fn(&Context, &mut Table) -> Result<()>;
 const PARTS: &[(&str, Rows)] = &[
     // Levels and models as they are read.
     ("files", files::rows),
+    // Root motion from a real clip, warped.
+    ("dash", dash::rows),
 ];
 
 #[derive(clap::Args)]

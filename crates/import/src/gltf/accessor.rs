@@ -5,7 +5,7 @@ use ::gltf::json::buffer::View;
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{Accessor, Index};
 
-use super::{Document, missing, within};
+use super::{Document, item, missing, within};
 use crate::Cause;
 use crate::error::check_limit;
 
@@ -29,7 +29,7 @@ impl Document {
         (what, limit): (&'static str, u64),
         convert: impl Fn([f64; N]) -> T,
     ) -> Result<Vec<T>, Cause> {
-        let accessor = self.item("accessor", index)?;
+        let accessor = item("accessor", &self.root.accessors, index.value())?;
         check_limit(what, accessor.count.0, limit)?;
         self.read_checked(accessor, convert)
             .map_err(|cause| within(format_args!("accessor {index}"), cause))
@@ -103,11 +103,8 @@ impl Document {
         &self,
         layout: Layout,
     ) -> Result<impl Iterator<Item = [f64; N]>, Cause> {
-        let view = self.item("buffer view", layout.view)?;
-        let buffer = self
-            .buffers
-            .get(view.buffer.value())
-            .ok_or_else(|| missing("buffer", view.buffer.value()))?;
+        let view = item("buffer view", &self.root.buffer_views, layout.view.value())?;
+        let buffer = item("buffer", &self.buffers, view.buffer.value())?;
         let size = layout.component.size();
         let stride = view.byte_stride.map_or(0, |stride| stride.0).max(size * N);
         let length = match layout.count.checked_sub(1) {

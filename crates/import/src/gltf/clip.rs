@@ -7,7 +7,7 @@ use ::gltf::json::validation::Checked;
 use glam::{Affine3A, DVec3, DVec4, Vec4};
 
 use super::nodes::unit_rotation;
-use super::{Document, Node, missing, within};
+use super::{Document, Node, item, within};
 use crate::{Cause, limits};
 
 /// Tracks are linear between keys, so a curved span is sampled this many times.
@@ -54,7 +54,7 @@ pub(crate) fn read_clips(document: &Document) -> Result<Vec<Clip>, Cause> {
 impl Clip {
     fn read(
         document: &Document,
-        animation: &::gltf::json::Animation,
+        animation: &super::model::Animation,
         name: String,
     ) -> Result<Self, Cause> {
         let mut clip = Self {
@@ -63,24 +63,23 @@ impl Clip {
             nodes: BTreeMap::new(),
         };
         for channel in &animation.channels {
-            document.item("node", channel.target.node)?;
+            let Some(node) = channel.target.node else {
+                continue;
+            };
+            item("node", &document.root.nodes, node.value())?;
             let Checked::Valid(
                 property @ (Property::Translation | Property::Rotation | Property::Scale),
             ) = channel.target.path
             else {
                 continue;
             };
-            let channels = clip.nodes.entry(channel.target.node.value()).or_default();
+            let channels = clip.nodes.entry(node.value()).or_default();
             let slot = match property {
                 Property::Translation => &mut channels.translation,
                 Property::Rotation => &mut channels.rotation,
                 _ => &mut channels.scale,
             };
-            let index = channel.sampler.value();
-            let sampler = animation
-                .samplers
-                .get(index)
-                .ok_or_else(|| missing("sampler", index))?;
+            let sampler = item("sampler", &animation.samplers, channel.sampler)?;
             let channel = slot.insert(Channel::read(document, sampler, property)?);
             clip.duration = channel.times.iter().copied().fold(clip.duration, f32::max);
         }

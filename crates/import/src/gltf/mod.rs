@@ -5,13 +5,13 @@
 
 mod accessor;
 mod clip;
+mod model;
 mod nodes;
 mod scene;
 
 use std::path::Path;
 
-use ::gltf::json::root::Get;
-use ::gltf::json::{self, Index};
+use ::gltf::json;
 use base64::Engine;
 
 pub(crate) use clip::{Clip, read_clips};
@@ -32,7 +32,7 @@ const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 /// A file's JSON with the bytes of its buffers.
 pub(crate) struct Document {
-    root: json::Root,
+    root: model::Root,
     buffers: Vec<Vec<u8>>,
 }
 
@@ -43,7 +43,7 @@ impl Document {
         read: ReadFile<'_>,
     ) -> Result<Self, ImportError> {
         let (text, mut blob) = split(bytes).map_err(|cause| cause.in_file(file))?;
-        let root = json::Root::from_slice(&text).map_err(|error| {
+        let root = json::deserialize::from_slice::<model::Root>(&text).map_err(|error| {
             Cause::Malformed(format!("not valid glTF 2: {error}")).at_line(file, error.line())
         })?;
         let buffers = check_support(&root).and_then(|()| {
@@ -60,16 +60,11 @@ impl Document {
             root,
         })
     }
+}
 
-    /// The item at `index`, which the error calls a `kind`.
-    fn item<T>(&self, kind: &str, index: Index<T>) -> Result<&T, Cause>
-    where
-        json::Root: Get<T>,
-    {
-        self.root
-            .get(index)
-            .ok_or_else(|| missing(kind, index.value()))
-    }
+/// The item at `index`, which the error calls a `kind`.
+fn item<'a, T>(kind: &str, list: &'a [T], index: usize) -> Result<&'a T, Cause> {
+    list.get(index).ok_or_else(|| missing(kind, index))
 }
 
 fn missing(kind: &str, index: usize) -> Cause {
@@ -106,7 +101,7 @@ fn split(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>), Cause> {
     Ok((glb.json.into_owned(), glb.bin.map(|bin| bin.into_owned())))
 }
 
-fn check_support(root: &json::Root) -> Result<(), Cause> {
+fn check_support(root: &model::Root) -> Result<(), Cause> {
     let compressed = root
         .extensions_required
         .iter()

@@ -5,7 +5,7 @@ use ::gltf::json::validation::Checked;
 use ::gltf::json::{Accessor, Index};
 use glam::{Affine3A, DVec3};
 
-use super::{Document, missing, read_nodes, within};
+use super::{Document, item, read_nodes, within};
 use crate::error::check_limit;
 use crate::mesh::MeshBuilder;
 use crate::{Cause, Part, limits};
@@ -33,16 +33,8 @@ pub(crate) fn read_scene(document: &Document, transform: Affine3A) -> Result<Mes
 fn place(document: &Document, transform: Affine3A) -> Result<Vec<Placement<'_>>, Cause> {
     let nodes = read_nodes(document)?;
     let root = &document.root;
-    let tops: Vec<usize> = match root
-        .scene
-        .or((!root.scenes.is_empty()).then(|| Index::new(0)))
-    {
-        Some(scene) => document
-            .item("scene", scene)?
-            .nodes
-            .iter()
-            .map(Index::value)
-            .collect(),
+    let tops: Vec<usize> = match root.scene.or((!root.scenes.is_empty()).then_some(0)) {
+        Some(scene) => item("scene", &root.scenes, scene)?.nodes.clone(),
         None => (0..nodes.len())
             .filter(|&index| nodes[index].parent.is_none())
             .collect(),
@@ -55,10 +47,7 @@ fn place(document: &Document, transform: Affine3A) -> Result<Vec<Placement<'_>>,
     let mut placements = Vec::new();
     let (mut vertices, mut triangles) = (0_u64, 0_u64);
     while let Some((index, above)) = pending.pop() {
-        let node = root
-            .nodes
-            .get(index)
-            .ok_or_else(|| missing("node", index))?;
+        let node = item("node", &root.nodes, index)?;
         let world = above * nodes[index].transform;
         pending.extend(
             node.children
@@ -68,15 +57,14 @@ fn place(document: &Document, transform: Affine3A) -> Result<Vec<Placement<'_>>,
                 .map(|child| (child.value(), world)),
         );
         let Some(mesh) = node.mesh else { continue };
-        let mesh = document.item("mesh", mesh)?;
+        let mesh = item("mesh", &document.root.meshes, mesh.value())?;
         for primitive in &mesh.primitives {
             let Some((mode, positions)) = surface(primitive)? else {
                 continue;
             };
-            let count = |accessor| {
-                document
-                    .item("accessor", accessor)
-                    .map(|accessor: &Accessor| accessor.count.0)
+            let count = |accessor: Index<Accessor>| {
+                item("accessor", &document.root.accessors, accessor.value())
+                    .map(|accessor| accessor.count.0)
             };
             vertices = vertices.saturating_add(count(positions)?);
             let corners = count(primitive.indices.unwrap_or(positions))?;
@@ -85,7 +73,7 @@ fn place(document: &Document, transform: Affine3A) -> Result<Vec<Placement<'_>>,
             check_limit("triangles", triangles, limits::TRIANGLES)?;
             let material = primitive
                 .material
-                .and_then(|material| root.get(material)?.name.clone());
+                .and_then(|material| root.materials.get(material.value())?.name.clone());
             let names = Part {
                 object: nodes[index].name.clone(),
                 group: mesh.name.clone().unwrap_or_default(),
