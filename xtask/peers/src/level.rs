@@ -1,0 +1,51 @@
+//! The input that both sides bake, and the settings that both use.
+
+use std::path::Path;
+
+use glam::Vec3;
+use miette::{IntoDiagnostic, Result};
+use skirmish::import::{ImportSettings, Mesh};
+
+// The defaults of Recast's own demo, in metres and degrees.
+pub const CELL_SIZE: f32 = 0.3;
+pub const CELL_HEIGHT: f32 = 0.2;
+pub const AGENT_HEIGHT: f32 = 2.0;
+pub const AGENT_RADIUS: f32 = 0.6;
+pub const MAX_CLIMB: f32 = 0.9;
+pub const MAX_SLOPE_DEGREES: f32 = 45.0;
+
+#[derive(Default)]
+pub struct Level {
+    pub vertices: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+pub fn load_mesh(path: &Path) -> Result<Mesh> {
+    Mesh::load(path, &ImportSettings::default()).into_diagnostic()
+}
+
+/// The lowest and highest corner of the box round some points.
+pub fn bounds(points: impl IntoIterator<Item = Vec3>) -> (Vec3, Vec3) {
+    points.into_iter().fold(
+        (Vec3::INFINITY, Vec3::NEG_INFINITY),
+        |(low, high), point| (low.min(point), high.max(point)),
+    )
+}
+
+impl Level {
+    pub fn load(path: &Path) -> Result<Self> {
+        let mesh = load_mesh(path)?;
+        Ok(Self {
+            vertices: mesh.vertices().to_vec(),
+            triangles: mesh.triangles().to_vec(),
+        })
+    }
+
+    /// Adds a face whose corners run counter-clockwise when seen from outside.
+    pub fn add_quad(&mut self, corners: [Vec3; 4]) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners);
+        self.triangles
+            .extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+    }
+}

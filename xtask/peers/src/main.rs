@@ -1,0 +1,84 @@
+//! Times Skirmish beside its peers on the same input. Started by `cargo xtask bench`.
+
+#[expect(unsafe_code, reason = "the peers are C++")]
+mod ffi;
+mod field;
+mod harness;
+mod level;
+mod report;
+mod rows;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use miette::{IntoDiagnostic, Result, WrapErr, ensure};
+
+use harness::Bench;
+use report::Outcome;
+use rows::ROWS;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Args {
+    /// The folder of outside levels and reference answers
+    data: PathBuf,
+    /// The rows to measure [default: all]
+    #[arg(value_name = "ROW", value_parser = PossibleValuesParser::new(ROWS.iter().map(|row| row.key)))]
+    rows: Vec<String>,
+    /// Prints only an object of the ratios, the peer's time over ours
+    #[arg(long)]
+    json: bool,
+    /// How many times each side runs on each input
+    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+}
+
+fn main() -> ExitCode {
+    match run(Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(args: Args) -> Result<()> {
+    ensure!(
+        !cfg!(debug_assertions),
+        "build with --release, or neither side is optimised"
+    );
+    let bench = Bench::new(args.data, args.rounds);
+    let mut outcomes = Vec::new();
+    for row in ROWS
+        .iter()
+        .filter(|row| args.rows.is_empty() || args.rows.iter().any(|key| key == row.key))
+    {
+        eprintln!("measuring {}", row.key);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(row.threads)
+            .build()
+            .into_diagnostic()?;
+        let comparisons = pool.install(|| (row.measure)(&bench)).wrap_err(row.key)?;
+        outcomes.push(Outcome {
+            key: row.key,
+            target: row.target,
+            comparisons,
+        });
+    }
+    if args.json {
+        // The ratios are the answer, and whoever reads them is the judge.
+        println!("{}", report::json(&outcomes));
+        return Ok(());
+    }
+    print!("{}", report::table(&outcomes));
+    let missed: Vec<_> = outcomes
+        .iter()
+        .filter(|outcome| !outcome.is_met())
+        .map(|outcome| outcome.key)
+        .collect();
+    ensure!(missed.is_empty(), "below target: {}", missed.join(", "));
+    Ok(())
+}

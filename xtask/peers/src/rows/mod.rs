@@ -1,0 +1,23 @@
+//! A file for each comparison.
+
+mod path;
+
+use miette::Result;
+
+use crate::harness::{Bench, Comparison};
+
+pub struct Row {
+    pub key: &'static str,
+    /// The least that the peer's time over ours may be.
+    pub target: f64,
+    /// The size of the rayon pool that the row runs on. The peers use one thread regardless.
+    pub threads: usize,
+    /// Gives a comparison for each input.
+    pub measure: fn(&Bench) -> Result<Vec<Comparison>>,
+}
+
+/// Every row, in the order of the table.
+pub const ROWS: &[Row] = &[
+    // Detour.
+    path::ROW,
+];
