@@ -1,0 +1,180 @@
+//! Reads a curve table as spreadsheets save it.
+
+use crate::{Curve, CurveError, CurveTable, Interpolation};
+use std::collections::BTreeSet;
+
+/// Commas come last: they also turn up inside the numbers of the other dialects.
+const SEPARATORS: [u8; 4] = *b";\t|,";
+
+struct Row {
+    line: u64,
+    /// Without empty cells at the end. Never empty.
+    cells: Vec<String>,
+}
+
+fn error(line: u64, cause: impl Into<String>) -> CurveError {
+    CurveError {
+        line,
+        cause: cause.into(),
+    }
+}
+
+pub(crate) fn read(
+    text: &str,
+    interpolation: Interpolation,
+) -> Result<Vec<(String, Curve)>, CurveError> {
+    if text.len() > CurveTable::MAX_BYTES {
+        return Err(error(
+            1,
+            format!("the table is over {} bytes", CurveTable::MAX_BYTES),
+        ));
+    }
+    let text = text
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    let rows = SEPARATORS
+        .iter()
+        .map(|&separator| rows(&text, separator))
+        .find(|rows| rows.iter().any(has_numbers))
+        .ok_or_else(|| {
+            error(
+                1,
+                "no header was found: a label and the levels, as in `Name,1,5,10`",
+            )
+        })?;
+    let rows = without_margins(rows)?;
+    let (header, body) = (&rows[0], &rows[1..]);
+    let mark = decimal_mark(&rows);
+    let levels = numbers(header, mark)?;
+    if let Some(pair) = levels.windows(2).find(|pair| pair[0] >= pair[1]) {
+        return Err(error(
+            header.line,
+            format!("levels must rise, but {} follows {}", pair[1], pair[0]),
+        ));
+    }
+    if body.is_empty() {
+        return Err(error(header.line, "no curve follows the header"));
+    }
+    let mut seen = BTreeSet::new();
+    let mut curves = Vec::new();
+    for row in body {
+        let (name, count) = (&row.cells[0], row.cells.len() - 1);
+        if name.is_empty() {
+            return Err(error(row.line, "the curve has no name"));
+        }
+        if count != levels.len() {
+            return Err(error(
+                row.line,
+                format!("`{name}` has {count} values for {} levels", levels.len()),
+            ));
+        }
+        if !seen.insert(name) || row.cells == header.cells {
+            return Err(error(row.line, format!("`{name}` appears twice")));
+        }
+        let keys = levels.iter().copied().zip(numbers(row, mark)?).collect();
+        curves.push((
+            name.clone(),
+            Curve {
+                keys,
+                interpolation,
+            },
+        ));
+    }
+    Ok(curves)
+}
+
+fn rows(text: &str, separator: u8) -> Vec<Row> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes());
+    let mut rows = Vec::new();
+    // Reading valid UTF-8 from memory with rows of any length cannot fail.
+    for record in reader.records().flatten() {
+        let clean = |cell: &str| cell.trim().trim_matches('"').to_owned();
+        let mut cells: Vec<String> = record.iter().map(clean).collect();
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        if let Some(start) = record.position().filter(|_| !cells.is_empty()) {
+            // A record's position is before the blank lines that the reader skipped to reach it.
+            let blank = text
+                .bytes()
+                .skip(start.byte() as usize)
+                .take_while(|&byte| byte == b'\n');
+            rows.push(Row {
+                line: start.line() + blank.count() as u64,
+                cells,
+            });
+        }
+    }
+    rows
+}
+
+fn has_numbers(row: &Row) -> bool {
+    row.cells[1..]
+        .iter()
+        .any(|cell| parse(cell, '.').or(parse(cell, ',')).is_some())
+}
+
+/// Drops title rows and empty columns on the left.
+fn without_margins(mut rows: Vec<Row>) -> Result<Vec<Row>, CurveError> {
+    let header = rows.iter().position(has_numbers).unwrap_or(0);
+    // A row as wide as the table may be its real header, such as `Name,Easy,Hard`. Passing over it
+    // would read the first curve as the levels.
+    let width = rows[header].cells.len();
+    let filled = |row: &&Row| row.cells.len() == width && !row.cells[width - 1].is_empty();
+    if let Some(row) = rows[..header].last().filter(filled) {
+        return Err(error(
+            row.line,
+            format!("the level `{}` is not a number", row.cells[width - 1]),
+        ));
+    }
+    rows.drain(..header);
+    let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
+    let margin = rows.iter().map(indent).min().unwrap_or(0);
+    for row in &mut rows {
+        row.cells.drain(..margin);
+    }
+    Ok(rows)
+}
+
+/// Whether `mark` in this cell could as well group thousands, as in `1,500`.
+fn could_group(cell: &str, mark: char) -> bool {
+    cell.trim_start_matches(['-', '+'])
+        .split_once(mark)
+        .is_some_and(|(whole, rest)| {
+            (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
+        })
+}
+
+/// A comma only if some cell proves it.
+fn decimal_mark(rows: &[Row]) -> char {
+    let mut cells = rows.iter().flat_map(|row| &row.cells[1..]);
+    let proves =
+        |cell: &String| cell.contains(',') && !could_group(cell, ',') && parse(cell, ',').is_some();
+    if cells.any(proves) { ',' } else { '.' }
+}
+
+fn parse(cell: &str, mark: char) -> Option<f32> {
+    if mark == ',' && cell.contains('.') {
+        return None;
+    }
+    let plain = cell.replace(mark, ".").replace('\u{2212}', "-");
+    plain.parse().ok().filter(|number: &f32| number.is_finite())
+}
+
+fn numbers(row: &Row, mark: char) -> Result<Vec<f32>, CurveError> {
+    let number = |cell: &String| {
+        parse(cell, mark).ok_or_else(|| {
+            let cause = match cell.as_str() {
+                "" => format!("`{}` has an empty cell", row.cells[0]),
+                _ if could_group(cell, ',') => format!("`{cell}` is ambiguous: write it with a decimal point or with no thousands separator"),
+                _ if parse(cell, '.').is_some() => format!("`{cell}` has a point, but the table uses decimal commas"),
+                _ => format!("`{cell}` is not a plain, finite number"),
+            };
+            error(row.line, cause)
+        })
+    };
+    row.cells[1..].iter().map(number).collect()
+}

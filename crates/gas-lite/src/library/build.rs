@@ -1,0 +1,235 @@
+//! Checks definitions and compiles them into a library.
+
+use super::*;
+use crate::registry::Factories;
+use std::fmt::{Debug, Write};
+
+/// A resolver that also takes the fingerprint of each definition that it compiles.
+struct Builder {
+    names: Resolver,
+    curves: Vec<Curve>,
+    fingerprints: BTreeMap<NameKind, Vec<u64>>,
+}
+
+impl Builder {
+    fn each<D: Debug, T>(
+        &mut self,
+        kind: NameKind,
+        defs: &[D],
+        name: fn(&D) -> &str,
+        mut compile: impl FnMut(&D, &mut Resolver) -> T,
+    ) -> Vec<T> {
+        let one = |def| {
+            self.names.enter(kind, name(def));
+            let compiled = compile(def, &mut self.names);
+            let mut text = format!("{def:?}");
+            for curve in self
+                .names
+                .curves_used
+                .iter()
+                .filter_map(|id| self.curves.get(id.index()))
+            {
+                // Writing to a string cannot fail.
+                let _ = write!(text, "{:?}{:?}", curve.keys, curve.interpolation);
+            }
+            self.fingerprints
+                .entry(kind)
+                .or_default()
+                .push(xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+            compiled
+        };
+        defs.iter().map(one).collect()
+    }
+
+    fn instantiate<T>(&mut self, kind: NameKind, factories: &Factories<T>) -> Vec<T> {
+        factories
+            .iter()
+            .map(|(name, make)| {
+                self.names.enter(kind, name);
+                make(&mut self.names)
+            })
+            .collect()
+    }
+
+    fn declare<Id>(&mut self, defs: &Definitions, registry: &Registry<Id>) {
+        for tag in &defs.tags {
+            self.names.enter(NameKind::Tag, tag);
+            self.names.tag(tag);
+        }
+        self.names.declared_tags_only = defs.require_declared_tags;
+        let named = (defs
+            .attributes
+            .iter()
+            .map(|def| (NameKind::Attribute, def.name.as_str())))
+        .chain(
+            defs.effects
+                .iter()
+                .map(|def| (NameKind::Effect, def.name.as_str())),
+        )
+        .chain(
+            defs.abilities
+                .iter()
+                .map(|def| (NameKind::Ability, def.name.as_str())),
+        )
+        .chain(
+            defs.sets
+                .iter()
+                .map(|def| (NameKind::Set, def.name.as_str())),
+        )
+        .chain(
+            defs.sound_groups
+                .iter()
+                .map(|def| (NameKind::SoundGroup, def.name.as_str())),
+        )
+        .chain(registry.names());
+        for (kind, name) in named {
+            self.names.enter(kind, name);
+            self.names.declare(kind, name);
+        }
+    }
+
+    /// Returns whether every table could be read.
+    fn read_curves(&mut self, tables: &[CurveTableDef]) -> bool {
+        let mut all_read = true;
+        for def in tables {
+            self.names.enter(NameKind::CurveTable, &def.name);
+            match CurveTable::parse(&def.csv, def.interpolation) {
+                Ok(table) => {
+                    for (name, curve) in table.curves {
+                        self.names.declare(NameKind::Curve, &name);
+                        self.curves.push(curve);
+                    }
+                }
+                Err(error) => {
+                    self.names.report(Problem::Csv(error));
+                    all_read = false;
+                }
+            }
+        }
+        all_read
+    }
+}
+
+impl<Id: ActorId> Library<Id> {
+    /// Builds a library that uses no registered code.
+    ///
+    /// # Errors
+    /// Every mistake in the definitions.
+    pub fn new(defs: &Definitions) -> Result<Arc<Self>, BuildError> {
+        Self::with_registry(defs, &Registry::new())
+    }
+
+    /// Builds a library whose definitions may name the game's own code.
+    ///
+    /// # Errors
+    /// Every mistake in the definitions, and in the names that the code looks up.
+    pub fn with_registry(
+        defs: &Definitions,
+        registry: &Registry<Id>,
+    ) -> Result<Arc<Self>, BuildError> {
+        let mut b = Builder {
+            names: Resolver::new(Names::default()),
+            curves: Vec::new(),
+            fingerprints: BTreeMap::new(),
+        };
+        b.declare(defs, registry);
+        let curves_read = b.read_curves(&defs.curve_tables);
+        b.names.enter(NameKind::Tag, "disabling_tags");
+        let disabling_tags = b.names.tags(&defs.disabling_tags);
+        let mut attributes = b.each(
+            NameKind::Attribute,
+            &defs.attributes,
+            |def| &def.name,
+            AttributeRules::compile,
+        );
+        let bound_order = attribute::link(&mut attributes, &defs.attributes, &mut b.names);
+        let effects = b.each(
+            NameKind::Effect,
+            &defs.effects,
+            |def| &def.name,
+            Effect::compile,
+        );
+        let abilities = b.each(
+            NameKind::Ability,
+            &defs.abilities,
+            |def| &def.name,
+            |def, names| Ability::compile(def, &defs.effects, &disabling_tags, names),
+        );
+        let sets = b.each(
+            NameKind::Set,
+            &defs.sets,
+            |def| &def.name,
+            |def, names| compile_set(def, &bound_order, names),
+        );
+        let sound_groups = b.each(
+            NameKind::SoundGroup,
+            &defs.sound_groups,
+            |def| &def.name,
+            check_sound_group,
+        );
+        let magnitudes = b.instantiate(NameKind::Magnitude, &registry.magnitudes);
+        let executions = b.instantiate(NameKind::Execution, &registry.executions);
+        let hooks = b.instantiate(NameKind::Hook, &registry.hooks);
+        let custom_abilities = b.instantiate(NameKind::CustomAbility, &registry.abilities);
+        if !curves_read {
+            // They may well be in the table that could not be read.
+            b.names.mistakes.retain(|mistake| {
+                !matches!(
+                    mistake.problem,
+                    Problem::Unknown {
+                        kind: NameKind::Curve,
+                        ..
+                    }
+                )
+            });
+        }
+        let names = b.names.finish()?;
+        Ok(Arc::new(Self {
+            manifest: Arc::new(Manifest::new(&names, &b.fingerprints)),
+            default_values: attribute::defaults(&attributes, &bound_order),
+            names,
+            fingerprints: b.fingerprints,
+            curves: b.curves,
+            disabling_tags,
+            attributes,
+            bound_order,
+            effects,
+            abilities,
+            sets,
+            sound_groups,
+            magnitudes,
+            executions,
+            hooks,
+            custom_abilities,
+        }))
+    }
+}
+
+fn compile_set(def: &SetDef, bound_order: &[Attribute], names: &mut Resolver) -> Set {
+    let mut attributes: Vec<_> = def
+        .attributes
+        .iter()
+        .map(|(name, def)| (names.attribute(name), names.amount(def)))
+        .collect();
+    attributes.sort_by_key(|entry| {
+        bound_order
+            .iter()
+            .position(|&attribute| attribute == entry.0)
+    });
+    Set {
+        attributes,
+        tags: names.tags(&def.tags),
+        effects: def.effects.iter().map(|name| names.effect(name)).collect(),
+        abilities: def
+            .abilities
+            .iter()
+            .map(|name| names.ability(name))
+            .collect(),
+    }
+}
+
+fn check_sound_group(def: &SoundGroupDef, names: &mut Resolver) -> SoundGroupDef {
+    names.require(def.max_count > 0, "max_count", "must be at least 1");
+    names.at_least("retrigger_time", def.retrigger_time, 0.0);
+    def.clone()
+}

@@ -1,0 +1,297 @@
+//! Turns names into handles, and collects mistakes on the way.
+
+use super::{Amount, AttributeAmount};
+use crate::*;
+use std::collections::BTreeMap;
+
+/// How deeply queries and steps may nest.
+pub(super) const MAX_NESTING: usize = 64;
+
+/// The names of one kind, in the order of their indices.
+#[derive(Clone, Debug, Default)]
+struct NameList {
+    names: Vec<String>,
+    indices: BTreeMap<String, u16>,
+}
+
+/// Every name of a library.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Names {
+    pub tags: TagTable,
+    lists: BTreeMap<NameKind, NameList>,
+}
+
+impl Names {
+    pub fn list(&self, kind: NameKind) -> &[String] {
+        match kind {
+            NameKind::Tag => &self.tags.names,
+            _ => self.lists.get(&kind).map_or(&[], |list| &list.names),
+        }
+    }
+
+    pub fn find(&self, kind: NameKind, name: &str) -> Option<u16> {
+        match kind {
+            NameKind::Tag => self.tags.find(name).map(|tag| tag.0),
+            _ => self.lists.get(&kind)?.indices.get(name).copied(),
+        }
+    }
+}
+
+/// Looks names up while a library is built. An unknown name is noted as a mistake, which fails
+/// the build, so the handle returned for it is never used.
+#[derive(Debug)]
+pub struct Resolver {
+    pub(super) names: Names,
+    pub(super) declared_tags_only: bool,
+    /// The curves that the present definition reads; they are part of its fingerprint.
+    pub(super) curves_used: Vec<CurveId>,
+    /// Whether the present definition reads a source's attributes.
+    pub(super) reads_source: bool,
+    pub(super) mistakes: Vec<Mistake>,
+    place: (NameKind, String),
+}
+
+impl Resolver {
+    /// The tag with this name.
+    pub fn tag(&mut self, name: &str) -> Tag {
+        if !TagTable::is_well_formed(name) {
+            self.unsuitable(
+                NameKind::Tag,
+                name,
+                "must be 1 to 32 segments joined by dots, none empty and with no white space",
+            );
+            return Tag(0);
+        }
+        if self.declared_tags_only {
+            return Tag(self.index(NameKind::Tag, name));
+        }
+        self.names.tags.intern(name).unwrap_or_else(|| {
+            self.unsuitable(NameKind::Tag, name, "is past the limit of 65,536");
+            Tag(0)
+        })
+    }
+
+    /// The attribute with this name.
+    pub fn attribute(&mut self, name: &str) -> Attribute {
+        Attribute(self.index(NameKind::Attribute, name))
+    }
+
+    /// The effect with this name.
+    pub fn effect(&mut self, name: &str) -> EffectId {
+        EffectId(self.index(NameKind::Effect, name))
+    }
+
+    /// The ability with this name.
+    pub fn ability(&mut self, name: &str) -> AbilityId {
+        AbilityId(self.index(NameKind::Ability, name))
+    }
+
+    /// The curve with this name.
+    pub fn curve(&mut self, name: &str) -> CurveId {
+        let curve = CurveId(self.index(NameKind::Curve, name));
+        self.curves_used.push(curve);
+        curve
+    }
+
+    /// The montage with this name, which joins the library's list of montages.
+    pub fn montage(&mut self, name: &str) -> MontageId {
+        let known = self.names.find(NameKind::Montage, name);
+        MontageId(
+            known
+                .or_else(|| self.declare(NameKind::Montage, name))
+                .unwrap_or(0),
+        )
+    }
+
+    pub(super) fn new(names: Names) -> Self {
+        Self {
+            names,
+            declared_tags_only: false,
+            curves_used: Vec::new(),
+            reads_source: false,
+            mistakes: Vec::new(),
+            place: (NameKind::Tag, String::new()),
+        }
+    }
+
+    /// Starts on a definition.
+    pub(super) fn enter(&mut self, kind: NameKind, name: &str) {
+        self.place = (kind, name.to_owned());
+        self.curves_used.clear();
+        self.reads_source = false;
+    }
+
+    pub(super) fn finish(self) -> Result<Names, BuildError> {
+        if self.mistakes.is_empty() {
+            return Ok(self.names);
+        }
+        let mut valid: BTreeMap<_, _> = self
+            .names
+            .lists
+            .into_iter()
+            .map(|(kind, list)| (kind, list.names))
+            .collect();
+        valid.insert(NameKind::Tag, self.names.tags.names);
+        Err(BuildError {
+            mistakes: self.mistakes,
+            valid,
+        })
+    }
+
+    pub(super) fn report(&mut self, problem: Problem) {
+        let mistake = Mistake {
+            kind: self.place.0,
+            definition: self.place.1.clone(),
+            problem,
+        };
+        if self.mistakes.last() != Some(&mistake) {
+            self.mistakes.push(mistake);
+        }
+    }
+
+    pub(super) fn unsuitable(&mut self, kind: NameKind, name: &str, reason: &'static str) {
+        self.report(Problem::Unsuitable {
+            kind,
+            name: name.to_owned(),
+            reason,
+        });
+    }
+
+    pub(super) fn require(&mut self, holds: bool, field: &'static str, reason: &str) {
+        if !holds {
+            self.report(Problem::Field {
+                field,
+                reason: reason.to_owned(),
+            });
+        }
+    }
+
+    pub(super) fn finite(&mut self, field: &'static str, value: f32) -> f32 {
+        self.require(
+            value.is_finite(),
+            field,
+            &format!("must be finite, not {value}"),
+        );
+        value
+    }
+
+    pub(super) fn at_least(&mut self, field: &'static str, value: f32, least: f32) -> f32 {
+        let reason = format!("must be finite and at least {least}, not {value}");
+        self.require(value.is_finite() && value >= least, field, &reason);
+        value
+    }
+
+    pub(super) fn declare(&mut self, kind: NameKind, name: &str) -> Option<u16> {
+        if name.trim().is_empty() {
+            self.unsuitable(kind, name, "needs a name");
+        } else if self.names.find(kind, name).is_some() {
+            self.report(Problem::Duplicate {
+                kind,
+                name: name.to_owned(),
+            });
+        }
+        // Even a bad name takes its index, so that indices stay positions in the definitions.
+        let list = self.names.lists.entry(kind).or_default();
+        let Ok(index) = u16::try_from(list.names.len()) else {
+            self.unsuitable(kind, name, "is past the limit of 65,536");
+            return None;
+        };
+        list.names.push(name.to_owned());
+        list.indices.entry(name.to_owned()).or_insert(index);
+        Some(index)
+    }
+
+    pub(super) fn index(&mut self, kind: NameKind, name: &str) -> u16 {
+        self.names.find(kind, name).unwrap_or_else(|| {
+            self.report(Problem::Unknown {
+                kind,
+                name: name.to_owned(),
+            });
+            0
+        })
+    }
+
+    pub(super) fn tags(&mut self, names: &[String]) -> Vec<Tag> {
+        names.iter().map(|name| self.tag(name)).collect()
+    }
+
+    pub(super) fn cue(&mut self, name: &str) -> Tag {
+        if !name
+            .split('.')
+            .next()
+            .is_some_and(|root| root.eq_ignore_ascii_case("GameplayCue"))
+        {
+            self.unsuitable(
+                NameKind::Tag,
+                name,
+                "is a cue, so it must be under `GameplayCue`",
+            );
+            return Tag(0);
+        }
+        self.tag(name)
+    }
+
+    pub(super) fn requirement(&mut self, def: &RequirementDef) -> Requirement {
+        Requirement {
+            all: self.tags(&def.all),
+            none: self.tags(&def.none),
+        }
+    }
+
+    pub(super) fn query(&mut self, def: &QueryDef, depth: usize) -> Query {
+        if depth > MAX_NESTING {
+            self.require(false, "query", "nests more than 64 deep");
+            return Query::Any(Vec::new());
+        }
+        let mut each = |parts: &[QueryDef]| {
+            parts
+                .iter()
+                .map(|part| self.query(part, depth + 1))
+                .collect()
+        };
+        match def {
+            QueryDef::All(parts) => Query::All(each(parts)),
+            QueryDef::Any(parts) => Query::Any(each(parts)),
+            QueryDef::None(parts) => Query::None(each(parts)),
+            QueryDef::Tag(name) => Query::Tag(self.tag(name)),
+            QueryDef::Exact(name) => Query::Exact(self.tag(name)),
+        }
+    }
+
+    pub(super) fn amount(&mut self, def: &Magnitude) -> Amount {
+        match def {
+            Magnitude::Value(value) => Amount::Value(self.finite("magnitude", *value)),
+            Magnitude::Curve(name) => Amount::Scaled(1.0, self.curve(name)),
+            Magnitude::Scaled(by, name) => {
+                Amount::Scaled(self.finite("magnitude", *by), self.curve(name))
+            }
+            Magnitude::SetByCaller(name) => Amount::SetByCaller(self.tag(name)),
+            Magnitude::Custom(name) => {
+                self.reads_source = true;
+                Amount::Custom(self.index(NameKind::Magnitude, name))
+            }
+            Magnitude::Attribute(def) => {
+                self.reads_source |= def.of == Side::Source;
+                Amount::Attribute(AttributeAmount {
+                    attribute: self.attribute(&def.attribute),
+                    of: def.of,
+                    read: def.read,
+                    snapshot: def.snapshot,
+                    curve: def.curve.as_ref().map(|name| self.curve(name)),
+                    coefficient: self.finite("coefficient", def.coefficient),
+                    pre: self.finite("pre", def.pre),
+                    post: self.finite("post", def.post),
+                })
+            }
+        }
+    }
+
+    pub(super) fn recipe(&mut self, effect: &str, numbers: &BTreeMap<String, Magnitude>) -> Recipe {
+        let effect = self.effect(effect);
+        let numbers = numbers
+            .iter()
+            .map(|(tag, def)| (self.tag(tag), self.amount(def)))
+            .collect();
+        Recipe { effect, numbers }
+    }
+}

@@ -1,0 +1,215 @@
+//! Saving and restoring, exactly or into changed definitions.
+
+mod migrate;
+mod remap;
+mod spec;
+
+pub use spec::SavedSpec;
+
+use crate::{library::Names, sound::GroupState, system::state::Actor, time::Nanos, *};
+use smallvec::SmallVec;
+use std::{collections::BTreeMap, sync::Arc};
+
+/// The version of [`SavedState`]'s layout.
+pub const STATE_VERSION: u32 = 1;
+
+/// The names behind a library's indices, with their fingerprints.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Manifest {
+    tags: Vec<String>,
+    attributes: Vec<(String, u64)>,
+    effects: Vec<(String, u64)>,
+    abilities: Vec<(String, u64)>,
+    sound_groups: Vec<(String, u64)>,
+}
+
+impl Manifest {
+    pub fn new(names: &Names, fingerprints: &BTreeMap<NameKind, Vec<u64>>) -> Self {
+        let list = |kind| {
+            names
+                .list(kind)
+                .iter()
+                .cloned()
+                .zip(fingerprints.get(&kind).into_iter().flatten().copied())
+                .collect()
+        };
+        Self {
+            tags: names.list(NameKind::Tag).to_vec(),
+            attributes: list(NameKind::Attribute),
+            effects: list(NameKind::Effect),
+            abilities: list(NameKind::Ability),
+            sound_groups: list(NameKind::SoundGroup),
+        }
+    }
+
+    fn definitions(&self) -> impl Iterator<Item = (NameKind, &str, u64)> {
+        let lists = [
+            (NameKind::Attribute, &self.attributes),
+            (NameKind::Effect, &self.effects),
+            (NameKind::Ability, &self.abilities),
+            (NameKind::SoundGroup, &self.sound_groups),
+        ];
+        lists.into_iter().flat_map(|(kind, list)| {
+            list.iter()
+                .map(move |entry| (kind, entry.0.as_str(), entry.1))
+        })
+    }
+}
+
+/// Everything in a [`System`] that can change an answer, with the names that it refers to.
+/// Equal states give equal bytes. Outputs that have not been drained are not part of it.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct SavedState<Id> {
+    version: u32,
+    manifest: Arc<Manifest>,
+    now: Nanos,
+    next_serial: u64,
+    random: u64,
+    reports_tag_counts: bool,
+    /// By id, each with the tags that it held, so that a migration can report the difference.
+    actors: Vec<(Actor<Id>, SmallVec<[Tag; 8]>)>,
+    sounds: Vec<GroupState<Id>>,
+}
+
+/// Why a state cannot be restored.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// It was saved in a layout that this release does not know.
+    #[error("the state has version {0}, and this release reads version {STATE_VERSION}")]
+    Version(u32),
+    /// A definition that it was saved with is gone or different.
+    #[error("the {kind} `{name}` is gone or has changed since the state was saved")]
+    Changed {
+        /// The kind of definition.
+        kind: NameKind,
+        /// Its name.
+        name: String,
+    },
+    /// It contradicts itself.
+    #[error("the state is damaged: {0}")]
+    Damaged(&'static str),
+    /// The call was made from inside a hook or custom ability.
+    #[error("the library cannot be switched from inside a hook or custom ability")]
+    Busy,
+}
+
+/// Something that did not survive a change of library.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dropped<Id> {
+    /// Whose it was.
+    pub actor: Id,
+    /// A tag, attribute, effect or ability.
+    pub kind: NameKind,
+    /// Its name.
+    pub name: String,
+    /// The run that was ended, if that is what was dropped.
+    pub run: Option<RunId>,
+    /// Why.
+    pub reason: DropReason,
+}
+
+/// Why something did not survive a change of library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DropReason {
+    /// The new library has nothing of that name.
+    Removed,
+    /// Its definition changed in a way that it cannot follow.
+    Changed,
+}
+
+impl<Id: ActorId> System<Id> {
+    /// The whole state, as a plain value. Call it between other calls, not from a hook.
+    pub fn save(&self) -> SavedState<Id> {
+        let mut order: Vec<&Actor<Id>> = self.actors.iter().collect();
+        order.sort_unstable_by_key(|actor| actor.id);
+        let essentials = |actor: &Actor<Id>| Actor {
+            loose: actor.loose.clone(),
+            effects: actor.effects.clone(),
+            grants: actor.grants.clone(),
+            runs: actor.runs.clone(),
+            ..Actor::new(actor.id, actor.values.clone())
+        };
+        SavedState {
+            version: STATE_VERSION,
+            manifest: Arc::clone(&self.library.manifest),
+            now: self.now,
+            next_serial: self.next_serial,
+            random: self.random,
+            reports_tag_counts: self.reports_tag_counts,
+            actors: order
+                .into_iter()
+                .map(|actor| {
+                    (
+                        essentials(actor),
+                        actor.tags.iter().map(|held| held.0).collect(),
+                    )
+                })
+                .collect(),
+            sounds: self.sounds.clone(),
+        }
+    }
+
+    /// Restores a state exactly. The library may have more definitions, in any order.
+    ///
+    /// # Errors
+    /// A tag or definition is gone or has changed, or the state is damaged or of a later version.
+    pub fn restore(
+        library: Arc<Library<Id>>,
+        state: &SavedState<Id>,
+    ) -> Result<Self, RestoreError> {
+        let manifest = &state.manifest;
+        let lost_tag = manifest
+            .tags
+            .iter()
+            .find(|name| library.tag(name).is_none())
+            .map(|name| (NameKind::Tag, name.as_str()));
+        let changed = manifest
+            .definitions()
+            .find(|&(kind, name, print)| library.fingerprint(kind, name) != Some(print));
+        if let Some((kind, name)) = changed.map(|entry| (entry.0, entry.1)).or(lost_tag)
+            && state.version == STATE_VERSION
+        {
+            return Err(RestoreError::Changed {
+                kind,
+                name: name.to_owned(),
+            });
+        }
+        Ok(migrate::load(library, state)?.system)
+    }
+
+    /// Restores a state into changed definitions, and lists what had to be dropped.
+    ///
+    /// Base values, loose tags, effects and grants are kept by name. A changed effect keeps its
+    /// time and stacks and takes its new numbers. A run of a changed ability is cancelled, and a
+    /// passive one starts again. The outputs tell of whatever differs from the saved state.
+    ///
+    /// # Errors
+    /// The state is damaged or of a later version.
+    pub fn restore_migrating(
+        library: Arc<Library<Id>>,
+        state: &SavedState<Id>,
+    ) -> Result<(Self, Vec<Dropped<Id>>), RestoreError> {
+        Ok(migrate::load(library, state)?.reconcile())
+    }
+
+    /// Moves a live system to another library, as [`restore_migrating`](Self::restore_migrating)
+    /// does. Drain the outputs first: any left are discarded, since they hold the old library's
+    /// handles. The game must look its own handles up again.
+    ///
+    /// # Errors
+    /// This is inside a hook or custom ability. Nothing has changed.
+    pub fn switch_library(
+        &mut self,
+        library: Arc<Library<Id>>,
+    ) -> Result<Vec<Dropped<Id>>, RestoreError> {
+        self.require_idle().or(Err(RestoreError::Busy))?;
+        let (system, dropped) = Self::restore_migrating(library, &self.save())?;
+        *self = system;
+        Ok(dropped)
+    }
+}
