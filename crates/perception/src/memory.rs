@@ -1,0 +1,219 @@
+//! A listener's stimuli: storing, ageing and forgetting them.
+
+use crate::actor::{Actors, Handle};
+use crate::senses::Profile;
+use crate::{ActorId, Cause, Event, Sense, Stimulus, Tag};
+use glam::Vec3;
+
+/// A stimulus as stored. It has a date rather than an age, so ageing costs nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Trace {
+    pub sense: Sense,
+    pub sensed: bool,
+    pub expired: bool,
+    pub strength: f32,
+    pub location: Vec3,
+    pub receiver_location: Vec3,
+    pub tag: Tag,
+    pub born: f64,
+}
+
+impl Trace {
+    pub fn new(sense: Sense, location: Vec3, receiver_location: Vec3, now: f64) -> Self {
+        let tag = Tag::NONE;
+        Self {
+            sense,
+            sensed: true,
+            expired: false,
+            strength: 1.0,
+            location,
+            receiver_location,
+            tag,
+            born: now,
+        }
+    }
+
+    #[inline]
+    pub fn is_in_sight(&self) -> bool {
+        self.sense == Sense::Sight && self.sensed
+    }
+
+    #[inline]
+    pub fn age(&self, now: f64) -> f32 {
+        if self.is_in_sight() {
+            0.0
+        } else {
+            (now - self.born) as f32
+        }
+    }
+
+    #[inline]
+    pub fn stimulus(&self, profile: &Profile, now: f64) -> Stimulus {
+        let Self {
+            sense,
+            sensed,
+            expired,
+            strength,
+            location,
+            receiver_location,
+            tag,
+            ..
+        } = *self;
+        let (age, max_age) = (self.age(now), profile.max_age(sense));
+        Stimulus {
+            sense,
+            sensed,
+            expired,
+            strength,
+            location,
+            receiver_location,
+            tag,
+            age,
+            max_age,
+        }
+    }
+
+    /// A moment just before it expires, allowing for the rounding of its age.
+    fn deadline(&self, profile: &Profile) -> f64 {
+        let max_age = f64::from(profile.max_age(self.sense));
+        if self.expired || self.is_in_sight() || max_age == 0.0 {
+            return f64::INFINITY;
+        }
+        self.born + max_age * (1.0 - 1e-6)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Record<Id> {
+    pub target: Id,
+    /// Stale if the record is only waiting for the next update to announce that it is forgotten.
+    pub handle: Handle,
+    pub trace: Trace,
+}
+
+/// Where one listener's events go in one update.
+pub(crate) struct Outbox<'a, Id> {
+    pub listener: Id,
+    pub profile: &'a Profile,
+    pub now: f64,
+    pub events: &'a mut Vec<Event<Id>>,
+}
+
+impl<Id: Copy> Outbox<'_, Id> {
+    pub fn updated(&mut self, target: Option<Id>, trace: &Trace, cause: Cause) {
+        let stimulus = trace.stimulus(self.profile, self.now);
+        self.events.push(Event::TargetUpdated {
+            listener: self.listener,
+            target,
+            stimulus,
+            cause,
+        });
+    }
+
+    fn lose(&mut self, record: &mut Record<Id>) {
+        record.trace = Trace {
+            sensed: false,
+            strength: 0.0,
+            born: self.now,
+            ..record.trace
+        };
+        self.updated(Some(record.target), &record.trace, Cause::Lost);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Memory<Id> {
+    /// Sorted by target, then sense.
+    pub records: Vec<Record<Id>>,
+    /// Nothing expires before this time.
+    pub review_at: f64,
+}
+
+impl<Id: ActorId> Memory<Id> {
+    pub fn new(records: Vec<Record<Id>>) -> Self {
+        Self {
+            records,
+            review_at: f64::NEG_INFINITY,
+        }
+    }
+
+    fn position(&self, target: Id, sense: Sense) -> Result<usize, usize> {
+        self.records
+            .binary_search_by_key(&(target, sense), |record| {
+                (record.target, record.trace.sense)
+            })
+    }
+
+    pub fn about(&self, target: Id) -> &[Record<Id>] {
+        let rest = &self.records[self
+            .records
+            .partition_point(|record| record.target < target)..];
+        &rest[..rest
+            .iter()
+            .take_while(|record| record.target == target)
+            .count()]
+    }
+
+    pub fn store(&mut self, record: Record<Id>, profile: &Profile) {
+        self.review_at = self.review_at.min(record.trace.deadline(profile));
+        match self.position(record.target, record.trace.sense) {
+            Ok(index) => self.records[index] = record,
+            Err(index) => self.records.insert(index, record),
+        }
+    }
+
+    pub fn lose_sight(&mut self, target: Id, outbox: &mut Outbox<Id>) {
+        if let Ok(index) = self.position(target, Sense::Sight) {
+            outbox.lose(&mut self.records[index]);
+            self.review_at = self
+                .review_at
+                .min(self.records[index].trace.deadline(outbox.profile));
+        }
+    }
+
+    /// Drops targets that were removed or forgotten since the last update.
+    pub fn purge(&mut self, actors: &Actors<Id>, outbox: &mut Outbox<Id>) {
+        self.forget_where(outbox, |group| actors.resolve(group[0].handle).is_none());
+    }
+
+    /// Expires stimuli, and forgets targets that have no other kind left.
+    pub fn review(&mut self, outbox: &mut Outbox<Id>) {
+        let (profile, now) = (outbox.profile, outbox.now);
+        self.review_at = f64::INFINITY;
+        for Record { target, trace, .. } in &mut self.records {
+            if trace.deadline(profile) <= now && trace.age(now) >= profile.max_age(trace.sense) {
+                (trace.sensed, trace.expired) = (false, true);
+                outbox.updated(Some(*target), trace, Cause::Expired);
+            }
+            self.review_at = self.review_at.min(trace.deadline(profile));
+        }
+        if profile.settings.forget_stale {
+            self.forget_where(outbox, |group| {
+                group.iter().all(|record| record.trace.expired)
+            });
+        }
+    }
+
+    fn forget_where(&mut self, outbox: &mut Outbox<Id>, is_gone: impl Fn(&[Record<Id>]) -> bool) {
+        let mut any = false;
+        for group in self.records.chunk_by_mut(|a, b| a.target == b.target) {
+            if is_gone(group) {
+                if group[0].trace.is_in_sight() {
+                    outbox.lose(&mut group[0]);
+                }
+                outbox.events.push(Event::Forgotten {
+                    listener: outbox.listener,
+                    target: group[0].target,
+                });
+                group
+                    .iter_mut()
+                    .for_each(|record| record.handle = Handle::STALE);
+                any = true;
+            }
+        }
+        if any {
+            self.records.retain(|record| record.handle != Handle::STALE);
+        }
+    }
+}

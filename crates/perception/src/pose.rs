@@ -1,0 +1,83 @@
+//! Where an actor is.
+
+use glam::Vec3;
+
+/// An actor's feet, the way it looks, and its velocity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Pose {
+    pub(crate) position: Vec3,
+    pub(crate) forward: Vec3,
+    pub(crate) velocity: Vec3,
+}
+
+impl Default for Pose {
+    fn default() -> Self {
+        Self::at(Vec3::ZERO)
+    }
+}
+
+impl Pose {
+    /// At rest, looking along -Z.
+    pub const fn at(position: Vec3) -> Self {
+        Self {
+            position,
+            forward: Vec3::NEG_Z,
+            velocity: Vec3::ZERO,
+        }
+    }
+
+    /// At rest, looking level. `yaw` is radians anticlockwise from -Z, seen from above.
+    pub fn new(position: Vec3, yaw: f32) -> Self {
+        let (sin, cos) = libm::sincosf(yaw);
+        Self {
+            forward: Vec3::new(-sin, 0.0, -cos),
+            ..Self::at(position)
+        }
+    }
+
+    /// At rest, looking along any non-zero vector, which may point up or down.
+    pub fn looking(position: Vec3, direction: Vec3) -> Self {
+        Self {
+            forward: direction.normalize_or_zero(),
+            ..Self::at(position)
+        }
+    }
+
+    /// Sets the velocity, which only prediction uses.
+    #[must_use]
+    pub const fn with_velocity(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// The feet.
+    pub const fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// The unit vector that it looks along.
+    pub const fn forward(&self) -> Vec3 {
+        self.forward
+    }
+
+    /// Metres a second.
+    pub const fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// Takes an offset into the world. The body stays upright, however the gaze is pitched.
+    #[inline]
+    pub(crate) fn place(&self, offset: Vec3) -> Vec3 {
+        if offset.x == 0.0 && offset.z == 0.0 {
+            return self.position + offset;
+        }
+        let ahead = self.forward.with_y(0.0).normalize_or(Vec3::NEG_Z);
+        let right = Vec3::new(-ahead.z, 0.0, ahead.x);
+        self.position + right * offset.x + Vec3::Y * offset.y - ahead * offset.z
+    }
+
+    #[inline]
+    pub(crate) fn is_valid(&self) -> bool {
+        self.position.is_finite() && self.velocity.is_finite() && self.forward.is_normalized()
+    }
+}

@@ -1,0 +1,242 @@
+//! Checked settings, shared between actors.
+
+use crate::stimulus::SenseSet;
+use crate::{ListenerSettings, Sense, SettingsError, SightSettings, SourceSettings, Tag};
+use glam::Vec3;
+use std::sync::Arc;
+
+/// The most sample points that a source may have.
+pub const MAX_SAMPLE_POINTS: usize = 32;
+
+/// The largest distance or time in settings: above real use, and its square is finite.
+const HUGE: f32 = 1e9;
+
+/// Keeps a point exactly on the cone's edge inside it, despite rounding in the cosine.
+const EDGE_SLACK: f32 = 1e-6;
+
+/// Checked [`ListenerSettings`]. Cloning shares them.
+#[derive(Clone, Debug)]
+pub struct Senses(pub(crate) Arc<Profile>);
+
+#[derive(Debug)]
+pub(crate) struct Profile {
+    pub settings: ListenerSettings,
+    /// The least cosine of the angle to a point in view; below -1 for all round.
+    pub min_cosine: f32,
+    pub heard_tags: Option<Vec<Tag>>,
+    pub configured: SenseSet,
+    pub enabled_at_start: SenseSet,
+    max_ages: [f32; 6],
+}
+
+impl Senses {
+    /// Checks settings.
+    ///
+    /// # Errors
+    /// Names the first number that is NaN, infinite or out of range.
+    pub fn new(settings: ListenerSettings) -> Result<Self, SettingsError> {
+        check_offset("eye_offset", settings.eye_offset)?;
+        settings.sight.as_ref().map_or(Ok(()), check_sight)?;
+        let ListenerSettings {
+            sight,
+            hearing,
+            damage,
+            touch,
+            team,
+            prediction,
+            ..
+        } = &settings;
+        let hearing = hearing.as_ref();
+        check(
+            "hearing.range",
+            hearing.map_or(0.0, |hearing| hearing.range),
+            0.0,
+            HUGE,
+        )?;
+        let senses = [
+            (
+                Sense::Sight,
+                "sight.max_age",
+                sight.map(|it| (it.max_age, it.enabled)),
+            ),
+            (
+                Sense::Hearing,
+                "hearing.max_age",
+                hearing.map(|it| (it.max_age, it.enabled)),
+            ),
+            (
+                Sense::Damage,
+                "damage.max_age",
+                damage.map(|it| (it.max_age, it.enabled)),
+            ),
+            (
+                Sense::Touch,
+                "touch.max_age",
+                touch.map(|it| (it.max_age, it.enabled)),
+            ),
+            (
+                Sense::Team,
+                "team.max_age",
+                team.map(|it| (it.max_age, it.enabled)),
+            ),
+            (
+                Sense::Prediction,
+                "prediction.max_age",
+                prediction.map(|it| (it.max_age, it.enabled)),
+            ),
+        ];
+        let (mut configured, mut enabled_at_start) = (SenseSet::empty(), SenseSet::empty());
+        let mut max_ages = [0.0; 6];
+        for (sense, field, common) in senses {
+            let Some((max_age, enabled)) = common else {
+                continue;
+            };
+            check(field, max_age, 0.0, HUGE)?;
+            max_ages[sense as usize] = max_age;
+            configured.insert(sense.into());
+            enabled_at_start.set(sense.into(), enabled);
+        }
+        let half_angle = sight.map_or(0.0, |sight| sight.half_angle());
+        let tags = hearing.and_then(|hearing| hearing.tags.as_ref());
+        Ok(Self(Arc::new(Profile {
+            min_cosine: libm::cosf(half_angle) - EDGE_SLACK,
+            heard_tags: tags.map(|names| names.iter().map(|name| Tag::new(name)).collect()),
+            configured,
+            enabled_at_start,
+            max_ages,
+            settings,
+        })))
+    }
+
+    /// What they were made from.
+    pub fn settings(&self) -> &ListenerSettings {
+        &self.0.settings
+    }
+}
+
+impl Profile {
+    #[inline]
+    pub fn max_age(&self, sense: Sense) -> f32 {
+        self.max_ages[sense as usize]
+    }
+}
+
+impl SightSettings {
+    pub(crate) fn half_angle(&self) -> f32 {
+        self.half_angle_degrees.clamp(0.0, 180.0).to_radians()
+    }
+
+    #[inline]
+    pub(crate) fn reach(&self, seen: bool) -> f32 {
+        if seen {
+            self.lose_radius.max(self.radius)
+        } else {
+            self.radius
+        }
+    }
+}
+
+/// Checked [`SourceSettings`]. Cloning shares them.
+#[derive(Clone, Debug)]
+pub struct Source(pub(crate) Arc<Shape>);
+
+#[derive(Debug)]
+pub(crate) struct Shape {
+    pub settings: SourceSettings,
+    /// How far the points stick out sideways.
+    pub spread: f32,
+}
+
+impl Source {
+    /// Checks settings.
+    ///
+    /// # Errors
+    /// If there are no points or too many, or one is not finite.
+    pub fn new(settings: SourceSettings) -> Result<Self, SettingsError> {
+        if !(1..=MAX_SAMPLE_POINTS).contains(&settings.points.len()) {
+            return Err(SettingsError::PointCount(settings.points.len()));
+        }
+        settings
+            .points
+            .iter()
+            .try_for_each(|&point| check_offset("points", point))?;
+        let spread = settings
+            .points
+            .iter()
+            .map(|point| point.with_y(0.0).length())
+            .fold(0.0, f32::max);
+        Ok(Self(Arc::new(Shape { settings, spread })))
+    }
+
+    /// What it was made from.
+    pub fn settings(&self) -> &SourceSettings {
+        &self.0.settings
+    }
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self(Arc::new(Shape {
+            settings: SourceSettings::default(),
+            spread: 0.0,
+        }))
+    }
+}
+
+fn check(field: &'static str, value: f32, min: f32, max: f32) -> Result<(), SettingsError> {
+    if (min..=max).contains(&value) {
+        Ok(())
+    } else {
+        Err(SettingsError::OutOfRange {
+            field,
+            value,
+            min,
+            max,
+        })
+    }
+}
+
+fn check_offset(field: &'static str, offset: Vec3) -> Result<(), SettingsError> {
+    offset
+        .to_array()
+        .into_iter()
+        .try_for_each(|value| check(field, value, -HUGE, HUGE))
+}
+
+fn check_sight(sight: &SightSettings) -> Result<(), SettingsError> {
+    let awareness = sight.awareness.unwrap_or_default();
+    let amounts = [
+        ("sight.radius", sight.radius),
+        ("sight.lose_radius", sight.lose_radius),
+        (
+            "sight.auto_success_range",
+            sight.auto_success_range.unwrap_or(0.0),
+        ),
+        ("sight.back_offset", sight.back_offset),
+        ("sight.near_clip", sight.near_clip),
+        ("sight.awareness.near_seconds", awareness.near_seconds),
+        ("sight.awareness.far_seconds", awareness.far_seconds),
+        ("sight.awareness.drain_seconds", awareness.drain_seconds),
+    ];
+    amounts
+        .into_iter()
+        .try_for_each(|(field, value)| check(field, value, 0.0, HUGE))?;
+    check(
+        "sight.half_angle_degrees",
+        sight.half_angle_degrees,
+        -HUGE,
+        HUGE,
+    )?;
+    check(
+        "sight.max_tracked",
+        sight.max_tracked.unwrap_or(1) as f32,
+        1.0,
+        u32::MAX as f32,
+    )?;
+    check(
+        "sight.awareness.suspect_at",
+        awareness.suspect_at,
+        1e-6,
+        1.0,
+    )
+}

@@ -1,0 +1,199 @@
+//! The geometry of sight, and the ray test that the game supplies.
+
+use crate::senses::Profile;
+use crate::{Pose, SightSettings};
+use glam::Vec3;
+
+/// A line of sight to test. The bodies of both actors must not block it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ray<Id> {
+    /// The listener's eye.
+    pub from: Vec3,
+    /// A sample point of the target.
+    pub to: Vec3,
+    /// Who looks.
+    pub listener: Id,
+    /// Who is looked at.
+    pub target: Id,
+}
+
+/// The game's ray test. Any `Fn(&Ray<Id>) -> bool` is one.
+///
+/// Rays come in no particular order, and from several threads under the `rayon` feature.
+pub trait LineOfSight<Id>: Sync {
+    /// Whether nothing blocks the ray.
+    fn is_clear(&self, ray: &Ray<Id>) -> bool;
+}
+
+impl<Id, F: Fn(&Ray<Id>) -> bool + Sync> LineOfSight<Id> for F {
+    fn is_clear(&self, ray: &Ray<Id>) -> bool {
+        self(ray)
+    }
+}
+
+/// A world in which nothing blocks sight.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OpenGround;
+
+impl<Id> LineOfSight<Id> for OpenGround {
+    fn is_clear(&self, _: &Ray<Id>) -> bool {
+        true
+    }
+}
+
+/// The first check that stops a listener from sensing something, in the order they are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The listener has no senses, or the target is not a source.
+    Unregistered,
+    /// A listener never senses itself.
+    Itself,
+    /// The sense is missing from the settings or switched off.
+    Disabled,
+    /// The sense's filter rejects the listener's attitude to the target.
+    Affiliation,
+    /// The noise's tag is not on the listener's list.
+    Tag,
+    /// Too far away.
+    Range,
+    /// Nearer to the cone's apex than `near_clip`.
+    NearClip,
+    /// Outside the cone.
+    Angle,
+    /// In the cone, but `max_tracked` others come first.
+    Untracked,
+    /// The latest rays were blocked.
+    Occluded,
+    /// In the cone, and no ray has been cast yet.
+    Waiting,
+    /// In plain view, but the awareness meter is not full.
+    Noticing,
+    /// Nothing stops it.
+    Sensed,
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Unregistered => "not registered as a listener or a source",
+            Self::Itself => "a listener never senses itself",
+            Self::Disabled => "the sense is missing or switched off",
+            Self::Affiliation => "rejected by the affiliation filter",
+            Self::Tag => "the noise's tag is not listened for",
+            Self::Range => "out of range",
+            Self::NearClip => "inside the near clip",
+            Self::Angle => "outside the cone",
+            Self::Untracked => "other targets fill the tracked list",
+            Self::Occluded => "hidden behind something",
+            Self::Waiting => "waiting for a ray",
+            Self::Noticing => "in view, but not yet noticed",
+            Self::Sensed => "sensed",
+        })
+    }
+}
+
+/// A listener's field of view, for debug drawing. Distances are from `apex`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cone {
+    /// Where rays start.
+    pub eye: Vec3,
+    /// The eye, moved back by `back_offset`.
+    pub apex: Vec3,
+    /// The axis, of length 1.
+    pub forward: Vec3,
+    /// Radians from the axis to the edge.
+    pub half_angle: f32,
+    /// The blind distance.
+    pub near_clip: f32,
+    /// The reach for a target not yet seen.
+    pub radius: f32,
+    /// The reach for a target already seen.
+    pub lose_radius: f32,
+}
+
+/// One listener's sight in one update.
+pub(crate) struct View<'a> {
+    pub sight: &'a SightSettings,
+    pub eye: Vec3,
+    apex: Vec3,
+    forward: Vec3,
+    min_cosine: f32,
+}
+
+/// The part of a source that lies in a cone.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Glimpse {
+    /// A bit for each sample point in view.
+    pub points: u32,
+    /// From the eye to the nearest of them.
+    pub distance: f32,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub fn new(profile: &'a Profile, pose: &Pose) -> Option<Self> {
+        let sight = profile.settings.sight.as_ref()?;
+        let eye = pose.place(profile.settings.eye_offset);
+        let apex = eye - pose.forward * sight.back_offset;
+        Some(Self {
+            sight,
+            eye,
+            apex,
+            forward: pose.forward,
+            min_cosine: profile.min_cosine,
+        })
+    }
+
+    #[inline]
+    pub fn test(&self, point: Vec3, reach: f32) -> Verdict {
+        let line = point - self.apex;
+        let length = line.length();
+        if length > reach + self.sight.back_offset {
+            Verdict::Range
+        } else if length < self.sight.near_clip {
+            Verdict::NearClip
+        } else if self.min_cosine >= -1.0 && line.dot(self.forward) < self.min_cosine * length {
+            Verdict::Angle
+        } else {
+            Verdict::Sensed
+        }
+    }
+
+    #[inline]
+    pub fn glimpse(&self, pose: &Pose, offsets: &[Vec3], reach: f32) -> Option<Glimpse> {
+        let (mut points, mut nearest) = (0, f32::INFINITY);
+        for (index, &offset) in offsets.iter().enumerate() {
+            let point = pose.place(offset);
+            if self.test(point, reach) == Verdict::Sensed {
+                points |= 1 << index;
+                nearest = nearest.min(point.distance_squared(self.eye));
+            }
+        }
+        (points != 0).then(|| Glimpse {
+            points,
+            distance: nearest.sqrt(),
+        })
+    }
+
+    pub fn cone(&self) -> Cone {
+        let Self {
+            sight,
+            eye,
+            apex,
+            forward,
+            ..
+        } = *self;
+        Cone {
+            eye,
+            apex,
+            forward,
+            half_angle: sight.half_angle(),
+            near_clip: sight.near_clip,
+            radius: sight.reach(false) + sight.back_offset,
+            lose_radius: sight.reach(true) + sight.back_offset,
+        }
+    }
+}

@@ -1,0 +1,321 @@
+//! The perception system: adding actors and changing their settings.
+
+mod explain;
+mod queries;
+mod reports;
+mod state;
+mod update;
+
+pub use state::{PerceptionState, STATE_VERSION};
+pub use update::UpdateStats;
+
+use crate::actor::{Actor, Actors};
+use crate::error::check_amount;
+use crate::listener::{Listener, Outlook, Schedule};
+use crate::memory::Memory;
+use crate::report::{Report, Sound};
+use crate::sight::Watches;
+use crate::{ActorId, Attitude, Attitudes, Error, Pose, RayBudget, Sense, Senses, Source, Team};
+use std::sync::Arc;
+
+/// Every actor's senses and memory. `Id` is the game's name for an actor.
+///
+/// Add actors, give them [senses](Self::set_listener) or make them [visible](Self::set_source), and
+/// each tick [set their poses](Self::set_pose), report noises and hits, and [update](Self::update).
+#[derive(Clone, Debug)]
+pub struct Perception<Id> {
+    actors: Actors<Id>,
+    /// By the actor's slot.
+    listeners: Vec<Option<Listener<Id>>>,
+    listener_count: usize,
+    reports: Vec<Report<Id>>,
+    latest_noise: Option<Sound<Id>>,
+    ray_budget: RayBudget,
+    now: f64,
+    updates: u64,
+    next_phase: u32,
+    /// Some listener may hold a stale handle.
+    needs_purge: bool,
+    scratch: update::Scratch<Id>,
+}
+
+impl<Id> Default for Perception<Id> {
+    fn default() -> Self {
+        Self {
+            actors: Actors::default(),
+            listeners: Vec::new(),
+            listener_count: 0,
+            reports: Vec::new(),
+            latest_noise: None,
+            ray_budget: RayBudget::Auto,
+            now: 0.0,
+            updates: 0,
+            next_phase: 0,
+            needs_purge: false,
+            scratch: update::Scratch::default(),
+        }
+    }
+}
+
+impl<Id: ActorId> Perception<Id> {
+    /// A world with no actors.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    fn slot(&self, id: Id) -> Result<usize, Error<Id>> {
+        self.actors.slot(id).ok_or(Error::UnknownActor(id))
+    }
+
+    fn actor(&self, id: Id) -> Result<&Actor<Id>, Error<Id>> {
+        self.slot(id).map(|slot| &self.actors.slots[slot])
+    }
+
+    fn actor_mut(&mut self, id: Id) -> Result<&mut Actor<Id>, Error<Id>> {
+        self.slot(id).map(|slot| &mut self.actors.slots[slot])
+    }
+
+    fn listener(&self, id: Id) -> Option<(&Actor<Id>, &Listener<Id>)> {
+        let slot = self.actors.slot(id)?;
+        Some((&self.actors.slots[slot], self.listeners[slot].as_ref()?))
+    }
+
+    fn listener_mut(&mut self, id: Id) -> Result<&mut Listener<Id>, Error<Id>> {
+        let slot = self.slot(id)?;
+        self.listeners[slot].as_mut().ok_or(Error::NotListener(id))
+    }
+
+    /// Adds an actor that can make noises and be reported, but cannot yet sense or be seen.
+    ///
+    /// # Errors
+    /// If the id is taken or the pose is invalid.
+    pub fn add(&mut self, id: Id, team: Team, pose: Pose) -> Result<(), Error<Id>> {
+        if self.contains(id) {
+            return Err(Error::DuplicateActor(id));
+        }
+        if !pose.is_valid() {
+            return Err(Error::InvalidPose(id));
+        }
+        if self.actors.insert(id, team, pose) == self.listeners.len() {
+            self.listeners.push(None);
+        }
+        Ok(())
+    }
+
+    /// Removes an actor in constant time, and says whether it existed. It leaves all memories at
+    /// once, and the next update raises Lost and Forgotten for those who saw and knew it.
+    pub fn remove(&mut self, id: Id) -> bool {
+        self.remove_listener(id);
+        let Some(slot) = self.actors.by_id.remove(&id) else {
+            return false;
+        };
+        self.vanish(slot as usize);
+        self.actors.free.push(slot);
+        true
+    }
+
+    fn vanish(&mut self, slot: usize) {
+        let actor = &mut self.actors.slots[slot];
+        actor.source = None;
+        actor.epoch = actor.epoch.wrapping_add(1);
+        self.needs_purge = true;
+    }
+
+    /// Gives an actor senses, or replaces them. Memory stays; each sense is switched on or off as
+    /// the new settings say.
+    ///
+    /// # Errors
+    /// If the actor is unknown.
+    pub fn set_listener(&mut self, id: Id, senses: &Senses) -> Result<(), Error<Id>> {
+        let slot = self.slot(id)?;
+        let (senses, enabled) = (senses.clone(), senses.0.enabled_at_start);
+        if let Some(listener) = &mut self.listeners[slot] {
+            (listener.outlook.senses, listener.outlook.enabled) = (senses, enabled);
+            listener.schedule.forced = true;
+            listener.memory.review_at = f64::NEG_INFINITY;
+            return Ok(());
+        }
+        self.listeners[slot] = Some(Listener {
+            outlook: Outlook {
+                senses,
+                enabled,
+                personal: Vec::new(),
+            },
+            schedule: Schedule {
+                interval: 1,
+                phase: self.next_phase,
+                forced: false,
+                last_check: self.now,
+            },
+            watches: Watches::new(),
+            memory: Memory::new(Vec::new()),
+        });
+        self.listener_count += 1;
+        self.next_phase = self.next_phase.wrapping_add(1);
+        Ok(())
+    }
+
+    /// Takes away an actor's senses and memory, without events. Says whether it had any.
+    pub fn remove_listener(&mut self, id: Id) -> bool {
+        let had = self
+            .actors
+            .slot(id)
+            .is_some_and(|slot| self.listeners[slot].take().is_some());
+        self.listener_count -= usize::from(had);
+        had
+    }
+
+    /// Lets an actor be seen, or replaces its sample points.
+    ///
+    /// # Errors
+    /// If the actor is unknown.
+    pub fn set_source(&mut self, id: Id, source: &Source) -> Result<(), Error<Id>> {
+        self.actor_mut(id)?.source = Some(source.clone());
+        Ok(())
+    }
+
+    /// Stops an actor from being seen. Everyone forgets it, and any personal attitude to it, as if
+    /// it had been [removed](Self::remove). Says whether it was a source.
+    pub fn remove_source(&mut self, id: Id) -> bool {
+        let slot = self
+            .actors
+            .slot(id)
+            .filter(|&slot| self.actors.slots[slot].source.is_some());
+        slot.map(|slot| self.vanish(slot)).is_some()
+    }
+
+    /// Moves an actor.
+    ///
+    /// # Errors
+    /// If the actor is unknown or the pose is invalid; it then keeps its last pose.
+    pub fn set_pose(&mut self, id: Id, pose: Pose) -> Result<(), Error<Id>> {
+        if !pose.is_valid() {
+            return Err(Error::InvalidPose(id));
+        }
+        self.actor_mut(id)?.pose = pose;
+        Ok(())
+    }
+
+    /// Moves an actor to another team.
+    ///
+    /// # Errors
+    /// If the actor is unknown.
+    pub fn set_team(&mut self, id: Id, team: Team) -> Result<(), Error<Id>> {
+        self.actor_mut(id)?.team = team;
+        Ok(())
+    }
+
+    /// Scales how fast awareness of this actor fills, for light or crouching. Default 1; at 0 it
+    /// drains. Listeners without awareness, and those that already see it, are not affected.
+    ///
+    /// # Errors
+    /// If the actor is unknown, or the factor is negative or not finite.
+    pub fn set_visibility(&mut self, id: Id, visibility: f32) -> Result<(), Error<Id>> {
+        check_amount("visibility", visibility)?;
+        self.actor_mut(id)?.visibility = visibility;
+        Ok(())
+    }
+
+    /// Switches a sense on.
+    ///
+    /// # Errors
+    /// If the actor is not a listener, or its settings lack the sense.
+    pub fn enable(&mut self, id: Id, sense: Sense) -> Result<(), Error<Id>> {
+        self.switch(id, sense, true)
+    }
+
+    /// Switches a sense off. Without sight, every seen target is Lost; memory stays.
+    ///
+    /// # Errors
+    /// If the actor is not a listener, or its settings lack the sense.
+    pub fn disable(&mut self, id: Id, sense: Sense) -> Result<(), Error<Id>> {
+        self.switch(id, sense, false)
+    }
+
+    fn switch(&mut self, id: Id, sense: Sense, on: bool) -> Result<(), Error<Id>> {
+        let Listener {
+            outlook, schedule, ..
+        } = self.listener_mut(id)?;
+        if !outlook.senses.0.configured.contains(sense.into()) {
+            return Err(Error::MissingSense(id, sense));
+        }
+        schedule.forced |= sense == Sense::Sight && outlook.has(sense) != on;
+        outlook.enabled.set(sense.into(), on);
+        Ok(())
+    }
+
+    /// Checks a listener's sight only on every `updates`-th update, staggered against other
+    /// listeners; 0 and 1 both mean every update. Reports, ageing and expiry are not delayed.
+    ///
+    /// # Errors
+    /// If the actor is not a listener.
+    pub fn set_sight_interval(&mut self, id: Id, updates: u32) -> Result<(), Error<Id>> {
+        self.listener_mut(id)?.schedule.interval = updates.max(1);
+        Ok(())
+    }
+
+    /// Sets how many rays each update may cast.
+    pub fn set_ray_budget(&mut self, budget: RayBudget) {
+        self.ray_budget = budget;
+    }
+
+    /// Sets the attitudes between teams, in place of any [function](Self::set_attitude_function).
+    pub fn set_attitudes(&mut self, attitudes: Attitudes) {
+        self.actors.attitudes = attitudes;
+        self.actors.attitude_function = None;
+    }
+
+    /// Decides attitudes by `function(listener, its team, the other's team)`, in place of the
+    /// world's [`Attitudes`]. It is not asked about [`NO_TEAM`](crate::NO_TEAM), and is not saved.
+    pub fn set_attitude_function(
+        &mut self,
+        function: impl Fn(Id, Team, Team) -> Attitude + Send + Sync + 'static,
+    ) {
+        self.actors.attitude_function = Some(Arc::new(function));
+    }
+
+    /// Sets what one listener thinks of one actor whatever their teams, such as a grudge; `None`
+    /// clears it.
+    ///
+    /// # Errors
+    /// If the first is not a listener or the second is unknown.
+    pub fn set_personal_attitude(
+        &mut self,
+        listener: Id,
+        other: Id,
+        attitude: Option<Attitude>,
+    ) -> Result<(), Error<Id>> {
+        let handle = self.actors.handle_at(self.slot(other)?);
+        let personal = &mut self.listener_mut(listener)?.outlook.personal;
+        personal.retain(|entry| entry.0 != other);
+        if let Some(attitude) = attitude {
+            personal.insert(
+                personal.partition_point(|entry| entry.0 < other),
+                (other, handle, attitude),
+            );
+        }
+        Ok(())
+    }
+
+    /// Makes a listener forget a target. The next update raises Lost, if it was seen, and
+    /// Forgotten; a target still in view is then gained again.
+    ///
+    /// # Errors
+    /// If the actor is not a listener.
+    pub fn forget(&mut self, listener: Id, target: Id) -> Result<(), Error<Id>> {
+        self.listener_mut(listener)?
+            .forget_where(|known| known == target);
+        self.needs_purge = true;
+        Ok(())
+    }
+
+    /// [Forgets](Self::forget) every target.
+    ///
+    /// # Errors
+    /// If the actor is not a listener.
+    pub fn forget_all(&mut self, listener: Id) -> Result<(), Error<Id>> {
+        self.listener_mut(listener)?.forget_where(|_| true);
+        self.needs_purge = true;
+        Ok(())
+    }
+}

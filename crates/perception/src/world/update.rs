@@ -1,0 +1,368 @@
+//! One update. Listeners are handled in batches that share nothing, so any number of threads gives
+//! the same result.
+
+use super::Perception;
+use crate::actor::Actors;
+use crate::budget::{Claim, Selector};
+use crate::error::check_amount;
+use crate::grid::Index;
+use crate::listener::Listener;
+use crate::memory::{Outbox, Record};
+use crate::report::Report;
+use crate::sight::{Candidate, Check, Looker};
+use crate::{ActorId, Cause, Error, Event, LineOfSight, Targets};
+use smallvec::SmallVec;
+use std::{fmt, ops::Range};
+
+/// Listeners per task: enough to outweigh handing it to a thread.
+const BATCH: usize = 128;
+
+/// How much work an update did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UpdateStats {
+    /// Rays cast.
+    pub rays: usize,
+    /// Pairs that needed a ray and were put off by the budget.
+    pub waiting: usize,
+}
+
+/// Buffers that are reused from update to update. They hold no state, so a clone starts empty.
+pub(super) struct Scratch<Id> {
+    sources: Index,
+    hearers: Index,
+    deliveries: Vec<(usize, usize)>,
+    selector: Selector<Id>,
+    batches: Vec<Batch<Id>>,
+    /// Each listener's events: its id, its batch and their place there.
+    runs: Vec<(Id, usize, Range<usize>)>,
+}
+
+impl<Id> Default for Scratch<Id> {
+    fn default() -> Self {
+        Self {
+            sources: Index::default(),
+            hearers: Index::default(),
+            deliveries: Vec::new(),
+            selector: Selector::default(),
+            batches: Vec::new(),
+            runs: Vec::new(),
+        }
+    }
+}
+
+impl<Id> Clone for Scratch<Id> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<Id> fmt::Debug for Scratch<Id> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("..")
+    }
+}
+
+struct Batch<Id> {
+    found: Vec<Candidate<Id>>,
+    claims: Vec<Claim<Id>>,
+    events: Vec<Event<Id>>,
+    stats: UpdateStats,
+}
+
+impl<Id> Batch<Id> {
+    fn new() -> Self {
+        Self {
+            found: Vec::new(),
+            claims: Vec::new(),
+            events: Vec::new(),
+            stats: UpdateStats::default(),
+        }
+    }
+}
+
+/// What all listeners read during an update.
+struct Frame<'a, Id, L: ?Sized> {
+    actors: &'a Actors<Id>,
+    sources: &'a Index,
+    reports: &'a [Report<Id>],
+    deliveries: &'a [(usize, usize)],
+    line_of_sight: &'a L,
+    now: f64,
+    update: u64,
+    needs_purge: bool,
+    last_served: Option<Claim<Id>>,
+}
+
+impl<Id: ActorId> Perception<Id> {
+    /// Advances by `dt` seconds, and appends what changed to `events`.
+    ///
+    /// Events are ordered by listener. Each listener's come in this order: targets forgotten or
+    /// removed since the last update, sight, reports, expiry, forgetting, and one `Updated`. Reports
+    /// keep the order in which they were made; the rest are ordered by target.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite.
+    pub fn update(
+        &mut self,
+        dt: f32,
+        line_of_sight: &(impl LineOfSight<Id> + ?Sized),
+        events: &mut Vec<Event<Id>>,
+    ) -> Result<UpdateStats, Error<Id>> {
+        check_amount("dt", dt)?;
+        self.now += f64::from(dt);
+        self.updates = self.updates.wrapping_add(1);
+        let mut scratch = std::mem::take(&mut self.scratch);
+        self.index_sources(&mut scratch.sources);
+        self.route_reports(&mut scratch.hearers, &mut scratch.deliveries);
+        scratch
+            .batches
+            .resize_with(self.listeners.len().div_ceil(BATCH), Batch::new);
+        let mut frame = Frame {
+            actors: &self.actors,
+            sources: &scratch.sources,
+            reports: &self.reports,
+            deliveries: &scratch.deliveries,
+            line_of_sight,
+            now: self.now,
+            update: self.updates,
+            needs_purge: std::mem::take(&mut self.needs_purge),
+            last_served: None,
+        };
+        for_each_batch(
+            &mut self.listeners,
+            &mut scratch.batches,
+            |first, listeners, batch| {
+                frame.plan(first, listeners, batch);
+            },
+        );
+        let claims = scratch.batches.iter().map(|batch| &batch.claims[..]);
+        frame.last_served = scratch
+            .selector
+            .last_served(claims, self.ray_budget.rays(self.listener_count));
+        for_each_batch(
+            &mut self.listeners,
+            &mut scratch.batches,
+            |first, listeners, batch| {
+                frame.finish(first, listeners, batch);
+            },
+        );
+        self.reports.clear();
+        let stats = scratch.collect(events);
+        self.scratch = scratch;
+        Ok(stats)
+    }
+
+    fn index_sources(&self, index: &mut Index) {
+        // A few listeners are enough to size the cells.
+        let stride = (self.listeners.len() / 16) | 1;
+        let sample = self.listeners.iter().step_by(stride).flatten();
+        let (sum, sighted) = sample
+            .filter_map(|listener| listener.outlook.senses.settings().sight.as_ref())
+            .fold((0.0, 0.0), |(sum, sighted), sight| {
+                (sum + sight.radius, sighted + 1.0)
+            });
+        let reach = if sighted > 0.0 {
+            sum / sighted
+        } else {
+            crate::SightSettings::default().radius
+        };
+        let sources = self
+            .actors
+            .slots
+            .iter()
+            .enumerate()
+            .filter_map(|(slot, actor)| {
+                Some((
+                    slot,
+                    actor.team,
+                    actor.pose.position,
+                    actor.source.as_ref()?.0.spread,
+                ))
+            });
+        index.rebuild(sources, reach);
+    }
+}
+
+fn for_each_batch<Id: ActorId>(
+    listeners: &mut [Option<Listener<Id>>],
+    batches: &mut [Batch<Id>],
+    work: impl Fn(usize, &mut [Option<Listener<Id>>], &mut Batch<Id>) + Sync,
+) {
+    #[cfg(feature = "rayon")]
+    if batches.len() > 1 && rayon::current_num_threads() > 1 {
+        use rayon::prelude::*;
+        let jobs = listeners.par_chunks_mut(BATCH).zip(batches).enumerate();
+        return jobs.for_each(|(index, (listeners, batch))| work(index * BATCH, listeners, batch));
+    }
+    for (index, (listeners, batch)) in listeners.chunks_mut(BATCH).zip(batches).enumerate() {
+        work(index * BATCH, listeners, batch);
+    }
+}
+
+impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
+    fn plan(&self, first: usize, listeners: &mut [Option<Listener<Id>>], batch: &mut Batch<Id>) {
+        batch.claims.clear();
+        for (me, listener) in self.actors.slots[first..].iter().zip(listeners) {
+            let Some(Listener {
+                outlook,
+                schedule,
+                watches,
+                ..
+            }) = listener
+            else {
+                continue;
+            };
+            if self.needs_purge {
+                watches.retain(|watch| self.actors.resolve(watch.handle).is_some());
+                outlook
+                    .personal
+                    .retain(|entry| self.actors.resolve(entry.1).is_some());
+            }
+            if schedule.is_due(self.update)
+                && let Some(looker) = Looker::new(self.actors, me, outlook)
+            {
+                looker.plan(watches, self.sources, &mut batch.found, &mut batch.claims);
+            }
+        }
+    }
+
+    fn finish(&self, first: usize, listeners: &mut [Option<Listener<Id>>], batch: &mut Batch<Id>) {
+        batch.events.clear();
+        batch.stats = UpdateStats::default();
+        let mut deliveries =
+            &self.deliveries[self.deliveries.partition_point(|entry| entry.0 < first)..];
+        for (slot, listener) in (first..).zip(listeners) {
+            let mine;
+            (mine, deliveries) = deliveries.split_at(
+                deliveries
+                    .iter()
+                    .take_while(|entry| entry.0 == slot)
+                    .count(),
+            );
+            if let Some(listener) = listener {
+                let start = batch.events.len();
+                self.perceive(slot, listener, mine, batch);
+                if batch.events.len() > start {
+                    summarise(&mut batch.events, start);
+                }
+            }
+        }
+    }
+
+    fn perceive(
+        &self,
+        slot: usize,
+        listener: &mut Listener<Id>,
+        deliveries: &[(usize, usize)],
+        batch: &mut Batch<Id>,
+    ) {
+        let Self {
+            actors,
+            now,
+            line_of_sight,
+            last_served,
+            ..
+        } = *self;
+        let Listener {
+            outlook,
+            schedule,
+            watches,
+            memory,
+        } = listener;
+        let (me, profile) = (&actors.slots[slot], &*outlook.senses.0);
+        let outbox = &mut Outbox {
+            listener: me.id,
+            profile,
+            now,
+            events: &mut batch.events,
+        };
+        if self.needs_purge {
+            memory.purge(actors, outbox);
+        }
+        if schedule.is_due(self.update) {
+            let (elapsed, interval) = ((now - schedule.last_check) as f32, schedule.interval);
+            (schedule.last_check, schedule.forced) = (now, false);
+            if let Some(looker) = Looker::new(actors, me, outlook) {
+                let mut check = Check {
+                    looker,
+                    line_of_sight,
+                    last_served,
+                    elapsed,
+                    interval,
+                    rays: 0,
+                    waiting: 0,
+                };
+                check.run(watches, memory, outbox);
+                batch.stats.rays += check.rays;
+                batch.stats.waiting += check.waiting;
+            } else {
+                for watch in watches.drain(..).filter(|watch| watch.progress.seen) {
+                    memory.lose_sight(watch.target, outbox);
+                }
+            }
+        }
+        for &(_, report) in deliveries {
+            let Some((target, trace)) = self.reports[report].sensed_by(actors, me, outlook, now)
+            else {
+                continue;
+            };
+            outbox.updated(target, &trace, Cause::Reported);
+            if let Some((target, handle)) = target.zip(target.and_then(|id| actors.handle(id))) {
+                memory.store(
+                    Record {
+                        target,
+                        handle,
+                        trace,
+                    },
+                    profile,
+                );
+            }
+        }
+        if now >= memory.review_at {
+            memory.review(outbox);
+        }
+    }
+}
+
+/// Appends `Updated` for the listener whose events begin at `start`, if it is owed one.
+fn summarise<Id: ActorId>(events: &mut Vec<Event<Id>>, start: usize) {
+    let (mut targets, mut any) = (SmallVec::new(), false);
+    for event in &events[start..] {
+        if let Event::TargetUpdated { target, .. } = *event {
+            any = true;
+            targets.extend(target);
+        }
+    }
+    if any {
+        targets.sort_unstable();
+        targets.dedup();
+        events.push(Event::Updated {
+            listener: events[start].listener(),
+            targets: Targets(targets),
+        });
+    }
+}
+
+impl<Id: ActorId> Scratch<Id> {
+    /// Joins the batches' events in order of listener, and adds up their work.
+    fn collect(&mut self, events: &mut Vec<Event<Id>>) -> UpdateStats {
+        let mut stats = UpdateStats::default();
+        self.runs.clear();
+        for (index, batch) in self.batches.iter().enumerate() {
+            stats.rays += batch.stats.rays;
+            stats.waiting += batch.stats.waiting;
+            let mut start = 0;
+            for run in batch.events.chunk_by(|a, b| a.listener() == b.listener()) {
+                self.runs
+                    .push((run[0].listener(), index, start..start + run.len()));
+                start += run.len();
+            }
+        }
+        self.runs.sort_unstable_by_key(|run| run.0);
+        for (_, batch, range) in self.runs.drain(..) {
+            events.extend_from_slice(&self.batches[batch].events[range]);
+        }
+        stats
+    }
+}
