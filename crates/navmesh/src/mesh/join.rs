@@ -6,10 +6,10 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::PolygonIndex;
 use super::ground::{Ground, Rim, rims_of};
-use crate::query::nodes_on_portal;
+
 use crate::tile::Area;
 
-/// A tile numbers the search nodes of its +X border, its +Z border and its inside apart, so that
+/// A tile numbers the portals of its +X border, its +Z border and its inside apart, so that
 /// a neighbour's references into one group survive a change to another.
 pub(crate) const NODE_GROUPS: usize = 3;
 const INSIDE: usize = 2;
@@ -21,14 +21,12 @@ pub(crate) struct Edge {
     pub end: Vec3,
     pub beyond: PolygonIndex,
     pub area_beyond: Area,
-    /// How many search nodes lie on it: none on a wall.
-    pub node_count: u8,
-    /// Whether its nodes are numbered from `end` to `start`.
+    /// Whether it runs against the direction that the portal's owner has for it.
     pub reversed: bool,
-    /// The owning tile's slot times [`NODE_GROUPS`], plus the group.
+    /// The slot of the tile that owns the portal times [`NODE_GROUPS`], plus the group.
     pub node_group: u32,
-    /// Within the group.
-    pub first_node: u32,
+    /// The portal's number within the group.
+    pub node: u32,
 }
 
 impl Edge {
@@ -38,10 +36,10 @@ impl Edge {
             end,
             beyond: PolygonIndex::NONE,
             area_beyond: Area(0),
-            node_count: 0,
+
             reversed: false,
             node_group: 0,
-            first_node: 0,
+            node: 0,
         }
     }
 }
@@ -79,11 +77,11 @@ impl Tile {
         }
         crossings.sort_by_key(|(corner, _)| *corner);
 
-        let mut first_nodes = vec![0; ground.mesh.corners.len()];
+        let mut nodes = vec![0; ground.mesh.corners.len()];
         for polygon in 0..ground.mesh.polygons.len() {
             for rim in rims_of(&ground.mesh, polygon) {
                 if let Some(twin) = ground.twins[rim.corner as usize] {
-                    tile.add_inner_portal(slot, rim, twin, &mut first_nodes);
+                    tile.add_inner_portal(slot, rim, twin, &mut nodes);
                 } else {
                     let from = crossings.partition_point(|(corner, _)| *corner < rim.corner);
                     let to = crossings.partition_point(|(corner, _)| *corner <= rim.corner);
@@ -107,15 +105,15 @@ impl Tile {
         self.edge_starts.len() as u32 - 1
     }
 
-    fn add_inner_portal(&mut self, slot: u32, rim: Rim, twin: Rim, first_nodes: &mut [u32]) {
+    fn add_inner_portal(&mut self, slot: u32, rim: Rim, twin: Rim, nodes: &mut [u32]) {
         let [start, end] = self.ground.ends_of(rim);
-        let node_count = nodes_on_portal(start, end);
+
         let reversed = twin.polygon < rim.polygon;
         if !reversed {
             for corner in [rim.corner, twin.corner] {
-                first_nodes[corner as usize] = self.node_counts[INSIDE];
+                nodes[corner as usize] = self.node_counts[INSIDE];
             }
-            self.node_counts[INSIDE] += u32::from(node_count);
+            self.node_counts[INSIDE] += 1;
             let [near, far] = [rim, twin].map(|rim| self.ground.patches[rim.polygon as usize]);
             if near != far {
                 self.contacts.push((near, slot, far));
@@ -129,10 +127,9 @@ impl Tile {
                 polygon: twin.polygon,
             },
             area_beyond: self.ground.mesh.polygons[twin.polygon as usize].area,
-            node_count,
             reversed,
             node_group: slot * NODE_GROUPS as u32 + INSIDE as u32,
-            first_node: first_nodes[rim.corner as usize],
+            node: nodes[rim.corner as usize],
         });
     }
 
@@ -170,11 +167,10 @@ impl Tile {
         } else {
             (here, there)
         };
-        let mut first_node = 0;
-        for seam in seams(low.1, high.1, axis, climb) {
+        for (seam, node) in seams(low.1, high.1, axis, climb).into_iter().zip(0..) {
             let (near, far) = (usize::from(reversed), usize::from(!reversed));
             let polygon = seam.rims[far].polygon;
-            let node_count = nodes_on_portal(seam.ends[0], seam.ends[1]);
+
             let portal = Edge {
                 start: seam.ends[near],
                 end: seam.ends[far],
@@ -183,15 +179,14 @@ impl Tile {
                     polygon,
                 },
                 area_beyond: there.1.mesh.polygons[polygon as usize].area,
-                node_count,
                 reversed,
                 node_group: low.0 * NODE_GROUPS as u32 + axis as u32,
-                first_node,
+                node,
             };
             crossings.push((seam.rims[near].corner, portal));
-            first_node += u32::from(node_count);
+
             if !reversed {
-                self.node_counts[axis] = first_node;
+                self.node_counts[axis] += 1;
                 let patch = here.1.patches[seam.rims[near].polygon as usize];
                 self.contacts
                     .push((patch, there.0, there.1.patches[polygon as usize]));

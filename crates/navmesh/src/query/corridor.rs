@@ -5,8 +5,10 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use wide::f32x4;
+
 use super::funnel::{Gate, Leg};
-use super::graph::{Arrivals, Via};
+use super::graph::{Arrivals, Via, least};
 use super::{Filter, Path, PathLink, Portal, Travel, Waypoint};
 use crate::mesh::{Edge, Location, NavMesh, PolygonIndex};
 
@@ -30,7 +32,8 @@ pub(super) struct Corridor {
     /// One more than there are joints are in use. The rest keep their memory for later.
     legs: Vec<Leg>,
     joints: Vec<Joint>,
-    chain: Vec<u32>,
+    /// Arrivals from last to first, each with the spot by which the way passes it.
+    chain: Vec<(u32, Vec3)>,
 }
 
 impl Corridor {
@@ -77,17 +80,16 @@ impl Corridor {
     /// Becomes the taut form of the way by which a search came to an arrival.
     pub fn follow(&mut self, mesh: &NavMesh, arrivals: &Arrivals, last: u32, filter: &Filter) {
         let mut chain = std::mem::take(&mut self.chain);
-        let parent = |&index: &u32| (index != 0).then(|| arrivals.list[index as usize].parent);
-        chain.extend(std::iter::successors(Some(last), parent));
+        trace_back(mesh, arrivals, last, filter, &mut chain);
         self.joints.clear();
-        for index in chain.drain(..).rev() {
+        for (index, position) in chain.drain(..).rev() {
             let arrival = &arrivals.list[index as usize];
-            let rate = filter.cost(mesh.tiles.area(arrival.polygon));
+            let rate = mesh.rate_in(filter, arrival.polygon);
             let current = self.joints.len();
             match arrival.via {
                 Via::Start => {}
                 Via::Goal(_) => {
-                    self.legs[current].to = arrival.position;
+                    self.legs[current].to = position;
                     continue;
                 }
                 Via::Link(end) => {
@@ -101,11 +103,11 @@ impl Corridor {
                         self.legs[current].gates.push(gate);
                         continue;
                     }
-                    self.legs[current].to = arrival.position;
+                    self.legs[current].to = position;
                     self.joints.push(Joint::Gate(gate));
                 }
             }
-            self.begin_leg(arrival.position, arrival.polygon, rate);
+            self.begin_leg(position, arrival.polygon, rate);
         }
         self.chain = chain;
         for leg in &mut self.legs[..=self.joints.len()] {
@@ -212,6 +214,38 @@ impl Corridor {
             }
         }
         Path::new(waypoints, polygons, portals, self.travel(mesh), expansions)
+    }
+}
+
+fn trace_back(
+    mesh: &NavMesh,
+    arrivals: &Arrivals,
+    last: u32,
+    filter: &Filter,
+    chain: &mut Vec<(u32, Vec3)>,
+) {
+    let mut index = last;
+    let mut next = arrivals.list[last as usize].ends[0];
+    loop {
+        let arrival = &arrivals.list[index as usize];
+        let mut position = arrival.ends[0];
+        // Where a portal is crossed matters only if the cost can change there.
+        if matches!(arrival.via, Via::Portal(_)) && !filter.is_uniform() {
+            let (spots, rate) = (arrival.spots(), mesh.rate_in(filter, arrival.polygon));
+            let costs = arrival.costs + f32x4::splat(rate) * spots.distances_to(next);
+            let cheapest = costs
+                .to_array()
+                .iter()
+                .position(|&cost| cost == least(costs));
+            position = spots.spot(cheapest.unwrap_or(0));
+        }
+        chain.push((index, position));
+        next = match arrival.via {
+            Via::Start => return,
+            Via::Link(end) => mesh.links.end(end).1.position,
+            Via::Portal(_) | Via::Goal(_) => position,
+        };
+        index = arrival.parent;
     }
 }
 

@@ -1,6 +1,6 @@
 //! What an agent may walk on, and what it costs.
 
-use crate::mesh::{Edge, NavMesh};
+use crate::mesh::{Edge, NavMesh, PolygonIndex};
 use crate::tile::Area;
 
 bitflags::bitflags! {
@@ -124,6 +124,11 @@ impl Filter {
         flags.intersects(self.include) && !flags.intersects(self.exclude)
     }
 
+    #[inline]
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.costs.is_empty()
+    }
+
     /// No ground costs less than this.
     pub(crate) fn lowest_cost(&self) -> f32 {
         self.costs.iter().copied().fold(1.0, f32::min)
@@ -141,6 +146,16 @@ impl NavMesh {
     #[inline]
     pub(crate) fn allows_area(&self, filter: &Filter, area: Area) -> bool {
         filter.passes(self.area_flags(area)) && filter.cost(area) < f32::INFINITY
+    }
+
+    /// The cost of a metre in a polygon.
+    #[inline]
+    pub(crate) fn rate_in(&self, filter: &Filter, polygon: PolygonIndex) -> f32 {
+        if filter.is_uniform() {
+            1.0
+        } else {
+            filter.cost(self.tiles.area(polygon))
+        }
     }
 
     #[inline]

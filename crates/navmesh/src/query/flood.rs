@@ -1,6 +1,6 @@
 //! Costs between one place and many, from a single search.
 
-use super::graph::{Arrivals, Goal, Graph, Next, Rules, Via};
+use super::graph::{Arrivals, Goal, Graph, Next, Rules, Via, least};
 use super::{Filter, SCRATCH, Scratch};
 use crate::mesh::{Location, NavMesh};
 
@@ -101,7 +101,7 @@ impl NavMesh {
             if left > 0 {
                 let graph = Graph::new(self, rules, &goals);
                 graph.begin(arrivals, source.polygon.index, source.position);
-                let allowance = ZIGZAG * range + self.span_of(source, filter);
+                let allowance = ZIGZAG * range;
                 graph.flood(arrivals, queue, |arrivals, index| {
                     if let Via::Goal(number) = arrivals.list[index as usize].via {
                         corridor.follow(self, arrivals, index, filter);
@@ -122,24 +122,11 @@ impl NavMesh {
         })
     }
 
-    /// The cost of the longest edge of a place's polygon: how far the first node can mislead.
-    fn span_of(&self, place: Location, filter: &Filter) -> f32 {
-        let edges = self.tiles.edges(place.polygon.index).iter();
-        let spacings = edges
-            .filter(|edge| edge.node_count > 0)
-            .map(|edge| edge.start.distance(edge.end) / f32::from(edge.node_count));
-        spacings.fold(0.0, f32::max) * filter.cost(self.tiles.area(place.polygon.index))
-    }
-
-    /// An arrival's cost, less what crossing its portal elsewhere than at a node could save.
+    /// An arrival's cost, less what crossing its portal elsewhere than at a spot could save.
     fn least_cost_at(&self, arrivals: &Arrivals, index: u32, filter: &Filter) -> f32 {
         let arrival = &arrivals.list[index as usize];
-        let Via::Portal(edge) = arrival.via else {
-            return arrival.cost;
-        };
         let before = arrivals.list[arrival.parent as usize].polygon;
-        let edge = &self.tiles.edges(before)[edge as usize];
-        let spacing = edge.start.distance(edge.end) / f32::from(edge.node_count);
-        arrival.cost - spacing * filter.cost(self.tiles.area(before))
+        least(arrival.costs)
+            - arrival.ends[0].distance(arrival.ends[1]) * self.rate_in(filter, before)
     }
 }

@@ -1,20 +1,70 @@
-//! The mesh as a graph. Its nodes are a few points on each portal, the far ends of links and the
-//! goals; any two nodes of a polygon are joined by a straight line.
+//! The mesh as a graph.
+//!
+//! Its nodes are portals, the far ends of links, and goals. A portal can be crossed at four spots,
+//! which one SIMD instruction handles together; any two spots of a polygon are joined by a straight
+//! line. One spot would often choose the wrong way round an obstacle.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
+use wide::f32x4;
 
 use super::Filter;
 use crate::mesh::{Edge, NODE_GROUPS, NavMesh, PolygonIndex};
 
-/// Metres of portal for each node. More nodes choose better between ways round an obstacle.
-const NODE_SPACING: f32 = 4.0;
-const MOST_NODES_ON_PORTAL: u8 = 3;
+/// Where along a portal its spots are. Paths turn at corners, so two are close to the ends.
+const SHARES: f32x4 = f32x4::from_array([0.1, 0.36, 0.64, 0.9]);
 
-pub(crate) fn nodes_on_portal(start: Vec3, end: Vec3) -> u8 {
-    ((start.xz().distance(end.xz()) / NODE_SPACING).ceil() as u8).clamp(1, MOST_NODES_ON_PORTAL)
+/// Ways that are equal but for rounding would have the same ground searched again and again.
+const WORTHWHILE: f32x4 = f32x4::from_array([1.0 + 8.0 * f32::EPSILON; 4]);
+
+const UNREACHED: f32x4 = f32x4::from_array([f32::INFINITY; 4]);
+
+/// The four spots of a node, by axis.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spots([f32x4; 3]);
+
+impl Spots {
+    #[inline]
+    fn between([start, end]: [Vec3; 2]) -> Self {
+        let span = end - start;
+        Self([0, 1, 2].map(|axis| f32x4::splat(start[axis]) + f32x4::splat(span[axis]) * SHARES))
+    }
+
+    /// In the same order from either side.
+    #[inline]
+    pub fn on(edge: &Edge) -> Self {
+        Self::between(ends_of(edge))
+    }
+
+    #[inline]
+    pub fn spot(&self, index: usize) -> Vec3 {
+        Vec3::from_array(self.0.map(|axis| axis.to_array()[index]))
+    }
+
+    #[inline]
+    pub fn distances_to(&self, point: Vec3) -> f32x4 {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.0[axis] - f32x4::splat(point[axis]));
+        (x * x + y * y + z * z).sqrt()
+    }
+}
+
+#[inline]
+fn ends_of(edge: &Edge) -> [Vec3; 2] {
+    if edge.reversed {
+        [edge.end, edge.start]
+    } else {
+        [edge.start, edge.end]
+    }
+}
+
+/// The least of four numbers, none of which is NaN.
+#[inline]
+pub(super) fn least(values: f32x4) -> f32 {
+    let lesser = |a: f32, b: f32| if a < b { a } else { b };
+    let [a, b, c, d] = values.to_array();
+    lesser(lesser(a, c), lesser(b, d))
 }
 
 /// Gives every node a number from 0: portals tile by tile, then links, then goals.
@@ -22,7 +72,7 @@ pub(crate) fn nodes_on_portal(start: Vec3, end: Vec3) -> u8 {
 pub(crate) struct Numbering {
     group_starts: Vec<u32>,
     pub(super) first_link: u32,
-    pub(super) first_goal: u32,
+    first_goal: u32,
 }
 
 impl Numbering {
@@ -43,22 +93,9 @@ impl Numbering {
         }
     }
 
-    /// The nodes of an edge, with their positions.
     #[inline]
-    pub(super) fn nodes_on(&self, edge: &Edge) -> impl Iterator<Item = (u32, Vec3)> + use<> {
-        let first = self.group_starts[edge.node_group as usize] + edge.first_node;
-        let (start, end) = if edge.reversed {
-            (edge.end, edge.start)
-        } else {
-            (edge.start, edge.end)
-        };
-        let step = (end - start) * (1.0 / f32::from(edge.node_count));
-        (0..edge.node_count).map(move |index| {
-            (
-                first + u32::from(index),
-                start + step * (f32::from(index) + 0.5),
-            )
-        })
+    pub(super) fn node_of(&self, portal: &Edge) -> u32 {
+        self.group_starts[portal.node_group as usize] + portal.node
     }
 }
 
@@ -83,8 +120,10 @@ pub(super) enum Via {
 /// One way of coming to a node.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrival {
-    pub position: Vec3,
-    pub cost: f32,
+    /// For each spot; infinite where an earlier arrival was as cheap.
+    pub costs: f32x4,
+    /// Those of a portal, or twice the same point.
+    pub ends: [Vec3; 2],
     pub node: u32,
     /// The polygon to go on through. Turning back into the one before never pays.
     pub polygon: PolygonIndex,
@@ -92,38 +131,57 @@ pub(super) struct Arrival {
     pub via: Via,
 }
 
-/// Every arrival of a search that was the cheapest at its node when it was made.
+impl Arrival {
+    #[inline]
+    pub fn spots(&self) -> Spots {
+        Spots::between(self.ends)
+    }
+}
+
+/// Every arrival of a search that was the cheapest at some spot when it was made.
 #[derive(Default)]
 pub(super) struct Arrivals {
     pub list: Vec<Arrival>,
-    /// For each node, the cost of its best arrival.
-    costs: Vec<f32>,
+    /// For each node, the least cost of each spot.
+    best: Vec<f32x4>,
 }
 
 impl Arrivals {
     /// Forgets the last search, in time that depends on that search and not on the mesh.
-    pub fn clear(&mut self, nodes: u32) {
+    fn clear(&mut self, nodes: u32) {
         for arrival in self.list.drain(..) {
-            self.costs[arrival.node as usize] = f32::INFINITY;
+            self.best[arrival.node as usize] = UNREACHED;
         }
-        if self.costs.len() < nodes as usize {
-            self.costs.resize(nodes as usize, f32::INFINITY);
+        if self.best.len() < nodes as usize {
+            self.best.resize(nodes as usize, UNREACHED);
         }
     }
 
     #[inline]
     fn offer(&mut self, arrival: Arrival) {
-        let best = &mut self.costs[arrival.node as usize];
-        if arrival.cost < *best {
-            *best = arrival.cost;
-            self.list.push(arrival);
+        let best = &mut self.best[arrival.node as usize];
+        let better = (arrival.costs * WORTHWHILE).simd_lt(*best);
+        if better.any() {
+            *best = better.select(arrival.costs, *best);
+            self.list.push(Arrival {
+                costs: better.select(arrival.costs, UNREACHED),
+                ..arrival
+            });
         }
     }
 
+    pub fn best_at(&self, node: u32) -> f32x4 {
+        self.best[node as usize]
+    }
+
+    /// Whether an arrival is still the cheapest at any spot.
     #[inline]
     pub fn is_best(&self, index: u32) -> bool {
         let arrival = &self.list[index as usize];
-        arrival.cost <= self.costs[arrival.node as usize]
+        arrival
+            .costs
+            .simd_eq(self.best[arrival.node as usize])
+            .any()
     }
 }
 
@@ -142,17 +200,24 @@ pub(super) enum Rules<'a> {
     Outward(&'a Filter),
     /// What the filter allows, for travel towards the start.
     Inward(&'a Filter),
-    /// Everything, both ways, at a cost of 1: no filter makes a way shorter than this.
+    /// Everything, both ways, for no more than its length: no filter makes a way shorter.
     Unrestricted,
 }
 
 /// Arrivals, cheapest first. The bits of a cost, which is never negative, sort as it does.
 pub(super) type Queue = BinaryHeap<Reverse<u64>>;
 
+/// What a flood does with an arrival.
+pub(super) enum Next {
+    Expand,
+    Skip,
+    Stop,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Graph<'a> {
-    pub mesh: &'a NavMesh,
-    pub numbering: &'a Numbering,
+    mesh: &'a NavMesh,
+    numbering: &'a Numbering,
     rules: Rules<'a>,
     /// Sorted by polygon.
     goals: &'a [Goal],
@@ -172,9 +237,10 @@ impl<'a> Graph<'a> {
     pub fn begin(&self, arrivals: &mut Arrivals, polygon: PolygonIndex, position: Vec3) {
         let node = self.numbering.first_goal + self.goals.len() as u32;
         arrivals.clear(node + 1);
+        let (costs, ends) = (f32x4::ZERO, [position; 2]);
         arrivals.offer(Arrival {
-            position,
-            cost: 0.0,
+            costs,
+            ends,
             node,
             polygon,
             parent: 0,
@@ -194,8 +260,8 @@ impl<'a> Graph<'a> {
     pub fn expand(&self, arrivals: &mut Arrivals, parent: u32) {
         let from = arrivals.list[parent as usize];
         let (mesh, filter) = (self.mesh, self.filter());
-        let rate = filter.map_or(1.0, |filter| filter.cost(mesh.tiles.area(from.polygon)));
-        let cost_to = |point: Vec3| from.cost + rate * from.position.distance(point);
+        let rate = f32x4::splat(filter.map_or(1.0, |filter| mesh.rate_in(filter, from.polygon)));
+        let (spots, costs) = (from.spots(), from.costs.to_array());
         let behind = match from.via {
             Via::Portal(_) => arrivals.list[from.parent as usize].polygon,
             _ => PolygonIndex::NONE,
@@ -207,18 +273,21 @@ impl<'a> Graph<'a> {
             {
                 continue;
             }
-            for (node, position) in self.numbering.nodes_on(edge) {
-                let (cost, via) = (cost_to(position), Via::Portal(index));
-                arrivals.offer(Arrival {
-                    position,
-                    cost,
-                    node,
-                    polygon: edge.beyond,
-                    parent,
-                    via,
-                });
-            }
+            let ends = ends_of(edge);
+            let targets = Spots::between(ends);
+            let by = |spot: usize| {
+                f32x4::splat(costs[spot]) + rate * targets.distances_to(spots.spot(spot))
+            };
+            arrivals.offer(Arrival {
+                costs: by(0).fast_min(by(1)).fast_min(by(2).fast_min(by(3))),
+                ends,
+                node: self.numbering.node_of(edge),
+                polygon: edge.beyond,
+                parent,
+                via: Via::Portal(index),
+            });
         }
+        let cost_to = |point: Vec3| least(from.costs + rate * spots.distances_to(point));
         let first = self
             .goals
             .partition_point(|goal| goal.polygon < from.polygon);
@@ -235,9 +304,10 @@ impl<'a> Graph<'a> {
         ) in here.zip(first as u32..)
         {
             let (node, via) = (self.numbering.first_goal + index, Via::Goal(number));
+            let costs = f32x4::splat(cost_to(position));
             arrivals.offer(Arrival {
-                position,
-                cost: cost_to(position),
+                costs,
+                ends: [position; 2],
                 node,
                 polygon,
                 parent,
@@ -245,15 +315,12 @@ impl<'a> Graph<'a> {
             });
         }
         if mesh.links.any_attached() {
-            for end in mesh
-                .links
-                .ends_in(from.polygon)
-                .filter(|&end| self.may_enter_link(end))
-            {
-                let (status, near, far) = mesh.links.end(end);
+            for end in mesh.links.ends_in(from.polygon) {
+                let Some(toll) = self.toll(end) else { continue };
+                let (_, near, far) = mesh.links.end(end);
                 arrivals.offer(Arrival {
-                    position: far.position,
-                    cost: cost_to(near.position) + status.cost(),
+                    costs: f32x4::splat(cost_to(near.position) + toll),
+                    ends: [far.position; 2],
                     node: self.numbering.first_link + end,
                     polygon: far.polygon.index,
                     parent,
@@ -263,25 +330,28 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn may_enter_link(&self, end: u32) -> bool {
+    /// The cost of a link from one of its ends, if it may be taken.
+    fn toll(&self, end: u32) -> Option<f32> {
+        let (status, near, far) = self.mesh.links.end(end);
         let (filter, entrance) = match self.rules {
             Rules::Outward(filter) => (filter, end),
             Rules::Inward(filter) => (filter, end ^ 1),
-            Rules::Unrestricted => return true,
+            Rules::Unrestricted => {
+                return Some(status.cost().min(near.position.distance(far.position)));
+            }
         };
-        let beyond = self
-            .mesh
-            .tiles
-            .area(self.mesh.links.end(end).2.polygon.index);
-        self.mesh.allows_link_from(filter, entrance) && self.mesh.allows_area(filter, beyond)
+        let beyond = self.mesh.tiles.area(far.polygon.index);
+        let allowed =
+            self.mesh.allows_link_from(filter, entrance) && self.mesh.allows_area(filter, beyond);
+        allowed.then(|| status.cost())
     }
 
-    /// Dijkstra's search from a begun start. `settle` sees each node once, cheapest first.
+    /// Dijkstra's search from a begun start. `visit` sees arrivals cheapest first, and a goal once.
     pub fn flood(
         &self,
         arrivals: &mut Arrivals,
         queue: &mut Queue,
-        mut settle: impl FnMut(&Arrivals, u32) -> Next,
+        mut visit: impl FnMut(&Arrivals, u32) -> Next,
     ) {
         queue.clear();
         queue.push(Reverse(0));
@@ -291,21 +361,16 @@ impl<'a> Graph<'a> {
                 continue;
             }
             let known = arrivals.list.len();
-            match settle(arrivals, index) {
+            match visit(arrivals, index) {
                 Next::Expand => self.expand(arrivals, index),
                 Next::Skip => continue,
                 Next::Stop => return,
             }
             for (arrival, index) in arrivals.list[known..].iter().zip(known as u64..) {
-                queue.push(Reverse(u64::from(arrival.cost.to_bits()) << 32 | index));
+                queue.push(Reverse(
+                    u64::from(least(arrival.costs).to_bits()) << 32 | index,
+                ));
             }
         }
     }
-}
-
-/// What a flood does after settling a node.
-pub(super) enum Next {
-    Expand,
-    Skip,
-    Stop,
 }

@@ -4,11 +4,12 @@
 //! the walls run. The distances hold for one shape of the mesh: after a change, searches use the
 //! straight line until they have been measured again.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
+use wide::{f32x4, i16x8};
 
-use super::graph::{Graph, Next, Rules, Via};
+use super::graph::{Graph, Next, Rules, Spots, Via, least};
 use super::{SCRATCH, Scratch};
 use crate::mesh::{NavMesh, PolygonIndex};
 
@@ -18,157 +19,211 @@ const LANDMARKS: usize = 16;
 /// on every tick.
 const QUIET_STEPS: u32 = 15;
 
-/// A node's distance from each landmark, in one cache line.
+/// The longest distance, in units. It leaves room for rounding below `i16::MAX`.
+const MOST_UNITS: f32 = 32_000.0;
+
+/// The distances of a portal's four spots from each pair of landmarks.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-struct Distances([Vec4; LANDMARKS / 4]);
+struct Row([[i16; 8]; LANDMARKS / 2]);
+
+#[derive(Debug, Default)]
+struct Table {
+    rows: Vec<Row>,
+    /// Metres. Whole numbers halve the memory that a search has to fetch.
+    unit: f32,
+}
 
 type Seed = (PolygonIndex, Vec3);
 
-/// One flood of the whole mesh. Each connected part has landmarks of its own, so that a round
-/// measures from one place in every part.
-#[derive(Debug)]
-struct Round {
-    distances: Vec<f32>,
-    /// In each part, the place furthest from all landmarks so far.
-    next_seeds: Vec<Seed>,
+/// A table in the making. Each connected part of the mesh has landmarks of its own, so a round
+/// floods the whole mesh once, from one place in every part.
+#[derive(Debug, Default)]
+struct Survey {
+    /// The first only finds the parts and their size.
+    rounds: usize,
+    table: Table,
+    /// For each portal, the distance to the nearest landmark so far.
+    nearest: Vec<f32>,
+    /// In each part, the place furthest from all of them.
+    seeds: Vec<Seed>,
 }
 
-/// The rounds, the first of which only finds the parts, and the table made of the others.
 #[derive(Debug, Default)]
 pub(crate) struct LandmarkCache {
-    rounds: [OnceLock<Round>; LANDMARKS + 1],
-    table: OnceLock<Vec<Distances>>,
+    survey: Mutex<Survey>,
+    table: OnceLock<Table>,
 }
 
 impl LandmarkCache {
-    /// Steps from a change until the landmarks are in use again.
-    pub const REFRESH_STEPS: u32 = QUIET_STEPS + LANDMARKS as u32 + 2;
+    const ROUNDS: usize = LANDMARKS + 1;
 
-    fn round(&self, mesh: &NavMesh, number: usize) -> &Round {
-        self.rounds[number].get_or_init(|| {
-            let earlier: Vec<&Round> = (0..number).map(|it| self.round(mesh, it)).collect();
-            SCRATCH.with_borrow_mut(|scratch| Round::new(mesh, &earlier, scratch))
-        })
+    /// Steps from a change until the landmarks are in use again.
+    pub const REFRESH_STEPS: u32 = QUIET_STEPS + Self::ROUNDS as u32;
+
+    /// Clones of a mesh share this work, so some or all of it may be done already.
+    fn advance_to(&self, mesh: &NavMesh, rounds: usize) {
+        let mut survey = self.survey.lock().unwrap_or_else(PoisonError::into_inner);
+        while survey.rounds < rounds {
+            SCRATCH.with_borrow_mut(|scratch| survey.take_round(mesh, scratch));
+        }
     }
 
-    fn table(&self, mesh: &NavMesh) -> &[Distances] {
+    fn table(&self, mesh: &NavMesh) -> &Table {
         self.table.get_or_init(|| {
-            let mut table = vec![Distances::default(); mesh.numbering().first_link as usize];
-            for landmark in 0..LANDMARKS {
-                let round = self.round(mesh, landmark + 1);
-                for (row, &distance) in table.iter_mut().zip(&round.distances) {
-                    row.0[landmark / 4][landmark % 4] = distance;
-                }
-            }
-            table
+            self.advance_to(mesh, Self::ROUNDS);
+            let mut survey = self.survey.lock().unwrap_or_else(PoisonError::into_inner);
+            std::mem::replace(
+                &mut *survey,
+                Survey {
+                    rounds: Self::ROUNDS,
+                    ..Survey::default()
+                },
+            )
+            .table
         })
     }
 }
 
-impl Round {
-    fn new(mesh: &NavMesh, earlier: &[&Round], scratch: &mut Scratch) -> Self {
-        let nodes = mesh.numbering().first_link as usize;
-        let mut round = Self {
-            distances: vec![f32::INFINITY; nodes],
-            next_seeds: Vec::new(),
-        };
-        if let Some(last) = earlier.last() {
-            for &seed in &last.next_seeds {
-                round.measure(mesh, seed, &earlier[1..], scratch);
-            }
-            return round;
-        }
-        for polygon in mesh.polygons() {
-            let index = polygon.id().index;
-            let mut nodes = mesh
-                .tiles
-                .edges(index)
-                .iter()
-                .flat_map(|it| mesh.numbering().nodes_on(it));
-            if let Some((node, position)) = nodes.next()
-                && round.distances[node as usize] == f32::INFINITY
-            {
-                round.measure(mesh, (index, position), &[], scratch);
+impl Survey {
+    fn take_round(&mut self, mesh: &NavMesh, scratch: &mut Scratch) {
+        if self.rounds == 0 {
+            self.find_parts(mesh, scratch);
+        } else {
+            for part in 0..self.seeds.len() {
+                self.seeds[part] = self.measure(mesh, self.seeds[part], scratch).1;
             }
         }
-        round
+        self.rounds += 1;
     }
 
-    fn measure(&mut self, mesh: &NavMesh, seed: Seed, landmarks: &[&Round], scratch: &mut Scratch) {
-        let graph = Graph::new(mesh, Rules::Unrestricted, &[]);
-        graph.begin(&mut scratch.arrivals, seed.0, seed.1);
-        let mut furthest = (0.0, seed);
-        graph.flood(
-            &mut scratch.arrivals,
-            &mut scratch.queue,
-            |arrivals, index| {
-                let arrival = &arrivals.list[index as usize];
-                if let Via::Portal(_) = arrival.via {
-                    self.distances[arrival.node as usize] = arrival.cost;
-                    let others = landmarks
-                        .iter()
-                        .map(|round| round.distances[arrival.node as usize]);
-                    let nearest = others.fold(arrival.cost, f32::min);
-                    if nearest > furthest.0 {
-                        furthest = (nearest, (arrival.polygon, arrival.position));
-                    }
+    fn find_parts(&mut self, mesh: &NavMesh, scratch: &mut Scratch) {
+        let numbering = mesh.numbering();
+        self.nearest = vec![f32::INFINITY; numbering.first_link as usize];
+        let (mut radius, mut widest) = (0.0_f32, 0.0_f32);
+        for polygon in mesh.polygons().map(|polygon| polygon.id().index) {
+            for portal in mesh
+                .tiles
+                .edges(polygon)
+                .iter()
+                .filter(|edge| edge.beyond.exists())
+            {
+                widest = widest.max(portal.start.distance(portal.end));
+                if self.nearest[numbering.node_of(portal) as usize] == f32::INFINITY {
+                    let (distance, seed) = self.measure(mesh, (polygon, portal.start), scratch);
+                    radius = radius.max(distance);
+                    self.seeds.push(seed);
                 }
-                Next::Expand
-            },
-        );
-        self.next_seeds.push(furthest.1);
+            }
+        }
+        self.nearest.fill(f32::INFINITY);
+        self.table = Table {
+            rows: vec![Row::default(); self.nearest.len()],
+            unit: (2.0 * (radius + widest)).max(1.0) / MOST_UNITS,
+        };
+    }
+
+    /// Floods one part, and returns its place that is now furthest from every landmark.
+    fn measure(&mut self, mesh: &NavMesh, seed: Seed, scratch: &mut Scratch) -> (f32, Seed) {
+        let Scratch {
+            arrivals, queue, ..
+        } = scratch;
+        let graph = Graph::new(mesh, Rules::Unrestricted, &[]);
+        graph.begin(arrivals, seed.0, seed.1);
+        graph.flood(arrivals, queue, |_, _| Next::Expand);
+        let mut furthest = (0.0, seed);
+        for arrival in arrivals
+            .list
+            .iter()
+            .filter(|it| matches!(it.via, Via::Portal(_)))
+        {
+            let (node, distances) = (arrival.node as usize, arrivals.best_at(arrival.node));
+            if let Some(landmark) = self.rounds.checked_sub(1) {
+                let units = distances
+                    .to_array()
+                    .map(|distance| (distance / self.table.unit) as i16);
+                self.table.rows[node].0[landmark / 2][landmark % 2 * 4..][..4]
+                    .copy_from_slice(&units);
+            }
+            self.nearest[node] = self.nearest[node].min(least(distances));
+            if self.nearest[node] > furthest.0 {
+                furthest = (
+                    self.nearest[node],
+                    (arrival.polygon, arrival.spots().spot(1)),
+                );
+            }
+        }
+        furthest
     }
 }
 
 /// The landmarks' bound on the distance to one goal.
 pub(super) struct LandmarkBound<'a> {
-    table: &'a [Distances],
-    /// The goal is no node, so its distances are bracketed by way of its polygon's nodes.
-    at_least: Distances,
-    at_most: Distances,
+    table: &'a Table,
+    /// The goal is no portal, so its distances are bracketed by way of its polygon's portals.
+    at_least: [i16x8; LANDMARKS / 2],
+    at_most: [i16x8; LANDMARKS / 2],
 }
 
 impl<'a> LandmarkBound<'a> {
-    /// `None` while the landmarks are stale, or if the goal's polygon has no portal.
+    /// `None` while the landmarks are stale, or if no portal leads to the goal's polygon.
     pub fn new(mesh: &'a NavMesh, polygon: PolygonIndex, goal: Vec3) -> Option<Self> {
         if !mesh.landmarks_ready() {
             return None;
         }
         let table = mesh.derived.landmarks.table(mesh);
-        let mut at_least = Distances([Vec4::INFINITY; LANDMARKS / 4]);
-        let mut at_most = Distances([Vec4::NEG_INFINITY; LANDMARKS / 4]);
-        // A link may land nearer to the goal than any portal does.
-        if mesh.links.ends_in(polygon).next().is_some() {
-            return None;
-        }
-        for edge in mesh.tiles.edges(polygon) {
-            for (node, position) in mesh.numbering().nodes_on(edge) {
-                let rest = position.distance(goal);
-                for (lane, distances) in table[node as usize].0.into_iter().enumerate() {
-                    at_least.0[lane] = at_least.0[lane].min(distances + rest);
-                    at_most.0[lane] = at_most.0[lane].max(distances - rest);
+        let mut brackets = [[i16::MAX, 0]; LANDMARKS];
+
+        let mut portals = mesh
+            .tiles
+            .edges(polygon)
+            .iter()
+            .filter(|it| it.beyond.exists())
+            .peekable();
+        portals.peek()?;
+        for portal in portals {
+            let row = &table.rows[mesh.numbering().node_of(portal) as usize];
+            let rests = Spots::on(portal).distances_to(goal).to_array();
+            let rests = rests.map(|rest| (rest / table.unit) as i16);
+            for (bracket, spots) in brackets
+                .iter_mut()
+                .zip(row.0.as_flattened().chunks_exact(4))
+            {
+                for (&distance, rest) in spots.iter().zip(rests) {
+                    bracket[0] = bracket[0].min(distance.saturating_add(rest));
+                    bracket[1] = bracket[1].max(distance.saturating_sub(rest));
                 }
             }
         }
-        at_least.0[0].is_finite().then_some(Self {
+        // A link may lead to the goal past no portal. Then only the looser, opposite reading holds.
+        let linked = mesh.links.ends_in(polygon).next().is_some();
+        let [at_least, at_most] = if linked { [1, 0] } else { [0, 1] }.map(|side| {
+            std::array::from_fn(|pair| {
+                i16x8::from_array(std::array::from_fn(|it| brackets[2 * pair + it / 4][side]))
+            })
+        });
+        Some(Self {
             table,
             at_least,
             at_most,
         })
     }
 
+    /// The bound for each spot of a node.
     #[inline]
-    pub fn from(&self, node: u32) -> f32 {
-        let Some(row) = self.table.get(node as usize) else {
-            return 0.0;
+    pub fn at(&self, node: u32) -> f32x4 {
+        let Some(row) = self.table.rows.get(node as usize) else {
+            return f32x4::ZERO;
         };
-        let mut bound = Vec4::ZERO;
-        for (lane, distances) in row.0.into_iter().enumerate() {
-            let either = (self.at_least.0[lane] - distances).max(distances - self.at_most.0[lane]);
-            bound = bound.max(either);
+        let mut bound = i16x8::ZERO;
+        for (pair, distances) in row.0.map(i16x8::from_array).into_iter().enumerate() {
+            bound =
+                bound.max((self.at_least[pair] - distances).max(distances - self.at_most[pair]));
         }
-        bound.max_element()
+        let units = bound.to_array();
+        let units = [0, 1, 2, 3].map(|spot| f32::from(units[spot].max(units[spot + 4])));
+        // Rounding down both distances can add one unit to their difference.
+        (f32x4::from_array(units) - f32x4::ONE) * f32x4::splat(self.table.unit)
     }
 }
 
@@ -183,18 +238,16 @@ impl NavMesh {
 
     /// Takes one step towards having landmarks again, and returns whether they are ready.
     ///
-    /// The first 15 steps after a change only wait for more changes. Each of the next 18 costs
-    /// at most one flood of the mesh.
+    /// The first 15 steps after a change only wait for more changes. Each of the next 17 costs
+    /// one flood of the mesh.
     pub fn refresh_landmarks(&mut self) -> bool {
         let Some(left) = self.landmark_countdown.checked_sub(1) else {
             return true;
         };
         self.landmark_countdown = left;
-        if left == 0 {
-            self.derived.landmarks.table(self);
-        } else if let Some(round) = (LANDMARKS + 1).checked_sub(left as usize) {
-            self.derived.landmarks.round(self, round);
-        }
+        self.derived
+            .landmarks
+            .advance_to(self, LandmarkCache::ROUNDS.saturating_sub(left as usize));
         left == 0
     }
 

@@ -16,7 +16,7 @@ use std::cell::RefCell;
 
 pub use filter::{CostError, Filter, Flags};
 pub use flood::Travel;
-pub(crate) use graph::{Numbering, nodes_on_portal};
+pub(crate) use graph::Numbering;
 pub(crate) use landmarks::LandmarkCache;
 pub use nearest::Reach;
 pub use path::{NoPath, Path, PathLink, Portal, Route, Waypoint};
