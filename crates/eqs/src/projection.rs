@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::{
-    Category, Checker, Domain, Generator, Geometry, Host, Item, Items, Name, Navigation, Number,
-    Probe, Problem, Reach, Scope, Solid, Walker,
+    Category, Checker, Domain, Generator, Geometry, Ground, Host, Item, Items, Name, Navigation,
+    Number, Probe, Problem, Reach, Scope, Solid, Walker,
     macros::{choice, settings},
 };
 
@@ -107,28 +107,40 @@ pub(crate) struct Projector<'a, Id> {
 }
 
 impl<Id> Projector<'_, Id> {
-    /// Moves the item if it finds ground, and says whether it did.
+    /// Moves the item if it finds ground, and says whether it did. `previous` carries the last
+    /// ground found from one point of a pattern to the next.
     #[inline]
-    pub fn land(&self, item: &mut Item<Id>) -> bool {
-        let ground = match &self.surface {
-            Surface::None => Some((item.position, item.hint)),
-            Surface::Navigation(navigation, walker) => navigation
-                .project(walker, item.position, self.reach)
-                .map(|ground| (ground.position, ground.hint)),
-            Surface::Geometry(geometry, probe) => {
-                let top = item.position + Vec3::Y * self.reach.up;
-                let bottom = item.position - Vec3::Y * self.reach.down;
-                (geometry.cast(probe, top, bottom)).map(|way| (top + (bottom - top) * way, None))
-            }
-        };
-        let Some((mut position, hint)) = ground else {
+    pub fn land(&self, item: &mut Item<Id>, previous: &mut Option<Ground>) -> bool {
+        let Some(ground) = self.ground(item, previous.as_ref()) else {
             return false;
         };
-        position.y += self.lift;
+        *previous = Some(ground);
+        let position = ground.position.with_y(ground.position.y + self.lift);
         if position.is_finite() {
-            (item.position, item.hint) = (position, hint);
+            (item.position, item.hint) = (position, ground.hint);
         }
         position.is_finite()
+    }
+
+    #[inline]
+    fn ground(&self, item: &Item<Id>, previous: Option<&Ground>) -> Option<Ground> {
+        let Item { position, hint, .. } = *item;
+        match &self.surface {
+            Surface::None => Some(Ground { position, hint }),
+            Surface::Navigation(navigation, walker) => match previous {
+                Some(previous) => navigation.project_after(walker, position, self.reach, previous),
+                None => navigation.project(walker, position, self.reach),
+            },
+            Surface::Geometry(geometry, probe) => {
+                let top = position + Vec3::Y * self.reach.up;
+                let bottom = position - Vec3::Y * self.reach.down;
+                let position = top + (bottom - top) * geometry.cast(probe, top, bottom)?;
+                Some(Ground {
+                    position,
+                    hint: None,
+                })
+            }
+        }
     }
 }
 
@@ -155,7 +167,8 @@ impl<H: Host> Source<H> {
             let projector = self
                 .projection
                 .projector(scope, self.generator.needs_ground())?;
-            items.retain(|item| item.actor.is_some() || projector.land(item));
+            let mut previous = None;
+            items.retain(|item| item.actor.is_some() || projector.land(item, &mut previous));
         }
         self.generator.refine(scope, items)
     }

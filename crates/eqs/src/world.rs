@@ -187,6 +187,19 @@ pub trait Navigation<Id> {
     /// The nearest walkable point within `reach`.
     fn project(&self, walker: &Walker<'_, Id>, point: Vec3, reach: Reach) -> Option<Ground>;
 
+    /// [`Navigation::project`] for the next point of a pattern. Override it where a short walk
+    /// from the ground of the `previous` point is quicker than a search.
+    fn project_after(
+        &self,
+        walker: &Walker<'_, Id>,
+        point: Vec3,
+        reach: Reach,
+        previous: &Ground,
+    ) -> Option<Ground> {
+        let _ = previous;
+        self.project(walker, point, reach)
+    }
+
     /// The best complete path. A partial path is `None`.
     fn path(&self, walker: &Walker<'_, Id>, from: &Item<Id>, to: &Item<Id>) -> Option<PathSize>;
 

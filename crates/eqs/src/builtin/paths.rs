@@ -180,7 +180,8 @@ impl<H: Host> Test<H> for Project {
     ) -> Result<(), Problem> {
         let projector = self.0.projector(scope, true)?;
         for (item, reading) in items.iter_mut().zip(readings) {
-            reading.boolean(projector.land(item));
+            // The budget decides which item came before, so that one must not matter.
+            reading.boolean(projector.land(item, &mut None));
         }
         Ok(())
     }

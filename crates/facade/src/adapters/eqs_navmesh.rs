@@ -31,6 +31,12 @@ use skirmish_navmesh::{Area, Filter, Location, NavMesh, PolygonRef, Reach, Trave
 /// A hint is believed if its polygon is within this many metres, which allows for rounding.
 const HINT_TOLERANCE: f32 = 0.01;
 
+/// The longest walk, in metres along each axis, that is likely to beat a search for the ground.
+const SHORT_WALK: f32 = 2.5;
+
+/// Ground this many metres above or below a point is the nearest: no two floors lie closer.
+const SAME_FLOOR: f32 = 0.25;
+
 thread_local! {
     /// Memory for a flood's answers. Nothing in it outlives a call.
     static TRAVELS: Cell<Vec<Option<Travel>>> = const { Cell::new(Vec::new()) };
@@ -152,6 +158,13 @@ impl<M> MeshNavigation<M> {
     }
 }
 
+fn ground(Location { position, polygon }: Location) -> Ground {
+    Ground {
+        position,
+        hint: Some(polygon.to_bits()),
+    }
+}
+
 fn path_size(Travel { length, cost, .. }: Travel) -> PathSize {
     PathSize { length, cost }
 }
@@ -168,10 +181,25 @@ impl<Id, M: Meshes<Id>> Navigation<Id> for MeshNavigation<M> {
         if up != down && !(-down..=up).contains(&(found.position.y - point.y)) {
             found = nearest(point + Vec3::Y * (up - down) / 2.0, (up + down) / 2.0)?;
         }
-        Some(Ground {
-            position: found.position,
-            hint: Some(found.polygon.to_bits()),
-        })
+        Some(ground(found))
+    }
+
+    fn project_after(
+        &self,
+        walker: &Walker<'_, Id>,
+        point: Vec3,
+        reach: eqs::Reach,
+        previous: &Ground,
+    ) -> Option<Ground> {
+        let (mesh, filter) = self.0.mesh_and_filter(walker)?;
+        let heights = -reach.down.min(SAME_FLOOR)..=reach.up.min(SAME_FLOOR);
+        let position = previous.position;
+        (previous.hint.map(PolygonRef::from_bits))
+            .filter(|_| position.abs_diff_eq(point, SHORT_WALK))
+            .and_then(|polygon| mesh.ray(Location { position, polygon }, point, filter))
+            .filter(|ray| ray.wall.is_none() && heights.contains(&(ray.end.position.y - point.y)))
+            .map(|ray| ground(ray.end))
+            .or_else(|| self.project(walker, point, reach))
     }
 
     fn path(&self, walker: &Walker<'_, Id>, from: &Item<Id>, to: &Item<Id>) -> Option<PathSize> {

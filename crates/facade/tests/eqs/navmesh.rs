@@ -181,6 +181,24 @@ proptest! {
     })]
 
     #[test]
+    fn a_pattern_lands_where_its_points_would_alone(
+        plan in "([.~#]{8} ){7}[.]{8}",
+        center in prop::array::uniform3(0.0f32..1.0),
+    ) {
+        let (mesh, dry) = (yard(&plan, 2.0), Filter::new().without_area(Area(1)));
+        let meshes = SingleMesh::new(&mesh).with_filter(&dry);
+        let from = Vec3::from(center) * Vec3::new(16.0, 0.4, 16.0);
+        let together = rows(meshes, QueryOption::new(Grid::new()), from);
+        let option = QueryOption::new(Grid::new()).projection(Onto::None);
+        let mut alone = rows(meshes, option.test(Project::default(), Rules::new()), from);
+        alone.retain(|row| matches!(row.fate, Fate::Scored(_)));
+        prop_assert_eq!(together.len(), alone.len());
+        for (together, alone) in together.iter().zip(alone) {
+            prop_assert!(together.position.abs_diff_eq(alone.position, 1e-4));
+        }
+    }
+
+    #[test]
     fn a_batch_agrees_with_single_paths(
         plan in "(([.]|[.]|[.]|~|#){8} ){3}[.]{8} (([.]|[.]|[.]|~|#){8} ){4}",
         x in 0.1f32..15.9,
