@@ -246,6 +246,7 @@ impl Rules {
             discarded: false,
             excused: false,
             invalid: false,
+            index: 0,
         }
     }
 
@@ -275,9 +276,16 @@ pub struct Reading {
     discarded: bool,
     excused: bool,
     pub(crate) invalid: bool,
+    /// The item's index, kept here in case a test replaces the whole item.
+    pub(crate) index: u32,
 }
 
 impl Reading {
+    #[inline]
+    pub(crate) fn about(self, index: u32) -> Self {
+        Self { index, ..self }
+    }
+
     /// Records a number for one context member. It may be infinite; NaN ends the run with an
     /// error.
     #[inline]

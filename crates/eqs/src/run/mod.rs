@@ -311,12 +311,21 @@ impl<Id: ActorId> Runner<Id> {
         let scope = setting.scope(&progress.inputs, &progress.generated, test);
         let items = &mut progress.living[range];
         self.readings.clear();
-        self.readings.resize(items.len(), stage.rules.blank(&scope));
+        let blank = stage.rules.blank(&scope);
+        self.readings
+            .extend(items.iter().map(|item| blank.about(item.index)));
         let result = stage.test.measure(&scope, items, &mut self.readings);
         scope.close(result)?;
         let count = progress.generated.len();
         let values = &mut progress.values[test * count..][..count];
-        for (item, reading) in items.iter().zip(&self.readings) {
+        for (item, reading) in items.iter_mut().zip(&self.readings) {
+            item.index = reading.index;
+            if stage.kind.moves_items && !item.is_finite() {
+                return Err(Problem::not_finite(format!(
+                    "the new pose of item {}",
+                    item.index
+                )));
+            }
             if reading.invalid {
                 return Err(Problem::not_finite(format!(
                     "the value for item {}",

@@ -143,3 +143,36 @@ fn the_fingerprint_follows_every_change() {
     assert_eq!(std::collections::BTreeSet::from(prints).len(), prints.len());
     assert_eq!(prints[0], query(base()).fingerprint());
 }
+
+/// Replaces each item with a new one, rather than moving it.
+struct Shift(Vec3);
+
+impl Test<Plain> for Shift {
+    fn check(&mut self, _: &mut Checker) -> Result<TestKind, Problem> {
+        Ok(TestKind::BOOLEAN.moves_items())
+    }
+
+    fn measure(
+        &self,
+        _: &Scope<'_, '_, Plain>,
+        items: &mut [Item<u32>],
+        readings: &mut [Reading],
+    ) -> Result<(), Problem> {
+        for (item, reading) in items.iter_mut().zip(readings) {
+            *item = Item::point(item.position + self.0);
+            reading.boolean(item.position.x > 2.5);
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_test_may_replace_items_but_not_lose_them_in_space() {
+    let shifted = |by| along_x(&[1.0, 2.0, 3.0]).test(Shift(by), Rules::new());
+    assert_eq!(
+        Scene::default().points(shifted(Vec3::X)),
+        [at(3.0, 0.0), at(4.0, 0.0)]
+    );
+    let outcome = query(shifted(Vec3::INFINITY)).run(&Services::new(), &me());
+    assert!(matches!(outcome.status, Status::Error(_)), "{outcome:?}");
+}

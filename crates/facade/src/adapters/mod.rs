@@ -1,4 +1,8 @@
 //! Where the crates meet: one module for each pair, which needs only that pair of features.
 
+#[cfg(all(feature = "eqs", feature = "blackboard"))]
+pub mod eqs_blackboard;
 #[cfg(all(feature = "eqs", feature = "navmesh"))]
 pub mod eqs_navmesh;
+#[cfg(all(feature = "eqs", feature = "perception"))]
+pub mod eqs_perception;
