@@ -226,7 +226,12 @@ fn a_damaged_state_is_refused_or_runs_without_panic() {
             continue;
         };
         match Scheduler::restore(state, |_| Some(ring())) {
-            Ok(scheduler) => assert_eq!(play_out(scheduler).len(), 2),
+            // Some changes give another valid state, such as one with no aborted run.
+            Ok(scheduler) => {
+                let running: Vec<_> = scheduler.running().collect();
+                let ended: Vec<_> = play_out(scheduler).iter().map(|end| end.ticket).collect();
+                assert!(running.iter().all(|ticket| ended.contains(ticket)));
+            }
             Err(_) => refused += 1,
         }
     }
