@@ -89,7 +89,10 @@ impl TileMesh {
     /// The height of the ground at a point in a polygon, or within rounding of its outline.
     pub fn height_at(&self, polygon: usize, xz: Vec2) -> f32 {
         match self.relief(polygon) {
-            Some(relief) => self.detail.grids[relief.grid as usize].height_at(xz),
+            Some(relief) => self.detail.grids[relief.grid as usize]
+                .height_at(xz)
+                .max(relief.lowest)
+                .min(relief.highest),
             None => self.fan_height_at(polygon, xz),
         }
     }

@@ -28,6 +28,7 @@ pub use prebuilt::{Prebuilt, PrebuiltError};
 pub(crate) use state::MeshState;
 pub(crate) use tiles::Tiles;
 
+use crate::change::Changes;
 use crate::query::{Flags, LandmarkCache, Numbering};
 use crate::tile::{Area, TileMesh};
 
@@ -44,6 +45,8 @@ pub struct NavMesh {
     /// How many more calls of [`Self::refresh_landmarks`] it takes until searches use them.
     pub(crate) landmark_countdown: u32,
     revision: u64,
+    /// `None` for a mesh of ready-made polygons.
+    pub(crate) changes: Option<Arc<Changes>>,
 }
 
 /// Pure functions of the tiles and links, worked out when first needed. None needs saving.
@@ -72,6 +75,7 @@ impl NavMesh {
             derived: Arc::default(),
             landmark_countdown: 0,
             revision: 0,
+            changes: None,
         }
     }
 

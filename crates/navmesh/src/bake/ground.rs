@@ -1,0 +1,178 @@
+//! The floors of a tile, column by column: what the voxel stages make and the polygon stages read.
+
+use std::ops::Range;
+
+use glam::IVec2;
+
+use super::plan::{Plan, Rectangle};
+use crate::tile::Area;
+
+/// The four sides of a cell, each a quarter turn from the last.
+pub(crate) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+pub(crate) const EAST: usize = 0;
+pub(crate) const SOUTH: usize = 1;
+pub(crate) const WEST: usize = 2;
+pub(crate) const NORTH: usize = 3;
+/// In place of an index.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// Whether an agent's centre may be on a floor, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Footing {
+    Open,
+    /// Too near a wall, a drop or an obstacle.
+    Blocked,
+    /// Open, but for another chunk to bake.
+    OutOfBounds,
+    /// Part of an island that was too small.
+    Dropped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Floor {
+    pub height: i32,
+    /// Capped at the agent's height plus its climb, above which it makes no difference.
+    pub headroom: i32,
+    pub area: Area,
+    pub footing: Footing,
+}
+
+/// A tile and a margin around it.
+#[derive(Clone, Debug)]
+pub(crate) struct Ground {
+    pub tile: IVec2,
+    /// The tile's own cells.
+    pub inner: Rectangle,
+    /// Those and the margin.
+    pub window: Rectangle,
+    pub width: usize,
+    /// Where each column's floors start, and where the last one's end.
+    pub starts: Vec<u32>,
+    /// Lowest first within a column.
+    pub floors: Vec<Floor>,
+    /// For each floor and side, the floor that an agent can step to.
+    pub steps: Vec<[u32; 4]>,
+}
+
+impl Ground {
+    /// Ground whose columns are still to be added.
+    pub fn new(tile: IVec2, margin: i32, plan: &Plan) -> Self {
+        let inner = plan.cells_of(tile);
+        let width = (plan.tile_cells + 2 * margin) as usize;
+        let mut starts = Vec::with_capacity(width * width + 1);
+        starts.push(0);
+        Self {
+            tile,
+            inner,
+            window: inner.grown(margin),
+            width,
+            starts,
+            floors: Vec::with_capacity(width * width),
+            steps: Vec::new(),
+        }
+    }
+
+    pub fn end_column(&mut self) {
+        self.starts.push(self.floors.len() as u32);
+    }
+
+    pub fn column_at(&self, cell: IVec2) -> usize {
+        let local = cell - self.window.min;
+        local.y as usize * self.width + local.x as usize
+    }
+
+    pub fn floors_in(&self, column: usize) -> Range<usize> {
+        self.starts[column] as usize..self.starts[column + 1] as usize
+    }
+
+    pub fn floors_at(&self, cell: IVec2) -> Range<usize> {
+        self.floors_in(self.column_at(cell))
+    }
+
+    pub fn floor_at(&self, cell: IVec2, height: i32) -> Option<usize> {
+        self.floors_at(cell)
+            .find(|&floor| self.floors[floor].height == height)
+    }
+
+    pub fn is_open(&self, floor: usize) -> bool {
+        self.floors[floor].footing == Footing::Open
+    }
+
+    pub fn step(&self, floor: usize, side: usize) -> Option<usize> {
+        let next = self.steps[floor][side];
+        (next != NONE).then_some(next as usize)
+    }
+
+    /// The floors of the tile itself, a row at a time.
+    pub fn inner_rows(&self) -> impl Iterator<Item = Range<usize>> {
+        let Rectangle { min, max } = self.inner;
+        (min.y..=max.y)
+            .map(move |z| self.floors_at(min.with_y(z)).start..self.floors_at(max.with_y(z)).end)
+    }
+
+    /// Calls `visit` with each floor of some cells of the window, row after row.
+    pub fn for_each_floor(&self, cells: Rectangle, mut visit: impl FnMut(IVec2, usize)) {
+        for z in cells.min.y..=cells.max.y {
+            let first = self.column_at(IVec2::new(cells.min.x, z));
+            for (column, x) in (first..).zip(cells.min.x..cells.max.x + 1) {
+                for floor in self.floors_in(column) {
+                    visit(IVec2::new(x, z), floor);
+                }
+            }
+        }
+    }
+
+    /// Joins floors of adjoining columns that are within a climb and share enough headroom.
+    pub fn find_steps(&mut self, plan: &Plan) {
+        let mut steps = vec![[NONE; 4]; self.floors.len()];
+        let mut join = |column: usize, next: usize, side: usize| {
+            for from in self.floors_in(column) {
+                let here = self.floors[from];
+                for to in self.floors_in(next) {
+                    let there = self.floors[to];
+                    let ceiling = (here.height + here.headroom).min(there.height + there.headroom);
+                    if (here.height - there.height).abs() <= plan.climb
+                        && ceiling - here.height.max(there.height) >= plan.height
+                    {
+                        steps[from][side] = to as u32;
+                        steps[to][side + 2] = from as u32;
+                        break;
+                    }
+                }
+            }
+        };
+        for z in 0..self.width {
+            for x in 0..self.width {
+                let column = z * self.width + x;
+                if x + 1 < self.width {
+                    join(column, column + 1, EAST);
+                }
+                if z + 1 < self.width {
+                    join(column, column + self.width, SOUTH);
+                }
+            }
+        }
+        self.steps = steps;
+    }
+
+    /// The mean height of the floors that meet at the corner after `side`.
+    pub fn corner_height(&self, floor: usize, side: usize) -> i32 {
+        let next = (side + 1) % 4;
+        let (first, second) = (self.step(floor, side), self.step(floor, next));
+        let across = first
+            .and_then(|first| self.step(first, next))
+            .or_else(|| self.step(second?, side));
+        let first = first.or_else(|| self.step(across?, (next + 2) % 4));
+        let second = second.or_else(|| self.step(across?, (side + 2) % 4));
+        let (mut sum, mut count) = (self.floors[floor].height, 1);
+        for other in [first, second, across].into_iter().flatten() {
+            sum += self.floors[other].height;
+            count += 1;
+        }
+        if count == 4 {
+            sum >> 2
+        } else {
+            sum.div_euclid(count)
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Ground as it is kept after the bake, so that obstacles can cut a tile without its level.
+//!
+//! Columns come in runs of equal ones, and heights as differences, so flat ground takes a few bytes
+//! a tile and terrain about four a cell. `.nav` files hold these very bytes.
+
+use std::sync::Arc;
+
+use glam::IVec2;
+
+use super::ground::{Floor, Footing, Ground};
+use super::plan::{FARTHEST_HEIGHT, Plan, vertical};
+use crate::bytes::{Reader, Writer};
+use crate::tile::Area;
+
+/// The polygon stages look one cell past the tile.
+const MARGIN: i32 = 1;
+const FOOTINGS: [Footing; 4] = [
+    Footing::Open,
+    Footing::Blocked,
+    Footing::OutOfBounds,
+    Footing::Dropped,
+];
+const HAS_AREA: u8 = 4;
+const HAS_CEILING: u8 = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PackedGround(Arc<[u8]>);
+
+impl PackedGround {
+    pub fn new(ground: &Ground, plan: &Plan) -> Self {
+        let mut writer = Writer::default();
+        let mut last_height = 0;
+        let mut write_run = |floors: &[Floor], length: u32| {
+            writer.unsigned(length);
+            writer.list(floors, |writer, floor| {
+                let has_area = floor.area != Area::default();
+                let has_ceiling = floor.headroom < plan.height + plan.climb;
+                writer.byte(
+                    floor.footing as u8
+                        | (u8::from(has_area) * HAS_AREA)
+                        | (u8::from(has_ceiling) * HAS_CEILING),
+                );
+                writer.signed(floor.height - last_height);
+                last_height = floor.height;
+                if has_area {
+                    writer.byte(floor.area.0);
+                }
+                if has_ceiling {
+                    writer.signed(floor.headroom);
+                }
+            });
+        };
+        let cells = ground.inner.grown(MARGIN);
+        let (mut run, mut length) = (&ground.floors[ground.floors_at(cells.min)], 0);
+        cells.places().for_each(|cell| {
+            let floors = &ground.floors[ground.floors_at(cell)];
+            if floors != run {
+                write_run(run, length);
+                (run, length) = (floors, 0);
+            }
+            length += 1;
+        });
+        write_run(run, length);
+        Self(writer.0.into())
+    }
+
+    /// `None` if the bytes are not ground that a bake with this plan could have made.
+    pub fn from_bytes(bytes: &[u8], plan: &Plan) -> Option<Self> {
+        read_runs(bytes, plan, |_, _| {}).map(|()| Self(bytes.into()))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn unpack(&self, tile: IVec2, plan: &Plan) -> Ground {
+        let mut ground = Ground::new(tile, MARGIN, plan);
+        let read = read_runs(&self.0, plan, |floors, length| {
+            for _ in 0..length {
+                floors.iter().for_each(|&floor| ground.floors.push(floor));
+                ground.end_column();
+            }
+        });
+        read.expect("packed ground is made here, or checked when it is read");
+        ground.find_steps(plan);
+        ground
+    }
+}
+
+/// Visits each run of equal columns, as their floors and their number.
+fn read_runs(bytes: &[u8], plan: &Plan, mut visit: impl FnMut(&[Floor], u32)) -> Option<()> {
+    let mut reader = Reader(bytes);
+    let mut columns_left = (plan.tile_cells + 2 * MARGIN).pow(2) as u32;
+    let mut height = 0;
+    let mut floors: Vec<Floor> = Vec::new();
+    while columns_left > 0 {
+        let length = reader.unsigned()?;
+        columns_left = columns_left.checked_sub(length)?;
+        floors.clear();
+        for _ in 0..reader.unsigned()? {
+            let floor = read_floor(&mut reader, height, plan)?;
+            if floors
+                .last()
+                .is_some_and(|below| below.height + below.headroom > floor.height)
+            {
+                return None;
+            }
+            height = floor.height;
+            floors.push(floor);
+        }
+        visit(&floors, length);
+    }
+    reader.0.is_empty().then_some(())
+}
+
+fn read_floor(reader: &mut Reader, last_height: i32, plan: &Plan) -> Option<Floor> {
+    let flags = reader.byte()?;
+    let height = last_height.checked_add(reader.signed()?)?;
+    let area = Area(if flags & HAS_AREA == 0 {
+        0
+    } else {
+        reader.byte()?
+    });
+    let open_sky = plan.height + plan.climb;
+    let headroom = if flags & HAS_CEILING == 0 {
+        open_sky
+    } else {
+        reader.signed()?
+    };
+    let plausible = height.unsigned_abs() <= vertical(2.0 * FARTHEST_HEIGHT) as u32
+        && (plan.height..=open_sky).contains(&headroom);
+    plausible.then_some(Floor {
+        height,
+        headroom,
+        area,
+        footing: FOOTINGS[usize::from(flags & 3)],
+    })
+}

@@ -1,0 +1,177 @@
+//! Stage 11: polygons that are not flat keep the heights of the cells under them.
+
+use glam::{IVec2, Vec2, Vec3};
+
+use super::Point;
+use super::merge::Polygon;
+use super::outline::Outline;
+use super::sheets::{Sheet, UNKNOWN};
+use crate::bake::plan::{METRE, Plan, Rectangle};
+use crate::tile::{HeightDetail, HeightGrid, Relief};
+
+/// The plane that best fits a polygon's corners.
+pub(super) struct Plane {
+    anchor: Point,
+    offset: f32,
+    rise: Vec2,
+}
+
+impl Plane {
+    pub fn through(corners: &[Point]) -> Self {
+        let anchor = corners[0];
+        let relative = |point: Point| {
+            (point.at - anchor.at)
+                .as_vec2()
+                .extend((point.height - anchor.height) as f32)
+        };
+        let normal: Vec3 = corners
+            .windows(2)
+            .map(|pair| relative(pair[0]).cross(relative(pair[1])))
+            .sum();
+        let centre = corners.iter().copied().map(relative).sum::<Vec3>() / corners.len() as f32;
+        let rise = -normal.truncate() / normal.z;
+        Self {
+            anchor,
+            offset: centre.z - rise.dot(centre.truncate()),
+            rise,
+        }
+    }
+
+    /// Straight up or down.
+    pub fn distance(&self, point: Point) -> f32 {
+        let expected = self.offset + self.rise.dot((point.at - self.anchor.at).as_vec2());
+        ((point.height - self.anchor.height) as f32 - expected).abs()
+    }
+}
+
+fn frame(corners: &[Point]) -> Rectangle {
+    corners
+        .iter()
+        .map(|corner| Rectangle::at(corner.at))
+        .fold(Rectangle::EMPTY, Rectangle::union)
+}
+
+/// Visits the sheet's corners that are strictly inside a convex polygon.
+pub(super) fn for_each_inner_point(corners: &[Point], sheet: &Sheet, mut visit: impl FnMut(Point)) {
+    let frame = frame(corners);
+    for y in frame.min.y + 1..frame.max.y {
+        let (mut first, mut last) = (frame.min.x, frame.max.x);
+        let mut from = corners[corners.len() - 1].at;
+        for to in corners.iter().map(|corner| corner.at) {
+            let edge = to - from;
+            if (from.y <= y) != (to.y <= y) {
+                let shift = edge.x * (y - from.y);
+                if edge.y > 0 {
+                    last = from.x + (shift - 1).div_euclid(edge.y);
+                } else {
+                    first = from.x + (-shift).div_euclid(-edge.y) + 1;
+                }
+            }
+            from = to;
+        }
+        for x in first..last + 1 {
+            let point = sheet.point(IVec2::new(x, y));
+            if point.height != UNKNOWN {
+                visit(point);
+            }
+        }
+    }
+}
+
+pub(super) fn record(
+    polygons: &[Polygon],
+    sheet: &Sheet,
+    outline: &Outline,
+    plan: &Plan,
+    detail: &mut HeightDetail,
+) {
+    let uneven: Vec<bool> = polygons
+        .iter()
+        .map(|polygon| !sheet.is_flat && !is_flat(&polygon.corners, sheet, plan))
+        .collect();
+    let frames = polygons
+        .iter()
+        .zip(&uneven)
+        .filter(|(_, uneven)| **uneven)
+        .map(|(polygon, _)| frame(&polygon.corners));
+    let Some(whole) = frames.reduce(Rectangle::union) else {
+        detail.reliefs.extend(polygons.iter().map(|_| None));
+        return;
+    };
+    let heights = spread(sheet, outline);
+    let rows = |frame: Rectangle| {
+        let width = (frame.max.x - frame.min.x + 1) as usize;
+        let heights = &heights;
+        (frame.min.y..=frame.max.y)
+            .flat_map(move |y| &heights[sheet.index(IVec2::new(frame.min.x, y))..][..width])
+    };
+    let range = |frame: Rectangle| {
+        rows(frame).fold((i32::MAX, UNKNOWN), |(low, high), &height| {
+            (
+                low.min(if height == UNKNOWN { i32::MAX } else { height }),
+                high.max(height),
+            )
+        })
+    };
+    let grid = detail.grids.len() as u32;
+    detail
+        .reliefs
+        .extend(polygons.iter().zip(uneven).map(|(polygon, uneven)| {
+            uneven.then(|| {
+                let (lowest, highest) = range(frame(&polygon.corners));
+                Relief {
+                    grid,
+                    lowest: lowest as f32 / METRE,
+                    highest: highest as f32 / METRE,
+                }
+            })
+        }));
+
+    let (lowest, highest) = range(whole);
+    // Only a sheet that rises more than 64 m within a tile loses precision.
+    let shift = (i32::BITS - (highest - lowest).leading_zeros()).saturating_sub(u16::BITS);
+    let mut samples = Vec::with_capacity(whole.count() as usize);
+    rows(whole).for_each(|&height| samples.push(((height.max(lowest) - lowest) >> shift) as u16));
+    let origin = plan.position_of(sheet.origin + whole.min);
+    detail.grids.push(HeightGrid {
+        origin: Vec3::new(origin.x, lowest as f32 / METRE, origin.y),
+        spacing: plan.cell_size as f32,
+        step: (1 << shift) as f32 / METRE,
+        size: (whole.max - whole.min + 1).as_uvec2(),
+        samples,
+    });
+}
+
+fn is_flat(corners: &[Point], sheet: &Sheet, plan: &Plan) -> bool {
+    let plane = Plane::through(corners);
+    // Rounding alone moves a height by a unit or two.
+    let is_on_plane =
+        |point: Point| plane.distance(point) <= (plan.resolution as f32 / 8.0).max(2.0);
+    let mut is_flat = corners.iter().copied().all(is_on_plane);
+    if is_flat {
+        for_each_inner_point(corners, sheet, |point| is_flat &= is_on_plane(point));
+    }
+    is_flat
+}
+
+/// The sheet's heights, carried one cell past its outline, which polygons may overhang.
+fn spread(sheet: &Sheet, outline: &Outline) -> Vec<i32> {
+    let mut heights = sheet.heights.clone();
+    let whole = Rectangle {
+        min: IVec2::ZERO,
+        max: sheet.size - 1,
+    };
+    for point in &outline.points {
+        Rectangle::at(point.at)
+            .grown(1)
+            .intersection(whole)
+            .places()
+            .for_each(|at| {
+                let height = &mut heights[sheet.index(at)];
+                if *height == UNKNOWN {
+                    *height = point.height;
+                }
+            });
+    }
+    heights
+}

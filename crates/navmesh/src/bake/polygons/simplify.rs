@@ -1,0 +1,207 @@
+//! Stage 8: the staircase of cell edges becomes a few straight segments.
+//!
+//! A shortcut is taken only if it sweeps over no other point of the outline. So segments never
+//! cross, no hole or passage closes, and the triangulation cannot fail.
+
+use std::collections::BTreeSet;
+
+use glam::IVec2;
+
+use super::Point;
+use super::outline::{Beyond, Chain, Outline};
+use super::sheets::Sheet;
+use crate::bake::ground::NONE;
+use crate::bake::plan::Plan;
+use crate::tile::Area;
+
+/// How many cells nearer a wall a segment may be than the traced edge. With the half cell that
+/// erosion may be off by, paths stay clear of walls by the radius less one cell.
+const TOWARD_WALL: f32 = 0.5;
+/// How many cells of floor a segment may cut off: just over the depth of a diagonal's steps.
+const INTO_FLOOR: f32 = 1.25;
+/// How many cells the border between two areas may move.
+const BETWEEN_AREAS: f32 = 0.9;
+/// No shortcut sweeps further than this many cells from itself, along either axis.
+const SWEEP: i32 = 2;
+
+pub(super) struct Segment {
+    pub ends: [Point; 2],
+    pub left: Area,
+    pub right: Option<Area>,
+}
+
+struct Simplifier<'a> {
+    points: &'a [Point],
+    sheet: &'a Sheet,
+    stray: f32,
+    /// For each corner of the sheet, a point of the outline that is there.
+    point_at: Vec<u32>,
+    /// The ends of the segments so far, so that a thin loop cannot fold into one line.
+    taken: BTreeSet<[usize; 2]>,
+}
+
+pub(super) fn simplify(outline: &Outline, sheet: &Sheet, plan: &Plan) -> Vec<Segment> {
+    let points = &outline.points;
+    let mut point_at = vec![NONE; sheet.floors.len()];
+    for (index, point) in (0..).zip(points) {
+        point_at[sheet.index(point.at)] = index;
+    }
+    let mut simplifier = Simplifier {
+        points,
+        sheet,
+        stray: plan.stray as f32 / 2.0,
+        point_at,
+        taken: BTreeSet::new(),
+    };
+    let mut segments = Vec::new();
+    for chain in &outline.chains {
+        let right = match chain.beyond {
+            Beyond::Area(area) => Some(area),
+            _ => None,
+        };
+        let mut kept = simplifier.split(chain);
+        if !matches!(chain.beyond, Beyond::Seam(..)) {
+            simplifier.rejoin(&mut kept, chain.beyond);
+        }
+        segments.extend(kept.windows(2).map(|pair| Segment {
+            ends: [points[pair[0]], points[pair[1]]],
+            left: chain.area,
+            right,
+        }));
+    }
+    segments
+}
+
+impl Simplifier<'_> {
+    /// Douglas and Peucker's method: splits at the worst point until every piece will do.
+    fn split(&mut self, chain: &Chain) -> Vec<usize> {
+        let mut from = chain.points.start;
+        let mut kept = vec![from];
+        let mut pending = vec![chain.points.end - 1];
+        while let Some(&to) = pending.last() {
+            match self.objection(from, to, chain.beyond) {
+                Some(worst) => pending.push(worst),
+                None => {
+                    self.taken.insert(self.key(from, to));
+                    kept.push(to);
+                    pending.pop();
+                    from = to;
+                }
+            }
+        }
+        kept
+    }
+
+    /// Drops the points that later splits made needless.
+    fn rejoin(&mut self, kept: &mut Vec<usize>, beyond: Beyond) {
+        let mut middle = 1;
+        while middle + 1 < kept.len() {
+            let (from, to) = (kept[middle - 1], kept[middle + 1]);
+            if self.objection(from, to, beyond).is_none() {
+                self.taken.insert(self.key(from, to));
+                kept.remove(middle);
+            } else {
+                middle += 1;
+            }
+        }
+    }
+
+    fn key(&self, from: usize, to: usize) -> [usize; 2] {
+        let [from, to] = [from, to].map(|point| self.sheet.index(self.points[point].at));
+        [from.min(to), from.max(to)]
+    }
+
+    /// The point to split at, unless one segment will do from `from` to `to`.
+    fn objection(&self, from: usize, to: usize, beyond: Beyond) -> Option<usize> {
+        let (left_limit, right_limit) = match beyond {
+            Beyond::Wall => (TOWARD_WALL, INTO_FLOOR),
+            _ => (BETWEEN_AREAS, BETWEEN_AREAS),
+        };
+        // Both sides of a seam must split it alike, so errors and ties ignore the direction of travel.
+        let (mut start, mut end, mut limits) = (
+            self.points[from],
+            self.points[to],
+            [left_limit, right_limit],
+        );
+        if start.at.to_array() > end.at.to_array() {
+            (start, end, limits) = (end, start, [right_limit, left_limit]);
+        }
+        let chord = (end.at - start.at).as_vec2();
+        let per_length_squared = 1.0 / chord.length_squared().max(1.0);
+        let mut worst: Option<(f32, [i32; 2], usize)> = None;
+        let mut is_straight = true;
+        for (index, point) in (from + 1..).zip(&self.points[from + 1..to]) {
+            let offset = (point.at - start.at).as_vec2();
+            let along = (offset.dot(chord) * per_length_squared).clamp(0.0, 1.0);
+            let side = chord.perp_dot(offset);
+            is_straight &= side == 0.0;
+            let limit = limits[usize::from(side < 0.0)];
+            let sideways = (offset - chord * along).length_squared() / (limit * limit);
+            let upward = ((point.height - start.height) as f32
+                - (end.height - start.height) as f32 * along)
+                / self.stray;
+            let candidate = (sideways.max(upward * upward), point.at.to_array(), index);
+            if worst.is_none_or(|worst| candidate > worst) {
+                worst = Some(candidate);
+            }
+        }
+        let (error, _, index) = worst?;
+        let will_do = error <= 1.0 && (is_straight || self.is_clear(from, to));
+        (!will_do).then_some(index)
+    }
+
+    /// Whether the shortcut leaves the rest of the outline alone.
+    fn is_clear(&self, from: usize, to: usize) -> bool {
+        let (start, end) = (self.points[from].at, self.points[to].at);
+        let chord = end - start;
+        // A shortcut of one cell could be another chain's own edge, which has no point to sweep over.
+        if chord.length_squared() <= 1 || self.taken.contains(&self.key(from, to)) {
+            return false;
+        }
+        let major = usize::from(chord.y.abs() > chord.x.abs());
+        let minor = 1 - major;
+        for along in start[major].min(end[major]) - 1..=start[major].max(end[major]) + 1 {
+            let middle = start[minor] + (along - start[major]) * chord[minor] / chord[major];
+            for across in middle - SWEEP..=middle + SWEEP {
+                let at = if major == 0 {
+                    IVec2::new(along, across)
+                } else {
+                    IVec2::new(across, along)
+                };
+                if at.min_element() < 0
+                    || at.cmpge(self.sheet.size).any()
+                    || at == start
+                    || at == end
+                {
+                    continue;
+                }
+                let other = self.point_at[self.sheet.index(at)];
+                if other != NONE
+                    && !(from..to).contains(&(other as usize))
+                    && encloses(&self.points[from..=to], at)
+                {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+}
+
+/// Whether a point is on the line that closes the path, or inside the figure that they make.
+fn encloses(path: &[Point], at: IVec2) -> bool {
+    let mut from = path[path.len() - 1].at - at;
+    let first = path[0].at - at;
+    if from.perp_dot(first) == 0 && from.dot(first) <= 0 {
+        return true;
+    }
+    let mut winding = 0;
+    for point in path {
+        let to = point.at - at;
+        if (from.y <= 0) != (to.y <= 0) && (from.perp_dot(to) > 0) == (to.y > 0) {
+            winding += if to.y > 0 { 1 } else { -1 };
+        }
+        from = to;
+    }
+    winding != 0
+}

@@ -1,0 +1,152 @@
+//! Stage 9: a constrained Delaunay triangulation fills the outline, with more points where the
+//! ground rises or dips between them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use spade::handles::FixedVertexHandle;
+use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
+
+use super::Point;
+use super::relief::{Plane, for_each_inner_point};
+use super::sheets::Sheet;
+use super::simplify::Segment;
+use crate::bake::ground::NONE;
+use crate::bake::plan::Plan;
+use crate::tile::Area;
+
+type Delaunay = ConstrainedDelaunayTriangulation<Point>;
+
+impl HasPosition for Point {
+    type Scalar = f64;
+
+    fn position(&self) -> Point2<f64> {
+        Point2::new(self.at.x.into(), self.at.y.into())
+    }
+}
+
+/// One side of a triangle, going anticlockwise.
+#[derive(Clone, Copy)]
+pub(super) struct HalfEdge {
+    pub from: Point,
+    pub area: Area,
+    /// The same edge in the next triangle, if that has the same area.
+    pub twin: u32,
+}
+
+/// Three half edges for each triangle.
+pub(super) fn triangulate(segments: &[Segment], sheet: &Sheet, plan: &Plan) -> Vec<HalfEdge> {
+    let mut points = Vec::new();
+    let mut index_of = BTreeMap::new();
+    let mut number = |point: Point| {
+        *index_of.entry(sheet.index(point.at)).or_insert_with(|| {
+            points.push(point);
+            points.len() - 1
+        })
+    };
+    let ends: Vec<[usize; 2]> = segments
+        .iter()
+        .map(|segment| segment.ends.map(&mut number))
+        .collect();
+    let mut delaunay = Delaunay::try_bulk_load_cdt(points, ends.clone(), |_| {
+        debug_assert!(false, "segments cross")
+    })
+    .expect("small whole numbers are valid coordinates");
+    let mut checked = BTreeSet::new();
+    loop {
+        let areas = paint(&delaunay, segments, &ends);
+        let mut strays = Vec::new();
+        for face in delaunay
+            .inner_faces()
+            .filter(|face| !sheet.is_flat && areas[face.index()].is_some())
+        {
+            let mut key = face.vertices().map(|vertex| vertex.index());
+            key.sort_unstable();
+            if checked.insert(key) {
+                strays.extend(worst_stray(
+                    &face.vertices().map(|vertex| *vertex.data()),
+                    sheet,
+                    plan,
+                ));
+            }
+        }
+        if strays.is_empty() {
+            return half_edges(&delaunay, &areas);
+        }
+        for point in strays {
+            delaunay
+                .insert(point)
+                .expect("small whole numbers are valid coordinates");
+        }
+    }
+}
+
+/// The area of each face: that of the segments around it, or `None` outside the sheet.
+fn paint(delaunay: &Delaunay, segments: &[Segment], ends: &[[usize; 2]]) -> Vec<Option<Area>> {
+    let mut pending = Vec::new();
+    for (segment, ends) in segments.iter().zip(ends) {
+        let [from, to] = ends.map(FixedVertexHandle::from_index);
+        let edge = delaunay.get_edge_from_neighbors(from, to);
+        debug_assert!(edge.is_some(), "a point lies on a segment");
+        if let Some(edge) = edge {
+            pending.push((edge.face(), segment.left));
+            pending.extend(segment.right.map(|area| (edge.rev().face(), area)));
+        }
+    }
+    let mut areas = vec![None; delaunay.num_all_faces()];
+    while let Some((face, area)) = pending.pop() {
+        debug_assert!(
+            !face.is_outer() && areas[face.index()].is_none_or(|known| known == area),
+            "the outline leaks"
+        );
+        if let Some(face) = face.as_inner()
+            && areas[face.index()].replace(area).is_none()
+        {
+            let open = face
+                .adjacent_edges()
+                .into_iter()
+                .filter(|edge| !edge.is_constraint_edge());
+            pending.extend(open.map(|edge| (edge.rev().face(), area)));
+        }
+    }
+    areas
+}
+
+fn worst_stray(triangle: &[Point; 3], sheet: &Sheet, plan: &Plan) -> Option<Point> {
+    let plane = Plane::through(triangle);
+    let (mut worst, mut furthest) = (None, plan.stray as f32);
+    for_each_inner_point(triangle, sheet, |point| {
+        let distance = plane.distance(point);
+        if distance > furthest {
+            (worst, furthest) = (Some(point), distance);
+        }
+    });
+    worst
+}
+
+fn half_edges(delaunay: &Delaunay, areas: &[Option<Area>]) -> Vec<HalfEdge> {
+    let mut edges: Vec<HalfEdge> = Vec::new();
+    let mut number_of = vec![NONE; delaunay.num_directed_edges()];
+    for face in delaunay.inner_faces() {
+        let Some(area) = areas[face.index()] else {
+            continue;
+        };
+        for edge in face.adjacent_edges() {
+            let number = edges.len() as u32;
+            number_of[edge.index()] = number;
+            let twin = if edge.is_constraint_edge() {
+                NONE
+            } else {
+                number_of[edge.rev().index()]
+            };
+            if twin != NONE {
+                edges[twin as usize].twin = number;
+            }
+            edges.push(HalfEdge {
+                from: *edge.from().data(),
+                area,
+                twin,
+            });
+        }
+    }
+    edges
+}

@@ -1,0 +1,42 @@
+//! From triangles to the floors that an agent may stand on.
+
+mod erode;
+mod floors;
+mod raster;
+
+use glam::IVec2;
+
+use super::facets::Facet;
+use super::ground::{Footing, Ground};
+use super::plan::Plan;
+
+/// The ground of one tile, whatever the order of the facets.
+pub(crate) fn ground<'a>(
+    tile: IVec2,
+    facets: impl Iterator<Item = &'a Facet>,
+    plan: &Plan,
+) -> Ground {
+    let mut ground = Ground::new(tile, plan.padding(), plan);
+    let mut raster = raster::Raster::new(ground.window);
+    facets.for_each(|facet| raster.add(facet));
+    floors::stack(&raster, &mut ground, plan);
+    ground.find_steps(plan);
+    erode::erode(&mut ground, &raster, plan);
+    if plan.settings.bounds.is_some() {
+        apply_bounds(&mut ground, plan);
+    }
+    ground
+}
+
+fn apply_bounds(ground: &mut Ground, plan: &Plan) {
+    let [lowest, highest] = plan.heights;
+    for cell in ground.window.places() {
+        let column = ground.floors_at(cell);
+        for floor in &mut ground.floors[column] {
+            let inside = plan.cells.contains(cell) && (lowest..=highest).contains(&floor.height);
+            if floor.footing == Footing::Open && !inside {
+                floor.footing = Footing::OutOfBounds;
+            }
+        }
+    }
+}

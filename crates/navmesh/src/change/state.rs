@@ -1,0 +1,272 @@
+//! Saving and restoring everything that has happened to a mesh since it was baked.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use thiserror::Error;
+
+use super::{Changes, ChunkId, Edit, Loaded, Request, lacks_level_for};
+use crate::bake::{Facet, TileKey, map_tiles};
+use crate::mesh::MeshState;
+use crate::tile::TileMesh;
+use crate::{LinkId, NavMesh};
+
+/// The version of [`NavMeshState`]'s layout.
+pub const STATE_VERSION: u32 = 1;
+
+/// What has changed in a mesh at run time, down to the tiles that are waiting to be rebuilt.
+///
+/// It holds no baked ground, only a few bytes for each tile, so it is restored onto a mesh that
+/// has the same chunks.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+pub struct NavMeshState {
+    version: u32,
+    mesh: MeshState,
+    ground: SavedGround,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum SavedGround {
+    ReadyMade { polygons: u64 },
+    Baked(SavedChanges),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+struct SavedChanges {
+    /// Each with the ids of the edits and links that came with it.
+    chunks: Vec<(u64, Vec<u64>, Vec<LinkId>)>,
+    is_streamed: bool,
+    /// By serial: the current edits, and older ones that waiting tiles still show.
+    requests: BTreeMap<u64, Request>,
+    /// From id to serial.
+    edits: BTreeMap<u64, u64>,
+    next_serial: u64,
+    /// The serials that each tile was last built with.
+    built: Vec<(TileKey, Vec<u64>)>,
+    dirty: Vec<TileKey>,
+}
+
+/// Why a state could not be restored. The mesh is then as it was.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The state is from a later release.
+    #[error("the navmesh state has version {0}, but this release reads version {STATE_VERSION}")]
+    Version(u32),
+    /// The state was saved with ground that this mesh does not have.
+    #[error(
+        "the navmesh state needs chunk {0}: it was saved with another level or other bake settings, or that chunk is not loaded"
+    )]
+    MissingChunk(ChunkId),
+    /// The state does not fit this mesh, or contradicts itself.
+    #[error("the navmesh state does not fit: {0}")]
+    Misfit(&'static str),
+}
+
+impl NavMeshState {
+    /// The chunks that must be loaded before this state is restored.
+    pub fn chunks(&self) -> impl Iterator<Item = ChunkId> {
+        let chunks = match &self.ground {
+            SavedGround::Baked(saved) => saved.chunks.as_slice(),
+            SavedGround::ReadyMade { .. } => &[],
+        };
+        chunks.iter().map(|chunk| ChunkId(chunk.0))
+    }
+}
+
+impl NavMesh {
+    /// Everything that has changed since the bake. Equal histories give equal values.
+    pub fn save_state(&self) -> NavMeshState {
+        let ground = match &self.changes {
+            Some(changes) => SavedGround::Baked(changes.save()),
+            None => SavedGround::ReadyMade {
+                polygons: self.polygon_count() as u64,
+            },
+        };
+        NavMeshState {
+            version: STATE_VERSION,
+            mesh: self.mesh_state(),
+            ground,
+        }
+    }
+
+    /// Goes back to a saved state exactly: references, ids and all later answers are as they would
+    /// have been. Chunks that the state does not have are unloaded.
+    ///
+    /// To roll back within one run, a clone of the mesh is cheaper.
+    ///
+    /// # Errors
+    /// If the state was saved with other ground, or is not valid.
+    pub fn restore_state(&mut self, state: &NavMeshState) -> Result<(), RestoreError> {
+        if state.version != STATE_VERSION {
+            return Err(RestoreError::Version(state.version));
+        }
+        let (changes, tiles) = match (&state.ground, &self.changes) {
+            (SavedGround::Baked(saved), Some(current)) => {
+                let changes = current.restored(saved)?;
+                let tiles = changes.meshes();
+                (Some(Arc::new(changes)), tiles)
+            }
+            (&SavedGround::ReadyMade { polygons }, None)
+                if polygons == self.polygon_count() as u64 =>
+            {
+                (None, self.tile_meshes().cloned().collect())
+            }
+            _ => return Err(RestoreError::Misfit("it was saved with another mesh")),
+        };
+        self.restore_mesh_state(&state.mesh, tiles)
+            .map_err(RestoreError::Misfit)?;
+        self.changes = changes;
+        Ok(())
+    }
+}
+
+impl Changes {
+    fn all_edits(&self) -> impl Iterator<Item = &Arc<Edit>> {
+        self.edits
+            .values()
+            .chain(self.built.values().flat_map(|built| &built.edits))
+    }
+
+    fn save(&self) -> SavedChanges {
+        let serials = |edits: &[Arc<Edit>]| edits.iter().map(|edit| edit.serial).collect();
+        SavedChanges {
+            chunks: self
+                .chunks
+                .iter()
+                .map(|(&id, loaded)| (id, loaded.edits.clone(), loaded.links.clone()))
+                .collect(),
+            is_streamed: self.is_streamed,
+            requests: self
+                .all_edits()
+                .map(|edit| (edit.serial, edit.request.clone()))
+                .collect(),
+            edits: self
+                .edits
+                .iter()
+                .map(|(&id, edit)| (id, edit.serial))
+                .collect(),
+            next_serial: self.next_serial,
+            built: self
+                .built
+                .iter()
+                .map(|(&tile, built)| (tile, serials(&built.edits)))
+                .collect(),
+            dirty: self.dirty.order.iter().copied().collect(),
+        }
+    }
+
+    fn restored(&self, saved: &SavedChanges) -> Result<Self, RestoreError> {
+        let mut changes = Self {
+            is_streamed: saved.is_streamed,
+            next_serial: saved.next_serial,
+            ..Self::new(&self.plan)
+        };
+        for (id, edits, links) in saved.chunks.iter().cloned() {
+            let loaded = self
+                .chunks
+                .get(&id)
+                .ok_or(RestoreError::MissingChunk(ChunkId(id)))?;
+            changes.chunks.insert(
+                id,
+                Loaded {
+                    chunk: Arc::clone(&loaded.chunk),
+                    edits,
+                    links,
+                },
+            );
+        }
+        let edits = self.revive(saved)?;
+        if edits
+            .values()
+            .any(|edit| changes.chunks().any(|chunk| lacks_level_for(chunk, edit)))
+        {
+            return Err(RestoreError::Misfit(
+                "it has added geometry, and the mesh came from a file without its level",
+            ));
+        }
+        let edit = |serial: &u64| {
+            edits.get(serial).cloned().ok_or(RestoreError::Misfit(
+                "it names a change that it does not hold",
+            ))
+        };
+        for (&id, serial) in &saved.edits {
+            changes.edits.insert(id, edit(serial)?);
+        }
+        let mut recipes = Vec::new();
+        for (tile, serials) in &saved.built {
+            recipes.push((
+                *tile,
+                serials.iter().map(edit).collect::<Result<Vec<_>, _>>()?,
+            ));
+        }
+        if recipes
+            .iter()
+            .any(|(tile, edits)| edits.iter().any(|edit| !edit.touches((*tile).into())))
+        {
+            return Err(RestoreError::Misfit(
+                "it has a tile with a change that is elsewhere",
+            ));
+        }
+        // Tiles that are now as they were then need no work.
+        if changes.chunks.len() == self.chunks.len() {
+            changes.built = self.built.clone();
+        }
+        let built = map_tiles(&recipes, |(tile, edits)| {
+            (
+                *tile,
+                Arc::new(changes.build((*tile).into(), edits.clone())),
+            )
+        });
+        changes.built = built.into_iter().collect();
+        saved
+            .dirty
+            .iter()
+            .for_each(|&tile| changes.dirty.push(tile));
+        Ok(changes)
+    }
+
+    /// The saved edits by serial, shared with this mesh where it has them too.
+    fn revive(&self, saved: &SavedChanges) -> Result<BTreeMap<u64, Arc<Edit>>, RestoreError> {
+        const INVALID: RestoreError =
+            RestoreError::Misfit("it has an obstacle, volume or triangle that is not valid");
+        let highest = saved.requests.keys().chain(saved.edits.keys()).max();
+        if saved.next_serial > u64::MAX / 2
+            || highest.is_some_and(|&serial| serial >= saved.next_serial)
+        {
+            return Err(RestoreError::Misfit("its ids are out of order"));
+        }
+        let known: BTreeMap<u64, &Arc<Edit>> =
+            self.all_edits().map(|edit| (edit.serial, edit)).collect();
+        let mut edits = BTreeMap::new();
+        for (&serial, request) in &saved.requests {
+            let edit = match (known.get(&serial), request) {
+                (Some(&edit), _) if edit.request == *request => Arc::clone(edit),
+                (_, Request::Geometry(facets)) if !facets.iter().all(Facet::is_in_range) => {
+                    return Err(INVALID);
+                }
+                _ => Arc::new(Edit::new(serial, request.clone(), &self.plan).map_err(|_| INVALID)?),
+            };
+            edits.insert(serial, edit);
+        }
+        Ok(edits)
+    }
+
+    /// Every tile as it now stands.
+    fn meshes(&self) -> Vec<Arc<TileMesh>> {
+        let baked = self
+            .chunks()
+            .flat_map(|chunk| &chunk.tiles)
+            .filter(|(tile, _)| !self.built.contains_key(*tile));
+        baked
+            .map(|(_, tile)| &tile.mesh)
+            .chain(self.built.values().map(|built| &built.mesh))
+            .cloned()
+            .collect()
+    }
+}

@@ -1,0 +1,154 @@
+//! Settings, shapes and links in a file.
+
+use glam::Vec2;
+
+use crate::bytes::{Reader, Writer};
+use crate::{BakeSettings, Flags, Link, LinkKind, Reach, Shape};
+
+pub(super) fn write_settings(writer: &mut Writer, settings: &BakeSettings) {
+    let BakeSettings {
+        agent_radius,
+        agent_height,
+        max_climb,
+        max_slope_degrees,
+        cell_size,
+        cell_height,
+        tile_size,
+        bounds,
+        smallest_island,
+    } = *settings;
+    for value in [
+        agent_radius,
+        agent_height,
+        max_climb,
+        max_slope_degrees,
+        smallest_island,
+    ] {
+        writer.float(value);
+    }
+    for size in [cell_size, cell_height, tile_size] {
+        writer.option(size, Writer::float);
+    }
+    writer.option(bounds, |writer, corners| {
+        corners.into_iter().for_each(|corner| writer.point(corner))
+    });
+}
+
+pub(super) fn read_settings(reader: &mut Reader) -> Option<BakeSettings> {
+    Some(BakeSettings {
+        agent_radius: reader.float()?,
+        agent_height: reader.float()?,
+        max_climb: reader.float()?,
+        max_slope_degrees: reader.float()?,
+        smallest_island: reader.float()?,
+        cell_size: reader.option(Reader::float)?,
+        cell_height: reader.option(Reader::float)?,
+        tile_size: reader.option(Reader::float)?,
+        bounds: reader.option(|reader| Some([reader.point()?, reader.point()?]))?,
+    })
+}
+
+pub(super) fn write_shape(writer: &mut Writer, shape: &Shape) {
+    match *shape {
+        Shape::Box {
+            centre,
+            half_extents,
+            yaw_degrees,
+        } => {
+            writer.byte(0);
+            writer.point(centre);
+            writer.point(half_extents);
+            writer.float(yaw_degrees);
+        }
+        Shape::Cylinder {
+            base,
+            radius,
+            height,
+        } => {
+            writer.byte(1);
+            writer.point(base);
+            writer.float(radius);
+            writer.float(height);
+        }
+        Shape::Prism {
+            ref points,
+            bottom,
+            top,
+        } => {
+            writer.byte(2);
+            writer.list(points, |writer, point| {
+                writer.float(point.x);
+                writer.float(point.y);
+            });
+            writer.float(bottom);
+            writer.float(top);
+        }
+    }
+}
+
+pub(super) fn read_shape(reader: &mut Reader) -> Option<Shape> {
+    Some(match reader.byte()? {
+        0 => Shape::Box {
+            centre: reader.point()?,
+            half_extents: reader.point()?,
+            yaw_degrees: reader.float()?,
+        },
+        1 => Shape::cylinder(reader.point()?, reader.float()?, reader.float()?),
+        2 => Shape::prism(
+            reader.list(|reader| Some(Vec2::new(reader.float()?, reader.float()?)))?,
+            reader.float()?,
+            reader.float()?,
+        ),
+        _ => return None,
+    })
+}
+
+/// The numbers of the game's own kinds of link start here, leaving room for more built-in ones.
+const FIRST_CUSTOM_KIND: u32 = 64;
+
+pub(super) fn write_link(writer: &mut Writer, link: &Link) {
+    let Link {
+        start,
+        end,
+        two_way,
+        cost,
+        flags,
+        kind,
+        reach,
+        enabled,
+    } = *link;
+    writer.point(start);
+    writer.point(end);
+    writer.byte(two_way.into());
+    writer.byte(enabled.into());
+    writer.option(cost, Writer::float);
+    writer.unsigned(flags.bits());
+    writer.float(reach.horizontal);
+    writer.float(reach.vertical);
+    writer.unsigned(match kind {
+        LinkKind::Jump => 0,
+        LinkKind::Drop => 1,
+        LinkKind::Ladder => 2,
+        LinkKind::Door => 3,
+        LinkKind::Custom(kind) => FIRST_CUSTOM_KIND + u32::from(kind),
+    });
+}
+
+pub(super) fn read_link(reader: &mut Reader) -> Option<Link> {
+    Some(Link {
+        start: reader.point()?,
+        end: reader.point()?,
+        two_way: reader.byte()? != 0,
+        enabled: reader.byte()? != 0,
+        cost: reader.option(Reader::float)?,
+        flags: Flags::from_bits_retain(reader.unsigned()?),
+        reach: Reach::new(reader.float()?, reader.float()?),
+        kind: match reader.unsigned()? {
+            0 => LinkKind::Jump,
+            1 => LinkKind::Drop,
+            2 => LinkKind::Ladder,
+            3 => LinkKind::Door,
+            custom => LinkKind::Custom(custom.checked_sub(FIRST_CUSTOM_KIND)?.try_into().ok()?),
+        },
+    })
+}
