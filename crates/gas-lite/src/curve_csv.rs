@@ -33,10 +33,10 @@ pub(crate) fn read(
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
         .replace('\r', "\n");
-    let rows = SEPARATORS
+    let (separator, rows) = SEPARATORS
         .iter()
-        .map(|&separator| rows(&text, separator))
-        .find(|rows| rows.iter().any(has_numbers))
+        .map(|&separator| (separator, rows(&text, separator)))
+        .find(|(_, rows)| rows.iter().any(has_numbers))
         .ok_or_else(|| {
             error(
                 1,
@@ -45,7 +45,7 @@ pub(crate) fn read(
         })?;
     let rows = without_margins(rows)?;
     let (header, body) = (&rows[0], &rows[1..]);
-    let mark = decimal_mark(&rows);
+    let mark = decimal_mark(&rows, separator)?;
     let levels = numbers(header, mark)?;
     if let Some(pair) = levels.windows(2).find(|pair| pair[0] >= pair[1]) {
         return Err(error(
@@ -149,11 +149,34 @@ fn could_group(cell: &str, mark: char) -> bool {
 }
 
 /// A comma only if some cell proves it.
-fn decimal_mark(rows: &[Row]) -> char {
-    let mut cells = rows.iter().flat_map(|row| &row.cells[1..]);
-    let proves =
-        |cell: &String| cell.contains(',') && !could_group(cell, ',') && parse(cell, ',').is_some();
-    if cells.any(proves) { ',' } else { '.' }
+fn decimal_mark(rows: &[Row], separator: u8) -> Result<char, CurveError> {
+    let cells = || {
+        rows.iter()
+            .flat_map(|row| row.cells[1..].iter().map(|cell| (row.line, cell)))
+    };
+    let proven = |mark| {
+        cells().any(|(_, cell)| {
+            cell.contains(mark) && !could_group(cell, mark) && parse(cell, mark).is_some()
+        })
+    };
+    if proven(',') {
+        return Ok(',');
+    }
+    // Spreadsheets write semicolons where a point groups thousands.
+    if separator == b';'
+        && !proven('.')
+        && let Some((line, cell)) = cells().find(|(_, cell)| could_group(cell, '.'))
+    {
+        return Err(ambiguous(line, cell));
+    }
+    Ok('.')
+}
+
+fn ambiguous(line: u64, cell: &str) -> CurveError {
+    error(
+        line,
+        format!("`{cell}` is ambiguous: drop the thousands separator, or add a 0 to the decimals"),
+    )
 }
 
 fn parse(cell: &str, mark: char) -> Option<f32> {
@@ -169,8 +192,10 @@ fn numbers(row: &Row, mark: char) -> Result<Vec<f32>, CurveError> {
         parse(cell, mark).ok_or_else(|| {
             let cause = match cell.as_str() {
                 "" => format!("`{}` has an empty cell", row.cells[0]),
-                _ if could_group(cell, ',') => format!("`{cell}` is ambiguous: write it with a decimal point or with no thousands separator"),
-                _ if parse(cell, '.').is_some() => format!("`{cell}` has a point, but the table uses decimal commas"),
+                _ if could_group(cell, ',') => return ambiguous(row.line, cell),
+                _ if parse(cell, '.').is_some() => {
+                    format!("`{cell}` has a point, but the table uses decimal commas")
+                }
                 _ => format!("`{cell}` is not a plain, finite number"),
             };
             error(row.line, cause)

@@ -1,8 +1,8 @@
 //! The game's own code, registered by name.
 
 use crate::{
-    ActorId, Attribute, Calculation, Event, MontageOutcome, NameKind, Op, Refusal, Resolver, RunId,
-    Spec, System, Tag, TaskId,
+    ActorId, Attribute, Calculation, Event, MontageOutcome, NameKind, Op, PlayId, Refusal,
+    Resolver, RunId, Spec, System, Tag, TaskId,
 };
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -253,5 +253,5 @@ pub enum Wake<'a, Id> {
     /// A wait is over. For an event's wait, this is the event.
     Task(TaskId, Option<&'a Event<Id>>),
     /// Its montage has news. There is exactly one outcome besides `BlendOut`.
-    Montage(MontageOutcome),
+    Montage(PlayId, MontageOutcome),
 }

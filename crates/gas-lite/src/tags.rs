@@ -26,9 +26,14 @@ impl TagTable {
         self.parents.get(tag.index()).copied().flatten()
     }
 
-    /// The tag, then its ancestors, nearest first. The first that has a handler gets a cue.
+    /// The tag, then its ancestors, nearest first.
     pub fn lineage(&self, tag: Tag) -> impl Iterator<Item = Tag> + '_ {
         std::iter::successors(Some(tag), |&tag| self.parent(tag))
+    }
+
+    /// What `handler` gives for the nearest tag up the path that has one: how a cue is routed.
+    pub fn nearest<H>(&self, tag: Tag, handler: impl FnMut(Tag) -> Option<H>) -> Option<H> {
+        self.lineage(tag).find_map(handler)
     }
 
     /// Whether `tag` is `ancestor` or one of its descendants.

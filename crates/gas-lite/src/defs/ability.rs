@@ -155,7 +155,7 @@ pub enum Step {
     },
     /// Waits for a time.
     After {
-        /// Seconds, at least 0.
+        /// Seconds, at least 0. Less than 0.001 counts as 0.001.
         seconds: f32,
         /// What to do then.
         then: Vec<Step>,
@@ -268,7 +268,7 @@ pub struct PlayMontage {
     pub on_blend_out: Vec<Step>,
     /// What to do when it completes. Playing another montage here keeps the ability running.
     pub on_completed: Vec<Step>,
-    /// What to do when another montage takes over.
+    /// What to do when another ability's montage takes over.
     pub on_interrupted: Vec<Step>,
 }
 

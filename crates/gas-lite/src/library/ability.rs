@@ -1,6 +1,6 @@
 //! Abilities with their names resolved.
 
-use super::{Amount, MIN_PERIOD, Resolver, resolver::MAX_NESTING};
+use super::{Amount, Effect, MIN_PERIOD, Resolver, resolver::MAX_NESTING};
 use crate::*;
 
 /// An index into an ability's blocks of actions. Block 0 runs on activation.
@@ -68,7 +68,7 @@ pub(crate) struct Ability {
 impl Ability {
     pub(super) fn compile(
         def: &AbilityDef,
-        effects: &[EffectDef],
+        effects: &[Effect],
         disabling: &[Tag],
         names: &mut Resolver,
     ) -> Self {
@@ -83,8 +83,14 @@ impl Ability {
             cancels: names.tags(&def.cancel_tags),
             blocks: names.tags(&def.block_tags),
             owned_tags: names.tags(&def.owned_tags),
-            cost: def.cost.as_ref().map(|name| names.effect(name)),
-            cooldown: def.cooldown.as_ref().map(|name| names.effect(name)),
+            cost: def
+                .cost
+                .as_ref()
+                .map(|name| names.effect_given(name, effects, &[])),
+            cooldown: def
+                .cooldown
+                .as_ref()
+                .map(|name| names.effect_given(name, effects, &[])),
             auto_commit: def.auto_commit,
             retrigger: def.retrigger,
             activate_on_grant: def.activate_on_grant,
@@ -113,6 +119,7 @@ impl Ability {
         }
         let mut compiler = Compiler {
             names,
+            effects,
             script: &mut ability.script,
             auto_commit: def.auto_commit,
             depth: 0,
@@ -122,24 +129,21 @@ impl Ability {
     }
 }
 
-fn check_effects(def: &AbilityDef, effects: &[EffectDef], names: &mut Resolver) {
-    let find = |name: &Option<String>| {
-        effects.get(usize::from(
-            names.names.find(NameKind::Effect, name.as_ref()?)?,
-        ))
+fn check_effects(def: &AbilityDef, effects: &[Effect], names: &mut Resolver) {
+    let find = |names: &Resolver, name| {
+        effects.get(usize::from(names.names.find(NameKind::Effect, name)?))
     };
-    let (cost, cooldown) = (find(&def.cost), find(&def.cooldown));
-    if let Some(cost) = cost.filter(|cost| cost.duration != Duration::Instant) {
-        names.unsuitable(
-            NameKind::Effect,
-            &cost.name,
-            "is a cost, so it must be instant",
-        );
+    if let Some(name) = &def.cost
+        && find(names, name).is_some_and(|cost| cost.lasting)
+    {
+        names.unsuitable(NameKind::Effect, name, "is a cost, so it must be instant");
     }
-    if let Some(cooldown) = cooldown.filter(|cooldown| cooldown.granted_tags.is_empty()) {
+    if let Some(name) = &def.cooldown
+        && find(names, name).is_some_and(|cooldown| cooldown.granted_tags.is_empty())
+    {
         names.unsuitable(
             NameKind::Effect,
-            &cooldown.name,
+            name,
             "is a cooldown, so it must last and grant a tag",
         );
     }
@@ -147,6 +151,7 @@ fn check_effects(def: &AbilityDef, effects: &[EffectDef], names: &mut Resolver) 
 
 struct Compiler<'a> {
     names: &'a mut Resolver,
+    effects: &'a [Effect],
     script: &'a mut Vec<Vec<Action>>,
     auto_commit: bool,
     depth: usize,
@@ -181,7 +186,7 @@ impl Compiler<'_> {
                 return Action::SendEvent {
                     tag: names.tag(tag),
                     to: *to,
-                    magnitude: names.amount(magnitude),
+                    magnitude: names.own_amount(magnitude),
                 };
             }
             Step::Cue { tag, on } => {
@@ -267,13 +272,26 @@ impl Compiler<'_> {
     }
 
     fn apply(&mut self, def: &ApplyEffect) -> Action {
+        let known = self.names.mistakes.len();
+        let recipe = self.names.recipe(&def.effect, &def.set_by_caller);
+        let event_magnitude_as = def
+            .event_magnitude_as
+            .as_ref()
+            .map(|name| self.names.tag(name));
+        // A misspelt tag would otherwise be reported a second time, as a missing number.
+        if self.names.mistakes.len() == known {
+            let given: Vec<Tag> = recipe
+                .numbers
+                .iter()
+                .map(|entry| entry.0)
+                .chain(event_magnitude_as)
+                .collect();
+            self.names.effect_given(&def.effect, self.effects, &given);
+        }
         Action::ApplyEffect {
-            recipe: self.names.recipe(&def.effect, &def.set_by_caller),
+            recipe,
             to: def.to,
-            event_magnitude_as: def
-                .event_magnitude_as
-                .as_ref()
-                .map(|name| self.names.tag(name)),
+            event_magnitude_as,
             remove_on_end: def.remove_on_end,
         }
     }

@@ -41,6 +41,14 @@ impl Builder {
         defs.iter().map(one).collect()
     }
 
+    /// Makes shared settings part of every fingerprint of a kind.
+    fn mix_in(&mut self, kind: NameKind, settings: &[String]) {
+        let text = settings.join(" ");
+        for print in self.fingerprints.entry(kind).or_default() {
+            *print = xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), *print);
+        }
+    }
+
     fn instantiate<T>(&mut self, kind: NameKind, factories: &Factories<T>) -> Vec<T> {
         factories
             .iter()
@@ -153,13 +161,14 @@ impl<Id: ActorId> Library<Id> {
             NameKind::Ability,
             &defs.abilities,
             |def| &def.name,
-            |def, names| Ability::compile(def, &defs.effects, &disabling_tags, names),
+            |def, names| Ability::compile(def, &effects, &disabling_tags, names),
         );
+        b.mix_in(NameKind::Ability, &defs.disabling_tags);
         let sets = b.each(
             NameKind::Set,
             &defs.sets,
             |def| &def.name,
-            |def, names| compile_set(def, &bound_order, names),
+            |def, names| compile_set(def, &bound_order, &effects, names),
         );
         let sound_groups = b.each(
             NameKind::SoundGroup,
@@ -205,11 +214,16 @@ impl<Id: ActorId> Library<Id> {
     }
 }
 
-fn compile_set(def: &SetDef, bound_order: &[Attribute], names: &mut Resolver) -> Set {
+fn compile_set(
+    def: &SetDef,
+    bound_order: &[Attribute],
+    effects: &[Effect],
+    names: &mut Resolver,
+) -> Set {
     let mut attributes: Vec<_> = def
         .attributes
         .iter()
-        .map(|(name, def)| (names.attribute(name), names.amount(def)))
+        .map(|(name, def)| (names.attribute(name), names.own_amount(def)))
         .collect();
     attributes.sort_by_key(|entry| {
         bound_order
@@ -219,7 +233,11 @@ fn compile_set(def: &SetDef, bound_order: &[Attribute], names: &mut Resolver) ->
     Set {
         attributes,
         tags: names.tags(&def.tags),
-        effects: def.effects.iter().map(|name| names.effect(name)).collect(),
+        effects: def
+            .effects
+            .iter()
+            .map(|name| names.effect_given(name, effects, &[]))
+            .collect(),
         abilities: def
             .abilities
             .iter()

@@ -85,6 +85,8 @@ pub(crate) struct Effect {
     pub cues: Vec<Tag>,
     pub events: Vec<Tag>,
     pub reads_source: bool,
+    /// The set-by-caller tags that its data reads.
+    pub numbers_read: Vec<Tag>,
 }
 
 impl Effect {
@@ -156,6 +158,7 @@ impl Effect {
                 .collect(),
             cues: def.cues.iter().map(|name| names.cue(name)).collect(),
             events: names.tags(&def.events),
+            numbers_read: names.numbers_read.clone(),
             // Overflow effects inherit this spec's view of the source.
             reads_source: names.reads_source || !def.stacking.overflow_effects.is_empty(),
         }

@@ -111,7 +111,8 @@ impl<Id> Library<Id> {
     }
 
     /// A hash of an attribute, effect, ability, set or sound group, with the curves that it reads.
-    /// It does not depend on other definitions, or on registered code.
+    /// An ability's includes the disabling tags. It does not depend on other definitions, or on
+    /// registered code.
     pub fn fingerprint(&self, kind: NameKind, name: &str) -> Option<u64> {
         self.fingerprints
             .get(&kind)?

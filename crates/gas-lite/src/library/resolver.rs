@@ -47,6 +47,8 @@ pub struct Resolver {
     pub(super) curves_used: Vec<CurveId>,
     /// Whether the present definition reads a source's attributes.
     pub(super) reads_source: bool,
+    /// The set-by-caller tags that the present definition reads.
+    pub(super) numbers_read: Vec<Tag>,
     pub(super) mistakes: Vec<Mistake>,
     place: (NameKind, String),
 }
@@ -109,6 +111,7 @@ impl Resolver {
             declared_tags_only: false,
             curves_used: Vec::new(),
             reads_source: false,
+            numbers_read: Vec::new(),
             mistakes: Vec::new(),
             place: (NameKind::Tag, String::new()),
         }
@@ -118,6 +121,7 @@ impl Resolver {
     pub(super) fn enter(&mut self, kind: NameKind, name: &str) {
         self.place = (kind, name.to_owned());
         self.curves_used.clear();
+        self.numbers_read.clear();
         self.reads_source = false;
     }
 
@@ -265,7 +269,14 @@ impl Resolver {
             Magnitude::Scaled(by, name) => {
                 Amount::Scaled(self.finite("magnitude", *by), self.curve(name))
             }
-            Magnitude::SetByCaller(name) => Amount::SetByCaller(self.tag(name)),
+            Magnitude::SetByCaller(name) => {
+                let known = self.mistakes.len();
+                let tag = self.tag(name);
+                if self.mistakes.len() == known {
+                    self.numbers_read.push(tag);
+                }
+                Amount::SetByCaller(tag)
+            }
             Magnitude::Custom(name) => {
                 self.reads_source = true;
                 Amount::Custom(self.index(NameKind::Magnitude, name))
@@ -286,11 +297,48 @@ impl Resolver {
         }
     }
 
+    /// A magnitude outside any effect, where there is no caller to set a number.
+    pub(super) fn own_amount(&mut self, def: &Magnitude) -> Amount {
+        if let Magnitude::SetByCaller(name) = def {
+            self.unsuitable(
+                NameKind::Tag,
+                name,
+                "can be read as `SetByCaller` only inside an effect",
+            );
+        }
+        self.amount(def)
+    }
+
+    /// An effect that is applied with set-by-caller numbers under the `given` tags and no others.
+    pub(super) fn effect_given(
+        &mut self,
+        name: &str,
+        effects: &[super::Effect],
+        given: &[Tag],
+    ) -> EffectId {
+        let effect = self
+            .names
+            .find(NameKind::Effect, name)
+            .and_then(|index| effects.get(usize::from(index)));
+        for tag in effect
+            .iter()
+            .flat_map(|effect| &effect.numbers_read)
+            .filter(|tag| !given.contains(tag))
+        {
+            let reason = format!(
+                "has no number for `{}`, which the effect `{name}` reads",
+                self.names.tags.names[tag.index()]
+            );
+            self.require(false, "set_by_caller", &reason);
+        }
+        self.effect(name)
+    }
+
     pub(super) fn recipe(&mut self, effect: &str, numbers: &BTreeMap<String, Magnitude>) -> Recipe {
         let effect = self.effect(effect);
         let numbers = numbers
             .iter()
-            .map(|(tag, def)| (self.tag(tag), self.amount(def)))
+            .map(|(tag, def)| (self.tag(tag), self.own_amount(def)))
             .collect();
         Recipe { effect, numbers }
     }

@@ -402,7 +402,7 @@ impl<Id: ActorId> System<Id> {
                     } else {
                         MontageOutcome::Cancelled
                     };
-                    custom.wake(system, handle, Wake::Montage(outcome));
+                    custom.wake(system, handle, Wake::Montage(playing.id, outcome));
                 }
                 custom.ended(system, handle, &run.memory.unwrap_or_default(), cancelled);
             });

@@ -174,10 +174,11 @@ impl<Id: ActorId> System<Id> {
     ) {
         let rules = &library.attributes[attribute.index()];
         let base = self.actors[slot].values[attribute.index()].base;
-        self.write_base(slot, attribute, op.on_base(base, magnitude));
-        if !rules.meta && rules.hooks.is_empty() {
-            return;
-        }
+        // A meta attribute is not 0 here only if a hook of its own led to this change. That amount
+        // belongs to the outer change, so it is set aside.
+        let start = if rules.meta { 0.0 } else { base };
+        self.write_base(slot, attribute, op.on_base(start, magnitude));
+
         for hook in &rules.hooks {
             let value = self.actors[slot].values[attribute.index()].current;
             self.nested(slot, |system| match *hook {
@@ -199,7 +200,7 @@ impl<Id: ActorId> System<Id> {
             });
         }
         if rules.meta {
-            self.write_base(slot, attribute, 0.0);
+            self.write_base(slot, attribute, base);
         }
     }
 

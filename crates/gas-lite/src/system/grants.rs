@@ -37,7 +37,9 @@ impl<Id: ActorId> System<Id> {
             .map(|entry| self.own_amount(slot, &entry.1, level));
         let bases = bases.collect::<Result<SmallVec<[f32; 8]>, _>>()?;
         self.settled(|system| {
-            for (entry, base) in set.attributes.iter().zip(bases) {
+            for (entry, tried) in set.attributes.iter().zip(bases) {
+                // Read again, so that Health can start from the MaxHealth just set.
+                let base = system.own_amount(slot, &entry.1, level).unwrap_or(tried);
                 system.write_base(slot, entry.0, base);
             }
             for &tag in &set.tags {

@@ -74,7 +74,20 @@ impl<Id: ActorId> System<Id> {
         {
             spec.source_values = self.actors[source].values.clone();
         }
-        let Ok(prepared) = self.prepare(slot, effect, &spec) else {
+        // A source that is gone is read as it was last seen.
+        let source_values = active
+            .departed
+            .as_deref()
+            .unwrap_or(&spec.source_values)
+            .clone();
+        let Ok(prepared) = self.prepare(
+            slot,
+            effect,
+            &Spec {
+                source_values,
+                ..spec.clone()
+            },
+        ) else {
             self.remove_active(slot, id, false);
             return Err(spec.effect);
         };

@@ -135,7 +135,7 @@ pub(crate) struct Running<Id> {
     /// The tag whose loss cancels it.
     pub held_by: Option<Tag>,
     pub montage: Option<Playing<Id>>,
-    pub tasks: SmallVec<[Task<Id>; 1]>,
+    pub tasks: SmallVec<[Task<Id>; 2]>,
     /// Effects to remove when it ends, with their targets.
     pub bound_effects: Vec<(Id, ActiveEffectId)>,
     pub memory: Option<Box<Memory<Id>>>,

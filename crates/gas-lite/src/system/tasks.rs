@@ -91,7 +91,7 @@ impl<Id: ActorId> System<Id> {
         then: Option<[Block; 3]>,
         payload: Payload<Id>,
     ) -> Option<PlayId> {
-        self.actors[slot].run(run)?;
+        let own = self.actors[slot].run(run)?.montage;
         let id = PlayId(self.serial());
         let mut interrupted = None;
         for other in &mut self.actors[slot].runs {
@@ -122,6 +122,17 @@ impl<Id: ActorId> System<Id> {
         if let Some(old) = interrupted {
             self.raise(slot, Signal::Montage(old, MontageOutcome::Interrupted));
         }
+        // Custom code is owed an outcome even for a montage that its own run replaced.
+        let (library, handle) = (
+            std::sync::Arc::clone(&self.library),
+            self.run_handle(slot, run)?,
+        );
+        if let Some(old) = own.filter(|old| old.then.is_none())
+            && let Some(custom) = self.custom(&library, handle.ability)
+        {
+            let news = Wake::Montage(old.id, MontageOutcome::Interrupted);
+            self.nested(slot, |system| custom.wake(system, handle, news));
+        }
         Some(id)
     }
 
@@ -151,7 +162,7 @@ impl<Id: ActorId> System<Id> {
         if let Some(then) = playing.then {
             self.run_block(library, slot, handle.id, then[block], playing.payload);
         } else if let Some(custom) = self.custom(library, handle.ability) {
-            custom.wake(self, handle, Wake::Montage(outcome));
+            custom.wake(self, handle, Wake::Montage(play, outcome));
         }
         if self.actors[slot].run(handle.id)?.montage.is_none()
             && library.abilities[handle.ability.index()].ends == Ends::Automatically

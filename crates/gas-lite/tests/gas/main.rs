@@ -1,3 +1,14 @@
 //! Tests of the public API.
 
+mod abilities;
+mod attributes;
+mod building;
+mod curves;
+mod custom;
+mod effects;
 mod guardian;
+mod properties;
+mod saving;
+mod scene;
+mod sounds;
+mod tags;
