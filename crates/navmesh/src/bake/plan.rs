@@ -17,6 +17,7 @@ pub(crate) const FARTHEST_CELL: i32 = 1 << 20;
 pub(crate) const FARTHEST_HEIGHT: f32 = 100_000.0;
 
 const DEFAULT_TILE_CELLS: i32 = 64;
+const DEFAULT_ISLAND_CELLS: f32 = 64.0;
 const WIDEST_RADIUS_CELLS: f32 = 32.0;
 
 /// A rectangle of cells or tiles, both corners included.
@@ -137,7 +138,6 @@ impl Plan {
             85.0,
         )?)
         .to_radians();
-        let island = check("smallest_island", settings.smallest_island, 0.0, 1e6)?;
         let cell = settings
             .cell_size
             .unwrap_or_else(|| default_cell_size(settings, slope));
@@ -155,6 +155,10 @@ impl Plan {
             .tile_size
             .unwrap_or(cell * DEFAULT_TILE_CELLS as f32);
         let tile_size = check("tile_size", tile_size, cell * 7.999, cell * 1024.0)?;
+        let island = settings
+            .smallest_island
+            .unwrap_or(DEFAULT_ISLAND_CELLS * cell * cell);
+        let island = check("smallest_island", island, 0.0, 1e8)?;
         // A tile of a whole number of cells must not gain one through rounding.
         let tile_cells = (tile_size / cell - 0.001).ceil() as i32;
         let cell_size = f64::from(tile_size) / f64::from(tile_cells);
@@ -162,7 +166,8 @@ impl Plan {
             settings: settings
                 .with_cell_size(cell)
                 .with_cell_height(cell_height)
-                .with_tile_size(tile_size),
+                .with_tile_size(tile_size)
+                .with_smallest_island(island),
             tile_size,
             tile_cells,
             cell_size,

@@ -33,8 +33,9 @@ pub struct BakeSettings {
     /// The lowest and highest corner of the box to bake; by default the whole level. Geometry
     /// outside it still counts as wall and floor, so chunks baked from adjoining boxes meet.
     pub bounds: Option<[Vec3; 2]>,
-    /// Islands smaller than this many square metres, such as table tops, are dropped. Default 1.
-    pub smallest_island: f32,
+    /// Islands smaller than this many square metres, such as table tops, are dropped. By default
+    /// 64 cells, which is a square four radii wide.
+    pub smallest_island: Option<f32>,
 }
 
 impl Default for BakeSettings {
@@ -56,7 +57,7 @@ impl BakeSettings {
             cell_height: None,
             tile_size: None,
             bounds: None,
-            smallest_island: 1.0,
+            smallest_island: None,
         }
     }
 
@@ -105,7 +106,7 @@ impl BakeSettings {
     /// Sets [`smallest_island`](Self::smallest_island).
     #[must_use]
     pub fn with_smallest_island(mut self, square_metres: f32) -> Self {
-        self.smallest_island = square_metres;
+        self.smallest_island = Some(square_metres);
         self
     }
 }

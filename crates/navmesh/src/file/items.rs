@@ -17,16 +17,10 @@ pub(super) fn write_settings(writer: &mut Writer, settings: &BakeSettings) {
         bounds,
         smallest_island,
     } = *settings;
-    for value in [
-        agent_radius,
-        agent_height,
-        max_climb,
-        max_slope_degrees,
-        smallest_island,
-    ] {
+    for value in [agent_radius, agent_height, max_climb, max_slope_degrees] {
         writer.float(value);
     }
-    for size in [cell_size, cell_height, tile_size] {
+    for size in [cell_size, cell_height, tile_size, smallest_island] {
         writer.option(size, Writer::float);
     }
     writer.option(bounds, |writer, corners| {
@@ -40,10 +34,10 @@ pub(super) fn read_settings(reader: &mut Reader) -> Option<BakeSettings> {
         agent_height: reader.float()?,
         max_climb: reader.float()?,
         max_slope_degrees: reader.float()?,
-        smallest_island: reader.float()?,
         cell_size: reader.option(Reader::float)?,
         cell_height: reader.option(Reader::float)?,
         tile_size: reader.option(Reader::float)?,
+        smallest_island: reader.option(Reader::float)?,
         bounds: reader.option(|reader| Some([reader.point()?, reader.point()?]))?,
     })
 }
