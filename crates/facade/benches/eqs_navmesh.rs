@@ -1,34 +1,38 @@
-//! Environment queries on a navmesh among pillars.
-
-#[path = "../tests/eqs/yard.rs"]
-mod yard;
+//! Environment queries on a baked navmesh among pillars.
 
 use divan::{AllocProfiler, Bencher};
 use skirmish::adapters::eqs_navmesh::{MeshNavigation, SingleMesh};
 use skirmish::eqs::*;
-use skirmish::glam::Vec3;
-use skirmish::navmesh::NavMesh;
+use skirmish::glam::{Vec2, Vec3};
+use skirmish::navmesh::{BakeSettings, Level, NavMesh};
 
 #[global_allocator]
 static ALLOCATOR: AllocProfiler = AllocProfiler::system();
 
-const MIDDLE: Vec3 = Vec3::new(25.0, 0.0, 25.0);
+/// Metres between pillars. Each divides the level into an even number of squares.
+const PITCHES: [u8; 2] = [4, 8];
+const MIDDLE: Vec3 = Vec3::new(24.0, 0.0, 24.0);
 
 fn main() {
     divan::main();
 }
 
-/// 50 m square, with a pillar 2 m wide in every 6 m square.
-fn pillars() -> NavMesh {
-    let line = |z| (0..25).map(move |x| if x % 3 == 1 && z % 3 == 1 { '#' } else { '.' });
-    let plan: String = (0..25).flat_map(|z| line(z).chain(['\n'])).collect();
-    let mut mesh = yard::yard(&plan, 2.0);
+/// 48 m square, with a pillar in the middle of each square of `pitch` metres, a quarter as wide.
+fn pillars(pitch: u8) -> NavMesh {
+    let (count, pitch) = (48 / pitch, f32::from(pitch));
+    let mut level = Level::floor(Vec2::ZERO, Vec2::splat(48.0), 0.0);
+    for (x, z) in (0..count).flat_map(|x| (0..count).map(move |z| (x, z))) {
+        let center = Vec3::new(f32::from(x) + 0.5, 0.0, f32::from(z) + 0.5) * pitch;
+        let half = Vec3::new(pitch / 8.0, 15.0, pitch / 8.0);
+        level = level.and(Level::cuboid(center - half, center + half));
+    }
+    let mut mesh = NavMesh::bake(&level, &BakeSettings::for_agent(0.4, 1.8)).unwrap();
     mesh.prepare();
     mesh
 }
 
-fn measure(bencher: Bencher, option: QueryOption, request: Request<u32>) {
-    let (mesh, claims, mut runner) = (pillars(), Claims::new(), Runner::new());
+fn measure(bencher: Bencher, pitch: u8, option: QueryOption, request: Request<u32>) {
+    let (mesh, claims, mut runner) = (pillars(pitch), Claims::new(), Runner::new());
     let navigation = MeshNavigation(SingleMesh::new(&mesh));
     let world = Services::new().with_navigation(&navigation);
     let query = Query::builder("bench").option(option).build().unwrap();
@@ -44,34 +48,36 @@ fn grid_of_441() -> QueryOption {
 }
 
 /// The share of the two benchmarks below that is not pathfinding.
-#[divan::bench]
-fn grid_projection_alone(bencher: Bencher) {
-    measure(bencher, grid_of_441(), Request::new(MIDDLE));
+#[divan::bench(args = PITCHES)]
+fn grid_projection_alone(bencher: Bencher, pitch: u8) {
+    measure(bencher, pitch, grid_of_441(), Request::new(MIDDLE));
 }
 
-#[divan::bench]
-fn grid_single_paths(bencher: Bencher) {
+#[divan::bench(args = PITCHES)]
+fn grid_single_paths(bencher: Bencher, pitch: u8) {
     let test = Pathfinding::new().mode(PathMode::Length);
     measure(
         bencher,
+        pitch,
         grid_of_441().test(test, Rules::new()),
         Request::new(MIDDLE),
     );
 }
 
-#[divan::bench]
-fn grid_batch_paths(bencher: Bencher) {
+#[divan::bench(args = PITCHES)]
+fn grid_batch_paths(bencher: Bencher, pitch: u8) {
     let test = PathfindingBatch::new().mode(PathMode::Length);
     measure(
         bencher,
+        pitch,
         grid_of_441().test(test, Rules::new()),
         Request::new(MIDDLE),
     );
 }
 
 /// A melee enemy's search for a spot on a ring round its target.
-#[divan::bench]
-fn strafe(bencher: Bencher) {
+#[divan::bench(args = PITCHES)]
+fn strafe(bencher: Bencher, pitch: u8) {
     let sideways = Dot::new()
         .a(Direction::line("Querier", "Target"))
         .mode(DotMode::Flat);
@@ -82,5 +88,5 @@ fn strafe(bencher: Bencher) {
         .test(Unclaimed::new(), Rules::require(true))
         .test(Pathfinding::new(), Rules::require(true));
     let request = Request::new(MIDDLE + Vec3::X * 4.0).context("Target", [MIDDLE]);
-    measure(bencher, option, request.mode(RunMode::RandomTop25));
+    measure(bencher, pitch, option, request.mode(RunMode::RandomTop25));
 }

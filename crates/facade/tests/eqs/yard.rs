@@ -1,4 +1,4 @@
-//! A level for tests and benchmarks of queries.
+//! A level for tests of queries.
 
 use skirmish::glam::Vec3;
 use skirmish::navmesh::{Area, NavMesh, Prebuilt};
