@@ -121,7 +121,14 @@ impl Tiles {
                     return;
                 }
                 if row < low.y || row > high.y {
-                    from = [if row < low.y { column } else { column + 1 }, low.y];
+                    from = [
+                        if row < low.y {
+                            column
+                        } else {
+                            column.saturating_add(1)
+                        },
+                        low.y,
+                    ];
                     continue 'seek;
                 }
                 visit(slot, self.tile(slot));

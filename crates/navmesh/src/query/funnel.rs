@@ -163,11 +163,8 @@ impl Leg {
                         gate,
                         side: 1 - side,
                     };
-                    if !self.turns.is_empty() {
-                        if is_straight([before, apex, turn.point.xz()]) {
-                            self.turns.pop();
-                            apex = before;
-                        }
+                    if is_straight([before, apex, turn.point.xz()]) && self.turns.pop().is_some() {
+                        apex = before;
                     }
                     self.turns.push(turn);
                     (before, apex, next) = (apex, turn.point.xz(), gate + 1);

@@ -125,7 +125,7 @@ pub(super) struct Arrival {
     /// Those of a portal, or twice the same point.
     pub ends: [Vec3; 2],
     pub node: u32,
-    /// The polygon to go on through. Turning back into the one before never pays.
+    /// The polygon to go on through.
     pub polygon: PolygonIndex,
     pub parent: u32,
     pub via: Via,
@@ -260,10 +260,13 @@ impl<'a> Graph<'a> {
     pub fn expand(&self, arrivals: &mut Arrivals, parent: u32) {
         let from = arrivals.list[parent as usize];
         let (mesh, filter) = (self.mesh, self.filter());
-        let rate = f32x4::splat(filter.map_or(1.0, |filter| mesh.rate_in(filter, from.polygon)));
+        let rate_in = |polygon| filter.map_or(1.0, |filter| mesh.rate_in(filter, polygon));
+        let rate = f32x4::splat(rate_in(from.polygon));
         let (spots, costs) = (from.spots(), from.costs.to_array());
+        // Turning back pays only on cheaper ground, such as a road beside a wide field.
+        let before = arrivals.list[from.parent as usize].polygon;
         let behind = match from.via {
-            Via::Portal(_) => arrivals.list[from.parent as usize].polygon,
+            Via::Portal(_) if rate_in(before) <= rate_in(from.polygon) => before,
             _ => PolygonIndex::NONE,
         };
         for (edge, index) in mesh.tiles.edges(from.polygon).iter().zip(0..) {

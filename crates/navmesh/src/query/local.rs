@@ -82,10 +82,7 @@ impl NavMesh {
     /// Takes a short step towards a point, sliding along any wall in the way, and returns where
     /// it ends on the ground. `None` if `from` is stale or a point is not finite.
     pub fn slide(&self, from: Location, to: Vec3, filter: &Filter) -> Option<Location> {
-        let start = self
-            .tiles
-            .resolve_location(from)
-            .filter(|_| to.is_finite())?;
+        let start = self.start_towards(from, to)?;
         let target = to.xz();
         let inside =
             |edge: &Edge| leftness((edge.end - edge.start).xz(), target - edge.start.xz()) >= 0.0;

@@ -11,6 +11,8 @@ mod nearest;
 mod path;
 mod ray;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 

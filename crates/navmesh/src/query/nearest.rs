@@ -6,6 +6,9 @@ use super::Filter;
 use crate::mesh::{Bounds, Edge, Location, NavMesh, PolygonIndex, PolygonRef, Tiles};
 use crate::plane::{leftness, nearest_on_segment, rounding_at};
 
+/// Keeps a point absurdly far from the origin from reaching absurdly far.
+const MOST_ROUNDING: f32 = 0.25;
+
 /// How far from a point to look for the mesh: an upright cylinder round it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -37,7 +40,7 @@ impl Reach {
 
     /// Widened so that a point on an edge finds the mesh even with a reach of zero.
     pub(crate) fn with_rounding(self, point: Vec3) -> Self {
-        let rounding = rounding_at(point.xz());
+        let rounding = rounding_at(point.xz()).min(MOST_ROUNDING);
         Self::new(self.horizontal + rounding, self.vertical + rounding)
     }
 }

@@ -36,6 +36,56 @@ struct Exit<'a> {
     open: bool,
 }
 
+struct Line {
+    from: Vec2,
+    direction: Vec2,
+    /// The rounding of a point, times the length. A line that runs along a wall or through a
+    /// corner must not be stopped by it.
+    slack: f32,
+}
+
+impl Line {
+    /// The edge by which the line would leave a polygon. At a corner there are two, and an open
+    /// one is preferred unless the line has ended by then.
+    #[inline]
+    fn exit<'a>(&self, edges: &'a [Edge], open: &impl Fn(&Edge) -> bool) -> Option<Exit<'a>> {
+        let Self {
+            from,
+            direction,
+            slack,
+        } = *self;
+        let mut best: Option<Exit> = None;
+        let mut right = leftness(direction, edges[0].start.xz() - from);
+        for edge in edges {
+            let left = leftness(direction, edge.end.xz() - from);
+            if right <= slack && left >= -slack && left > right {
+                let offset =
+                    (edge.end - edge.start).xz() * (right / (right - left)).clamp(0.0, 1.0);
+                let along = (edge.start.xz() - from + offset).dot(direction);
+                let exit = Exit {
+                    edge,
+                    point: edge.start.xz() + offset,
+                    along,
+                    open: open(edge),
+                };
+                if self.ends_before(&exit) {
+                    return Some(exit);
+                }
+                if best.is_none_or(|best| (exit.open, exit.along) > (best.open, best.along)) {
+                    best = Some(exit);
+                }
+            }
+            right = left;
+        }
+        best
+    }
+
+    #[inline]
+    fn ends_before(&self, exit: &Exit) -> bool {
+        exit.along >= self.direction.length_squared() - self.slack
+    }
+}
+
 impl Tiles {
     /// Follows a line through the edges that are `open`, and reports each that it crosses.
     #[inline]
@@ -47,59 +97,77 @@ impl Tiles {
         mut cross: impl FnMut(&'a Edge),
     ) -> Stop<'a> {
         let direction = to - from;
-        let whole = direction.length_squared();
-        // A line that runs along a wall or through a corner must not be stopped by rounding.
-        let slack = rounding_at(from) * whole.sqrt();
+        let line = Line {
+            from,
+            direction,
+            slack: rounding_at(from) * direction.length(),
+        };
+        // Along a line that only grazes them, rounding could lead from a polygon back to itself.
+        let mut grazed = f32::NEG_INFINITY;
         loop {
-            let mut best: Option<Exit> = None;
-            let edges = self.edges(polygon);
-            let mut right = leftness(direction, edges[0].start.xz() - from);
-            for edge in edges {
-                let left = leftness(direction, edge.end.xz() - from);
-                if right <= slack && left >= -slack && left > right {
-                    let share = (right / (right - left)).clamp(0.0, 1.0);
-                    let offset = (edge.end - edge.start).xz() * share;
-                    let along = (edge.start.xz() - from + offset).dot(direction);
-                    if along >= whole - slack {
-                        return Stop {
-                            polygon,
-                            point: to,
-                            fraction: 1.0,
-                            wall: None,
-                        };
-                    }
-                    let point = edge.start.xz() + offset;
-                    let exit = Exit {
-                        edge,
-                        point,
-                        along,
-                        open: open(edge),
-                    };
-                    if best.is_none_or(|best| (exit.open, exit.along) > (best.open, best.along)) {
-                        best = Some(exit);
-                    }
-                }
-                right = left;
+            let Some(exit) = line.exit(self.edges(polygon), &open) else {
+                return self.stop_beside(polygon, [from, to]);
+            };
+            if line.ends_before(&exit) {
+                return Stop {
+                    polygon,
+                    point: to,
+                    fraction: 1.0,
+                    wall: None,
+                };
             }
-            match best {
-                Some(exit) if exit.open => {
-                    cross(exit.edge);
-                    polygon = exit.edge.beyond;
-                }
-                Some(Exit {
-                    edge, point, along, ..
-                }) => {
-                    let fraction = (along / whole).max(0.0);
-                    return Stop {
-                        polygon,
-                        point,
-                        fraction,
-                        wall: Some(edge),
-                    };
-                }
-                None => return self.stop_beside(polygon, [from, to]),
+            if exit.open {
+                cross(exit.edge);
+                polygon = exit.edge.beyond;
+                continue;
+            }
+            let goes_on = |edge: &Edge| {
+                let next = line.exit(self.edges(edge.beyond), &open);
+                next.is_some_and(|next| next.along > exit.along + line.slack)
+            };
+            let detour = self.round_corner(polygon, exit, &open);
+            let Some(last) = detour
+                .clone()
+                .position(goes_on)
+                .filter(|_| exit.along > grazed)
+            else {
+                let fraction = (exit.along / direction.length_squared()).max(0.0);
+                return Stop {
+                    polygon,
+                    point: exit.point,
+                    fraction,
+                    wall: Some(exit.edge),
+                };
+            };
+            grazed = exit.along;
+            for edge in detour.take(last + 1) {
+                cross(edge);
+                polygon = edge.beyond;
             }
         }
+    }
+
+    /// If a line meets a wall at its very end, the open edges that lead round that corner.
+    fn round_corner<'a>(
+        &'a self,
+        polygon: PolygonIndex,
+        exit: Exit,
+        open: &impl Fn(&Edge) -> bool,
+    ) -> impl Iterator<Item = &'a Edge> + Clone {
+        let ends = |edge: &Edge| [edge.start.xz(), edge.end.xz()];
+        let wall = ends(exit.edge);
+        let side = wall
+            .iter()
+            .position(|end| end.distance(exit.point) <= rounding_at(exit.point));
+        let onward = move |from: PolygonIndex| {
+            let side = side?;
+            let edge = self
+                .edges(from)
+                .iter()
+                .find(|edge| ends(edge)[1 - side] == wall[side])?;
+            (open(edge) && edge.beyond != polygon).then_some(edge)
+        };
+        std::iter::successors(onward(polygon), move |edge| onward(edge.beyond))
     }
 
     /// For a line that has no length, or that misses the polygon it was said to start in.
@@ -132,15 +200,20 @@ impl Tiles {
 }
 
 impl NavMesh {
+    /// The polygon to start in, if the way is short enough for its square to be finite.
+    #[inline]
+    pub(super) fn start_towards(&self, from: Location, to: Vec3) -> Option<PolygonIndex> {
+        self.tiles
+            .resolve(from.polygon)
+            .filter(|_| from.position.distance_squared(to).is_finite())
+    }
+
     /// Walks straight towards a point, seen from above, until it gets there or meets a wall.
     ///
     /// The walk stays on the floor that it starts on, so compare heights to learn whether it
     /// ended at the target or under it. `None` if `from` is stale or a point is not finite.
     pub fn ray(&self, from: Location, to: Vec3, filter: &Filter) -> Option<Ray> {
-        let start = self
-            .tiles
-            .resolve_location(from)
-            .filter(|_| to.is_finite())?;
+        let start = self.start_towards(from, to)?;
         let open = |edge: &Edge| self.allows_crossing(filter, edge);
         let stop = self
             .tiles
