@@ -6,7 +6,7 @@ use super::plan::Plan;
 use crate::{Filter, Link};
 
 /// How far into a wall a line may stray by rounding.
-const GRAZE: f32 = 2e-3;
+const GRAZE: f32 = 2e-5;
 
 /// Dijkstra's search from node 0 to node 1.
 fn dijkstra(count: usize, cost: impl Fn(usize, usize) -> Option<f32>) -> Option<f32> {
@@ -113,10 +113,7 @@ impl Plan {
         nodes.retain(|(_, cells)| cells.iter().all(|cell| self.area(cell.x, cell.y).is_some()));
         dijkstra(nodes.len(), |a, b| {
             let ((start, here), (end, there)) = (nodes[a], nodes[b]);
-            // The search does not walk along a portal.
-            let shared = here
-                .iter()
-                .filter(|cell| there.contains(cell) && (here != there || here[0] == here[1]));
+            let shared = here.iter().filter(|cell| there.contains(cell));
             let walks = shared.map(|cell| rate(cell) * start.distance(end));
             let link = (a >= 2 && a ^ 1 == b)
                 .then(|| links.get(a / 2 - 1))
