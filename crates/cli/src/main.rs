@@ -6,6 +6,8 @@
 
 mod commands;
 mod flags;
+mod input_file;
+mod level;
 mod output_file;
 mod table;
 mod terminal;

@@ -5,13 +5,12 @@ mod numbers;
 mod tests;
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use csv::StringRecord;
 use miette::{Report, Result, ensure, miette};
 
+use crate::input_file;
 use numbers::Numbers;
 
 /// Some five million rows.
@@ -30,25 +29,7 @@ pub struct Row<const N: usize> {
 
 /// Reads the named columns, all of them finite numbers. Other columns are ignored.
 pub fn read<const N: usize>(path: &Path, columns: [&str; N]) -> Result<Vec<Row<N>>> {
-    let unreadable = |error| miette!("{}: cannot read the file: {error}", path.display());
-    let file = File::open(path).map_err(unreadable)?;
-    let check_size = |bytes: u64| {
-        ensure!(
-            bytes <= MAX_BYTES,
-            "{}: the file is past the limit of {} MiB",
-            path.display(),
-            MAX_BYTES >> 20
-        );
-        Ok(())
-    };
-    check_size(file.metadata().map_err(unreadable)?.len())?;
-    let mut bytes = Vec::new();
-    // A pipe has no length to check beforehand.
-    check_size(
-        file.take(MAX_BYTES + 1)
-            .read_to_end(&mut bytes)
-            .map_err(unreadable)? as u64,
-    )?;
+    let bytes = input_file::read(path, MAX_BYTES)?;
     parse(path, &String::from_utf8_lossy(&bytes), columns)
 }
 

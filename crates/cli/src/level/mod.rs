@@ -1,0 +1,107 @@
+//! From the `LEVEL` argument to a navmesh: baked now, baked before, or ready-made.
+
+mod bake_flags;
+mod progress;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use miette::{IntoDiagnostic, Result, bail, miette};
+use skirmish::import::{ImportSettings, Mesh};
+use skirmish::navmesh::{Area, BakeSettings, Level, NavMesh, Prebuilt};
+
+use crate::{input_file, terminal};
+pub use bake_flags::BakeFlags;
+use progress::Progress;
+
+const MAX_NAV_BYTES: u64 = 2 << 30;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct LevelArgs {
+    /// An OBJ, glTF or GLB file, or a .nav file that was baked before
+    #[arg(value_name = "LEVEL")]
+    pub level: PathBuf,
+    #[command(flatten)]
+    pub flags: BakeFlags,
+}
+
+impl LevelArgs {
+    pub fn load(&self) -> Result<NavMesh> {
+        let usual = BakeSettings::default();
+        self.load_for(usual.agent_radius, usual.agent_height)
+    }
+
+    /// The navmesh for an agent of this size, unless the flags give another.
+    pub fn load_for(&self, radius: f32, height: f32) -> Result<NavMesh> {
+        let Self { level, flags } = self;
+        let extension = level.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("nav") => load_baked(level, flags),
+            Some("obj" | "gltf" | "glb") => {
+                let mesh = Mesh::load(level, &flags.import(ImportSettings::default()))
+                    .into_diagnostic()?;
+                navmesh_of(level, &mesh, flags, &flags.for_agent(radius, height))
+            }
+            _ => bail!(
+                "{}: unknown format: a level's name ends in .obj, .gltf, .glb or .nav",
+                level.display()
+            ),
+        }
+    }
+}
+
+fn load_baked(path: &Path, flags: &BakeFlags) -> Result<NavMesh> {
+    let bytes = input_file::read(path, MAX_NAV_BYTES)?;
+    let mesh =
+        NavMesh::from_bytes(&bytes).map_err(|error| miette!("{}: {error}", path.display()))?;
+    if *flags != BakeFlags::default() {
+        terminal::warn(format_args!(
+            "{} is already baked, so the flags for baking change nothing",
+            path.display()
+        ));
+    }
+    Ok(mesh)
+}
+
+fn navmesh_of(
+    path: &Path,
+    mesh: &Mesh,
+    flags: &BakeFlags,
+    settings: &BakeSettings,
+) -> Result<NavMesh> {
+    if !flags.prebuilt {
+        return bake(
+            path,
+            &Level::new(mesh.vertices(), mesh.triangles()),
+            settings,
+        );
+    }
+    if flags.sets_a_bake_setting() {
+        terminal::warn(
+            "nothing is baked with --prebuilt, so of the flags for baking only --up and --scale apply",
+        );
+    }
+    let faces =
+        Prebuilt::new(mesh.vertices().iter().copied()).with_faces(mesh.polygons(), Area::default());
+    faces
+        .build()
+        .map_err(|error| miette!("{}: {error}", path.display()))
+}
+
+/// Bakes with progress and warnings on standard error. An error names `path` and the flag to try.
+pub fn bake(path: &Path, level: &Level, settings: &BakeSettings) -> Result<NavMesh> {
+    let mut progress = Progress::new();
+    let baked = NavMesh::bake_with_progress(level, settings, move |tiles| progress.show(tiles));
+    let (mesh, report) =
+        baked.map_err(|error| miette!("{}: {}", path.display(), bake_flags::in_flags(&error)))?;
+    if report.degenerate_triangles > 0 {
+        let count = report.degenerate_triangles;
+        terminal::warn(format_args!(
+            "{}: triangles with no area were skipped: {count}",
+            path.display()
+        ));
+    }
+    Ok(mesh)
+}
