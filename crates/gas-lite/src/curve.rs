@@ -81,7 +81,7 @@ impl CurveTable {
     ///
     /// Commas, semicolons, tabs or bars may separate cells. A byte order mark, quotes, blank rows,
     /// empty columns at the sides and title rows above the header are passed over, and decimal
-    /// commas are read.
+    /// commas and grouped thousands are read.
     ///
     /// # Errors
     /// Levels that do not rise, a row of another length, a repeated name, and a cell that is not

@@ -111,10 +111,12 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
     rows
 }
 
+fn is_number(cell: &str) -> bool {
+    parse(cell, '.').or(parse(cell, ',')).is_some()
+}
+
 fn has_numbers(row: &Row) -> bool {
-    row.cells[1..]
-        .iter()
-        .any(|cell| parse(cell, '.').or(parse(cell, ',')).is_some())
+    row.cells[1..].iter().any(|cell| is_number(cell))
 }
 
 /// Drops title rows and empty columns on the left.
@@ -133,7 +135,9 @@ fn without_margins(mut rows: Vec<Row>) -> Result<Vec<Row>, CurveError> {
     rows.drain(..header);
     let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
     let margin = rows.iter().map(indent).min().unwrap_or(0);
-    for row in &mut rows {
+    // Where numbers come first, the empty column is the one that should hold the names.
+    let unnamed = rows.iter().all(|row| is_number(&row.cells[indent(row)]));
+    for row in rows.iter_mut().filter(|_| !unnamed) {
         row.cells.drain(..margin);
     }
     Ok(rows)
@@ -163,27 +167,32 @@ fn decimal_mark(rows: &[Row], separator: u8) -> Result<char, CurveError> {
         return Ok(',');
     }
     // Spreadsheets write semicolons where a point groups thousands.
-    if separator == b';'
-        && !proven('.')
-        && let Some((line, cell)) = cells().find(|(_, cell)| could_group(cell, '.'))
+    let doubtful = |cell| could_group(cell, ',') || (separator == b';' && could_group(cell, '.'));
+    if !proven('.')
+        && let Some((line, cell)) = cells().find(|(_, cell)| doubtful(cell))
     {
-        return Err(ambiguous(line, cell));
+        let advice = "drop the thousands separator, or add a 0 to the decimals";
+        return Err(error(line, format!("`{cell}` is ambiguous: {advice}")));
     }
     Ok('.')
 }
 
-fn ambiguous(line: u64, cell: &str) -> CurveError {
-    error(
-        line,
-        format!("`{cell}` is ambiguous: drop the thousands separator, or add a 0 to the decimals"),
-    )
-}
-
+/// A finite number with this decimal mark, whose thousands may be grouped.
 fn parse(cell: &str, mark: char) -> Option<f32> {
-    if mark == ',' && cell.contains('.') {
+    let cell = cell.replace('\u{2212}', "-");
+    let (whole, decimals) = cell.split_once(mark).unwrap_or((&cell, ""));
+    let groups: Vec<&str> = whole
+        .split(|c: char| matches!(c, '.' | ',' | '\'') || c.is_whitespace())
+        .collect();
+    let first = groups[0].trim_start_matches(['-', '+']);
+    let grouped = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3);
+    if groups.len() > 1 && !grouped {
         return None;
     }
-    let plain = cell.replace(mark, ".").replace('\u{2212}', "-");
+    let point = if decimals.is_empty() { "" } else { "." };
+    let plain = format!("{}{point}{decimals}", groups.concat());
     plain.parse().ok().filter(|number: &f32| number.is_finite())
 }
 
@@ -192,7 +201,6 @@ fn numbers(row: &Row, mark: char) -> Result<Vec<f32>, CurveError> {
         parse(cell, mark).ok_or_else(|| {
             let cause = match cell.as_str() {
                 "" => format!("`{}` has an empty cell", row.cells[0]),
-                _ if could_group(cell, ',') => return ambiguous(row.line, cell),
                 _ if parse(cell, '.').is_some() => {
                     format!("`{cell}` has a point, but the table uses decimal commas")
                 }

@@ -44,6 +44,9 @@ fn a_table_reads_the_same_however_a_spreadsheet_saved_it() {
         "Damage, by level\nName\t1\t5\rFire\t1.5\t1.25e3",
         "sep=;\n;Name;1;5\n;Fire;1,50;1250,000",
         ",1,5\nFire,1.5,1250",
+        "Name;1;5\nFire;1,5;1.250",
+        "Name;1;5\nFire;1,5;1\u{a0}250,0",
+        "Name,1,5\nFire,1.5,\"1,250\"",
     ] {
         assert_eq!(table(text).as_ref(), Ok(&clean), "{text:?}");
     }
@@ -62,7 +65,9 @@ fn a_bad_table_is_refused_with_its_line_and_cause() {
         ("Name,1,5\nA,NaN,2", 2, "finite"),
         ("Name;1;5\nA;1,500;2", 2, "ambiguous"),
         ("Name;1;5\nA;1.500;2", 2, "ambiguous"),
-        ("Name;1;5\nA;1,5;1.250", 2, "decimal commas"),
+        ("Name;1;5\nA;1,5;1.25", 2, "decimal commas"),
+        ("Name,1,5\nA,1 5,2", 2, "not a plain"),
+        (",1,5\n,10,30", 2, "no name"),
     ] {
         let error = table(text).unwrap_err();
         assert!(
