@@ -5,6 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 use miette::{IntoDiagnostic, Result};
 use skirmish::import::{ImportSettings, Mesh};
+use skirmish::navmesh::{self, BakeSettings, NavMesh};
 
 // The defaults of Recast's own demo, in metres and degrees.
 pub const CELL_SIZE: f32 = 0.3;
@@ -39,6 +40,17 @@ impl Level {
             vertices: mesh.vertices().to_vec(),
             triangles: mesh.triangles().to_vec(),
         })
+    }
+
+    /// Our navmesh, with the settings that Recast is given.
+    pub fn bake(&self) -> Result<NavMesh> {
+        let settings = BakeSettings::for_agent(AGENT_RADIUS, AGENT_HEIGHT)
+            .with_cell_size(CELL_SIZE)
+            .with_cell_height(CELL_HEIGHT)
+            .with_max_climb(MAX_CLIMB)
+            .with_max_slope_degrees(MAX_SLOPE_DEGREES);
+        let level = navmesh::Level::new(self.vertices.clone(), self.triangles.clone());
+        NavMesh::bake(&level, &settings).into_diagnostic()
     }
 
     /// Adds a face whose corners run counter-clockwise when seen from outside.

@@ -1,5 +1,6 @@
 //! A file for each comparison.
 
+mod bake;
 mod path;
 
 use miette::Result;
@@ -18,6 +19,9 @@ pub struct Row {
 
 /// Every row, in the order of the table.
 pub const ROWS: &[Row] = &[
+    // Recast.
+    bake::ONE_THREAD,
+    bake::TWO_THREADS,
     // Detour.
     path::ROW,
 ];
