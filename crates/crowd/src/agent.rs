@@ -1,0 +1,153 @@
+//! Everything that is kept about one agent from step to step.
+
+use glam::{Vec2, Vec3};
+
+use crate::avoidance::NearWalls;
+use crate::navigation::{Footing, Journey, Stage};
+use crate::report::News;
+use crate::{AgentSettings, Control, Drive, Spot, Status};
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Agent {
+    pub settings: AgentSettings,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    /// The last step's displacement per second, whether or not the crowd applied it.
+    pub wanted_velocity: Vec3,
+    /// The velocity that steering builds on, which has only part of any push in it.
+    pub momentum: Vec2,
+    /// The velocity it would have if it were alone.
+    pub preferred: Vec2,
+    pub footing: Footing,
+    /// Where it stands on the surface, or will when it has walked back.
+    pub spot: Spot,
+    /// The surface's revision when `spot` was found.
+    pub revision: u64,
+    /// The game has changed `position` since `spot` was found.
+    pub displaced: bool,
+    pub holding: bool,
+    pub drive: Option<Drive>,
+    pub was_driven: bool,
+    pub news: News,
+    pub patience: Patience,
+    pub journey: Option<Journey>,
+    pub walls: NearWalls,
+}
+
+/// How long an agent has been held up, which decides what it tries next.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Patience {
+    /// Seconds at well under its preferred speed.
+    pub slow: f32,
+    /// Seconds left of walking on as if lower ranks were not there.
+    pub pushing: f32,
+    /// Seconds since it was last any distance from `anchor`, less those spent in a live queue.
+    pub stuck: f32,
+    pub anchor: Vec2,
+    pub queueing: bool,
+    pub blocked: bool,
+    /// Another body was within a step or two.
+    pub crowded: bool,
+}
+
+impl Agent {
+    pub fn new(settings: AgentSettings, position: Vec3) -> Self {
+        Self {
+            settings,
+            position,
+            velocity: Vec3::ZERO,
+            wanted_velocity: Vec3::ZERO,
+            momentum: Vec2::ZERO,
+            preferred: Vec2::ZERO,
+            footing: Footing::Unknown,
+            spot: Spot::at(position),
+            revision: 0,
+            displaced: false,
+            holding: false,
+            drive: None,
+            was_driven: false,
+            news: News::empty(),
+            patience: Patience::default(),
+            journey: None,
+            walls: NearWalls::default(),
+        }
+    }
+
+    pub fn is_sidelined(&self) -> bool {
+        matches!(self.footing, Footing::Sidelined)
+    }
+
+    pub fn sideline(&mut self) {
+        if !self.is_sidelined() {
+            self.news |= News::SIDELINED;
+        }
+        self.footing = Footing::Sidelined;
+        self.drive = None;
+        self.halt();
+    }
+
+    pub fn halt(&mut self) {
+        self.velocity = Vec3::ZERO;
+        self.wanted_velocity = Vec3::ZERO;
+        self.momentum = Vec2::ZERO;
+        self.preferred = Vec2::ZERO;
+    }
+
+    /// Forgets where on the surface it is, and so its route.
+    pub fn uproot(&mut self) {
+        self.footing = Footing::Unknown;
+        self.patience = Patience::default();
+        if let Some(journey) = &mut self.journey {
+            journey.start_over();
+        }
+    }
+
+    /// Replaces the request, along with any outcome of the old one that is not yet reported.
+    pub fn set_journey(&mut self, journey: Option<Journey>) {
+        self.news &= News::SIDELINED | News::LINK_FINISHED;
+        self.patience = Patience::default();
+        self.journey = journey;
+    }
+
+    pub fn stage(&self) -> Option<Stage> {
+        self.journey.as_ref().map(|journey| journey.stage)
+    }
+
+    pub fn is_walking(&self) -> bool {
+        self.stage() == Some(Stage::Walking)
+    }
+
+    /// Where a step starts from. A body that the game moves may be a little off the surface.
+    pub fn origin(&self) -> Vec3 {
+        match self.footing {
+            Footing::On => self.spot.position,
+            _ => self.position,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match self.footing {
+            Footing::Sidelined => return Status::Sidelined,
+            _ if self.settings.control == Control::Game => return Status::Idle,
+            Footing::Link { .. } => return Status::OnLink,
+            Footing::Unloaded => return Status::GroundUnloaded,
+            _ if self.was_driven => return Status::Driven,
+            Footing::Returning | Footing::Lost => return Status::OffSurface,
+            Footing::On | Footing::Unknown => {}
+        }
+        match self.stage() {
+            Some(Stage::New | Stage::Waiting) => Status::WaitingForRoute,
+            Some(Stage::Walking) if self.patience.blocked => Status::Blocked,
+            Some(Stage::Walking) if self.patience.queueing => Status::Queueing,
+            Some(Stage::Walking) => Status::Moving,
+            _ if self.holding => Status::Holding,
+            Some(Stage::Arrived) => Status::Arrived,
+            Some(Stage::Gathered) => Status::Gathered,
+            Some(Stage::PartialEnd) => Status::PartialRouteEnded,
+            Some(Stage::NoRoute) => Status::NoRoute,
+            None => Status::Idle,
+        }
+    }
+}

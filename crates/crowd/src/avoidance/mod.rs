@@ -1,0 +1,178 @@
+//! Picks each agent's velocity among its neighbours and walls.
+
+mod explain;
+mod manners;
+mod orca;
+mod sampling;
+mod walls;
+
+use arrayvec::ArrayVec;
+use glam::Vec2;
+
+pub use explain::{AvoidanceReport, Constraint, Sample};
+pub(crate) use walls::NearWalls;
+
+use crate::Avoidance;
+use crate::agent::Agent;
+use crate::neighbors::{MAX_NEIGHBORS, Mobility, Neighbor, Peer, Traits};
+
+/// How far ahead collisions with other bodies are avoided, in seconds. Longer makes dense crowds
+/// timid; veering deals with traffic that is further off.
+const HORIZON: f32 = 0.5;
+/// Room that is kept between bodies, in metres.
+const PADDING: f32 = 0.03;
+/// The share of the avoiding that the lower of two ranks does.
+const LOWER_RANK_SHARE: f32 = 0.65;
+/// A walker would rather stand than back away more slowly than this, in m/s. It is what keeps a
+/// jam from shuffling.
+const MIN_RETREAT_SPEED: f32 = 1.5;
+/// An agent with nowhere to go stands still rather than creep more slowly than this, in m/s.
+const MIN_IDLE_SPEED: f32 = 0.05;
+
+/// The velocities `v` with `v.dot(normal) >= offset`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HalfPlane {
+    normal: Vec2,
+    offset: f32,
+}
+
+impl HalfPlane {
+    /// How far outside a velocity is; negative inside.
+    fn violation(&self, velocity: Vec2) -> f32 {
+        self.offset - velocity.dot(self.normal)
+    }
+}
+
+type HalfPlanes = ArrayVec<HalfPlane, { walls::MAX_WALLS + MAX_NEIGHBORS }>;
+
+/// A neighbour that could be hit within the horizon.
+#[derive(Clone, Copy, Debug)]
+struct Threat {
+    index: u32,
+    offset: Vec2,
+    distance: f32,
+    /// The distance to keep, centre to centre.
+    clearance: f32,
+    velocity: Vec2,
+    /// How much of the avoiding falls to the agent.
+    share: f32,
+}
+
+/// What either method is asked to solve.
+struct Problem<'a> {
+    velocity: Vec2,
+    preferred: Vec2,
+    max_speed: f32,
+    threats: &'a [Threat],
+}
+
+/// Hears how a velocity was chosen. A step uses `()`, which costs nothing.
+pub(crate) trait Observer {
+    fn constraint(&mut self, _plane: HalfPlane, _neighbor: Option<u32>) {}
+    fn sample(&mut self, _velocity: Vec2, _penalty: f32) {}
+}
+
+impl Observer for () {}
+
+pub(crate) struct Decision<'a> {
+    pub velocity: Vec2,
+    /// Whom it is waiting behind.
+    pub leader: Option<&'a Peer>,
+}
+
+pub(crate) fn decide<'a>(
+    agent: &Agent,
+    own: &Peer,
+    neighbors: &[Neighbor<'a>],
+    dt: f32,
+    observer: &mut impl Observer,
+) -> Decision<'a> {
+    let walking = own.is(Traits::WALKING);
+    let (preferred, leader) = if walking {
+        manners::adjust(agent, own, neighbors)
+    } else {
+        (agent.preferred, None)
+    };
+    let threats = threats(agent, own, neighbors, preferred);
+    let mut chosen = preferred;
+    if !threats.is_empty() {
+        let mut planes = HalfPlanes::new();
+        agent.walls.constrain(own.position, preferred, &mut planes);
+        planes
+            .iter()
+            .for_each(|&plane| observer.constraint(plane, None));
+        let problem = Problem {
+            velocity: own.velocity,
+            preferred,
+            max_speed: agent.settings.max_speed,
+            threats: &threats,
+        };
+        chosen = match agent.settings.avoidance {
+            Avoidance::Sampling(quality) => sampling::solve(&problem, &planes, quality, observer),
+            _ => orca::solve(&problem, &mut planes, observer),
+        };
+        let forward = chosen.dot(own.aim);
+        if walking && (-MIN_RETREAT_SPEED..0.0).contains(&forward) {
+            chosen -= own.aim * forward;
+        }
+        if !walking && chosen.length_squared() < MIN_IDLE_SPEED * MIN_IDLE_SPEED {
+            chosen = Vec2::ZERO;
+        }
+    }
+    let change = (chosen - own.velocity).clamp_length_max(agent.settings.acceleration * dt);
+    Decision {
+        velocity: own.velocity + change,
+        leader,
+    }
+}
+
+fn threats(
+    agent: &Agent,
+    own: &Peer,
+    neighbors: &[Neighbor<'_>],
+    preferred: Vec2,
+) -> ArrayVec<Threat, MAX_NEIGHBORS> {
+    let speed = own
+        .velocity
+        .length_squared()
+        .max(preferred.length_squared())
+        .sqrt();
+    let mut threats = ArrayVec::new();
+    for neighbor in neighbors {
+        let &Neighbor {
+            peer,
+            index,
+            offset,
+            distance,
+            radii,
+        } = neighbor;
+        let approach = speed * distance - peer.velocity.dot(offset);
+        if (distance - radii - PADDING) * distance >= approach.max(0.0) * HORIZON {
+            continue;
+        }
+        let outranks = own.rank > peer.rank;
+        if outranks && agent.patience.pushing > 0.0 && peer.mobility == Mobility::Free {
+            continue;
+        }
+        let share = match (peer.avoids(own), outranks) {
+            (false, _) => 1.0,
+            (true, false) => LOWER_RANK_SHARE,
+            (true, true) => 1.0 - LOWER_RANK_SHARE,
+        };
+        // Those at rest keep no padding, or a tight group would spread for ever.
+        let padding = if own.is(Traits::WALKING) || peer.is(Traits::WALKING) {
+            PADDING
+        } else {
+            -PADDING
+        };
+        threats.push(Threat {
+            index,
+            offset,
+            distance,
+            clearance: radii + padding,
+            velocity: peer.velocity,
+            share,
+        });
+    }
+    threats
+}

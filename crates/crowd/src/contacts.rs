@@ -1,0 +1,247 @@
+//! Parts the capsules that avoidance left overlapping.
+//!
+//! Overlaps are pushed apart for a few passes, which lets a higher rank make room for itself.
+//! Whatever is still too deep after that is undone by taking moves back, so that no amount of
+//! pressure squeezes bodies into each other.
+
+use glam::{Vec2, Vec3};
+use parry3d::math::Pose;
+use parry3d::query::details::closest_points_segment_segment_with_locations;
+use parry3d::shape::Segment;
+
+use crate::Surface;
+use crate::motion::Motion;
+use crate::neighbors::{Mobility, Peer};
+use crate::plane::flat;
+
+const PASSES: u32 = 8;
+/// In this many passes the lower rank takes `LOWER_RANK_SHARE` of a push. Later ones split it
+/// evenly, which settles faster.
+const RANKED_PASSES: u32 = 4;
+const LOWER_RANK_SHARE: f32 = 0.8;
+/// Overlap that is left alone, as a share of the two radii, so that resting bodies do not creep.
+const RESTING_OVERLAP: f32 = 0.002;
+/// Overlap past which moves are taken back.
+const MAX_OVERLAP: f32 = 0.03;
+/// Moves are halved in this many rounds, and dropped in later ones.
+const HALVING_ROUNDS: u32 = 3;
+
+/// How far apart the axes of two capsules must be, unless one passes over the other.
+pub(crate) fn clearance(first: &Peer, second: &Peer) -> Option<f32> {
+    let radii = first.radius + second.radius;
+    let axis = |peer: &Peer| {
+        Segment::new(
+            Vec3::Y * (peer.bottom + peer.radius),
+            Vec3::Y * (peer.top - peer.radius),
+        )
+    };
+    let (first, second) = (axis(first), axis(second));
+    if first.a.y <= second.b.y && second.a.y <= first.b.y {
+        return Some(radii);
+    }
+    // They meet at their rounded ends, as on stairs or between a giant and a dog.
+    let (on_first, on_second) =
+        closest_points_segment_segment_with_locations(&Pose::IDENTITY, &first, &second);
+    let rise = first
+        .point_at(&on_first)
+        .distance(second.point_at(&on_second));
+    (rise < radii).then(|| (radii * radii - rise * rise).sqrt())
+}
+
+/// The direction and length of an offset. Bodies on one spot part in a direction made from `seed`.
+pub(crate) fn separation(offset: Vec2, seed: u32) -> (Vec2, f32) {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    let distance = offset.length();
+    if distance > 1.0e-5 {
+        (offset / distance, distance)
+    } else {
+        let (sine, cosine) = libm::sincosf((seed % 1024) as f32 * GOLDEN_ANGLE);
+        (Vec2::new(cosine, sine), distance)
+    }
+}
+
+/// Two bodies that may touch in this step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair {
+    /// The one that gives way: the more mobile, or else the lower rank.
+    yielder: u32,
+    other: u32,
+    clearance: f32,
+    /// Whether `other` moves too.
+    mutual: bool,
+}
+
+impl Pair {
+    pub fn new(first: u32, second: u32, peers: &[Peer]) -> Option<Self> {
+        let (a, b) = (&peers[first as usize], &peers[second as usize]);
+        if a.mobility.max(b.mobility) == Mobility::Fixed {
+            return None;
+        }
+        let (yielder, other) = if (a.mobility, b.rank) > (b.mobility, a.rank) {
+            (first, second)
+        } else {
+            (second, first)
+        };
+        Some(Self {
+            yielder,
+            other,
+            clearance: clearance(a, b)?,
+            mutual: a.mobility == b.mobility,
+        })
+    }
+
+    fn offset(&self, motions: &[Motion]) -> Vec2 {
+        flat(
+            motions[self.yielder as usize].end.position - motions[self.other as usize].end.position,
+        )
+    }
+
+    fn overlaps_by(&self, share: f32, motions: &[Motion]) -> bool {
+        let least = self.clearance * (1.0 - share);
+        self.offset(motions).length_squared() < least * least
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Solver {
+    /// The last round in which each body was moved.
+    moved_in: Vec<u32>,
+    round: u32,
+}
+
+impl Solver {
+    pub fn solve<'a, S: Surface + ?Sized>(
+        &mut self,
+        batches: impl Iterator<Item = &'a [Pair]> + Clone,
+        motions: &mut [Motion],
+        surface: &S,
+    ) {
+        self.moved_in.clear();
+        self.moved_in.resize(motions.len(), 0);
+        self.round = 0;
+        let pairs = batches.flatten();
+        let settled = (0..PASSES).any(|pass| {
+            let share = if pass < RANKED_PASSES {
+                LOWER_RANK_SHARE
+            } else {
+                0.5
+            };
+            !self.sweep(pairs.clone(), |pair| {
+                push_apart(pair, share, motions, surface)
+            })
+        });
+        if settled {
+            return;
+        }
+        self.moved_in.fill(self.round);
+        // This ends, since a body whose move has been dropped is not moved again.
+        for round in 0.. {
+            let kept = if round < HALVING_ROUNDS { 0.5 } else { 0.0 };
+            if !self.sweep(pairs.clone(), |pair| {
+                take_back(pair, kept, motions, surface)
+            }) {
+                break;
+            }
+        }
+    }
+
+    /// Mends each pair that has moved since the last round, and says whether any needed it.
+    fn sweep<'a>(
+        &mut self,
+        pairs: impl Iterator<Item = &'a Pair>,
+        mut mend: impl FnMut(&Pair) -> bool,
+    ) -> bool {
+        let (previous, mut any) = (self.round, false);
+        self.round += 1;
+        pairs.for_each(|pair| {
+            let (yielder, other) = (pair.yielder as usize, pair.other as usize);
+            if self.moved_in[yielder].max(self.moved_in[other]) >= previous && mend(pair) {
+                (self.moved_in[yielder], self.moved_in[other], any) =
+                    (self.round, self.round, true);
+            }
+        });
+        any
+    }
+}
+
+fn push_apart<S: Surface + ?Sized>(
+    pair: &Pair,
+    share: f32,
+    motions: &mut [Motion],
+    surface: &S,
+) -> bool {
+    if !pair.overlaps_by(RESTING_OVERLAP, motions) {
+        return false;
+    }
+    let (direction, distance) = separation(
+        pair.offset(motions),
+        pair.yielder.wrapping_add(pair.other << 4),
+    );
+    let depth = pair.clearance - distance;
+    let share = if pair.mutual { share } else { 1.0 };
+    let moved = push(
+        &mut motions[pair.yielder as usize],
+        direction * depth * share,
+        surface,
+    );
+    if pair.mutual {
+        // The other makes up for what a wall kept the first from doing.
+        let rest = (depth - moved.dot(direction)).clamp(0.0, depth);
+        push(
+            &mut motions[pair.other as usize],
+            -direction * rest,
+            surface,
+        );
+    }
+    true
+}
+
+/// Pushes a body no further than its reach, and returns how far it went.
+fn push<S: Surface + ?Sized>(motion: &mut Motion, offset: Vec2, surface: &S) -> Vec2 {
+    let before = motion.travel();
+    motion.shift(
+        (before + offset).clamp_length_max(motion.reach) - before,
+        surface,
+    );
+    // Sliding along a wall can carry it back out of reach.
+    if motion.travel().length_squared() > motion.reach * motion.reach * 1.02 {
+        shorten(motion, motion.reach / motion.travel().length(), surface);
+    }
+    motion.travel() - before
+}
+
+fn shorten<S: Surface + ?Sized>(motion: &mut Motion, kept: f32, surface: &S) {
+    let travel = motion.travel() * kept;
+    motion.end = motion.start;
+    if kept > 0.0 {
+        motion.shift(travel, surface);
+    }
+}
+
+/// Shortens the moves that made an overlap deep. One that was as deep before the step is left to
+/// the pushes, or bodies that were put on one spot could never part.
+fn take_back<S: Surface + ?Sized>(
+    pair: &Pair,
+    kept: f32,
+    motions: &mut [Motion],
+    surface: &S,
+) -> bool {
+    if !pair.overlaps_by(MAX_OVERLAP, motions) {
+        return false;
+    }
+    let (yielder, other) = (pair.yielder as usize, pair.other as usize);
+    let before = flat(motions[yielder].start.position - motions[other].start.position);
+    let planted_inside = before.length() < pair.clearance * (1.0 - 2.0 * MAX_OVERLAP);
+    if planted_inside || pair.offset(motions).length_squared() >= before.length_squared() {
+        return false;
+    }
+    let mut any = false;
+    for (index, away) in [(yielder, before), (other, -before)] {
+        let motion = &mut motions[index];
+        if motion.reach > 0.0 && motion.travel().dot(away) < 0.0 {
+            shorten(motion, kept, surface);
+            any = true;
+        }
+    }
+    any
+}

@@ -1,0 +1,309 @@
+//! The crowd, and the orders that a game gives between steps.
+
+use glam::Vec3;
+
+use crate::agent::Agent;
+use crate::error::check_vector;
+use crate::navigation::{Footing, Journey};
+use crate::plane::flat;
+use crate::query::Index;
+use crate::state::State;
+use crate::step::Scratch;
+use crate::{
+    AgentId, AgentSettings, AgentView, Control, CrowdError, CrowdSettings, Drive, MoveRequest,
+};
+
+/// Agents that walk over a [`Surface`](crate::Surface) and keep out of each other's way.
+///
+/// A clone, or a copy restored with serde, goes on exactly as the original does.
+#[derive(Debug)]
+pub struct Crowd {
+    pub(crate) state: State,
+    pub(crate) index: Index,
+    pub(crate) scratch: Scratch,
+}
+
+impl Default for Crowd {
+    fn default() -> Self {
+        Self::from_state(State::new(CrowdSettings::default()))
+    }
+}
+
+impl Clone for Crowd {
+    fn clone(&self) -> Self {
+        Self {
+            state: self.state.clone(),
+            index: self.index.clone(),
+            scratch: Scratch::default(),
+        }
+    }
+}
+
+impl Crowd {
+    /// An empty crowd.
+    ///
+    /// # Errors
+    /// A setting is outside its range.
+    pub fn new(settings: CrowdSettings) -> Result<Self, CrowdError> {
+        settings.validate()?;
+        Ok(Self::from_state(State::new(settings)))
+    }
+
+    fn from_state(state: State) -> Self {
+        let mut index = Index::default();
+        index.rebuild(&state);
+        Self {
+            state,
+            index,
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// The settings that all agents share.
+    pub fn settings(&self) -> &CrowdSettings {
+        &self.state.settings
+    }
+
+    /// Changes the settings that all agents share.
+    ///
+    /// # Errors
+    /// A setting is outside its range.
+    pub fn set_settings(&mut self, settings: CrowdSettings) -> Result<(), CrowdError> {
+        settings.validate()?;
+        self.state.settings = settings;
+        Ok(())
+    }
+
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.state.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// One agent, unless it has been removed.
+    pub fn agent(&self, id: AgentId) -> Option<AgentView<'_>> {
+        self.state
+            .agent(id)
+            .map(|agent| AgentView::new((id, agent)))
+    }
+
+    /// Every agent, by [`AgentId::index`].
+    pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
+        self.state.iter().map(AgentView::new)
+    }
+
+    /// Adds an idle agent with its feet at `position`. The next step puts it on the ground there,
+    /// or starts it walking to the nearest.
+    ///
+    /// # Errors
+    /// A setting is outside its range, the position is not finite, or the crowd is full.
+    pub fn add(&mut self, position: Vec3, settings: AgentSettings) -> Result<AgentId, CrowdError> {
+        settings.validate()?;
+        check_vector("position", position)?;
+        let id = self.state.insert(Agent::new(settings, position))?;
+        self.index.update(&self.state, id);
+        Ok(id)
+    }
+
+    /// Removes an agent and returns its settings, unless it was removed before.
+    pub fn remove(&mut self, id: AgentId) -> Option<AgentSettings> {
+        self.state.remove(id).map(|agent| agent.settings)
+    }
+
+    /// Changes an agent's body and manners. On another layer it plans again.
+    ///
+    /// # Errors
+    /// The id is stale, or a setting is outside its range.
+    pub fn set_agent_settings(
+        &mut self,
+        id: AgentId,
+        settings: AgentSettings,
+    ) -> Result<(), CrowdError> {
+        settings.validate()?;
+        let agent = self.state.agent_mut(id)?;
+        let old = std::mem::replace(&mut agent.settings, settings);
+        if settings.control == Control::Game {
+            agent.set_journey(None);
+            agent.drive = None;
+        }
+        if (old.layer, old.control) != (settings.layer, settings.control) && !agent.is_sidelined() {
+            agent.uproot();
+        }
+        self.index.update(&self.state, id);
+        Ok(())
+    }
+
+    /// Changes an agent's top speed, in m/s.
+    ///
+    /// # Errors
+    /// The id is stale, or the speed is outside the range of [`AgentSettings::max_speed`].
+    pub fn set_max_speed(&mut self, id: AgentId, max_speed: f32) -> Result<(), CrowdError> {
+        let settings = &mut self.state.agent_mut(id)?.settings;
+        AgentSettings {
+            max_speed,
+            ..*settings
+        }
+        .validate()?;
+        settings.max_speed = max_speed;
+        Ok(())
+    }
+
+    /// Sends an agent somewhere, in place of any earlier request. One that is on a link finishes
+    /// the link first.
+    ///
+    /// # Errors
+    /// The id is stale, the game moves this body, or the request holds a bad number.
+    pub fn move_to(
+        &mut self,
+        id: AgentId,
+        request: impl Into<MoveRequest>,
+    ) -> Result<(), CrowdError> {
+        let request = request.into();
+        request.validate()?;
+        let agent = self.steered(id)?;
+        let journey = Journey::new(request, agent.journey.take());
+        agent.set_journey(Some(journey));
+        Ok(())
+    }
+
+    /// Moves the goal of the current request. This is cheap enough for every tick: the end of the
+    /// route follows, and a search is made only when it cannot. An agent that had arrived sets
+    /// off again once the goal is out of reach, and reports arriving again.
+    ///
+    /// # Errors
+    /// The id is stale, the agent has no request, or the goal is not finite.
+    pub fn update_goal(&mut self, id: AgentId, goal: Vec3) -> Result<(), CrowdError> {
+        check_vector("goal", goal)?;
+        let journey = self.state.agent_mut(id)?.journey.as_mut();
+        journey.ok_or(CrowdError::NoRequest(id))?.request.goal = goal;
+        Ok(())
+    }
+
+    /// Drops an agent's request, so that it brakes and idles.
+    ///
+    /// # Errors
+    /// The id is stale.
+    pub fn stop(&mut self, id: AgentId) -> Result<(), CrowdError> {
+        self.state.agent_mut(id)?.set_journey(None);
+        Ok(())
+    }
+
+    /// Until [`release`](Self::release), the agent neither gives way nor is pushed by passers-by
+    /// whenever it is not on its way somewhere. It still obeys requests and drives.
+    ///
+    /// # Errors
+    /// The id is stale.
+    pub fn hold(&mut self, id: AgentId) -> Result<(), CrowdError> {
+        self.state.agent_mut(id)?.holding = true;
+        Ok(())
+    }
+
+    /// Undoes [`hold`](Self::hold).
+    ///
+    /// # Errors
+    /// The id is stale.
+    pub fn release(&mut self, id: AgentId) -> Result<(), CrowdError> {
+        self.state.agent_mut(id)?.holding = false;
+        Ok(())
+    }
+
+    /// Moves an agent by a displacement in the next step, in place of steering and of any earlier
+    /// drive. It keeps its request, and goes on with it afterwards.
+    ///
+    /// # Errors
+    /// The id is stale, the game moves this body, or the displacement is not finite, which also
+    /// sidelines the agent.
+    pub fn drive(&mut self, id: AgentId, drive: Drive) -> Result<(), CrowdError> {
+        let agent = self.steered(id)?;
+        check_vector("displacement", drive.displacement()).inspect_err(|_| agent.sideline())?;
+        agent.drive = Some(drive);
+        Ok(())
+    }
+
+    /// Says where the game has moved a body, and how fast it is going. It keeps its route.
+    ///
+    /// # Errors
+    /// The id is stale, or a vector is not finite, which also sidelines the agent until it is
+    /// given a good pose.
+    pub fn set_pose(
+        &mut self,
+        id: AgentId,
+        position: Vec3,
+        velocity: Vec3,
+    ) -> Result<(), CrowdError> {
+        let agent = self.state.agent_mut(id)?;
+        check_vector("position", position)
+            .and(check_vector("velocity", velocity))
+            .inspect_err(|_| agent.sideline())?;
+        if agent.is_sidelined() {
+            agent.uproot();
+        }
+        agent.displaced |= position != agent.position;
+        agent.position = position;
+        agent.velocity = velocity;
+        // A game that applies the wanted velocity faithfully gets the crowd's own motion.
+        if agent.settings.control == Control::Game
+            || !velocity.abs_diff_eq(agent.wanted_velocity, 0.01)
+        {
+            agent.momentum = flat(velocity);
+        }
+        self.index.update(&self.state, id);
+        Ok(())
+    }
+
+    /// Puts an agent somewhere else, at rest and off any link. It keeps its request and plans
+    /// again.
+    ///
+    /// # Errors
+    /// The id is stale, or the position is not finite, which also sidelines the agent.
+    pub fn teleport(&mut self, id: AgentId, position: Vec3) -> Result<(), CrowdError> {
+        self.set_pose(id, position, Vec3::ZERO)?;
+        let agent = self.state.agent_mut(id)?;
+        agent.halt();
+        agent.uproot();
+        Ok(())
+    }
+
+    /// Says that the game has carried an agent over its link, and puts it at the far end.
+    ///
+    /// # Errors
+    /// The id is stale, or the agent is not on a link.
+    pub fn finish_link(&mut self, id: AgentId) -> Result<(), CrowdError> {
+        let agent = self.state.agent_mut(id)?;
+        let Footing::Link { crossing, .. } = agent.footing else {
+            return Err(CrowdError::NotOnLink(id));
+        };
+        agent.position = crossing.end;
+        agent.land();
+        self.index.update(&self.state, id);
+        Ok(())
+    }
+
+    fn steered(&mut self, id: AgentId) -> Result<&mut Agent, CrowdError> {
+        let agent = self.state.agent_mut(id)?;
+        match agent.settings.control {
+            Control::Game => Err(CrowdError::NotSteered(id)),
+            Control::Crowd | Control::Steered => Ok(agent),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Crowd {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.state.serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Crowd {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let state = State::deserialize(deserializer)?;
+        state.validate().map_err(serde::de::Error::custom)?;
+        Ok(Self::from_state(state))
+    }
+}

@@ -1,0 +1,229 @@
+//! Finds a way round bodies that will not move, which the surface knows nothing of.
+//!
+//! It is an A* search over a lattice that is laid on the surface as it goes, from the agent to
+//! the first clear point of its route beyond the bodies. So it works on any surface, and finds
+//! another door as readily as the end of a line of guards.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use glam::{IVec2, Vec2, Vec3};
+
+use super::route::{Route, Turn};
+use crate::agent::Agent;
+use crate::neighbors::{Mobility, Peer, Surroundings};
+use crate::plane::{flat, flat_distance, lift, to_segment};
+use crate::{Layer, Spot, Surface, Waypoint};
+
+/// The search gives up after this many lattice points: about 1,500 m² for a person.
+const MAX_POINTS: usize = 4000;
+/// The least spacing of the lattice, in metres. It is otherwise the agent's radius.
+const MIN_SPACING: f32 = 0.4;
+/// The route is rejoined at least this many radii ahead.
+const REJOIN_RADII: f32 = 8.0;
+/// Lattice points of one column are on different floors when this many metres apart.
+const STOREY: f32 = 1.5;
+/// Charged to the budget for each lattice point.
+const POINT_WORK: u32 = 3;
+/// Overstating the distance left makes the search head for the target, at little cost in length.
+const GREED: f32 = 1.3;
+
+struct Obstacles<'a, S: ?Sized> {
+    own: &'a Peer,
+    surroundings: Surroundings<'a>,
+    surface: &'a S,
+    layer: Layer,
+}
+
+impl<S: Surface + ?Sized> Obstacles<'_, S> {
+    /// Whether a straight walk keeps clear of bodies, or at least gets no nearer to them.
+    fn allow(&self, from: Vec3, to: Vec3) -> bool {
+        let (start, end, height) = (flat(from), flat(to), self.own.top - self.own.bottom);
+        let Surroundings { peers, index } = self.surroundings;
+        let range = start.distance(end) / 2.0 + self.own.radius + index.largest_radius;
+        let mut clear = true;
+        index.grid.visit(start.midpoint(end), range, |index, _| {
+            let peer = &peers[index as usize];
+            let level = peer.bottom < from.y.max(to.y) + height && from.y.min(to.y) < peer.top;
+            if peer.mobility < Mobility::Driven && self.own.avoids(peer) && level {
+                let least = self.own.radius + peer.radius;
+                let least = if from == to {
+                    least
+                } else {
+                    least.min(0.999 * start.distance(peer.position))
+                };
+                clear &= to_segment(peer.position, start, end).length() >= least;
+            }
+        });
+        clear
+    }
+
+    fn is_walkable(&self, from: Spot, to: Vec3) -> bool {
+        self.allow(from.position, to) && self.surface.cast(self.layer, from, to).reaches(to)
+    }
+}
+
+/// Writes the agent's route, with a bypass in place of its start, to `route`.
+pub(super) fn find<S: Surface + ?Sized>(
+    agent: &Agent,
+    own: &Peer,
+    surroundings: Surroundings<'_>,
+    surface: &S,
+    route: &mut Route,
+    work: &mut u32,
+) -> Option<()> {
+    let journey = agent.journey.as_ref()?;
+    let obstacles = Obstacles {
+        own,
+        surroundings,
+        surface,
+        layer: agent.settings.layer,
+    };
+    let (target, kept) = rejoin(&journey.route, agent.spot.position, &obstacles);
+    let at_end = kept == journey.route.turns.len() && target == journey.route.end.position;
+    let tolerance = if at_end {
+        journey.request.acceptance_radius
+    } else {
+        0.0
+    };
+    let mut points = search(agent.spot, target, tolerance, &obstacles, work)?;
+    if !at_end {
+        points.push(Spot::at(target));
+    }
+    route.reset(agent.spot.position, journey.route.end);
+    route.partial = journey.route.partial;
+    let mut anchor = agent.spot;
+    for (index, point) in points.iter().enumerate() {
+        if points
+            .get(index + 1)
+            .is_none_or(|next| !obstacles.is_walkable(anchor, next.position))
+        {
+            route.turns.push(Turn {
+                bypass: true,
+                ..Turn::new(Waypoint::corner(point.position))
+            });
+            anchor = *point;
+        }
+    }
+    route.turns.extend_from_slice(&journey.route.turns[kept..]);
+    Some(())
+}
+
+/// A clear point some way along the route, and the index of the first turn after it.
+fn rejoin<S: Surface + ?Sized>(
+    route: &Route,
+    position: Vec3,
+    obstacles: &Obstacles<'_, S>,
+) -> (Vec3, usize) {
+    /// A route that is crowded for this many radii is rejoined there all the same.
+    const MAX_RADII: f32 = 200.0;
+    let radius = obstacles.own.radius;
+    let (mut from, mut walked) = (position, 0.0);
+    for (index, waypoint) in (route.next as usize..).zip(route.ahead()) {
+        let leg = flat_distance(from, waypoint.position);
+        let mut done = (REJOIN_RADII * radius - walked).max(0.0);
+        // The turns of an earlier bypass are replaced along with it.
+        while done < leg && !route.turns.get(index).is_some_and(|turn| turn.bypass) {
+            let point = from.lerp(waypoint.position, done / leg);
+            if obstacles.allow(point, point) || done > MAX_RADII * radius {
+                return (point, index);
+            }
+            done += radius;
+        }
+        if waypoint.link.is_some() {
+            return (waypoint.position, index);
+        }
+        (from, walked) = (waypoint.position, walked + leg);
+    }
+    (route.end.position, route.turns.len())
+}
+
+struct Point {
+    spot: Spot,
+    cell: IVec2,
+    parent: usize,
+    cost: f32,
+}
+
+/// The lattice points from `start` to one in reach of `target`, without `start`.
+fn search<S: Surface + ?Sized>(
+    start: Spot,
+    target: Vec3,
+    tolerance: f32,
+    obstacles: &Obstacles<'_, S>,
+    work: &mut u32,
+) -> Option<Vec<Spot>> {
+    const STEPS: [[i32; 2]; 8] = [
+        [1, 0],
+        [0, 1],
+        [-1, 0],
+        [0, -1],
+        [1, 1],
+        [-1, 1],
+        [-1, -1],
+        [1, -1],
+    ];
+    let spacing = obstacles.own.radius.max(MIN_SPACING);
+    let key = |cell: IVec2, spot: Spot| {
+        (
+            cell.x,
+            cell.y,
+            libm::roundf((spot.position.y - start.position.y) / STOREY) as i32,
+        )
+    };
+    let mut points = vec![Point {
+        spot: start,
+        cell: IVec2::ZERO,
+        parent: 0,
+        cost: 0.0,
+    }];
+    let mut seen = BTreeSet::from([key(IVec2::ZERO, start)]);
+    let mut open = BinaryHeap::from([Reverse((0, 0))]);
+    while let Some(Reverse((_, index))) = open.pop().filter(|_| points.len() < MAX_POINTS) {
+        *work += POINT_WORK;
+        let Point {
+            spot, cell, cost, ..
+        } = points[index];
+        let left = spot.position.distance(target);
+        if left <= tolerance
+            || left <= 2.0 * spacing + STOREY && obstacles.is_walkable(spot, target)
+        {
+            let trail = std::iter::successors(Some(index), |&index| Some(points[index].parent));
+            let mut trail: Vec<Spot> = trail
+                .take_while(|&index| index != 0)
+                .map(|index| points[index].spot)
+                .collect();
+            trail.reverse();
+            return Some(trail);
+        }
+        for cell in STEPS.map(|step| cell + IVec2::from(step)) {
+            if seen.contains(&key(cell, spot)) {
+                continue;
+            }
+            // Sliding lets the lattice into doors that are narrower than its spacing.
+            let aim = start.position + lift(cell.as_vec2() * spacing);
+            let next = obstacles.surface.slide(obstacles.layer, spot, aim);
+            let in_cell = flat(next.position - aim)
+                .abs()
+                .cmple(Vec2::splat(spacing / 2.0))
+                .all();
+            if in_cell
+                && obstacles.allow(spot.position, next.position)
+                && seen.insert(key(cell, next))
+            {
+                let cost = cost + spot.position.distance(next.position);
+                open.push(Reverse((
+                    (cost + GREED * next.position.distance(target)).to_bits(),
+                    points.len(),
+                )));
+                points.push(Point {
+                    spot: next,
+                    cell,
+                    parent: index,
+                    cost,
+                });
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,434 @@
+//! Follows a route from turn to turn, after a goal that may move, on ground that may change.
+
+use glam::{Vec2, Vec3};
+
+use super::footing::NEAR_RANGE;
+use super::journey::{Search, project};
+use super::route::Route;
+use super::{Footing, Journey, Stage, survey};
+use crate::agent::Agent;
+use crate::neighbors::{Mobility, Neighbor, Traits};
+use crate::plane::{flat, flat_distance};
+use crate::report::News;
+use crate::step::Context;
+use crate::{AgentSettings, Crossing, Layer, Routing, Spot, Surface};
+
+/// A goal in plain view within this many metres is walked to without joining the queue.
+const DIRECT_RANGE: f32 = 15.0;
+/// Each agent looks along its route once in this many steps.
+const LOOK_PERIOD: u64 = 8;
+/// And checks it against a changed surface, or surveys it, once in this many.
+const CHECK_PERIOD: u64 = 16;
+/// The end of a route is reached within this many metres, whatever the acceptance radius.
+const MIN_ACCEPTANCE: f32 = 0.02;
+/// An agent that has arrived walks back when it is this many metres outside the radius.
+const LEASH: f32 = 0.4;
+/// A goal that cannot be reached is tried again when it has moved this many metres.
+const RETRY_DISTANCE: f32 = 1.0;
+/// A turn is done with when it is this near, in metres.
+const TURN_REACHED: f32 = 0.1;
+/// The share of its acceleration that an agent plans to brake with, leaving some for steering.
+const BRAKING_SHARE: f32 = 0.8;
+/// Bodies this near are touching, in metres.
+const TOUCH: f32 = 0.15;
+/// Seconds without headway before an agent looks for a way round bodies that will not move.
+const BYPASS_AFTER_SECONDS: f32 = 0.7;
+/// Seconds of being slowed by those who fill its goal before an agent settles next to them.
+const GATHER_AFTER_SECONDS: f32 = 0.15;
+
+/// One agent on the surface, with a journey.
+struct Follower<'a, S: ?Sized> {
+    journey: &'a mut Journey,
+    news: &'a mut News,
+    settings: &'a AgentSettings,
+    layer: Layer,
+    spot: Spot,
+    index: u32,
+    context: &'a Context<'a, S>,
+}
+
+/// Updates the journey, and returns the preferred velocity.
+pub(super) fn follow<S: Surface + ?Sized>(
+    agent: &mut Agent,
+    index: u32,
+    context: &Context<'_, S>,
+) -> Vec2 {
+    let Agent {
+        journey: Some(journey),
+        news,
+        settings,
+        ..
+    } = agent
+    else {
+        return Vec2::ZERO;
+    };
+    let goal_velocity = flat(journey.request.goal - journey.last_goal) / context.dt;
+    let mut follower = Follower {
+        journey,
+        news,
+        settings,
+        layer: settings.layer,
+        spot: agent.spot,
+        index,
+        context,
+    };
+    follower.keep_current();
+    if follower.journey.stage != Stage::Walking
+        && (agent.holding && follower.journey.reported || !follower.resume())
+    {
+        return Vec2::ZERO;
+    }
+    if agent.drive.is_none()
+        && let Some(crossing) = follower.link_here()
+    {
+        agent.footing = Footing::Link {
+            crossing,
+            progress: 0.0,
+        };
+        return Vec2::ZERO;
+    }
+    follower.pass_turns();
+    if follower.arrive() {
+        return Vec2::ZERO;
+    }
+    if !follower.journey.route.surveyed
+        && agent.patience.crowded
+        && context.is_turn_of(index, CHECK_PERIOD)
+    {
+        survey::find_narrows(
+            &mut follower.journey.route,
+            follower.layer,
+            follower.spot,
+            context,
+        );
+    }
+    follower.velocity(goal_velocity)
+}
+
+impl<S: Surface + ?Sized> Follower<'_, S> {
+    fn is_straight(&self) -> bool {
+        self.journey.request.routing == Routing::Straight
+    }
+
+    fn sees(&self, target: Vec3) -> bool {
+        self.context
+            .surface
+            .cast(self.layer, self.spot, target)
+            .reaches(target)
+    }
+
+    /// Gives the journey a route if it has none, and fits the route to the goal and the surface.
+    fn keep_current(&mut self) {
+        let goal = self.journey.request.goal;
+        let moved = std::mem::replace(&mut self.journey.last_goal, goal) != goal;
+        self.journey.reported &= !moved;
+        match self.journey.stage {
+            Stage::New => self.plan(),
+            Stage::Waiting => {}
+            _ if self.is_straight() => self.journey.route.set_end(Spot::at(goal)),
+            stage if stage == Stage::NoRoute || self.journey.route.partial => self.retry(),
+            _ => {
+                if moved {
+                    self.track_goal();
+                }
+                if self.journey.unchecked && self.context.is_turn_of(self.index, CHECK_PERIOD) {
+                    self.check_route();
+                }
+            }
+        }
+    }
+
+    /// Sets off at once if the way is plain, and otherwise waits for a search.
+    fn plan(&mut self) {
+        let (surface, goal) = (self.context.surface, self.journey.request.goal);
+        let end = if self.is_straight() {
+            Some(Spot::at(goal))
+        } else if flat_distance(self.spot.position, goal) <= DIRECT_RANGE {
+            surface
+                .locate(self.layer, goal, NEAR_RANGE)
+                .filter(|end| surface.is_shortcut(self.layer, self.spot, end.position))
+        } else {
+            None
+        };
+        if let Some(end) = end {
+            self.news.set(
+                News::REPLANNED,
+                self.journey.planned && !self.journey.reported,
+            );
+            self.journey.route.reset(self.spot.position, end);
+            self.journey.route.surveyed = self.is_straight();
+            self.journey.set_off();
+        } else {
+            self.journey.stage = Stage::Waiting;
+            self.journey.ask_for_route(self.context.tick);
+        }
+    }
+
+    /// Searches again for a goal that was out of reach, if that may have changed.
+    fn retry(&mut self) {
+        let journey = &mut *self.journey;
+        let opened = journey.unchecked && journey.stage != Stage::NoRoute;
+        let moved = journey.request.goal.distance(journey.planned_goal) > RETRY_DISTANCE;
+        if (opened || moved) && self.context.is_turn_of(self.index, CHECK_PERIOD) {
+            journey.ask_for_route(self.context.tick);
+        }
+    }
+
+    /// Slides the end of the route after the goal.
+    fn track_goal(&mut self) {
+        let (surface, journey) = (self.context.surface, &mut *self.journey);
+        let (goal, old) = (journey.request.goal, journey.route.end);
+        let old = if journey.end_stale {
+            surface.locate(self.layer, old.position, NEAR_RANGE)
+        } else {
+            Some(old)
+        };
+        let slid = old
+            .filter(|old| flat_distance(old.position, goal) <= DIRECT_RANGE)
+            .map(|old| surface.slide(self.layer, old, goal));
+        journey.end_stale = slid.is_none();
+        if let Some(slid) = slid {
+            journey.route.set_end(slid);
+            if slid.reaches(goal) || !self.context.is_turn_of(self.index, LOOK_PERIOD) {
+                return;
+            }
+            // The goal is off the surface, which is fine, or has gone behind a wall.
+            let projected = project(self.layer, goal, self.context);
+            if projected.is_some_and(|end| end.position.distance(slid.position) <= NEAR_RANGE) {
+                return;
+            }
+        }
+        journey.ask_for_route(self.context.tick);
+    }
+
+    /// Walks the rest of the route in thought, and asks for another if it is cut.
+    fn check_route(&mut self) {
+        self.journey.unchecked = false;
+        if self.journey.stage == Stage::Walking
+            && !survey::is_open(
+                &self.journey.route,
+                self.layer,
+                self.spot,
+                self.context.surface,
+            )
+        {
+            self.journey.ask_for_route(self.context.tick);
+        }
+    }
+
+    /// Sets off again, if the agent has been jostled from its goal or the goal has left.
+    fn resume(&mut self) -> bool {
+        let journey = &*self.journey;
+        let left_behind = match journey.stage {
+            Stage::Arrived if journey.reported => {
+                self.distance_to_goal() > self.acceptance() + LEASH
+            }
+            Stage::Arrived => self.distance_to_goal() > self.acceptance() + TURN_REACHED,
+            Stage::Gathered => journey.request.goal.distance(journey.planned_goal) > RETRY_DISTANCE,
+            _ => false,
+        };
+        if left_behind {
+            self.journey.planned = false;
+            self.plan();
+        }
+        self.journey.stage == Stage::Walking
+    }
+
+    fn link_here(&mut self) -> Option<Crossing> {
+        let route = &self.journey.route;
+        let waypoint = route.next_turn()?.waypoint;
+        let (link, start) = (waypoint.link?, self.spot.position);
+        let near = flat_distance(start, waypoint.position)
+            <= self
+                .settings
+                .radius
+                .max(self.settings.max_speed * self.context.dt);
+        if !near || !self.sees(waypoint.position) {
+            return None;
+        }
+        if !self.context.surface.is_link_open(self.layer, link) {
+            self.journey.ask_for_route(self.context.tick);
+            return None;
+        }
+        let route = &mut self.journey.route;
+        let end = route.point(route.next + 1);
+        // The far end is skipped, unless another link starts right there.
+        let chained = route
+            .turns
+            .get(route.next as usize + 1)
+            .is_some_and(|turn| turn.waypoint.link.is_some());
+        route.next = (route.next + if chained { 1 } else { 2 }).min(route.turns.len() as u32);
+        *self.news |= News::LINK_REACHED;
+        Some(Crossing { link, start, end })
+    }
+
+    /// Moves on to the next turn when this one is done with, and notices having lost sight of it.
+    fn pass_turns(&mut self) {
+        let looking = self.context.is_turn_of(self.index, LOOK_PERIOD) && !self.is_straight();
+        let mut advanced = false;
+        while self.is_past_turn(looking) {
+            self.journey.route.next += 1;
+            advanced = true;
+        }
+        if !looking || advanced || self.sees(self.journey.route.target()) {
+            return;
+        }
+        // It has been pushed back round the last corner, or right off its way.
+        let route = &self.journey.route;
+        let previous = route.next.checked_sub(1).filter(|&previous| {
+            let landed = previous > 0 && route.turns[previous as usize - 1].waypoint.link.is_some();
+            let point = route.point(previous);
+            !landed
+                && flat_distance(self.spot.position, point) > self.settings.radius
+                && self.sees(point)
+        });
+        match previous {
+            Some(previous) if !self.journey.unchecked => self.journey.route.next = previous,
+            _ => self.journey.ask_for_route(self.context.tick),
+        }
+    }
+
+    fn is_past_turn(&self, looking: bool) -> bool {
+        let route: &Route = &self.journey.route;
+        let Some(turn) = route
+            .next_turn()
+            .filter(|turn| turn.waypoint.link.is_none())
+        else {
+            return false;
+        };
+        let (corner, after) = (turn.waypoint.position, route.point(route.next + 1));
+        let to_corner = flat(corner - self.spot.position);
+        let distance = to_corner.length();
+        let stride = self.settings.max_speed * self.context.dt;
+        if distance <= TURN_REACHED.max(stride)
+            && self.spot.reaches(self.spot.position.with_y(corner.y))
+        {
+            return true;
+        }
+        let near = distance <= 2.0 * self.settings.radius + stride;
+        if !near && !looking {
+            false
+        } else if near && to_corner.dot(flat(after - corner)) < 0.0 {
+            self.sees(after)
+        } else if turn.bypass {
+            distance < 0.5 * self.settings.radius
+        } else {
+            self.context
+                .surface
+                .is_shortcut(self.layer, self.spot, after)
+        }
+    }
+
+    fn acceptance(&self) -> f32 {
+        let radius = self.journey.request.acceptance_radius;
+        if self.journey.route.partial {
+            radius.min(TURN_REACHED)
+        } else {
+            radius
+        }
+        .max(MIN_ACCEPTANCE)
+    }
+
+    /// To the goal or to the spot that stands for it, whichever is nearer.
+    fn distance_to_goal(&self) -> f32 {
+        let position = self.spot.position;
+        flat_distance(position, self.journey.route.end.position)
+            .min(flat_distance(position, self.journey.request.goal))
+    }
+
+    fn arrive(&mut self) -> bool {
+        let (route, request) = (&self.journey.route, &self.journey.request);
+        let close_enough =
+            route.partial && self.spot.position.distance(request.goal) <= request.acceptance_radius;
+        if !close_enough {
+            // Being near is not enough, with a wall or a floor in between.
+            let plain = || {
+                self.is_straight()
+                    || route.remaining(self.spot.position) <= self.acceptance()
+                        && route.next_turn().is_some()
+                    || self.sees(route.end.position)
+            };
+            let outdated = self.journey.search.is_some_and(|search| !search.bypass);
+            if self.distance_to_goal() > self.acceptance() || outdated || !plain() {
+                return false;
+            }
+        }
+        let (stage, news) = if route.partial && !close_enough {
+            (Stage::PartialEnd, News::PARTIAL_ROUTE_ENDED)
+        } else {
+            (Stage::Arrived, News::ARRIVED)
+        };
+        self.journey.settle(stage, news, self.news);
+        true
+    }
+
+    fn velocity(&mut self, goal_velocity: Vec2) -> Vec2 {
+        let route = &self.journey.route;
+        let to_target = flat(route.target() - self.spot.position);
+        let distance = to_target.length();
+        let direction = if distance > 0.0 {
+            to_target / distance
+        } else {
+            Vec2::ZERO
+        };
+        // It aims a little inside the acceptance radius, so as to cross it.
+        let acceptance = self.acceptance();
+        let left = (distance + route.beyond_target() - acceptance).max(0.0) + acceptance.min(0.05);
+        let braking = (2.0 * BRAKING_SHARE * self.settings.acceleration * left)
+            .sqrt()
+            .min(left / self.context.dt);
+        // Braking for a goal that is running away would never catch it.
+        let speed = braking + goal_velocity.dot(direction).max(0.0);
+        self.journey.leg_left = distance.min(left);
+        direction * speed.min(self.settings.max_speed)
+    }
+}
+
+impl Journey {
+    fn settle(&mut self, stage: Stage, outcome: News, news: &mut News) {
+        if !std::mem::replace(&mut self.reported, true) {
+            *news |= outcome;
+        }
+        (self.stage, self.search) = (stage, None);
+        if stage == Stage::Gathered {
+            self.planned_goal = self.request.goal;
+        }
+    }
+}
+
+/// Settles next to those who fill the goal, or asks for a way round those who will not move.
+pub(crate) fn react_to(agent: &mut Agent, neighbors: &[Neighbor<'_>], tick: u64) {
+    let Some(journey) = &mut agent.journey else {
+        return;
+    };
+    let (patience, radius) = (&agent.patience, agent.settings.radius);
+    if patience.slow == 0.0 && patience.stuck < BYPASS_AFTER_SECONDS {
+        return;
+    }
+    let goal = flat(journey.route.end.position);
+    let touching = || neighbors.iter().filter(|neighbor| neighbor.gap() <= TOUCH);
+    let fills_goal = |neighbor: &Neighbor<'_>| {
+        let peer = neighbor.peer;
+        let covers =
+            peer.position.distance(goal) < neighbor.radii - journey.request.acceptance_radius;
+        let shares =
+            peer.is(Traits::SETTLED) && peer.aim.distance(goal) < neighbor.radii - 0.5 * radius;
+        shares || covers && peer.mobility < Mobility::Driven
+    };
+    let held_up = patience.slow >= GATHER_AFTER_SECONDS || patience.stuck >= BYPASS_AFTER_SECONDS;
+    if journey.request.gather && held_up && touching().any(fills_goal) {
+        journey.settle(Stage::Gathered, News::GATHERED, &mut agent.news);
+    } else if patience.stuck >= BYPASS_AFTER_SECONDS
+        && tick >= journey.next_bypass
+        && journey.search.is_none()
+        && journey.request.routing != Routing::Straight
+        && neighbors
+            .iter()
+            .any(|neighbor| neighbor.peer.mobility < Mobility::Driven && neighbor.gap() < radius)
+    {
+        journey.search = Some(Search {
+            since: tick,
+            bypass: true,
+        });
+    }
+}

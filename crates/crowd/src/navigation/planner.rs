@@ -1,0 +1,188 @@
+//! Serves the agents that want a search, longest wait first, until the step's budget is spent.
+
+use super::journey::project;
+use super::route::{Route, Turn};
+use super::{Stage, bypass, survey};
+use crate::agent::Agent;
+use crate::neighbors::{Peer, Surroundings};
+use crate::query::Index;
+use crate::report::News;
+use crate::state::State;
+use crate::step::Context;
+use crate::{RouteEnd, Routing, Surface, Waypoint, parallel};
+
+/// The first batch of a step. Later ones are sized by what the earlier ones cost.
+const MIN_BATCH: usize = 2;
+const MAX_BATCH: usize = 256;
+/// Charged for every search, whatever the surface says, since none is free.
+const BASE_WORK: u32 = 8;
+/// Charged for each place at which a route's width is measured.
+const SURVEY_WORK: u32 = 2;
+/// Seconds before an agent that found no bypass looks again; a quarter of it if it found one.
+const BYPASS_PAUSE: f32 = 4.0;
+
+#[derive(Debug, Default)]
+pub(crate) struct Planner {
+    queue: Vec<(u64, u32)>,
+    jobs: Vec<Job>,
+}
+
+#[derive(Debug, Default)]
+struct Job {
+    index: u32,
+    found: bool,
+    work: u32,
+    route: Route,
+    turns: Vec<Waypoint>,
+}
+
+impl Planner {
+    pub fn serve<S: Surface + ?Sized>(
+        &mut self,
+        waiting: impl Iterator<Item = (u64, u32)>,
+        state: &mut State,
+        peers: &mut [Peer],
+        index: &Index,
+        context: &Context<'_, S>,
+    ) {
+        let settings = &context.settings;
+        let budget = u64::from(settings.route_budget)
+            + (settings.route_budget_per_agent * state.len() as f32) as u64;
+        self.queue.clear();
+        self.queue.extend(waiting);
+        let most =
+            (budget / u64::from(BASE_WORK)).min(crate::MAX_AGENTS as u64) as usize + MIN_BATCH;
+        if most < self.queue.len() {
+            self.queue.select_nth_unstable(most);
+            self.queue.truncate(most);
+        }
+        self.queue.sort_unstable();
+        let (mut served, mut spent, mut size) = (0, 0, MIN_BATCH);
+        while served < self.queue.len() && (served == 0 || spent < budget) {
+            let batch = &self.queue[served..self.queue.len().min(served + size)];
+            if self.jobs.len() < batch.len() {
+                self.jobs.resize_with(batch.len(), Job::default);
+            }
+            let jobs = &mut self.jobs[..batch.len()];
+            jobs.iter_mut()
+                .zip(batch)
+                .for_each(|(job, &(_, index))| job.index = index);
+            let surroundings = Surroundings { peers, index };
+            parallel::for_each(jobs, |job| job.run(state, surroundings, context));
+            for job in jobs {
+                spent += u64::from(job.work);
+                if let Some(agent) = &mut state.slots[job.index as usize].agent {
+                    job.deliver(agent, context);
+                    peers[job.index as usize] = Peer::of(agent, job.index, context.dt);
+                }
+            }
+            served += batch.len();
+            let affordable = budget.saturating_sub(spent) / (spent / served as u64).max(1);
+            size = ((affordable / 2).min(MAX_BATCH as u64) as usize)
+                .min(4 * size)
+                .max(MIN_BATCH);
+        }
+    }
+}
+
+impl Job {
+    fn run<S: Surface + ?Sized>(
+        &mut self,
+        state: &State,
+        surroundings: Surroundings<'_>,
+        context: &Context<'_, S>,
+    ) {
+        (self.found, self.work) = (false, BASE_WORK);
+        let Some((_, agent)) = state.at(self.index) else {
+            return;
+        };
+        let Some(journey) = &agent.journey else {
+            return;
+        };
+        self.found = if journey.search.is_some_and(|search| search.bypass) {
+            let own = &surroundings.peers[self.index as usize];
+            bypass::find(
+                agent,
+                own,
+                surroundings,
+                context.surface,
+                &mut self.route,
+                &mut self.work,
+            )
+            .is_some()
+        } else {
+            self.search(agent, context).is_some()
+        };
+        if self.found {
+            self.route.measure();
+            let places =
+                survey::find_narrows(&mut self.route, agent.settings.layer, agent.spot, context);
+            self.work = self.work.saturating_add(places * SURVEY_WORK);
+        }
+    }
+
+    fn search<S: Surface + ?Sized>(
+        &mut self,
+        agent: &Agent,
+        context: &Context<'_, S>,
+    ) -> Option<()> {
+        let (surface, layer, request) = (
+            context.surface,
+            agent.settings.layer,
+            agent.journey.as_ref()?.request,
+        );
+        let goal = project(layer, request.goal, context);
+        // With the goal's ground unloaded, any spot that stands for it is a stopgap.
+        let loaded = goal.is_some_and(|goal| goal.reaches(request.goal))
+            || surface.is_loaded(layer, request.goal);
+        let goal =
+            goal.or_else(|| (!loaded).then(|| surface.cast(layer, agent.spot, request.goal)))?;
+        self.turns.clear();
+        let search = surface.route(layer, agent.spot, goal, &mut self.turns);
+        self.work = self.work.saturating_add(search.work);
+        let (end, partial) = match search.end {
+            RouteEnd::Goal => (goal, !loaded),
+            RouteEnd::Partial(end) => (end, true),
+            RouteEnd::Unreachable => return None,
+        };
+        self.route.reset(agent.spot.position, end);
+        self.route.partial = partial;
+        self.route
+            .turns
+            .extend(self.turns.iter().copied().map(Turn::new));
+        survey::ease_corners(&mut self.route, layer, surface);
+        (!partial || request.routing == Routing::AllowPartial).then_some(())
+    }
+
+    fn deliver<S: Surface + ?Sized>(&mut self, agent: &mut Agent, context: &Context<'_, S>) {
+        let Some(journey) = &mut agent.journey else {
+            return;
+        };
+        let bypass = journey.search.take().is_some_and(|search| search.bypass);
+        if bypass {
+            let pause = if self.found {
+                BYPASS_PAUSE / 4.0
+            } else {
+                BYPASS_PAUSE
+            };
+            journey.next_bypass = context.tick.saturating_add((pause / context.dt) as u64);
+        }
+        if self.found {
+            // A search that only confirms where the agent has stopped is no news.
+            let same_end = self.route.partial == journey.route.partial
+                && self.route.end.reaches(journey.route.end.position);
+            journey.reported &= same_end;
+            agent
+                .news
+                .set(News::REPLANNED, journey.planned && !journey.reported);
+            std::mem::swap(&mut journey.route, &mut self.route);
+            journey.set_off();
+        } else if !bypass {
+            agent
+                .news
+                .set(News::NO_ROUTE, journey.stage != Stage::NoRoute);
+            (journey.stage, journey.planned_goal) = (Stage::NoRoute, journey.request.goal);
+        }
+        super::update(agent, self.index, context);
+    }
+}

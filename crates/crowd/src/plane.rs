@@ -1,0 +1,28 @@
+//! Steering is done as seen from above, with a `Vec2` holding X and Z.
+
+use glam::{Vec2, Vec3};
+
+pub(crate) fn flat(point: Vec3) -> Vec2 {
+    Vec2::new(point.x, point.z)
+}
+
+/// A horizontal vector.
+pub(crate) fn lift(vector: Vec2) -> Vec3 {
+    Vec3::new(vector.x, 0.0, vector.y)
+}
+
+pub(crate) fn flat_distance(from: Vec3, to: Vec3) -> f32 {
+    flat(to - from).length()
+}
+
+/// A quarter turn clockwise, seen from above.
+pub(crate) fn right_of(direction: Vec2) -> Vec2 {
+    direction.perp()
+}
+
+/// The vector from `point` to the nearest point of a segment.
+pub(crate) fn to_segment(point: Vec2, start: Vec2, end: Vec2) -> Vec2 {
+    let (along, offset) = (end - start, point - start);
+    let share = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+    along * share.clamp(0.0, 1.0) - offset
+}

@@ -1,0 +1,310 @@
+//! Questions about where the bodies are, between steps.
+
+use glam::{Vec2, Vec3};
+use parry3d::math::Pose;
+use parry3d::query::{self, ShapeCastOptions};
+use parry3d::shape::{Ball, Capsule, Shape};
+
+use crate::grid::Grid;
+use crate::neighbors::Peer;
+use crate::plane::{flat, to_segment};
+use crate::state::State;
+use crate::{AgentId, AgentView, Crowd};
+
+/// A body that the game has moved further than this is no longer looked for in its old cell.
+const MAX_SLACK: f32 = 1.0;
+/// Cells of about this many mean radii suit both contacts and the default query range.
+const CELL_RADII: f32 = 7.0;
+
+/// The grid, and what it takes to go on using it while bodies move.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Index {
+    pub grid: Grid,
+    /// Where the grid has each slot, if it has it and the slot is not in `strays`.
+    filed: Vec<Filing>,
+    /// Slots that are checked one by one.
+    strays: Vec<u32>,
+    /// The furthest that a body is from where the grid has it.
+    pub slack: f32,
+    pub largest_radius: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Filing {
+    Absent,
+    At(Vec2),
+    Stray,
+}
+
+impl Index {
+    pub fn rebuild(&mut self, state: &State) {
+        let body = |index| {
+            state
+                .at(index)
+                .map(|(_, agent)| (flat(agent.position), agent.settings.radius))
+        };
+        self.file((0..state.slots.len() as u32).map(body));
+    }
+
+    pub fn rebuild_from_peers(&mut self, peers: &[Peer]) {
+        self.file(
+            peers
+                .iter()
+                .map(|peer| peer.is_present().then_some((peer.position, peer.radius))),
+        );
+    }
+
+    fn file(&mut self, bodies: impl Iterator<Item = Option<(Vec2, f32)>>) {
+        let (mut radii, mut count, mut largest) = (0.0, 0, 0.0);
+        self.filed.clear();
+        self.filed.extend(bodies.map(|body| {
+            body.map_or(Filing::Absent, |(position, radius)| {
+                (radii, count, largest) = (radii + radius, count + 1, radius.max(largest));
+                Filing::At(position)
+            })
+        }));
+        self.strays.clear();
+        (self.slack, self.largest_radius) = (0.0, largest);
+        let points = (0..)
+            .zip(&self.filed)
+            .filter_map(|(index, filing)| match filing {
+                Filing::At(position) => Some((index, *position)),
+                _ => None,
+            });
+        self.grid.rebuild(
+            (CELL_RADII * radii / count.max(1) as f32).max(1.0),
+            count,
+            points,
+        );
+    }
+
+    /// Notes that an agent was added, moved or resized.
+    pub fn update(&mut self, state: &State, id: AgentId) {
+        let Some(agent) = state.agent(id) else { return };
+        self.largest_radius = self.largest_radius.max(agent.settings.radius);
+        self.filed.resize(state.slots.len(), Filing::Absent);
+        match self.filed[id.index()] {
+            Filing::Stray => {}
+            Filing::At(filed) if filed.distance(flat(agent.position)) <= MAX_SLACK => {
+                self.slack = self.slack.max(filed.distance(flat(agent.position)));
+            }
+            // Refiling in proportion keeps both a long run of additions and the queries cheap.
+            _ if self.strays.len() > 16 + state.slots.len() / 32 => self.rebuild(state),
+            _ => {
+                self.filed[id.index()] = Filing::Stray;
+                self.strays.push(id.index);
+            }
+        }
+    }
+}
+
+/// A body that a moving shape meets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SweepHit {
+    /// Whose it is.
+    pub agent: AgentId,
+    /// The share of the displacement travelled before the touch; 0 if they overlap at the start.
+    pub fraction: f32,
+    /// Where on the body they touch.
+    pub point: Vec3,
+    /// The body's outward normal there.
+    pub normal: Vec3,
+}
+
+/// Each query clears the list it is given and fills it. Sidelined agents are never found, and a
+/// query that is not finite finds nobody.
+impl Crowd {
+    /// Visits at least every agent whose axis is within `radius` of `center`, seen from above.
+    fn candidates<'a>(&'a self, center: Vec2, radius: f32, mut visit: impl FnMut(AgentView<'a>)) {
+        /// Covers rounding in the slack, far from the origin too.
+        const MARGIN: f32 = 0.01;
+        if !center.is_finite() || radius.is_nan() || radius < 0.0 {
+            return;
+        }
+        let mut visit_slot = |index| {
+            if let Some(found) = self
+                .state
+                .at(index)
+                .filter(|(_, agent)| !agent.is_sidelined())
+            {
+                visit(AgentView::new(found));
+            }
+        };
+        let Index {
+            grid,
+            filed,
+            strays,
+            slack,
+            ..
+        } = &self.index;
+        grid.visit(center, radius + slack + MARGIN, |index, _| {
+            if strays.is_empty() || filed[index as usize] != Filing::Stray {
+                visit_slot(index);
+            }
+        });
+        strays.iter().copied().for_each(visit_slot);
+    }
+
+    /// The agents whose feet are within `radius` of `center`, by id.
+    pub fn within_radius(&self, center: Vec3, radius: f32, found: &mut Vec<AgentId>) {
+        found.clear();
+        self.for_each_within_radius(center, radius, |agent| found.push(agent.id()));
+        found.sort_unstable();
+    }
+
+    /// As [`within_radius`](Self::within_radius), without a list. The order is arbitrary, and may
+    /// differ after a restore.
+    pub fn for_each_within_radius<'a>(
+        &'a self,
+        center: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(AgentView<'a>),
+    ) {
+        self.candidates(flat(center), radius, |agent| {
+            if agent.position().distance_squared(center) <= radius * radius {
+                visit(agent);
+            }
+        });
+    }
+
+    /// The agents whose capsules overlap a shape, by id.
+    pub fn overlap(&self, pose: &Pose, shape: &dyn Shape, found: &mut Vec<AgentId>) {
+        found.clear();
+        let bounds = shape.compute_bounding_sphere(pose);
+        let center = flat(bounds.center());
+        self.candidates(
+            center,
+            bounds.radius() + self.index.largest_radius,
+            |agent| {
+                let near = flat(agent.position()).distance(center)
+                    <= bounds.radius() + agent.settings().radius;
+                let body = Pose::from_translation(agent.position());
+                if near
+                    && query::intersection_test(pose, shape, &body, &agent.local_capsule())
+                        .is_ok_and(|test| test.intersecting)
+                {
+                    found.push(agent.id());
+                }
+            },
+        );
+        found.sort_unstable();
+    }
+
+    /// The agents whose capsules overlap a sphere, by id.
+    pub fn overlap_sphere(&self, center: Vec3, radius: f32, found: &mut Vec<AgentId>) {
+        self.overlap(&Pose::from_translation(center), &Ball::new(radius), found);
+    }
+
+    /// The agents whose capsules overlap the capsule round a segment, by id.
+    pub fn overlap_capsule(&self, start: Vec3, end: Vec3, radius: f32, found: &mut Vec<AgentId>) {
+        self.overlap(
+            &Pose::from_translation(start),
+            &Capsule::new(Vec3::ZERO, end - start, radius),
+            found,
+        );
+    }
+
+    /// Every body that a shape meets as it moves by `displacement`, soonest first and then by id.
+    pub fn sweep(
+        &self,
+        pose: &Pose,
+        shape: &dyn Shape,
+        displacement: Vec3,
+        hits: &mut Vec<SweepHit>,
+    ) {
+        hits.clear();
+        let bounds = shape.compute_bounding_sphere(pose);
+        let (start, end) = (flat(bounds.center()), flat(bounds.center() + displacement));
+        let range = start.distance(end) / 2.0 + bounds.radius() + self.index.largest_radius;
+        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+        self.candidates(start.midpoint(end), range, |agent| {
+            let feet = agent.position();
+            if to_segment(flat(feet), start, end).length()
+                > bounds.radius() + agent.settings().radius
+            {
+                return;
+            }
+            let (body, capsule) = (Pose::from_translation(feet), agent.local_capsule());
+            if let Ok(Some(hit)) = query::cast_shapes(
+                pose,
+                displacement,
+                shape,
+                &body,
+                Vec3::ZERO,
+                &capsule,
+                options,
+            ) {
+                let (point, normal) = (feet + hit.witness2, hit.normal2);
+                hits.push(SweepHit {
+                    agent: agent.id(),
+                    fraction: hit.time_of_impact,
+                    point,
+                    normal,
+                });
+            }
+        });
+        hits.sort_unstable_by(|a, b| {
+            a.fraction
+                .total_cmp(&b.fraction)
+                .then(a.agent.cmp(&b.agent))
+        });
+    }
+
+    /// [`sweep`](Self::sweep) for a sphere that moves from `start` to `end`.
+    pub fn sweep_sphere(&self, start: Vec3, end: Vec3, radius: f32, hits: &mut Vec<SweepHit>) {
+        self.sweep(
+            &Pose::from_translation(start),
+            &Ball::new(radius),
+            end - start,
+            hits,
+        );
+    }
+
+    /// The agents whose capsules are at most `gap` metres from this one's, by id. Avoidance keeps
+    /// bodies a few centimetres apart, so 0.05 is a good gap for a sense of touch.
+    pub fn touching(&self, id: AgentId, gap: f32, found: &mut Vec<AgentId>) {
+        found.clear();
+        if let Some(agent) = self.agent(id) {
+            self.for_each_touching(agent, gap, |other| found.push(other));
+        }
+        found.sort_unstable();
+    }
+
+    /// Every pair that is [`touching`](Self::touching), once, in order, with the lower id first.
+    pub fn touching_pairs(&self, gap: f32, pairs: &mut Vec<(AgentId, AgentId)>) {
+        pairs.clear();
+        for agent in self.agents() {
+            let first = pairs.len();
+            self.for_each_touching(agent, gap, |other| {
+                if agent.id() < other {
+                    pairs.push((agent.id(), other));
+                }
+            });
+            pairs[first..].sort_unstable();
+        }
+    }
+
+    fn for_each_touching(&self, agent: AgentView<'_>, gap: f32, mut visit: impl FnMut(AgentId)) {
+        if agent.status() == crate::Status::Sidelined {
+            return;
+        }
+        let own = agent.capsule();
+        self.candidates(
+            flat(agent.position()),
+            own.radius + self.index.largest_radius + gap,
+            |other| {
+                let theirs = other.capsule();
+                let across = flat(other.position() - agent.position()).length_squared();
+                let rise = (theirs.segment.a.y - own.segment.b.y)
+                    .max(own.segment.a.y - theirs.segment.b.y)
+                    .max(0.0);
+                if other.id() != agent.id()
+                    && (across + rise * rise).sqrt() <= own.radius + theirs.radius + gap
+                {
+                    visit(other.id());
+                }
+            },
+        );
+    }
+}

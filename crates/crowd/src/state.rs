@@ -1,0 +1,159 @@
+//! The part of a crowd that is saved: its settings, its agents and their ids.
+
+use std::fmt;
+
+use crate::agent::Agent;
+use crate::{CrowdError, CrowdSettings};
+
+/// The version of a serialised [`Crowd`](crate::Crowd), which is also its first field.
+pub const STATE_VERSION: u32 = 1;
+
+/// The most agents that one crowd holds.
+pub const MAX_AGENTS: usize = 1 << 20;
+
+/// Names an agent. Once the agent is removed, its id names nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct AgentId {
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
+}
+
+impl AgentId {
+    /// A small number that no other living agent has, for indexing the game's own tables.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
+impl fmt::Display for AgentId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "agent {}v{}", self.index, self.generation)
+    }
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Slot {
+    pub generation: u32,
+    pub agent: Option<Agent>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct State {
+    version: u32,
+    pub settings: CrowdSettings,
+    pub tick: u64,
+    pub slots: Vec<Slot>,
+    /// Empty slots; the last is used next.
+    free: Vec<u32>,
+}
+
+impl State {
+    pub fn new(settings: CrowdSettings) -> Self {
+        Self {
+            version: STATE_VERSION,
+            settings,
+            tick: 0,
+            slots: Vec::new(),
+            free: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub fn insert(&mut self, agent: Agent) -> Result<AgentId, CrowdError> {
+        if self.len() >= MAX_AGENTS {
+            return Err(CrowdError::Full);
+        }
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot {
+                generation: 0,
+                agent: None,
+            });
+            self.slots.len() as u32 - 1
+        });
+        let slot = &mut self.slots[index as usize];
+        slot.agent = Some(agent);
+        Ok(AgentId {
+            index,
+            generation: slot.generation,
+        })
+    }
+
+    pub fn remove(&mut self, id: AgentId) -> Option<Agent> {
+        self.agent(id)?;
+        let slot = &mut self.slots[id.index()];
+        slot.generation = slot.generation.wrapping_add(1);
+        self.free.push(id.index);
+        slot.agent.take()
+    }
+
+    pub fn agent(&self, id: AgentId) -> Option<&Agent> {
+        let slot = self.slots.get(id.index())?;
+        slot.agent
+            .as_ref()
+            .filter(|_| slot.generation == id.generation)
+    }
+
+    pub fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent, CrowdError> {
+        self.slots
+            .get_mut(id.index())
+            .filter(|slot| slot.generation == id.generation)
+            .and_then(|slot| slot.agent.as_mut())
+            .ok_or(CrowdError::StaleAgent(id))
+    }
+
+    pub fn at(&self, index: u32) -> Option<(AgentId, &Agent)> {
+        let slot = self.slots.get(index as usize)?;
+        Some((
+            AgentId {
+                index,
+                generation: slot.generation,
+            },
+            slot.agent.as_ref()?,
+        ))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (AgentId, &Agent)> {
+        (0..self.slots.len() as u32).filter_map(|index| self.at(index))
+    }
+
+    /// Checks what a step relies on.
+    #[cfg(feature = "serde")]
+    pub fn validate(&self) -> Result<(), CrowdError> {
+        use crate::error::check_vector;
+        use crate::plane::lift;
+
+        if self.version != STATE_VERSION {
+            return Err(CrowdError::BadState("its version is unknown"));
+        }
+        if self.slots.len() > MAX_AGENTS {
+            return Err(CrowdError::Full);
+        }
+        self.settings.validate()?;
+        let mut free = self.free.clone();
+        free.sort_unstable();
+        let empty = (0..self.slots.len() as u32).filter(|&index| self.at(index).is_none());
+        if !empty.eq(free) {
+            return Err(CrowdError::BadState("its free ids are not its empty slots"));
+        }
+        self.iter().try_for_each(|(_, agent)| {
+            agent.settings.validate()?;
+            check_vector("position", agent.position)?;
+            check_vector("spot", agent.spot.position)?;
+            check_vector("velocity", agent.velocity)?;
+            check_vector("momentum", lift(agent.momentum))?;
+            if let Some(drive) = agent.drive {
+                check_vector("displacement", drive.displacement())?;
+            }
+            agent
+                .journey
+                .as_ref()
+                .map_or(Ok(()), |journey| journey.validate())
+        })
+    }
+}

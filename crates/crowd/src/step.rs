@@ -1,0 +1,246 @@
+//! One step, as a list of phases. All but the grid and the contacts run in parallel.
+
+use crate::agent::Agent;
+use crate::contacts::{self, Pair};
+use crate::motion::{self, Motion, Workspace};
+use crate::navigation::{self, Planner};
+use crate::neighbors::{Peer, Surroundings};
+use crate::parallel::{BATCH, for_each_batch};
+use crate::plane::flat;
+use crate::state::Slot;
+use crate::{AgentId, Crowd, CrowdSettings, Event, Surface};
+
+/// Shorter steps than this cannot be told from rounding.
+const MIN_STEP_SECONDS: f32 = 1.0e-5;
+/// A longer step, as after a pause in a debugger, is taken as this long.
+const MAX_STEP_SECONDS: f32 = 1.0;
+
+/// What every phase of a step reads.
+pub(crate) struct Context<'a, S: ?Sized> {
+    pub surface: &'a S,
+    pub settings: CrowdSettings,
+    pub dt: f32,
+    pub tick: u64,
+}
+
+impl<S: ?Sized> Context<'_, S> {
+    /// True on one step in `period` for each agent, which spreads checks evenly over the steps.
+    pub fn is_turn_of(&self, index: u32, period: u64) -> bool {
+        self.tick
+            .wrapping_add(u64::from(index))
+            .is_multiple_of(period)
+    }
+}
+
+/// Memory that is reused from step to step, and carries no meaning between them.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    peers: Vec<Peer>,
+    motions: Vec<Motion>,
+    batches: Vec<Batch>,
+    planner: Planner,
+    solver: contacts::Solver,
+    events: Vec<Event>,
+}
+
+/// What one batch of agents produces.
+#[derive(Debug, Default)]
+struct Batch {
+    /// The tick since which an agent has wanted a search, and its index.
+    waiting: Vec<(u64, u32)>,
+    workspace: Workspace,
+    pairs: Vec<Pair>,
+    events: Vec<Event>,
+    furthest_squared: f32,
+}
+
+impl Crowd {
+    /// Advances everyone by `dt` seconds, and returns what happened.
+    ///
+    /// A `dt` that is under 10 µs or not a number does nothing, and one over a second is taken as
+    /// a second. With the `rayon` feature the work is shared over the caller's pool.
+    pub fn step<S: Surface + ?Sized>(&mut self, surface: &S, dt: f32) -> &[Event] {
+        self.scratch.events.clear();
+        if dt >= MIN_STEP_SECONDS {
+            let dt = dt.min(MAX_STEP_SECONDS);
+            let context = Context {
+                surface,
+                settings: self.state.settings,
+                dt,
+                tick: self.state.tick,
+            };
+            self.scratch.fit(self.state.slots.len());
+            self.choose_headings(&context);
+            self.index.rebuild_from_peers(&self.scratch.peers);
+            self.serve_routes(&context);
+            self.steer(&context);
+            self.resolve_contacts(&context);
+            self.commit(&context);
+            self.state.tick = self.state.tick.wrapping_add(1);
+        }
+        self.events()
+    }
+
+    /// What the last [`step`](Self::step) returned. A clone or a restored crowd has none.
+    pub fn events(&self) -> &[Event] {
+        &self.scratch.events
+    }
+
+    fn choose_headings<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
+        let Scratch { peers, batches, .. } = &mut self.scratch;
+        for_each_batch(
+            &mut self.state.slots,
+            peers,
+            batches,
+            |first, slots, peers, batch| {
+                batch.waiting.clear();
+                for ((index, slot), peer) in (first..).zip(slots).zip(peers) {
+                    let Some(agent) = &mut slot.agent else {
+                        *peer = Peer::default();
+                        continue;
+                    };
+                    navigation::update(agent, index, context);
+                    *peer = Peer::of(agent, index, context.dt);
+                    batch
+                        .waiting
+                        .extend(navigation::waiting_since(agent).map(|tick| (tick, index)));
+                }
+            },
+        );
+    }
+
+    fn serve_routes<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
+        let Scratch {
+            peers,
+            batches,
+            planner,
+            ..
+        } = &mut self.scratch;
+        let waiting = batches
+            .iter()
+            .flat_map(|batch| batch.waiting.iter().copied());
+        planner.serve(waiting, &mut self.state, peers, &self.index, context);
+    }
+
+    fn steer<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
+        let Scratch {
+            peers,
+            motions,
+            batches,
+            ..
+        } = &mut self.scratch;
+        let surroundings = Surroundings {
+            peers,
+            index: &self.index,
+        };
+        for_each_batch(
+            &mut self.state.slots,
+            motions,
+            batches,
+            |first, slots, motions, batch| {
+                batch.pairs.clear();
+                for (index, agent, motion) in present(first, slots, motions) {
+                    *motion = motion::propose(
+                        agent,
+                        index.index,
+                        surroundings,
+                        &mut batch.workspace,
+                        context,
+                    );
+                    let touched = batch.workspace.contacts.iter();
+                    batch
+                        .pairs
+                        .extend(touched.filter_map(|&other| Pair::new(index.index, other, peers)));
+                }
+            },
+        );
+    }
+
+    fn resolve_contacts<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
+        let Scratch {
+            motions,
+            batches,
+            solver,
+            ..
+        } = &mut self.scratch;
+        solver.solve(
+            batches.iter().map(|batch| batch.pairs.as_slice()),
+            motions,
+            context.surface,
+        );
+    }
+
+    fn commit<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
+        let Scratch {
+            motions,
+            batches,
+            events,
+            ..
+        } = &mut self.scratch;
+        for_each_batch(
+            &mut self.state.slots,
+            motions,
+            batches,
+            |first, slots, motions, batch| {
+                batch.events.clear();
+                batch.furthest_squared = 0.0;
+                for (id, agent, motion) in living(first, slots, motions) {
+                    if !agent.is_sidelined() {
+                        motion::commit(agent, motion, context);
+                        let drift = flat(agent.position - motion.start.position).length_squared();
+                        batch.furthest_squared = batch.furthest_squared.max(drift);
+                    }
+                    if !agent.news.is_empty() {
+                        let kinds = std::mem::take(&mut agent.news).kinds(agent.footing.crossing());
+                        batch
+                            .events
+                            .extend(kinds.map(|kind| Event { agent: id, kind }));
+                    }
+                }
+            },
+        );
+        for batch in batches {
+            events.extend_from_slice(&batch.events);
+            self.index.slack = self.index.slack.max(batch.furthest_squared.sqrt());
+        }
+    }
+}
+
+impl Scratch {
+    fn fit(&mut self, slots: usize) {
+        self.peers.resize(slots, Peer::default());
+        self.motions.resize(slots, Motion::default());
+        self.batches
+            .resize_with(slots.div_ceil(BATCH), Batch::default);
+    }
+}
+
+/// The agents of a batch, each with its motion.
+fn living<'a>(
+    first: u32,
+    slots: &'a mut [Slot],
+    motions: &'a mut [Motion],
+) -> impl Iterator<Item = (AgentId, &'a mut Agent, &'a mut Motion)> {
+    (first..)
+        .zip(slots)
+        .zip(motions)
+        .filter_map(|((index, slot), motion)| {
+            Some((
+                AgentId {
+                    index,
+                    generation: slot.generation,
+                },
+                slot.agent.as_mut()?,
+                motion,
+            ))
+        })
+}
+
+/// Those of [`living`] that take part.
+fn present<'a>(
+    first: u32,
+    slots: &'a mut [Slot],
+    motions: &'a mut [Motion],
+) -> impl Iterator<Item = (AgentId, &'a mut Agent, &'a mut Motion)> {
+    living(first, slots, motions).filter(|(_, agent, _)| !agent.is_sidelined())
+}

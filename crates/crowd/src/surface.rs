@@ -1,0 +1,175 @@
+//! What a crowd asks of the ground.
+
+use glam::Vec3;
+
+use crate::plane::flat_distance;
+
+/// Which of a surface's meshes an agent walks on, and with which of its filters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+pub struct Layer {
+    /// The index of the mesh.
+    pub mesh: u16,
+    /// The index of the filter.
+    pub filter: u16,
+}
+
+/// A point on a surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Spot {
+    /// Where it is.
+    pub position: Vec3,
+    /// The surface's own note of where that is, such as a polygon. The crowd hands it back, and
+    /// finds it afresh whenever [`Surface::revision`] changes.
+    pub cell: u64,
+}
+
+impl Spot {
+    /// A spot on a surface that needs no cells.
+    pub fn at(position: Vec3) -> Self {
+        Self { position, cell: 0 }
+    }
+
+    /// Whether a walk towards `target` that ended here got there, and not to another floor.
+    pub fn reaches(&self, target: Vec3) -> bool {
+        /// Allows for a ray that stops on the edge that its target lies on.
+        const SIDEWAYS: f32 = 0.03;
+        /// More than a mesh strays from the ground, less than a storey.
+        const VERTICAL: f32 = 1.2;
+        flat_distance(self.position, target) <= SIDEWAYS
+            && (self.position.y - target.y).abs() <= VERTICAL
+    }
+}
+
+/// An edge that an agent's centre may not cross. Seen from above, the walkable side is on the
+/// left of the way from `start` to `end`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wall {
+    /// One end.
+    pub start: Vec3,
+    /// The other.
+    pub end: Vec3,
+}
+
+/// A turn of a route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Waypoint {
+    /// Where it is.
+    pub position: Vec3,
+    /// The surface's id of a link that leads from here to the next waypoint.
+    pub link: Option<u64>,
+}
+
+impl Waypoint {
+    /// A turn from which the agent walks on.
+    pub fn corner(position: Vec3) -> Self {
+        Self {
+            position,
+            link: None,
+        }
+    }
+
+    /// The start of a link.
+    pub fn link(position: Vec3, link: u64) -> Self {
+        Self {
+            position,
+            link: Some(link),
+        }
+    }
+}
+
+/// Where a route ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RouteEnd {
+    /// At the goal.
+    Goal,
+    /// At this spot, the nearest to the goal that can be reached.
+    Partial(Spot),
+    /// There is no route.
+    Unreachable,
+}
+
+/// The result of [`Surface::route`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RouteSearch {
+    /// Where the route ends.
+    pub end: RouteEnd,
+    /// What the search cost, charged to [`route_budget`](crate::CrowdSettings::route_budget).
+    pub work: u32,
+}
+
+/// The places where an agent's centre may stand.
+///
+/// The same question must get the same answer until [`revision`](Self::revision) changes.
+pub trait Surface: Sync {
+    /// The spot nearest to `point`, if there is one within `range` metres sideways. Vertically,
+    /// look at least that far, and at least the height of an agent.
+    fn locate(&self, layer: Layer, point: Vec3, range: f32) -> Option<Spot>;
+
+    /// Where a short move towards `to` ends, sliding along walls. The height of `to` is ignored.
+    fn slide(&self, layer: Layer, from: Spot, to: Vec3) -> Spot;
+
+    /// Where a straight walk towards `to` ends: there, or at the first wall. The height of `to`
+    /// is ignored.
+    fn cast(&self, layer: Layer, from: Spot, to: Vec3) -> Spot;
+
+    /// Visits every wall within `range` metres of a spot, on its floor. Further ones do no harm.
+    fn walls(&self, layer: Layer, around: Spot, range: f32, visit: &mut dyn FnMut(Wall));
+
+    /// Finds a route, and pushes its turns onto the empty `turns`, without its start and end.
+    /// Both ends of a link are pushed, even where one is the start or end of the route.
+    fn route(&self, layer: Layer, from: Spot, to: Spot, turns: &mut Vec<Waypoint>) -> RouteSearch;
+
+    /// Whether walking straight to `to` is as good as any route. Override it where some ground
+    /// costs more than other ground.
+    fn is_shortcut(&self, layer: Layer, from: Spot, to: Vec3) -> bool {
+        self.cast(layer, from, to).reaches(to)
+    }
+
+    /// A number that changes whenever the layer does, so that agents check their routes.
+    fn revision(&self, _layer: Layer) -> u64 {
+        0
+    }
+
+    /// False where the ground has been unloaded, so that an agent there waits for its return.
+    fn is_loaded(&self, _layer: Layer, _point: Vec3) -> bool {
+        true
+    }
+
+    /// Whether a link of an earlier route can still be taken.
+    fn is_link_open(&self, _layer: Layer, _link: u64) -> bool {
+        true
+    }
+}
+
+/// Endless level ground, at whatever height each agent is put.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct OpenGround;
+
+impl Surface for OpenGround {
+    fn locate(&self, _: Layer, point: Vec3, _: f32) -> Option<Spot> {
+        Some(Spot::at(point))
+    }
+
+    fn slide(&self, _: Layer, from: Spot, to: Vec3) -> Spot {
+        Spot::at(to.with_y(from.position.y))
+    }
+
+    fn cast(&self, _: Layer, _: Spot, to: Vec3) -> Spot {
+        // With no floors to tell apart, a target at any height is reached.
+        Spot::at(to)
+    }
+
+    fn walls(&self, _: Layer, _: Spot, _: f32, _: &mut dyn FnMut(Wall)) {}
+
+    fn route(&self, _: Layer, _: Spot, _: Spot, _: &mut Vec<Waypoint>) -> RouteSearch {
+        RouteSearch {
+            end: RouteEnd::Goal,
+            work: 0,
+        }
+    }
+}
