@@ -31,7 +31,7 @@ pub struct BakeFlags {
     /// The width of a tile [default: 64 cells]
     #[arg(long, value_name = "METRES", value_parser = positive)]
     tile_size: Option<f32>,
-    /// Smaller islands, such as table tops, are dropped [default: 1]
+    /// Smaller islands, such as table tops, are dropped [default: 64 cells]
     #[arg(long, value_name = "SQUARE_METRES", value_parser = non_negative)]
     smallest_island: Option<f32>,
     /// Bakes only this box, in metres with Y up
@@ -61,7 +61,7 @@ impl BakeFlags {
         settings.agent_height = self.agent_height.unwrap_or(settings.agent_height);
         settings.max_climb = self.max_climb.unwrap_or(settings.max_climb);
         settings.max_slope_degrees = self.max_slope.unwrap_or(settings.max_slope_degrees);
-        settings.smallest_island = self.smallest_island.unwrap_or(settings.smallest_island);
+        settings.smallest_island = self.smallest_island.or(settings.smallest_island);
         settings.cell_size = self.cell_size.or(settings.cell_size);
         settings.cell_height = self.cell_height.or(settings.cell_height);
         settings.tile_size = self.tile_size.or(settings.tile_size);
