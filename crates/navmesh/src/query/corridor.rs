@@ -120,6 +120,21 @@ impl Corridor {
         }
     }
 
+    /// Ends at another point of the last polygon, unless that would move a change of cost.
+    pub fn try_move_end(&mut self, mesh: &NavMesh, to: Vec3, filter: &Filter) -> bool {
+        if self
+            .joints
+            .iter()
+            .any(|joint| matches!(joint, Joint::Gate(_)))
+        {
+            return false;
+        }
+        let leg = &mut self.legs[self.joints.len()];
+        leg.to = to;
+        leg.pull_taut(mesh, filter);
+        true
+    }
+
     /// Slides each point where the cost changes along its portal, as light bends at glass.
     fn refract(&mut self, mesh: &NavMesh, filter: &Filter) -> bool {
         let mut improved = false;

@@ -17,6 +17,14 @@ pub struct Travel {
     pub length: f32,
 }
 
+/// An arrival at a goal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Reached {
+    parent: u32,
+    index: u32,
+    number: u32,
+}
+
 impl NavMesh {
     /// Measures the taut path from `source` to each of `places`, and returns the number of search
     /// nodes expanded.
@@ -91,35 +99,72 @@ impl NavMesh {
         }
         goals.sort_unstable_by_key(|goal| (goal.polygon, goal.number));
         SCRATCH.with_borrow_mut(|scratch| {
-            let Scratch {
-                arrivals,
-                queue,
-                corridor,
-                ..
-            } = scratch;
-            let (mut left, mut expansions) = (goals.len(), 0);
-            if left > 0 {
+            scratch.reached.clear();
+            let mut expansions = 0;
+            if !goals.is_empty() {
                 let graph = Graph::new(self, rules, &goals);
-                graph.begin(arrivals, source.polygon.index, source.position);
-                let allowance = ZIGZAG * range;
-                graph.flood(arrivals, queue, |arrivals, index| {
-                    if let Via::Goal(number) = arrivals.list[index as usize].via {
-                        corridor.follow(self, arrivals, index, filter);
-                        let travel = corridor.travel(self);
-                        travels[number as usize] = (travel.cost <= range).then_some(travel);
-                        left -= 1;
-                        return if left == 0 { Next::Stop } else { Next::Skip };
-                    }
-                    if self.least_cost_at(arrivals, index, filter) > allowance {
-                        return Next::Skip;
-                    }
-                    expansions += 1;
-                    Next::Expand
-                });
+                graph.begin(&mut scratch.arrivals, source.polygon.index, source.position);
+                graph.flood(
+                    &mut scratch.arrivals,
+                    &mut scratch.queue,
+                    |arrivals, index| {
+                        let arrival = &arrivals.list[index as usize];
+                        if let Via::Goal(number) = arrival.via {
+                            scratch.reached.push(Reached {
+                                parent: arrival.parent,
+                                index,
+                                number,
+                            });
+                            return if scratch.reached.len() == goals.len() {
+                                Next::Stop
+                            } else {
+                                Next::Skip
+                            };
+                        }
+                        if self.least_cost_at(arrivals, index, filter) > ZIGZAG * range {
+                            return Next::Skip;
+                        }
+                        expansions += 1;
+                        Next::Expand
+                    },
+                );
             }
             scratch.goals = goals;
+            self.straighten_all(scratch, range, filter, travels);
             expansions
         })
+    }
+
+    fn straighten_all(
+        &self,
+        scratch: &mut Scratch,
+        range: f32,
+        filter: &Filter,
+        travels: &mut [Option<Travel>],
+    ) {
+        let Scratch {
+            arrivals,
+            corridor,
+            reached,
+            ..
+        } = scratch;
+        // Goals that were come to by the same way share its portals.
+        reached.sort_unstable();
+        let mut last_parent = None;
+        for &Reached {
+            parent,
+            index,
+            number,
+        } in &*reached
+        {
+            let goal = arrivals.list[index as usize].ends[0];
+            if last_parent.replace(parent) != Some(parent)
+                || !corridor.try_move_end(self, goal, filter)
+            {
+                corridor.follow(self, arrivals, index, filter);
+            }
+            travels[number as usize] = Some(corridor.travel(self)).filter(|it| it.cost <= range);
+        }
     }
 
     /// An arrival's cost, less what crossing its portal elsewhere than at a spot could save.

@@ -30,6 +30,7 @@ struct Scratch {
     arrivals: graph::Arrivals,
     queue: graph::Queue,
     goals: Vec<graph::Goal>,
+    reached: Vec<flood::Reached>,
     corridor: corridor::Corridor,
 }
 
