@@ -1,0 +1,184 @@
+//! What a node can reach during a callback.
+
+use std::{
+    fmt,
+    ops::{Deref, DerefMut},
+    sync::Arc,
+};
+
+use rand_pcg::rand_core::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Host, NodeId, Restart, Stop,
+    shared::{Core, Request},
+    state::NEVER,
+};
+
+/// Names one run of a task within its brain. A stale one is ignored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct RunId(pub(crate) u32);
+
+/// The name of a shared cooldown or of a dynamic subtree's slot, hashed once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub(crate) hash: u64,
+    name: Arc<str>,
+}
+
+impl From<&str> for Label {
+    fn from(name: &str) -> Self {
+        Self {
+            hash: xxhash_rust::xxh3::xxh3_64(name.as_bytes()),
+            name: name.into(),
+        }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+/// How a new duration combines with a tag's running cooldown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CooldownUpdate {
+    /// It counts from now.
+    #[default]
+    Replace,
+    /// It is added to what is left.
+    Add,
+}
+
+/// One callback's view of the game and the brain. It dereferences to the host's context.
+pub struct Call<'r, 'c, H: Host> {
+    /// The host's context.
+    pub context: &'r mut H::Context<'c>,
+    pub(crate) core: &'r mut Core<H>,
+    pub(crate) node: u16,
+    pub(crate) run: u32,
+    pub(crate) passes: u32,
+    pub(crate) active: bool,
+    pub(crate) timer: f64,
+}
+
+impl<'r, 'c, H: Host> Call<'r, 'c, H> {
+    #[inline]
+    pub(crate) fn new(context: &'r mut H::Context<'c>, core: &'r mut Core<H>, node: u16) -> Self {
+        Self {
+            context,
+            core,
+            node,
+            run: 0,
+            passes: 0,
+            active: false,
+            timer: NEVER,
+        }
+    }
+
+    /// Brain time in seconds: the sum of every `dt` given while it was not paused.
+    pub fn now(&self) -> f64 {
+        self.core.now
+    }
+
+    /// The task, or the node that this decorator or service is attached to.
+    pub fn node(&self) -> NodeId {
+        NodeId(self.node)
+    }
+
+    /// For a task, the handle that [`Brain::finish`](crate::Brain::finish) takes.
+    pub fn run(&self) -> RunId {
+        RunId(self.run)
+    }
+
+    /// Whether the node has been entered and not yet left.
+    pub fn is_active(&self) -> bool {
+        self.active
+    }
+
+    /// For a decorator, the passes that a loop on its node has completed.
+    pub fn passes(&self) -> u32 {
+        self.passes
+    }
+
+    /// A uniform draw in `0..1` from the brain's own stream.
+    pub fn random(&mut self) -> f32 {
+        self.core.random()
+    }
+
+    /// 32 bits from the brain's own stream.
+    pub fn random_bits(&mut self) -> u32 {
+        self.core.random.next_u32()
+    }
+
+    /// A uniform draw within `deviation` of `centre`, floored at 0. No deviation, no draw.
+    pub fn random_around(&mut self, centre: f32, deviation: f32) -> f32 {
+        self.core.random_around(centre, deviation)
+    }
+
+    /// Starts this node's timer. When it runs out a task is ticked, and a decorator with
+    /// [`Watch::timer`](crate::Watch::timer) is tested. Negative and NaN times count as 0.
+    pub fn start_timer(&mut self, seconds: f32) {
+        self.timer = self.core.now + duration(seconds);
+    }
+
+    /// Cancels this node's timer.
+    pub fn stop_timer(&mut self) {
+        self.timer = NEVER;
+    }
+
+    /// Whether this node's timer has been started and has not run out.
+    pub fn is_timer_running(&self) -> bool {
+        self.core.now < self.timer && self.timer != NEVER
+    }
+
+    /// The seconds left of a tag's cooldown; 0 if it has none.
+    pub fn cooldown_left(&self, tag: &Label) -> f32 {
+        self.core.cooldown_left(tag)
+    }
+
+    /// Starts or extends a tag's cooldown, which the whole brain shares.
+    pub fn set_cooldown(&mut self, tag: &Label, seconds: f32, update: CooldownUpdate) {
+        self.core.set_cooldown(tag, seconds, update);
+    }
+
+    /// Stops the brain at its next update.
+    pub fn stop_brain(&mut self, how: Stop) {
+        self.core.request(Request::Stop(how));
+    }
+
+    /// Restarts the brain at its next update.
+    pub fn restart_brain(&mut self, how: Restart) {
+        self.core.request(Request::Restart(how));
+    }
+
+    /// Pauses the brain once this update is over.
+    pub fn pause_brain(&mut self) {
+        self.core.paused = true;
+    }
+}
+
+/// A length of time that is safe to add to the clock.
+#[inline]
+pub(crate) fn duration(seconds: f32) -> f64 {
+    if seconds > 0.0 {
+        seconds.min(f32::MAX).into()
+    } else {
+        0.0
+    }
+}
+
+impl<'c, H: Host> Deref for Call<'_, 'c, H> {
+    type Target = H::Context<'c>;
+
+    fn deref(&self) -> &Self::Target {
+        self.context
+    }
+}
+
+impl<H: Host> DerefMut for Call<'_, '_, H> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.context
+    }
+}

@@ -1,0 +1,453 @@
+//! Checks a tree of nodes and lays it out flat.
+
+use std::{any::TypeId, collections::BTreeMap};
+
+use crate::{
+    AbortMode, AnyDecorator, AnyService, Attachment, BuildError, Host, Node, NodeKind, Problem,
+    Role, Watch,
+    caption::{caption, decorator_caption, service_caption},
+    erased::{MemoryType, Slot},
+    input::check_not_negative,
+    node::Body,
+    state::{LANE_WORDS, OBSERVER_SETS, TIME_WORDS},
+    tree::{Flat, FlatDecorator, FlatNode, FlatService, Kind, Layout, Masks, NO_NODE},
+};
+
+/// The most nodes on the way from the top to a leaf, through fixed subtrees.
+pub const MAX_DEPTH: usize = 128;
+/// The most nodes, decorators and services in one tree, fixed subtrees included.
+pub const MAX_NODES: usize = 30_000;
+
+pub(crate) fn compile<H: Host>(
+    top: &Node<H>,
+    subtrees: &BTreeMap<String, Node<H>>,
+) -> Result<Flat<H>, BuildError> {
+    let flat = Flat {
+        nodes: Vec::new(),
+        decorators: Vec::new(),
+        services: Vec::new(),
+        observers: Vec::new(),
+        masks: Vec::new(),
+        listeners: Vec::new(),
+        dynamic: Vec::new(),
+        memory: Vec::new(),
+        layout: Layout::default(),
+        captions: Vec::new(),
+        decorator_captions: Vec::new(),
+        service_captions: Vec::new(),
+        fingerprint: 0,
+    };
+    let mut compiler = Compiler {
+        flat,
+        subtrees,
+        path: Vec::new(),
+        running: Vec::new(),
+        listeners: Vec::new(),
+        shared_memory: Vec::new(),
+    };
+    compiler.add(top, NO_NODE, 0)?;
+    Ok(compiler.finish())
+}
+
+struct Compiler<'a, H: Host> {
+    flat: Flat<H>,
+    subtrees: &'a BTreeMap<String, Node<H>>,
+    /// The title and child position of each node from the top to the current one.
+    path: Vec<(String, usize)>,
+    /// The named subtrees on that path.
+    running: Vec<&'a str>,
+    listeners: Vec<Vec<u16>>,
+    /// Tasks of one lane never run together, so they share their memory of a type.
+    shared_memory: Vec<(TypeId, u8, Slot)>,
+}
+
+impl<'a, H: Host> Compiler<'a, H> {
+    fn add(&mut self, node: &'a Node<H>, parent: u16, position: usize) -> Result<(), BuildError> {
+        let caption = caption(node);
+        self.path.push((
+            caption
+                .name
+                .as_ref()
+                .unwrap_or(&caption.description)
+                .clone(),
+            position,
+        ));
+        let parent_kind = self
+            .flat
+            .captions
+            .get(usize::from(parent))
+            .map(|caption| caption.kind);
+        self.check_place(node, caption.kind, parent_kind, position)
+            .map_err(|problem| self.error(problem))?;
+
+        let index = self.flat.nodes.len() as u16;
+        let in_parallel = parent_kind == Some(NodeKind::SimpleParallel);
+        let parent_lane = self
+            .flat
+            .nodes
+            .get(usize::from(parent))
+            .map_or(0, |parent| parent.lane);
+        let lane = parent_lane + u8::from(in_parallel && position == 1);
+        self.flat.layout.lane_count = self.flat.layout.lane_count.max(lane + 1);
+        // Where children do not run from left to right, no watcher may outlive its branch.
+        let unordered = matches!(
+            parent_kind,
+            Some(NodeKind::RandomSelector | NodeKind::UtilitySelector)
+        );
+        let kind = self.kind(node, lane)?;
+        self.flat.nodes.push(FlatNode {
+            kind,
+            parent,
+            end: 0,
+            lane,
+            is_main: in_parallel && position == 0,
+            scope: node.scope || in_parallel || unordered || caption.kind == NodeKind::RunBehavior,
+            force_success: false,
+            ignore_restart_self: node.ignore_restart_self,
+            decorators: 0..0,
+            services: 0..0,
+            observers: 0..0,
+            observers_end: 0,
+            passes: None,
+        });
+        self.flat.captions.push(caption);
+        self.attach(node, index, parent_kind)?;
+        self.add_children(node, index)?;
+        let (end, observers_end) = (
+            self.flat.nodes.len() as u16,
+            self.flat.observers.len() as u16,
+        );
+        let flat = &mut self.flat.nodes[usize::from(index)];
+        (flat.end, flat.observers_end) = (end, observers_end);
+        self.path.pop();
+        Ok(())
+    }
+
+    fn check_place(
+        &self,
+        node: &Node<H>,
+        kind: NodeKind,
+        parent: Option<NodeKind>,
+        position: usize,
+    ) -> Result<(), Problem> {
+        use NodeKind::*;
+        let is_composite = !matches!(kind, Task | RunBehavior | RunBehaviorDynamic);
+        let misplaced = |message: &str| Err(Problem::Parameter(message.into()));
+        if self.path.len() > MAX_DEPTH {
+            Err(Problem::TooDeep)
+        } else if matches!(parent, None | Some(RunBehavior)) && !is_composite {
+            Err(Problem::TopIsNotComposite)
+        } else if parent == Some(SimpleParallel) && position == 0 && kind != Task {
+            Err(Problem::MainIsNotTask)
+        } else if node.weight.is_some() && !matches!(parent, Some(RandomSelector | UtilitySelector))
+        {
+            misplaced("only a child of a random or utility selector has a weight")
+        } else if node.scope && !is_composite {
+            misplaced("only a composite has a decorator scope")
+        } else if node.ignore_restart_self && !matches!(kind, Task | RunBehaviorDynamic) {
+            misplaced("only a task can ignore its restart")
+        } else if let (Some(weight), Some(RandomSelector)) = (&node.weight, parent) {
+            weight
+                .check_not_negative("weight")
+                .map_err(Problem::Parameter)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn kind(&mut self, node: &Node<H>, lane: u8) -> Result<Kind<H>, BuildError> {
+        Ok(match &node.body {
+            Body::Selector => Kind::Selector,
+            Body::Sequence | Body::Subtree | Body::Named(_) => Kind::Sequence,
+            Body::Parallel(mode) => Kind::Parallel(*mode),
+            Body::Random | Body::Utility => {
+                let weight =
+                    |child: &Node<H>| (NO_NODE, child.weight.clone().unwrap_or(1.0.into()));
+                Kind::Ranked {
+                    random: matches!(node.body, Body::Random),
+                    children: node.children.iter().map(weight).collect(),
+                    scores: self.words(2 * node.children.len()),
+                }
+            }
+            Body::Dynamic(slot, default) => {
+                self.flat.dynamic.push((slot.clone(), default.clone()));
+                Kind::Dynamic {
+                    slot: self.flat.dynamic.len() - 1,
+                }
+            }
+            Body::Task(task) => {
+                let facts = task.0.facts();
+                facts
+                    .check
+                    .map_err(|message| self.error(Problem::Parameter(message)))?;
+                let memory = match facts.memory {
+                    Some(kind) if !task.0.keeps_memory() => self.shared_slot(kind, lane),
+                    kind => self.slot(kind),
+                };
+                Kind::Task {
+                    task: task.clone(),
+                    memory,
+                    ticks: task.0.ticks(),
+                }
+            }
+        })
+    }
+
+    /// The top node of the fixed subtree that this node runs.
+    fn subtree(&self, node: &'a Node<H>) -> Result<Option<&'a Node<H>>, BuildError> {
+        match &node.body {
+            Body::Subtree => Ok(node.children.first()),
+            Body::Named(name) if self.running.contains(&name.as_str()) => {
+                Err(self.error(Problem::Recursion { name: name.clone() }))
+            }
+            Body::Named(name) => match self.subtrees.get(name) {
+                None => Err(self.error(Problem::UnknownSubtree { name: name.clone() })),
+                found => Ok(found),
+            },
+            _ => Ok(None),
+        }
+    }
+
+    fn add_children(&mut self, node: &'a Node<H>, index: u16) -> Result<(), BuildError> {
+        if let (Body::Named(name), Some(top)) = (&node.body, self.subtree(node)?) {
+            self.running.push(name);
+            self.add(top, index, 0)?;
+            self.running.pop();
+        }
+        for (position, child) in node.children.iter().enumerate() {
+            let child_index = self.flat.nodes.len() as u16;
+            if let Kind::Ranked { children, .. } = &mut self.flat.nodes[usize::from(index)].kind {
+                children[position].0 = child_index;
+            }
+            self.add(child, index, position)?;
+        }
+        Ok(())
+    }
+
+    fn attach(
+        &mut self,
+        node: &'a Node<H>,
+        index: u16,
+        parent: Option<NodeKind>,
+    ) -> Result<(), BuildError> {
+        let own = if parent == Some(NodeKind::RunBehavior) {
+            &[][..]
+        } else {
+            &node.decorators
+        };
+        let subtree = self.subtree(node)?;
+        let lifted = subtree.map_or(&[][..], |top| &top.decorators);
+        let counts = |flat: &Flat<H>| {
+            [
+                flat.decorators.len(),
+                flat.services.len(),
+                flat.observers.len(),
+            ]
+        };
+        let before = counts(&self.flat);
+        if self.flat.nodes.len()
+            + before[0]
+            + before[1]
+            + own.len()
+            + lifted.len()
+            + node.services.len()
+            > MAX_NODES
+        {
+            return Err(self.error(Problem::TooLarge));
+        }
+        for (at, decorator) in own.iter().enumerate() {
+            let added = self.add_decorator(decorator, index, parent);
+            added.map_err(|problem| self.error_in(Attachment::Decorator(at), problem))?;
+        }
+        for (at, decorator) in lifted.iter().enumerate() {
+            if let Err(problem) = self.add_decorator(decorator, index, parent) {
+                // The author wrote it on the subtree's top node, so point there.
+                self.path
+                    .extend(subtree.map(|top| (caption(top).description, 0)));
+                return Err(self.error_in(Attachment::Decorator(at), problem));
+            }
+        }
+        for (at, service) in node.services.iter().enumerate() {
+            let added = self.add_service(service, index);
+            added.map_err(|message| {
+                self.error_in(Attachment::Service(at), Problem::Parameter(message))
+            })?;
+        }
+        let after = counts(&self.flat);
+        let flat = &mut self.flat.nodes[usize::from(index)];
+        [flat.decorators, flat.services, flat.observers] =
+            [0, 1, 2].map(|at| before[at] as u16..after[at] as u16);
+        Ok(())
+    }
+
+    fn add_decorator(
+        &mut self,
+        any: &AnyDecorator<H>,
+        node: u16,
+        parent: Option<NodeKind>,
+    ) -> Result<(), Problem> {
+        let (facts, role, watch) = any.inner.facts();
+        let mut any = any.clone();
+        facts.check.map_err(Problem::Parameter)?;
+        check_not_negative("interval", watch.interval.unwrap_or(0.0))
+            .map_err(Problem::Parameter)?;
+        if !role.allows(any.aborts) {
+            return Err(Problem::AbortMode {
+                decorator: facts.description,
+                mode: any.aborts,
+            });
+        }
+        if any.inverse && !role.can_invert() {
+            return Err(Problem::Inverse {
+                decorator: facts.description,
+            });
+        }
+        if role == Role::Limit {
+            any.aborts = AbortMode::SelfOnly;
+        }
+        let allowed = match parent {
+            Some(NodeKind::Selector) => true,
+            Some(NodeKind::SimpleParallel) => any.aborts == AbortMode::None,
+            _ => !any.aborts.aborts_lower(),
+        };
+        if !allowed {
+            return Err(Problem::AbortModeHere {
+                mode: any.aborts,
+                parent,
+            });
+        }
+        if role == Role::Loop && self.flat.node(node).passes.is_none() {
+            self.flat.nodes[usize::from(node)].passes = Some(self.words(1) as u32);
+        }
+        self.flat.nodes[usize::from(node)].force_success |= role == Role::ForceSuccess;
+        let observer = (any.aborts != AbortMode::None).then(|| self.add_observer(&watch));
+        let interval = observer.and(watch.interval).unwrap_or(0.0);
+        let timer = (watch.timer || interval > 0.0).then(|| self.words(TIME_WORDS) as u32);
+        let memory = self.slot(facts.memory);
+        self.flat
+            .decorator_captions
+            .push(decorator_caption(&any, facts.description, interval));
+        self.flat.decorators.push(FlatDecorator {
+            any,
+            role,
+            node,
+            memory,
+            observer,
+            timer,
+            interval,
+        });
+        Ok(())
+    }
+
+    fn add_observer(&mut self, watch: &Watch) -> u16 {
+        let observer = self.flat.observers.len();
+        self.flat.observers.push(self.flat.decorators.len() as u16);
+        self.flat.masks.resize(observer / 32 + 1, Masks::default());
+        let (masks, bit) = (&mut self.flat.masks[observer / 32], 1 << (observer % 32));
+        if watch.interval == Some(0.0) {
+            masks.polled |= bit;
+        }
+        if watch.timer || watch.interval.is_some_and(|interval| interval > 0.0) {
+            masks.timed |= bit;
+        }
+        for signal in watch.signals.iter().map(|signal| usize::from(signal.0)) {
+            self.listeners
+                .resize(self.listeners.len().max(signal + 1), Vec::new());
+            self.listeners[signal].push(observer as u16);
+        }
+        observer as u16
+    }
+
+    fn add_service(&mut self, any: &AnyService<H>, node: u16) -> Result<(), String> {
+        let facts = any.inner.facts();
+        facts.check?;
+        check_not_negative("interval", any.interval)?;
+        check_not_negative("deviation", any.deviation)?;
+        let mut any = any.clone();
+        if any.interval == 0.0 {
+            any.deviation = 0.0;
+        }
+        let (memory, times) = (self.slot(facts.memory), self.words(2 * TIME_WORDS));
+        self.flat
+            .service_captions
+            .push(service_caption(&any, facts.description));
+        self.flat.services.push(FlatService {
+            any,
+            node,
+            memory,
+            times,
+        });
+        Ok(())
+    }
+
+    fn words(&mut self, count: usize) -> usize {
+        self.flat.layout.words += count;
+        self.flat.layout.words - count
+    }
+
+    fn slot(&mut self, kind: Option<MemoryType>) -> Slot {
+        let Some(kind) = kind else {
+            return Slot::default();
+        };
+        let cells = &mut self.flat.memory;
+        let cell = cells
+            .iter()
+            .position(|(held, _)| held.id == kind.id)
+            .unwrap_or_else(|| {
+                cells.push((kind, 0));
+                cells.len() - 1
+            });
+        cells[cell].1 += 1;
+        Slot {
+            cell: cell as u16,
+            index: cells[cell].1 as u16 - 1,
+        }
+    }
+
+    fn shared_slot(&mut self, kind: MemoryType, lane: u8) -> Slot {
+        if let Some((.., slot)) = self
+            .shared_memory
+            .iter()
+            .find(|shared| (shared.0, shared.1) == (kind.id, lane))
+        {
+            return *slot;
+        }
+        let slot = self.slot(Some(kind));
+        self.shared_memory.push((kind.id, lane, slot));
+        slot
+    }
+
+    fn finish(mut self) -> Flat<H> {
+        self.flat.layout.lanes = self.words(LANE_WORDS * usize::from(self.flat.layout.lane_count));
+        self.flat.layout.observers = self.words(OBSERVER_SETS * self.flat.masks.len());
+        self.flat.layout.active_services = self.words(self.flat.services.len().div_ceil(32));
+        self.flat.listeners = self
+            .listeners
+            .into_iter()
+            .map(Vec::into_boxed_slice)
+            .collect();
+        self.flat
+    }
+
+    fn error(&self, problem: Problem) -> BuildError {
+        let below = &self.path[1..];
+        let steps: String = below
+            .iter()
+            .map(|(title, position)| format!(" > {title}[{position}]"))
+            .collect();
+        let indices = below.iter().map(|step| step.1).collect();
+        BuildError {
+            path: format!("{}{steps}", self.path[0].0),
+            indices,
+            attachment: None,
+            problem,
+        }
+    }
+
+    fn error_in(&self, attachment: Attachment, problem: Problem) -> BuildError {
+        BuildError {
+            attachment: Some(attachment),
+            ..self.error(problem)
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Object-safe forms of the node traits, and the storage of their memory.
+
+use std::any::{Any, TypeId};
+
+use crate::{Abort, Call, Decorator, Host, Memory, Outcome, Role, Service, Status, Task, Watch};
+
+/// All of one brain's memory of one type.
+pub(crate) trait Cell: Any + Send + Sync {
+    fn duplicate(&self) -> Box<dyn Cell>;
+    #[cfg(feature = "serde")]
+    fn save(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>>;
+    /// Reads as many values as it holds, and returns the bytes that follow.
+    #[cfg(feature = "serde")]
+    fn load<'b>(&mut self, bytes: &'b [u8]) -> postcard::Result<&'b [u8]>;
+}
+
+impl<M: Memory> Cell for Box<[M]> {
+    fn duplicate(&self) -> Box<dyn Cell> {
+        Box::new(self.clone())
+    }
+
+    #[cfg(feature = "serde")]
+    fn save(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>> {
+        self.iter()
+            .try_fold(bytes, |bytes, memory| postcard::to_extend(memory, bytes))
+    }
+
+    #[cfg(feature = "serde")]
+    fn load<'b>(&mut self, mut bytes: &'b [u8]) -> postcard::Result<&'b [u8]> {
+        for memory in self {
+            (*memory, bytes) = postcard::take_from_bytes(bytes)?;
+        }
+        Ok(bytes)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct MemoryType {
+    pub id: TypeId,
+    pub create: fn(usize) -> Box<dyn Cell>,
+}
+
+impl MemoryType {
+    fn of<M: Memory>() -> Option<Self> {
+        let create =
+            |count| Box::new(vec![M::default(); count].into_boxed_slice()) as Box<dyn Cell>;
+        (size_of::<M>() > 0).then_some(Self {
+            id: TypeId::of::<M>(),
+            create,
+        })
+    }
+}
+
+/// Where a node's memory is.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Slot {
+    pub cell: u16,
+    pub index: u16,
+}
+
+pub(crate) struct Place<'a>(pub &'a mut [Box<dyn Cell>], pub Slot);
+
+impl Place<'_> {
+    #[inline]
+    fn with<M: Memory, R>(self, work: impl FnOnce(&mut M) -> R) -> R {
+        if size_of::<M>() == 0 {
+            return work(&mut M::default());
+        }
+        let cell: &mut dyn Any = &mut *self.0[usize::from(self.1.cell)];
+        let values = cell
+            .downcast_mut::<Box<[M]>>()
+            .expect("slots are laid out by type");
+        work(&mut values[usize::from(self.1.index)])
+    }
+}
+
+/// What the compiler asks of every kind of node.
+pub(crate) struct Facts {
+    pub description: String,
+    pub memory: Option<MemoryType>,
+    pub check: Result<(), String>,
+}
+
+pub(crate) trait ErasedTask<H: Host>: Send + Sync {
+    fn facts(&self) -> Facts;
+    fn ticks(&self) -> bool;
+    fn keeps_memory(&self) -> bool;
+    fn execute(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Status;
+    fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Status;
+    fn abort(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Abort;
+    fn tick_abort(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Abort;
+    fn finished(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, outcome: Outcome);
+}
+
+impl<H: Host, T: Task<H>> ErasedTask<H> for T {
+    fn facts(&self) -> Facts {
+        Facts {
+            description: self.describe(),
+            memory: MemoryType::of::<T::Memory>(),
+            check: self.check(),
+        }
+    }
+    fn ticks(&self) -> bool {
+        Task::ticks(self)
+    }
+    fn keeps_memory(&self) -> bool {
+        Task::keeps_memory(self)
+    }
+    fn execute(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Status {
+        place.with(|memory| {
+            if !Task::keeps_memory(self) {
+                *memory = T::Memory::default();
+            }
+            Task::execute(self, call, memory)
+        })
+    }
+    fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Status {
+        place.with(|memory| Task::tick(self, call, memory, dt))
+    }
+    fn abort(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Abort {
+        place.with(|memory| Task::abort(self, call, memory))
+    }
+    fn tick_abort(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Abort {
+        place.with(|memory| Task::tick_abort(self, call, memory, dt))
+    }
+    fn finished(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, outcome: Outcome) {
+        place.with(|memory| Task::finished(self, call, memory, outcome));
+    }
+}
+
+pub(crate) trait ErasedDecorator<H: Host>: Send + Sync {
+    fn facts(&self) -> (Facts, Role, Watch);
+    fn test(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> bool;
+    fn enter(&self, call: &mut Call<'_, '_, H>, place: Place<'_>);
+    fn leave(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, outcome: Outcome);
+    fn repeat(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> bool;
+}
+
+impl<H: Host, D: Decorator<H>> ErasedDecorator<H> for D {
+    fn facts(&self) -> (Facts, Role, Watch) {
+        let facts = Facts {
+            description: self.describe(),
+            memory: MemoryType::of::<D::Memory>(),
+            check: self.check(),
+        };
+        (facts, self.role(), self.watch())
+    }
+    fn test(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> bool {
+        place.with(|memory| Decorator::test(self, call, memory))
+    }
+    fn enter(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) {
+        place.with(|memory| Decorator::enter(self, call, memory));
+    }
+    fn leave(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, outcome: Outcome) {
+        place.with(|memory| Decorator::leave(self, call, memory, outcome));
+    }
+    fn repeat(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> bool {
+        place.with(|memory| Decorator::repeat(self, call, memory))
+    }
+}
+
+pub(crate) trait ErasedService<H: Host>: Send + Sync {
+    fn facts(&self) -> Facts;
+    fn search_start(&self, call: &mut Call<'_, '_, H>, place: Place<'_>);
+    fn activate(&self, call: &mut Call<'_, '_, H>, place: Place<'_>);
+    fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32);
+    fn deactivate(&self, call: &mut Call<'_, '_, H>, place: Place<'_>);
+}
+
+impl<H: Host, S: Service<H>> ErasedService<H> for S {
+    fn facts(&self) -> Facts {
+        Facts {
+            description: self.describe(),
+            memory: MemoryType::of::<S::Memory>(),
+            check: self.check(),
+        }
+    }
+    fn search_start(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) {
+        place.with(|memory| Service::search_start(self, call, memory));
+    }
+    fn activate(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) {
+        place.with(|memory| Service::activate(self, call, memory));
+    }
+    fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) {
+        place.with(|memory| Service::tick(self, call, memory, dt));
+    }
+    fn deactivate(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) {
+        place.with(|memory| Service::deactivate(self, call, memory));
+    }
+}

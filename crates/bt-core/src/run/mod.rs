@@ -1,0 +1,172 @@
+//! One update of one tree. A dynamic subtree gets a runner of its own, nested in its caller's.
+
+mod abort;
+mod flow;
+mod nodes;
+mod observe;
+mod search;
+mod services;
+
+use crate::{
+    Host, Outcome, Signal, Trace, Tree,
+    shared::Core,
+    state::{Instance, Lane, NEVER, Phase, State, lane_timer},
+    tree::{Flat, Kind},
+};
+
+pub(crate) struct Runner<'r, 'c, H: Host> {
+    context: &'r mut H::Context<'c>,
+    core: &'r mut Core<H>,
+    handle: &'r Tree<H>,
+    tree: &'r Flat<H>,
+    state: &'r mut State<H>,
+    /// For a dynamic subtree, passes signals on to the trees that called it.
+    callers: Option<&'r mut dyn FnMut(Signal)>,
+    /// The first stamp of this update.
+    epoch: u32,
+}
+
+impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
+    #[inline]
+    pub fn new(
+        context: &'r mut H::Context<'c>,
+        core: &'r mut Core<H>,
+        instance: &'r mut Instance<H>,
+        epoch: u32,
+    ) -> Self {
+        let Instance { tree, state } = instance;
+        Self {
+            context,
+            core,
+            handle: tree,
+            tree: &tree.0,
+            state,
+            callers: None,
+            epoch,
+        }
+    }
+
+    /// Everything that follows the host's calls. Returns when the brain next has work.
+    pub fn update(&mut self, dt: f32) -> f64 {
+        self.tick_services();
+        self.resolve();
+        if self.tick_tasks(dt) {
+            self.resolve();
+        }
+        self.next_wake()
+    }
+
+    /// Handles observers and results until there are none, or a latent abort holds them up.
+    fn resolve(&mut self) {
+        loop {
+            self.drain_signals();
+            let progressed = match self.settle() {
+                Some(settled) => settled,
+                None => self.observe() || self.advance_oldest(),
+            };
+            if !progressed {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn drain_signals(&mut self) {
+        H::drain_signals(self.context, |signal| {
+            self.state.signal(self.tree, signal);
+            if let Some(callers) = &mut self.callers {
+                callers(signal);
+            }
+        });
+    }
+
+    /// Does `work` in the running dynamic subtree, if there is one, and ends its node if that ends it.
+    #[inline]
+    fn in_subtree<R>(&mut self, work: impl FnOnce(&mut Runner<'_, 'c, H>) -> R) -> Option<R> {
+        let slot = self.state.running_slot(self.tree)?;
+        let State {
+            words, subtrees, ..
+        } = &mut *self.state;
+        let Instance {
+            tree: handle,
+            state,
+        } = subtrees[slot].as_mut()?;
+        let (tree, callers) = (self.tree, &mut self.callers);
+        let mut relay = |signal| {
+            words.signal(tree, signal);
+            if let Some(callers) = callers {
+                callers(signal);
+            }
+        };
+        let answer = work(&mut Runner {
+            context: self.context,
+            core: self.core,
+            handle,
+            tree: &handle.0,
+            state,
+            callers: Some(&mut relay),
+            epoch: self.epoch,
+        });
+        if let Some(outcome) = state.result.take() {
+            let lane = self.state.last_lane(tree);
+            self.end_task(
+                lane,
+                if lane.phase == Phase::Aborting {
+                    Outcome::Aborted
+                } else {
+                    outcome
+                },
+            );
+        }
+        Some(answer)
+    }
+
+    /// The earliest brain time at which an update would do something without a signal.
+    fn next_wake(&mut self) -> f64 {
+        const AT_ONCE: f64 = f64::NEG_INFINITY;
+        let mut wake = self
+            .in_subtree(|subtree| subtree.next_wake())
+            .unwrap_or(NEVER);
+        for index in 0..self.tree.layout.lane_count {
+            let lane = self.lane(index);
+            match (lane.phase, &self.tree.node(lane.node).kind) {
+                (Phase::Empty | Phase::Held, _) => {}
+                (Phase::Running | Phase::Aborting, Kind::Dynamic { .. }) => {}
+                (Phase::Running | Phase::Aborting, Kind::Task { ticks: false, .. }) => {
+                    wake = wake.min(self.state.words.time(lane_timer(self.tree, index)));
+                }
+                _ => return AT_ONCE,
+            }
+        }
+        self.next_observation()
+            .map_or(AT_ONCE, |time| wake.min(time).min(self.next_service_tick()))
+    }
+
+    #[inline]
+    fn lane(&self, lane: u8) -> Lane {
+        self.state.words.lane(self.tree, lane)
+    }
+
+    #[inline]
+    fn set_lane(&mut self, lane: u8, value: Lane) {
+        self.state.words.set_lane(self.tree, lane, value);
+    }
+
+    /// A lane value for `node`, later than every other.
+    #[inline]
+    fn stamped(&mut self, phase: Phase, node: u16) -> Lane {
+        let stamp = self.core.next_stamp;
+        self.core.next_stamp = stamp.wrapping_add(1);
+        Lane::new(phase, node, stamp)
+    }
+
+    #[inline]
+    fn is_from_this_update(&self, lane: Lane) -> bool {
+        lane.stamp.wrapping_sub(self.epoch) < self.core.next_stamp.wrapping_sub(self.epoch)
+    }
+
+    #[inline]
+    fn trace(&mut self, event: Trace) {
+        H::trace(self.context, self.handle, event);
+    }
+}

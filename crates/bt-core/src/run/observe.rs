@@ -1,0 +1,154 @@
+//! Decorators that watch their condition and interrupt what runs.
+
+use super::Runner;
+use crate::{
+    DecoratorId, Host, NodeId, Notify, Trace,
+    state::{Goal, NEVER, Set, bits},
+    tree::NO_NODE,
+};
+
+impl<H: Host> Runner<'_, '_, H> {
+    /// Forgets what belongs to the previous update, here and in subtrees.
+    #[inline]
+    pub fn begin(&mut self) {
+        self.state.first_started = NO_NODE;
+        self.begin_observing();
+        self.in_subtree(|subtree| subtree.begin());
+    }
+
+    /// Marks the observers that are polled or whose timer has run out.
+    #[inline]
+    pub(super) fn begin_observing(&mut self) {
+        for (group, masks) in self.tree.masks.iter().enumerate() {
+            let listening = self.state.words.group(self.tree, group)[Set::Listening as usize];
+            let mut stale = listening & masks.polled;
+            for observer in bits(group, listening & masks.timed) {
+                if let Some(at) = self.tree.observer(observer).timer
+                    && self.core.now >= self.state.words.time(at as usize)
+                {
+                    self.state.words.set_time(at as usize, NEVER);
+                    stale |= 1 << (observer % 32);
+                }
+            }
+            let sets = self.state.words.group(self.tree, group);
+            sets[Set::Stale as usize] |= stale;
+            sets[Set::Fired as usize] = 0;
+        }
+    }
+
+    /// When an observer next needs a test; `None` if one does in the next update.
+    pub(super) fn next_observation(&mut self) -> Option<f64> {
+        let mut next = NEVER;
+        for (group, masks) in self.tree.masks.iter().enumerate() {
+            let sets = self.state.words.group(self.tree, group);
+            let listening = sets[Set::Listening as usize];
+            if listening & (masks.polled | sets[Set::Stale as usize]) != 0 {
+                return None;
+            }
+            for observer in bits(group, listening & masks.timed) {
+                let timer = self.tree.observer(observer).timer;
+                next = next.min(timer.map_or(NEVER, |at| self.state.words.time(at as usize)));
+            }
+        }
+        Some(next)
+    }
+
+    /// Handles the first observer in tree order that fires, and says whether one did.
+    #[inline]
+    pub(super) fn observe(&mut self) -> bool {
+        if std::mem::take(&mut self.core.cooldowns_changed) {
+            self.mark_timed();
+        }
+        self.fire_first()
+    }
+
+    fn mark_timed(&mut self) {
+        for (group, masks) in self.tree.masks.iter().enumerate() {
+            self.state.words.group(self.tree, group)[Set::Stale as usize] |= masks.timed;
+        }
+        self.in_subtree(|subtree| subtree.mark_timed());
+    }
+
+    fn fire_first(&mut self) -> bool {
+        for group in 0..self.tree.masks.len() {
+            let sets = self.state.words.group(self.tree, group);
+            let due = sets[Set::Listening as usize] & sets[Set::Stale as usize];
+            if bits(group, due).any(|observer| self.check(observer)) {
+                return true;
+            }
+        }
+        self.in_subtree(|subtree| subtree.fire_first()) == Some(true)
+    }
+
+    /// Tests one observer, and acts if it fires.
+    fn check(&mut self, observer: u16) -> bool {
+        let decorator = self.tree.observer(observer);
+        let (index, node) = (decorator.node, self.tree.node(decorator.node));
+        let active = self.state.is_active(self.tree, index);
+        if !active && self.state.last_lane(self.tree).node < node.end {
+            // The node was just left, and execution has yet to move to its right.
+            return false;
+        }
+        let has = |set| self.state.words.has(self.tree, set, observer);
+        let (passed_before, fired_before) = (has(Set::Passed), has(Set::Fired));
+        let new_value = decorator.any.notify == Notify::OnValueChange && has(Set::Signalled);
+        let passed = self.test(decorator, active);
+        let fires = if active {
+            !passed || new_value
+        } else {
+            passed && (!passed_before || new_value)
+        };
+        if fires && fired_before {
+            // It stays stale and fires in the next update, so that this one ends.
+            return false;
+        }
+        self.record(observer, passed);
+        if fires {
+            self.state
+                .words
+                .put(self.tree, observer, [(Set::Fired, true)]);
+            let id = DecoratorId(self.tree.observers[usize::from(observer)]);
+            if passed {
+                self.preempt(index, Some(id));
+            } else {
+                self.trace(Trace::AbortedSelf(NodeId(index), id));
+                self.abort(node.lane, Goal::Fail(index));
+            }
+        }
+        fires
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, observer: u16, passed: bool) {
+        let changes = [
+            (Set::Passed, passed),
+            (Set::Stale, false),
+            (Set::Signalled, false),
+        ];
+        self.state.words.put(self.tree, observer, changes);
+    }
+
+    /// Makes watchers of the observers that the last search tested.
+    #[inline]
+    pub(super) fn start_watchers(&mut self) {
+        for group in 0..self.tree.masks.len() {
+            let sets = self.state.words.group(self.tree, group);
+            sets[Set::Listening as usize] |= std::mem::take(&mut sets[Set::Visited as usize]);
+        }
+    }
+
+    /// Ends the watchers of this node and of all that follow it.
+    #[inline]
+    pub(super) fn stop_watchers_from(&mut self, index: u16) {
+        let observers = self.tree.node(index).observers.start..self.tree.observers.len() as u16;
+        self.state
+            .words
+            .remove(self.tree, Set::Listening, observers);
+    }
+
+    pub(super) fn discard_search(&mut self) {
+        self.state
+            .words
+            .remove(self.tree, Set::Visited, 0..self.tree.observers.len() as u16);
+    }
+}

@@ -1,0 +1,152 @@
+//! The clock, random stream, queue and cooldowns that a tree shares with its dynamic subtrees.
+
+use std::collections::VecDeque;
+
+use rand_pcg::{Pcg32, rand_core::Rng};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    CooldownUpdate, Host, Label, Outcome, Restart, Stop, Tree, call::duration, state::NEVER,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Request {
+    Finish(u32, Outcome),
+    Start,
+    Stop(Stop),
+    Restart(Restart),
+    Swap(u64),
+}
+
+/// What most brains never use, and so do not pay for.
+pub(crate) struct Extras<H: Host> {
+    pub requests: VecDeque<Request>,
+    /// The hash of each tag, and when its cooldown ends.
+    pub cooldowns: Vec<(u64, f64)>,
+    /// The hash of each slot, and its tree.
+    pub subtrees: Vec<(u64, Tree<H>)>,
+}
+
+impl<H: Host> Clone for Extras<H> {
+    fn clone(&self) -> Self {
+        Self {
+            requests: self.requests.clone(),
+            cooldowns: self.cooldowns.clone(),
+            subtrees: self.subtrees.clone(),
+        }
+    }
+}
+
+/// What a tree shares with its dynamic subtrees.
+pub(crate) struct Core<H: Host> {
+    pub now: f64,
+    /// Before this time an update has nothing to do, unless a signal is heard.
+    pub wake: f64,
+    pub random: Pcg32,
+    pub extras: Option<Box<Extras<H>>>,
+    pub next_stamp: u32,
+    pub paused: bool,
+    pub single_run: bool,
+    /// Start afresh as soon as the brain has stopped.
+    pub start_wanted: bool,
+    pub cooldowns_changed: bool,
+}
+
+impl<H: Host> Core<H> {
+    pub fn extras(&mut self) -> &mut Extras<H> {
+        self.wake = f64::NEG_INFINITY;
+        let empty = || Extras {
+            requests: VecDeque::new(),
+            cooldowns: Vec::new(),
+            subtrees: Vec::new(),
+        };
+        self.extras.get_or_insert_with(|| Box::new(empty()))
+    }
+
+    pub fn request(&mut self, request: Request) {
+        self.extras().requests.push_back(request);
+    }
+
+    #[inline]
+    pub fn request_count(&self) -> usize {
+        self.extras
+            .as_ref()
+            .map_or(0, |extras| extras.requests.len())
+    }
+
+    pub fn random(&mut self) -> f32 {
+        (self.random.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    #[inline]
+    pub fn random_around(&mut self, centre: f32, deviation: f32) -> f32 {
+        let offset = if deviation > 0.0 {
+            (2.0 * self.random() - 1.0) * deviation
+        } else {
+            0.0
+        };
+        (centre + offset).max(0.0)
+    }
+
+    /// When a tag's cooldown ends; `NEVER`, like a stopped timer, if it is not running.
+    pub fn cooldown_end(&self, tag: &Label) -> f64 {
+        let found = self
+            .extras
+            .as_ref()
+            .and_then(|extras| extras.cooldowns.iter().find(|held| held.0 == tag.hash));
+        found
+            .map(|held| held.1)
+            .filter(|&end| end > self.now)
+            .unwrap_or(NEVER)
+    }
+
+    pub fn cooldown_left(&self, tag: &Label) -> f32 {
+        let end = self.cooldown_end(tag);
+        if end == NEVER {
+            0.0
+        } else {
+            (end - self.now) as f32
+        }
+    }
+
+    pub fn set_cooldown(&mut self, tag: &Label, seconds: f32, update: CooldownUpdate) {
+        let running = self.cooldown_end(tag);
+        let from = if update == CooldownUpdate::Add && running != NEVER {
+            running
+        } else {
+            self.now
+        };
+        let cooldowns = &mut self.extras().cooldowns;
+        cooldowns.retain(|held| held.0 != tag.hash);
+        cooldowns.push((tag.hash, from + duration(seconds)));
+        self.cooldowns_changed = true;
+    }
+
+    pub fn subtree(&self, slot: &Label) -> Option<&Tree<H>> {
+        self.extras
+            .as_ref()?
+            .subtrees
+            .iter()
+            .find(|held| held.0 == slot.hash)
+            .map(|held| &held.1)
+    }
+
+    /// Whether running `tree` could come to run `slot`. Defaults count even while overridden, so
+    /// that emptying a slot cannot close a cycle.
+    pub fn reaches(&self, tree: &Tree<H>, slot: u64) -> bool {
+        let (mut open, mut seen) = (vec![tree], Vec::new());
+        while let Some(tree) = open.pop() {
+            if seen.contains(&tree.fingerprint()) {
+                continue;
+            }
+            seen.push(tree.fingerprint());
+            for (label, default) in &tree.0.dynamic {
+                if label.hash == slot {
+                    return true;
+                }
+                open.extend(self.subtree(label).into_iter().chain(default));
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,224 @@
+//! The seams that a game fills: its host type and its own nodes.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{Call, Role, Signal, Trace, Tree, Watch};
+
+/// The game, as its trees see it. Implement it on an empty type.
+pub trait Host: Sized + 'static {
+    /// What nodes may touch during one update. It may borrow the world.
+    type Context<'a>;
+
+    /// Passes each signal that was raised since the last call to `raise`. Called several times in
+    /// an update, so it should be quick when there is none.
+    #[inline]
+    fn drain_signals(_context: &mut Self::Context<'_>, _raise: impl FnMut(Signal)) {}
+
+    /// Hears what the brain does. `tree` is the brain's own tree or a dynamic subtree. The empty
+    /// default compiles to nothing.
+    #[inline]
+    fn trace(_context: &mut Self::Context<'_>, _tree: &Tree<Self>, _event: Trace) {}
+}
+
+/// What a node keeps for each agent. It is cloned and saved with the brain; `()` takes no space.
+pub trait Memory: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static {}
+impl<T: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static> Memory for T {}
+
+/// What a task answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It is done.
+    Succeeded,
+    /// It gave up.
+    Failed,
+    /// It goes on.
+    InProgress,
+}
+
+impl From<bool> for Status {
+    fn from(succeeded: bool) -> Self {
+        if succeeded {
+            Self::Succeeded
+        } else {
+            Self::Failed
+        }
+    }
+}
+
+/// How a node ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    /// It reached its aim.
+    Succeeded,
+    /// It gave up.
+    Failed,
+    /// It was interrupted.
+    Aborted,
+}
+
+impl From<bool> for Outcome {
+    fn from(succeeded: bool) -> Self {
+        if succeeded {
+            Self::Succeeded
+        } else {
+            Self::Failed
+        }
+    }
+}
+
+/// What a task answers when it is told to stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Abort {
+    /// It has stopped.
+    Done,
+    /// It needs longer: a latent abort. No other task starts until it ends.
+    InProgress,
+}
+
+/// A leaf of the tree.
+#[allow(unused_variables, reason = "the names document the hooks")]
+pub trait Task<H: Host>: Send + Sync + 'static {
+    /// State for one run, reset before each `execute` unless [`keeps_memory`](Self::keeps_memory).
+    type Memory: Memory;
+
+    /// The task and its parameters, such as `Wait(1.5)`. It is part of the tree's fingerprint.
+    fn describe(&self) -> String;
+
+    /// Starts a run. One in progress ends through `tick` or [`Brain::finish`](crate::Brain::finish).
+    fn execute(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) -> Status;
+
+    /// Whether `tick` is called on every later update. If not, it is called only when the timer
+    /// of [`Call::start_timer`] runs out, and the brain is idle until then.
+    fn ticks(&self) -> bool {
+        false
+    }
+
+    /// Continues a run. `dt` is that of this update.
+    fn tick(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, dt: f32) -> Status {
+        Status::InProgress
+    }
+
+    /// Interrupts a run; called at most once for each.
+    fn abort(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) -> Abort {
+        Abort::Done
+    }
+
+    /// Takes the place of `tick` during a latent abort, which ends when this answers `Done` or on
+    /// [`Brain::finish_abort`](crate::Brain::finish_abort).
+    fn tick_abort(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, dt: f32) -> Abort {
+        self.tick(call, memory, dt);
+        Abort::InProgress
+    }
+
+    /// Called exactly once for each `execute`.
+    fn finished(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, outcome: Outcome) {}
+
+    /// Whether the memory outlasts a run, until the brain is started afresh.
+    fn keeps_memory(&self) -> bool {
+        false
+    }
+
+    /// Checks the parameters when the tree is built.
+    ///
+    /// # Errors
+    /// What is wrong, for the tree's author.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// A test without memory. It serves as a decorator, or as an operand of And, Or and Not.
+pub trait Condition<H: Host>: Send + Sync + 'static {
+    /// The test and its parameters. It is part of the tree's fingerprint.
+    fn describe(&self) -> String;
+
+    /// Whether it holds now.
+    fn test(&self, call: &mut Call<'_, '_, H>) -> bool;
+
+    /// When to test again, if it has an abort mode.
+    fn watch(&self) -> Watch {
+        Watch::every_update()
+    }
+
+    /// Checks the parameters when the tree is built.
+    ///
+    /// # Errors
+    /// What is wrong, for the tree's author.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// A guard or modifier on a node, with memory and hooks.
+#[allow(unused_variables, reason = "the names document the hooks")]
+pub trait Decorator<H: Host>: Send + Sync + 'static {
+    /// State that lasts until the brain is started afresh.
+    type Memory: Memory;
+
+    /// The decorator and its parameters. It is part of the tree's fingerprint.
+    fn describe(&self) -> String;
+
+    /// Whether the node may run, before any inversion. A pass does not mean that it will be entered.
+    fn test(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) -> bool {
+        true
+    }
+
+    /// When to test again, if it has an abort mode; and whether it has a timer.
+    fn watch(&self) -> Watch {
+        Watch::every_update()
+    }
+
+    /// Its node is entered.
+    fn enter(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) {}
+
+    /// Its node is left.
+    fn leave(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, outcome: Outcome) {}
+
+    /// For [`Role::Loop`]: whether to run the node again, after [`Call::passes`] passes.
+    fn repeat(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) -> bool {
+        false
+    }
+
+    /// What kind of decorator this is, which decides the options it allows.
+    fn role(&self) -> Role {
+        Role::Condition
+    }
+
+    /// Checks the parameters when the tree is built.
+    ///
+    /// # Errors
+    /// What is wrong, for the tree's author.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// Periodic work while a node is active.
+#[allow(unused_variables, reason = "the names document the hooks")]
+pub trait Service<H: Host>: Send + Sync + 'static {
+    /// State that lasts until the brain is started afresh.
+    type Memory: Memory;
+
+    /// The service and its parameters. It is part of the tree's fingerprint.
+    fn describe(&self) -> String;
+
+    /// A search has passed the node's decorators. It may still find no task, and not enter it.
+    fn search_start(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) {}
+
+    /// Its node is entered.
+    fn activate(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) {}
+
+    /// Its interval has passed. `dt` is the time since its last tick or its activation.
+    fn tick(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, dt: f32) {}
+
+    /// Its node is left.
+    fn deactivate(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) {}
+
+    /// Checks the parameters when the tree is built.
+    ///
+    /// # Errors
+    /// What is wrong, for the tree's author.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}

@@ -1,0 +1,183 @@
+//! A checked tree: flat arrays in tree order, shared by every brain that runs it.
+
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
+
+use crate::{
+    AnyDecorator, AnyService, AnyTask, BuildError, FinishMode, Host, Input, Label, Node, NodeKind,
+    Role,
+    erased::{MemoryType, Slot},
+};
+
+/// The index that stands for no node: the parent of the top.
+pub(crate) const NO_NODE: u16 = u16::MAX;
+pub(crate) const TOP: u16 = 0;
+
+pub(crate) enum Kind<H: Host> {
+    Selector,
+    /// Also a fixed subtree, which is a sequence of one.
+    Sequence,
+    Parallel(FinishMode),
+    /// A random or utility selector. From `scores` on, a brain has a word for each child's score,
+    /// then as many again for those of a search that may yet be discarded.
+    Ranked {
+        random: bool,
+        children: Box<[(u16, Input<H>)]>,
+        scores: usize,
+    },
+    Task {
+        task: AnyTask<H>,
+        memory: Slot,
+        ticks: bool,
+    },
+    Dynamic {
+        slot: usize,
+    },
+}
+
+pub(crate) struct FlatNode<H: Host> {
+    pub kind: Kind<H>,
+    pub parent: u16,
+    /// One past its last descendant.
+    pub end: u16,
+    /// How many parallels have it in their background. Each lane runs at most one task.
+    pub lane: u8,
+    pub is_main: bool,
+    pub scope: bool,
+    pub force_success: bool,
+    pub ignore_restart_self: bool,
+    pub decorators: Range<u16>,
+    pub services: Range<u16>,
+    pub observers: Range<u16>,
+    /// One past the last observer of its descendants.
+    pub observers_end: u16,
+    /// The word that counts its passes, if it loops.
+    pub passes: Option<u32>,
+}
+
+impl<H: Host> FlatNode<H> {
+    #[inline]
+    pub fn is_leaf(&self) -> bool {
+        matches!(self.kind, Kind::Task { .. } | Kind::Dynamic { .. })
+    }
+}
+
+pub(crate) struct FlatDecorator<H: Host> {
+    pub any: AnyDecorator<H>,
+    pub role: Role,
+    pub node: u16,
+    pub memory: Slot,
+    /// Its place among the decorators that have an abort mode.
+    pub observer: Option<u16>,
+    pub timer: Option<u32>,
+    /// Seconds between polls, if positive.
+    pub interval: f32,
+}
+
+pub(crate) struct FlatService<H: Host> {
+    pub any: AnyService<H>,
+    pub node: u16,
+    pub memory: Slot,
+    /// Two times: the deadline (what is left of it, while inactive), then the last tick.
+    pub times: usize,
+}
+
+/// Which of 32 observers need more than signals.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Masks {
+    pub polled: u32,
+    pub timed: u32,
+}
+
+/// What only people and tools read.
+pub(crate) struct Caption {
+    pub kind: NodeKind,
+    pub name: Option<String>,
+    pub description: String,
+}
+
+pub(crate) struct Flat<H: Host> {
+    pub nodes: Vec<FlatNode<H>>,
+    pub decorators: Vec<FlatDecorator<H>>,
+    pub services: Vec<FlatService<H>>,
+    /// The decorator behind each observer.
+    pub observers: Vec<u16>,
+    pub masks: Vec<Masks>,
+    /// The observers of each signal.
+    pub listeners: Vec<Box<[u16]>>,
+    pub dynamic: Vec<(Label, Option<Tree<H>>)>,
+    pub memory: Vec<(MemoryType, usize)>,
+    pub layout: Layout,
+    pub captions: Vec<Caption>,
+    pub decorator_captions: Vec<String>,
+    pub service_captions: Vec<String>,
+    pub fingerprint: u64,
+}
+
+/// Where things are among a brain's words.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Layout {
+    pub lane_count: u8,
+    pub lanes: usize,
+    pub observers: usize,
+    pub active_services: usize,
+    pub words: usize,
+}
+
+impl<H: Host> Flat<H> {
+    #[inline]
+    pub fn node(&self, index: u16) -> &FlatNode<H> {
+        &self.nodes[usize::from(index)]
+    }
+
+    #[inline]
+    pub fn observer(&self, index: u16) -> &FlatDecorator<H> {
+        &self.decorators[usize::from(self.observers[usize::from(index)])]
+    }
+
+    /// Whether `node` is `ancestor` or lies below it.
+    #[inline]
+    pub fn contains(&self, ancestor: u16, node: u16) -> bool {
+        ancestor <= node && node < self.node(ancestor).end
+    }
+}
+
+/// A checked, immutable tree. Clones share it, and so do all the brains that run it.
+pub struct Tree<H: Host>(pub(crate) Arc<Flat<H>>);
+
+impl<H: Host> Tree<H> {
+    /// Checks a tree.
+    ///
+    /// # Errors
+    /// The first [`Problem`](crate::Problem) in tree order, with the way to its node.
+    pub fn new(top: &Node<H>) -> Result<Self, BuildError> {
+        Self::with_subtrees(top, &BTreeMap::new())
+    }
+
+    /// Checks a tree whose [`Node::run_behavior`] nodes name entries of `subtrees`.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn with_subtrees(
+        top: &Node<H>,
+        subtrees: &BTreeMap<String, Node<H>>,
+    ) -> Result<Self, BuildError> {
+        let mut flat = crate::compile::compile(top, subtrees)?;
+        flat.fingerprint = crate::print::fingerprint(&flat);
+        Ok(Self(Arc::new(flat)))
+    }
+
+    /// A hash of the structure, names, options and descriptions; the same on every platform.
+    pub fn fingerprint(&self) -> u64 {
+        self.0.fingerprint
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.fingerprint() == other.fingerprint()
+    }
+}
+
+impl<H: Host> Clone for Tree<H> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
