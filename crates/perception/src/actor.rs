@@ -122,6 +122,7 @@ impl<Id: ActorId> Actors<Id> {
     }
 
     /// The attitude of an actor that has no opinions of its own.
+    #[inline]
     pub fn common_attitude(&self, actor: &Actor<Id>, theirs: Team) -> Attitude {
         match &self.attitude_function {
             Some(_) if actor.team == NO_TEAM || theirs == NO_TEAM => Attitude::Neutral,

@@ -13,6 +13,7 @@ mod report;
 mod senses;
 mod settings;
 mod sight;
+mod sighting;
 mod stimulus;
 mod team;
 mod view;

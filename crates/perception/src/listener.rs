@@ -44,6 +44,7 @@ impl<Id: ActorId> Outlook<Id> {
         self.enabled.contains(sense.into())
     }
 
+    #[inline]
     pub fn team_attitude(&self, actors: &Actors<Id>, me: &Actor<Id>, theirs: Team) -> Attitude {
         match &self.senses.0.settings.attitudes {
             Some(attitudes) => attitudes.between(me.team, theirs),
@@ -51,6 +52,7 @@ impl<Id: ActorId> Outlook<Id> {
         }
     }
 
+    #[inline]
     pub fn personal_attitude(&self, actors: &Actors<Id>, other: Id) -> Option<Attitude> {
         let index = self
             .personal
@@ -60,6 +62,7 @@ impl<Id: ActorId> Outlook<Id> {
         actors.resolve(handle).map(|_| attitude)
     }
 
+    #[inline]
     pub fn attitude(&self, actors: &Actors<Id>, me: &Actor<Id>, other: &Actor<Id>) -> Attitude {
         self.personal_attitude(actors, other.id)
             .unwrap_or_else(|| self.team_attitude(actors, me, other.team))

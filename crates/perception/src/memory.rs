@@ -157,10 +157,27 @@ impl<Id: ActorId> Memory<Id> {
 
     pub fn store(&mut self, record: Record<Id>, profile: &Profile) {
         self.review_at = self.review_at.min(record.trace.deadline(profile));
-        match self.position(record.target, record.trace.sense) {
+        self.put(record);
+    }
+
+    /// Stores a target in sight, which has no deadline. `hint` is where it was stored last time.
+    #[inline]
+    pub fn store_sighting(&mut self, record: Record<Id>, hint: &mut u32) {
+        match self.records.get_mut(*hint as usize) {
+            Some(old) if old.target == record.target && old.trace.sense == Sense::Sight => {
+                *old = record
+            }
+            _ => *hint = self.put(record) as u32,
+        }
+    }
+
+    fn put(&mut self, record: Record<Id>) -> usize {
+        let position = self.position(record.target, record.trace.sense);
+        match position {
             Ok(index) => self.records[index] = record,
             Err(index) => self.records.insert(index, record),
         }
+        position.unwrap_or_else(|index| index)
     }
 
     pub fn lose_sight(&mut self, target: Id, outbox: &mut Outbox<Id>) {

@@ -1,12 +1,11 @@
-//! Sight in two passes: plan which pairs need rays, then cast those that the budget allows.
+//! The first pass of sight: choosing the pairs that need rays.
 
 use crate::actor::{Actor, Actors, Handle};
 use crate::budget::{Claim, rank};
 use crate::grid::Index;
 use crate::listener::Outlook;
-use crate::memory::{Memory, Outbox, Record, Trace};
 use crate::view::{Glimpse, View};
-use crate::{ActorId, AwarenessSettings, Cause, Event, LineOfSight, Ray, Sense};
+use crate::{ActorId, Sense};
 use glam::Vec3;
 use smallvec::SmallVec;
 
@@ -51,7 +50,9 @@ pub(crate) struct Watch<Id> {
     pub handle: Handle,
     pub progress: Progress,
     /// Planned afresh at each check. With no points, it is seen only by `auto_success_range`.
-    tracked: Option<Glimpse>,
+    pub tracked: Option<Glimpse>,
+    /// Where its sight stimulus was last found in memory. Only a hint.
+    pub record: u32,
 }
 
 impl<Id> Watch<Id> {
@@ -61,6 +62,7 @@ impl<Id> Watch<Id> {
             handle,
             progress,
             tracked: None,
+            record: 0,
         }
     }
 }
@@ -88,6 +90,7 @@ pub(crate) struct Looker<'a, Id> {
 
 impl<'a, Id: ActorId> Looker<'a, Id> {
     /// `None` if the listener cannot see.
+    #[inline]
     pub fn new(
         actors: &'a Actors<Id>,
         me: &'a Actor<Id>,
@@ -102,6 +105,7 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
         })
     }
 
+    #[inline(always)]
     pub fn accepts(&self, other: &Actor<Id>) -> bool {
         self.view
             .sight
@@ -109,18 +113,20 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
             .accepts(self.outlook.attitude(self.actors, self.me, other))
     }
 
+    #[inline(always)]
     fn glimpse(&self, other: &Actor<Id>, seen: bool) -> Option<Glimpse> {
         let points = &other.source.as_ref()?.0.settings.points;
         self.view
             .glimpse(&other.pose, points, self.view.sight.reach(seen))
     }
 
-    fn is_near_anchor(&self, progress: &Progress, other: &Actor<Id>) -> bool {
+    pub fn is_near_anchor(&self, progress: &Progress, other: &Actor<Id>) -> bool {
         let range = self.view.sight.auto_success_range;
         range.is_some_and(|range| other.pose.position.distance(progress.anchor) <= range)
     }
 
-    fn claim(&self, watch: &Watch<Id>, glimpse: Glimpse) -> Claim<Id> {
+    #[inline]
+    pub fn claim(&self, watch: &Watch<Id>, glimpse: Glimpse) -> Claim<Id> {
         let Progress { waited, seen, .. } = watch.progress;
         let rank = rank(waited, glimpse.distance, self.view.sight.reach(seen));
         Claim {
@@ -206,10 +212,6 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
         let full_reach = view.sight.radius + 2.0 * view.sight.back_offset;
         let mut offer = |slot: usize, reach: &mut f32| {
             let other = &actors.slots[slot];
-            let is_seen = position(watches, other.id).is_ok_and(|at| watches[at].progress.seen);
-            if is_seen || other.id == me.id {
-                return;
-            }
             let Some(glimpse) = self.glimpse(other, false) else {
                 return;
             };
@@ -231,8 +233,17 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
             }
         };
         let mut reach = full_reach;
+        // Those already watched are likely still the nearest, so they narrow the search at once.
+        for watch in watches.iter().filter(|watch| !watch.progress.seen) {
+            let slot = watch.handle.slot as usize;
+            if self.accepts(&actors.slots[slot]) {
+                offer(slot, &mut reach);
+            }
+        }
+        let is_new =
+            |slot: usize| !is_watched(watches, actors, slot) && actors.slots[slot].id != me.id;
         for &(_, handle, attitude) in &outlook.personal {
-            if view.sight.detects.accepts(attitude) {
+            if view.sight.detects.accepts(attitude) && is_new(handle.slot as usize) {
                 offer(handle.slot as usize, &mut reach);
             }
         }
@@ -243,9 +254,10 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
                 .accepts(outlook.team_attitude(actors, me, grid.team))
             {
                 grid.search(view.eye, reach, |slot| {
-                    if outlook
-                        .personal_attitude(actors, actors.slots[slot].id)
-                        .is_none()
+                    if is_new(slot)
+                        && outlook
+                            .personal_attitude(actors, actors.slots[slot].id)
+                            .is_none()
                     {
                         offer(slot, &mut reach);
                     }
@@ -283,6 +295,18 @@ pub(crate) fn position<Id: Ord + Copy>(watches: &[Watch<Id>], target: Id) -> Res
     watches.binary_search_by_key(&target, |watch| watch.target)
 }
 
+#[inline]
+fn is_watched<Id: ActorId>(watches: &[Watch<Id>], actors: &Actors<Id>, slot: usize) -> bool {
+    /// Up to this many, a scan with no branches beats a binary search.
+    const FEW: usize = 24;
+    if watches.len() > FEW {
+        return position(watches, actors.slots[slot].id).is_ok();
+    }
+    watches.iter().fold(false, |any, watch| {
+        any | (watch.handle.slot as usize == slot)
+    })
+}
+
 /// Needed only after `max_tracked` has been lowered.
 fn drop_farthest<Id>(watches: &mut [Watch<Id>], count: usize) {
     let distance = |watch: &Watch<Id>| watch.tracked.map_or(-1.0, |glimpse| glimpse.distance);
@@ -292,165 +316,6 @@ fn drop_farthest<Id>(watches: &mut [Watch<Id>], count: usize) {
             .max_by(|a, b| distance(a).total_cmp(&distance(b)))
         {
             watch.tracked = None;
-        }
-    }
-}
-
-/// The second pass for one listener.
-pub(crate) struct Check<'a, Id, L: ?Sized> {
-    pub looker: Looker<'a, Id>,
-    pub line_of_sight: &'a L,
-    pub last_served: Option<Claim<Id>>,
-    /// Seconds and updates since this listener's previous check.
-    pub elapsed: f32,
-    pub interval: u32,
-    pub rays: usize,
-    pub waiting: usize,
-}
-
-impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
-    pub fn run(
-        &mut self,
-        watches: &mut Watches<Id>,
-        memory: &mut Memory<Id>,
-        outbox: &mut Outbox<Id>,
-    ) {
-        let is_needed =
-            |watch: &Watch<Id>| watch.tracked.is_some() || watch.progress.awareness > 0.0;
-        let mut all_needed = true;
-        for watch in watches.iter_mut() {
-            self.settle(watch, memory, outbox);
-            all_needed &= is_needed(watch);
-        }
-        if !all_needed {
-            watches.retain(|watch| is_needed(watch));
-        }
-    }
-
-    fn settle(&mut self, watch: &mut Watch<Id>, memory: &mut Memory<Id>, outbox: &mut Outbox<Id>) {
-        let other = &self.looker.actors.slots[watch.handle.slot as usize];
-        let is_fresh = self.look(watch, other);
-        let Watch {
-            target,
-            handle,
-            tracked,
-            ref mut progress,
-        } = *watch;
-        let was_seen = progress.seen;
-        let in_view = progress.line == Line::Clear;
-        if was_seen && !is_fresh {
-            return;
-        }
-        if was_seen {
-            progress.seen =
-                in_view || tracked.is_some() && self.looker.is_near_anchor(progress, other);
-        } else if let Some(settings) = &self.looker.view.sight.awareness {
-            let before = progress.awareness;
-            let distance = tracked.filter(|_| in_view).map(|glimpse| glimpse.distance);
-            progress.awareness =
-                (before + self.meter_change(settings, distance, other)).clamp(0.0, 1.0);
-            if before < settings.suspect_at && progress.awareness >= settings.suspect_at {
-                let (listener, location) = (outbox.listener, progress.anchor);
-                outbox.events.push(Event::Suspected {
-                    listener,
-                    target,
-                    location,
-                });
-            }
-            // Only a ray of this update may reveal where the target is.
-            progress.seen = is_fresh && in_view && progress.awareness >= 1.0;
-        } else {
-            progress.seen = is_fresh && in_view;
-        }
-        if progress.seen {
-            progress.awareness = 1.0;
-            let trace = Trace::new(
-                Sense::Sight,
-                other.pose.position,
-                self.looker.view.eye,
-                outbox.now,
-            );
-            memory.store(
-                Record {
-                    target,
-                    handle,
-                    trace,
-                },
-                outbox.profile,
-            );
-            if !was_seen {
-                outbox.updated(Some(target), &trace, Cause::Gained);
-            }
-            return;
-        }
-        if self.looker.view.sight.awareness.is_none() {
-            progress.awareness = 0.0;
-        }
-        if was_seen {
-            memory.lose_sight(target, outbox);
-        }
-    }
-
-    /// Brings a pair's `line` up to date, or returns false if the budget makes it wait.
-    fn look(&mut self, watch: &mut Watch<Id>, other: &Actor<Id>) -> bool {
-        let Some(glimpse) = watch.tracked.filter(|glimpse| glimpse.points != 0) else {
-            (watch.progress.line, watch.progress.waited) = (Line::Untested, 0);
-            return true;
-        };
-        if self
-            .last_served
-            .is_some_and(|last| self.looker.claim(watch, glimpse) > last)
-        {
-            watch.progress.waited = watch.progress.waited.saturating_add(self.interval);
-            self.waiting += 1;
-            return false;
-        }
-        (watch.progress.line, watch.progress.waited) = (Line::Blocked, 0);
-        let offsets = other
-            .source
-            .as_ref()
-            .map_or(&[][..], |source| &source.0.settings.points);
-        for (index, &offset) in offsets.iter().enumerate() {
-            if glimpse.points & (1 << index) != 0 {
-                self.rays += 1;
-                let (from, to) = (self.looker.view.eye, other.pose.place(offset));
-                if self.line_of_sight.is_clear(&Ray {
-                    from,
-                    to,
-                    listener: self.looker.me.id,
-                    target: other.id,
-                }) {
-                    (watch.progress.line, watch.progress.anchor) =
-                        (Line::Clear, other.pose.position);
-                    break;
-                }
-            }
-        }
-        true
-    }
-
-    /// `distance` is that of a target in view.
-    fn meter_change(
-        &self,
-        settings: &AwarenessSettings,
-        distance: Option<f32>,
-        other: &Actor<Id>,
-    ) -> f32 {
-        let share = |amount: f32, seconds: f32| if seconds > 0.0 { amount / seconds } else { 1.0 };
-        match distance {
-            Some(distance) if other.visibility > 0.0 => {
-                let farness = (distance / self.looker.view.sight.radius).min(1.0);
-                let AwarenessSettings {
-                    near_seconds: near,
-                    far_seconds: far,
-                    ..
-                } = *settings;
-                share(
-                    self.elapsed * other.visibility,
-                    near + (far - near) * farness,
-                )
-            }
-            _ => -share(self.elapsed, settings.drain_seconds),
         }
     }
 }

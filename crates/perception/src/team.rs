@@ -67,6 +67,7 @@ impl Attitudes {
     }
 
     /// What team `mine` thinks of team `theirs`.
+    #[inline]
     pub fn between(&self, mine: Team, theirs: Team) -> Attitude {
         if let Some(entry) = self
             .overrides
@@ -123,6 +124,7 @@ impl Affiliation {
     };
 
     /// Whether it notices an actor towards which the listener has this attitude.
+    #[inline]
     pub fn accepts(self, attitude: Attitude) -> bool {
         match attitude {
             Attitude::Hostile => self.enemies,

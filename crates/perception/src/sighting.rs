@@ -1,0 +1,169 @@
+//! The second pass of sight: casting the rays that the budget allows, and gaining and losing targets.
+
+use crate::actor::Actor;
+use crate::budget::Claim;
+use crate::memory::{Memory, Outbox, Record, Trace};
+use crate::sight::{Line, Looker, Watch, Watches};
+use crate::{ActorId, AwarenessSettings, Cause, Event, LineOfSight, Ray, Sense};
+
+/// The second pass for one listener.
+pub(crate) struct Check<'a, Id, L: ?Sized> {
+    pub looker: Looker<'a, Id>,
+    pub line_of_sight: &'a L,
+    pub last_served: Option<Claim<Id>>,
+    /// Seconds and updates since this listener's previous check.
+    pub elapsed: f32,
+    pub interval: u32,
+    pub rays: usize,
+    pub waiting: usize,
+}
+
+impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
+    pub fn run(
+        &mut self,
+        watches: &mut Watches<Id>,
+        memory: &mut Memory<Id>,
+        outbox: &mut Outbox<Id>,
+    ) {
+        let is_needed =
+            |watch: &Watch<Id>| watch.tracked.is_some() || watch.progress.awareness > 0.0;
+        let mut all_needed = true;
+        for watch in watches.iter_mut() {
+            self.settle(watch, memory, outbox);
+            all_needed &= is_needed(watch);
+        }
+        if !all_needed {
+            watches.retain(|watch| is_needed(watch));
+        }
+    }
+
+    #[inline]
+    fn settle(&mut self, watch: &mut Watch<Id>, memory: &mut Memory<Id>, outbox: &mut Outbox<Id>) {
+        let other = &self.looker.actors.slots[watch.handle.slot as usize];
+        let is_fresh = self.look(watch, other);
+        let Watch {
+            target,
+            handle,
+            tracked,
+            ref mut progress,
+            ref mut record,
+        } = *watch;
+        let was_seen = progress.seen;
+        let in_view = progress.line == Line::Clear;
+        if was_seen && !is_fresh {
+            return;
+        }
+        if was_seen {
+            progress.seen =
+                in_view || tracked.is_some() && self.looker.is_near_anchor(progress, other);
+        } else if let Some(settings) = &self.looker.view.sight.awareness {
+            let before = progress.awareness;
+            let distance = tracked.filter(|_| in_view).map(|glimpse| glimpse.distance);
+            progress.awareness =
+                (before + self.meter_change(settings, distance, other)).clamp(0.0, 1.0);
+            if before < settings.suspect_at && progress.awareness >= settings.suspect_at {
+                let (listener, location) = (outbox.listener, progress.anchor);
+                outbox.events.push(Event::Suspected {
+                    listener,
+                    target,
+                    location,
+                });
+            }
+            // Only a ray of this update may reveal where the target is.
+            progress.seen = is_fresh && in_view && progress.awareness >= 1.0;
+        } else {
+            progress.seen = is_fresh && in_view;
+        }
+        if progress.seen {
+            progress.awareness = 1.0;
+            let trace = Trace::new(
+                Sense::Sight,
+                other.pose.position,
+                self.looker.view.eye,
+                outbox.now,
+            );
+            memory.store_sighting(
+                Record {
+                    target,
+                    handle,
+                    trace,
+                },
+                record,
+            );
+            if !was_seen {
+                outbox.updated(Some(target), &trace, Cause::Gained);
+            }
+            return;
+        }
+        if self.looker.view.sight.awareness.is_none() {
+            progress.awareness = 0.0;
+        }
+        if was_seen {
+            memory.lose_sight(target, outbox);
+        }
+    }
+
+    /// Brings a pair's `line` up to date, or returns false if the budget makes it wait.
+    #[inline]
+    fn look(&mut self, watch: &mut Watch<Id>, other: &Actor<Id>) -> bool {
+        let Some(glimpse) = watch.tracked.filter(|glimpse| glimpse.points != 0) else {
+            (watch.progress.line, watch.progress.waited) = (Line::Untested, 0);
+            return true;
+        };
+        if self
+            .last_served
+            .is_some_and(|last| self.looker.claim(watch, glimpse) > last)
+        {
+            watch.progress.waited = watch.progress.waited.saturating_add(self.interval);
+            self.waiting += 1;
+            return false;
+        }
+        (watch.progress.line, watch.progress.waited) = (Line::Blocked, 0);
+        let offsets = other
+            .source
+            .as_ref()
+            .map_or(&[][..], |source| &source.0.settings.points);
+        for (index, &offset) in offsets.iter().enumerate() {
+            if glimpse.points & (1 << index) != 0 {
+                self.rays += 1;
+                let (from, to) = (self.looker.view.eye, other.pose.place(offset));
+                if self.line_of_sight.is_clear(&Ray {
+                    from,
+                    to,
+                    listener: self.looker.me.id,
+                    target: other.id,
+                }) {
+                    (watch.progress.line, watch.progress.anchor) =
+                        (Line::Clear, other.pose.position);
+                    break;
+                }
+            }
+        }
+        true
+    }
+
+    /// `distance` is that of a target in view.
+    fn meter_change(
+        &self,
+        settings: &AwarenessSettings,
+        distance: Option<f32>,
+        other: &Actor<Id>,
+    ) -> f32 {
+        let share = |amount: f32, seconds: f32| if seconds > 0.0 { amount / seconds } else { 1.0 };
+        match distance {
+            Some(distance) if other.visibility > 0.0 => {
+                let farness = (distance / self.looker.view.sight.radius).min(1.0);
+                let AwarenessSettings {
+                    near_seconds: near,
+                    far_seconds: far,
+                    ..
+                } = *settings;
+                share(
+                    self.elapsed * other.visibility,
+                    near + (far - near) * farness,
+                )
+            }
+            _ => -share(self.elapsed, settings.drain_seconds),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Perception, tested through its public interface.
+
+mod behaviour;
+mod cases;
+mod properties;
+#[cfg(feature = "serde")]
+mod saving;
+mod scene;

@@ -1,0 +1,95 @@
+//! Files and saves.
+
+use crate::scene::{Brief::*, *};
+use glam::Vec3;
+use skirmish_perception::*;
+
+const VERSION_1: &[u8] = include_bytes!("state-v1.bin");
+
+fn busy_scene() -> Scene {
+    let report = Some(ReportSettings {
+        max_age: 1.0,
+        ..ReportSettings::default()
+    });
+    let (hearing, touch) = (
+        Some(HearingSettings::default()),
+        Some(TouchSettings::default()),
+    );
+    let sight = SightSettings {
+        awareness: Some(AwarenessSettings::default()),
+        ..sight()
+    };
+    let mut scene = Scene::new(ListenerSettings {
+        hearing,
+        touch,
+        damage: report,
+        prediction: report,
+        ..seeing(sight)
+    });
+    scene.put(1, ahead(2.0)).put(2, ahead(3.0)).steps(4);
+    let world = &mut scene.noise(Noise::by(1).tag("Step")).world;
+    world
+        .set_personal_attitude(ME, 1, Some(Attitude::Hostile))
+        .unwrap();
+    world.report_damage(Damage::new(ME, 1, 5.0)).unwrap();
+    world.report_touch(ME, 1, Vec3::ONE).unwrap();
+    world
+        .broadcast(Broadcast::new(ME, 1, Vec3::ONE, 5.0))
+        .unwrap();
+    world.request_prediction(ME, 1, 1.0).unwrap();
+    world.remove(2);
+    scene
+}
+
+#[test]
+fn a_version_1_save_opens_and_goes_on() {
+    let mut scene = busy_scene();
+    let state = postcard::from_bytes(VERSION_1).unwrap();
+    assert_eq!(scene.world.save(), state);
+    scene.world = Perception::restore(state).unwrap();
+    assert_eq!(
+        scene.step(),
+        [
+            Lost(2),
+            Forgotten(2),
+            Reported(1),
+            Reported(1),
+            Reported(1),
+            Reported(1)
+        ]
+    );
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_runs() {
+    let mut refused = 0;
+    for (index, flip) in
+        (0..VERSION_1.len()).flat_map(|index| [1, 2, 0x40, 0xff].map(|flip| (index, flip)))
+    {
+        let mut bytes = VERSION_1.to_vec();
+        bytes[index] ^= flip;
+        match postcard::from_bytes(&bytes).map(Perception::<u32>::restore) {
+            Ok(Ok(mut world)) => {
+                for _ in 0..4 {
+                    world.update(0.5, &OpenGround, &mut Vec::new()).unwrap();
+                }
+            }
+            Ok(Err(_)) => refused += 1,
+            Err(_) => {}
+        }
+    }
+    assert!(refused > 50);
+}
+
+#[test]
+fn settings_read_from_ron_and_refuse_unknown_fields() {
+    let text = "#![enable(implicit_some)] (sight: (radius: 50, max_tracked: 4, detects: (neutrals: true)), damage: (), dominant: Sight)";
+    let settings: ListenerSettings = ron::from_str(text).unwrap();
+    let sight = settings.sight.unwrap();
+    assert_eq!(
+        (sight.radius, sight.lose_radius, sight.max_tracked),
+        (50.0, 35.0, Some(4))
+    );
+    assert!(sight.detects.enemies && sight.detects.neutrals && settings.damage.is_some());
+    assert!(ron::from_str::<ListenerSettings>(&text.replace("radius", "radios")).is_err());
+}
