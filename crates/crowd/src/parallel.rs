@@ -27,17 +27,21 @@ pub(crate) fn for_each_batch<A: Send, B: Send, O: Send>(
     outputs: &mut [O],
     work: impl Fn(u32, &mut [A], &mut [B], &mut O) + Sync,
 ) {
-    let run = |(index, ((first, second), output)): (usize, ((&mut [A], &mut [B]), &mut O))| {
-        work((index * BATCH) as u32, first, second, output);
-    };
     #[cfg(feature = "rayon")]
     if outputs.len() > 1 && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
         let batches = first
             .par_chunks_mut(BATCH)
             .zip(second.par_chunks_mut(BATCH));
-        return batches.zip(outputs).enumerate().for_each(run);
+        return batches
+            .zip(outputs)
+            .enumerate()
+            .for_each(|(index, ((first, second), output))| {
+                work((index * BATCH) as u32, first, second, output)
+            });
     }
     let batches = first.chunks_mut(BATCH).zip(second.chunks_mut(BATCH));
-    batches.zip(outputs).enumerate().for_each(run);
+    for (index, ((first, second), output)) in batches.zip(outputs).enumerate() {
+        work((index * BATCH) as u32, first, second, output);
+    }
 }

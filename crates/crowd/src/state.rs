@@ -42,6 +42,7 @@ pub(crate) struct Slot {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct State {
+    #[cfg(feature = "serde")]
     version: u32,
     pub settings: CrowdSettings,
     pub tick: u64,
@@ -53,6 +54,7 @@ pub(crate) struct State {
 impl State {
     pub fn new(settings: CrowdSettings) -> Self {
         Self {
+            #[cfg(feature = "serde")]
             version: STATE_VERSION,
             settings,
             tick: 0,

@@ -23,13 +23,16 @@ pub struct Spot {
     pub position: Vec3,
     /// The surface's own note of where that is, such as a polygon. The crowd hands it back, and
     /// finds it afresh whenever [`Surface::revision`] changes.
-    pub cell: u64,
+    pub cell: [u32; 3],
 }
 
 impl Spot {
     /// A spot on a surface that needs no cells.
     pub fn at(position: Vec3) -> Self {
-        Self { position, cell: 0 }
+        Self {
+            position,
+            cell: [0; 3],
+        }
     }
 
     /// Whether a walk towards `target` that ended here got there, and not to another floor.

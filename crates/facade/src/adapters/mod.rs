@@ -1,5 +1,7 @@
 //! Where the crates meet: one module for each pair, which needs only that pair of features.
 
+#[cfg(all(feature = "crowd", feature = "navmesh"))]
+pub mod crowd_navmesh;
 #[cfg(all(feature = "eqs", feature = "blackboard"))]
 pub mod eqs_blackboard;
 #[cfg(all(feature = "eqs", feature = "navmesh"))]
