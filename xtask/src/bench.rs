@@ -41,7 +41,9 @@ pub fn run(args: &Args) -> Result<()> {
         command.env("RECAST_VENDOR", "true");
         command
     };
-    cargo::run(&mut peers("build")).wrap_err(INSTALL)?;
+    cargo::run(&mut peers("build")).wrap_err(format!(
+        "the build failed; unless Rust reported an error, note that {INSTALL}"
+    ))?;
     let mut command = peers("run --quiet");
     command
         .arg("--")

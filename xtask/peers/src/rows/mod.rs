@@ -1,6 +1,7 @@
 //! A file for each comparison.
 
 mod bake;
+mod crowd;
 mod path;
 
 use miette::Result;
@@ -24,4 +25,7 @@ pub const ROWS: &[Row] = &[
     bake::TWO_THREADS,
     // Detour.
     path::ROW,
+    // DetourCrowd.
+    crowd::ORCA,
+    crowd::SAMPLING,
 ];
