@@ -34,6 +34,14 @@ pub enum KeyError {
         /// The key's variants.
         valid: Vec<String>,
     },
+    /// Two Enum keys that are compared or copied list different variants.
+    #[error("key `{key}` has other variants than key `{other}`")]
+    OtherVariants {
+        /// The key's name.
+        key: String,
+        /// The key that it must match.
+        other: String,
+    },
     /// [`Names`](crate::Names) does not know a class or a tag.
     #[error("unknown {kind} `{name}` for key `{key}`")]
     UnknownName {
@@ -50,7 +58,9 @@ impl KeyError {
     /// The name at fault, for pointing at it in a file.
     pub fn name(&self) -> &str {
         match self {
-            Self::UnknownKey { key, .. } | Self::WrongType { key, .. } => key,
+            Self::UnknownKey { key, .. }
+            | Self::WrongType { key, .. }
+            | Self::OtherVariants { key, .. } => key,
             Self::UnknownVariant { name, .. } | Self::UnknownName { name, .. } => name,
         }
     }

@@ -8,3 +8,5 @@ pub mod eqs_blackboard;
 pub mod eqs_navmesh;
 #[cfg(all(feature = "eqs", feature = "perception"))]
 pub mod eqs_perception;
+#[cfg(all(feature = "bt-core", feature = "blackboard"))]
+pub mod tree_blackboard;

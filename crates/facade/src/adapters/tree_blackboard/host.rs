@@ -1,0 +1,63 @@
+//! Hosts that have a blackboard, and the signals of its keys.
+
+use std::marker::PhantomData;
+
+use skirmish_blackboard::{Blackboard, Entity, KeyId, MAX_KEYS};
+use skirmish_bt_core::{Host, Signal};
+
+/// A host whose context holds the agent's blackboard. Its [`Host::drain_signals`] must call
+/// [`drain_keys`], or no decorator hears of a change.
+pub trait BoardHost: Host {
+    /// The game's id for entities.
+    type Entity: Entity;
+
+    /// The board of the agent that is thinking.
+    fn board<'r>(context: &'r Self::Context<'_>) -> &'r Blackboard<Self::Entity>;
+
+    /// The same board, for writing.
+    fn board_mut<'r>(context: &'r mut Self::Context<'_>) -> &'r mut Blackboard<Self::Entity>;
+}
+
+/// The signal raised when a key changes.
+#[inline]
+pub fn key_signal(key: impl Into<KeyId>) -> Signal {
+    Signal(key.into().index() as u16)
+}
+
+/// One of the host's own signals. They follow those of the keys, whatever the schema.
+#[inline]
+pub const fn host_signal(index: u8) -> Signal {
+    Signal(MAX_KEYS as u16 + index as u16)
+}
+
+/// Takes the board's changes and raises a signal for each.
+#[inline]
+pub fn drain_keys<E: Entity>(board: &mut Blackboard<E>, raise: impl FnMut(Signal)) {
+    if !board.changes().is_empty() {
+        board.take_changes().iter().map(key_signal).for_each(raise);
+    }
+}
+
+/// A host whose whole context is a blackboard.
+pub struct BoardOnly<E>(PhantomData<E>);
+
+impl<E: Entity> Host for BoardOnly<E> {
+    type Context<'a> = Blackboard<E>;
+
+    #[inline]
+    fn drain_signals(board: &mut Blackboard<E>, raise: impl FnMut(Signal)) {
+        drain_keys(board, raise);
+    }
+}
+
+impl<E: Entity> BoardHost for BoardOnly<E> {
+    type Entity = E;
+
+    fn board<'r>(board: &'r Self::Context<'_>) -> &'r Blackboard<E> {
+        board
+    }
+
+    fn board_mut<'r>(board: &'r mut Self::Context<'_>) -> &'r mut Blackboard<E> {
+        board
+    }
+}

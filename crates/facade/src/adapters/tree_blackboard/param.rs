@@ -1,0 +1,191 @@
+//! Parameters that are a constant or a key.
+
+use std::fmt;
+
+use skirmish_blackboard::{Blackboard, Entity, KeyError, KeyId, KeyType, Value};
+
+use super::Binder;
+
+/// What a [`Param`] can hold: `f32`, `i32`, `u32` or `bool`.
+pub trait ParamValue: Copy + fmt::Display + Send + Sync + 'static {
+    /// The types of key that can supply it.
+    const KEY_TYPES: &'static [KeyType];
+
+    /// Converts the value of such a key.
+    fn from_value<E>(value: &Value<E>) -> Self;
+}
+
+macro_rules! numbers {
+    ($($number:ty: $types:expr;)*) => {$(
+        impl ParamValue for $number {
+            const KEY_TYPES: &'static [KeyType] = $types;
+
+            fn from_value<E>(value: &Value<E>) -> Self {
+                value.number().unwrap_or(0.0) as Self
+            }
+        }
+    )*};
+}
+
+numbers! {
+    f32: &[KeyType::Float, KeyType::Int];
+    i32: &[KeyType::Int];
+    u32: &[KeyType::Int];
+}
+
+impl ParamValue for bool {
+    const KEY_TYPES: &'static [KeyType] = &[KeyType::Bool];
+
+    fn from_value<E>(value: &Value<E>) -> Self {
+        value.is_set()
+    }
+}
+
+/// A constant or a key. Data files write `1.5` or `Key("Patience")`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Param<T = f32> {
+    /// The same for every agent.
+    Constant(T),
+    /// The name of the key to read.
+    Key(String),
+}
+
+impl<T: ParamValue> Param<T> {
+    /// Reads this key.
+    pub fn key(name: impl Into<String>) -> Self {
+        Self::Key(name.into())
+    }
+
+    /// Checks the key, if it is one.
+    ///
+    /// # Errors
+    /// If the key is unknown or cannot supply a `T`.
+    pub fn bind(&self, keys: &Binder<'_>) -> Result<BoundParam<T>, KeyError> {
+        Ok(match self {
+            Self::Constant(value) => BoundParam::Constant(*value),
+            Self::Key(name) => BoundParam::Key(keys.key_of(name, T::KEY_TYPES)?),
+        })
+    }
+}
+
+impl<T> From<T> for Param<T> {
+    fn from(value: T) -> Self {
+        Self::Constant(value)
+    }
+}
+
+impl<T: Default> Default for Param<T> {
+    fn default() -> Self {
+        Self::Constant(T::default())
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for Param<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Constant(value) => value.fmt(f),
+            Self::Key(name) => write!(f, "Key({name})"),
+        }
+    }
+}
+
+/// A [`Param`] whose key has been checked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BoundParam<T = f32> {
+    /// The same for every agent.
+    Constant(T),
+    /// The key to read.
+    Key(KeyId),
+}
+
+impl<T: ParamValue> BoundParam<T> {
+    /// The value for this agent. A negative key read as `u32` gives 0.
+    #[inline]
+    pub fn read<E: Entity>(&self, board: &Blackboard<E>) -> T {
+        match *self {
+            Self::Constant(value) => value,
+            Self::Key(key) => T::from_value(board.value(key)),
+        }
+    }
+}
+
+/// Text formats write a constant bare; binary ones, which cannot look ahead, tag both forms.
+#[cfg(feature = "serde")]
+mod format {
+    use std::{fmt, marker::PhantomData};
+
+    use serde::{
+        Deserialize, Deserializer, Serialize, Serializer,
+        de::{Error, IgnoredAny, IntoDeserializer, MapAccess, SeqAccess, Visitor},
+    };
+
+    use super::Param;
+
+    #[derive(Deserialize)]
+    enum Tagged<T> {
+        Constant(T),
+        Key(String),
+    }
+
+    impl<T: Serialize> Serialize for Param<T> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            match self {
+                Self::Constant(value) if serializer.is_human_readable() => {
+                    value.serialize(serializer)
+                }
+                Self::Constant(value) => {
+                    serializer.serialize_newtype_variant("Param", 0, "Constant", value)
+                }
+                Self::Key(name) => serializer.serialize_newtype_variant("Param", 1, "Key", name),
+            }
+        }
+    }
+
+    impl<'de, T: Deserialize<'de>> Deserialize<'de> for Param<T> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            if deserializer.is_human_readable() {
+                return deserializer.deserialize_any(Bare(PhantomData));
+            }
+            Ok(match Tagged::deserialize(deserializer)? {
+                Tagged::Constant(value) => Self::Constant(value),
+                Tagged::Key(name) => Self::Key(name),
+            })
+        }
+    }
+
+    struct Bare<T>(PhantomData<T>);
+
+    macro_rules! constants {
+        ($($visit:ident: $kind:ty),*) => {$(
+            fn $visit<E: Error>(self, value: $kind) -> Result<Param<T>, E> {
+                T::deserialize(value.into_deserializer()).map(Param::Constant)
+            }
+        )*};
+    }
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Bare<T> {
+        type Value = Param<T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a constant or Key(\"Name\")")
+        }
+
+        constants!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64);
+
+        /// RON shows `Key("Name")` as a list of one.
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Param<T>, A::Error> {
+            match (list.next_element()?, list.next_element::<IgnoredAny>()?) {
+                (Some(name), None) => Ok(Param::Key(name)),
+                _ => Err(A::Error::custom("expected one name in Key(\"Name\")")),
+            }
+        }
+
+        /// JSON shows it as `{"Key": "Name"}`.
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Param<T>, A::Error> {
+            match map.next_entry::<String, String>()? {
+                Some((tag, name)) if tag == "Key" => Ok(Param::Key(name)),
+                _ => Err(A::Error::custom("expected a constant or Key(\"Name\")")),
+            }
+        }
+    }
+}
