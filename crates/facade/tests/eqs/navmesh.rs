@@ -202,9 +202,9 @@ proptest! {
     fn a_batch_agrees_with_single_paths(
         plan in "(([.]|[.]|[.]|~|#){8} ){3}[.]{8} (([.]|[.]|[.]|~|#){8} ){4}",
         x in 0.1f32..15.9,
-        // Neither search is exactly optimal, so now and then they settle on different corridors:
-        // the cost of mud, how far costs may then be apart, and for what share of the items.
-        (mud, spread, share) in prop::sample::select(&[(1.0f32, 0.08f32, 0.03f32), (3.0, 0.3, 0.25)][..]),
+        // The cost of mud, and how far lengths may differ. Where a path bends at the edge of mud
+        // is found by iteration, and moving that point changes the length more than the cost.
+        (mud, slack) in prop::sample::select(&[(1.0f32, 0.0f32), (3.0, 0.02)][..]),
         heading in prop::sample::select(&[Heading::FromContext, Heading::ToContext][..]),
         multiplier in 0.5f32..3.0,
     ) {
@@ -224,7 +224,6 @@ proptest! {
         let from = at(x, 7.0);
         let rows = rows(SingleMesh::new(&mesh).with_filter(&filter), option, from);
         let range = multiplier * rows.iter().map(|row| row.position.distance(from)).fold(0.0, f32::max);
-        let mut differing = 0;
         for row in &rows {
             let [exists, length, cost, batch_length, batch_cost, batch_exists] =
                 [0, 1, 2, 3, 4, 5].map(|test| row.raw[test].unwrap());
@@ -232,12 +231,11 @@ proptest! {
             prop_assert_eq!(exists, batch_exists);
             if batch_length.is_finite() {
                 prop_assert!(batch_length <= range);
-                prop_assert!((batch_cost - cost).abs() <= 1e-3 + cost * spread, "{row:?}");
-                differing += usize::from((batch_length - length).abs() > 1e-3);
+                prop_assert!((batch_cost - cost).abs() <= 1e-3 + cost * slack / 20.0, "{row:?}");
+                prop_assert!((batch_length - length).abs() <= 1e-3 + length * slack, "{row:?}");
             } else {
-                differing += usize::from(length < range - 1e-3);
+                prop_assert!(length * (1.0 + slack) > range - 1e-3, "{row:?} is within {range}");
             }
         }
-        prop_assert!(differing as f32 <= rows.len() as f32 * share, "{differing} differ");
     }
 }
