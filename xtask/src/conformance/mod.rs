@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: compares the product with outside levels and reference answers.
 
 mod context;
+mod crowd;
 mod dash;
 mod files;
 mod table;
@@ -22,6 +23,8 @@ const PARTS: &[(&str, Rows)] = &[
     ("files", files::rows),
     // Root motion from a real clip, warped.
     ("dash", dash::rows),
+    // Crowds in four scenes.
+    ("crowd", crowd::rows),
 ];
 
 #[derive(clap::Args)]
