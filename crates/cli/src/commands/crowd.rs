@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use miette::{Result, ensure};
 use skirmish::adapters::crowd_navmesh::NavSurface;
 use skirmish::crowd::{AgentSettings, Avoidance, Crowd, CrowdError, EventKind, Quality, Status};
-use skirmish::glam::{Vec3, Vec3Swizzles};
+use skirmish::glam::{Vec2Swizzles, Vec3, Vec3Swizzles};
 use skirmish::navmesh::{BakeSettings, NavMesh};
 
 use crate::flags::{self, TICK_RATE};
