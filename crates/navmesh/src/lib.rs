@@ -1,4 +1,4 @@
-//! Navigation meshes.
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod bake;

@@ -4,6 +4,7 @@ mod context;
 mod crowd;
 mod dash;
 mod files;
+mod paths;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -25,6 +26,8 @@ const PARTS: &[(&str, Rows)] = &[
     ("dash", dash::rows),
     // Crowds in four scenes.
     ("crowd", crowd::rows),
+    // Paths beside Detour's and the shortest.
+    ("paths", paths::rows),
 ];
 
 #[derive(clap::Args)]

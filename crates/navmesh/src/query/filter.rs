@@ -54,6 +54,11 @@ pub struct CostError {
 /// Ground or a link passes if it has one of the included flags and none of the excluded. By
 /// default everything with a flag passes, at a cost of 1 for each metre.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(try_from = "WrittenFilter", into = "WrittenFilter")
+)]
 pub struct Filter {
     /// By area type, and infinite for one that is excluded. Those past the end cost 1.
     costs: Vec<f32>,
@@ -138,7 +143,67 @@ impl Filter {
         let index = usize::from(area.0);
         self.costs.resize(self.costs.len().max(index + 1), 1.0);
         self.costs[index] = cost;
+        // So that filters with the same costs are equal.
+        while self.costs.pop_if(|last| *last == 1.0).is_some() {}
         self
+    }
+}
+
+/// A filter as it stands in a file.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Filter", default, deny_unknown_fields)]
+struct WrittenFilter {
+    costs: std::collections::BTreeMap<u8, f32>,
+    without_areas: Vec<u8>,
+    include: Flags,
+    exclude: Flags,
+}
+
+#[cfg(feature = "serde")]
+impl Default for WrittenFilter {
+    fn default() -> Self {
+        Filter::new().into()
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Filter> for WrittenFilter {
+    fn from(
+        Filter {
+            costs,
+            include,
+            exclude,
+        }: Filter,
+    ) -> Self {
+        let costs = (0..=u8::MAX).zip(costs).filter(|&(_, cost)| cost != 1.0);
+        let (costs, without): (std::collections::BTreeMap<_, _>, _) =
+            costs.partition(|(_, cost)| cost.is_finite());
+        Self {
+            costs,
+            without_areas: without.into_keys().collect(),
+            include,
+            exclude,
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<WrittenFilter> for Filter {
+    type Error = CostError;
+
+    fn try_from(written: WrittenFilter) -> Result<Self, CostError> {
+        let mut filter = Self::new()
+            .including(written.include)
+            .excluding(written.exclude);
+        for (area, cost) in written.costs {
+            filter = filter.with_cost(Area(area), cost)?;
+        }
+        Ok(written
+            .without_areas
+            .into_iter()
+            .map(Area)
+            .fold(filter, Self::without_area))
     }
 }
 

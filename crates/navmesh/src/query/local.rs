@@ -13,10 +13,6 @@ use crate::plane::{leftness, nearest_on_segment, rounding_at};
 /// More polygons than an agent has round it. Only a wider query allocates.
 const FEW: usize = 64;
 
-/// Random points are drawn until one is inside the circle. Since each polygon is cut down to the
-/// circle's square first, nearly all are, and this many misses mean that there is no room.
-const RANDOM_ATTEMPTS: usize = 32;
-
 /// The polygons found so far, in order.
 #[derive(Default)]
 struct Found {
@@ -51,7 +47,7 @@ impl NavMesh {
     /// Spreads over the polygons that connect to `start` within a circle, and reports the walls
     /// that touch the circle.
     #[inline]
-    fn spread(
+    pub(super) fn spread(
         &self,
         start: PolygonIndex,
         (centre, radius): (Vec2, f32),
@@ -148,63 +144,4 @@ impl NavMesh {
         })?;
         Some(least)
     }
-
-    /// A point drawn evenly from the ground within `radius` that can be walked to without
-    /// leaving that circle. `random` gives numbers from 0 to 1. `None` if `around` is stale.
-    pub fn random_point(
-        &self,
-        around: Location,
-        radius: f32,
-        filter: &Filter,
-        mut random: impl FnMut() -> f32,
-    ) -> Option<Location> {
-        let start = self.tiles.resolve_location(around)?;
-        let (centre, radius) = (around.position.xz(), radius.max(0.0));
-        // Each with its polygon and the running total of their sizes.
-        let mut triangles: Vec<(f32, PolygonIndex, [Vec2; 3])> = Vec::new();
-        let mut total = 0.0;
-        let collect = |polygon| {
-            let corners = self
-                .tiles
-                .edges(polygon)
-                .iter()
-                .map(|edge| edge.start.xz() - centre);
-            let outline = clip_to_square(corners.collect(), radius);
-            for pair in outline.windows(2).skip(1) {
-                total += leftness(pair[0] - outline[0], pair[1] - outline[0]).max(0.0);
-                triangles.push((total, polygon, [outline[0], pair[0], pair[1]]));
-            }
-        };
-        self.spread(start, (centre, radius), filter, collect, |_| {});
-        let mut draw = || random().clamp(0.0, 1.0);
-        let found = (0..RANDOM_ATTEMPTS).find_map(|_| {
-            let pick = draw() * total;
-            let &(_, polygon, [a, b, c]) =
-                triangles.get(triangles.partition_point(|it| it.0 < pick))?;
-            let offset = a.lerp(b.lerp(c, draw()), draw().sqrt());
-            (offset.length() <= radius).then(|| self.tiles.locate(polygon, centre + offset))
-        });
-        found.or(Some(around))
-    }
-}
-
-/// Cuts a convex outline down to a square round the origin.
-fn clip_to_square(mut outline: Vec<Vec2>, half_side: f32) -> Vec<Vec2> {
-    for outward in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-        let excess = |point: Vec2| point.dot(outward) - half_side;
-        if outline.iter().all(|&corner| excess(corner) <= 0.0) {
-            continue;
-        }
-        let mut kept = Vec::with_capacity(outline.len() + 1);
-        for (&start, &end) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-            if excess(start) <= 0.0 {
-                kept.push(start);
-            }
-            if (excess(start) <= 0.0) != (excess(end) <= 0.0) {
-                kept.push(start.lerp(end, excess(start) / (excess(start) - excess(end))));
-            }
-        }
-        outline = kept;
-    }
-    outline
 }

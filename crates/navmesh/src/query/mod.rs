@@ -9,6 +9,7 @@ mod landmarks;
 mod local;
 mod nearest;
 mod path;
+mod random;
 mod ray;
 mod search;
 #[cfg(test)]
@@ -32,6 +33,7 @@ struct Scratch {
     goals: Vec<graph::Goal>,
     reached: Vec<flood::Reached>,
     corridor: corridor::Corridor,
+    sampler: random::Sampler,
 }
 
 thread_local! {

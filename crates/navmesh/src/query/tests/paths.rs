@@ -184,6 +184,18 @@ fn a_cost_must_be_a_positive_number() {
     }
 }
 
+#[cfg(feature = "serde")]
+#[test]
+fn a_stored_filter_comes_back_and_is_checked() {
+    let filter = mud_at(2.0)
+        .without_area(crate::Area(7))
+        .excluding(Flags::custom(3).unwrap());
+    let mut bytes = postcard::to_stdvec(&filter).unwrap();
+    assert_eq!(postcard::from_bytes(&bytes), Ok(filter));
+    bytes[2..6].copy_from_slice(&(-2.0_f32).to_le_bytes());
+    assert!(postcard::from_bytes::<Filter>(&bytes).is_err());
+}
+
 #[test]
 fn q1_one_flood_measures_many_places() {
     let mesh = Plan::new(".....#.  .###.#.  .....#.").tiled(3);
