@@ -6,7 +6,7 @@ use skirmish::navmesh::{BakeError, BakeSettings};
 
 use crate::flags::{bounds, non_negative, positive};
 
-/// All optional, so that they can be laid over a scenario's own settings.
+// All optional, so that they can be laid over a scenario's own settings.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Baking", allow_negative_numbers = true)]
 pub struct BakeFlags {
