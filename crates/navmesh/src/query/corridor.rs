@@ -73,7 +73,7 @@ impl Corridor {
         let line = [from.position.xz(), to.position.xz()];
         let stop = mesh
             .tiles
-            .trace(start, line, open, |edge| leg.gates.push(Gate::of(edge)));
+            .trace(start, line, open, |edge| leg.pass(Gate::of(edge)));
         stop.wall.is_none() && stop.polygon == to.polygon.index
     }
 

@@ -71,6 +71,14 @@ impl Leg {
             .map_or(self.first_polygon, |before| self.gates[before].beyond)
     }
 
+    /// Goes through a gate, which undoes the last one if it leads back.
+    pub fn pass(&mut self, gate: Gate) {
+        match self.gates.len().checked_sub(1) {
+            Some(last) if self.polygon_before(last) == gate.beyond => self.gates.truncate(last),
+            _ => self.gates.push(gate),
+        }
+    }
+
     fn points(&self) -> impl Iterator<Item = Vec3> {
         self.turns.iter().map(|turn| turn.point).chain([self.to])
     }
@@ -111,7 +119,7 @@ impl Leg {
 
     /// Whether an edge leads to more ground of this leg's cost.
     #[inline]
-    pub fn may_cross(&self, mesh: &NavMesh, filter: &Filter, edge: &Edge) -> bool {
+    fn may_cross(&self, mesh: &NavMesh, filter: &Filter, edge: &Edge) -> bool {
         mesh.allows_crossing(filter, edge) && filter.cost(edge.area_beyond) == self.rate
     }
 

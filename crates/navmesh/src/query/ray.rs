@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Filter;
 use crate::mesh::{Edge, Location, NavMesh, PolygonIndex, Tiles, Wall};
-use crate::plane::{leftness, rounding_at};
+use crate::plane::{leftness, nearest_on_segment, rounding_at};
 
 /// How far a straight walk got.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,13 +102,25 @@ impl Tiles {
             direction,
             slack: rounding_at(from) * direction.length(),
         };
-        // Along a line that only grazes them, rounding could lead from a polygon back to itself.
-        let mut grazed = f32::NEG_INFINITY;
+        // Among slivers, rounding could lead a line in a circle. Brent's method notices.
+        let (mut steps, mut marked) = (0_u32, PolygonIndex::NONE);
         loop {
-            let Some(exit) = line.exit(self.edges(polygon), &open) else {
+            let circled = polygon == marked;
+            steps += 1;
+            if steps.is_power_of_two() {
+                marked = polygon;
+            }
+            let Some(exit) = line.exit(self.edges(polygon), &open).filter(|_| !circled) else {
                 return self.stop_beside(polygon, [from, to]);
             };
-            if line.ends_before(&exit) {
+            // A short line along a wall may cross it at once, and still end on it but for rounding.
+            let on_wall = || {
+                nearest_on_segment(exit.edge.start, exit.edge.end, to)
+                    .xz()
+                    .distance(to)
+                    <= rounding_at(to)
+            };
+            if line.ends_before(&exit) || (!exit.open && on_wall()) {
                 return Stop {
                     polygon,
                     point: to,
@@ -126,11 +138,7 @@ impl Tiles {
                 next.is_some_and(|next| next.along > exit.along + line.slack)
             };
             let detour = self.round_corner(polygon, exit, &open);
-            let Some(last) = detour
-                .clone()
-                .position(goes_on)
-                .filter(|_| exit.along > grazed)
-            else {
+            let Some(last) = detour.clone().position(goes_on) else {
                 let fraction = (exit.along / direction.length_squared()).max(0.0);
                 return Stop {
                     polygon,
@@ -139,7 +147,7 @@ impl Tiles {
                     wall: Some(exit.edge),
                 };
             };
-            grazed = exit.along;
+
             for edge in detour.take(last + 1) {
                 cross(edge);
                 polygon = edge.beyond;

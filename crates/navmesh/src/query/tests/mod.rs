@@ -1,5 +1,6 @@
 //! Tests on floor plans, which are cut into tiles directly rather than baked.
 
+mod baked;
 mod links;
 mod paths;
 mod plan;
