@@ -3,7 +3,6 @@
 use super::raster::{Fragment, Matter, Raster};
 use crate::bake::ground::{Floor, Footing, Ground};
 use crate::bake::plan::Plan;
-use crate::tile::Area;
 
 pub(super) fn stack(raster: &Raster, ground: &mut Ground, plan: &Plan) {
     let mut fragments: Vec<Fragment> = Vec::new();
@@ -27,10 +26,10 @@ fn stack_column(fragments: &[Fragment], floors: &mut Vec<Floor>, plan: &Plan) {
     };
     let mut top = first.top;
     let mut solids_entered = 0;
-    // The highest walkable surface so far. Clutter within a climb of it is stepped onto.
-    let mut surface: Option<(i32, Area)> = None;
-    let mut end_slab = |top: i32, surface: Option<(i32, Area)>, headroom: i32| {
-        if let Some((height, area)) = surface
+    // The highest level surface so far. Clutter within a climb of it is stepped onto.
+    let mut surface: Option<(i32, Matter)> = None;
+    let mut end_slab = |top: i32, surface: Option<(i32, Matter)>, headroom: i32| {
+        if let Some((height, Matter::Walkable(area))) = surface
             && top - height <= plan.climb
             && headroom >= plan.height
         {
@@ -49,7 +48,9 @@ fn stack_column(fragments: &[Fragment], floors: &mut Vec<Floor>, plan: &Plan) {
         }
         top = top.max(fragment.top);
         match fragment.matter {
-            Matter::Walkable(area) => surface = surface.max(Some((fragment.top, area))),
+            Matter::Walkable(_) | Matter::Forbidden => {
+                surface = surface.max(Some((fragment.top, fragment.matter)))
+            }
             Matter::Skin(entering) => solids_entered += i32::from(entering),
             Matter::Obstruction => {}
         }

@@ -10,9 +10,12 @@ use crate::tile::Area;
 
 const WIDTH: f64 = CELL as f64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Of two surfaces at one height, the greater counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Matter {
     Walkable(Area),
+    /// Level, but not to be walked on, even where it lies flush with a floor.
+    Forbidden,
     Obstruction,
     /// Going up the column's centre line, a solid starts (1) or ends (-1) here.
     Skin(i8),
@@ -216,6 +219,7 @@ impl Raster {
     ) {
         let matter = match face {
             Face::Walkable(area) => Matter::Walkable(area),
+            Face::Forbidden => Matter::Forbidden,
             _ => Matter::Obstruction,
         };
         let sag = round((plane.rise_x.abs() + plane.rise_z.abs()) * WIDTH / 2.0);

@@ -1,0 +1,11 @@
+//! Baking, changes at run time, files and saved states, as a user sees them.
+
+mod changes;
+mod errors;
+mod files;
+mod ground;
+mod properties;
+mod scenes;
+mod solids;
+mod states;
+mod streaming;
