@@ -67,6 +67,7 @@ impl<H: Host> Brain<H> {
         let core = Core {
             now: 0.0,
             wake: f64::NEG_INFINITY,
+            ticking: false,
             random: Pcg32::seed_from_u64(seed),
             extras: None,
             next_stamp: 1,
@@ -97,8 +98,31 @@ impl<H: Host> Brain<H> {
             self.core.now += dt;
             if self.core.now >= self.core.wake {
                 self.work(context, dt as f32);
+            } else if self.core.ticking {
+                self.tick(context, dt as f32);
             }
         }
+    }
+
+    /// An update in which nothing is due but the ticks of tasks, which mostly change nothing.
+    fn tick(&mut self, context: &mut H::Context<'_>, dt: f32) {
+        let epoch = self.core.next_stamp;
+        Runner::new(context, &mut self.core, &mut self.instance, epoch).tick_tasks(dt);
+        H::drain_signals(context, |signal| self.signal(signal));
+        let task_ended = self.core.next_stamp != epoch;
+        if task_ended || self.core.now >= self.core.wake {
+            let wake =
+                Runner::new(context, &mut self.core, &mut self.instance, epoch).follow_ticks();
+            self.sleep_until(wake);
+        }
+    }
+
+    fn sleep_until(&mut self, wake: f64) {
+        self.core.wake = if self.core.request_count() > 0 {
+            f64::NEG_INFINITY
+        } else {
+            wake
+        };
     }
 
     #[inline(never)]
@@ -108,16 +132,11 @@ impl<H: Host> Brain<H> {
         if self.core.extras.is_some() {
             self.apply_requests(context, epoch);
         }
-        self.core.wake = Runner::new(context, &mut self.core, &mut self.instance, epoch).update(dt);
-        if self.core.extras.is_some() {
-            if self.start_if_wanted(epoch) {
-                self.core.wake =
-                    Runner::new(context, &mut self.core, &mut self.instance, epoch).update(dt);
-            }
-            if self.core.request_count() > 0 {
-                self.core.wake = f64::NEG_INFINITY;
-            }
+        let mut wake = Runner::new(context, &mut self.core, &mut self.instance, epoch).update(dt);
+        if self.start_if_wanted(epoch) {
+            wake = Runner::new(context, &mut self.core, &mut self.instance, epoch).update(dt);
         }
+        self.sleep_until(wake);
     }
 
     fn apply_requests(&mut self, context: &mut H::Context<'_>, epoch: u32) {

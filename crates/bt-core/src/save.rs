@@ -144,6 +144,7 @@ impl<H: Host> Brain<H> {
         let core = Core {
             now: saved.now,
             wake: f64::NEG_INFINITY,
+            ticking: false,
             random: saved.random.clone(),
             extras: has_extras.then(|| Box::new(extras)),
             next_stamp: saved.next_stamp,

@@ -45,6 +45,8 @@ pub(crate) struct Core<H: Host> {
     pub random: Pcg32,
     pub extras: Option<Box<Extras<H>>>,
     pub next_stamp: u32,
+    /// Some task wants a tick in every update, even before `wake`.
+    pub ticking: bool,
     pub paused: bool,
     pub single_run: bool,
     /// Start afresh as soon as the brain has stopped.

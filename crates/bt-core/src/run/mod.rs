@@ -53,6 +53,15 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         if self.tick_tasks(dt) {
             self.resolve();
         }
+        self.core.ticking = false;
+        self.next_wake()
+    }
+
+    /// The rest of an update that began with only [`tick_tasks`](Self::tick_tasks).
+    pub fn follow_ticks(&mut self) -> f64 {
+        self.begin();
+        self.resolve();
+        self.core.ticking = false;
         self.next_wake()
     }
 
@@ -121,7 +130,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         Some(answer)
     }
 
-    /// The earliest brain time at which an update would do something without a signal.
+    /// The earliest brain time at which an update would do more than tick tasks, without a signal.
     fn next_wake(&mut self) -> f64 {
         const AT_ONCE: f64 = f64::NEG_INFINITY;
         let mut wake = self
@@ -135,6 +144,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
                 (Phase::Running | Phase::Aborting, Kind::Task { ticks: false, .. }) => {
                     wake = wake.min(self.state.words.time(lane_timer(self.tree, index)));
                 }
+                (Phase::Running, _) => self.core.ticking = true,
                 _ => return AT_ONCE,
             }
         }

@@ -38,7 +38,8 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
     }
 
     fn enter_down_to(&mut self, composite: u16) {
-        if composite == self.state.tip {
+        // The tip may lie deeper: a main task loops while its background runs.
+        if composite == NO_NODE || self.tree.contains(composite, self.state.tip) {
             return;
         }
         let node = self.tree.node(composite);
@@ -92,6 +93,10 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         if index != TOP || outcome == Outcome::Aborted {
             self.deactivate_services(index);
         }
+        if !node.observers.is_empty() {
+            // Values that changed while the node ran are not news once it has been left.
+            self.drain_signals();
+        }
         for decorator in self.decorators(index).iter().rev() {
             self.call_decorator(decorator, false, |call, place| {
                 decorator.any.inner.leave(call, place, outcome)
@@ -140,7 +145,8 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
     }
 
     /// Ticks the tasks that started before this update, and says whether there was one.
-    pub(super) fn tick_tasks(&mut self, dt: f32) -> bool {
+    #[inline]
+    pub fn tick_tasks(&mut self, dt: f32) -> bool {
         let mut ticked = false;
         for index in 0..self.tree.layout.lane_count {
             let lane = self.lane(index);
