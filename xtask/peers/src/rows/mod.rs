@@ -3,6 +3,7 @@
 mod bake;
 mod crowd;
 mod path;
+mod tree;
 
 use miette::Result;
 
@@ -28,4 +29,6 @@ pub const ROWS: &[Row] = &[
     // DetourCrowd.
     crowd::ORCA,
     crowd::SAMPLING,
+    // bonsai-bt.
+    tree::ROW,
 ];
