@@ -6,11 +6,13 @@ use glam::{IVec2, Vec3};
 pub(crate) struct Writer(pub Vec<u8>);
 
 impl Writer {
+    #[inline]
     pub fn byte(&mut self, value: u8) {
         self.0.push(value);
     }
 
     /// Seven bits a byte, lowest first.
+    #[inline]
     pub fn unsigned(&mut self, mut value: u32) {
         while value >= 0x80 {
             self.byte(value as u8 | 0x80);
@@ -20,6 +22,7 @@ impl Writer {
     }
 
     /// The sign goes into the lowest bit, so that small negative numbers stay short.
+    #[inline]
     pub fn signed(&mut self, value: i32) {
         self.unsigned(((value << 1) ^ (value >> 31)) as u32);
     }
@@ -70,10 +73,12 @@ impl<'a> Reader<'a> {
         Some(*first)
     }
 
+    #[inline]
     pub fn byte(&mut self) -> Option<u8> {
         self.array().map(|[byte]| byte)
     }
 
+    #[inline]
     pub fn unsigned(&mut self) -> Option<u32> {
         let mut value = 0;
         for shift in [0, 7, 14, 21, 28] {
@@ -86,6 +91,7 @@ impl<'a> Reader<'a> {
         None
     }
 
+    #[inline]
     pub fn signed(&mut self) -> Option<i32> {
         let value = self.unsigned()?;
         Some((value >> 1) as i32 ^ -((value & 1) as i32))

@@ -37,6 +37,17 @@ pub(crate) struct Floor {
     pub footing: Footing,
 }
 
+impl Floor {
+    /// Whether the two are within a climb and share enough headroom.
+    #[inline]
+    fn steps_to(self, other: Self, plan: &Plan) -> bool {
+        let rise = other.height - self.height;
+        rise.abs() <= plan.climb
+            && self.headroom - rise >= plan.height
+            && other.headroom + rise >= plan.height
+    }
+}
+
 /// A tile and a margin around it.
 #[derive(Clone, Debug)]
 pub(crate) struct Ground {
@@ -67,24 +78,28 @@ impl Ground {
             window: inner.grown(margin),
             width,
             starts,
-            floors: Vec::with_capacity(width * width),
+            floors: Vec::with_capacity(2 * width * width),
             steps: Vec::new(),
         }
     }
 
+    #[inline]
     pub fn end_column(&mut self) {
         self.starts.push(self.floors.len() as u32);
     }
 
+    #[inline]
     pub fn column_at(&self, cell: IVec2) -> usize {
         let local = cell - self.window.min;
         local.y as usize * self.width + local.x as usize
     }
 
+    #[inline]
     pub fn floors_in(&self, column: usize) -> Range<usize> {
         self.starts[column] as usize..self.starts[column + 1] as usize
     }
 
+    #[inline]
     pub fn floors_at(&self, cell: IVec2) -> Range<usize> {
         self.floors_in(self.column_at(cell))
     }
@@ -94,10 +109,12 @@ impl Ground {
             .find(|&floor| self.floors[floor].height == height)
     }
 
+    #[inline]
     pub fn is_open(&self, floor: usize) -> bool {
         self.floors[floor].footing == Footing::Open
     }
 
+    #[inline]
     pub fn step(&self, floor: usize, side: usize) -> Option<usize> {
         let next = self.steps[floor][side];
         (next != NONE).then_some(next as usize)
@@ -111,6 +128,7 @@ impl Ground {
     }
 
     /// Calls `visit` with each floor of some cells of the window, row after row.
+    #[inline]
     pub fn for_each_floor(&self, cells: Rectangle, mut visit: impl FnMut(IVec2, usize)) {
         for z in cells.min.y..=cells.max.y {
             let first = self.column_at(IVec2::new(cells.min.x, z));
@@ -122,33 +140,38 @@ impl Ground {
         }
     }
 
-    /// Joins floors of adjoining columns that are within a climb and share enough headroom.
+    /// Joins the floors of adjoining columns.
     pub fn find_steps(&mut self, plan: &Plan) {
         let mut steps = vec![[NONE; 4]; self.floors.len()];
-        let mut join = |column: usize, next: usize, side: usize| {
-            for from in self.floors_in(column) {
-                let here = self.floors[from];
-                for to in self.floors_in(next) {
-                    let there = self.floors[to];
-                    let ceiling = (here.height + here.headroom).min(there.height + there.headroom);
-                    if (here.height - there.height).abs() <= plan.climb
-                        && ceiling - here.height.max(there.height) >= plan.height
-                    {
-                        steps[from][side] = to as u32;
-                        steps[to][side + 2] = from as u32;
-                        break;
+        let (floors, width) = (self.floors.as_slice(), self.width);
+        for z in 0..width {
+            for x in 0..width {
+                let column = z * width + x;
+                let own = self.floors_in(column);
+                if own.is_empty() {
+                    continue;
+                }
+                let east = if x + 1 < width {
+                    self.floors_in(column + 1)
+                } else {
+                    0..0
+                };
+                let south = if z + 1 < width {
+                    self.floors_in(column + width)
+                } else {
+                    0..0
+                };
+                for from in own {
+                    let here = floors[from];
+                    for (side, others) in [(EAST, east.clone()), (SOUTH, south.clone())] {
+                        if let Some(to) = others
+                            .into_iter()
+                            .find(|&to| here.steps_to(floors[to], plan))
+                        {
+                            steps[from][side] = to as u32;
+                            steps[to][side + 2] = from as u32;
+                        }
                     }
-                }
-            }
-        };
-        for z in 0..self.width {
-            for x in 0..self.width {
-                let column = z * self.width + x;
-                if x + 1 < self.width {
-                    join(column, column + 1, EAST);
-                }
-                if z + 1 < self.width {
-                    join(column, column + self.width, SOUTH);
                 }
             }
         }
@@ -156,6 +179,7 @@ impl Ground {
     }
 
     /// The mean height of the floors that meet at the corner after `side`.
+    #[inline]
     pub fn corner_height(&self, floor: usize, side: usize) -> i32 {
         let next = (side + 1) % 4;
         let (first, second) = (self.step(floor, side), self.step(floor, next));

@@ -52,14 +52,18 @@ impl PackedGround {
         };
         let cells = ground.inner.grown(MARGIN);
         let (mut run, mut length) = (&ground.floors[ground.floors_at(cells.min)], 0);
-        cells.places().for_each(|cell| {
-            let floors = &ground.floors[ground.floors_at(cell)];
-            if floors != run {
-                write_run(run, length);
-                (run, length) = (floors, 0);
+        for z in cells.min.y..=cells.max.y {
+            let columns =
+                ground.column_at(cells.min.with_y(z))..=ground.column_at(cells.max.with_y(z)) + 1;
+            for ends in ground.starts[columns].windows(2) {
+                let floors = &ground.floors[ends[0] as usize..ends[1] as usize];
+                if floors != run {
+                    write_run(run, length);
+                    (run, length) = (floors, 0);
+                }
+                length += 1;
             }
-            length += 1;
-        });
+        }
         write_run(run, length);
         Self(writer.0.into())
     }

@@ -213,7 +213,7 @@ impl Plan {
 
     /// The cells beyond a tile that decide where an agent may stand in it and just outside it.
     pub fn padding(&self) -> i32 {
-        (self.radius + CELL - 1) / CELL + 3
+        (self.radius + CELL / 2 - 1) / CELL + 2
     }
 
     pub fn snap(&self, vertex: Vec3) -> IVec3 {
@@ -271,8 +271,7 @@ fn default_cell_size(settings: &BakeSettings, slope: f64) -> f32 {
     // Thin agents, and those that climb next to nothing, would otherwise get needlessly fine cells.
     let finest = (settings.agent_height / 32.0).max(settings.agent_radius / 8.0);
     let for_slopes = settings.max_climb / libm::tan(slope).max(0.001) as f32;
-    (settings.agent_radius / 2.0)
-        .min(for_slopes)
-        .max(finest)
-        .max(0.001)
+    // A whole number of cells to the radius, which walls on the grid then get exactly.
+    let cells = (settings.agent_radius / for_slopes - 0.001).ceil().max(2.0);
+    (settings.agent_radius / cells).max(finest).max(0.001)
 }

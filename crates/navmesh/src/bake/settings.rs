@@ -21,8 +21,8 @@ pub struct BakeSettings {
     pub max_climb: f32,
     /// The steepest ground that it walks on: 0 to 85. Default 45.
     pub max_slope_degrees: f32,
-    /// The width of a voxel, in metres. By default half the radius, or less where a step of one
-    /// cell up the steepest slope would be more than the climb.
+    /// The width of a voxel, in metres. By default half the radius, or a smaller part of it where
+    /// one cell up the steepest slope would be more than the climb.
     pub cell_size: Option<f32>,
     /// The smallest difference in height that matters, in metres: thinner gaps are closed, and
     /// ground that is flat to an eighth of it keeps no detail. By default half the cell size.

@@ -302,3 +302,11 @@ fn tiles_have_exactly_the_size_asked_for() {
             .any(|corner| corner == vec3(10.0, 0.0, -10.0))
     );
 }
+
+#[test]
+fn default_cells_divide_the_radius() {
+    for radius in [0.2, 0.4, 1.0, 2.0] {
+        let mesh = NavMesh::bake(&yard(10.0), &BakeSettings::for_agent(radius, 1.8)).unwrap();
+        assert_near(mesh.bounds().unwrap().1.x, 10.0 - radius, 0.001);
+    }
+}

@@ -7,7 +7,7 @@ use glam::IVec2;
 use petgraph::unionfind::UnionFind;
 
 use super::Point;
-use crate::bake::ground::{EAST, Ground, NONE, NORTH, SOUTH, WEST};
+use crate::bake::ground::{EAST, Ground, NONE, NORTH, WEST};
 use crate::bake::plan::Rectangle;
 
 /// The height of a corner that no cell of the sheet touches.
@@ -17,7 +17,22 @@ pub(super) const UNKNOWN: i32 = i32::MIN;
 struct Run {
     start: IVec2,
     first_floor: usize,
+    last_floor: usize,
     length: i32,
+    latest_join: Option<usize>,
+}
+
+impl Run {
+    fn end(&self) -> i32 {
+        self.start.x + self.length
+    }
+}
+
+/// Steps from one run to another in the row before.
+struct Join {
+    south: u32,
+    north: u32,
+    steps: i32,
 }
 
 pub(super) struct Partition {
@@ -37,10 +52,12 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
+    #[inline]
     pub fn index(&self, at: IVec2) -> usize {
         (at.y * self.size.x + at.x) as usize
     }
 
+    #[inline]
     pub fn point(&self, at: IVec2) -> Point {
         Point {
             at,
@@ -51,33 +68,11 @@ impl Sheet {
 
 impl Partition {
     pub fn new(ground: &Ground) -> Self {
-        let mut runs: Vec<Run> = Vec::new();
-        let mut run_of = vec![NONE; ground.floors.len()];
-        let mut joins = Vec::new();
-        ground.for_each_floor(ground.inner, |cell, floor| {
-            if !ground.is_open(floor) {
-                return;
-            }
-            let run_to = |side| ground.step(floor, side).map_or(NONE, |next| run_of[next]);
-            let (mut run, north) = (run_to(WEST), run_to(NORTH));
-            if run == NONE {
-                run = runs.len() as u32;
-                runs.push(Run {
-                    start: cell,
-                    first_floor: floor,
-                    length: 0,
-                });
-            }
-            runs[run as usize].length += 1;
-            run_of[floor] = run;
-            if north != NONE && joins.last() != Some(&(north, run)) {
-                joins.push((north, run));
-            }
-        });
-
-        let mut clashes = find_clashes(ground, &run_of, runs.len());
+        let (runs, run_of, mut joins) = find_runs(ground);
+        joins.sort_by_key(|join| (join.south, join.north));
+        let mut clashes = find_clashes(ground, &runs, &joins);
         let mut sheets = UnionFind::<u32>::new(runs.len());
-        for (north, south) in joins {
+        for Join { north, south, .. } in joins {
             let mut pair = [sheets.find_mut(north), sheets.find_mut(south)];
             pair.sort_by_key(|&sheet| clashes[sheet as usize].len());
             let [few, many] = pair;
@@ -116,42 +111,83 @@ impl Partition {
     }
 }
 
-/// For each run, those that it lies over or beside without a step between them.
-fn find_clashes(ground: &Ground, run_of: &[u32], runs: usize) -> Vec<Vec<u32>> {
-    let mut clashes = vec![Vec::new(); runs];
+/// The runs, row after row; the run of each floor; and the joins between runs.
+fn find_runs(ground: &Ground) -> (Vec<Run>, Vec<u32>, Vec<Join>) {
+    let mut runs: Vec<Run> = Vec::new();
+    let mut run_of = vec![NONE; ground.floors.len()];
+    let mut joins: Vec<Join> = Vec::new();
     ground.for_each_floor(ground.inner, |cell, floor| {
-        let run = run_of[floor];
-        if run == NONE {
+        if !ground.is_open(floor) {
             return;
         }
-        let column = ground.column_at(cell);
-        let below = column + ground.width;
-        let two_steps = |first, second| ground.step(ground.step(floor, first)?, second);
-        let diagonal = |side| two_steps(SOUTH, side).or_else(|| two_steps(side, SOUTH));
-        let mut check = |column: usize, reached: Option<usize>| {
-            for other in ground
-                .floors_in(column)
-                .filter(|&other| Some(other) != reached)
-            {
-                let other = run_of[other];
-                if other != NONE
-                    && !clashes[run as usize]
-                        .iter()
-                        .rev()
-                        .take(8)
-                        .any(|&known| known == other)
-                {
-                    clashes[run as usize].push(other);
-                    clashes[other as usize].push(run);
-                }
+        let run_to = |side| ground.step(floor, side).map_or(NONE, |next| run_of[next]);
+        let (mut south, north) = (run_to(WEST), run_to(NORTH));
+        if south == NONE {
+            south = runs.len() as u32;
+            runs.push(Run {
+                start: cell,
+                first_floor: floor,
+                last_floor: floor,
+                length: 0,
+                latest_join: None,
+            });
+        }
+        run_of[floor] = south;
+        let run = &mut runs[south as usize];
+        run.length += 1;
+        run.last_floor = floor;
+        match run.latest_join.map(|join| &mut joins[join]) {
+            _ if north == NONE => {}
+            Some(join) if join.north == north => join.steps += 1,
+            _ => {
+                run.latest_join = Some(joins.len());
+                joins.push(Join {
+                    south,
+                    north,
+                    steps: 1,
+                });
             }
-        };
-        check(column, Some(floor));
-        check(column + 1, ground.step(floor, EAST));
-        check(below, ground.step(floor, SOUTH));
-        check(below + 1, diagonal(EAST));
-        check(below - 1, diagonal(WEST));
+        }
     });
+    (runs, run_of, joins)
+}
+
+/// For each run, those that it lies over or beside without a step between them.
+fn find_clashes(ground: &Ground, runs: &[Run], joins: &[Join]) -> Vec<Vec<u32>> {
+    let is_diagonal_step = |from: usize, side: usize, to: usize| {
+        [(NORTH, side), (side, NORTH)]
+            .into_iter()
+            .any(|(first, second)| {
+                ground
+                    .step(from, first)
+                    .and_then(|between| ground.step(between, second))
+                    == Some(to)
+            })
+    };
+    let mut clashes = vec![Vec::new(); runs.len()];
+    for (index, run) in runs.iter().enumerate() {
+        let earlier = runs[..index].iter().enumerate().rev();
+        for (other_index, other) in
+            earlier.take_while(|(_, other)| other.start.y >= run.start.y - 1)
+        {
+            let pair = (index as u32, other_index as u32);
+            let clash = match run.end().min(other.end()) - run.start.x.max(other.start.x) {
+                ..0 => false,
+                _ if other.start.y == run.start.y => true,
+                0 if run.end() == other.start.x => {
+                    !is_diagonal_step(run.last_floor, EAST, other.first_floor)
+                }
+                0 => !is_diagonal_step(run.first_floor, WEST, other.last_floor),
+                overlap => !joins
+                    .binary_search_by_key(&pair, |join| (join.south, join.north))
+                    .is_ok_and(|join| joins[join].steps == overlap),
+            };
+            if clash {
+                clashes[index].push(pair.1);
+                clashes[other_index].push(pair.0);
+            }
+        }
+    }
     clashes
 }
 

@@ -1,26 +1,32 @@
 //! Stage 3: a column's fragments fuse into slabs, and a slab's top with room above it is a floor.
 
-use super::raster::{Fragment, Matter, Raster};
+use super::raster::{Layer, Matter, Raster};
 use crate::bake::ground::{Floor, Footing, Ground};
 use crate::bake::plan::Plan;
 
 pub(super) fn stack(raster: &Raster, ground: &mut Ground, plan: &Plan) {
-    let mut fragments: Vec<Fragment> = Vec::new();
+    let mut layers: Vec<Layer> = Vec::new();
     for column in 0..ground.width * ground.width {
-        fragments.clear();
-        for fragment in raster.column(column) {
-            fragments.push(*fragment);
+        let mut fragments = raster.column(column);
+        match (fragments.next(), fragments.next()) {
+            (None, _) => {}
+            (Some(only), None) => stack_column(&[only.layer], &mut ground.floors, plan),
+            (Some(_), Some(_)) => {
+                layers.clear();
+                for fragment in raster.column(column) {
+                    layers.push(fragment.layer);
+                }
+                layers.sort_unstable_by_key(|layer| layer.bottom);
+                stack_column(&layers, &mut ground.floors, plan);
+            }
         }
-        if fragments.len() > 1 {
-            fragments.sort_unstable_by_key(|fragment| fragment.bottom);
-        }
-        stack_column(&fragments, &mut ground.floors, plan);
         ground.end_column();
     }
 }
 
 /// Fragments that start at one height always fuse, so their order does not matter.
-fn stack_column(fragments: &[Fragment], floors: &mut Vec<Floor>, plan: &Plan) {
+#[inline(always)]
+fn stack_column(fragments: &[Layer], floors: &mut Vec<Floor>, plan: &Plan) {
     let Some(first) = fragments.first() else {
         return;
     };
@@ -47,12 +53,11 @@ fn stack_column(fragments: &[Fragment], floors: &mut Vec<Floor>, plan: &Plan) {
             end_slab(top, surface, fragment.bottom - top);
         }
         top = top.max(fragment.top);
-        match fragment.matter {
-            Matter::Walkable(_) | Matter::Forbidden => {
-                surface = surface.max(Some((fragment.top, fragment.matter)))
-            }
-            Matter::Skin(entering) => solids_entered += i32::from(entering),
-            Matter::Obstruction => {}
+        solids_entered += i32::from(fragment.entering);
+        if fragment.matter != Matter::Obstruction
+            && surface.is_none_or(|best| best < (fragment.top, fragment.matter))
+        {
+            surface = Some((fragment.top, fragment.matter));
         }
     }
     end_slab(top, surface, i32::MAX);

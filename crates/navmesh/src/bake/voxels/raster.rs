@@ -1,7 +1,9 @@
 //! Stage 2: each triangle leaves a fragment in every column that it passes through.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
-use glam::{DVec3, I64Vec2, IVec2, Vec3Swizzles};
+use glam::{DVec3, IVec2, Vec3Swizzles};
 
 use crate::bake::facets::{Face, Facet};
 use crate::bake::ground::NONE;
@@ -17,15 +19,21 @@ pub(super) enum Matter {
     /// Level, but not to be walked on, even where it lies flush with a floor.
     Forbidden,
     Obstruction,
+}
+
+/// What a fragment is, leaving aside where in its cell it lies.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layer {
+    pub bottom: i32,
+    pub top: i32,
+    pub matter: Matter,
     /// Going up the column's centre line, a solid starts (1) or ends (-1) here.
-    Skin(i8),
+    pub entering: i8,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fragment {
-    pub bottom: i32,
-    pub top: i32,
-    pub matter: Matter,
+    pub layer: Layer,
     /// The least X and Z, then the greatest, that it covers within the cell. This is what lets
     /// erosion measure from the wall itself, and not from the cell that the wall is in.
     pub extent: [u16; 4],
@@ -40,14 +48,14 @@ pub(super) struct Raster {
     fragments: Vec<Fragment>,
 }
 
-/// Cheaper than `floor` where that is a library call. Values are far inside the range of `i32`.
-fn round_down(value: f64) -> i32 {
-    let truncated = value as i32;
-    truncated - i32::from(f64::from(truncated) > value)
+/// Adding 1.5 × 2⁵² leaves the nearest whole number in the low bits, far faster than `round` does.
+fn round(value: f64) -> i32 {
+    (value + 6_755_399_441_055_744.0).to_bits() as i32
 }
 
-fn round(value: f64) -> i32 {
-    round_down(value + 0.5)
+fn round_down(value: f64) -> i32 {
+    let nearest = round(value);
+    nearest - i32::from(f64::from(nearest) > value)
 }
 
 /// Cheaper than `clamp`, and values are never NaN.
@@ -59,7 +67,7 @@ fn limit(value: f64, low: f64, high: f64) -> f64 {
 /// The cells that an interval covers along one axis, within the window's `first..=last`.
 ///
 /// A wall exactly between two cells goes to the one behind it, so the floor in front keeps its cell.
-fn cells_between(low: f64, high: f64, facing: f64, first: i32, last: i32) -> std::ops::Range<i32> {
+fn cells_between(low: f64, high: f64, facing: f64, first: i32, last: i32) -> Range<i32> {
     let (mut from, mut to) = (round_down(low / WIDTH), -round_down(-high / WIDTH));
     if from == to {
         if facing > 0.0 { from -= 1 } else { to += 1 }
@@ -68,6 +76,7 @@ fn cells_between(low: f64, high: f64, facing: f64, first: i32, last: i32) -> std
 }
 
 /// Visits, in order, the corners of the part of a convex polygon that lies in one row or column.
+#[inline]
 fn clip<const AXIS: usize>(polygon: &[DVec3], cell: i32, mut visit: impl FnMut(DVec3)) {
     let low = f64::from(cell) * WIDTH;
     let high = low + WIDTH;
@@ -95,6 +104,7 @@ fn clip<const AXIS: usize>(polygon: &[DVec3], cell: i32, mut visit: impl FnMut(D
     }
 }
 
+#[derive(Clone, Copy)]
 struct Bounds {
     min: DVec3,
     max: DVec3,
@@ -118,7 +128,7 @@ impl Bounds {
     fn extent_in(&self, cell: IVec2) -> [u16; 4] {
         let corner = cell.as_dvec2() * WIDTH;
         let (min, max) = (self.min.xz() - corner, self.max.xz() - corner);
-        [min.x, min.y, max.x, max.y].map(|offset| (limit(offset, 0.0, WIDTH) + 0.5) as u16)
+        [min.x, min.y, max.x, max.y].map(|offset| round(offset).clamp(0, CELL) as u16)
     }
 }
 
@@ -130,10 +140,56 @@ struct Plane {
 }
 
 impl Plane {
-    fn height_at(&self, cell: IVec2) -> f64 {
-        let offset = (cell.as_dvec2() + 0.5) * WIDTH - self.through.xz();
-        self.through.y + self.rise_z * offset.y + self.rise_x * offset.x
+    fn heights_in_row(&self, z: i32) -> impl Fn(i32) -> f64 {
+        let centre = |cell: i32| f64::from(cell * CELL + CELL / 2);
+        let (start, rise, from) = (
+            self.through.y + self.rise_z * (centre(z) - self.through.z),
+            self.rise_x,
+            self.through.x,
+        );
+        move |x| start + rise * (centre(x) - from)
     }
+}
+
+/// The part of a triangle that lies in one row of cells.
+struct Strip {
+    corners: ArrayVec<DVec3, 6>,
+    bounds: Bounds,
+    z: i32,
+    cells: Range<i32>,
+    /// The cells whose centre line enters or leaves a solid through it, and which of the two.
+    pierced: Range<i32>,
+    entering: i8,
+}
+
+impl Strip {
+    fn entering_at(&self, x: i32) -> i8 {
+        if self.pierced.contains(&x) {
+            self.entering
+        } else {
+            0
+        }
+    }
+}
+
+/// Those of some cells in a row whose centres a triangle covers, seen from above.
+///
+/// A centre on an edge belongs to exactly one of the two triangles that share it.
+fn centres_within(anticlockwise: [IVec2; 3], z: i32, mut cells: Range<i32>) -> Range<i32> {
+    let [a, b, c] = anticlockwise.map(|corner| corner.as_i64vec2());
+    let is_covered = |x: i32| {
+        let centre = (IVec2::new(x, z) * CELL + CELL / 2).as_i64vec2();
+        [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| {
+            (to - from).perp_dot(centre - from) >= i64::from((from.x, from.y) < (to.x, to.y))
+        })
+    };
+    while !cells.is_empty() && !is_covered(cells.start) {
+        cells.start += 1;
+    }
+    while cells.len() > 1 && !is_covered(cells.end - 1) {
+        cells.end -= 1;
+    }
+    cells
 }
 
 impl Raster {
@@ -144,11 +200,12 @@ impl Raster {
             window,
             width,
             heads: vec![NONE; columns],
-            fragments: Vec::with_capacity(2 * columns),
+            fragments: Vec::with_capacity(4 * columns),
         }
     }
 
     /// In no particular order.
+    #[inline]
     pub fn column(&self, column: usize) -> impl Iterator<Item = &Fragment> {
         let at = |index: u32| self.fragments.get(index as usize);
         std::iter::successors(at(self.heads[column]), move |fragment| at(fragment.next))
@@ -170,113 +227,105 @@ impl Raster {
             min.y,
             max.y,
         ) {
-            let (mut strip, mut bounds) = (ArrayVec::<DVec3, 6>::new(), Bounds::EMPTY);
+            let (mut clipped, mut bounds) = (ArrayVec::new(), Bounds::EMPTY);
             clip::<2>(&corners, z, |point| {
-                strip.push(point);
+                clipped.push(point);
                 bounds.add(point);
             });
             if bounds.is_empty() {
                 continue;
             }
-            let row = cells_between(bounds.min.x, bounds.max.x, normal.x, min.x, max.x);
+            let cells = cells_between(bounds.min.x, bounds.max.x, normal.x, min.x, max.x);
+            if cells.is_empty() {
+                continue;
+            }
+            let mut strip = Strip {
+                corners: clipped,
+                bounds,
+                z,
+                cells,
+                pierced: 0..0,
+                entering: if normal.y < 0.0 { 1 } else { -1 },
+            };
+            if facet.bounds_solid && plane.is_some() {
+                let [a, b, c] = facet.corners.map(|corner| corner.xz());
+                strip.pierced = centres_within(
+                    if normal.y < 0.0 { [a, b, c] } else { [a, c, b] },
+                    z,
+                    strip.cells.clone(),
+                );
+            }
             match (facet.face, &plane) {
-                (Face::Steep, _) => self.add_steep(&strip, z, row.clone()),
-                (face, Some(plane)) => self.add_level(plane, face, &bounds, z, row.clone()),
+                (Face::Steep, _) => self.add_steep(&strip),
+                (Face::Walkable(area), Some(plane)) => {
+                    self.add_level(&strip, plane, Matter::Walkable(area))
+                }
+                (Face::Forbidden, Some(plane)) => self.add_level(&strip, plane, Matter::Forbidden),
+                (Face::Underside, Some(plane)) => {
+                    self.add_level(&strip, plane, Matter::Obstruction)
+                }
                 // A sliver that snapping closed. Its neighbours now cover its place.
                 (_, None) => {}
-            }
-            if let (true, Some(plane)) = (facet.bounds_solid, &plane) {
-                self.add_skin(facet, plane, if normal.y < 0.0 { 1 } else { -1 }, z, row);
             }
         }
     }
 
-    fn add_steep(&mut self, strip: &[DVec3], z: i32, row: std::ops::Range<i32>) {
-        for x in row {
-            let mut bounds = Bounds::EMPTY;
-            clip::<0>(strip, x, |point| bounds.add(point));
+    fn add_steep(&mut self, strip: &Strip) {
+        for (column, x) in (self.first_column(strip)..).zip(strip.cells.clone()) {
+            let left = f64::from(x) * WIDTH;
+            let mut bounds = strip.bounds;
+            if bounds.min.x < left || bounds.max.x > left + WIDTH {
+                bounds = Bounds::EMPTY;
+                clip::<0>(&strip.corners, x, |point| bounds.add(point));
+            }
             if !bounds.is_empty() {
-                let cell = IVec2::new(x, z);
-                self.push(
-                    cell,
-                    round(bounds.min.y),
-                    round(bounds.max.y),
-                    Matter::Obstruction,
-                    bounds.extent_in(cell),
-                );
+                let layer = Layer {
+                    bottom: round(bounds.min.y),
+                    top: round(bounds.max.y),
+                    matter: Matter::Obstruction,
+                    entering: strip.entering_at(x),
+                };
+                self.push(column, layer, bounds.extent_in(IVec2::new(x, strip.z)));
             }
         }
     }
 
     /// Most of a level is of this kind, and its plane gives its heights without clipping.
-    fn add_level(
-        &mut self,
-        plane: &Plane,
-        face: Face,
-        strip: &Bounds,
-        z: i32,
-        row: std::ops::Range<i32>,
-    ) {
-        let matter = match face {
-            Face::Walkable(area) => Matter::Walkable(area),
-            Face::Forbidden => Matter::Forbidden,
-            _ => Matter::Obstruction,
-        };
-        let sag = round((plane.rise_x.abs() + plane.rise_z.abs()) * WIDTH / 2.0);
-        let lowest = round(strip.min.y);
-        let [_, near, _, far] = strip.extent_in(IVec2::new(0, z));
-        let (left, right) = (round(strip.min.x), round(strip.max.x));
-        for x in row {
-            let cell = IVec2::new(x, z);
+    fn add_level(&mut self, strip: &Strip, plane: &Plane, matter: Matter) {
+        let Bounds { min, max } = strip.bounds;
+        // From a cell's centre to its lowest corner. A sliver's plane can be steep after snapping.
+        let sag = limit(
+            (plane.rise_x.abs() + plane.rise_z.abs()) * WIDTH / 2.0,
+            0.0,
+            f64::from(1 << 24),
+        );
+        let (depth, lowest, left, right) = (round(sag), round(min.y), round(min.x), round(max.x));
+        let [_, near, _, far] = strip.bounds.extent_in(IVec2::new(0, strip.z));
+        let height_at = plane.heights_in_row(strip.z);
+        for (column, x) in (self.first_column(strip)..).zip(strip.cells.clone()) {
             // The height at the centre, not the highest in the cell, or slopes would float.
-            let top = round(limit(
-                plane.height_at(cell),
-                strip.min.y - f64::from(sag),
-                strip.max.y,
-            ));
-            let [left, right] = [left, right].map(|side| (side - x * CELL).clamp(0, CELL) as u16);
-            self.push(
-                cell,
-                top.saturating_sub(sag).max(lowest).min(top),
+            let top = round(limit(height_at(x), min.y - sag, max.y));
+            let layer = Layer {
+                bottom: (top - depth).max(lowest).min(top),
                 top,
                 matter,
-                [left, near, right, far],
-            );
-        }
-    }
-
-    fn add_skin(
-        &mut self,
-        facet: &Facet,
-        plane: &Plane,
-        entering: i8,
-        z: i32,
-        row: std::ops::Range<i32>,
-    ) {
-        let [a, b, c] = facet.corners.map(|corner| corner.xz().as_i64vec2());
-        let [a, b, c] = if entering > 0 { [a, b, c] } else { [a, c, b] };
-        for x in row {
-            let cell = IVec2::new(x, z);
-            let centre = (cell * CELL + CELL / 2).as_i64vec2();
-            // A centre on an edge belongs to exactly one of the two triangles that share it.
-            let inside = |from: I64Vec2, to: I64Vec2| {
-                (to - from).perp_dot(centre - from) >= i64::from(from.to_array() < to.to_array())
+                entering: strip.entering_at(x),
             };
-            if inside(a, b) && inside(b, c) && inside(c, a) {
-                let height = round(plane.height_at(cell));
-                self.push(cell, height, height, Matter::Skin(entering), [0; 4]);
-            }
+            let within = |side: i32| (side - x * CELL).clamp(0, CELL) as u16;
+            self.push(column, layer, [within(left), near, within(right), far]);
         }
     }
 
-    fn push(&mut self, cell: IVec2, bottom: i32, top: i32, matter: Matter, extent: [u16; 4]) {
-        let local = cell - self.window.min;
-        let head = &mut self.heads[local.y as usize * self.width + local.x as usize];
-        let next = std::mem::replace(head, self.fragments.len() as u32);
+    fn first_column(&self, strip: &Strip) -> usize {
+        (strip.z - self.window.min.y) as usize * self.width
+            + (strip.cells.start - self.window.min.x) as usize
+    }
+
+    #[inline]
+    fn push(&mut self, column: usize, layer: Layer, extent: [u16; 4]) {
+        let next = std::mem::replace(&mut self.heads[column], self.fragments.len() as u32);
         self.fragments.push(Fragment {
-            bottom,
-            top,
-            matter,
+            layer,
             extent,
             next,
         });
