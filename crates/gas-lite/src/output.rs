@@ -261,6 +261,7 @@ impl<Id> Cue<Id> {
 
 /// The moment that a cue marks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum CuePhase {
     /// A one-off, such as a hit.
     Executed,

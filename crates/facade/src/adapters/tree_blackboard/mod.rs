@@ -52,6 +52,9 @@ macro_rules! settings {
     (@default $default:expr) => { $default.into() };
 }
 
+#[cfg(feature = "sim")]
+pub(crate) use settings;
+
 mod bind;
 mod host;
 mod keyed;

@@ -1,0 +1,252 @@
+//! Archetypes: everything that actors of one kind have in common.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::combat::found_in;
+use super::{Catalog, Fault, FilterId, fingerprint};
+use crate::blackboard::Schema;
+use crate::crowd::{AgentSettings, Avoidance, Control, CrowdError, Groups, Layer, LinkTraversal};
+use crate::gas_lite::{Attribute, NameKind, SetId};
+use crate::motion_warp::{BlendSpace, BlendSpaceDef, FacingSettings};
+use crate::perception::{ListenerSettings, NO_TEAM, Senses, SettingsError, Source, SourceSettings, Team};
+
+/// Who moves an actor's body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Body {
+    /// Skirmish steers it and moves it.
+    #[default]
+    Simulated,
+    /// Skirmish steers it, and the game moves it between the two halves of a step, as a physics
+    /// character controller does.
+    Steered,
+    /// The game alone moves and turns it, as it does a player. Others avoid it.
+    External,
+}
+
+/// When an actor gets a controller of its own archetype without being asked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AutoPossess {
+    /// Never.
+    Disabled,
+    /// If it is there before the first step.
+    PlacedInWorld,
+    /// If it is added later.
+    Spawned,
+    /// Always.
+    #[default]
+    PlacedInWorldOrSpawned,
+}
+
+/// A kind of actor, and of the controller that goes with it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Archetype {
+    /// The capsule's radius in metres, above 0. Default 0.4.
+    pub radius: f32,
+    /// The capsule's height in metres, above 0. Default 1.8.
+    pub height: f32,
+    /// Its team, unless the spawn gives another. Default 255, which is no team.
+    pub team: Team,
+    /// Who moves it.
+    pub body: Body,
+    /// The top speed in metres a second. Default 3.5.
+    pub speed: f32,
+    /// In metres a second squared. Default 8.
+    pub acceleration: f32,
+    /// The navmesh that it walks on. By default the first.
+    pub mesh: Option<String>,
+    /// Its usual navigation filter. By default all ground costs the same.
+    pub filter: Option<String>,
+    /// How it avoids others.
+    pub avoidance: Avoidance,
+    /// How far it looks for others to avoid, in metres. Default 6.
+    pub avoidance_range: f32,
+    /// In a crowd, the lower gives way. Default 0.
+    pub priority: u8,
+    /// The avoidance groups that it is in, as bits. Default 1.
+    pub groups: u32,
+    /// The avoidance groups that it avoids, as bits. Default: all.
+    pub avoids: u32,
+    /// Whether it lets others nudge it aside while it stands. Default true.
+    pub gives_way: bool,
+    /// Whether the game carries it over links, and then calls
+    /// [`Sim::finish_link`](crate::Sim::finish_link). By default it follows an arc.
+    pub game_crosses_links: bool,
+    /// How it turns.
+    pub facing: FacingSettings,
+    /// Its controller's senses. Default: none.
+    pub senses: Option<ListenerSettings>,
+    /// The points that others' sight aims at, from its feet. By default its middle.
+    pub seen_at: Option<Vec<Vec3>>,
+    /// The behaviour tree that its controller runs.
+    pub tree: Option<String>,
+    /// The schema of its controller's blackboard: that of the tree, or one that extends it.
+    pub schema: Option<String>,
+    /// When it gets a controller unasked.
+    pub auto_possess: AutoPossess,
+    /// The start-up sets that it is given, in order.
+    pub sets: Vec<String>,
+    /// The level of those sets. Default 1.
+    pub level: f32,
+    /// Base values of attributes, set after the sets.
+    pub attributes: BTreeMap<String, f32>,
+    /// The clips that it walks with. X is the direction of travel in degrees, Y the ground speed.
+    pub blend_space: Option<BlendSpaceDef>,
+    /// The same while it strafes.
+    pub strafe_blend_space: Option<BlendSpaceDef>,
+    /// Whether level of detail and the distance of sounds are measured from it. Default false.
+    pub viewer: bool,
+}
+
+impl Default for Archetype {
+    fn default() -> Self {
+        Self {
+            radius: 0.4,
+            height: 1.8,
+            team: NO_TEAM,
+            body: Body::default(),
+            speed: 3.5,
+            acceleration: 8.0,
+            mesh: None,
+            filter: None,
+            avoidance: Avoidance::default(),
+            avoidance_range: 6.0,
+            priority: 0,
+            groups: 1,
+            avoids: u32::MAX,
+            gives_way: true,
+            game_crosses_links: false,
+            facing: FacingSettings::default(),
+            senses: None,
+            seen_at: None,
+            tree: None,
+            schema: None,
+            auto_possess: AutoPossess::default(),
+            sets: Vec::new(),
+            level: 1.0,
+            attributes: BTreeMap::new(),
+            blend_space: None,
+            strafe_blend_space: None,
+            viewer: false,
+        }
+    }
+}
+
+/// An archetype with its names resolved.
+#[derive(Clone, Debug)]
+pub(crate) struct Kind {
+    pub def: Archetype,
+    pub parent: Option<u32>,
+    pub agent: AgentSettings,
+    pub senses: Option<Senses>,
+    pub source: Source,
+    pub tree: Option<u32>,
+    pub schema: Schema,
+    pub sets: Vec<SetId>,
+    pub attributes: Vec<(Attribute, f32)>,
+    /// The usual one, then the one for strafing.
+    pub blend_spaces: [Option<BlendSpace>; 2],
+    pub fingerprint: u64,
+}
+
+impl Archetype {
+    pub(super) fn check(&self, parent: Option<u32>, catalog: &Catalog) -> Result<Kind, Fault> {
+        self.check_numbers()?;
+        let library = catalog.abilities();
+        let set = |name: &String| found_in(library, NameKind::Set, name, library.set(name));
+        let value = |(name, value): (&String, &f32)| {
+            Ok((catalog.attribute(name)?, Fault::unless(name, *value, true, "")?))
+        };
+        let blend_space = |field, def: &Option<BlendSpaceDef>| {
+            let space = def.clone().map(BlendSpace::new).transpose();
+            space.map_err(|error| Fault::about(field, error))
+        };
+        let tree = self.tree.as_deref().map(|name| catalog.trees.resolve(name)).transpose()?;
+        let mesh = self.mesh.as_deref().map(|name| catalog.meshes.resolve(name)).transpose()?;
+        let filter = self.filter.as_deref().map(|name| catalog.filter(name)).transpose()?;
+        let points = self.seen_at.clone().unwrap_or(vec![Vec3::Y * (self.height / 2.0)]);
+        let mut seen = SourceSettings::default();
+        seen.points = points;
+        Ok(Kind {
+            def: self.clone(),
+            parent,
+            agent: self.check_agent(mesh.unwrap_or(0) as u16, filter.unwrap_or_default())?,
+            senses: self.senses.clone().map(Senses::new).transpose().map_err(sense_fault)?,
+            source: Source::new(seen).map_err(|error| Fault::about("seen_at", error))?,
+            schema: self.check_schema(tree, catalog)?,
+            tree,
+            sets: self.sets.iter().map(set).collect::<Result<_, _>>()?,
+            attributes: self.attributes.iter().map(value).collect::<Result<_, Fault>>()?,
+            blend_spaces: [
+                blend_space("blend_space", &self.blend_space)?,
+                blend_space("strafe_blend_space", &self.strafe_blend_space)?,
+            ],
+            fingerprint: fingerprint(self),
+        })
+    }
+
+    fn check_agent(&self, mesh: u16, filter: FilterId) -> Result<AgentSettings, Fault> {
+        let mut agent = AgentSettings::new(self.radius, self.height, self.speed);
+        agent.acceleration = self.acceleration;
+        agent.priority = self.priority;
+        agent.groups = Groups::from_bits_retain(self.groups);
+        agent.avoids = Groups::from_bits_retain(self.avoids);
+        agent.query_range = self.avoidance_range;
+        agent.avoidance = self.avoidance;
+        agent.layer = Layer { mesh, filter: filter.0 };
+        agent.control = match self.body {
+            Body::Simulated => Control::Crowd,
+            Body::Steered => Control::Steered,
+            Body::External => Control::Game,
+        };
+        if self.game_crosses_links {
+            agent.link_traversal = LinkTraversal::Game;
+        }
+        match agent.validate() {
+            Ok(()) => Ok(agent),
+            Err(CrowdError::OutOfRange { name, value, min, max }) => {
+                let field = name.replace("max_speed", "speed").replace("query_", "avoidance_");
+                Err(Fault::about(&field, format!("`{field}` is {value}, but must be from {min} to {max}")))
+            }
+            Err(error) => Err(Fault::new(error)),
+        }
+    }
+
+    fn check_numbers(&self) -> Result<(), Fault> {
+        Fault::unless_non_negative("level", self.level)?;
+        Fault::unless_non_negative("turn_rate_degrees", self.facing.turn_rate_degrees)?;
+        Fault::unless_non_negative("orient_speed", self.facing.orient_speed)?;
+        Fault::unless_non_negative("precision_degrees", self.facing.precision_degrees)?;
+        Fault::unless_non_negative("strafe_speed", self.facing.strafe_speed.unwrap_or(0.0))?;
+        Ok(())
+    }
+
+    fn check_schema(&self, tree: Option<u32>, catalog: &Catalog) -> Result<Schema, Fault> {
+        let needed = tree.map(|tree| &catalog.trees[tree]);
+        let Some(name) = &self.schema else {
+            return Ok(needed.unwrap_or(&catalog.bare_schema).clone());
+        };
+        let schema = catalog.schemas.named(name)?;
+        match needed {
+            Some(needed) if !catalog.fits(schema, needed) => {
+                let cause = format!("`{name}` does not extend the tree's schema `{}`", needed.name());
+                Err(Fault::about(name, cause))
+            }
+            _ => Ok(schema.clone()),
+        }
+    }
+}
+
+fn sense_fault(error: SettingsError) -> Fault {
+    match error {
+        SettingsError::OutOfRange { field, .. } => {
+            Fault::about(field.split('.').next().unwrap_or(field), error)
+        }
+        _ => Fault::about("senses", error),
+    }
+}

@@ -1,0 +1,144 @@
+//! Every checked definition that does not depend on the game's own types.
+
+use std::sync::Arc;
+
+use super::combat::{Combat, find_attribute, find_tag};
+use super::montage::Montage;
+use super::sound::Sound;
+use super::{Archetype, Fault, FilterId, Kind, Table};
+use crate::blackboard::{self, ClassId, Schema, TagId};
+use crate::gas_lite::{self, Attribute, Library, Tag};
+use crate::geometry::{ActorId, Channels};
+use crate::navmesh::{Area, BakeSettings, Filter};
+use crate::perception::Attitudes;
+
+/// Looks up what the definitions name. Look a name up once and keep the answer, until the
+/// definitions are reloaded.
+///
+/// Each lookup's error names the nearest valid name.
+#[derive(Clone)]
+pub struct Catalog {
+    pub(crate) library: Arc<Library<ActorId>>,
+    /// Every tag, by index.
+    pub(crate) tags: Vec<(Tag, Arc<str>)>,
+    pub(crate) ability_names: Vec<Arc<str>>,
+    pub(crate) tag_queries: Table<gas_lite::Query>,
+    pub(crate) combat: Combat,
+    pub(crate) attitudes: Attitudes,
+    pub(crate) channels: Table<Channels>,
+    pub(crate) areas: Table<Area>,
+    pub(crate) meshes: Table<BakeSettings>,
+    /// The fingerprint of each of `filters`.
+    pub(crate) filter_names: Table<u64>,
+    pub(crate) filters: Vec<Filter>,
+    pub(crate) sounds: Table<Sound>,
+    pub(crate) montages: Table<Montage>,
+    /// For each montage that the ability library names, its index in `montages`.
+    pub(crate) ability_montages: Vec<u32>,
+    pub(crate) schemas: Table<Schema>,
+    /// The schema with `SelfActor` alone.
+    pub(crate) bare_schema: Schema,
+    /// The schema of each tree.
+    pub(crate) trees: Table<Schema>,
+    /// The archetypes' names alone, which are known before the schemas that may name them.
+    pub(crate) classes: Table<()>,
+    pub(crate) kinds: Table<Kind>,
+    /// Hashes of what has no index or state of its own, such as the attitudes.
+    pub(crate) other_fingerprints: Vec<(String, u64)>,
+    /// False if a faulty definition was replaced by a stand-in, so that names may be missing.
+    pub(crate) is_whole: bool,
+}
+
+impl Catalog {
+    /// The tags, attributes, effects and abilities.
+    pub fn abilities(&self) -> &Arc<Library<ActorId>> {
+        &self.library
+    }
+
+    /// The tag of this name.
+    pub fn tag(&self, name: &str) -> Result<Tag, Fault> {
+        find_tag(&self.library, name)
+    }
+
+    /// The attribute of this name.
+    pub fn attribute(&self, name: &str) -> Result<Attribute, Fault> {
+        find_attribute(&self.library, name)
+    }
+
+    /// The attribute that stands for health, if there is one.
+    pub fn health(&self) -> Option<Attribute> {
+        self.combat.health
+    }
+
+    /// The archetype of this name.
+    pub fn archetype(&self, name: &str) -> Result<&Archetype, Fault> {
+        Ok(&self.kinds.named(name)?.def)
+    }
+
+    /// The archetype of this name, as a blackboard's `Class` key holds it.
+    pub fn class(&self, name: &str) -> Result<ClassId, Fault> {
+        self.classes.resolve(name).map(ClassId)
+    }
+
+    /// The name of the archetype that a `Class` key holds.
+    pub fn class_name(&self, class: ClassId) -> Option<&str> {
+        self.classes.names().nth(class.0 as usize)
+    }
+
+    /// Whether `class` is `ancestor` or extends it.
+    pub fn is_subclass(&self, class: ClassId, ancestor: ClassId) -> bool {
+        let parent = |&kind: &u32| self.kinds.get(kind)?.parent;
+        std::iter::successors(Some(class.0), parent).any(|kind| kind == ancestor.0)
+    }
+
+    /// The tag that a `Tag` key holds.
+    pub fn tag_of(&self, id: TagId) -> Option<Tag> {
+        self.tags.get(id.0 as usize).map(|(tag, _)| *tag)
+    }
+
+    /// The blackboard schema of this name.
+    pub fn schema(&self, name: &str) -> Result<&Schema, Fault> {
+        self.schemas.named(name)
+    }
+
+    /// The channel of this name: `Sight`, `Weapon`, `Projectile`, `Body` or one of the game's.
+    pub fn channel(&self, name: &str) -> Result<Channels, Fault> {
+        self.channels.named(name).copied()
+    }
+
+    /// The type of ground of this name. Plain ground is `Ground`.
+    pub fn area(&self, name: &str) -> Result<Area, Fault> {
+        self.areas.named(name).copied()
+    }
+
+    /// Every type of ground, with its name.
+    pub fn areas(&self) -> impl Iterator<Item = (&str, Area)> {
+        self.areas.iter().map(|(name, area)| (name, *area))
+    }
+
+    /// The navigation filter of this name. The one that passes everything is `Default`.
+    pub fn filter(&self, name: &str) -> Result<FilterId, Fault> {
+        Ok(FilterId(self.filter_names.resolve(name)? as u16))
+    }
+
+    /// The name and settings of each navmesh. Definitions that name none get one, `Default`,
+    /// which fits their largest archetype.
+    pub fn meshes(&self) -> impl Iterator<Item = (&str, &BakeSettings)> {
+        self.meshes.iter()
+    }
+
+    /// Whether a tree written for `needed` can run on a blackboard of `schema`.
+    pub(crate) fn fits(&self, schema: &Schema, needed: &Schema) -> bool {
+        needed.keys().len() == 1 || schema.extends(needed)
+    }
+}
+
+impl blackboard::Names for Catalog {
+    fn class(&self, name: &str) -> Option<ClassId> {
+        self.classes.index(name).map(ClassId)
+    }
+
+    fn tag(&self, name: &str) -> Option<TagId> {
+        self.library.tag(name).map(|tag| TagId(tag.index() as u32))
+    }
+}

@@ -1,0 +1,41 @@
+//! Definitions: plain data with names, checked once into a [`Catalog`] of indices.
+
+mod archetype;
+mod catalog;
+mod combat;
+mod draft;
+mod fault;
+mod filter;
+mod game;
+mod montage;
+mod ranged;
+mod sound;
+mod table;
+mod weapon;
+
+pub(crate) use archetype::Kind;
+pub use archetype::{Archetype, AutoPossess, Body};
+pub use catalog::Catalog;
+pub use combat::CombatDef;
+pub(crate) use combat::found_in;
+pub(crate) use draft::{Draft, first_ability_fault};
+pub(crate) use fault::nearest;
+pub use fault::{DefinitionError, DefinitionErrors, Fault, Section};
+pub use filter::{FilterDef, FilterId};
+pub use game::Game;
+pub use montage::{Clip, MontageDef, Notify, Window};
+pub(crate) use montage::{Moment, Stretch};
+pub use ranged::{BlastDef, ProjectileDef};
+pub use sound::SoundDef;
+pub(crate) use table::Table;
+pub(crate) use weapon::Weapon;
+pub use weapon::{Grip, GripKey, WeaponDef};
+
+/// A hash of a value's serialised form, which is the same on every platform.
+pub(crate) fn fingerprint(value: &impl serde::Serialize) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&to_bytes(value))
+}
+
+pub(crate) fn to_bytes(value: &impl serde::Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("the facade's own types hold nothing that postcard refuses")
+}

@@ -1,0 +1,193 @@
+//! Montages as a fight uses them: with sounds, weapons and projectiles on their timelines.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::combat::find_tag;
+use super::sound::Sound;
+use super::weapon::Weapon;
+use super::{BlastDef, Fault, ProjectileDef, Table, WeaponDef, fingerprint, first_ability_fault};
+use crate::gas_lite::{Library, Magnitude, Recipe, RecipeDef, Tag};
+use crate::geometry::ActorId;
+use crate::import::{Cause, ImportError, Rig, RootSettings};
+use crate::motion_warp::{self, MontageError, RootKey};
+
+/// A montage's timeline.
+pub type MontageDef = motion_warp::MontageDef<Notify, Window>;
+
+/// What happens at one moment of a montage.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Notify {
+    /// Asks for the sound of this name.
+    Sound(String),
+    /// Sends the cue with this tag.
+    Cue(String),
+    /// Sends the actor the gameplay event with this tag, for its abilities to act on.
+    Event(String),
+    /// Launches a projectile.
+    Projectile(ProjectileDef),
+    /// Hits an area.
+    Area(BlastDef),
+    /// Only tells the game, by this name.
+    Named(String),
+}
+
+/// What holds for a span of a montage.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Window {
+    /// A weapon is live.
+    Weapon(WeaponDef),
+    /// Only tells the game when it opens and closes, by this name.
+    Named(String),
+}
+
+/// The glTF clip that gives a montage its length, its root motion and its bones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Clip {
+    /// The name of the rig that has it.
+    pub rig: String,
+    /// Its name in that rig.
+    pub name: String,
+    /// Which part of its motion moves the actor.
+    #[serde(default)]
+    pub root: RootSettings,
+}
+
+impl Clip {
+    /// The clip `name` of the rig `rig`.
+    pub fn new(rig: impl Into<String>, name: impl Into<String>, root: RootSettings) -> Self {
+        let (rig, name) = (rig.into(), name.into());
+        Self { rig, name, root }
+    }
+}
+
+/// A [`Notify`] with its names resolved.
+#[derive(Clone, Debug)]
+pub(crate) enum Moment {
+    Sound(u32),
+    Cue(Tag),
+    Event(Tag),
+    Projectile(ProjectileDef, Recipe),
+    Area(BlastDef, Recipe),
+    Named(Arc<str>),
+}
+
+/// A [`Window`] with its names resolved.
+#[derive(Clone, Debug)]
+pub(crate) enum Stretch {
+    Weapon(Weapon),
+    Named(Arc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Montage {
+    pub timeline: motion_warp::Montage<Notify, Window>,
+    /// In the order of the timeline's notifies.
+    pub moments: Vec<Moment>,
+    /// In the order of the timeline's windows.
+    pub stretches: Vec<Stretch>,
+    /// What players know it by. It comes from the name, so it outlasts a change of definitions.
+    pub key: u64,
+    pub fingerprint: u64,
+}
+
+/// What a montage may name.
+pub(crate) struct MontageNames<'a> {
+    pub library: &'a Library<ActorId>,
+    pub sounds: &'a Table<Sound>,
+    pub rigs: &'a Table<Arc<Rig>>,
+}
+
+impl MontageNames<'_> {
+    pub fn check(&self, name: &str, def: &MontageDef, clip: Option<&Clip>) -> Result<Montage, Fault> {
+        let mut def = def.clone();
+        if let Some(clip) = clip {
+            let track = self.rigs.named(&clip.rig)?.root_track(&clip.name, &clip.root);
+            let keys = track.map_err(import_fault)?.into_iter().map(|key| RootKey {
+                yaw_degrees: key.yaw.to_degrees(),
+                ..RootKey::new(key.time, key.position)
+            });
+            def.root = keys.collect();
+            def.length = def.root.last().map_or(0.0, |key| key.time);
+        }
+        let moments = def.notifies.iter().map(|notify| self.moment(&notify.payload));
+        let moments = moments.collect::<Result<_, _>>()?;
+        let stretches = def.windows.iter().map(|window| self.stretch(&window.payload, clip));
+        let stretches: Vec<_> = stretches.collect::<Result<_, _>>()?;
+        let grips = stretches.iter().map(|stretch| match stretch {
+            Stretch::Weapon(weapon) => weapon.grip.as_ref(),
+            Stretch::Named(_) => None,
+        });
+        Ok(Montage {
+            key: fingerprint(&name),
+            fingerprint: fingerprint(&(&def, grips.collect::<Vec<_>>())),
+            timeline: motion_warp::Montage::new(def).map_err(timeline_fault)?,
+            moments,
+            stretches,
+        })
+    }
+
+    fn moment(&self, notify: &Notify) -> Result<Moment, Fault> {
+        Ok(match notify {
+            Notify::Sound(name) => Moment::Sound(self.sounds.resolve(name)?),
+            Notify::Cue(tag) => Moment::Cue(find_tag(self.library, tag)?),
+            Notify::Event(tag) => Moment::Event(find_tag(self.library, tag)?),
+            Notify::Projectile(def) => {
+                def.check()?;
+                Moment::Projectile(def.clone(), self.recipe(&def.effect, &def.set_by_caller)?)
+            }
+            Notify::Area(def) => {
+                def.check()?;
+                Moment::Area(def.clone(), self.recipe(&def.effect, &def.set_by_caller)?)
+            }
+            Notify::Named(name) => Moment::Named(name.as_str().into()),
+        })
+    }
+
+    fn recipe(&self, effect: &str, numbers: &BTreeMap<String, Magnitude>) -> Result<Recipe, Fault> {
+        let def = RecipeDef {
+            effect: effect.to_owned(),
+            set_by_caller: numbers.clone(),
+        };
+        let recipe = self.library.recipe(&def);
+        recipe.map_err(first_ability_fault)
+    }
+
+    fn stretch(&self, window: &Window, clip: Option<&Clip>) -> Result<Stretch, Fault> {
+        let bone_track = |bone: &str| {
+            let no_clip = || Fault::about(bone, "a bone needs the montage to name its `clip`");
+            let clip = clip.ok_or_else(no_clip)?;
+            let track = self.rigs.named(&clip.rig)?.bone_track(&clip.name, bone, &clip.root);
+            track.map_err(import_fault)
+        };
+        Ok(match window {
+            Window::Weapon(def) => Stretch::Weapon(Weapon::new(def, bone_track)?),
+            Window::Named(name) => Stretch::Named(name.as_str().into()),
+        })
+    }
+}
+
+fn import_fault(error: ImportError) -> Fault {
+    match &error.cause {
+        Cause::UnknownClip { name, valid } => Fault::unknown("clip", name, valid),
+        Cause::UnknownBone { name, valid } => Fault::unknown("bone", name, valid),
+        _ => Fault::about("clip", error),
+    }
+}
+
+fn timeline_fault(error: MontageError) -> Fault {
+    match &error {
+        MontageError::UnknownSection { name, known } => Fault::unknown("section", name, known),
+        MontageError::DuplicateSection { name } => Fault::about(name, &error),
+        MontageError::OutOfRange { field, .. } | MontageError::EmptyWindow { field, .. } => {
+            Fault::about(field.split('[').next().unwrap_or(field), &error)
+        }
+        _ => Fault::new(error),
+    }
+}

@@ -1,0 +1,112 @@
+//! The default geometry: triangles under parry3d's bounding volume trees.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::math::Pose;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::query::{self, Ray, RayCast, ShapeCastOptions};
+use parry3d::shape::Triangle;
+
+use super::{Channels, Geometry, Probe, Solid};
+
+/// Triangles that come and go together: the level, a chunk or an obstacle.
+#[derive(Debug)]
+pub(crate) struct Collider {
+    faces: Vec<(Triangle, Channels)>,
+    tree: Bvh,
+}
+
+impl Collider {
+    pub fn new(faces: impl IntoIterator<Item = ([Vec3; 3], Channels)>) -> Self {
+        let faces: Vec<_> = faces
+            .into_iter()
+            .filter(|(_, channels)| !channels.is_empty())
+            .map(|([a, b, c], channels)| (Triangle::new(a, b, c), channels))
+            .filter(|(triangle, _)| triangle.scaled_normal() != Vec3::ZERO)
+            .collect();
+        let bounds = faces.iter().map(|(triangle, _)| triangle.local_aabb());
+        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate());
+        Self { faces, tree }
+    }
+
+    fn blocking(&self, face: u32, channels: Channels) -> Option<&Triangle> {
+        let (triangle, blocks) = &self.faces[face as usize];
+        blocks.intersects(channels).then_some(triangle)
+    }
+}
+
+/// Every collider of a world. Answers do not depend on the order of the colliders.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Colliders {
+    colliders: Vec<Arc<Collider>>,
+    tree: Bvh,
+}
+
+impl Colliders {
+    pub fn new(colliders: impl IntoIterator<Item = Arc<Collider>>) -> Self {
+        let solid = |collider: &Arc<Collider>| !collider.faces.is_empty();
+        let colliders: Vec<_> = colliders.into_iter().filter(solid).collect();
+        let bounds = colliders.iter().map(|collider| collider.tree.root_aabb());
+        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate());
+        Self { colliders, tree }
+    }
+
+    /// The blocking triangles whose bounds meet `bounds`.
+    fn near<'a>(&'a self, bounds: &'a Aabb, on: Channels) -> impl Iterator<Item = &'a Triangle> {
+        self.tree.intersect_aabb(bounds).flat_map(move |index| {
+            let collider = &self.colliders[index as usize];
+            let faces = collider.tree.intersect_aabb(bounds);
+            faces.filter_map(move |face| collider.blocking(face, on))
+        })
+    }
+}
+
+/// Up to this many metres, the box round a ray holds so little that comparing boxes is quicker
+/// than casting the ray at each.
+const SHORT_RAY: f32 = 12.0;
+
+impl Geometry for Colliders {
+    fn ray(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
+        let ray = Ray::new(from, to - from);
+        let hit = |triangle: &Triangle| triangle.cast_local_ray(&ray, 1.0, true);
+        if ray.dir.length_squared() <= SHORT_RAY * SHORT_RAY {
+            let bounds = Aabb::new(from.min(to), from.max(to));
+            let near = self.near(&bounds, probe.channels);
+            return near.filter_map(hit).reduce(f32::min);
+        }
+        let first = self.tree.cast_ray(&ray, 1.0, |index, nearest| {
+            let collider = &self.colliders[index as usize];
+            let face = |face, _| hit(collider.blocking(face, probe.channels)?);
+            Some(collider.tree.cast_ray(&ray, nearest, face)?.1)
+        });
+        first.map(|(_, share)| share)
+    }
+
+    fn sweep(&self, solid: Solid, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
+        solid.with_shape(|shape| {
+            let (start, end) = (Pose::from_translation(from), Pose::from_translation(to));
+            let bounds = shape.compute_aabb(&start).merged(&shape.compute_aabb(&end));
+            let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+            let (still, way) = (Pose::IDENTITY, to - from);
+            self.near(&bounds, probe.channels)
+                .filter_map(|face| {
+                    query::cast_shapes(&start, way, shape, &still, Vec3::ZERO, face, options).ok()?
+                })
+                .map(|hit| hit.time_of_impact)
+                .reduce(f32::min)
+        })
+    }
+
+    fn overlaps(&self, solid: Solid, center: Vec3, probe: Probe<'_>) -> bool {
+        solid.with_shape(|shape| {
+            let pose = Pose::from_translation(center);
+            let bounds = shape.compute_aabb(&pose);
+            self.near(&bounds, probe.channels).any(|face| {
+                query::intersection_test(&pose, shape, &Pose::IDENTITY, face)
+                    .is_ok_and(|found| found.intersecting)
+            })
+        })
+    }
+}

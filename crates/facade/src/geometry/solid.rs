@@ -1,0 +1,42 @@
+//! The shapes that can be swept and overlapped.
+
+use glam::Vec3;
+use parry3d::shape::{Ball, Capsule, Cuboid, Shape};
+use serde::{Deserialize, Serialize};
+
+/// An upright shape around a centre, in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Solid {
+    /// A ball.
+    Sphere {
+        /// Its radius.
+        radius: f32,
+    },
+    /// A box along the world's axes.
+    Box {
+        /// Half its size on each axis.
+        half_extents: Vec3,
+    },
+    /// A standing capsule.
+    Capsule {
+        /// Its radius.
+        radius: f32,
+        /// Half its height, caps included.
+        half_height: f32,
+    },
+}
+
+impl Solid {
+    /// Lends the same shape as parry3d's, without allocating.
+    pub fn with_shape<R>(self, using: impl FnOnce(&dyn Shape) -> R) -> R {
+        match self {
+            Self::Sphere { radius } => using(&Ball::new(radius)),
+            Self::Box { half_extents } => using(&Cuboid::new(half_extents)),
+            Self::Capsule {
+                radius,
+                half_height,
+            } => using(&Capsule::new_y((half_height - radius).max(0.0), radius)),
+        }
+    }
+}

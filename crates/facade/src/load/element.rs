@@ -1,0 +1,144 @@
+//! `Kind(field: value, ...)`, whose fields are shared out among several readers.
+
+use serde::de::{self, DeserializeOwned, Visitor};
+
+use super::mistake::Mistake;
+use super::span::{Span, error_offset, options};
+use crate::defs::{Fault, nearest};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Element {
+    pub span: Span,
+    /// The names and values that no reader has taken yet.
+    fields: Vec<(Span, Span)>,
+    /// The names that readers have asked for, from which a misspelt one is corrected.
+    known: Vec<&'static str>,
+}
+
+impl Element {
+    pub fn new(span: &Span) -> Result<Self, Mistake> {
+        let fields = span.fields()?;
+        let mut seen = std::collections::BTreeSet::new();
+        if let Some((name, _)) = fields.iter().find(|(name, _)| !seen.insert(name.text())) {
+            return Err(name.mistake(format!("field `{}` is given twice", name.text())));
+        }
+        Ok(Self {
+            span: span.clone(),
+            fields,
+            known: Vec::new(),
+        })
+    }
+
+    /// Takes the value of one field.
+    pub fn field(&mut self, name: &'static str) -> Option<Span> {
+        self.known.push(name);
+        let index = self.fields.iter().position(|(key, _)| key.text() == name)?;
+        Some(self.fields.remove(index).1)
+    }
+
+    /// Takes the value of a field that must be there.
+    pub fn required(&mut self, name: &'static str) -> Result<Span, Mistake> {
+        let value = self.field(name);
+        value.ok_or_else(|| self.span.mistake(format!("field `{name}` is missing")))
+    }
+
+    /// Takes and reads one field.
+    pub fn parse<T: DeserializeOwned>(&mut self, name: &'static str) -> Result<Option<T>, Mistake> {
+        self.field(name).map(|value| value.parse()).transpose()
+    }
+
+    /// Takes the items of a field that holds a list, or none if it is absent.
+    pub fn items(&mut self, name: &'static str) -> Result<Vec<Span>, Mistake> {
+        self.field(name).map_or(Ok(Vec::new()), |list| list.items())
+    }
+
+    /// Adds the fields of `parent` that this element does not give itself.
+    pub fn inherit(&mut self, parent: &Self) {
+        for (name, value) in &parent.fields {
+            if self.fields.iter().all(|(own, _)| own.text() != name.text()) {
+                self.fields.push((name.clone(), value.clone()));
+            }
+        }
+    }
+
+    /// Points at what `fault` is about among the fields not yet taken, or else at the kind.
+    pub fn blame(&self, fault: &Fault) -> Mistake {
+        let mentions = |part: &&Span| fault.name.as_ref().is_some_and(|name| part.mention(name).is_some());
+        let mut parts = self.fields.iter().flat_map(|(name, value)| [value, name]);
+        parts.find(mentions).unwrap_or(&self.span.kind()).blame(fault)
+    }
+
+    /// Takes the fields that the struct `T` declares, and reads them as a `T`.
+    pub fn take<T: DeserializeOwned>(&mut self) -> Result<T, Mistake> {
+        let mut text = String::from("(");
+        let mut starts = Vec::new();
+        for &name in declared_fields::<T>() {
+            if let Some(value) = self.field(name) {
+                text += name;
+                text += ":";
+                let start = text.len();
+                text += value.text();
+                text += "\n,";
+                starts.push((start..text.len(), value));
+            }
+        }
+        text += ")";
+        options().from_str(&text).map_err(|error| {
+            let offset = error_offset(&text, &error);
+            match starts.iter().find(|(bytes, _)| bytes.contains(&offset)) {
+                Some((bytes, value)) => value.explain(offset - bytes.start, error.code),
+                None => self.span.mistake(error.code),
+            }
+        })
+    }
+
+    /// Reads all remaining fields as the struct `T`.
+    pub fn take_rest<T: DeserializeOwned>(&mut self) -> Result<T, Vec<Mistake>> {
+        let taken = self.take();
+        // A misspelt field explains a missing one, so it goes first.
+        self.finish()?;
+        Ok(taken?)
+    }
+
+    /// Complains of each field that no reader took.
+    pub fn finish(&self) -> Result<(), Vec<Mistake>> {
+        let unknown = self.fields.iter().map(|(name, _)| {
+            let (text, known) = (name.text(), self.known.join(", "));
+            name.mistake(format!("unknown field `{text}` (there are: {known})"))
+                .suggesting(nearest(text, self.known.iter().copied()))
+        });
+        if self.fields.is_empty() { Ok(()) } else { Err(unknown.collect()) }
+    }
+}
+
+/// The field names of a struct that derives `Deserialize`; none for any other type.
+pub(crate) fn declared_fields<T: DeserializeOwned>() -> &'static [&'static str] {
+    struct Asker<'a>(&'a mut &'static [&'static str]);
+
+    impl<'de> de::Deserializer<'de> for Asker<'_> {
+        type Error = de::value::Error;
+
+        fn deserialize_struct<V: Visitor<'de>>(
+            self,
+            _: &'static str,
+            fields: &'static [&'static str],
+            visitor: V,
+        ) -> Result<V::Value, Self::Error> {
+            *self.0 = fields;
+            self.deserialize_any(visitor)
+        }
+
+        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+            Err(de::Error::custom("only the names are wanted"))
+        }
+
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+            unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+        }
+    }
+
+    let mut fields: &[&str] = &[];
+    let _ = T::deserialize(Asker(&mut fields));
+    fields
+}

@@ -1,0 +1,63 @@
+//! Finds the place in the files of a fault that checking found.
+
+use super::reading::Entry;
+use super::{Mistake, Reading, Span};
+use crate::defs::{DefinitionError, Section};
+use crate::gas_lite::NameKind;
+
+pub(super) fn locate(reading: &Reading<'_>, error: &DefinitionError) -> Mistake {
+    let entries = reading.entries(field_of(error.section));
+    let entry = entries.iter().find(|entry| entry.name == error.definition);
+    let part = entry.map(|entry| part_of(entry, error));
+    let mention = |span: &Span| span.mention(error.fault.name.as_ref()?);
+    // What an archetype inherits, and what is in no named definition, may stand anywhere.
+    let is_elsewhere = entry.is_none() || error.section == Section::Archetype;
+    let elsewhere = || {
+        let values = entries.iter().map(|entry| &entry.value).chain(&reading.documents);
+        values.filter(|_| is_elsewhere).find_map(mention)
+    };
+    match (part.as_ref().and_then(mention).or_else(elsewhere), part, entry) {
+        (Some(mention), ..) => mention.blame(&error.fault),
+        (_, Some(part), _) if error.section == Section::Tree || !error.path.is_empty() => part.blame(&error.fault),
+        (_, _, Some(entry)) => entry.key.blame(&error.fault),
+        _ => reading.documents[reading.documents.len() - 1].mistake(error),
+    }
+}
+
+fn field_of(section: Section) -> &'static str {
+    match section {
+        Section::Archetype => "archetypes",
+        Section::Schema => "schemas",
+        Section::Tree => "trees",
+        Section::Query => "queries",
+        Section::Montage => "montages",
+        Section::Sound => "sounds",
+        Section::Mesh => "meshes",
+        Section::Filter => "filters",
+        Section::TagQuery => "tag_queries",
+        Section::Abilities(NameKind::Attribute) => "attributes",
+        Section::Abilities(NameKind::Effect) => "effects",
+        Section::Abilities(NameKind::Ability) => "abilities",
+        Section::Abilities(NameKind::Set) => "sets",
+        Section::Abilities(NameKind::SoundGroup) => "sound_groups",
+        _ => "",
+    }
+}
+
+/// Follows the error's path for as far as this definition's own text goes.
+fn part_of(entry: &Entry, error: &DefinitionError) -> Span {
+    let field = |span: &Span, name: &str| {
+        let mut fields = span.fields().ok()?.into_iter();
+        fields.find_map(|(key, value)| (key.text() == name).then_some(value))
+    };
+    // A fault with a name and no path is about the tree's schema.
+    let is_in_nodes = error.section == Section::Tree && error.fault.name.is_none();
+    let mut part = field(&entry.value, "top").filter(|_| is_in_nodes).unwrap_or(entry.value.clone());
+    for (name, index) in &error.path {
+        match field(&part, name).and_then(|list| list.items().ok()?.into_iter().nth(*index)) {
+            Some(inner) => part = inner,
+            None => break,
+        }
+    }
+    part
+}

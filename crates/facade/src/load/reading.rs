@@ -1,0 +1,197 @@
+//! One load: the files that were read, what they hold, and the mistakes so far.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use miette::NamedSource;
+
+use super::files::{tidy, too_large};
+use super::mistake::Mistakes;
+use super::{Element, Files, LoadError, Mistake, Span};
+use crate::defs::nearest;
+use crate::import::{ImportError, limits};
+
+/// The largest RON or CSV file, in bytes.
+pub const FILE_LIMIT: u64 = 16 << 20;
+
+/// The most files that may include one another in a chain.
+pub const INCLUDE_LIMIT: usize = 32;
+
+/// The fields of a file that are maps from names to definitions.
+pub(super) const NAMED: [&str; 15] = [
+    "abilities", "archetypes", "attributes", "effects", "filters", "meshes", "montages", "queries", "rigs", "schemas",
+    "sets", "sound_groups", "sounds", "tag_queries", "trees",
+];
+
+/// The fields that are lists, which are joined across files.
+const LISTED: [&str; 5] = ["areas", "channels", "curves", "disabling_tags", "tags"];
+
+/// The fields that only one file may have.
+const SINGLE: [&str; 2] = ["attitudes", "combat"];
+
+/// One definition in a file.
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub name: String,
+    pub key: Span,
+    pub value: Span,
+}
+
+pub(crate) struct Reading<'a> {
+    files: &'a dyn Files,
+    pub mistakes: Mistakes,
+    /// The path of every file that was read, the first file's first.
+    pub paths: Vec<PathBuf>,
+    /// The `scenario` field of the first file.
+    pub scenario: Option<Span>,
+    pub(super) documents: Vec<Span>,
+    named: BTreeMap<&'static str, Vec<Entry>>,
+    values: BTreeMap<&'static str, Vec<Span>>,
+}
+
+impl<'a> Reading<'a> {
+    /// Reads a file and all that it includes, as far as telling their definitions apart.
+    pub fn start(files: &'a dyn Files, path: &Path) -> Result<Self, LoadError> {
+        let mut reading = Self {
+            files,
+            mistakes: Mistakes::default(),
+            paths: Vec::new(),
+            scenario: None,
+            documents: Vec::new(),
+            named: BTreeMap::new(),
+            values: BTreeMap::new(),
+        };
+        let path = tidy(path);
+        let text = reading.text_at(&path).map_err(|(cause, suggestion)| {
+            Mistake::about_file(&path.to_string_lossy(), cause).suggesting(suggestion)
+        })?;
+        let read = reading.document(text, &mut vec![path]);
+        reading.mistakes.note(read);
+        reading.mistakes.check()?;
+        Ok(reading)
+    }
+
+    /// `value`, unless a mistake was found.
+    pub fn finish<T>(self, value: Option<T>) -> Result<T, LoadError> {
+        self.mistakes.check()?;
+        Ok(value.ok_or_else(|| Mistake::about_file(&self.paths[0].to_string_lossy(), "it cannot be loaded"))?)
+    }
+
+    pub(super) fn entries(&self, section: &str) -> Vec<Entry> {
+        self.named.get(section).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn values(&self, section: &str) -> Vec<Span> {
+        self.values.get(section).cloned().unwrap_or_default()
+    }
+
+    /// `chain` is the files that led here, ending with this one.
+    fn document(&mut self, text: String, chain: &mut Vec<PathBuf>) -> Result<(), Vec<Mistake>> {
+        let name = chain[chain.len() - 1].to_string_lossy();
+        let span = Span::whole(Arc::new(NamedSource::new(name, text)))?;
+        let mut file = Element::new(&span)?;
+        for include in file.items("include")? {
+            let included = self.include(&include, chain);
+            self.mistakes.note(included);
+        }
+        self.documents.push(span);
+        // A scenario may include another for its definitions.
+        self.scenario = file.field("scenario");
+        for section in LISTED {
+            self.values.entry(section).or_default().extend(file.items(section)?);
+        }
+        for section in SINGLE {
+            let values = self.values.entry(section).or_default();
+            values.extend(file.field(section));
+            if let [first, second, ..] = &values[..] {
+                return Err(second.mistake(format!("`{section}` is already given in {}", first.file())).into());
+            }
+        }
+        for section in NAMED {
+            for (key, value) in file.field(section).map_or(Ok(Vec::new()), |map| map.entries())? {
+                let (name, entries) = (key.parse::<String>()?, self.named.entry(section).or_default());
+                match entries.iter().find(|entry| entry.name == name) {
+                    Some(first) => self.mistakes.add(key.mistake(format!("`{name}` is already defined in {}", first.key.file()))),
+                    None => entries.push(Entry { name, key, value }),
+                }
+            }
+        }
+        file.finish()
+    }
+
+    fn include(&mut self, name: &Span, chain: &mut Vec<PathBuf>) -> Result<(), Vec<Mistake>> {
+        let path = path_in(name)?;
+        if chain.contains(&path) {
+            let names: Vec<_> = chain.iter().chain([&path]).map(|path| path.to_string_lossy()).collect();
+            return Err(name.mistake(format!("the files include each other in a cycle: {}", names.join(" > "))).into());
+        }
+        if chain.len() >= INCLUDE_LIMIT {
+            return Err(name.mistake(format!("includes are nested more than {INCLUDE_LIMIT} deep")).into());
+        }
+        if self.paths.contains(&path) {
+            return Ok(());
+        }
+        let text = self.text(name)?;
+        chain.push(path);
+        let read = self.document(text, chain);
+        chain.pop();
+        read
+    }
+
+    /// The text of the file that a string names.
+    pub(super) fn text(&mut self, name: &Span) -> Result<String, Mistake> {
+        let text = self.text_at(&path_in(name)?);
+        text.map_err(|(cause, suggestion)| name.mistake(cause).suggesting(suggestion))
+    }
+
+    fn text_at(&mut self, path: &Path) -> Result<String, (String, Option<String>)> {
+        let bytes = self.bytes_at(path, FILE_LIMIT).map_err(|error| self.explain(path, &error))?;
+        let text = str::from_utf8(&bytes).map_err(|error| (format!("`{}` is not UTF-8 text: {error}", path.display()), None))?;
+        Ok(text.trim_start_matches('\u{feff}').to_owned())
+    }
+
+    fn bytes_at(&mut self, path: &Path, limit: u64) -> io::Result<Cow<'a, [u8]>> {
+        let bytes = self.files.read(path, limit)?;
+        if bytes.len() as u64 > limit {
+            return Err(too_large(limit));
+        }
+        if !self.paths.iter().any(|read| read == path) {
+            self.paths.push(path.to_owned());
+        }
+        Ok(bytes)
+    }
+
+    /// The cause, and the nearest name in the same folder.
+    fn explain(&self, path: &Path, error: &io::Error) -> (String, Option<String>) {
+        if error.kind() != io::ErrorKind::NotFound {
+            return (format!("cannot read `{}`: {error}", path.display()), None);
+        }
+        let siblings = self.files.names_in(path.parent().unwrap_or(path));
+        let suggestion = nearest(&path.file_name().unwrap_or_default().to_string_lossy(), siblings);
+        (format!("there is no file `{}`", path.display()), suggestion)
+    }
+
+    /// Imports the OBJ or glTF file that a string names, with the buffers that it names in turn.
+    pub fn import<T>(
+        &mut self,
+        name: &Span,
+        import: impl FnOnce(&Path, &[u8], &mut dyn FnMut(&Path) -> io::Result<Vec<u8>>) -> Result<T, ImportError>,
+    ) -> Result<T, Mistake> {
+        let path = path_in(name)?;
+        let bytes = self.bytes_at(&path, limits::FILE_BYTES).map_err(|error| {
+            let (cause, suggestion) = self.explain(&path, &error);
+            name.mistake(cause).suggesting(suggestion)
+        })?;
+        let mut buffer = |path: &Path| self.bytes_at(&tidy(path), limits::FILE_BYTES).map(Cow::into_owned);
+        import(&path, &bytes, &mut buffer).map_err(|error| name.mistake(error))
+    }
+}
+
+/// The path that a string names, which is relative to the string's own file.
+pub(super) fn path_in(name: &Span) -> Result<PathBuf, Mistake> {
+    let folder = Path::new(name.file()).parent().unwrap_or(Path::new(""));
+    Ok(tidy(&folder.join(name.parse::<String>()?.replace('\\', "/"))))
+}

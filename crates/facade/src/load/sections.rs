@@ -1,0 +1,117 @@
+//! Reads the definitions that are plain data.
+//!
+//! One that cannot be read is added with its defaults, so that what names it is not blamed too.
+
+use serde::de::DeserializeOwned;
+
+use super::reading::{Entry, path_in};
+use super::{Element, Mistake, Reading, Span};
+use crate::blackboard::SchemaDef;
+use crate::defs::Game;
+use crate::gas_lite::{CurveTable, CurveTableDef};
+use crate::import::{ImportSettings, Rig};
+use crate::nodes::Blueprint;
+
+pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint<G>) {
+    read_abilities(reading, blueprint);
+    for name in strings(reading, "areas") {
+        blueprint.area(&name);
+    }
+    for name in strings(reading, "channels") {
+        blueprint.channel(&name);
+    }
+    for value in reading.values("combat") {
+        *blueprint.combat() = record(reading, &value);
+    }
+    for value in reading.values("attitudes") {
+        *blueprint.attitudes() = record(reading, &value);
+    }
+    for (name, sound) in records(reading, "sounds") {
+        blueprint.sound(&name, sound);
+    }
+    for (name, settings) in records(reading, "meshes") {
+        blueprint.mesh(&name, settings);
+    }
+    for (name, filter) in records(reading, "filters") {
+        blueprint.filter(&name, filter);
+    }
+    for Entry { name, value, .. } in reading.entries("tag_queries") {
+        blueprint.tag_query(&name, reading.mistakes.note(value.parse()).unwrap_or_default());
+    }
+    for Entry { name, value, .. } in reading.entries("schemas") {
+        let schema = schema(&name, &value);
+        blueprint.schema(reading.mistakes.note(schema).unwrap_or(SchemaDef::new(&name)));
+    }
+    for Entry { name, value, .. } in reading.entries("rigs") {
+        let rig = rig(reading, &value);
+        reading.mistakes.note(rig).map(|rig| blueprint.rig(&name, rig));
+    }
+    for Entry { name, value, .. } in reading.entries("montages") {
+        let montage = || {
+            let mut element = Element::new(&value)?;
+            Ok::<_, Vec<Mistake>>((element.parse("clip")?, element.take_rest()?))
+        };
+        let (clip, timeline) = reading.mistakes.note(montage()).unwrap_or_default();
+        blueprint.montage(&name, timeline, clip);
+    }
+}
+
+fn read_abilities<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint<G>) {
+    let library = blueprint.abilities();
+    library.require_declared_tags = true;
+    library.tags = strings(reading, "tags");
+    library.disabling_tags = strings(reading, "disabling_tags");
+    macro_rules! named {
+        ($($section:ident: $def:ident),*) => {$(
+            let defs = records(reading, stringify!($section)).into_iter();
+            library.$section = defs.map(|(name, def)| crate::gas_lite::$def { name, ..def }).collect();
+        )*};
+    }
+    named!(attributes: AttributeDef, effects: EffectDef, abilities: AbilityDef, sets: SetDef, sound_groups: SoundGroupDef);
+    for value in reading.values("curves") {
+        let table = curve_table(reading, &value);
+        library.curve_tables.extend(reading.mistakes.note(table));
+    }
+}
+
+fn strings(reading: &Reading<'_>, section: &str) -> Vec<String> {
+    let values = reading.values(section).into_iter();
+    values.filter_map(|value| reading.mistakes.note(value.parse())).collect()
+}
+
+fn record<T: DeserializeOwned + Default>(reading: &Reading<'_>, value: &Span) -> T {
+    let read = || Element::new(value)?.take_rest();
+    reading.mistakes.note(read()).unwrap_or_default()
+}
+
+fn records<T: DeserializeOwned + Default>(reading: &Reading<'_>, section: &str) -> Vec<(String, T)> {
+    let entries = reading.entries(section).into_iter();
+    entries.map(|entry| (entry.name, record(reading, &entry.value))).collect()
+}
+
+fn schema(name: &str, value: &Span) -> Result<SchemaDef, Vec<Mistake>> {
+    let (mut element, mut schema) = (Element::new(value)?, SchemaDef::new(name));
+    schema.parent = element.parse("parent")?;
+    schema.keys = element.parse("keys")?.unwrap_or_default();
+    element.finish()?;
+    Ok(schema)
+}
+
+fn rig(reading: &mut Reading<'_>, value: &Span) -> Result<Rig, Vec<Mistake>> {
+    let mut element = Element::new(value)?;
+    let file = element.required("file");
+    let settings: ImportSettings = element.take_rest()?;
+    Ok(reading.import(&file?, |path, bytes, buffers| Rig::from_files(path, bytes, &settings, buffers))?)
+}
+
+fn curve_table(reading: &mut Reading<'_>, value: &Span) -> Result<CurveTableDef, Vec<Mistake>> {
+    let mut element = Element::new(value)?;
+    let (file, interpolation) = (element.required("file"), element.parse("interpolation")?.unwrap_or_default());
+    element.finish()?;
+    let file = file?;
+    let (name, csv) = (path_in(&file)?.to_string_lossy().into_owned(), reading.text(&file)?);
+    match CurveTable::parse(&csv, interpolation) {
+        Ok(_) => Ok(CurveTableDef { name, csv, interpolation }),
+        Err(error) => Err(Mistake::at_line(&name, csv, error.line as usize, error.cause).into()),
+    }
+}

@@ -1,0 +1,217 @@
+//! A piece of RON text that knows where it stands, so that whatever is read from it can be
+//! pointed at.
+
+use std::fmt;
+use std::ops::Range;
+
+use ron::error::{Error, SpannedError};
+use ron::extensions::Extensions;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::mistake::{Mistake, Source};
+use crate::defs::{Fault, nearest};
+
+/// How many brackets may be open at once. A level of a tree takes two.
+pub const NESTING_LIMIT: usize = 280;
+
+pub(crate) fn options() -> ron::Options {
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+        // RON counts a bracket and the value inside it.
+        .with_recursion_limit(2 * NESTING_LIMIT)
+}
+
+/// `text` from its first character that is neither white space nor a comment.
+fn skip_blank(text: &str) -> &str {
+    ron::Deserializer::from_str(text).map_or(text, |reader| reader.remainder())
+}
+
+/// One well-formed RON value, or a name within one.
+#[derive(Clone, Debug)]
+pub(crate) struct Span {
+    source: Source,
+    bytes: Range<usize>,
+}
+
+impl Span {
+    /// The value that a file holds. All other spans are cut from it, so they are well formed too.
+    pub fn whole(source: Source) -> Result<Self, Mistake> {
+        let bytes = 0..source.inner().len();
+        let file = Self { source, bytes };
+        file.parse::<IgnoredAny>()?;
+        Ok(file.of(skip_blank(file.text())))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.inner()[self.bytes.clone()]
+    }
+
+    pub fn file(&self) -> &str {
+        self.source.name()
+    }
+
+    /// The span of `part`, which must be a slice of this file's text.
+    fn of(&self, part: &str) -> Self {
+        let start = part.as_ptr().addr() - self.source.inner().as_ptr().addr();
+        Self {
+            source: self.source.clone(),
+            bytes: start..start + part.len(),
+        }
+    }
+
+    /// A mistake that points at the first line of this span.
+    pub fn mistake(&self, cause: impl fmt::Display) -> Mistake {
+        let first_line = self.text().lines().next().unwrap_or_default();
+        Mistake::new(&self.source, self.of(first_line.trim_end()).bytes, cause)
+    }
+
+    /// A mistake that points at the name which `fault` is about, if this value mentions it.
+    pub fn blame(&self, fault: &Fault) -> Mistake {
+        let mention = fault.name.as_ref().and_then(|name| self.mention(name));
+        mention.as_ref().unwrap_or(self).mistake(&fault.cause).suggesting(fault.suggestion.clone())
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
+        let text = self.text();
+        let parsed = options().from_str(text);
+        parsed.map_err(|error| self.explain(error_offset(text, &error), error.code))
+    }
+
+    /// Words RON's `error`, which it met `offset` bytes into this span.
+    pub fn explain(&self, offset: usize, error: Error) -> Mistake {
+        let text = self.text();
+        let rest = &text[text.floor_char_boundary(offset)..];
+        let is_word = |letter: char| letter.is_alphanumeric() || "_.\"-".contains(letter);
+        let word = &rest[..rest.find(|letter| !is_word(letter)).unwrap_or(rest.len())];
+        let (what, found, expected) = match &error {
+            Error::NoSuchEnumVariant { expected, found, .. } => ("choice", found, *expected),
+            Error::NoSuchStructField { expected, found, .. } => ("field", found, *expected),
+            Error::ExceededRecursionLimit => {
+                let cause = format!("nested more than {NESTING_LIMIT} brackets deep");
+                return self.of(word).mistake(cause);
+            }
+            _ if word.is_empty() => return self.of(word).mistake(error),
+            _ => return self.of(word).mistake(format!("{error}, at `{word}`")),
+        };
+        let cause = format!("unknown {what} `{found}` (there are: {})", expected.join(", "));
+        let mistake = self.of(word).mistake(cause);
+        mistake.suggesting(nearest(found, expected.iter().copied()))
+    }
+
+    /// The name before the brackets, as in `Wait(seconds: 1)`. Empty if there is none.
+    pub fn kind(&self) -> Self {
+        self.of(split_name(self.text()).0)
+    }
+
+    /// The items of a `[list]`.
+    pub fn items(&self) -> Result<Vec<Self>, Mistake> {
+        self.split(self.text(), '[', "a list in square brackets", |rest| {
+            let (value, rest) = split_value(rest)?;
+            Some((self.of(value), rest))
+        })
+    }
+
+    /// The keys and values of a `{"name": value}` map.
+    pub fn entries(&self) -> Result<Vec<(Self, Self)>, Mistake> {
+        let expected = "a map such as {\"Name\": (...)}";
+        self.split(self.text(), '{', expected, |rest| self.pair(split_value(rest)?))
+    }
+
+    /// The names and values of `Kind(name: value)`. A bare `Kind` has none.
+    pub fn fields(&self) -> Result<Vec<(Self, Self)>, Mistake> {
+        let (kind, rest) = split_name(self.text());
+        let rest = skip_blank(rest);
+        if rest.is_empty() && kind.starts_with(char::is_alphabetic) {
+            return Ok(Vec::new());
+        }
+        let expected = "named fields in round brackets, as in (name: value)";
+        self.split(rest, '(', expected, |rest| self.pair(split_name(rest)))
+    }
+
+    fn pair<'a>(&self, (key, rest): (&'a str, &'a str)) -> Option<((Self, Self), &'a str)> {
+        let (value, rest) = split_value(skip_blank(skip_blank(rest).strip_prefix(':')?))?;
+        Some(((self.of(key), self.of(value)), rest))
+    }
+
+    fn split<'a, T>(
+        &self,
+        text: &'a str,
+        opening: char,
+        expected: &str,
+        item: impl Fn(&'a str) -> Option<(T, &'a str)>,
+    ) -> Result<Vec<T>, Mistake> {
+        let wrong = |at: &str| self.of(at).mistake(format!("expected {expected}"));
+        let mut rest = text.strip_prefix(opening).ok_or_else(|| wrong(self.text()))?;
+        let mut items = Vec::new();
+        loop {
+            rest = skip_blank(rest);
+            if rest.starts_with([')', ']', '}']) {
+                return Ok(items);
+            }
+            let (found, after) = item(rest).ok_or_else(|| wrong(rest))?;
+            items.push(found);
+            rest = skip_blank(after);
+            rest = rest.strip_prefix(',').unwrap_or(rest);
+        }
+    }
+
+    /// The first place in this value where `name` stands as a string or as the name of a field.
+    pub fn mention(&self, name: &str) -> Option<Self> {
+        if !self.text().contains(name) {
+            return None;
+        }
+        if self.text().trim_end().trim_matches('"') == name {
+            return Some(self.clone());
+        }
+        self.parts().iter().find_map(|part| part.mention(name))
+    }
+
+    /// The keys and values directly inside any kind of brackets.
+    fn parts(&self) -> Vec<Self> {
+        if let Ok(pairs) = self.entries().or_else(|_| self.fields()) {
+            return pairs.into_iter().flat_map(<[Self; 2]>::from).collect();
+        }
+        let tuple = || {
+            let inside = skip_blank(split_name(self.text()).1);
+            let item = |rest| split_value(rest).map(|(value, rest)| (self.of(value), rest));
+            self.split(inside, '(', "", item)
+        };
+        self.items().or_else(|_| tuple()).unwrap_or_default()
+    }
+}
+
+fn split_name(text: &str) -> (&str, &str) {
+    let end = text.find(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    text.split_at(end.unwrap_or(text.len()))
+}
+
+// RON's own `RawValue` would do this, but it parses with a fixed depth too small for deep trees.
+fn split_value(text: &str) -> Option<(&str, &str)> {
+    let mut reader = ron::Deserializer::from_str_with_options(text, &options()).ok()?;
+    IgnoredAny::deserialize(&mut reader).ok()?;
+    Some(text.split_at(text.len() - reader.remainder().len()))
+}
+
+/// How many bytes into `text` the thing that RON complains of starts.
+pub(crate) fn error_offset(text: &str, error: &SpannedError) -> usize {
+    let offset = |position: ron::error::Position| {
+        let lines = text.split_inclusive('\n').take(position.line - 1);
+        let line_start: usize = lines.map(str::len).sum();
+        let letters = text[line_start..].chars().take(position.col - 1);
+        line_start + letters.map(char::len_utf8).sum::<usize>()
+    };
+    // The span covers what RON read last, which may be the blank before the fault.
+    let (start, end) = (offset(error.span.start), offset(error.span.end));
+    let is_about_what_was_read = matches!(
+        error.code,
+        Error::NoSuchEnumVariant { .. }
+            | Error::NoSuchStructField { .. }
+            | Error::DuplicateStructField { .. }
+            | Error::InvalidValueForType { .. }
+            | Error::IntegerOutOfBounds
+            | Error::Message(_)
+    );
+    let from = if is_about_what_was_read { start } else { end };
+    text.len() - skip_blank(&text[from..]).len()
+}

@@ -1,0 +1,143 @@
+//! The shapes that several nodes share.
+
+use serde::Serialize;
+
+use crate::adapters::tree_blackboard::{BoundParam, Param};
+use crate::bt_core::{Memory, Outcome, Service, Status, Task};
+use crate::defs::{Fault, Game};
+use crate::nodes::{AnyService, Call, Mind, Node, TreeBuilder};
+use crate::state::Ticket;
+
+/// `Kind(field: value)`, with the fields that are not at their defaults. A field added in a later
+/// release then changes no description, and so no fingerprint of a saved tree.
+pub(super) fn describe<T: Serialize + Default>(kind: &str, def: &T) -> String {
+    let fields = |def: &T| {
+        let one_field_a_line = ron::ser::PrettyConfig::new().depth_limit(1).indentor("").new_line("\n");
+        ron::ser::to_string_pretty(def, one_field_a_line).unwrap_or_default()
+    };
+    let (given, defaults) = (fields(def), fields(&T::default()));
+    let changed = given.lines().filter(|line| defaults.lines().all(|usual| usual != *line));
+    let changed: Vec<_> = changed.map(|line| line.trim_end_matches(',').replace('"', "")).collect();
+    format!("{kind}({})", changed.join(", "))
+}
+
+/// Binds a parameter that, where it is a constant, may not be negative.
+pub(super) fn amount<G: Game>(tree: &TreeBuilder<'_, G>, field: &str, param: &Param) -> Result<BoundParam, Fault> {
+    if let Param::Constant(value) = param {
+        Fault::unless_non_negative(field, *value)?;
+    }
+    tree.param(param)
+}
+
+/// How far the request of `ticket` has come.
+pub(super) fn progress<G: Game>(call: &Call<'_, '_, G>, ticket: Option<Ticket>) -> Status {
+    let outcome = ticket.and_then(|ticket| call.outcome(ticket));
+    outcome.map_or(Status::InProgress, |outcome| outcome.is_success().into())
+}
+
+pub(super) fn release<G: Game>(call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>) {
+    if let Some(ticket) = ticket.take() {
+        call.release(ticket);
+    }
+}
+
+/// A task that makes one request and ends as that does. `start` may end it at once instead.
+pub(super) fn requesting<G: Game>(
+    description: String,
+    start: impl Fn(&mut Call<'_, '_, G>) -> Result<Ticket, Status> + Send + Sync + 'static,
+) -> Node<G> {
+    watching(description, start, |call, ticket| progress(call, Some(ticket)))
+}
+
+/// A task that holds one ticket for as long as `check` says that it is in progress.
+pub(super) fn watching<G: Game>(
+    description: String,
+    start: impl Fn(&mut Call<'_, '_, G>) -> Result<Ticket, Status> + Send + Sync + 'static,
+    check: impl Fn(&mut Call<'_, '_, G>, Ticket) -> Status + Send + Sync + 'static,
+) -> Node<G> {
+    Node::task(Watching { description, start, check })
+}
+
+struct Watching<Start, Check> {
+    description: String,
+    start: Start,
+    check: Check,
+}
+
+impl<G: Game, Start, Check> Task<Mind<G>> for Watching<Start, Check>
+where
+    Start: Fn(&mut Call<'_, '_, G>) -> Result<Ticket, Status> + Send + Sync + 'static,
+    Check: Fn(&mut Call<'_, '_, G>, Ticket) -> Status + Send + Sync + 'static,
+{
+    type Memory = Option<Ticket>;
+
+    fn describe(&self) -> String {
+        self.description.clone()
+    }
+
+    fn execute(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>) -> Status {
+        let started = (self.start)(call);
+        *ticket = started.ok();
+        started.err().unwrap_or(Status::InProgress)
+    }
+
+    fn ticks(&self) -> bool {
+        true
+    }
+
+    fn tick(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>, _: f32) -> Status {
+        ticket.map_or(Status::Failed, |ticket| (self.check)(call, ticket))
+    }
+
+    fn finished(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>, _: Outcome) {
+        release(call, ticket);
+    }
+}
+
+/// A service that holds a ticket for whatever is `wanted`, and asks anew only when that changes.
+pub(super) fn holding<G: Game, Value: Copy + PartialEq + Send + Sync + 'static>(
+    description: String,
+    wanted: impl Fn(&Call<'_, '_, G>) -> Option<Value> + Send + Sync + 'static,
+    hold: impl Fn(&mut Call<'_, '_, G>, Value) -> Ticket + Send + Sync + 'static,
+) -> AnyService<G>
+where
+    Option<(Value, Ticket)>: Memory,
+{
+    AnyService::new(Holding { description, wanted, hold }).interval(0.0)
+}
+
+struct Holding<Wanted, Hold> {
+    description: String,
+    wanted: Wanted,
+    hold: Hold,
+}
+
+impl<G: Game, Value: Copy + PartialEq, Wanted, Hold> Service<Mind<G>> for Holding<Wanted, Hold>
+where
+    Option<(Value, Ticket)>: Memory,
+    Wanted: Fn(&Call<'_, '_, G>) -> Option<Value> + Send + Sync + 'static,
+    Hold: Fn(&mut Call<'_, '_, G>, Value) -> Ticket + Send + Sync + 'static,
+{
+    type Memory = Option<(Value, Ticket)>;
+
+    fn describe(&self) -> String {
+        self.description.clone()
+    }
+
+    // A later activation does not tick at once unless the interval is 0.
+    fn activate(&self, call: &mut Call<'_, '_, G>, held: &mut Self::Memory) {
+        self.tick(call, held, 0.0);
+    }
+
+    fn tick(&self, call: &mut Call<'_, '_, G>, held: &mut Self::Memory, _: f32) {
+        let wanted = (self.wanted)(call).filter(|_| call.is_active());
+        if wanted != held.map(|(value, _)| value) {
+            self.deactivate(call, held);
+            *held = wanted.map(|value| (value, (self.hold)(call, value)));
+        }
+    }
+
+    fn deactivate(&self, call: &mut Call<'_, '_, G>, held: &mut Self::Memory) {
+        release(call, &mut held.take().map(|(_, ticket)| ticket));
+    }
+}

@@ -1,0 +1,92 @@
+//! Nodes that run environment queries.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::patterns::{describe, release, requesting};
+use super::settings;
+use crate::blackboard::KeyId;
+use crate::bt_core::Service;
+use crate::defs::{Fault, Game};
+use crate::eqs::RunMode;
+use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, Node, TreeBuilder};
+use crate::state::Ticket;
+
+node! {
+    /// A task that runs an environment query and writes the winner to a key. It fails if no item
+    /// passes.
+    RunQuery {
+        /// The name of the query.
+        query: String,
+        /// A Vector key, or an Object key for a query of actors.
+        into: String,
+        /// How the winner is picked. By default as the query says.
+        mode: Option<RunMode>,
+        /// The key that feeds each context. Any other reads the key of its own name.
+        contexts: BTreeMap<String, String>,
+        /// The key that feeds each parameter. Any other keeps its default.
+        params: BTreeMap<String, String>,
+        /// Claims the winner with this radius as it is picked, so that queries which end in one
+        /// step pick apart. A `Claim` service above then keeps the claim and releases it.
+        claim: Option<f32>,
+        /// Clears the key if no item passes.
+        update_on_fail: bool,
+    }
+}
+
+/// [`RunQuery`] as a service, with the same fields: each tick starts a query unless one is
+/// pending.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct QueryService(pub RunQuery);
+
+impl RunQuery {
+    fn resolve<G: Game>(&self, tree: &TreeBuilder<'_, G>) -> Result<BoundQuery, Fault> {
+        let mut query = tree.query(&self.query, &self.contexts, &self.params)?;
+        query.mode = self.mode;
+        query.claim = self.claim.map(|radius| Fault::unless_non_negative("claim", radius)).transpose()?;
+        query.delivery.into = Some(KeyId::from(tree.place(&self.into)?).index() as u8);
+        query.delivery.clear_on_fail = self.update_on_fail;
+        Ok(query)
+    }
+}
+
+pub(super) fn start<G: Game>(call: &mut Call<'_, '_, G>, query: &BoundQuery) -> Ticket {
+    let random = call.random_bits();
+    call.run_query(query, random)
+}
+
+impl<G: Game> Bind<G, Node<G>> for RunQuery {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
+        let query = self.resolve(tree)?;
+        Ok(requesting(describe("RunEQSQuery", self), move |call| Ok(start(call, &query))))
+    }
+}
+
+impl<G: Game> Bind<G, AnyService<G>> for QueryService {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
+        Ok(AnyService::new(Asking(describe("RunEQS", &self.0), self.0.resolve(tree)?)))
+    }
+}
+
+struct Asking(String, BoundQuery);
+
+impl<G: Game> Service<Mind<G>> for Asking {
+    type Memory = Option<Ticket>;
+
+    fn describe(&self) -> String {
+        self.0.clone()
+    }
+
+    fn tick(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>, _: f32) {
+        if ticket.is_none_or(|ticket| call.outcome(ticket).is_some()) {
+            release(call, ticket);
+            *ticket = Some(start(call, &self.1));
+        }
+    }
+
+    fn deactivate(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>) {
+        release(call, ticket);
+    }
+}

@@ -1,0 +1,177 @@
+//! Nodes that read the senses and feed them.
+
+use glam::Vec3;
+
+use super::patterns::{amount, describe};
+use super::settings;
+use crate::adapters::tree_blackboard::{BoundParam, Param};
+use crate::blackboard::{Key, Object};
+use crate::bt_core::{Service, Status, Task};
+use crate::commands::Command;
+use crate::defs::{Fault, Game};
+use crate::nodes::{AnyService, Bind, Call, Mind, Node, TreeBuilder};
+use crate::perception::{Broadcast, Noise, Sense, Tag};
+
+node! {
+    /// A service that writes where one sense last reported something. It writes each report once,
+    /// so a tree may clear the key when it has dealt with it.
+    Stimulus {
+        /// The sense. Default `Hearing`.
+        sense: Sense = Sense::Hearing,
+        /// A Vector key.
+        into: String,
+        /// An Object key that takes who it was.
+        actor_into: Option<String>,
+    }
+}
+
+impl<G: Game> Bind<G, AnyService<G>> for Stimulus {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
+        let noting = Noting {
+            description: describe("Stimulus", self),
+            sense: self.sense,
+            into: tree.key(&self.into)?,
+            actor_into: self.actor_into.as_deref().map(|name| tree.key(name)).transpose()?,
+        };
+        Ok(AnyService::new(noting).interval(0.0))
+    }
+}
+
+struct Noting {
+    description: String,
+    sense: Sense,
+    into: Key<Vec3>,
+    actor_into: Option<Key<Object>>,
+}
+
+impl<G: Game> Service<Mind<G>> for Noting {
+    /// The time of the last report that it wrote.
+    type Memory = Option<f64>;
+
+    fn describe(&self) -> String {
+        self.description.clone()
+    }
+
+    fn tick(&self, call: &mut Call<'_, '_, G>, written: &mut Option<f64>, _: f32) {
+        let Some((actor, stimulus)) = call.world.perception().latest(call.me.id(), self.sense) else {
+            return;
+        };
+        let reported = call.world.time() - f64::from(stimulus.age);
+        // An age is rounded, the more so the greater it is.
+        let rounding = 1e-6 * (1.0 + f64::from(stimulus.age));
+        if written.is_none_or(|written| reported > written + rounding) {
+            *written = Some(reported);
+            call.board.set(self.into, stimulus.location);
+            if let Some(key) = self.actor_into {
+                call.board.set(key, actor);
+            }
+        }
+    }
+}
+
+node! {
+    /// A task that makes a noise at the actor's feet, and succeeds.
+    MakeNoise {
+        /// Multiplies the range at which it is heard. Default 1.
+        loudness: Param = 1.0,
+        /// How far it carries at loudness 1, in metres. Default 0, for no limit of its own.
+        max_range: f32,
+        /// A label, such as `Gunshot`.
+        tag: String,
+    }
+}
+
+impl<G: Game> Bind<G, Node<G>> for MakeNoise {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
+        let (loudness, tag) = (amount(tree, "loudness", &self.loudness)?, Tag::new(&self.tag));
+        let max_range = Fault::unless_non_negative("max_range", self.max_range)?;
+        Ok(tree.action(&describe("MakeNoise", self), move |call| {
+            let noise = Noise::by(call.me.id()).loudness(loudness.read(call.board));
+            call.make_noise(noise.max_range(max_range).tag(tag));
+            Status::Succeeded
+        }))
+    }
+}
+
+node! {
+    /// A task that tells teammates where the actor last knew an enemy to be. It fails if it knows
+    /// of no such place.
+    TellTeam {
+        /// An Object key.
+        target: String,
+        /// How far the word carries, in metres. Default 20.
+        range: Param = 20.0,
+    }
+}
+
+impl<G: Game> Bind<G, Node<G>> for TellTeam {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
+        let (target, range) = (tree.key::<Object>(&self.target)?, amount(tree, "range", &self.range)?);
+        Ok(tree.action(&describe("TellTeam", self), move |call| {
+            let (me, range) = (call.me.id(), range.read(call.board));
+            let news = call.board.get(target).and_then(|enemy| {
+                Some(Broadcast::new(me, enemy, call.world.perception().last_known_location(me, enemy)?, range))
+            });
+            news.map(|news| call.tell_team(news)).is_some().into()
+        }))
+    }
+}
+
+node! {
+    /// A task that asks where an actor will be if it keeps its velocity, and waits a step for the
+    /// answer. It fails without the prediction sense, or if the key is unset.
+    RequestPrediction {
+        /// An Object key.
+        target: String,
+        /// How far ahead. Default 1.
+        seconds: Param = 1.0,
+        /// A Vector key that takes the answer, which is also a stimulus.
+        into: Option<String>,
+    }
+}
+
+impl<G: Game> Bind<G, Node<G>> for RequestPrediction {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
+        Ok(Node::task(Predicting {
+            description: describe("RequestPrediction", self),
+            target: tree.key(&self.target)?,
+            seconds: amount(tree, "seconds", &self.seconds)?,
+            into: self.into.as_deref().map(|name| tree.key(name)).transpose()?,
+        }))
+    }
+}
+
+struct Predicting {
+    description: String,
+    target: Key<Object>,
+    seconds: BoundParam,
+    into: Option<Key<Vec3>>,
+}
+
+impl<G: Game> Task<Mind<G>> for Predicting {
+    /// Whom it asked about.
+    type Memory = Option<crate::geometry::ActorId>;
+
+    fn describe(&self) -> String {
+        self.description.clone()
+    }
+
+    fn execute(&self, call: &mut Call<'_, '_, G>, asked: &mut Self::Memory) -> Status {
+        let can_predict = call.world.perception().is_enabled(call.me.id(), Sense::Prediction);
+        *asked = call.board.get(self.target).filter(|_| can_predict);
+        let (Some(target), seconds) = (*asked, self.seconds.read(call.board)) else {
+            return Status::Failed;
+        };
+        call.order(Command::Predict { target, seconds });
+        Status::InProgress
+    }
+
+    fn ticks(&self) -> bool {
+        true
+    }
+
+    fn tick(&self, call: &mut Call<'_, '_, G>, asked: &mut Self::Memory, _: f32) -> Status {
+        let answer = asked.and_then(|target| call.world.perception().stimulus(call.me.id(), target, Sense::Prediction));
+        answer.is_some_and(|answer| self.into.is_none_or(|key| call.board.set(key, answer.location))).into()
+    }
+}

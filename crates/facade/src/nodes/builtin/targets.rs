@@ -1,0 +1,148 @@
+//! Choosing whom to fight.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::patterns::{describe, release};
+use super::{queries, settings};
+use crate::blackboard::{Key, Object};
+use crate::bt_core::Service;
+use crate::defs::{Fault, Game};
+use crate::eqs::RunMode;
+use crate::geometry::ActorId;
+use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, TreeBuilder};
+use crate::perception::Sense;
+use crate::state::{Outcome, Ticket};
+
+/// Which hostile makes the best target.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum TargetChoice {
+    /// The first, for as long as it lasts. Of several at once, the nearest.
+    #[default]
+    FirstSeen,
+    /// The nearest. The margin is in metres.
+    Nearest,
+    /// The one that has taken most health from the actor, or else the nearest. The margin is in
+    /// health.
+    MostDamage,
+    /// The winner of this query of actors. The margin is a share of the best score.
+    Query(String),
+}
+
+node! {
+    /// A service that keeps a key on a hostile that the actor knows of. It drops one that is dead,
+    /// forgotten or no longer hostile on the next think.
+    SelectTarget {
+        /// An Object key.
+        into: String,
+        /// Which is best. Default `FirstSeen`.
+        by: TargetChoice,
+        /// It switches only for a rival that is better by more than this. Default 0.
+        margin: f32,
+        /// Seconds between looks for a better target while it has one. Default 0.25.
+        review: f32 = 0.25,
+        /// Counts only what this sense knows. By default, what any does.
+        sense: Option<Sense>,
+        /// Counts those that it only remembers too. Default true.
+        remembered: bool = true,
+    }
+}
+
+impl<G: Game> Bind<G, AnyService<G>> for SelectTarget {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
+        Fault::unless_non_negative("margin", self.margin)?;
+        Fault::unless_non_negative("review", self.review)?;
+        let query = match &self.by {
+            TargetChoice::Query(name) => Some(tree.query(name, &BTreeMap::new(), &BTreeMap::new())?),
+            _ => None,
+        };
+        let query = query.map(|query| BoundQuery { mode: Some(RunMode::All), ..query });
+        let selecting = Selecting { def: self.clone(), into: tree.key(&self.into)?, query };
+        Ok(AnyService::new(selecting).interval(0.0))
+    }
+}
+
+struct Selecting {
+    def: SelectTarget,
+    into: Key<Object>,
+    query: Option<BoundQuery>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Review {
+    /// The brain time of the next look.
+    due: f64,
+    asking: Option<Ticket>,
+}
+
+impl Selecting {
+    fn is_fair_game<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> bool {
+        let (perception, me) = (call.world.perception(), call.me.id());
+        let counts = |stimulus: crate::perception::Stimulus| {
+            self.def.sense.is_none_or(|sense| sense == stimulus.sense)
+                && stimulus.sense != Sense::Prediction
+                && (self.def.remembered || stimulus.is_active())
+        };
+        call.world.actor(other).is_some_and(|other| other.is_alive())
+            && perception.stimuli(me, other).any(counts)
+            && perception.is_hostile(me, other)
+    }
+
+    /// Higher is better, by the first number and then by the second.
+    fn merit<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> (f32, f32) {
+        let place = call.world.perception().last_known_location(call.me.id(), other);
+        let nearness = place.map_or(f32::MIN, |place| -place.distance(call.me.position()));
+        match self.def.by {
+            TargetChoice::Nearest => (nearness, 0.0),
+            TargetChoice::MostDamage => (call.me.damage_from(other), nearness),
+            _ => (0.0, nearness),
+        }
+    }
+
+    fn best_rival<G: Game>(&self, call: &Call<'_, '_, G>, present: Option<ActorId>) -> Option<ActorId> {
+        let known = call.world.perception().known(call.me.id(), self.def.sense);
+        let rivals = known.filter(|other| self.is_fair_game(call, *other));
+        let rivals = rivals.map(|other| (self.merit(call, other), other));
+        let (merit, best) = rivals.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+        present.is_none_or(|present| merit.0 > self.merit(call, present).0 + self.def.margin).then_some(best)
+    }
+}
+
+impl<G: Game> Service<Mind<G>> for Selecting {
+    type Memory = Review;
+
+    fn describe(&self) -> String {
+        describe("SelectTarget", &self.def)
+    }
+
+    fn tick(&self, call: &mut Call<'_, '_, G>, review: &mut Review, _: f32) {
+        let mut target = call.board.get(self.into).filter(|target| self.is_fair_game(call, *target));
+        if let Some(outcome) = review.asking.and_then(|ticket| call.outcome(ticket)) {
+            release(call, &mut review.asking);
+            if let Outcome::Found(winner) = outcome {
+                target = winner.actor().filter(|winner| self.is_fair_game(call, *winner)).or(target);
+            }
+        }
+        // Comparing is cheap enough for every think without a target; a query is not.
+        if call.now() >= review.due || (target.is_none() && self.query.is_none()) {
+            review.due = call.now() + f64::from(self.def.review);
+            match &self.query {
+                None if target.is_some() && self.def.by == TargetChoice::FirstSeen => {}
+                None => target = self.best_rival(call, target).or(target),
+                Some(query) if review.asking.is_none() => {
+                    let mut query = query.clone();
+                    query.delivery.incumbent = target.map(|target| (target, self.def.margin));
+                    review.asking = Some(queries::start(call, &query));
+                }
+                Some(_) => {}
+            }
+        }
+        call.board.set_or_clear(self.into, target);
+    }
+
+    fn deactivate(&self, call: &mut Call<'_, '_, G>, review: &mut Review) {
+        release(call, &mut review.asking);
+    }
+}

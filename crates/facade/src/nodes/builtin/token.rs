@@ -1,0 +1,98 @@
+//! Taking turns.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::patterns::{describe, release};
+use super::settings;
+use crate::blackboard::{Key, Object};
+use crate::bt_core::{Decorator, Outcome, Watch};
+use crate::commands::{Command, Request};
+use crate::defs::{Fault, Game, fingerprint};
+use crate::nodes::{AnyDecorator, Bind, Call, Mind, TreeBuilder};
+use crate::state::{Pool, Standing, Ticket};
+
+node! {
+    /// A decorator that passes while the actor has one of a target's tokens. Each failed test asks
+    /// for one, and the longest wait is served first. A grant lapses unless the next think enters
+    /// the node, and leaving the node or dying gives the token back.
+    ///
+    /// Give it the abort mode `Both`: it then keeps its place in the queue, starts its node when
+    /// its turn comes, and ends it if the target changes.
+    Token {
+        /// The name of the pool.
+        pool: String,
+        /// The Object key of the actor whose pool it is.
+        target: String,
+        /// How many may hold a token at once, at least 1. Default 1.
+        count: u32 = 1_u32,
+    }
+}
+
+impl<G: Game> Bind<G, AnyDecorator<G>> for Token {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyDecorator<G>, Fault> {
+        Fault::unless_positive("count", self.count as f32)?;
+        Ok(AnyDecorator::new(Turns {
+            description: describe("Token", self),
+            name: self.pool.as_str().into(),
+            hash: fingerprint(&self.pool),
+            target: tree.key(&self.target)?,
+            count: self.count,
+        }))
+    }
+}
+
+struct Turns {
+    description: String,
+    name: Arc<str>,
+    hash: u64,
+    target: Key<Object>,
+    count: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Turn {
+    held: Option<Ticket>,
+    /// The tick on which the node was last left. The frozen world still shows the token then.
+    returned: Option<u64>,
+}
+
+impl Turns {
+    fn pool<G: Game>(&self, call: &Call<'_, '_, G>) -> Option<Pool> {
+        Some(Pool { target: call.board.get(self.target)?, name: self.hash })
+    }
+}
+
+impl<G: Game> Decorator<Mind<G>> for Turns {
+    type Memory = Turn;
+
+    fn describe(&self) -> String {
+        self.description.clone()
+    }
+
+    fn test(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn) -> bool {
+        let Some(pool) = self.pool(call).filter(|_| call.me.is_alive()) else {
+            return false;
+        };
+        let standing = call.world.stores.tokens.standing(pool, call.me.id());
+        let has_token = matches!(standing, Some(Standing::Granted | Standing::Held)) && turn.returned != Some(call.world.tick());
+        if !has_token {
+            call.order(Command::AskForToken { pool, count: self.count });
+        }
+        has_token
+    }
+
+    fn watch(&self) -> Watch {
+        Watch::every_update()
+    }
+
+    fn enter(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn) {
+        turn.held = self.pool(call).map(|pool| call.request(Request::Token(pool, self.name.clone())));
+    }
+
+    fn leave(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn, _: Outcome) {
+        release(call, &mut turn.held);
+        turn.returned = Some(call.world.tick());
+    }
+}

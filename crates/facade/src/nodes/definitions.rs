@@ -1,0 +1,59 @@
+//! Everything that is shared between actors, checked and ready to run.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::{Mind, Queries};
+use crate::bt_core::Tree;
+use crate::defs::{Catalog, Fault, Game, Table};
+use crate::eqs::Query;
+
+/// The definitions that hold code of the game's.
+pub(crate) struct Behaviors<G: Game> {
+    /// In the order of the catalog's trees.
+    pub trees: Vec<Tree<Mind<G>>>,
+    pub queries: Table<Arc<Query<Queries<G>>>>,
+}
+
+/// Checked archetypes, trees, queries, abilities and montages. They come from a
+/// [`Blueprint`](super::Blueprint) or from [data files](crate::load), and clones share them.
+/// They dereference to their [`Catalog`].
+pub struct Definitions<G: Game = ()> {
+    pub(crate) catalog: Arc<Catalog>,
+    pub(crate) behaviors: Arc<Behaviors<G>>,
+}
+
+impl<G: Game> Definitions<G> {
+    /// The tree of this name.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn tree(&self, name: &str) -> Result<&Tree<Mind<G>>, Fault> {
+        Ok(&self.behaviors.trees[self.catalog.trees.resolve(name)? as usize])
+    }
+
+    /// The environment query of this name.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn query(&self, name: &str) -> Result<&Arc<Query<Queries<G>>>, Fault> {
+        self.behaviors.queries.named(name)
+    }
+}
+
+impl<G: Game> Deref for Definitions<G> {
+    type Target = Catalog;
+
+    fn deref(&self) -> &Catalog {
+        &self.catalog
+    }
+}
+
+impl<G: Game> Clone for Definitions<G> {
+    fn clone(&self) -> Self {
+        Self {
+            catalog: self.catalog.clone(),
+            behaviors: self.behaviors.clone(),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Phase 5: montages and knock-backs drive, the crowd steers the rest, and everyone turns.
+
+use glam::Vec3;
+
+use super::legs;
+use crate::adapters::crowd_navmesh::{NavSurface, link_of};
+use crate::crowd::{self, AgentId, AgentView, Drive};
+use crate::defs::{Body, Catalog, Kind};
+use crate::geometry::ActorId;
+use crate::motion_warp::{Pose, look_at_yaw, orient_to_movement};
+use crate::perception::Perception;
+use crate::state::{Actor, EventKind, MoveOutcome, Place, Stores, Wanted};
+
+/// What a run of actors wants of the crowd.
+#[derive(Default)]
+pub(crate) struct Intents {
+    drives: Vec<(AgentId, Drive)>,
+    goals: Vec<(AgentId, Vec3)>,
+    bereft: Vec<ActorId>,
+    performers: Vec<ActorId>,
+}
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    intents: Vec<Intents>,
+    events: Vec<crowd::Event>,
+    batches: Vec<()>,
+}
+
+/// Below this many metres a second, a body's heading is only jostling and is not turned to.
+const SHUFFLE: f32 = 0.25;
+
+/// Appends the actors whose montages passed something to `performers`.
+pub(crate) fn run(catalog: &Catalog, stores: &mut Stores, dt: f32, scratch: &mut Scratch, performers: &mut Vec<ActorId>) {
+    let poses = Poses(&stores.perception);
+    stores.actors.visit_in_parallel(&mut scratch.intents, |id, actor, intents| {
+        drive(id, actor, &catalog.kinds[actor.kind], poses, dt, intents);
+        follow(id, actor, poses, intents);
+    });
+    for intents in &mut scratch.intents {
+        // The crowd sidelines an agent that it must refuse, and its events say so.
+        for (agent, drive) in intents.drives.drain(..) {
+            let _ = stores.bodies.crowd.drive(agent, drive);
+        }
+        for (agent, goal) in intents.goals.drain(..) {
+            let _ = stores.bodies.crowd.update_goal(agent, goal);
+        }
+        for id in intents.bereft.drain(..) {
+            legs::end(catalog, stores, id, MoveOutcome::GoalGone);
+        }
+        performers.append(&mut intents.performers);
+    }
+
+    let surface = NavSurface::new(stores.terrain.meshes(), &catalog.filters);
+    scratch.events.extend_from_slice(stores.bodies.crowd.step(&surface, dt));
+    for event in scratch.events.drain(..) {
+        hear(catalog, stores, event);
+    }
+
+    let (crowd, poses) = (&stores.bodies.crowd, Poses(&stores.perception));
+    stores.actors.visit_in_parallel(&mut scratch.batches, |_, actor, ()| {
+        if let Some(agent) = actor.agent.and_then(|agent| crowd.agent(agent)) {
+            take_step(actor, &catalog.kinds[actor.kind], agent, poses, dt);
+        }
+    });
+}
+
+/// Where everyone stood as the step began, which stays put while actors move in parallel.
+#[derive(Clone, Copy)]
+struct Poses<'a>(&'a Perception<ActorId>);
+
+impl Poses<'_> {
+    fn of(self, id: ActorId) -> Option<Pose> {
+        let pose = self.0.pose(id)?;
+        Some(Pose::new(pose.position(), look_at_yaw(Vec3::ZERO, pose.forward())?))
+    }
+
+    fn locate(self, place: Place) -> Option<Vec3> {
+        match place {
+            Place::Point(point) => Some(point),
+            Place::Actor(id) => Some(self.0.pose(id)?.position()),
+        }
+    }
+}
+
+fn drive(id: ActorId, actor: &mut Actor, kind: &Kind, poses: Poses<'_>, dt: f32, intents: &mut Intents) {
+    let mut driven = None;
+    actor.wanted = Wanted { yaw: actor.pose.yaw, ..Wanted::default() };
+    if !actor.player.is_idle() {
+        let passed = match &mut actor.performance {
+            Some(performance) => {
+                performance.from = actor.pose;
+                &mut performance.passed
+            }
+            None => &mut actor.spare_events,
+        };
+        let motion = actor.player.update_following(dt, actor.pose, |other| poses.of(other), passed);
+        intents.performers.extend((!passed.is_empty()).then_some(id));
+        if let Some(motion) = motion.ok().filter(|motion| motion.has_root_motion) {
+            actor.wanted.yaw = motion.yaw;
+            driven = Some((motion.translation, false));
+        }
+    }
+    if let Some(shove) = &mut actor.knock_back {
+        driven = Some((shove.velocity * shove.seconds_left.min(dt), shove.may_leave_mesh));
+        shove.seconds_left -= dt;
+        actor.knock_back.take_if(|shove| shove.seconds_left <= 0.0);
+    }
+    let (Some((way, is_free)), Some(agent)) = (driven, actor.agent) else {
+        return;
+    };
+    (actor.wanted.velocity, actor.wanted.is_driven) = (way / dt, true);
+    if kind.def.body != Body::External {
+        intents.drives.push((agent, if is_free { Drive::Free(way) } else { Drive::OnSurface(way) }));
+    }
+}
+
+fn follow(id: ActorId, actor: &Actor, poses: Poses<'_>, intents: &mut Intents) {
+    let (Some((_, walk)), Some(agent)) = (actor.walk(), actor.agent) else {
+        return;
+    };
+    match poses.locate(walk.goal) {
+        None => intents.bereft.push(id),
+        Some(goal) if walk.track_goal && walk.goal.actor().is_some() => intents.goals.push((agent, goal)),
+        Some(_) => {}
+    }
+}
+
+fn hear(catalog: &Catalog, stores: &mut Stores, event: crowd::Event) {
+    use crowd::EventKind as Heard;
+    let Some(id) = stores.bodies.actor(event.agent) else {
+        return;
+    };
+    let outcome = match event.kind {
+        Heard::Arrived => MoveOutcome::Arrived,
+        Heard::Gathered | Heard::PartialRouteEnded => MoveOutcome::Partial,
+        Heard::NoRoute => MoveOutcome::NoRoute,
+        Heard::Blocked => MoveOutcome::Blocked,
+        Heard::Sidelined => {
+            stores.journal.warn(id, "it was driven by a vector that is not finite, and waits for a pose");
+            MoveOutcome::Unable
+        }
+        Heard::Replanned => return stores.journal.record(id, EventKind::Replanned),
+        Heard::LinkReached(crossing) => {
+            let mesh = stores.bodies.crowd.agent(event.agent).map(|agent| agent.settings().layer.mesh);
+            let mesh = &stores.terrain.meshes()[usize::from(mesh.unwrap_or(0))];
+            let link = mesh.link(link_of(crossing));
+            let link = link.map(|status| status.link.kind).unwrap_or_default();
+            let (start, end) = (crossing.start, crossing.end);
+            return stores.journal.record(id, EventKind::Link { link, start, end });
+        }
+        _ => return,
+    };
+    legs::end(catalog, stores, id, outcome);
+}
+
+/// Takes the crowd's result, and turns.
+fn take_step(actor: &mut Actor, kind: &Kind, agent: AgentView<'_>, poses: Poses<'_>, dt: f32) {
+    match kind.def.body {
+        Body::External => {}
+        Body::Steered => actor.wanted.velocity = agent.wanted_velocity(),
+        Body::Simulated => {
+            actor.acceleration = (agent.velocity() - actor.velocity) / dt;
+            (actor.pose.position, actor.velocity) = (agent.position(), agent.velocity());
+            actor.wanted.velocity = agent.velocity();
+        }
+    }
+    if !actor.wanted.is_driven {
+        actor.wanted.yaw = turn(actor, kind, poses, dt);
+    }
+    if kind.def.body != Body::External {
+        actor.pose.yaw = actor.wanted.yaw;
+    }
+}
+
+fn turn(actor: &Actor, kind: &Kind, poses: Poses<'_>, dt: f32) -> f32 {
+    let (facing, Pose { position, yaw }) = (&kind.def.facing, actor.pose);
+    if let Some(focus) = actor.focus()
+        && let Some(target) = poses.locate(focus.place)
+    {
+        let speed = focus.speed.unwrap_or(facing.orient_speed);
+        let wanted = look_at_yaw(position, target).unwrap_or(yaw);
+        return facing.interpolation.turn(yaw, wanted, dt, speed);
+    }
+    let heading = actor.wanted.velocity.with_y(0.0);
+    if actor.is_strafing() || heading.length_squared() < SHUFFLE * SHUFFLE {
+        return yaw;
+    }
+    orient_to_movement(yaw, heading, dt, facing.turn_rate_degrees.to_radians())
+}

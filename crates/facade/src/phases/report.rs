@@ -1,0 +1,28 @@
+//! Phase 7: hands the game one ordered list of events.
+
+use crate::defs::Game;
+use crate::geometry::ActorId;
+use crate::state::{Clock, Event, EventKind, Journal};
+
+/// What one step has to tell.
+#[non_exhaustive]
+pub struct Report<G: Game = ()> {
+    /// What happened since the last report, in order.
+    pub events: Vec<Event>,
+    /// What the game's own nodes asked of it, in order of actor.
+    pub commands: Vec<(ActorId, G::Command)>,
+}
+
+/// `bytes` is memory to reuse.
+pub(crate) fn run<G: Game>(clock: &mut Clock, journal: &mut Journal, commands: Vec<(ActorId, G::Command)>, bytes: &mut Vec<u8>) -> Report<G> {
+    let room = Vec::with_capacity(journal.events.len());
+    let events = std::mem::replace(&mut journal.events, room);
+    for event in &events {
+        clock.totals.hits += u64::from(matches!(event.kind, EventKind::Hit { .. }));
+        clock.totals.deaths += u64::from(event.kind == EventKind::Died);
+    }
+    bytes.clear();
+    *bytes = postcard::to_extend(&events, std::mem::take(bytes)).unwrap_or_default();
+    clock.history = xxhash_rust::xxh3::xxh3_64_with_seed(bytes, clock.history);
+    Report { events, commands }
+}

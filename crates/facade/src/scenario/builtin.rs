@@ -1,0 +1,26 @@
+//! The scenarios that come with the crate. They are ordinary data files.
+
+use crate::load::MemoryFiles;
+
+/// The names of the built-in scenarios.
+pub const BUILTIN: &[&str] = &["guardian", "battle"];
+
+/// The files of all built-in scenarios. Each starts from `NAME.ron`.
+pub fn builtin_files() -> MemoryFiles {
+    let mut files = MemoryFiles::default();
+    macro_rules! embed {
+        ($($path:literal,)*) => {
+            $(files.insert($path, &include_bytes!(concat!("../../scenarios/", $path))[..]);)*
+        };
+    }
+    embed![
+        "actors/guardian.ron",
+        "actors/hero.ron",
+        "battle.ron",
+        "guardian.ron",
+        "levels/arena.obj",
+        "rules/combat.ron",
+        "rules/damage.csv",
+    ];
+    files
+}

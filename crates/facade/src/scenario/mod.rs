@@ -1,0 +1,131 @@
+//! Scenarios: definitions together with a level and a cast, ready to run.
+//!
+//! ```
+//! use skirmish::scenario::Scenario;
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let mut run = Scenario::builtin("guardian")?.start()?;
+//! while run.sim.world().totals().hits == 0 {
+//!     run.step(1.0 / 30.0, &())?;
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+mod builtin;
+mod field;
+mod placing;
+mod plan;
+mod run;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+pub use builtin::{BUILTIN, builtin_files};
+pub use run::Run;
+
+use self::plan::Plan;
+use crate::defs::{Fault, Game};
+use crate::geometry::Scenery;
+use crate::load::{Files, LoadError, Loader, Mistake, Reading};
+use crate::nodes::Definitions;
+use crate::sim::SimError;
+use crate::state::{Ground, Settings};
+
+/// The most enemies that a scenario may have.
+pub const ENEMY_LIMIT: usize = 100_000;
+
+/// A level with heroes and enemies on it, and their definitions.
+pub struct Scenario<G: Game = ()> {
+    definitions: Definitions<G>,
+    plan: Plan,
+    paths: Vec<PathBuf>,
+}
+
+impl Scenario {
+    /// One of the [`BUILTIN`] scenarios.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn builtin(name: &str) -> Result<Self, LoadError> {
+        Self::load(&Loader::new(), &builtin_files(), format!("{name}.ron"))
+    }
+}
+
+impl<G: Game> Scenario<G> {
+    /// Reads a data file that has a `scenario` field, and the files that it names.
+    ///
+    /// # Errors
+    /// Every mistake that could be found.
+    pub fn load(loader: &Loader<G>, files: &dyn Files, path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let missing = || Mistake::about_file(&path.as_ref().to_string_lossy(), "it has definitions, but no `scenario` field");
+        Ok(Self::check(loader, files, &path)?.ok_or_else(missing)?)
+    }
+
+    /// As [`load`](Self::load), but a file of definitions alone gives `None` once they are checked.
+    ///
+    /// # Errors
+    /// Every mistake that could be found.
+    pub fn check(loader: &Loader<G>, files: &dyn Files, path: impl AsRef<Path>) -> Result<Option<Self>, LoadError> {
+        let mut reading = Reading::start(files, path.as_ref())?;
+        let scenario = loader.read(&mut reading).and_then(|definitions| {
+            let Some(span) = reading.scenario.clone() else {
+                return Some(None);
+            };
+            let plan = Plan::read(&mut reading, &span, &definitions)?;
+            Some(Some(Self { definitions, plan, paths: reading.paths.clone() }))
+        });
+        reading.finish(scenario)
+    }
+
+    /// Its definitions.
+    pub fn definitions(&self) -> &Definitions<G> {
+        &self.definitions
+    }
+
+    /// The files that it was read from, its own first.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// The seed, the budgets and the level of detail that it starts with.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.plan.settings
+    }
+
+    /// Sets how many enemies there are. Past those that the file places, its list starts again,
+    /// and each stands as near its model as fits.
+    ///
+    /// # Errors
+    /// If that is more than [`ENEMY_LIMIT`], or the scenario lists no enemy to copy.
+    pub fn set_enemies(&mut self, count: usize) -> Result<(), Fault> {
+        self.plan.set_enemies(count)
+    }
+
+    /// Swaps the level. The fixtures and patrol routes, which were laid out for the old one, are
+    /// dropped; everyone starts on the largest island, near the first actor and in sight of it.
+    pub fn set_level(&mut self, scenery: Scenery) {
+        self.plan.swap_level(scenery);
+    }
+
+    /// The level's triangles.
+    pub fn scenery(&self) -> Cow<'_, Scenery> {
+        self.plan.scenery()
+    }
+
+    /// Bakes the level and puts everyone on it.
+    ///
+    /// # Errors
+    /// If the level cannot be baked, or has no room for everyone.
+    pub fn start(&self) -> Result<Run<G>, SimError> {
+        self.start_on(&Ground::bake(&self.definitions, self.scenery().into_owned())?)
+    }
+
+    /// Puts everyone on ground that was baked from the [scenery](Self::scenery).
+    ///
+    /// # Errors
+    /// If it has no room for everyone, or refuses a fixture.
+    pub fn start_on(&self, ground: &Ground) -> Result<Run<G>, SimError> {
+        Run::start(&self.definitions, &self.plan, ground)
+    }
+}

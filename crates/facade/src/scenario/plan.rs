@@ -1,0 +1,208 @@
+//! The `scenario` field of a data file.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::Deserialize;
+
+use super::ENEMY_LIMIT;
+use super::field::Field;
+use crate::defs::{Catalog, Fault};
+use crate::geometry::{Channels, Scenery, Surface};
+use crate::import::{ImportSettings, Mesh};
+use crate::load::{Element, Mistake, Reading, Span};
+use crate::navmesh::{NavMesh, Shape};
+use crate::perception::Team;
+use crate::sim::{Spawn, check_point};
+use crate::state::{Fixture, Settings};
+
+pub(super) enum Level {
+    Scenery(Scenery),
+    /// Made to fit the enemies, at this many square metres each.
+    Field(f32),
+}
+
+/// A fixture, and the seconds between which it is in the level.
+#[derive(Clone)]
+pub(super) struct Scheduled {
+    pub fixture: Fixture,
+    pub from: f64,
+    pub until: f64,
+}
+
+pub(super) struct Plan {
+    pub level: Level,
+    pub is_swapped: bool,
+    pub settings: Settings,
+    pub heroes: Vec<Spawn>,
+    pub enemies: Vec<Spawn>,
+    pub enemy_count: usize,
+    pub replace_fallen: bool,
+    pub fixtures: Vec<Scheduled>,
+}
+
+#[derive(Deserialize)]
+struct Placement {
+    archetype: String,
+    #[serde(default)]
+    position: Vec3,
+    #[serde(default)]
+    yaw_degrees: f32,
+    team: Option<Team>,
+    #[serde(default)]
+    patrol: Vec<Vec3>,
+}
+
+/// What the faces of one material, group or object are made of.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SurfaceDef {
+    area: Option<String>,
+    walkable: Option<bool>,
+    blocks: Option<Vec<String>>,
+}
+
+impl Plan {
+    pub fn read(reading: &mut Reading<'_>, span: &Span, catalog: &Catalog) -> Option<Self> {
+        let mistakes = reading.mistakes.clone();
+        let mut element = mistakes.note(Element::new(span))?;
+        let mut list = |name| mistakes.note(element.items(name)).unwrap_or_default();
+        let (heroes, enemies, fixtures) = (list("heroes"), list("enemies"), list("fixtures"));
+        let spawns = |spans: &[Span]| spans.iter().filter_map(|span| mistakes.note(spawn(span, catalog))).collect();
+        let level = element.required("level");
+        let settings = element.field("settings").and_then(|span| mistakes.note(settings(&span)));
+        let replace_fallen = mistakes.note(element.parse("replace_fallen")).flatten();
+        let count = element.field("enemy_count");
+        mistakes.note(element.finish());
+        let mut plan = Self {
+            heroes: spawns(&heroes),
+            enemies: spawns(&enemies),
+            enemy_count: enemies.len(),
+            fixtures: fixtures.iter().filter_map(|span| mistakes.note(fixture(span, catalog))).collect(),
+            level: mistakes.note(read_level(reading, &mistakes.note(level)?, catalog))?,
+            is_swapped: false,
+            settings: settings.unwrap_or_default(),
+            replace_fallen: replace_fallen.unwrap_or(false),
+        };
+        if let Some(count) = count.filter(|_| plan.enemies.len() == enemies.len()) {
+            mistakes.note(count.parse().and_then(|number| plan.set_enemies(number).map_err(|fault| count.blame(&fault))));
+        }
+        Some(plan)
+    }
+
+    pub fn set_enemies(&mut self, count: usize) -> Result<(), Fault> {
+        if count > ENEMY_LIMIT {
+            return Err(Fault::new(format!("{count} enemies are more than the limit of {ENEMY_LIMIT}")));
+        }
+        if count > 0 && self.enemies.is_empty() {
+            return Err(Fault::new("the scenario lists no enemy to make more of"));
+        }
+        self.enemy_count = count;
+        Ok(())
+    }
+
+    pub fn swap_level(&mut self, scenery: Scenery) {
+        (self.level, self.is_swapped) = (Level::Scenery(scenery), true);
+        self.fixtures.clear();
+        self.heroes.iter_mut().chain(&mut self.enemies).for_each(|spawn| spawn.patrol.clear());
+    }
+
+    pub fn scenery(&self) -> Cow<'_, Scenery> {
+        match &self.level {
+            Level::Scenery(scenery) => Cow::Borrowed(scenery),
+            Level::Field(room) => Cow::Owned(Field::new(self.enemy_count, *room).scenery()),
+        }
+    }
+}
+
+fn settings(span: &Span) -> Result<Settings, Vec<Mistake>> {
+    let settings: Settings = Element::new(span)?.take_rest()?;
+    settings.check().map_err(|fault| span.blame(&fault))?;
+    Ok(settings)
+}
+
+fn spawn(span: &Span, catalog: &Catalog) -> Result<Spawn, Vec<Mistake>> {
+    let Placement { archetype, position, yaw_degrees, team, patrol } = Element::new(span)?.take_rest()?;
+    let check = || {
+        catalog.class(&archetype)?;
+        check_point("position", position)?;
+        patrol.iter().try_for_each(|point| check_point("patrol", *point))?;
+        Fault::unless("yaw_degrees", yaw_degrees, true, "of degrees")
+    };
+    check().map_err(|fault| span.blame(&fault))?;
+    Ok(Spawn { team, ..Spawn::new(archetype, position).yaw(yaw_degrees.to_radians()).patrol(patrol) })
+}
+
+/// All channels, unless some are listed.
+fn channels(names: Option<Vec<String>>, catalog: &Catalog) -> Result<Channels, Fault> {
+    names.map_or(Ok(Channels::all()), |names| names.iter().map(|name| catalog.channel(name)).collect())
+}
+
+fn read_level(reading: &mut Reading<'_>, span: &Span, catalog: &Catalog) -> Result<Level, Vec<Mistake>> {
+    let mut element = Element::new(span)?;
+    let blame = |fault: Fault| span.blame(&fault);
+    match span.kind().text() {
+        "File" => {}
+        "Field" => {
+            let room = element.parse("room")?.unwrap_or(16.0);
+            element.finish()?;
+            let is_sensible = (1.0..=1000.0).contains(&room);
+            return Ok(Level::Field(Fault::unless("room", room, is_sensible, "from 1 to 1000").map_err(blame)?));
+        }
+        other => return Err(span.kind().blame(&Fault::unknown("kind of level", other, ["File", "Field"])).into()),
+    }
+    let path = element.required("path");
+    let defs: BTreeMap<String, SurfaceDef> = element.parse("surfaces")?.unwrap_or_default();
+    let settings: ImportSettings = element.take_rest()?;
+    let mesh = reading.import(&path?, |path, bytes, buffers| Mesh::from_files(path, bytes, &settings, buffers))?;
+    let mut surfaces = BTreeMap::new();
+    for (name, def) in defs {
+        let names = || mesh.parts().iter().flat_map(|part| part.names());
+        if names().all(|known| known != name) {
+            return Err(blame(Fault::unknown("material, group or object", &name, names())).into());
+        }
+        let area = catalog.area(def.area.as_deref().unwrap_or("Ground")).map_err(blame)?;
+        let blocks = channels(def.blocks, catalog).map_err(blame)?;
+        surfaces.insert(name, Surface::new((def.walkable != Some(false)).then_some(area), blocks));
+    }
+    Ok(Level::Scenery(Scenery::from_mesh(&mesh, |part| {
+        part.names().find_map(|name| surfaces.get(name).copied()).unwrap_or_default()
+    })))
+}
+
+fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
+    #[derive(Deserialize)]
+    struct Obstacle {
+        shape: Shape,
+        blocks: Option<Vec<String>>,
+    }
+    #[derive(Deserialize)]
+    struct Volume {
+        shape: Shape,
+        area: String,
+    }
+    let mut element = Element::new(span)?;
+    let blame = |fault: Fault| span.blame(&fault);
+    let (from, until) = (element.parse("from")?.unwrap_or(0.0), element.parse("until")?.unwrap_or(f64::INFINITY));
+    if !(0.0..until).contains(&from) {
+        return Err(blame(Fault::about("from", "`from` must be at least 0, and less than `until`")).into());
+    }
+    let fixture = match span.kind().text() {
+        "Obstacle" => {
+            let Obstacle { shape, blocks } = element.take_rest()?;
+            Fixture::Obstacle(shape, channels(blocks, catalog).map_err(blame)?)
+        }
+        "Volume" => {
+            let Volume { shape, area } = element.take_rest()?;
+            Fixture::Volume(shape, catalog.area(&area).map_err(blame)?)
+        }
+        "Link" => Fixture::Link(element.take_rest()?),
+        other => return Err(span.kind().blame(&Fault::unknown("fixture", other, ["Obstacle", "Volume", "Link"])).into()),
+    };
+    // Tried on an empty mesh, so that a bad shape is found now and not in the middle of a run.
+    for mut mesh in catalog.meshes().filter_map(|(_, settings)| NavMesh::empty(settings).ok()) {
+        fixture.try_on(&mut mesh).map_err(|error| span.mistake(error))?;
+    }
+    Ok(Scheduled { fixture, from, until })
+}

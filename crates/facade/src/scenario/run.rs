@@ -1,0 +1,110 @@
+//! A scenario under way.
+
+use glam::Vec3;
+
+use super::field::Field;
+use super::placing::{self, Spiral};
+use super::plan::{Level, Plan, Scheduled};
+use crate::defs::{Game, fingerprint};
+use crate::geometry::ActorId;
+use crate::nodes::Definitions;
+use crate::phases::report::Report;
+use crate::sim::{Sim, SimError, Spawn};
+use crate::state::{EventKind, Ground};
+
+/// A simulation, and what its scenario does to it as time passes.
+///
+/// All its state is in the simulation, so to resume a saved run, start the same scenario and
+/// [restore](Sim::restore) that.
+pub struct Run<G: Game = ()> {
+    /// The simulation.
+    pub sim: Sim<G>,
+    fixtures: Vec<Scheduled>,
+    /// The box in which the fallen are replaced, if they are.
+    reinforcements: Option<(Vec3, Vec3)>,
+}
+
+impl<G: Game> Run<G> {
+    pub(super) fn start(definitions: &Definitions<G>, plan: &Plan, ground: &Ground) -> Result<Self, SimError> {
+        let mut sim = Sim::new(definitions, ground, plan.settings.clone())?;
+        for scheduled in plan.fixtures.iter().filter(|scheduled| scheduled.from == 0.0) {
+            sim.add_fixture(scheduled.fixture.clone())?;
+        }
+        sim.finish_changes();
+        cast(&mut sim, plan)?;
+        Ok(Self {
+            reinforcements: ground.meshes().first().and_then(|mesh| mesh.bounds()).filter(|_| plan.replace_fallen),
+            fixtures: plan.fixtures.clone(),
+            sim,
+        })
+    }
+
+    /// Takes a [step](Sim::step), then adds and removes the fixtures that are due and replaces the
+    /// fallen.
+    ///
+    /// # Errors
+    /// As [`Sim::step`], or if the level refuses a fixture.
+    pub fn step(&mut self, dt: f32, view: &G::View<'_>) -> Result<Report<G>, SimError> {
+        let before = self.sim.world().time();
+        let report = self.sim.step(dt, view)?;
+        let now = self.sim.world().time();
+        let has_come = |time: f64| before < time && time <= now;
+        for Scheduled { fixture, from, until } in &self.fixtures {
+            if has_come(*from) {
+                self.sim.add_fixture(fixture.clone())?;
+            }
+            if has_come(*until) {
+                let id = self.sim.world().fixtures().find_map(|(id, held)| (held == fixture).then_some(id));
+                id.map(|id| self.sim.remove_fixture(id));
+            }
+        }
+        if let Some(bounds) = self.reinforcements {
+            for event in report.events.iter().filter(|event| event.kind == EventKind::Died) {
+                self.replace(event.actor, bounds)?;
+            }
+        }
+        Ok(report)
+    }
+
+    fn replace(&mut self, id: ActorId, bounds: (Vec3, Vec3)) -> Result<(), SimError> {
+        let Some(fallen) = self.sim.actor(id) else {
+            return Ok(());
+        };
+        let (archetype, key) = (fallen.archetype_name(), fingerprint(&(self.sim.settings().seed, id)));
+        let spot = placing::anywhere(self.sim.world(), archetype, bounds, fallen.position(), key);
+        let spawn = Spawn::new(archetype, spot.unwrap_or(fallen.position())).team(fallen.team()).patrol(fallen.patrol());
+        self.sim.despawn(id);
+        self.sim.spawn(spawn).map(drop)
+    }
+}
+
+/// Puts the heroes and then the enemies on the level.
+fn cast<G: Game>(sim: &mut Sim<G>, plan: &Plan) -> Result<(), SimError> {
+    let model = |index: usize| plan.enemies[index % plan.enemies.len()].clone();
+    if plan.is_swapped {
+        let mut spiral = Spiral::new(sim.world(), placing::open_ground(sim.world()).unwrap_or_default());
+        let mut everyone = plan.heroes.iter().cloned().chain((0..plan.enemy_count).map(model));
+        return everyone.try_for_each(|spawn| spiral.place(sim, spawn));
+    }
+    for hero in &plan.heroes {
+        sim.spawn(hero.clone())?;
+    }
+    if let Level::Field(room) = plan.level {
+        let field = Field::new(plan.enemy_count, room);
+        for (position, square) in (0..plan.enemy_count).map(|index| field.post(index)) {
+            let mut spawn = model(square);
+            spawn.pose.position = position;
+            sim.spawn(spawn)?;
+        }
+        return Ok(());
+    }
+    let mut spirals: Vec<_> = plan.enemies.iter().map(|model| Spiral::new(sim.world(), model.pose.position)).collect();
+    for index in 0..plan.enemy_count {
+        if index < plan.enemies.len() {
+            sim.spawn(model(index))?;
+        } else {
+            spirals[index % plan.enemies.len()].place(sim, model(index))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,203 @@
+//! Adding and removing actors, and the game's say in where they are.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::error::check_point;
+use super::{Sim, SimError};
+use crate::defs::{AutoPossess, Fault, Game};
+use crate::geometry::ActorId;
+use crate::motion_warp::{Pose, wrap};
+use crate::perception::Team;
+use crate::phases::roster;
+use crate::state::{Actor, EventKind, KnockBack};
+
+/// An actor to add.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spawn {
+    /// The name of its archetype.
+    pub archetype: String,
+    /// Its feet and its yaw.
+    pub pose: Pose,
+    /// Its team. By default the archetype's.
+    pub team: Option<Team>,
+    /// The points that [`NextWaypoint`](crate::nodes::NextWaypoint) hands out.
+    pub patrol: Vec<Vec3>,
+}
+
+impl Spawn {
+    /// An actor of an archetype, with its feet at `position`, facing -Z.
+    pub fn new(archetype: impl Into<String>, position: Vec3) -> Self {
+        Self {
+            archetype: archetype.into(),
+            pose: Pose::new(position, 0.0),
+            team: None,
+            patrol: Vec::new(),
+        }
+    }
+
+    /// Sets its yaw, in radians.
+    pub fn yaw(mut self, yaw: f32) -> Self {
+        self.pose.yaw = yaw;
+        self
+    }
+
+    /// Sets its team.
+    pub fn team(self, team: Team) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    /// Sets its patrol route.
+    pub fn patrol(self, points: impl Into<Vec<Vec3>>) -> Self {
+        Self { patrol: points.into(), ..self }
+    }
+}
+
+fn check_pose(pose: Pose) -> Result<Pose, Fault> {
+    check_point("position", pose.position)?;
+    Ok(Pose::new(pose.position, wrap(Fault::unless("yaw", pose.yaw, true, "of radians")?)))
+}
+
+fn check_patrol(points: &[Vec3]) -> Result<Option<Arc<[Vec3]>>, Fault> {
+    points.iter().try_for_each(|point| check_point("patrol", *point))?;
+    Ok((!points.is_empty()).then(|| points.into()))
+}
+
+impl<G: Game> Sim<G> {
+    /// Adds an actor, with a controller if its archetype says so.
+    ///
+    /// # Errors
+    /// If the archetype is unknown, a point is not finite, or the crowd is full.
+    pub fn spawn(&mut self, spawn: Spawn) -> Result<ActorId, SimError> {
+        let Self { definitions, stores, minds, .. } = self;
+        let index = definitions.kinds.resolve(&spawn.archetype)?;
+        let kind = &definitions.kinds[index];
+        let mut actor = Actor::new(index, kind, check_pose(spawn.pose)?);
+        (actor.team, actor.patrol) = (spawn.team.unwrap_or(actor.team), check_patrol(&spawn.patrol)?);
+        let id = stores.actors.next_id();
+        stores.bodies.add(id, &mut actor, kind)?;
+        stores.perception.add(id, actor.team, actor.perceived_pose())?;
+        stores.abilities.add_actor(id)?;
+        stores.actors.insert(actor);
+        roster::fit_senses(definitions, stores, minds, id);
+        let archetype = definitions.kinds.name(index).clone();
+        stores.journal.record(id, EventKind::Spawned { archetype });
+        for set in &kind.sets {
+            stores.journal.unless_refused(id, stores.abilities.give_set(id, *set, kind.def.level));
+        }
+        // Twice, since one may be the bound of another that comes before it.
+        for (attribute, value) in kind.attributes.iter().chain(&kind.attributes) {
+            stores.journal.unless_refused(id, stores.abilities.set_base(id, *attribute, *value));
+        }
+        let is_possessed = match kind.def.auto_possess {
+            AutoPossess::Disabled => false,
+            AutoPossess::PlacedInWorld => stores.clock.tick == 0,
+            AutoPossess::Spawned => stores.clock.tick > 0,
+            AutoPossess::PlacedInWorldOrSpawned => true,
+        };
+        if is_possessed && (kind.tree.is_some() || kind.senses.is_some() || kind.def.schema.is_some()) {
+            let controller = self.add_controller(&spawn.archetype)?;
+            self.possess(controller, id)?;
+        }
+        self.settle();
+        Ok(id)
+    }
+
+    /// Removes an actor and the controller that possesses it, and says whether it was there.
+    /// [Release](Self::release) the actor first to keep the controller.
+    pub fn despawn(&mut self, id: ActorId) -> bool {
+        let Some(controller) = self.stores.actors.get(id).map(|actor| actor.controller) else {
+            return false;
+        };
+        roster::remove(&self.definitions, &mut self.stores, &mut self.minds, id);
+        controller.map(|controller| self.remove_controller(controller));
+        true
+    }
+
+    /// Says where the game has moved a body and how fast it is going. It keeps its route.
+    ///
+    /// # Errors
+    /// If the actor is gone or a number is not finite; it then stays where it was.
+    pub fn set_pose(&mut self, id: ActorId, pose: Pose, velocity: Vec3) -> Result<(), SimError> {
+        check_point("velocity", velocity)?;
+        let (pose, dt) = (check_pose(pose)?, self.stores.clock.dt);
+        let actor = self.actor_mut(id)?;
+        actor.acceleration = if dt > 0.0 { (velocity - actor.velocity) / dt } else { Vec3::ZERO };
+        (actor.pose, actor.velocity) = (pose, velocity);
+        match actor.agent {
+            Some(agent) => Ok(self.stores.bodies.crowd.set_pose(agent, pose.position, velocity)?),
+            None => Ok(()),
+        }
+    }
+
+    /// Puts an actor somewhere else, at rest. It keeps its move and plans again.
+    ///
+    /// # Errors
+    /// As [`set_pose`](Self::set_pose).
+    pub fn teleport(&mut self, id: ActorId, pose: Pose) -> Result<(), SimError> {
+        let (pose, actor) = (check_pose(pose)?, self.actor_mut(id)?);
+        (actor.pose, actor.velocity, actor.knock_back) = (pose, Vec3::ZERO, None);
+        // Its weapon must not sweep all the way from where it was.
+        if let Some(performance) = &mut actor.performance {
+            performance.from = pose;
+            performance.open.iter_mut().for_each(|window| window.ends = None);
+        }
+        match actor.agent {
+            Some(agent) => Ok(self.stores.bodies.crowd.teleport(agent, pose.position)?),
+            None => Ok(()),
+        }
+    }
+
+    /// Shoves an actor by `way` over `seconds`, sliding along the edges of its navmesh.
+    ///
+    /// # Errors
+    /// If the actor is gone, `way` is not finite or `seconds` is not at least 0.001.
+    pub fn knock_back(&mut self, id: ActorId, way: Vec3, seconds: f32) -> Result<(), SimError> {
+        self.shove(id, way, seconds, false)
+    }
+
+    /// As [`knock_back`](Self::knock_back), but regardless of the navmesh, as off a ledge. An actor
+    /// that lands off its mesh walks back to it and plans again.
+    ///
+    /// # Errors
+    /// As [`knock_back`](Self::knock_back).
+    pub fn throw(&mut self, id: ActorId, way: Vec3, seconds: f32) -> Result<(), SimError> {
+        self.shove(id, way, seconds, true)
+    }
+
+    fn shove(&mut self, id: ActorId, way: Vec3, seconds: f32, may_leave_mesh: bool) -> Result<(), SimError> {
+        check_point("way", way)?;
+        let seconds_left = Fault::unless("seconds", seconds, seconds >= 0.001, "of at least 0.001")?;
+        self.actor_mut(id)?.knock_back = Some(KnockBack { velocity: way / seconds, seconds_left, may_leave_mesh });
+        Ok(())
+    }
+
+    /// Says that the game has carried an actor over its link.
+    ///
+    /// # Errors
+    /// If the actor is gone or is not on a link.
+    pub fn finish_link(&mut self, id: ActorId) -> Result<(), SimError> {
+        let agent = self.actor_mut(id)?.agent.ok_or(SimError::Unfit { actor: id, lack: "is dead" })?;
+        Ok(self.stores.bodies.crowd.finish_link(agent)?)
+    }
+
+    /// Moves an actor to another team.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn set_team(&mut self, id: ActorId, team: Team) -> Result<(), SimError> {
+        self.actor_mut(id)?.team = team;
+        Ok(self.stores.perception.set_team(id, team)?)
+    }
+
+    /// Gives an actor another patrol route.
+    ///
+    /// # Errors
+    /// If the actor is gone or a point is not finite.
+    pub fn set_patrol(&mut self, id: ActorId, points: &[Vec3]) -> Result<(), SimError> {
+        self.actor_mut(id)?.patrol = check_patrol(points)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,224 @@
+//! What the game can ask of an actor from outside its tree.
+
+use glam::Vec3;
+
+use super::error::check_point;
+use super::{Sim, SimError};
+use crate::defs::{Game, found_in};
+use crate::gas_lite::{Applied, Event, NameKind, RunId, Spec, System};
+use crate::geometry::ActorId;
+use crate::motion_warp::{Play, Player};
+use crate::perception::{Attitude, Broadcast, Noise, Sense};
+use crate::phases::fight::Fight;
+use crate::phases::stage::{Showing, Stage};
+use crate::phases::legs;
+use crate::state::{Asker, Focus, Hold, Move, MoveOutcome, Place, Ticket};
+
+impl<G: Game> Sim<G> {
+    /// Sends an actor somewhere, in place of any other move. One
+    /// [`MoveEnded`](crate::EventKind::MoveEnded) with the ticket tells how it went. Pause or stop
+    /// the actor's brain if its tree moves it too.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn order_move(&mut self, id: ActorId, walk: Move) -> Result<Ticket, SimError> {
+        self.actor_mut(id)?;
+        let ticket = Ticket::next_of_game(&mut self.stores.clock.tickets);
+        legs::start(&self.definitions, &mut self.stores, id, ticket, walk);
+        Ok(ticket)
+    }
+
+    /// Ends an actor's move, whoever asked for it.
+    pub fn stop_move(&mut self, id: ActorId) {
+        legs::end(&self.definitions, &mut self.stores, id, MoveOutcome::Aborted);
+    }
+
+    /// Turns an actor towards a place until further notice, unless its tree has a focus too.
+    ///
+    /// # Errors
+    /// If the actor is gone or the point is not finite.
+    pub fn set_focus(&mut self, id: ActorId, place: Option<Place>) -> Result<(), SimError> {
+        if let Some(Place::Point(point)) = place {
+            check_point("focus", point)?;
+        }
+        let actor = self.actor_mut(id)?;
+        actor.take_hold(Ticket::GAME_FOCUS);
+        if let Some(place) = place {
+            actor.holds.insert(0, (Ticket::GAME_FOCUS, Hold::Focus(Focus { place, speed: None })));
+        }
+        Ok(())
+    }
+
+    /// Lends the ability system, for anything that the calls beside this one do not cover. What
+    /// it does is carried out at once and reported with the next step. Add and remove actors, and
+    /// advance time, through the simulation alone.
+    pub fn with_abilities<R>(&mut self, change: impl FnOnce(&mut System<ActorId>) -> R) -> R {
+        let result = change(&mut self.stores.abilities);
+        self.settle();
+        result
+    }
+
+    /// Starts one of an actor's abilities, by name.
+    ///
+    /// # Errors
+    /// If the name is unknown, or why the ability cannot start.
+    pub fn activate(&mut self, id: ActorId, ability: &str) -> Result<RunId, SimError> {
+        let library = self.definitions.abilities();
+        let ability = found_in(library, NameKind::Ability, ability, library.ability(ability))?;
+        Ok(self.with_abilities(|system| system.activate(id, ability))?)
+    }
+
+    /// Makes the spec of an effect, by name, to set numbers on and then [apply](Self::apply_effect).
+    ///
+    /// # Errors
+    /// If the name is unknown or the source is gone.
+    pub fn effect(&self, name: &str, source: Option<ActorId>, level: f32) -> Result<Spec<ActorId>, SimError> {
+        let library = self.definitions.abilities();
+        let effect = found_in(library, NameKind::Effect, name, library.effect(name))?;
+        let from = |source| self.stores.abilities.spec(effect, source, level);
+        Ok(source.map_or(Ok(Spec::new(effect, level)), from)?)
+    }
+
+    /// Applies an effect to an actor.
+    ///
+    /// # Errors
+    /// Why it did not land.
+    pub fn apply_effect(&mut self, target: ActorId, spec: &Spec<ActorId>) -> Result<Applied, SimError> {
+        Ok(self.with_abilities(|system| system.apply(target, spec))?)
+    }
+
+    /// Sends an actor a gameplay event.
+    ///
+    /// # Errors
+    /// If the actor is gone, or an endless chain followed.
+    pub fn send_event(&mut self, to: ActorId, event: Event<ActorId>) -> Result<(), SimError> {
+        Ok(self.with_abilities(|system| system.send_event(to, event))?)
+    }
+
+    /// Adds one to the count of a loose tag, by name.
+    ///
+    /// # Errors
+    /// If the tag is unknown or the actor is gone.
+    pub fn add_tag(&mut self, id: ActorId, tag: &str) -> Result<(), SimError> {
+        let tag = self.definitions.tag(tag)?;
+        Ok(self.with_abilities(|system| system.add_tag(id, tag))?)
+    }
+
+    /// Takes one from the count of a loose tag, and says whether there was one.
+    ///
+    /// # Errors
+    /// If the tag is unknown.
+    pub fn remove_tag(&mut self, id: ActorId, tag: &str) -> Result<bool, SimError> {
+        let tag = self.definitions.tag(tag)?;
+        Ok(self.with_abilities(|system| system.remove_tag(id, tag)))
+    }
+
+    /// Plays a montage, by name, in place of any that is playing.
+    ///
+    /// # Errors
+    /// If the name is unknown or the actor is gone.
+    pub fn play_montage(&mut self, id: ActorId, montage: &str, play: Play<'_>) -> Result<(), SimError> {
+        let montage = self.definitions.montages.resolve(montage)?;
+        self.actor_mut(id)?;
+        let showing = Showing { montage, asker: Asker::Nobody, level: 1.0, looping: false };
+        Stage::new(&self.definitions, &mut self.stores).play(id, showing, play);
+        self.settle();
+        Ok(())
+    }
+
+    /// Stops an actor's montage, whoever asked for it.
+    pub fn stop_montage(&mut self, id: ActorId) {
+        let playing = self.stores.actors.get(id).and_then(|actor| actor.performance.as_ref());
+        if let Some(asker) = playing.map(|performance| performance.asker) {
+            Stage::new(&self.definitions, &mut self.stores).stop(id, asker);
+            self.settle();
+        }
+    }
+
+    /// An actor's montage player, for its warp targets, its rate and its sections. Start and stop
+    /// montages through the simulation alone.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn player_mut(&mut self, id: ActorId) -> Result<&mut Player<ActorId>, SimError> {
+        Ok(&mut self.actor_mut(id)?.player)
+    }
+
+    /// Says where an actor's weapon is, as its hilt and tip in the world, in place of the keys of
+    /// its weapon windows. Call it in each step; `None` goes back to the keys.
+    ///
+    /// # Errors
+    /// If the actor is gone or a point is not finite.
+    pub fn set_weapon(&mut self, id: ActorId, ends: Option<[Vec3; 2]>) -> Result<(), SimError> {
+        ends.into_iter().flatten().try_for_each(|end| check_point("weapon", end))?;
+        self.actor_mut(id)?.weapon = ends;
+        Ok(())
+    }
+
+    /// Says that the game's physics found a weapon touching a victim, and returns whether the
+    /// attacker has a weapon window open. Teams, blocks and once-a-swing still apply.
+    pub fn report_hit(&mut self, attacker: ActorId, victim: ActorId) -> bool {
+        let is_live = Fight::new(&self.definitions, &mut self.stores, None).report_hit(attacker, victim);
+        self.settle();
+        is_live
+    }
+
+    /// Makes a noise, which listeners hear in the next step.
+    ///
+    /// # Errors
+    /// If a number is not finite, or its maker is gone.
+    pub fn make_noise(&mut self, noise: Noise<ActorId>) -> Result<(), SimError> {
+        Ok(self.stores.perception.report_noise(noise)?)
+    }
+
+    /// Tells an actor's teammates of an enemy, in the next step.
+    ///
+    /// # Errors
+    /// If a number is not finite, or the sender is gone.
+    pub fn tell_team(&mut self, news: Broadcast<ActorId>) -> Result<(), SimError> {
+        Ok(self.stores.perception.broadcast(news)?)
+    }
+
+    /// Scales how fast others' awareness of an actor fills, for light or crouching.
+    ///
+    /// # Errors
+    /// If the actor is gone, or the factor is negative or not finite.
+    pub fn set_visibility(&mut self, id: ActorId, visibility: f32) -> Result<(), SimError> {
+        Ok(self.stores.perception.set_visibility(id, visibility)?)
+    }
+
+    /// Switches one of an actor's senses on.
+    ///
+    /// # Errors
+    /// If its controller lacks that sense.
+    pub fn enable_sense(&mut self, id: ActorId, sense: Sense) -> Result<(), SimError> {
+        Ok(self.stores.perception.enable(id, sense)?)
+    }
+
+    /// Switches one of an actor's senses off.
+    ///
+    /// # Errors
+    /// If its controller lacks that sense.
+    pub fn disable_sense(&mut self, id: ActorId, sense: Sense) -> Result<(), SimError> {
+        Ok(self.stores.perception.disable(id, sense)?)
+    }
+
+    /// Sets what one actor thinks of another whatever their teams; `None` clears it.
+    ///
+    /// # Errors
+    /// If the first has no senses or the second is gone.
+    pub fn set_attitude(&mut self, id: ActorId, other: ActorId, attitude: Option<Attitude>) -> Result<(), SimError> {
+        Ok(self.stores.perception.set_personal_attitude(id, other, attitude)?)
+    }
+
+    /// Makes an actor forget one target, or all.
+    ///
+    /// # Errors
+    /// If it has no senses.
+    pub fn forget(&mut self, id: ActorId, target: Option<ActorId>) -> Result<(), SimError> {
+        Ok(match target {
+            Some(target) => self.stores.perception.forget(id, target),
+            None => self.stores.perception.forget_all(id),
+        }?)
+    }
+}

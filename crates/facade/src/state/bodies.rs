@@ -1,0 +1,82 @@
+//! The crowd, spoken to in actors.
+
+use std::cell::RefCell;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Actor;
+use crate::crowd::{AgentId, Crowd, CrowdError, SweepHit};
+use crate::defs::Kind;
+use crate::geometry::ActorId;
+
+thread_local! {
+    /// Memory for the crowd's answers. Nothing in it outlives a call.
+    static FOUND: RefCell<(Vec<AgentId>, Vec<SweepHit>)> = RefCell::default();
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Bodies {
+    pub crowd: Crowd,
+}
+
+impl Bodies {
+    /// Gives an actor a body in the crowd.
+    pub fn add(&mut self, id: ActorId, actor: &mut Actor, kind: &Kind) -> Result<(), CrowdError> {
+        let mut settings = kind.agent.clone();
+        settings.user_data = id.to_bits();
+        let agent = self.crowd.add(actor.pose.position, settings)?;
+        actor.agent = Some(agent);
+        if kind.def.gives_way { Ok(()) } else { self.crowd.hold(agent) }
+    }
+
+    /// Gives an actor's body the top speed and the filter that its holds call for.
+    pub fn refit(&mut self, actor: &Actor, kind: &Kind) -> Result<(), CrowdError> {
+        let Some(agent) = actor.agent.and_then(|agent| self.crowd.agent(agent)) else {
+            return Ok(());
+        };
+        let walk = actor.walk().map(|(_, walk)| walk);
+        let speed = walk.and_then(|walk| walk.speed).unwrap_or(kind.def.speed);
+        let cap = kind.def.facing.strafe_speed.filter(|_| actor.is_strafing());
+        let mut settings = agent.settings().clone();
+        settings.max_speed = cap.map_or(speed, |cap| if cap < speed { cap } else { speed });
+        let filter = walk.and_then(|walk| walk.filter);
+        settings.layer.filter = filter.map_or(kind.agent.layer.filter, |filter| filter.0);
+        if settings == *agent.settings() {
+            return Ok(());
+        }
+        self.crowd.set_agent_settings(agent.id(), settings)
+    }
+
+    pub fn actor(&self, agent: AgentId) -> Option<ActorId> {
+        Some(ActorId::from_bits(self.crowd.agent(agent)?.settings().user_data))
+    }
+
+    /// Replaces `found` with the actors that a query of the crowd gives, in order of id.
+    pub fn find(&self, found: &mut Vec<ActorId>, query: impl FnOnce(&Crowd, &mut Vec<AgentId>)) {
+        FOUND.with_borrow_mut(|(agents, _)| {
+            query(&self.crowd, agents);
+            found.clear();
+            found.extend(agents.iter().filter_map(|agent| self.actor(*agent)));
+            found.sort_unstable();
+        });
+    }
+
+    /// Replaces `found` with the actors that touch the capsule round a segment.
+    pub fn touching(&self, [start, end]: [Vec3; 2], radius: f32, found: &mut Vec<ActorId>) {
+        self.find(found, |crowd, agents| crowd.overlap_capsule(start, end, radius, agents));
+    }
+
+    /// The first `wanted` actor that a sweep of the crowd meets, and at what share of the way.
+    pub fn first_met(
+        &self,
+        sweep: impl FnOnce(&Crowd, &mut Vec<SweepHit>),
+        wanted: impl Fn(ActorId) -> bool,
+    ) -> Option<(ActorId, f32)> {
+        FOUND.with_borrow_mut(|(_, hits)| {
+            sweep(&self.crowd, hits);
+            let mut met = hits.iter().filter_map(|hit| Some((self.actor(hit.agent)?, hit.fraction)));
+            met.find(|(actor, _)| wanted(*actor))
+        })
+    }
+}

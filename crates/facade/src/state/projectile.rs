@@ -1,0 +1,45 @@
+//! Things in flight.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::ActorId;
+use crate::perception::Team;
+
+/// A projectile in flight.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Projectile {
+    /// How many were launched before it.
+    pub number: u32,
+    /// Who launched it, and may since have gone.
+    pub owner: ActorId,
+    /// Its centre.
+    pub position: Vec3,
+    /// In metres a second.
+    pub velocity: Vec3,
+    /// In metres.
+    pub radius: f32,
+    /// Seconds until it is gone.
+    pub seconds_left: f32,
+    /// The owner's team, which decides whom it hits once the owner is gone.
+    pub(crate) team: Team,
+    pub(crate) gravity: f32,
+    pub(crate) blockable: bool,
+}
+
+/// Each projectile with the effect that it carries: a live spec, or a saved one in a snapshot.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Projectiles<Spec = crate::gas_lite::Spec<ActorId>> {
+    pub launched: u32,
+    pub flying: Vec<(Projectile, Spec)>,
+}
+
+impl<Spec> Default for Projectiles<Spec> {
+    fn default() -> Self {
+        Self {
+            launched: 0,
+            flying: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! A level, or a chunk of one, made ready to walk on.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::TerrainError;
+use crate::defs::{Catalog, fingerprint};
+use crate::geometry::{Collider, Scenery};
+use crate::navmesh::{BakeProgress, NavMesh};
+
+/// Scenery together with a navmesh for each mesh that the definitions name. Clones share it, so
+/// many simulations can stand on one bake.
+#[derive(Clone, Debug)]
+pub struct Ground {
+    pub(super) meshes: Vec<NavMesh>,
+    pub(super) collider: Arc<Collider>,
+    scenery: Arc<Scenery>,
+    /// A hash of the meshes, by which a snapshot knows its ground.
+    pub(super) digest: u64,
+}
+
+impl Ground {
+    /// Bakes a whole level.
+    ///
+    /// # Errors
+    /// If a triangle is not finite, the level is too large, or a mesh comes out empty.
+    pub fn bake(catalog: &Catalog, scenery: impl Into<Scenery>) -> Result<Self, TerrainError> {
+        Self::bake_with(catalog, scenery, None, |_| {})
+    }
+
+    /// Bakes the part of a level between two corners, if given, and tells of each tile's
+    /// `progress`. Chunks that are to be [streamed](crate::Sim::load_chunk) need bounds that lie
+    /// on tile borders, and scenery that reaches a little past them.
+    ///
+    /// # Errors
+    /// As [`bake`](Self::bake).
+    pub fn bake_with(
+        catalog: &Catalog,
+        scenery: impl Into<Scenery>,
+        bounds: Option<[Vec3; 2]>,
+        mut progress: impl FnMut(BakeProgress) + Send,
+    ) -> Result<Self, TerrainError> {
+        let scenery = scenery.into();
+        let level = scenery.to_level();
+        let meshes = catalog.meshes().map(|(name, settings)| {
+            let mut settings = settings.clone();
+            settings.bounds = bounds.or(settings.bounds);
+            let baked = NavMesh::bake_with_progress(&level, &settings, &mut progress);
+            baked.map(|(mesh, _)| mesh).map_err(|error| TerrainError::bake(name, error))
+        });
+        Self::from_meshes(catalog, meshes.collect::<Result<_, _>>()?, scenery)
+    }
+
+    /// Ground with nothing in it, for a world whose chunks are all streamed.
+    ///
+    /// # Errors
+    /// If the settings of a mesh are not valid.
+    pub fn empty(catalog: &Catalog) -> Result<Self, TerrainError> {
+        let meshes = catalog.meshes().map(|(name, settings)| {
+            NavMesh::empty(settings).map_err(|error| TerrainError::bake(name, error))
+        });
+        Self::from_meshes(catalog, meshes.collect::<Result<_, _>>()?, Scenery::default())
+    }
+
+    /// Meshes that were baked before, in the order of [`Catalog::meshes`]. The scenery only
+    /// answers rays, so it may be empty where the game's physics does that.
+    ///
+    /// # Errors
+    /// If there are more or fewer meshes than the definitions name.
+    pub fn from_meshes(
+        catalog: &Catalog,
+        meshes: Vec<NavMesh>,
+        scenery: impl Into<Scenery>,
+    ) -> Result<Self, TerrainError> {
+        TerrainError::unless_count(meshes.len(), catalog.meshes().count())?;
+        let scenery = Arc::new(scenery.into());
+        Ok(Self {
+            digest: fingerprint(&meshes.iter().map(NavMesh::digest).collect::<Vec<_>>()),
+            collider: Arc::new(scenery.to_collider()),
+            scenery,
+            meshes,
+        })
+    }
+
+    /// The meshes, in the order of [`Catalog::meshes`].
+    pub fn meshes(&self) -> &[NavMesh] {
+        &self.meshes
+    }
+
+    /// The triangles.
+    pub fn scenery(&self) -> &Scenery {
+        &self.scenery
+    }
+}

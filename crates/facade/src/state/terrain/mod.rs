@@ -1,0 +1,220 @@
+//! The level as it stands: its navmeshes, its colliders, and the chunks and fixtures in it.
+
+mod fixture;
+mod ground;
+mod saved;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use self::fixture::{Fitted, Handle};
+pub use self::fixture::{Fixture, FixtureId};
+pub use self::ground::Ground;
+pub(crate) use self::saved::SavedTerrain;
+use super::slots::Slots;
+use crate::geometry::{Colliders, Scenery};
+use crate::navmesh::{self, BakeError, ChangeError, LinkError, NavMesh, Shape};
+
+/// A loaded chunk. It is a hash of the chunk's ground, so it is the same in every run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ChunkId(u64);
+
+/// Why ground could not be made or changed. A refused change changes nothing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TerrainError {
+    /// A bake failed.
+    #[error("cannot bake the mesh `{mesh}`: {error}")]
+    Bake {
+        /// The name of the mesh.
+        mesh: String,
+        /// Why.
+        error: BakeError,
+    },
+    /// The ground was made for other definitions.
+    #[error("the ground has {found} navmeshes, but the definitions name {expected}")]
+    MeshCount {
+        /// How many meshes it has.
+        found: usize,
+        /// How many it needs.
+        expected: usize,
+    },
+    /// A navmesh refused a shape, geometry or a chunk.
+    #[error(transparent)]
+    Change(#[from] ChangeError),
+    /// A navmesh refused a link.
+    #[error(transparent)]
+    Link(#[from] LinkError),
+    /// The fixture is gone, or of a kind that the call is not for.
+    #[error("there is no such fixture, or it is of another kind")]
+    NoSuchFixture,
+}
+
+impl TerrainError {
+    fn bake(mesh: &str, error: BakeError) -> Self {
+        let mesh = mesh.to_owned();
+        Self::Bake { mesh, error }
+    }
+
+    pub(crate) fn unless_count(found: usize, expected: usize) -> Result<(), Self> {
+        (found == expected).then_some(()).ok_or(Self::MeshCount { found, expected })
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Chunk {
+    ground: Ground,
+    /// What each mesh knows it by.
+    handles: Vec<navmesh::ChunkId>,
+}
+
+/// All but the meshes is shared between clones until it changes, which keeps rollback cheap.
+#[derive(Clone, Debug)]
+pub(crate) struct Terrain {
+    meshes: Vec<NavMesh>,
+    base: Arc<Ground>,
+    chunks: Arc<Vec<Chunk>>,
+    fixtures: Arc<Slots<FixtureId, Fitted>>,
+    colliders: Arc<Colliders>,
+    /// Many changes in one tick share one rebuild of the colliders' tree.
+    colliders_are_stale: bool,
+}
+
+impl Terrain {
+    pub fn new(base: &Ground) -> Self {
+        let mut terrain = Self {
+            meshes: base.meshes.clone(),
+            base: Arc::new(base.clone()),
+            chunks: Arc::default(),
+            fixtures: Arc::default(),
+            colliders: Arc::default(),
+            colliders_are_stale: true,
+        };
+        terrain.finish_changes();
+        terrain
+    }
+
+    pub fn meshes(&self) -> &[NavMesh] {
+        &self.meshes
+    }
+
+    pub fn colliders(&self) -> &Colliders {
+        &self.colliders
+    }
+
+    pub fn fixtures(&self) -> impl Iterator<Item = (FixtureId, &Fixture)> {
+        self.fixtures.iter().map(|(id, fitted)| (id, &fitted.fixture))
+    }
+
+    fn grounds(&self) -> impl Iterator<Item = &Ground> {
+        std::iter::once(&*self.base).chain(self.chunks.iter().map(|chunk| &chunk.ground))
+    }
+
+    pub fn scenery(&self) -> impl Iterator<Item = &Scenery> {
+        self.grounds().map(Ground::scenery)
+    }
+
+    /// Rebuilds up to `tiles` tiles of each mesh.
+    pub fn update(&mut self, tiles: usize) {
+        for mesh in &mut self.meshes {
+            mesh.update(tiles);
+        }
+        self.refresh_colliders();
+    }
+
+    pub fn finish_changes(&mut self) {
+        for mesh in &mut self.meshes {
+            mesh.finish_changes();
+            mesh.prepare();
+        }
+        self.refresh_colliders();
+    }
+
+    pub fn refresh_colliders(&mut self) {
+        if std::mem::take(&mut self.colliders_are_stale) {
+            let fixed = self.grounds().map(|ground| ground.collider.clone());
+            let fitted = self.fixtures.iter().filter_map(|(_, fitted)| fitted.collider.clone());
+            self.colliders = Arc::new(Colliders::new(fixed.chain(fitted)));
+        }
+    }
+
+    pub fn add(&mut self, fixture: Fixture) -> Result<FixtureId, TerrainError> {
+        let fitted = Fitted::new(fixture, &mut self.meshes)?;
+        self.colliders_are_stale |= fitted.collider.is_some();
+        Ok(Arc::make_mut(&mut self.fixtures).insert(fitted))
+    }
+
+    pub fn remove(&mut self, id: FixtureId) -> Option<Fixture> {
+        let fitted = Arc::make_mut(&mut self.fixtures).remove(id)?;
+        for (handle, mesh) in fitted.handles.iter().zip(&mut self.meshes) {
+            handle.remove_from(mesh);
+        }
+        self.colliders_are_stale |= fitted.collider.is_some();
+        Some(fitted.fixture)
+    }
+
+    pub fn reshape(&mut self, id: FixtureId, shape: Shape) -> Result<(), TerrainError> {
+        let fitted = Arc::make_mut(&mut self.fixtures).get_mut(id);
+        let fitted = fitted.ok_or(TerrainError::NoSuchFixture)?;
+        let (Fixture::Obstacle(held, _) | Fixture::Volume(held, _)) = &mut fitted.fixture else {
+            return Err(TerrainError::NoSuchFixture);
+        };
+        if *held == shape {
+            return Ok(());
+        }
+        for (handle, mesh) in fitted.handles.iter().zip(&mut self.meshes) {
+            match *handle {
+                Handle::Obstacle(id) => mesh.move_obstacle(id, shape.clone())?,
+                Handle::Volume(id) => mesh.move_volume(id, shape.clone())?,
+                Handle::Link(_) | Handle::Scenery(_) => {}
+            }
+        }
+        *held = shape;
+        fitted.collider = fitted.fixture.to_collider();
+        self.colliders_are_stale |= fitted.collider.is_some();
+        Ok(())
+    }
+
+    pub fn set_link_enabled(&mut self, id: FixtureId, enabled: bool) -> Result<(), TerrainError> {
+        let fitted = Arc::make_mut(&mut self.fixtures).get_mut(id);
+        let Some(Fitted { fixture: Fixture::Link(link), handles, .. }) = fitted else {
+            return Err(TerrainError::NoSuchFixture);
+        };
+        link.enabled = enabled;
+        for (handle, mesh) in handles.iter().zip(&mut self.meshes) {
+            if let Handle::Link(id) = *handle {
+                mesh.set_link_enabled(id, enabled);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn load(&mut self, ground: &Ground) -> Result<ChunkId, TerrainError> {
+        TerrainError::unless_count(ground.meshes.len(), self.meshes.len())?;
+        // On copies, so that one mesh's refusal leaves the others as they were.
+        let mut meshes = self.meshes.clone();
+        let pairs = meshes.iter_mut().zip(&ground.meshes);
+        let handles = pairs.map(|(mesh, chunk)| mesh.load_chunk(chunk));
+        let chunk = Chunk {
+            handles: handles.collect::<Result<_, _>>()?,
+            ground: ground.clone(),
+        };
+        self.meshes = meshes;
+        Arc::make_mut(&mut self.chunks).push(chunk);
+        self.colliders_are_stale = true;
+        Ok(ChunkId(ground.digest))
+    }
+
+    pub fn unload(&mut self, id: ChunkId) -> bool {
+        let Some(index) = self.chunks.iter().position(|chunk| chunk.ground.digest == id.0) else {
+            return false;
+        };
+        let chunk = Arc::make_mut(&mut self.chunks).remove(index);
+        for (handle, mesh) in chunk.handles.into_iter().zip(&mut self.meshes) {
+            mesh.unload_chunk(handle);
+        }
+        self.colliders_are_stale = true;
+        true
+    }
+}
