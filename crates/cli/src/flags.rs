@@ -41,6 +41,11 @@ pub fn ticks(text: &str) -> Result<u32, String> {
     Ok((seconds * f64::from(TICK_RATE)).round() as u32)
 }
 
+/// Ticks, as seconds to four decimals.
+pub fn seconds(ticks: u64) -> f64 {
+    (ticks as f64 / f64::from(TICK_RATE) * 1e4).round() / 1e4
+}
+
 /// `N` numbers separated by commas.
 pub fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
     let numbers = text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?;

@@ -9,6 +9,7 @@ mod flags;
 mod input_file;
 mod level;
 mod output_file;
+mod scenario;
 mod table;
 mod terminal;
 mod trace;

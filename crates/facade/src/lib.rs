@@ -46,13 +46,21 @@ mod state;
 
 #[cfg(feature = "sim")]
 pub use self::{
-    defs::{Archetype, AutoPossess, BlastDef, Body, Catalog, Clip, CombatDef, DefinitionError, DefinitionErrors, Fault, FilterDef, FilterId, Game, Grip, GripKey, MontageDef, Notify, ProjectileDef, Section, SoundDef, WeaponDef, Window},
+    defs::{
+        Archetype, AutoPossess, BlastDef, Body, Catalog, Clip, CombatDef, DefinitionError,
+        DefinitionErrors, Fault, FilterDef, FilterId, Game, Grip, GripKey, MontageDef, Notify,
+        ProjectileDef, Section, SoundDef, WeaponDef, Window,
+    },
     geometry::{ActorId, Channels, Geometry, Probe, Scenery, Solid, Surface},
     nodes::{Blueprint, Definitions},
     phases::report::Report,
     sim::{ControllerView, ExplainedQuery, Sim, SimError, Spawn},
     snapshot::{Loss, Migration, SnapshotError},
-    state::{ActorView, Animation, ChunkId, ControllerId, DetailBand, Event, EventKind, Fixture, FixtureId, Ground, MontageLayer, Move, MoveOutcome, Outcome, Place, Projectile, Settings, TerrainError, Ticket, Totals, Wanted, World},
+    state::{
+        ActorView, Animation, ChunkId, ControllerId, DetailBand, Event, EventKind, Fixture,
+        FixtureId, Ground, MontageLayer, Move, MoveOutcome, Outcome, Place, Projectile, Settings,
+        TerrainError, Ticket, Totals, Wanted, World,
+    },
 };
 #[cfg(feature = "sim")]
 pub use parry3d;

@@ -1,12 +1,21 @@
 //! A file for each command, with its `Args` and its `run`.
 
+mod check;
 mod crowd;
+mod new;
 mod path;
+mod run;
 
 use miette::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Plays a scenario, and tells what happened
+    Run(run::Args),
+    /// Writes an editable copy of a built-in scenario
+    New(new::Args),
+    /// Loads data files, and reports every mistake in them
+    Check(check::Args),
     /// Walks a list of agents to their goals
     Crowd(crowd::Args),
     /// Finds the path between each pair of points, and prints its status and length
@@ -16,6 +25,9 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Run(args) => run::run(args),
+            Self::New(args) => new::run(args),
+            Self::Check(args) => check::run(args),
             Self::Crowd(args) => crowd::run(args),
             Self::Path(args) => path::run(args),
         }

@@ -86,6 +86,11 @@ impl BakeFlags {
         settings
     }
 
+    /// Whether any flag says how to read a level's file.
+    pub fn describes_a_file(&self) -> bool {
+        self.up.is_some() || self.scale.is_some() || self.prebuilt
+    }
+
     pub(super) fn sets_a_bake_setting(&self) -> bool {
         Self {
             up: None,

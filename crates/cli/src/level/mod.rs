@@ -36,19 +36,42 @@ impl LevelArgs {
     /// The navmesh for an agent of this size, unless the flags give another.
     pub fn load_for(&self, radius: f32, height: f32) -> Result<NavMesh> {
         let Self { level, flags } = self;
-        let extension = level.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("nav") => load_baked(level, flags),
+        match LevelFile::open(level, flags)? {
+            LevelFile::NavMesh(mesh) => Ok(*mesh),
+            LevelFile::Triangles(mesh) => {
+                let triangles = Level::new(mesh.vertices(), mesh.triangles());
+                bake(level, &triangles, &flags.for_agent(radius, height))
+            }
+        }
+    }
+}
+
+/// What a level's file holds.
+pub enum LevelFile {
+    /// Geometry, which has yet to be baked.
+    Triangles(Mesh),
+    NavMesh(Box<NavMesh>),
+}
+
+impl LevelFile {
+    pub fn open(path: &Path, flags: &BakeFlags) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let navmesh = match extension.to_str() {
+            Some("nav") => load_baked(path, flags)?,
             Some("obj" | "gltf" | "glb") => {
-                let mesh = Mesh::load(level, &flags.import(ImportSettings::default()))
-                    .into_diagnostic()?;
-                navmesh_of(level, &mesh, flags, &flags.for_agent(radius, height))
+                let mesh =
+                    Mesh::load(path, &flags.import(ImportSettings::default())).into_diagnostic()?;
+                if !flags.prebuilt {
+                    return Ok(Self::Triangles(mesh));
+                }
+                ready_made(path, &mesh, flags)?
             }
             _ => bail!(
                 "{}: unknown format: a level's name ends in .obj, .gltf, .glb or .nav",
-                level.display()
+                path.display()
             ),
-        }
+        };
+        Ok(Self::NavMesh(Box::new(navmesh)))
     }
 }
 
@@ -65,19 +88,7 @@ fn load_baked(path: &Path, flags: &BakeFlags) -> Result<NavMesh> {
     Ok(mesh)
 }
 
-fn navmesh_of(
-    path: &Path,
-    mesh: &Mesh,
-    flags: &BakeFlags,
-    settings: &BakeSettings,
-) -> Result<NavMesh> {
-    if !flags.prebuilt {
-        return bake(
-            path,
-            &Level::new(mesh.vertices(), mesh.triangles()),
-            settings,
-        );
-    }
+fn ready_made(path: &Path, mesh: &Mesh, flags: &BakeFlags) -> Result<NavMesh> {
     if flags.sets_a_bake_setting() {
         terminal::warn(
             "nothing is baked with --prebuilt, so of the flags for baking only --up and --scale apply",

@@ -18,14 +18,26 @@ pub(crate) enum Command {
     Release(Ticket),
     /// Gives a move that is under way another goal.
     Redirect(Ticket, Place),
-    AskForToken { pool: Pool, count: u32 },
+    AskForToken {
+        pool: Pool,
+        count: u32,
+    },
     /// A montage that nobody waits for.
-    Montage { montage: u32, looping: bool },
+    Montage {
+        montage: u32,
+        looping: bool,
+    },
     Sound(u32),
     Noise(Noise<ActorId>),
     Tell(Broadcast<ActorId>),
-    Predict { target: ActorId, seconds: f32 },
-    Send { to: ActorId, event: Box<gas_lite::Event<ActorId>> },
+    Predict {
+        target: ActorId,
+        seconds: f32,
+    },
+    Send {
+        to: ActorId,
+        event: Box<gas_lite::Event<ActorId>>,
+    },
     Report(EventKind),
 }
 
@@ -34,11 +46,23 @@ pub(crate) enum Command {
 pub(crate) enum Request {
     Move(Move),
     Query(Box<QueryOrder>),
-    Ability { tags: Arc<[Tag]>, pick: Pick, random: u32 },
-    Montage { montage: u32, looping: bool },
+    Ability {
+        tags: Arc<[Tag]>,
+        pick: Pick,
+        random: u32,
+    },
+    Montage {
+        montage: u32,
+        looping: bool,
+    },
     Focus(Focus),
-    Strafe { tag: Option<Tag> },
-    Claim { spot: Vec3, radius: f32 },
+    Strafe {
+        tag: Option<Tag>,
+    },
+    Claim {
+        spot: Vec3,
+        radius: f32,
+    },
     WarpTarget(TargetId, Place),
     Token(Pool, Arc<str>),
 }

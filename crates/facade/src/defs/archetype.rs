@@ -11,7 +11,9 @@ use crate::blackboard::Schema;
 use crate::crowd::{AgentSettings, Avoidance, Control, CrowdError, Groups, Layer, LinkTraversal};
 use crate::gas_lite::{Attribute, NameKind, SetId};
 use crate::motion_warp::{BlendSpace, BlendSpaceDef, FacingSettings};
-use crate::perception::{ListenerSettings, NO_TEAM, Senses, SettingsError, Source, SourceSettings, Team};
+use crate::perception::{
+    ListenerSettings, NO_TEAM, Senses, SettingsError, Source, SourceSettings, Team,
+};
 
 /// Who moves an actor's body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -160,28 +162,55 @@ impl Archetype {
         let library = catalog.abilities();
         let set = |name: &String| found_in(library, NameKind::Set, name, library.set(name));
         let value = |(name, value): (&String, &f32)| {
-            Ok((catalog.attribute(name)?, Fault::unless(name, *value, true, "")?))
+            Ok((
+                catalog.attribute(name)?,
+                Fault::unless(name, *value, true, "")?,
+            ))
         };
         let blend_space = |field, def: &Option<BlendSpaceDef>| {
             let space = def.clone().map(BlendSpace::new).transpose();
             space.map_err(|error| Fault::about(field, error))
         };
-        let tree = self.tree.as_deref().map(|name| catalog.trees.resolve(name)).transpose()?;
-        let mesh = self.mesh.as_deref().map(|name| catalog.meshes.resolve(name)).transpose()?;
-        let filter = self.filter.as_deref().map(|name| catalog.filter(name)).transpose()?;
-        let points = self.seen_at.clone().unwrap_or(vec![Vec3::Y * (self.height / 2.0)]);
+        let tree = self
+            .tree
+            .as_deref()
+            .map(|name| catalog.trees.resolve(name))
+            .transpose()?;
+        let mesh = self
+            .mesh
+            .as_deref()
+            .map(|name| catalog.meshes.resolve(name))
+            .transpose()?;
+        let filter = self
+            .filter
+            .as_deref()
+            .map(|name| catalog.filter(name))
+            .transpose()?;
+        let points = self
+            .seen_at
+            .clone()
+            .unwrap_or(vec![Vec3::Y * (self.height / 2.0)]);
         let mut seen = SourceSettings::default();
         seen.points = points;
         Ok(Kind {
             def: self.clone(),
             parent,
             agent: self.check_agent(mesh.unwrap_or(0) as u16, filter.unwrap_or_default())?,
-            senses: self.senses.clone().map(Senses::new).transpose().map_err(sense_fault)?,
+            senses: self
+                .senses
+                .clone()
+                .map(Senses::new)
+                .transpose()
+                .map_err(sense_fault)?,
             source: Source::new(seen).map_err(|error| Fault::about("seen_at", error))?,
             schema: self.check_schema(tree, catalog)?,
             tree,
             sets: self.sets.iter().map(set).collect::<Result<_, _>>()?,
-            attributes: self.attributes.iter().map(value).collect::<Result<_, Fault>>()?,
+            attributes: self
+                .attributes
+                .iter()
+                .map(value)
+                .collect::<Result<_, Fault>>()?,
             blend_spaces: [
                 blend_space("blend_space", &self.blend_space)?,
                 blend_space("strafe_blend_space", &self.strafe_blend_space)?,
@@ -198,7 +227,10 @@ impl Archetype {
         agent.avoids = Groups::from_bits_retain(self.avoids);
         agent.query_range = self.avoidance_range;
         agent.avoidance = self.avoidance;
-        agent.layer = Layer { mesh, filter: filter.0 };
+        agent.layer = Layer {
+            mesh,
+            filter: filter.0,
+        };
         agent.control = match self.body {
             Body::Simulated => Control::Crowd,
             Body::Steered => Control::Steered,
@@ -209,9 +241,19 @@ impl Archetype {
         }
         match agent.validate() {
             Ok(()) => Ok(agent),
-            Err(CrowdError::OutOfRange { name, value, min, max }) => {
-                let field = name.replace("max_speed", "speed").replace("query_", "avoidance_");
-                Err(Fault::about(&field, format!("`{field}` is {value}, but must be from {min} to {max}")))
+            Err(CrowdError::OutOfRange {
+                name,
+                value,
+                min,
+                max,
+            }) => {
+                let field = name
+                    .replace("max_speed", "speed")
+                    .replace("query_", "avoidance_");
+                Err(Fault::about(
+                    &field,
+                    format!("`{field}` is {value}, but must be from {min} to {max}"),
+                ))
             }
             Err(error) => Err(Fault::new(error)),
         }
@@ -234,7 +276,10 @@ impl Archetype {
         let schema = catalog.schemas.named(name)?;
         match needed {
             Some(needed) if !catalog.fits(schema, needed) => {
-                let cause = format!("`{name}` does not extend the tree's schema `{}`", needed.name());
+                let cause = format!(
+                    "`{name}` does not extend the tree's schema `{}`",
+                    needed.name()
+                );
                 Err(Fault::about(name, cause))
             }
             _ => Ok(schema.clone()),

@@ -52,7 +52,11 @@ pub(crate) struct Combat {
 impl Combat {
     pub fn new(def: &CombatDef, library: &Library<ActorId>) -> Result<Self, Fault> {
         fn optional<T>(found: Result<T, Fault>, is_default: bool) -> Result<Option<T>, Fault> {
-            if is_default { Ok(found.ok()) } else { found.map(Some) }
+            if is_default {
+                Ok(found.ok())
+            } else {
+                found.map(Some)
+            }
         }
         let usual = CombatDef::default();
         let tag = |name: &str, usual: &str| optional(find_tag(library, name), name == usual);
@@ -60,7 +64,10 @@ impl Combat {
         let is_angle = (0.0..=180.0).contains(&angle);
         Fault::unless("block_half_angle_degrees", angle, is_angle, "from 0 to 180")?;
         Ok(Self {
-            health: optional(find_attribute(library, &def.health), def.health == usual.health)?,
+            health: optional(
+                find_attribute(library, &def.health),
+                def.health == usual.health,
+            )?,
             dead_tag: tag(&def.dead_tag, &usual.dead_tag)?,
             hit_event: tag(&def.hit_event, &usual.hit_event)?,
             blocking_tag: tag(&def.blocking_tag, &usual.blocking_tag)?,

@@ -13,7 +13,9 @@ use super::{
     MontageDef, Section, SoundDef, Table, fingerprint,
 };
 use crate::blackboard::{Schema, SchemaDef, SchemaError};
-use crate::gas_lite::{self, AttributeDef, BuildError, CurveTable, Library, NameKind, Problem, Step};
+use crate::gas_lite::{
+    self, AttributeDef, BuildError, CurveTable, Library, NameKind, Problem, Step,
+};
 use crate::geometry::{ActorId, Channels};
 use crate::import::Rig;
 use crate::navmesh::{Area, BakeError, BakeSettings, NavMesh};
@@ -73,21 +75,35 @@ impl Draft {
         let names = |kind| library.names(kind).iter().map(String::as_str);
         let areas = self.check_areas(errors);
         let sounds = self.sounds.map(|name, def| {
-            errors.note(Section::Sound, name, Sound::new(def, &library)).unwrap_or_default()
+            errors
+                .note(Section::Sound, name, Sound::new(def, &library))
+                .unwrap_or_default()
         });
         let filters = self.filters.iter().map(|(name, def)| {
-            errors.note(Section::Filter, name, def.check(&areas)).unwrap_or_default()
+            errors
+                .note(Section::Filter, name, def.check(&areas))
+                .unwrap_or_default()
         });
         let mut catalog = Catalog {
             filters: filters.collect(),
             filter_names: self.filters.map(|_, def| fingerprint(def)),
-            tags: names(NameKind::Tag).filter_map(|name| Some((library.tag(name)?, name.into()))).collect(),
+            tags: names(NameKind::Tag)
+                .filter_map(|name| Some((library.tag(name)?, name.into())))
+                .collect(),
             ability_names: names(NameKind::Ability).map(Arc::from).collect(),
             tag_queries: self.tag_queries.map(|name, def| {
                 let query = library.query(def).map_err(first_ability_fault);
-                errors.note(Section::TagQuery, name, query).unwrap_or(gas_lite::Query::Any(Vec::new()))
+                errors
+                    .note(Section::TagQuery, name, query)
+                    .unwrap_or(gas_lite::Query::Any(Vec::new()))
             }),
-            combat: errors.note(Section::Combat, "combat", Combat::new(&self.combat, &library)).unwrap_or_default(),
+            combat: errors
+                .note(
+                    Section::Combat,
+                    "combat",
+                    Combat::new(&self.combat, &library),
+                )
+                .unwrap_or_default(),
             attitudes: self.attitudes.clone(),
             channels: self.check_channels(errors),
             meshes: self.check_meshes(errors),
@@ -106,7 +122,9 @@ impl Draft {
         };
         catalog.schemas = self.check_schemas(&catalog, errors)?;
         catalog.trees = self.trees.map(|name, schema| {
-            let schema = schema.as_deref().map(|schema| catalog.schemas.named(schema));
+            let schema = schema
+                .as_deref()
+                .map(|schema| catalog.schemas.named(schema));
             let schema = schema.and_then(|found| errors.note(Section::Tree, name, found));
             schema.unwrap_or(&catalog.bare_schema).clone()
         });
@@ -120,16 +138,37 @@ impl Draft {
 
     fn other_fingerprints(&self) -> Vec<(String, u64)> {
         let tables = self.abilities.curve_tables.iter();
-        let tables = tables.filter_map(|def| Some((CurveTable::parse(&def.csv, def.interpolation).ok()?, def.interpolation)));
-        let curves: Vec<_> = tables.map(|(table, interpolation)| format!("{interpolation:?} {:?}", table.iter().collect::<Vec<_>>())).collect();
+        let tables = tables.filter_map(|def| {
+            Some((
+                CurveTable::parse(&def.csv, def.interpolation).ok()?,
+                def.interpolation,
+            ))
+        });
+        let curves: Vec<_> = tables
+            .map(|(table, interpolation)| {
+                format!("{interpolation:?} {:?}", table.iter().collect::<Vec<_>>())
+            })
+            .collect();
         let prints = [
-            ("areas", fingerprint(&self.areas.names().collect::<Vec<_>>())),
+            (
+                "areas",
+                fingerprint(&self.areas.names().collect::<Vec<_>>()),
+            ),
             ("attitudes", fingerprint(&self.attitudes)),
-            ("channels", fingerprint(&self.channels.names().collect::<Vec<_>>())),
+            (
+                "channels",
+                fingerprint(&self.channels.names().collect::<Vec<_>>()),
+            ),
             ("combat", fingerprint(&self.combat)),
             ("curves", fingerprint(&curves)),
-            ("disabling_tags", fingerprint(&self.abilities.disabling_tags)),
-            ("tag_queries", fingerprint(&self.tag_queries.iter().collect::<Vec<_>>())),
+            (
+                "disabling_tags",
+                fingerprint(&self.abilities.disabling_tags),
+            ),
+            (
+                "tag_queries",
+                fingerprint(&self.tag_queries.iter().collect::<Vec<_>>()),
+            ),
         ];
         prints.map(|(name, print)| (name.to_owned(), print)).into()
     }
@@ -143,7 +182,10 @@ impl Draft {
         let mut names = self.abilities.clone();
         names.disabling_tags.clear();
         names.tags = error.valid_names(NameKind::Tag).to_vec();
-        names.attributes.iter_mut().for_each(|def| *def = AttributeDef::new(&def.name, 0.0));
+        names
+            .attributes
+            .iter_mut()
+            .for_each(|def| *def = AttributeDef::new(&def.name, 0.0));
         macro_rules! keep_only_names {
             ($($list:ident: $def:ident),*) => {$(for def in &mut names.$list {
                 *def = gas_lite::$def { name: def.name.clone(), ..Default::default() };
@@ -153,13 +195,30 @@ impl Draft {
         Library::new(&names).ok()
     }
 
-    fn check_ability_montages(&self, library: &Library<ActorId>, errors: &mut DefinitionErrors) -> Vec<u32> {
+    fn check_ability_montages(
+        &self,
+        library: &Library<ActorId>,
+        errors: &mut DefinitionErrors,
+    ) -> Vec<u32> {
         let resolve = |name: &String| {
-            let player = self.abilities.abilities.iter().find(|ability| plays(&ability.steps, name));
+            let player = self
+                .abilities
+                .abilities
+                .iter()
+                .find(|ability| plays(&ability.steps, name));
             let ability = player.map_or("(custom)", |ability| &ability.name);
-            errors.note(Section::Abilities(NameKind::Ability), ability, self.montages.resolve(name))
+            errors.note(
+                Section::Abilities(NameKind::Ability),
+                ability,
+                self.montages.resolve(name),
+            )
         };
-        library.names(NameKind::Montage).iter().map(resolve).map(Option::unwrap_or_default).collect()
+        library
+            .names(NameKind::Montage)
+            .iter()
+            .map(resolve)
+            .map(Option::unwrap_or_default)
+            .collect()
     }
 
     fn check_montages(
@@ -168,10 +227,18 @@ impl Draft {
         sounds: &Table<Sound>,
         errors: &mut DefinitionErrors,
     ) -> Option<Table<super::montage::Montage>> {
-        let names = MontageNames { library, sounds, rigs: &self.rigs };
+        let names = MontageNames {
+            library,
+            sounds,
+            rigs: &self.rigs,
+        };
         let harmless = names.check("", &MontageDef::default(), None).ok()?;
         Some(self.montages.map(|name, (def, clip)| {
-            let montage = errors.note(Section::Montage, name, names.check(name, def, clip.as_ref()));
+            let montage = errors.note(
+                Section::Montage,
+                name,
+                names.check(name, def, clip.as_ref()),
+            );
             montage.unwrap_or_else(|| harmless.clone())
         }))
     }
@@ -179,7 +246,9 @@ impl Draft {
     fn check_areas(&self, errors: &mut DefinitionErrors) -> Table<Area> {
         let mut areas = (0..=u8::MAX).map(Area);
         self.areas.map(|name, ()| {
-            let area = areas.next().ok_or(Fault::about(name, "there may be at most 256 areas"));
+            let area = areas
+                .next()
+                .ok_or(Fault::about(name, "there may be at most 256 areas"));
             errors.note(Section::Area, name, area).unwrap_or_default()
         })
     }
@@ -191,9 +260,15 @@ impl Draft {
             .with("Projectile", Channels::PROJECTILE)
             .with("Body", Channels::BODY);
         for (index, name) in self.channels.names().enumerate() {
-            let limit = format!("there may be at most {} more channels", Channels::GAME_LIMIT);
+            let limit = format!(
+                "there may be at most {} more channels",
+                Channels::GAME_LIMIT
+            );
             let channel = Channels::game(index).ok_or(Fault::about(name, limit));
-            if let (Some(channel), None) = (errors.note(Section::Channel, name, channel), channels.index(name)) {
+            if let (Some(channel), None) = (
+                errors.note(Section::Channel, name, channel),
+                channels.index(name),
+            ) {
                 channels.insert(name, channel);
             }
         }
@@ -205,7 +280,10 @@ impl Draft {
             (Section::Mesh, self.meshes.names().nth(MESH_LIMIT)),
             (Section::Filter, self.filters.names().nth(MESH_LIMIT)),
         ];
-        for (section, name) in past_limit.into_iter().filter_map(|(section, name)| Some((section, name?))) {
+        for (section, name) in past_limit
+            .into_iter()
+            .filter_map(|(section, name)| Some((section, name?)))
+        {
             let fault = Fault::new(format!("there may be at most {MESH_LIMIT} of these"));
             errors.0.push(DefinitionError::new(section, name, fault));
         }
@@ -219,31 +297,44 @@ impl Draft {
         if self.meshes.len() > 0 {
             return self.meshes.clone();
         }
-        let sizes = self.archetypes.iter().map(|(_, (def, _))| glam::vec2(def.radius, def.height));
+        let sizes = self
+            .archetypes
+            .iter()
+            .map(|(_, (def, _))| glam::vec2(def.radius, def.height));
         let largest = sizes.reduce(glam::Vec2::max);
         let fitting = largest.map(|size| BakeSettings::for_agent(size.x, size.y));
         Table::new("mesh").with("Default", fitting.unwrap_or_default())
     }
 
-    fn check_schemas(&self, catalog: &Catalog, errors: &mut DefinitionErrors) -> Option<Table<Schema>> {
+    fn check_schemas(
+        &self,
+        catalog: &Catalog,
+        errors: &mut DefinitionErrors,
+    ) -> Option<Table<Schema>> {
         let defs: Vec<_> = self.schemas.iter().map(|(_, def)| def.clone()).collect();
         let error = match Schema::build_all(&defs, catalog) {
             Ok(schemas) => {
-                let add = |table: Table<_>, schema: Schema| table.with(schema.name(), schema.clone());
+                let add =
+                    |table: Table<_>, schema: Schema| table.with(schema.name(), schema.clone());
                 return Some(schemas.into_iter().fold(Table::new("schema"), add));
             }
             Err(error) => error,
         };
         let (schema, fault) = match &error {
-            SchemaError::UnknownParent { schema, parent } => {
-                (&**schema, Fault::unknown("schema", parent, self.schemas.names()))
-            }
+            SchemaError::UnknownParent { schema, parent } => (
+                &**schema,
+                Fault::unknown("schema", parent, self.schemas.names()),
+            ),
             SchemaError::RepeatedKey { schema, .. }
             | SchemaError::BadVariants { schema, .. }
-            | SchemaError::BadDefault { schema, .. } => (&**schema, Fault::about(error.name(), &error)),
+            | SchemaError::BadDefault { schema, .. } => {
+                (&**schema, Fault::about(error.name(), &error))
+            }
             _ => (error.name(), Fault::new(&error)),
         };
-        errors.0.push(DefinitionError::new(Section::Schema, schema, fault));
+        errors
+            .0
+            .push(DefinitionError::new(Section::Schema, schema, fault));
         None
     }
 }
@@ -273,7 +364,9 @@ pub(crate) fn first_ability_fault(error: BuildError) -> Fault {
 fn ability_faults(error: &BuildError) -> impl Iterator<Item = DefinitionError> {
     error.mistakes.iter().map(|mistake| {
         let fault = match &mistake.problem {
-            Problem::Unknown { kind, name } => Fault::unknown(&kind.to_string(), name, error.valid_names(*kind)),
+            Problem::Unknown { kind, name } => {
+                Fault::unknown(&kind.to_string(), name, error.valid_names(*kind))
+            }
             Problem::Field { field, .. } => Fault::about(field, &mistake.problem),
             problem => match problem.name() {
                 Some((_, name)) => Fault::about(name, problem),

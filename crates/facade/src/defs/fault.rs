@@ -184,7 +184,12 @@ impl DefinitionErrors {
     }
 
     /// The value of `result`, or else nothing, with the fault noted.
-    pub(crate) fn note<T>(&mut self, section: Section, name: &str, result: Result<T, Fault>) -> Option<T> {
+    pub(crate) fn note<T>(
+        &mut self,
+        section: Section,
+        name: &str,
+        result: Result<T, Fault>,
+    ) -> Option<T> {
         let noted = |fault| self.0.push(DefinitionError::new(section, name, fault));
         result.map_err(noted).ok()
     }

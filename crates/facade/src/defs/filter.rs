@@ -39,7 +39,9 @@ impl Default for FilterDef {
 
 impl FilterDef {
     pub(super) fn check(&self, areas: &Table<Area>) -> Result<Filter, Fault> {
-        let mut filter = Filter::new().including(self.include).excluding(self.exclude);
+        let mut filter = Filter::new()
+            .including(self.include)
+            .excluding(self.exclude);
         for (name, cost) in &self.costs {
             let costed = filter.with_cost(*areas.named(name)?, *cost);
             filter = costed.map_err(|error| Fault::about(name, error))?;

@@ -105,10 +105,18 @@ pub(crate) struct MontageNames<'a> {
 }
 
 impl MontageNames<'_> {
-    pub fn check(&self, name: &str, def: &MontageDef, clip: Option<&Clip>) -> Result<Montage, Fault> {
+    pub fn check(
+        &self,
+        name: &str,
+        def: &MontageDef,
+        clip: Option<&Clip>,
+    ) -> Result<Montage, Fault> {
         let mut def = def.clone();
         if let Some(clip) = clip {
-            let track = self.rigs.named(&clip.rig)?.root_track(&clip.name, &clip.root);
+            let track = self
+                .rigs
+                .named(&clip.rig)?
+                .root_track(&clip.name, &clip.root);
             let keys = track.map_err(import_fault)?.into_iter().map(|key| RootKey {
                 yaw_degrees: key.yaw.to_degrees(),
                 ..RootKey::new(key.time, key.position)
@@ -116,9 +124,15 @@ impl MontageNames<'_> {
             def.root = keys.collect();
             def.length = def.root.last().map_or(0.0, |key| key.time);
         }
-        let moments = def.notifies.iter().map(|notify| self.moment(&notify.payload));
+        let moments = def
+            .notifies
+            .iter()
+            .map(|notify| self.moment(&notify.payload));
         let moments = moments.collect::<Result<_, _>>()?;
-        let stretches = def.windows.iter().map(|window| self.stretch(&window.payload, clip));
+        let stretches = def
+            .windows
+            .iter()
+            .map(|window| self.stretch(&window.payload, clip));
         let stretches: Vec<_> = stretches.collect::<Result<_, _>>()?;
         let grips = stretches.iter().map(|stretch| match stretch {
             Stretch::Weapon(weapon) => weapon.grip.as_ref(),
@@ -163,7 +177,10 @@ impl MontageNames<'_> {
         let bone_track = |bone: &str| {
             let no_clip = || Fault::about(bone, "a bone needs the montage to name its `clip`");
             let clip = clip.ok_or_else(no_clip)?;
-            let track = self.rigs.named(&clip.rig)?.bone_track(&clip.name, bone, &clip.root);
+            let track = self
+                .rigs
+                .named(&clip.rig)?
+                .bone_track(&clip.name, bone, &clip.root);
             track.map_err(import_fault)
         };
         Ok(match window {

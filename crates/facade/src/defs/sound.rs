@@ -48,7 +48,14 @@ impl Sound {
         Fault::unless_positive("seconds", def.seconds)?;
         Fault::unless_non_negative("volume", def.volume)?;
         Fault::unless_non_negative("priority", def.priority)?;
-        let group = |name| found_in(library, NameKind::SoundGroup, name, library.sound_group(name));
+        let group = |name| {
+            found_in(
+                library,
+                NameKind::SoundGroup,
+                name,
+                library.sound_group(name),
+            )
+        };
         let cues = def.cues.iter().map(|cue| find_tag(library, cue));
         Ok(Self {
             def: def.clone(),

@@ -40,7 +40,9 @@ impl<T> Table<T> {
         let entries = self.entries.iter();
         Table {
             kind: self.kind,
-            entries: entries.map(|(name, value)| (name.clone(), convert(name, value))).collect(),
+            entries: entries
+                .map(|(name, value)| (name.clone(), convert(name, value)))
+                .collect(),
         }
     }
 
@@ -93,7 +95,9 @@ impl<T> Table<Option<T>> {
         let entries = self.entries.into_iter();
         Table {
             kind: self.kind,
-            entries: entries.filter_map(|(name, value)| Some((name, value?))).collect(),
+            entries: entries
+                .filter_map(|(name, value)| Some((name, value?)))
+                .collect(),
         }
     }
 }

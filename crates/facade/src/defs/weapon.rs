@@ -76,8 +76,15 @@ impl GripKey {
     }
 
     fn pose(&self) -> (f32, Vec3, Quat) {
-        let (yaw, pitch) = (self.yaw_degrees.to_radians(), self.pitch_degrees.to_radians());
-        (self.time, self.position, Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0))
+        let (yaw, pitch) = (
+            self.yaw_degrees.to_radians(),
+            self.pitch_degrees.to_radians(),
+        );
+        (
+            self.time,
+            self.position,
+            Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0),
+        )
     }
 }
 
@@ -106,13 +113,19 @@ impl Weapon {
             }
         };
         let grips = keys.iter().flatten().map(|key| ("grip", key.1));
-        for (field, point) in [("hilt", def.hilt), ("tip", def.tip)].into_iter().chain(grips) {
+        for (field, point) in [("hilt", def.hilt), ("tip", def.tip)]
+            .into_iter()
+            .chain(grips)
+        {
             let length = point.length();
             Fault::unless(field, length, length <= REACH_LIMIT, "of at most 100 m")?;
         }
         let tracks = keys.map(|keys| {
             let positions = Track::new(keys.iter().map(|key| (key.0, key.1)))?;
-            Ok((positions, Track::new(keys.iter().map(|key| (key.0, key.2)))?))
+            Ok((
+                positions,
+                Track::new(keys.iter().map(|key| (key.0, key.2)))?,
+            ))
         });
         let bad_keys = |error: crate::motion_warp::TrackError| Fault::about("grip", error);
         Ok(Self {

@@ -92,7 +92,8 @@ impl Geometry for Colliders {
             let (still, way) = (Pose::IDENTITY, to - from);
             self.near(&bounds, probe.channels)
                 .filter_map(|face| {
-                    query::cast_shapes(&start, way, shape, &still, Vec3::ZERO, face, options).ok()?
+                    query::cast_shapes(&start, way, shape, &still, Vec3::ZERO, face, options)
+                        .ok()?
                 })
                 .map(|hit| hit.time_of_impact)
                 .reduce(f32::min)

@@ -18,21 +18,50 @@ pub(crate) struct Prism {
 impl Prism {
     pub fn of(shape: &Shape) -> Self {
         let (outline, bottom, top) = match *shape {
-            Shape::Box { centre, half_extents, yaw_degrees } => {
+            Shape::Box {
+                centre,
+                half_extents,
+                yaw_degrees,
+            } => {
                 let turn = Vec2::from_angle(-yaw_degrees.to_radians());
-                let signs = [Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::NEG_ONE, Vec2::new(-1.0, 1.0)];
+                let signs = [
+                    Vec2::ONE,
+                    Vec2::new(1.0, -1.0),
+                    Vec2::NEG_ONE,
+                    Vec2::new(-1.0, 1.0),
+                ];
                 let outline = signs.map(|sign| centre.xz() + turn.rotate(half_extents.xz() * sign));
-                (outline.into(), centre.y - half_extents.y, centre.y + half_extents.y)
+                (
+                    outline.into(),
+                    centre.y - half_extents.y,
+                    centre.y + half_extents.y,
+                )
             }
-            Shape::Cylinder { base, radius, height } => {
+            Shape::Cylinder {
+                base,
+                radius,
+                height,
+            } => {
                 let step = std::f32::consts::TAU / CYLINDER_SIDES as f32;
                 let corner = |side| base.xz() + Vec2::from_angle(side as f32 * step) * radius;
-                ((0..CYLINDER_SIDES).map(corner).collect(), base.y, base.y + height)
+                (
+                    (0..CYLINDER_SIDES).map(corner).collect(),
+                    base.y,
+                    base.y + height,
+                )
             }
-            Shape::Prism { ref points, bottom, top } => (points.clone(), bottom, top),
+            Shape::Prism {
+                ref points,
+                bottom,
+                top,
+            } => (points.clone(), bottom, top),
             _ => (Vec::new(), 0.0, 0.0),
         };
-        Self { outline, bottom, top }
+        Self {
+            outline,
+            bottom,
+            top,
+        }
     }
 
     pub fn sides(&self) -> impl Iterator<Item = (Vec2, Vec2)> + Clone {
@@ -45,13 +74,18 @@ impl Prism {
         let high = |corner: Vec2| Vec3::new(corner.x, self.top, corner.y);
         self.sides().flat_map(move |(from, to)| {
             let cap = [self.outline[0], from, to];
-            let (below, above) = ([low(from), low(to), high(to)], [low(from), high(to), high(from)]);
+            let (below, above) = (
+                [low(from), low(to), high(to)],
+                [low(from), high(to), high(from)],
+            );
             [below, above, cap.map(low), cap.map(high)]
         })
     }
 
     pub fn contains(&self, point: Vec3) -> bool {
-        let turns = self.sides().map(|(from, to)| (to - from).perp_dot(point.xz() - from));
+        let turns = self
+            .sides()
+            .map(|(from, to)| (to - from).perp_dot(point.xz() - from));
         self.bounds_contain(point)
             && (turns.clone().all(|turn| turn >= 0.0) || turns.clone().all(|turn| turn <= 0.0))
     }

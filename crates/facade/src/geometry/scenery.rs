@@ -40,7 +40,10 @@ impl Scenery {
     /// An imported file, with a surface for each of its named parts.
     pub fn from_mesh(mesh: &Mesh, surface_of: impl FnMut(&Part) -> Surface) -> Self {
         let surfaces: Vec<_> = mesh.parts().iter().map(surface_of).collect();
-        let surfaces = mesh.triangle_parts().iter().map(|&part| surfaces[part as usize]);
+        let surfaces = mesh
+            .triangle_parts()
+            .iter()
+            .map(|&part| surfaces[part as usize]);
         mesh.triangle_positions().zip(surfaces).collect()
     }
 
@@ -56,7 +59,11 @@ impl Scenery {
     }
 
     pub(crate) fn to_collider(&self) -> Collider {
-        Collider::new(self.faces.iter().map(|(corners, surface)| (*corners, surface.blocks)))
+        Collider::new(
+            self.faces
+                .iter()
+                .map(|(corners, surface)| (*corners, surface.blocks)),
+        )
     }
 }
 

@@ -63,9 +63,17 @@ impl Element {
 
     /// Points at what `fault` is about among the fields not yet taken, or else at the kind.
     pub fn blame(&self, fault: &Fault) -> Mistake {
-        let mentions = |part: &&Span| fault.name.as_ref().is_some_and(|name| part.mention(name).is_some());
+        let mentions = |part: &&Span| {
+            fault
+                .name
+                .as_ref()
+                .is_some_and(|name| part.mention(name).is_some())
+        };
         let mut parts = self.fields.iter().flat_map(|(name, value)| [value, name]);
-        parts.find(mentions).unwrap_or(&self.span.kind()).blame(fault)
+        parts
+            .find(mentions)
+            .unwrap_or(&self.span.kind())
+            .blame(fault)
     }
 
     /// Takes the fields that the struct `T` declares, and reads them as a `T`.
@@ -107,7 +115,11 @@ impl Element {
             name.mistake(format!("unknown field `{text}` (there are: {known})"))
                 .suggesting(nearest(text, self.known.iter().copied()))
         });
-        if self.fields.is_empty() { Ok(()) } else { Err(unknown.collect()) }
+        if self.fields.is_empty() {
+            Ok(())
+        } else {
+            Err(unknown.collect())
+        }
     }
 }
 

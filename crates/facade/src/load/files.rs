@@ -43,7 +43,10 @@ impl Files for Disk {
 }
 
 pub(crate) fn too_large(limit: u64) -> io::Error {
-    io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20))
+    io::Error::other(format!(
+        "it is larger than the limit of {} MiB",
+        limit >> 20
+    ))
 }
 
 /// Files held in memory, for data embedded in a program or fetched some other way.
@@ -71,7 +74,10 @@ impl Files for MemoryFiles {
     }
 
     fn names_in(&self, folder: &Path) -> Vec<String> {
-        let inside = self.files.keys().filter(|path| path.parent() == Some(folder));
+        let inside = self
+            .files
+            .keys()
+            .filter(|path| path.parent() == Some(folder));
         let names = inside.filter_map(|path| path.file_name()?.to_str());
         names.map(str::to_owned).collect()
     }

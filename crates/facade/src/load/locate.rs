@@ -13,12 +13,21 @@ pub(super) fn locate(reading: &Reading<'_>, error: &DefinitionError) -> Mistake 
     // What an archetype inherits, and what is in no named definition, may stand anywhere.
     let is_elsewhere = entry.is_none() || error.section == Section::Archetype;
     let elsewhere = || {
-        let values = entries.iter().map(|entry| &entry.value).chain(&reading.documents);
+        let values = entries
+            .iter()
+            .map(|entry| &entry.value)
+            .chain(&reading.documents);
         values.filter(|_| is_elsewhere).find_map(mention)
     };
-    match (part.as_ref().and_then(mention).or_else(elsewhere), part, entry) {
+    match (
+        part.as_ref().and_then(mention).or_else(elsewhere),
+        part,
+        entry,
+    ) {
         (Some(mention), ..) => mention.blame(&error.fault),
-        (_, Some(part), _) if error.section == Section::Tree || !error.path.is_empty() => part.blame(&error.fault),
+        (_, Some(part), _) if error.section == Section::Tree || !error.path.is_empty() => {
+            part.blame(&error.fault)
+        }
         (_, _, Some(entry)) => entry.key.blame(&error.fault),
         _ => reading.documents[reading.documents.len() - 1].mistake(error),
     }
@@ -52,7 +61,9 @@ fn part_of(entry: &Entry, error: &DefinitionError) -> Span {
     };
     // A fault with a name and no path is about the tree's schema.
     let is_in_nodes = error.section == Section::Tree && error.fault.name.is_none();
-    let mut part = field(&entry.value, "top").filter(|_| is_in_nodes).unwrap_or(entry.value.clone());
+    let mut part = field(&entry.value, "top")
+        .filter(|_| is_in_nodes)
+        .unwrap_or(entry.value.clone());
     for (name, index) in &error.path {
         match field(&part, name).and_then(|list| list.items().ok()?.into_iter().nth(*index)) {
             Some(inner) => part = inner,

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 use std::fmt;
-use std::rc::Rc;
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
@@ -33,7 +33,11 @@ impl Mistake {
 
     /// A mistake about a file as a whole, such as that it cannot be read.
     pub(crate) fn about_file(name: &str, cause: impl fmt::Display) -> Self {
-        Self::new(&Arc::new(NamedSource::new(name, String::new())), 0..0, cause)
+        Self::new(
+            &Arc::new(NamedSource::new(name, String::new())),
+            0..0,
+            cause,
+        )
     }
 
     /// A mistake about a whole line, counted from 1, of a file that is not RON.
@@ -41,7 +45,11 @@ impl Mistake {
         let before = text.split_inclusive('\n').take(line.saturating_sub(1));
         let start = before.map(str::len).sum();
         let length = text[start..].lines().next().map_or(0, str::len);
-        Self::new(&Arc::new(NamedSource::new(name, text)), start..start + length, cause)
+        Self::new(
+            &Arc::new(NamedSource::new(name, text)),
+            start..start + length,
+            cause,
+        )
     }
 
     pub(crate) fn suggesting(self, suggestion: Option<String>) -> Self {
@@ -174,7 +182,11 @@ impl Mistakes {
     /// Fails if there are any.
     pub fn check(&self) -> Result<(), LoadError> {
         let mistakes = self.0.take();
-        if mistakes.is_empty() { Ok(()) } else { Err(LoadError::new(mistakes)) }
+        if mistakes.is_empty() {
+            Ok(())
+        } else {
+            Err(LoadError::new(mistakes))
+        }
     }
 }
 

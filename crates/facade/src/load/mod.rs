@@ -40,7 +40,11 @@ impl<G: Game> Loader<G> {
     ///
     /// # Errors
     /// Every mistake that could be found. A file that cannot be read or parsed hides the others.
-    pub fn load(&self, files: &dyn Files, path: impl AsRef<Path>) -> Result<Definitions<G>, LoadError> {
+    pub fn load(
+        &self,
+        files: &dyn Files,
+        path: impl AsRef<Path>,
+    ) -> Result<Definitions<G>, LoadError> {
         let mut reading = Reading::start(files, path.as_ref())?;
         let definitions = self.read(&mut reading);
         reading.finish(definitions)

@@ -8,7 +8,9 @@ use super::mistake::Mistakes;
 use super::reading::Entry;
 use super::{Element, Loader, Mistake, Reading, Span};
 use crate::defs::Game;
-use crate::eqs::{self, Composite, CurrentLocation, Generator, Projection, QueryOption, Random, Rules, RunMode};
+use crate::eqs::{
+    self, Composite, CurrentLocation, Generator, Projection, QueryOption, Random, Rules, RunMode,
+};
 use crate::nodes::{Blueprint, Queries};
 
 #[derive(Default, Deserialize)]
@@ -20,30 +22,54 @@ struct QueryOptions {
 }
 
 /// A part with a mistake is replaced by a harmless one, so that the others keep their indices.
-pub(super) fn read<G: Game>(loader: &Loader<G>, reading: &Reading<'_>, blueprint: &mut Blueprint<G>) {
+pub(super) fn read<G: Game>(
+    loader: &Loader<G>,
+    reading: &Reading<'_>,
+    blueprint: &mut Blueprint<G>,
+) {
     let mistakes = &reading.mistakes;
     let harmless = || QueryOption::new(CurrentLocation::default());
     for Entry { name, value, .. } in reading.entries("queries") {
         let header = || {
             let mut element = Element::new(&value)?;
-            Ok::<_, Vec<Mistake>>((element.items("options")?, element.take_rest::<QueryOptions>()?))
+            Ok::<_, Vec<Mistake>>((
+                element.items("options")?,
+                element.take_rest::<QueryOptions>()?,
+            ))
         };
         let Some((options, settings)) = mistakes.note(header()) else {
             blueprint.query(&name, |query| query.option(harmless()));
             continue;
         };
         blueprint.query(&name, |mut query| {
-            query = query.mode(settings.mode).max_items(settings.max_items.unwrap_or(eqs::DEFAULT_MAX_ITEMS));
-            query = settings.params.into_iter().fold(query, |query, (name, value)| query.param(name, value));
-            let options = options.iter().map(|span| mistakes.note(option(loader, span, mistakes)).unwrap_or_else(harmless));
+            query = query
+                .mode(settings.mode)
+                .max_items(settings.max_items.unwrap_or(eqs::DEFAULT_MAX_ITEMS));
+            query = settings
+                .params
+                .into_iter()
+                .fold(query, |query, (name, value)| query.param(name, value));
+            let options = options.iter().map(|span| {
+                mistakes
+                    .note(option(loader, span, mistakes))
+                    .unwrap_or_else(harmless)
+            });
             options.fold(query, |query, option| query.option(option))
         });
     }
 }
 
-fn option<G: Game>(loader: &Loader<G>, span: &Span, mistakes: &Mistakes) -> Result<QueryOption<Queries<G>>, Vec<Mistake>> {
+fn option<G: Game>(
+    loader: &Loader<G>,
+    span: &Span,
+    mistakes: &Mistakes,
+) -> Result<QueryOption<Queries<G>>, Vec<Mistake>> {
     let mut element = Element::new(span)?;
-    let (source, tests, auto_sort) = (element.required("generator"), element.items("tests")?, element.parse("auto_sort")?);
+    let (source, tests, auto_sort) = (
+        element.required("generator"),
+        element.items("tests")?,
+        element.parse("auto_sort")?,
+    );
     element.finish()?;
     let mut option = match mistakes.note(generator(loader, &source?)) {
         Some((generator, projection)) => QueryOption::boxed(generator).projection(projection),
@@ -53,7 +79,10 @@ fn option<G: Game>(loader: &Loader<G>, span: &Span, mistakes: &Mistakes) -> Resu
         let read = || {
             let mut element = Element::new(span)?;
             let rules: Rules = element.take()?;
-            let (_, read) = loader.tests.get(span.kind().text()).ok_or_else(|| loader.unknown(&element, &["test"], &[]))?;
+            let (_, read) = loader
+                .tests
+                .get(span.kind().text())
+                .ok_or_else(|| loader.unknown(&element, &["test"], &[]))?;
             Ok::<_, Vec<Mistake>>((read(&mut element)?, rules))
         };
         option = match mistakes.note(read()) {
@@ -70,7 +99,10 @@ fn generator<G: Game>(loader: &Loader<G>, span: &Span) -> Result<Source<G>, Vec<
     let mut element = Element::new(span)?;
     let projection = element.take()?;
     if span.kind().text() != "Composite" {
-        let (_, read) = loader.generators.get(span.kind().text()).ok_or_else(|| loader.unknown(&element, &["generator"], &["Composite"]))?;
+        let (_, read) = loader
+            .generators
+            .get(span.kind().text())
+            .ok_or_else(|| loader.unknown(&element, &["generator"], &["Composite"]))?;
         return Ok((read(&mut element)?, projection));
     }
     let parts = element.items("of")?;

@@ -22,8 +22,21 @@ pub const INCLUDE_LIMIT: usize = 32;
 
 /// The fields of a file that are maps from names to definitions.
 pub(super) const NAMED: [&str; 15] = [
-    "abilities", "archetypes", "attributes", "effects", "filters", "meshes", "montages", "queries", "rigs", "schemas",
-    "sets", "sound_groups", "sounds", "tag_queries", "trees",
+    "abilities",
+    "archetypes",
+    "attributes",
+    "effects",
+    "filters",
+    "meshes",
+    "montages",
+    "queries",
+    "rigs",
+    "schemas",
+    "sets",
+    "sound_groups",
+    "sounds",
+    "tag_queries",
+    "trees",
 ];
 
 /// The fields that are lists, which are joined across files.
@@ -77,7 +90,9 @@ impl<'a> Reading<'a> {
     /// `value`, unless a mistake was found.
     pub fn finish<T>(self, value: Option<T>) -> Result<T, LoadError> {
         self.mistakes.check()?;
-        Ok(value.ok_or_else(|| Mistake::about_file(&self.paths[0].to_string_lossy(), "it cannot be loaded"))?)
+        Ok(value.ok_or_else(|| {
+            Mistake::about_file(&self.paths[0].to_string_lossy(), "it cannot be loaded")
+        })?)
     }
 
     pub(super) fn entries(&self, section: &str) -> Vec<Entry> {
@@ -101,20 +116,34 @@ impl<'a> Reading<'a> {
         // A scenario may include another for its definitions.
         self.scenario = file.field("scenario");
         for section in LISTED {
-            self.values.entry(section).or_default().extend(file.items(section)?);
+            self.values
+                .entry(section)
+                .or_default()
+                .extend(file.items(section)?);
         }
         for section in SINGLE {
             let values = self.values.entry(section).or_default();
             values.extend(file.field(section));
             if let [first, second, ..] = &values[..] {
-                return Err(second.mistake(format!("`{section}` is already given in {}", first.file())).into());
+                return Err(second
+                    .mistake(format!("`{section}` is already given in {}", first.file()))
+                    .into());
             }
         }
         for section in NAMED {
-            for (key, value) in file.field(section).map_or(Ok(Vec::new()), |map| map.entries())? {
-                let (name, entries) = (key.parse::<String>()?, self.named.entry(section).or_default());
+            for (key, value) in file
+                .field(section)
+                .map_or(Ok(Vec::new()), |map| map.entries())?
+            {
+                let (name, entries) = (
+                    key.parse::<String>()?,
+                    self.named.entry(section).or_default(),
+                );
                 match entries.iter().find(|entry| entry.name == name) {
-                    Some(first) => self.mistakes.add(key.mistake(format!("`{name}` is already defined in {}", first.key.file()))),
+                    Some(first) => self.mistakes.add(key.mistake(format!(
+                        "`{name}` is already defined in {}",
+                        first.key.file()
+                    ))),
                     None => entries.push(Entry { name, key, value }),
                 }
             }
@@ -125,11 +154,24 @@ impl<'a> Reading<'a> {
     fn include(&mut self, name: &Span, chain: &mut Vec<PathBuf>) -> Result<(), Vec<Mistake>> {
         let path = path_in(name)?;
         if chain.contains(&path) {
-            let names: Vec<_> = chain.iter().chain([&path]).map(|path| path.to_string_lossy()).collect();
-            return Err(name.mistake(format!("the files include each other in a cycle: {}", names.join(" > "))).into());
+            let names: Vec<_> = chain
+                .iter()
+                .chain([&path])
+                .map(|path| path.to_string_lossy())
+                .collect();
+            return Err(name
+                .mistake(format!(
+                    "the files include each other in a cycle: {}",
+                    names.join(" > ")
+                ))
+                .into());
         }
         if chain.len() >= INCLUDE_LIMIT {
-            return Err(name.mistake(format!("includes are nested more than {INCLUDE_LIMIT} deep")).into());
+            return Err(name
+                .mistake(format!(
+                    "includes are nested more than {INCLUDE_LIMIT} deep"
+                ))
+                .into());
         }
         if self.paths.contains(&path) {
             return Ok(());
@@ -148,8 +190,15 @@ impl<'a> Reading<'a> {
     }
 
     fn text_at(&mut self, path: &Path) -> Result<String, (String, Option<String>)> {
-        let bytes = self.bytes_at(path, FILE_LIMIT).map_err(|error| self.explain(path, &error))?;
-        let text = str::from_utf8(&bytes).map_err(|error| (format!("`{}` is not UTF-8 text: {error}", path.display()), None))?;
+        let bytes = self
+            .bytes_at(path, FILE_LIMIT)
+            .map_err(|error| self.explain(path, &error))?;
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            (
+                format!("`{}` is not UTF-8 text: {error}", path.display()),
+                None,
+            )
+        })?;
         Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
 
@@ -170,7 +219,10 @@ impl<'a> Reading<'a> {
             return (format!("cannot read `{}`: {error}", path.display()), None);
         }
         let siblings = self.files.names_in(path.parent().unwrap_or(path));
-        let suggestion = nearest(&path.file_name().unwrap_or_default().to_string_lossy(), siblings);
+        let suggestion = nearest(
+            &path.file_name().unwrap_or_default().to_string_lossy(),
+            siblings,
+        );
         (format!("there is no file `{}`", path.display()), suggestion)
     }
 
@@ -178,14 +230,21 @@ impl<'a> Reading<'a> {
     pub fn import<T>(
         &mut self,
         name: &Span,
-        import: impl FnOnce(&Path, &[u8], &mut dyn FnMut(&Path) -> io::Result<Vec<u8>>) -> Result<T, ImportError>,
+        import: impl FnOnce(
+            &Path,
+            &[u8],
+            &mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
+        ) -> Result<T, ImportError>,
     ) -> Result<T, Mistake> {
         let path = path_in(name)?;
         let bytes = self.bytes_at(&path, limits::FILE_BYTES).map_err(|error| {
             let (cause, suggestion) = self.explain(&path, &error);
             name.mistake(cause).suggesting(suggestion)
         })?;
-        let mut buffer = |path: &Path| self.bytes_at(&tidy(path), limits::FILE_BYTES).map(Cow::into_owned);
+        let mut buffer = |path: &Path| {
+            self.bytes_at(&tidy(path), limits::FILE_BYTES)
+                .map(Cow::into_owned)
+        };
         import(&path, &bytes, &mut buffer).map_err(|error| name.mistake(error))
     }
 }
@@ -193,5 +252,7 @@ impl<'a> Reading<'a> {
 /// The path that a string names, which is relative to the string's own file.
 pub(super) fn path_in(name: &Span) -> Result<PathBuf, Mistake> {
     let folder = Path::new(name.file()).parent().unwrap_or(Path::new(""));
-    Ok(tidy(&folder.join(name.parse::<String>()?.replace('\\', "/"))))
+    Ok(tidy(
+        &folder.join(name.parse::<String>()?.replace('\\', "/")),
+    ))
 }

@@ -10,7 +10,9 @@ use super::{Element, Mistake};
 use crate::adapters::tree_blackboard as keyed;
 use crate::defs::Game;
 use crate::eqs::{self, Generator, Test};
-use crate::nodes::{self, AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, Node, Queries, TreeBuilder};
+use crate::nodes::{
+    self, AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, Node, Queries, TreeBuilder,
+};
 
 type ReadNode<G, Part> = fn(&mut Element, &mut TreeBuilder<'_, G>) -> Result<Part, Vec<Mistake>>;
 type ReadPart<Part> = fn(&mut Element) -> Result<Part, Vec<Mistake>>;
@@ -46,9 +48,15 @@ pub struct Term<'a> {
     pub fields: &'static [&'static str],
 }
 
-fn read_node<G: Game, Part, T: DeserializeOwned + Bind<G, Part>>(element: &mut Element, tree: &mut TreeBuilder<'_, G>) -> Result<Part, Vec<Mistake>> {
+fn read_node<G: Game, Part, T: DeserializeOwned + Bind<G, Part>>(
+    element: &mut Element,
+    tree: &mut TreeBuilder<'_, G>,
+) -> Result<Part, Vec<Mistake>> {
     let own_fields = element.clone();
-    Ok(element.take_rest::<T>()?.bind(tree).map_err(|fault| own_fields.blame(&fault))?)
+    Ok(element
+        .take_rest::<T>()?
+        .bind(tree)
+        .map_err(|fault| own_fields.blame(&fault))?)
 }
 
 macro_rules! register {
@@ -93,37 +101,63 @@ impl<G: Game> Loader<G> {
 
     /// Registers a task.
     pub fn task<T: DeserializeOwned + Bind<G, Node<G>>>(&mut self, name: &str) -> &mut Self {
-        self.tasks.insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
+        self.tasks
+            .insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
         self
     }
 
     /// Registers a condition, for `when` lists and for `And`, `Or` and `Not`.
-    pub fn condition<T: DeserializeOwned + Bind<G, AnyCondition<G>>>(&mut self, name: &str) -> &mut Self {
-        self.conditions.insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
+    pub fn condition<T: DeserializeOwned + Bind<G, AnyCondition<G>>>(
+        &mut self,
+        name: &str,
+    ) -> &mut Self {
+        self.conditions
+            .insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
         self
     }
 
     /// Registers a decorator that is more than a condition.
-    pub fn decorator<T: DeserializeOwned + Bind<G, AnyDecorator<G>>>(&mut self, name: &str) -> &mut Self {
-        self.decorators.insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
+    pub fn decorator<T: DeserializeOwned + Bind<G, AnyDecorator<G>>>(
+        &mut self,
+        name: &str,
+    ) -> &mut Self {
+        self.decorators
+            .insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
         self
     }
 
     /// Registers a service.
-    pub fn service<T: DeserializeOwned + Bind<G, AnyService<G>>>(&mut self, name: &str) -> &mut Self {
-        self.services.insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
+    pub fn service<T: DeserializeOwned + Bind<G, AnyService<G>>>(
+        &mut self,
+        name: &str,
+    ) -> &mut Self {
+        self.services
+            .insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
         self
     }
 
     /// Registers a generator of environment queries.
-    pub fn generator<T: DeserializeOwned + Generator<Queries<G>>>(&mut self, name: &str) -> &mut Self {
-        self.generators.insert(name.into(), (declared_fields::<T>(), |element| Ok(Box::new(element.take_rest::<T>()?))));
+    pub fn generator<T: DeserializeOwned + Generator<Queries<G>>>(
+        &mut self,
+        name: &str,
+    ) -> &mut Self {
+        self.generators.insert(
+            name.into(),
+            (declared_fields::<T>(), |element| {
+                Ok(Box::new(element.take_rest::<T>()?))
+            }),
+        );
         self
     }
 
     /// Registers a test of environment queries.
     pub fn test<T: DeserializeOwned + Test<Queries<G>>>(&mut self, name: &str) -> &mut Self {
-        self.tests.insert(name.into(), (declared_fields::<T>(), |element| Ok(Box::new(element.take_rest::<T>()?))));
+        self.tests.insert(
+            name.into(),
+            (declared_fields::<T>(), |element| {
+                Ok(Box::new(element.take_rest::<T>()?))
+            }),
+        );
         self
     }
 
@@ -141,8 +175,13 @@ impl<G: Game> Loader<G> {
 
     /// Everything that is registered, by kind and then by name.
     pub fn terms(&self) -> impl Iterator<Item = Term<'_>> {
-        fn terms<'a, Read>(kind: &'static str, readers: &'a Readers<Read>) -> impl Iterator<Item = Term<'a>> {
-            readers.iter().map(move |(name, (fields, _))| Term { kind, name, fields })
+        fn terms<'a, Read>(
+            kind: &'static str,
+            readers: &'a Readers<Read>,
+        ) -> impl Iterator<Item = Term<'a>> {
+            readers
+                .iter()
+                .map(move |(name, (fields, _))| Term { kind, name, fields })
         }
         terms("task", &self.tasks)
             .chain(terms("condition", &self.conditions))
@@ -154,17 +193,38 @@ impl<G: Game> Loader<G> {
 
     /// The mistake of an `element` whose kind is no `expected`, such as `"task"`. `others` are the
     /// valid names that are not registered ones.
-    pub(super) fn unknown(&self, element: &Element, expected: &[&str], others: &[&str]) -> Vec<Mistake> {
+    pub(super) fn unknown(
+        &self,
+        element: &Element,
+        expected: &[&str],
+        others: &[&str],
+    ) -> Vec<Mistake> {
         let kind = element.span.kind();
         let name = kind.text();
         if name.is_empty() {
-            return element.span.mistake(format!("expected the name of a {}", expected[0])).into();
+            return element
+                .span
+                .mistake(format!("expected the name of a {}", expected[0]))
+                .into();
         }
         if let Some(term) = self.terms().find(|term| term.name == name) {
-            return kind.mistake(format!("`{name}` is a {}, and a {} is needed here", term.kind, expected[0])).into();
+            return kind
+                .mistake(format!(
+                    "`{name}` is a {}, and a {} is needed here",
+                    term.kind, expected[0]
+                ))
+                .into();
         }
-        let valid = self.terms().filter(|term| expected.contains(&term.kind)).map(|term| term.name);
-        kind.blame(&crate::defs::Fault::unknown(expected[0], name, valid.chain(others.iter().copied()))).into()
+        let valid = self
+            .terms()
+            .filter(|term| expected.contains(&term.kind))
+            .map(|term| term.name);
+        kind.blame(&crate::defs::Fault::unknown(
+            expected[0],
+            name,
+            valid.chain(others.iter().copied()),
+        ))
+        .into()
     }
 }
 

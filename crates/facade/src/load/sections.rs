@@ -36,15 +36,26 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
         blueprint.filter(&name, filter);
     }
     for Entry { name, value, .. } in reading.entries("tag_queries") {
-        blueprint.tag_query(&name, reading.mistakes.note(value.parse()).unwrap_or_default());
+        blueprint.tag_query(
+            &name,
+            reading.mistakes.note(value.parse()).unwrap_or_default(),
+        );
     }
     for Entry { name, value, .. } in reading.entries("schemas") {
         let schema = schema(&name, &value);
-        blueprint.schema(reading.mistakes.note(schema).unwrap_or(SchemaDef::new(&name)));
+        blueprint.schema(
+            reading
+                .mistakes
+                .note(schema)
+                .unwrap_or(SchemaDef::new(&name)),
+        );
     }
     for Entry { name, value, .. } in reading.entries("rigs") {
         let rig = rig(reading, &value);
-        reading.mistakes.note(rig).map(|rig| blueprint.rig(&name, rig));
+        reading
+            .mistakes
+            .note(rig)
+            .map(|rig| blueprint.rig(&name, rig));
     }
     for Entry { name, value, .. } in reading.entries("montages") {
         let montage = || {
@@ -76,7 +87,9 @@ fn read_abilities<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint<
 
 fn strings(reading: &Reading<'_>, section: &str) -> Vec<String> {
     let values = reading.values(section).into_iter();
-    values.filter_map(|value| reading.mistakes.note(value.parse())).collect()
+    values
+        .filter_map(|value| reading.mistakes.note(value.parse()))
+        .collect()
 }
 
 fn record<T: DeserializeOwned + Default>(reading: &Reading<'_>, value: &Span) -> T {
@@ -84,9 +97,14 @@ fn record<T: DeserializeOwned + Default>(reading: &Reading<'_>, value: &Span) ->
     reading.mistakes.note(read()).unwrap_or_default()
 }
 
-fn records<T: DeserializeOwned + Default>(reading: &Reading<'_>, section: &str) -> Vec<(String, T)> {
+fn records<T: DeserializeOwned + Default>(
+    reading: &Reading<'_>,
+    section: &str,
+) -> Vec<(String, T)> {
     let entries = reading.entries(section).into_iter();
-    entries.map(|entry| (entry.name, record(reading, &entry.value))).collect()
+    entries
+        .map(|entry| (entry.name, record(reading, &entry.value)))
+        .collect()
 }
 
 fn schema(name: &str, value: &Span) -> Result<SchemaDef, Vec<Mistake>> {
@@ -101,17 +119,29 @@ fn rig(reading: &mut Reading<'_>, value: &Span) -> Result<Rig, Vec<Mistake>> {
     let mut element = Element::new(value)?;
     let file = element.required("file");
     let settings: ImportSettings = element.take_rest()?;
-    Ok(reading.import(&file?, |path, bytes, buffers| Rig::from_files(path, bytes, &settings, buffers))?)
+    Ok(reading.import(&file?, |path, bytes, buffers| {
+        Rig::from_files(path, bytes, &settings, buffers)
+    })?)
 }
 
 fn curve_table(reading: &mut Reading<'_>, value: &Span) -> Result<CurveTableDef, Vec<Mistake>> {
     let mut element = Element::new(value)?;
-    let (file, interpolation) = (element.required("file"), element.parse("interpolation")?.unwrap_or_default());
+    let (file, interpolation) = (
+        element.required("file"),
+        element.parse("interpolation")?.unwrap_or_default(),
+    );
     element.finish()?;
     let file = file?;
-    let (name, csv) = (path_in(&file)?.to_string_lossy().into_owned(), reading.text(&file)?);
+    let (name, csv) = (
+        path_in(&file)?.to_string_lossy().into_owned(),
+        reading.text(&file)?,
+    );
     match CurveTable::parse(&csv, interpolation) {
-        Ok(_) => Ok(CurveTableDef { name, csv, interpolation }),
+        Ok(_) => Ok(CurveTableDef {
+            name,
+            csv,
+            interpolation,
+        }),
         Err(error) => Err(Mistake::at_line(&name, csv, error.line as usize, error.cause).into()),
     }
 }

@@ -69,7 +69,11 @@ impl Span {
     /// A mistake that points at the name which `fault` is about, if this value mentions it.
     pub fn blame(&self, fault: &Fault) -> Mistake {
         let mention = fault.name.as_ref().and_then(|name| self.mention(name));
-        mention.as_ref().unwrap_or(self).mistake(&fault.cause).suggesting(fault.suggestion.clone())
+        mention
+            .as_ref()
+            .unwrap_or(self)
+            .mistake(&fault.cause)
+            .suggesting(fault.suggestion.clone())
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
@@ -85,8 +89,12 @@ impl Span {
         let is_word = |letter: char| letter.is_alphanumeric() || "_.\"-".contains(letter);
         let word = &rest[..rest.find(|letter| !is_word(letter)).unwrap_or(rest.len())];
         let (what, found, expected) = match &error {
-            Error::NoSuchEnumVariant { expected, found, .. } => ("choice", found, *expected),
-            Error::NoSuchStructField { expected, found, .. } => ("field", found, *expected),
+            Error::NoSuchEnumVariant {
+                expected, found, ..
+            } => ("choice", found, *expected),
+            Error::NoSuchStructField {
+                expected, found, ..
+            } => ("field", found, *expected),
             Error::ExceededRecursionLimit => {
                 let cause = format!("nested more than {NESTING_LIMIT} brackets deep");
                 return self.of(word).mistake(cause);
@@ -94,7 +102,10 @@ impl Span {
             _ if word.is_empty() => return self.of(word).mistake(error),
             _ => return self.of(word).mistake(format!("{error}, at `{word}`")),
         };
-        let cause = format!("unknown {what} `{found}` (there are: {})", expected.join(", "));
+        let cause = format!(
+            "unknown {what} `{found}` (there are: {})",
+            expected.join(", ")
+        );
         let mistake = self.of(word).mistake(cause);
         mistake.suggesting(nearest(found, expected.iter().copied()))
     }
@@ -115,7 +126,9 @@ impl Span {
     /// The keys and values of a `{"name": value}` map.
     pub fn entries(&self) -> Result<Vec<(Self, Self)>, Mistake> {
         let expected = "a map such as {\"Name\": (...)}";
-        self.split(self.text(), '{', expected, |rest| self.pair(split_value(rest)?))
+        self.split(self.text(), '{', expected, |rest| {
+            self.pair(split_value(rest)?)
+        })
     }
 
     /// The names and values of `Kind(name: value)`. A bare `Kind` has none.
@@ -142,7 +155,9 @@ impl Span {
         item: impl Fn(&'a str) -> Option<(T, &'a str)>,
     ) -> Result<Vec<T>, Mistake> {
         let wrong = |at: &str| self.of(at).mistake(format!("expected {expected}"));
-        let mut rest = text.strip_prefix(opening).ok_or_else(|| wrong(self.text()))?;
+        let mut rest = text
+            .strip_prefix(opening)
+            .ok_or_else(|| wrong(self.text()))?;
         let mut items = Vec::new();
         loop {
             rest = skip_blank(rest);

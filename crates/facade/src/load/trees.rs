@@ -12,11 +12,24 @@ use crate::bt_core::{AbortMode, Idle, Notify};
 use crate::defs::Game;
 use crate::nodes::{AnyCondition, AnyDecorator, AnyService, Blueprint, Node, TreeBuilder};
 
-const COMPOSITES: [&str; 5] = ["Selector", "Sequence", "SimpleParallel", "RandomSelector", "UtilitySelector"];
+const COMPOSITES: [&str; 5] = [
+    "Selector",
+    "Sequence",
+    "SimpleParallel",
+    "RandomSelector",
+    "UtilitySelector",
+];
 const OPERATORS: [&str; 3] = ["And", "Or", "Not"];
 
-pub(super) fn read<G: Game>(loader: &Loader<G>, reading: &Reading<'_>, blueprint: &mut Blueprint<G>) {
-    let reader = Rc::new(Reader { loader: loader.clone(), mistakes: reading.mistakes.clone() });
+pub(super) fn read<G: Game>(
+    loader: &Loader<G>,
+    reading: &Reading<'_>,
+    blueprint: &mut Blueprint<G>,
+) {
+    let reader = Rc::new(Reader {
+        loader: loader.clone(),
+        mistakes: reading.mistakes.clone(),
+    });
     for Entry { name, value, .. } in reading.entries("trees") {
         let header = || {
             let mut element = Element::new(&value)?;
@@ -24,9 +37,13 @@ pub(super) fn read<G: Game>(loader: &Loader<G>, reading: &Reading<'_>, blueprint
             element.finish()?;
             Ok::<_, Vec<Mistake>>((schema, Some(top?)))
         };
-        let ((schema, top), reader) = (reading.mistakes.note(header()).unwrap_or_default(), reader.clone());
+        let ((schema, top), reader) = (
+            reading.mistakes.note(header()).unwrap_or_default(),
+            reader.clone(),
+        );
         blueprint.tree(&name, schema.as_deref(), move |tree| {
-            top.and_then(|top| reader.node(&top, tree)).unwrap_or_else(|| Node::selector([]))
+            top.and_then(|top| reader.node(&top, tree))
+                .unwrap_or_else(|| Node::selector([]))
         });
     }
 }
@@ -70,30 +87,55 @@ impl<G: Game> Reader<G> {
         let options: NodeOptions = self.mistakes.note(element.take()).unwrap_or_default();
         let mut list = |name| self.mistakes.note(element.items(name)).unwrap_or_default();
         let (when, services, children) = (list("when"), list("services"), list("children"));
-        let decorators = when.iter().map(|span| self.mistakes.note(self.decorator(span, tree)));
-        let decorators: Vec<_> = decorators.map(|read| read.unwrap_or_else(|| AnyCondition::all([]).into())).collect();
+        let decorators = when
+            .iter()
+            .map(|span| self.mistakes.note(self.decorator(span, tree)));
+        let decorators: Vec<_> = decorators
+            .map(|read| read.unwrap_or_else(|| AnyCondition::all([]).into()))
+            .collect();
         let services = services.iter().map(|span| {
-            self.mistakes.note(self.service(span, tree)).unwrap_or_else(|| tree.every(1.0, "", |_| {}))
+            self.mistakes
+                .note(self.service(span, tree))
+                .unwrap_or_else(|| tree.every(1.0, "", |_| {}))
         });
         let services: Vec<_> = services.collect();
-        let children = children.iter().map(|child| self.node(child, tree).unwrap_or_else(|| Node::task(Idle))).collect();
+        let children = children
+            .iter()
+            .map(|child| self.node(child, tree).unwrap_or_else(|| Node::task(Idle)))
+            .collect();
 
-        let mut node = self.mistakes.note(self.bare_node(&mut element, children, tree))?;
-        node = services.into_iter().fold(decorators.into_iter().fold(node, Node::when), Node::service);
+        let mut node = self
+            .mistakes
+            .note(self.bare_node(&mut element, children, tree))?;
+        node = services
+            .into_iter()
+            .fold(decorators.into_iter().fold(node, Node::when), Node::service);
         if let Some(name) = options.name {
             node = node.named(name);
         }
         if let Some(weight) = options.weight {
             let weight = tree.with_keys(|keys| keys.input(&weight));
-            node = node.weight(self.mistakes.note(weight.map_err(|fault| span.blame(&fault)))?);
+            node = node.weight(
+                self.mistakes
+                    .note(weight.map_err(|fault| span.blame(&fault)))?,
+            );
         }
         if options.decorator_scope {
             node = node.decorator_scope();
         }
-        Some(if options.ignore_restart_self { node.ignore_restart_self() } else { node })
+        Some(if options.ignore_restart_self {
+            node.ignore_restart_self()
+        } else {
+            node
+        })
     }
 
-    fn bare_node(&self, element: &mut Element, children: Vec<Node<G>>, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Vec<Mistake>> {
+    fn bare_node(
+        &self,
+        element: &mut Element,
+        children: Vec<Node<G>>,
+        tree: &mut TreeBuilder<'_, G>,
+    ) -> Result<Node<G>, Vec<Mistake>> {
         let kind = element.span.kind();
         let node = match kind.text() {
             "Selector" => Node::selector(children),
@@ -103,13 +145,29 @@ impl<G: Game> Reader<G> {
             "SimpleParallel" => {
                 let two = "a SimpleParallel has two children: the main task and the background";
                 let [main, background] = children.try_into().map_err(|_| kind.mistake(two))?;
-                Node::parallel(element.parse("finish")?.unwrap_or_default(), main, background)
+                Node::parallel(
+                    element.parse("finish")?.unwrap_or_default(),
+                    main,
+                    background,
+                )
             }
             name => {
-                let unknown = || self.loader.unknown(element, &[if children.is_empty() { "task" } else { "composite" }], &COMPOSITES);
+                let unknown = || {
+                    self.loader.unknown(
+                        element,
+                        &[if children.is_empty() {
+                            "task"
+                        } else {
+                            "composite"
+                        }],
+                        &COMPOSITES,
+                    )
+                };
                 let (_, read) = self.loader.tasks.get(name).ok_or_else(unknown)?;
                 if !children.is_empty() {
-                    return Err(kind.mistake(format!("`{name}` is a task, which has no children")).into());
+                    return Err(kind
+                        .mistake(format!("`{name}` is a task, which has no children"))
+                        .into());
                 }
                 return read(element, tree);
             }
@@ -118,31 +176,54 @@ impl<G: Game> Reader<G> {
         Ok(node)
     }
 
-    fn decorator(&self, span: &Span, tree: &mut TreeBuilder<'_, G>) -> Result<AnyDecorator<G>, Vec<Mistake>> {
+    fn decorator(
+        &self,
+        span: &Span,
+        tree: &mut TreeBuilder<'_, G>,
+    ) -> Result<AnyDecorator<G>, Vec<Mistake>> {
         let mut element = Element::new(span)?;
         let options: DecoratorOptions = element.take()?;
         let mut decorator = match self.loader.decorators.get(span.kind().text()) {
             Some((_, read)) => read(&mut element, tree)?,
-            None => self.condition(&mut element, &["decorator", "condition"], tree)?.into(),
+            None => self
+                .condition(&mut element, &["decorator", "condition"], tree)?
+                .into(),
         };
         // A time limit keeps its own mode unless the file gives one.
         if options.aborts != AbortMode::None {
             decorator = decorator.aborts(options.aborts);
         }
         decorator = decorator.notify(options.notify);
-        Ok(if options.inverse { decorator.inverse() } else { decorator })
+        Ok(if options.inverse {
+            decorator.inverse()
+        } else {
+            decorator
+        })
     }
 
-    fn condition(&self, element: &mut Element, expected: &[&str], tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Vec<Mistake>> {
+    fn condition(
+        &self,
+        element: &mut Element,
+        expected: &[&str],
+        tree: &mut TreeBuilder<'_, G>,
+    ) -> Result<AnyCondition<G>, Vec<Mistake>> {
         let kind = element.span.kind();
         if !OPERATORS.contains(&kind.text()) {
-            let (_, read) = self.loader.conditions.get(kind.text()).ok_or_else(|| self.loader.unknown(element, expected, &OPERATORS))?;
+            let (_, read) = self
+                .loader
+                .conditions
+                .get(kind.text())
+                .ok_or_else(|| self.loader.unknown(element, expected, &OPERATORS))?;
             return read(element, tree);
         }
         let operands = element.items("of")?;
         element.finish()?;
-        let mut operand = |span: &Span| self.condition(&mut Element::new(span)?, &["condition"], tree);
-        let operands: Vec<_> = operands.iter().filter_map(|span| self.mistakes.note(operand(span))).collect();
+        let mut operand =
+            |span: &Span| self.condition(&mut Element::new(span)?, &["condition"], tree);
+        let operands: Vec<_> = operands
+            .iter()
+            .filter_map(|span| self.mistakes.note(operand(span)))
+            .collect();
         Ok(match kind.text() {
             "And" => AnyCondition::all(operands),
             "Or" => AnyCondition::any(operands),
@@ -150,10 +231,18 @@ impl<G: Game> Reader<G> {
         })
     }
 
-    fn service(&self, span: &Span, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Vec<Mistake>> {
+    fn service(
+        &self,
+        span: &Span,
+        tree: &mut TreeBuilder<'_, G>,
+    ) -> Result<AnyService<G>, Vec<Mistake>> {
         let mut element = Element::new(span)?;
         let options: ServiceOptions = element.take()?;
-        let (_, read) = self.loader.services.get(span.kind().text()).ok_or_else(|| self.loader.unknown(&element, &["service"], &[]))?;
+        let (_, read) = self
+            .loader
+            .services
+            .get(span.kind().text())
+            .ok_or_else(|| self.loader.unknown(&element, &["service"], &[]))?;
         let mut service = read(&mut element, tree)?;
         if let Some(seconds) = options.interval {
             service = service.interval(seconds);
@@ -164,6 +253,10 @@ impl<G: Game> Reader<G> {
         if options.call_tick_on_search_start {
             service = service.tick_on_search_start();
         }
-        Ok(if options.restart_timer_on_each_activation { service.restart_timer_on_activation() } else { service })
+        Ok(if options.restart_timer_on_each_activation {
+            service.restart_timer_on_activation()
+        } else {
+            service
+        })
     }
 }

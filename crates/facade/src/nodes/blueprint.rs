@@ -50,17 +50,32 @@ impl<G: Game> Blueprint<G> {
     }
 
     /// Adds an archetype that extends `parent`, which must have been added before it.
-    pub fn extend(&mut self, name: &str, parent: &str, describe: impl FnOnce(&mut Archetype)) -> &mut Self {
+    pub fn extend(
+        &mut self,
+        name: &str,
+        parent: &str,
+        describe: impl FnOnce(&mut Archetype),
+    ) -> &mut Self {
         let archetypes = &self.draft.archetypes;
-        let parent = archetypes.resolve(parent).and_then(|index| match archetypes.index(name) {
-            Some(own) if own <= index => Err(Fault::about(parent, "it may only extend an earlier archetype")),
-            _ => Ok(index),
-        });
+        let parent = archetypes
+            .resolve(parent)
+            .and_then(|index| match archetypes.index(name) {
+                Some(own) if own <= index => Err(Fault::about(
+                    parent,
+                    "it may only extend an earlier archetype",
+                )),
+                _ => Ok(index),
+            });
         let parent = self.errors.note(Section::Archetype, name, parent);
         self.add_archetype(name, parent, describe)
     }
 
-    fn add_archetype(&mut self, name: &str, parent: Option<u32>, describe: impl FnOnce(&mut Archetype)) -> &mut Self {
+    fn add_archetype(
+        &mut self,
+        name: &str,
+        parent: Option<u32>,
+        describe: impl FnOnce(&mut Archetype),
+    ) -> &mut Self {
         let inherited = parent.map(|parent| self.draft.archetypes[parent].0.clone());
         let mut archetype = inherited.unwrap_or_default();
         describe(&mut archetype);
@@ -82,7 +97,10 @@ impl<G: Game> Blueprint<G> {
         schema: impl Into<Option<&'s str>>,
         top: impl FnOnce(&mut TreeBuilder<'_, G>) -> Node<G> + 'static,
     ) -> &mut Self {
-        let index = self.draft.trees.insert(name, schema.into().map(str::to_owned)) as usize;
+        let index = self
+            .draft
+            .trees
+            .insert(name, schema.into().map(str::to_owned)) as usize;
         self.trees.resize_with(self.draft.trees.len(), || None);
         self.trees[index] = Some(Box::new(top));
         self
@@ -95,7 +113,8 @@ impl<G: Game> Blueprint<G> {
         describe: impl FnOnce(QueryBuilder<Queries<G>>) -> QueryBuilder<Queries<G>>,
     ) -> &mut Self {
         self.queries.retain(|(earlier, _)| earlier != name);
-        self.queries.push((name.to_owned(), describe(Query::builder(name))));
+        self.queries
+            .push((name.to_owned(), describe(Query::builder(name))));
         self
     }
 
@@ -181,7 +200,12 @@ impl<G: Game> Blueprint<G> {
 
     /// Where there are errors, the definitions are only good for finding more.
     pub(crate) fn check(self) -> (Option<Definitions<G>>, DefinitionErrors) {
-        let Self { draft, trees, queries: unchecked, mut errors } = self;
+        let Self {
+            draft,
+            trees,
+            queries: unchecked,
+            mut errors,
+        } = self;
         let Some(catalog) = draft.check(&mut errors) else {
             return (None, errors);
         };
@@ -191,7 +215,10 @@ impl<G: Game> Blueprint<G> {
             queries.insert(&name, query.ok().map(Arc::new));
         }
         let trees = Forest::grow(&catalog, &queries, trees, &mut errors);
-        let behaviors = Arc::new(Behaviors { trees, queries: queries.flatten() });
+        let behaviors = Arc::new(Behaviors {
+            trees,
+            queries: queries.flatten(),
+        });
         let catalog = Arc::new(catalog);
         (Some(Definitions { catalog, behaviors }), errors)
     }
@@ -205,14 +232,23 @@ fn check_query<G: Game>(
     let error_at = |location: &Location, fault| {
         let steps = [("options", location.option), ("tests", location.test)];
         DefinitionError {
-            path: steps.iter().filter_map(|(field, index)| Some((*field, (*index)? as usize))).collect(),
+            path: steps
+                .iter()
+                .filter_map(|(field, index)| Some((*field, (*index)? as usize)))
+                .collect(),
             ..DefinitionError::new(Section::Query, name, fault)
         }
     };
     let explain = |error: eqs::Error| {
         let fault = match &error.problem {
-            Problem::UnknownName { category, name, known } => Fault::unknown(&category.to_string(), name, known),
-            Problem::Setting { field: name, .. } | Problem::WrongType { name, .. } => Fault::about(name, &error.problem),
+            Problem::UnknownName {
+                category,
+                name,
+                known,
+            } => Fault::unknown(&category.to_string(), name, known),
+            Problem::Setting { field: name, .. } | Problem::WrongType { name, .. } => {
+                Fault::about(name, &error.problem)
+            }
             problem => Fault::new(problem),
         };
         vec![error_at(&error.location, fault)]
@@ -220,13 +256,26 @@ fn check_query<G: Game>(
     let query = query.build().map_err(explain)?;
     use Category::{ActorKind, Channel, NavigationFilter, Sense, TagQuery, VolumeKind};
     let mut unknown = Vec::new();
-    for category in [ActorKind, NavigationFilter, Channel, TagQuery, Sense, VolumeKind] {
+    for category in [
+        ActorKind,
+        NavigationFilter,
+        Channel,
+        TagQuery,
+        Sense,
+        VolumeKind,
+    ] {
         for (name, location) in query.names(category).iter().zip(query.first_uses(category)) {
-            unknown.extend(resolve(catalog, category, name).err().map(|fault| error_at(location, fault)));
+            unknown.extend(
+                resolve(catalog, category, name)
+                    .err()
+                    .map(|fault| error_at(location, fault)),
+            );
         }
     }
     if !unknown.is_empty() {
         return Err(unknown);
     }
-    query.bind(|category, name| resolve(catalog, category, name).ok()).map_err(explain)
+    query
+        .bind(|category, name| resolve(catalog, category, name).ok())
+        .map_err(explain)
 }

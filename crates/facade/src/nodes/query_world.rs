@@ -87,7 +87,13 @@ pub(crate) fn resolve(catalog: &Catalog, category: Category, name: &str) -> Resu
     match category {
         Category::ActorKind => (catalog.classes.index(name).map(u64::from))
             .or_else(|| Some(OTHER + attitudes().position(|known| known == name)? as u64))
-            .ok_or_else(|| Fault::unknown("kind of actor", name, catalog.classes.names().chain(attitudes()))),
+            .ok_or_else(|| {
+                Fault::unknown(
+                    "kind of actor",
+                    name,
+                    catalog.classes.names().chain(attitudes()),
+                )
+            }),
         Category::TagQuery => match catalog.tag_queries.index(name) {
             Some(query) => Ok(OTHER + u64::from(query)),
             None => Ok(catalog.tag(name)?.index() as u64),
@@ -103,9 +109,16 @@ struct Services<'w>(World<'w>);
 
 impl Meshes<ActorId> for Services<'_> {
     fn mesh_and_filter(&self, walker: &Walker<'_, ActorId>) -> Option<(&NavMesh, &Filter)> {
-        let filter = walker.filter.as_ref().map(|filter| FilterId(filter.key as u16));
+        let filter = walker
+            .filter
+            .as_ref()
+            .map(|filter| FilterId(filter.key as u16));
         let Some(querier) = walker.querier else {
-            let filter = self.0.catalog.filters.get(usize::from(filter.unwrap_or_default().0));
+            let filter = self
+                .0
+                .catalog
+                .filters
+                .get(usize::from(filter.unwrap_or_default().0));
             return self.0.meshes().first().zip(filter);
         };
         let querier = self.0.actor(querier)?;
@@ -120,15 +133,28 @@ impl Meshes<ActorId> for Services<'_> {
 
 impl Services<'_> {
     fn translate<'a>(&self, probe: &eqs::Probe<'a, ActorId>) -> (Option<Solid>, Probe<'a>, bool) {
-        let channels = probe.channel.as_ref().map(|channel| Channels::from_bits_retain(channel.key as u32));
+        let channels = probe
+            .channel
+            .as_ref()
+            .map(|channel| Channels::from_bits_retain(channel.key as u32));
         let channels = channels.unwrap_or(Channels::SIGHT);
         let solid = match probe.solid {
             eqs::Solid::Point => None,
             eqs::Solid::Box { half_extents } => Some(Solid::Box { half_extents }),
             eqs::Solid::Sphere { radius } => Some(Solid::Sphere { radius }),
-            eqs::Solid::Capsule { radius, half_height } => Some(Solid::Capsule { radius, half_height }),
+            eqs::Solid::Capsule {
+                radius,
+                half_height,
+            } => Some(Solid::Capsule {
+                radius,
+                half_height,
+            }),
         };
-        (solid, Probe::new(channels, probe.ignore), channels.contains(Channels::BODY))
+        (
+            solid,
+            Probe::new(channels, probe.ignore),
+            channels.contains(Channels::BODY),
+        )
     }
 }
 
@@ -150,7 +176,9 @@ impl eqs::Geometry<ActorId> for Services<'_> {
                 |actor| !probe.ignore.contains(&actor),
             )
         });
-        wall.into_iter().chain(body.map(|(_, share)| share)).reduce(f32::min)
+        wall.into_iter()
+            .chain(body.map(|(_, share)| share))
+            .reduce(f32::min)
     }
 
     fn overlaps(&self, probe: &eqs::Probe<'_, ActorId>, center: Vec3) -> bool {
@@ -158,10 +186,13 @@ impl eqs::Geometry<ActorId> for Services<'_> {
         let (solid, mut bodies) = (solid.unwrap_or(POINT), Vec::new());
         if counts_bodies {
             self.0.stores.bodies.find(&mut bodies, |crowd, found| {
-                solid.with_shape(|shape| crowd.overlap(&Pose::from_translation(center), shape, found));
+                solid.with_shape(|shape| {
+                    crowd.overlap(&Pose::from_translation(center), shape, found)
+                });
             });
         }
-        bodies.iter().any(|actor| !probe.ignore.contains(actor)) || self.0.geometry().overlaps(solid, center, probe)
+        bodies.iter().any(|actor| !probe.ignore.contains(actor))
+            || self.0.geometry().overlaps(solid, center, probe)
     }
 }
 
@@ -170,21 +201,38 @@ impl eqs::Actors<ActorId> for Services<'_> {
         self.0.actor(actor).is_some()
     }
 
-    fn near(&self, _: Option<ActorId>, center: Vec3, radius: f32, found: &mut dyn FnMut(Item<ActorId>)) {
+    fn near(
+        &self,
+        _: Option<ActorId>,
+        center: Vec3,
+        radius: f32,
+        found: &mut dyn FnMut(Item<ActorId>),
+    ) {
         if radius.is_finite() {
             let near = self.0.actors_near(center, radius).into_iter();
-            near.filter_map(|id| self.0.actor(id)).map(item_of).for_each(found);
+            near.filter_map(|id| self.0.actor(id))
+                .map(item_of)
+                .for_each(found);
         } else {
-            self.0.actors().filter(|actor| actor.is_alive()).map(item_of).for_each(found);
+            self.0
+                .actors()
+                .filter(|actor| actor.is_alive())
+                .map(item_of)
+                .for_each(found);
         }
     }
 
     fn is_kind(&self, querier: Option<ActorId>, actor: ActorId, kind: Symbol<'_>) -> bool {
         if let Some(index) = kind.key.checked_sub(OTHER) {
             let attitude = |querier| self.0.perception().attitude(querier, actor);
-            return querier != Some(actor) && querier.map(attitude) == Some(ATTITUDES[index as usize].1);
+            return querier != Some(actor)
+                && querier.map(attitude) == Some(ATTITUDES[index as usize].1);
         }
-        let is_of_class = |actor: ActorView<'_>| self.0.catalog.is_subclass(actor.class(), ClassId(kind.key as u32));
+        let is_of_class = |actor: ActorView<'_>| {
+            self.0
+                .catalog
+                .is_subclass(actor.class(), ClassId(kind.key as u32))
+        };
         self.0.actor(actor).is_some_and(is_of_class)
     }
 
@@ -199,7 +247,13 @@ impl eqs::Actors<ActorId> for Services<'_> {
 
 /// The volumes of a kind are those of an area type, and an actor's is its body.
 impl eqs::Volumes<ActorId> for Services<'_> {
-    fn contains(&self, _: Option<ActorId>, set: VolumeSet<'_, ActorId>, point: Vec3, precision: Precision) -> Option<bool> {
+    fn contains(
+        &self,
+        _: Option<ActorId>,
+        set: VolumeSet<'_, ActorId>,
+        point: Vec3,
+        precision: Precision,
+    ) -> Option<bool> {
         let holds = |shape: &Shape| match precision {
             Precision::Exact => Prism::of(shape).contains(point),
             _ => Prism::of(shape).bounds_contain(point),
@@ -207,12 +261,18 @@ impl eqs::Volumes<ActorId> for Services<'_> {
         match set {
             VolumeSet::Actor(id) => {
                 let actor = self.0.actor(id)?;
-                Some(holds(&Shape::cylinder(actor.position(), actor.radius(), actor.archetype().height)))
+                Some(holds(&Shape::cylinder(
+                    actor.position(),
+                    actor.radius(),
+                    actor.archetype().height,
+                )))
             }
             VolumeSet::Kind(kind) => {
                 let volumes = self.0.meshes().first()?.volumes();
                 let volumes = volumes.filter(|(_, _, area)| u64::from(area.0) == kind.key);
-                volumes.map(|(_, shape, _)| holds(shape)).reduce(|one, other| one || other)
+                volumes
+                    .map(|(_, shape, _)| holds(shape))
+                    .reduce(|one, other| one || other)
             }
         }
     }

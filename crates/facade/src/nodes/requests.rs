@@ -98,7 +98,9 @@ impl<'a, G: Game> Think<'a, G> {
     /// Starts an environment query. Draw `random` from the brain's own stream.
     pub fn run_query(&mut self, query: &BoundQuery, random: u32) -> Ticket {
         let request = eqs::Request::new(item_of(self.me)).random_key(random.into());
-        let mut request = query.keys.fill(request, self.board, |id| self.world.actor(id).map(item_of));
+        let mut request = query
+            .keys
+            .fill(request, self.board, |id| self.world.actor(id).map(item_of));
         if let Some(mode) = query.mode {
             request = request.mode(mode);
         }
@@ -106,7 +108,11 @@ impl<'a, G: Game> Think<'a, G> {
             request = request.claim(radius);
         }
         let (query, delivery) = (query.query, query.delivery);
-        self.request(Request::Query(Box::new(QueryOrder { query, request, delivery })))
+        self.request(Request::Query(Box::new(QueryOrder {
+            query,
+            request,
+            delivery,
+        })))
     }
 
     /// Starts an ability that has all of `tags`. Releasing the ticket cancels it.
@@ -148,6 +154,9 @@ impl<'a, G: Game> Think<'a, G> {
 
     /// Sends an actor a gameplay event.
     pub fn send_event(&mut self, to: ActorId, event: gas_lite::Event<ActorId>) {
-        self.order(Command::Send { to, event: Box::new(event) });
+        self.order(Command::Send {
+            to,
+            event: Box::new(event),
+        });
     }
 }

@@ -60,7 +60,14 @@ impl<'a, G: Game> Think<'a, G> {
         record: &'a mut Record,
         orders: &'a mut Orders<G>,
     ) -> Self {
-        Self { world, game, me, board, record, orders }
+        Self {
+            world,
+            game,
+            me,
+            board,
+            record,
+            orders,
+        }
     }
 
     pub(super) fn order(&mut self, command: Command) {
@@ -96,7 +103,9 @@ impl<G: Game> Host for Mind<G> {
                     node: tree.node(node).map_or("", |node| node.title()).into(),
                     decorator: tree.decorator(decorator).unwrap_or_default().into(),
                 };
-                let LastAbort { node, decorator, .. } = abort.clone();
+                let LastAbort {
+                    node, decorator, ..
+                } = abort.clone();
                 think.order(Command::Report(EventKind::Aborted { node, decorator }));
                 think.record.last_abort = Some(abort);
             }

@@ -56,12 +56,22 @@ impl<G: Game> Forest<G> {
         errors: &mut DefinitionErrors,
     ) -> Vec<Tree<Mind<G>>> {
         let grown = sketches.iter().map(|_| None).collect();
-        let mut forest = Self { sketches, grown, depth: 0, errors: Vec::new() };
+        let mut forest = Self {
+            sketches,
+            grown,
+            depth: 0,
+            errors: Vec::new(),
+        };
         for index in 0..forest.sketches.len() {
             forest.grow_one(catalog, queries, index as u32);
         }
         errors.0.append(&mut forest.errors);
-        forest.grown.into_iter().flatten().map(|(_, tree)| tree).collect()
+        forest
+            .grown
+            .into_iter()
+            .flatten()
+            .map(|(_, tree)| tree)
+            .collect()
     }
 
     fn grow_one(&mut self, catalog: &Catalog, queries: &Checked<G>, index: u32) {
@@ -69,7 +79,12 @@ impl<G: Game> Forest<G> {
             return;
         };
         self.depth += 1;
-        let top = sketch(&mut TreeBuilder { catalog, queries, forest: self, index });
+        let top = sketch(&mut TreeBuilder {
+            catalog,
+            queries,
+            forest: self,
+            index,
+        });
         self.depth -= 1;
         let grown = Tree::new(&top).map(|tree| (top, tree)).or_else(|error| {
             self.errors.push(locate(catalog.trees.name(index), &error));
@@ -86,7 +101,12 @@ fn locate(tree: &str, error: &BuildError) -> DefinitionError {
         Attachment::Service(index) => ("services", index),
     });
     DefinitionError {
-        path: error.indices.iter().map(|index| ("children", *index)).chain(attachment).collect(),
+        path: error
+            .indices
+            .iter()
+            .map(|index| ("children", *index))
+            .chain(attachment)
+            .collect(),
         ..DefinitionError::new(Section::Tree, tree, Fault::new(error))
     }
 }
@@ -115,32 +135,53 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
 
     /// A decorator that is more than a condition.
     pub fn decorator(&mut self, def: impl Bind<G, AnyDecorator<G>>) -> AnyDecorator<G> {
-        self.bind(&def).unwrap_or_else(|| AnyCondition::all([]).into())
+        self.bind(&def)
+            .unwrap_or_else(|| AnyCondition::all([]).into())
     }
 
     /// A service.
     pub fn service(&mut self, def: impl Bind<G, AnyService<G>>) -> AnyService<G> {
-        self.bind(&def).unwrap_or_else(|| self.every(1.0, "", |_| {}))
+        self.bind(&def)
+            .unwrap_or_else(|| self.every(1.0, "", |_| {}))
     }
 
     fn bind<Part>(&mut self, def: &impl Bind<G, Part>) -> Option<Part> {
         let (bound, name) = (def.bind(self), self.catalog.trees.name(self.index));
-        bound.map_err(|fault| self.forest.errors.push(DefinitionError::new(Section::Tree, name, fault))).ok()
+        bound
+            .map_err(|fault| {
+                self.forest
+                    .errors
+                    .push(DefinitionError::new(Section::Tree, name, fault))
+            })
+            .ok()
     }
 
     /// A task that calls `act` when it starts, and on each later think while it is in progress.
     /// The `description` shows in the debugger, and a save notices when it changes.
-    pub fn action(&self, description: &str, act: impl Fn(&mut Call<'_, '_, G>) -> Status + Send + Sync + 'static) -> Node<G> {
+    pub fn action(
+        &self,
+        description: &str,
+        act: impl Fn(&mut Call<'_, '_, G>) -> Status + Send + Sync + 'static,
+    ) -> Node<G> {
         Builder::default().action(description, act)
     }
 
     /// A condition that calls `test`, on every think if it has an abort mode.
-    pub fn test(&self, description: &str, test: impl Fn(&mut Call<'_, '_, G>) -> bool + Send + Sync + 'static) -> AnyCondition<G> {
+    pub fn test(
+        &self,
+        description: &str,
+        test: impl Fn(&mut Call<'_, '_, G>) -> bool + Send + Sync + 'static,
+    ) -> AnyCondition<G> {
         Builder::default().condition(description, test)
     }
 
     /// A service that calls `tick` at this interval in seconds; at 0, on every think.
-    pub fn every(&self, seconds: f32, description: &str, tick: impl Fn(&mut Call<'_, '_, G>) + Send + Sync + 'static) -> AnyService<G> {
+    pub fn every(
+        &self,
+        seconds: f32,
+        description: &str,
+        tick: impl Fn(&mut Call<'_, '_, G>) + Send + Sync + 'static,
+    ) -> AnyService<G> {
         Builder::default().every(seconds, description, tick)
     }
 
@@ -158,16 +199,32 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
     ///
     /// # Errors
     /// Its error, with the nearest valid name.
-    pub fn with_keys<T>(&self, bind: impl FnOnce(&Binder<'a>) -> Result<T, KeyError>) -> Result<T, Fault> {
-        bind(&Binder::new(self.schema()).with_names(self.catalog)).map_err(|error| self.explain(&error))
+    pub fn with_keys<T>(
+        &self,
+        bind: impl FnOnce(&Binder<'a>) -> Result<T, KeyError>,
+    ) -> Result<T, Fault> {
+        bind(&Binder::new(self.schema()).with_names(self.catalog))
+            .map_err(|error| self.explain(&error))
     }
 
     fn explain(&self, error: &KeyError) -> Fault {
         let unknown_name = match error {
-            KeyError::UnknownKey { key, .. } if key.is_empty() => Some(Fault::new("a field that names a key is missing")),
-            KeyError::UnknownKey { key, .. } => Some(Fault::unknown("key", key, self.schema().keys().iter().map(|key| key.name()))),
-            KeyError::UnknownVariant { name, valid, .. } => Some(Fault::unknown("variant", name, valid)),
-            KeyError::UnknownName { name, kind: KeyType::Tag, .. } => self.catalog.tag(name).err(),
+            KeyError::UnknownKey { key, .. } if key.is_empty() => {
+                Some(Fault::new("a field that names a key is missing"))
+            }
+            KeyError::UnknownKey { key, .. } => Some(Fault::unknown(
+                "key",
+                key,
+                self.schema().keys().iter().map(|key| key.name()),
+            )),
+            KeyError::UnknownVariant { name, valid, .. } => {
+                Some(Fault::unknown("variant", name, valid))
+            }
+            KeyError::UnknownName {
+                name,
+                kind: KeyType::Tag,
+                ..
+            } => self.catalog.tag(name).err(),
             KeyError::UnknownName { name, .. } => self.catalog.class(name).err(),
             _ => None,
         };
@@ -187,7 +244,8 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
     /// # Errors
     /// If it is unknown or has another type.
     pub fn place(&self, name: &str) -> Result<PlaceKey, Fault> {
-        self.with_keys(|keys| keys.key_of(name, &[KeyType::Vector, KeyType::Object])).map(PlaceKey)
+        self.with_keys(|keys| keys.key_of(name, &[KeyType::Vector, KeyType::Object]))
+            .map(PlaceKey)
     }
 
     /// A parameter that is a constant or a key.
@@ -203,22 +261,44 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
     ///
     /// # Errors
     /// If a name is unknown, or a key has the wrong type.
-    pub fn query(&self, name: &str, contexts: &BTreeMap<String, String>, params: &BTreeMap<String, String>) -> Result<BoundQuery, Fault> {
+    pub fn query(
+        &self,
+        name: &str,
+        contexts: &BTreeMap<String, String>,
+        params: &BTreeMap<String, String>,
+    ) -> Result<BoundQuery, Fault> {
         let index = self.queries.resolve(name)?;
         // A faulty query has been reported, and these definitions will not run.
-        let keys = self.queries[index].as_ref().map_or(Ok(QueryKeys::default()), |query| {
-            let bind = || {
-                let mut keys = QueryKeys::builder(query, self.schema());
-                keys = contexts.iter().try_fold(keys, |keys, (name, key)| keys.context(name, key))?;
-                params.iter().try_fold(keys, |keys, (name, key)| keys.param(name, key))?.build()
-            };
-            bind().map_err(|error| match &error {
-                BindError::UnknownName { category, name, .. } => Fault::unknown(&category.to_string(), name, query.names(*category)),
-                BindError::Key { error: cause, .. } => Fault { cause: error.to_string(), ..self.explain(cause) },
-                _ => Fault::new(error),
-            })
-        })?;
-        Ok(BoundQuery { query: index, keys, mode: None, claim: None, delivery: Delivery::default() })
+        let keys = self.queries[index]
+            .as_ref()
+            .map_or(Ok(QueryKeys::default()), |query| {
+                let bind = || {
+                    let mut keys = QueryKeys::builder(query, self.schema());
+                    keys = contexts
+                        .iter()
+                        .try_fold(keys, |keys, (name, key)| keys.context(name, key))?;
+                    params
+                        .iter()
+                        .try_fold(keys, |keys, (name, key)| keys.param(name, key))?
+                        .build()
+                };
+                bind().map_err(|error| match &error {
+                    BindError::UnknownName { category, name, .. } => {
+                        Fault::unknown(&category.to_string(), name, query.names(*category))
+                    }
+                    BindError::Key { error: cause, .. } => Fault {
+                        cause: error.to_string(),
+                        ..self.explain(cause)
+                    },
+                })
+            })?;
+        Ok(BoundQuery {
+            query: index,
+            keys,
+            mode: None,
+            claim: None,
+            delivery: Delivery::default(),
+        })
     }
 
     /// The top node and the checked form of another tree, which runs on this one's keys.
@@ -226,11 +306,17 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
         let index = self.catalog.trees.resolve(name)?;
         let needed = &self.catalog.trees[index];
         if !self.catalog.fits(self.schema(), needed) {
-            let cause = format!("`{name}` needs the schema `{}`, which this tree's does not extend", needed.name());
+            let cause = format!(
+                "`{name}` needs the schema `{}`, which this tree's does not extend",
+                needed.name()
+            );
             return Err(Fault::about(name, cause));
         }
         if self.forest.depth >= SUBTREE_LIMIT {
-            return Err(Fault::about(name, format!("more than {SUBTREE_LIMIT} trees run one inside another")));
+            return Err(Fault::about(
+                name,
+                format!("more than {SUBTREE_LIMIT} trees run one inside another"),
+            ));
         }
         self.forest.grow_one(self.catalog, self.queries, index);
         let grown = self.forest.grown[index as usize].clone();

@@ -7,7 +7,13 @@ use crate::navmesh::Reach;
 use crate::state::{EventKind, Hold, Move, MoveOutcome, Outcome, Place, Stores, Ticket, World};
 
 /// Sends an actor somewhere, in place of any earlier move.
-pub(crate) fn start(catalog: &Catalog, stores: &mut Stores, id: ActorId, ticket: Ticket, walk: Move) {
+pub(crate) fn start(
+    catalog: &Catalog,
+    stores: &mut Stores,
+    id: ActorId,
+    ticket: Ticket,
+    walk: Move,
+) {
     end(catalog, stores, id, MoveOutcome::Aborted);
     if let Some(actor) = stores.actors.get_mut(id) {
         actor.holds.push((ticket, Hold::Move(walk)));
@@ -16,8 +22,18 @@ pub(crate) fn start(catalog: &Catalog, stores: &mut Stores, id: ActorId, ticket:
 }
 
 /// Gives the move of `ticket` another goal.
-pub(crate) fn redirect(catalog: &Catalog, stores: &mut Stores, id: ActorId, ticket: Ticket, goal: Place) {
-    let mut holds = stores.actors.get_mut(id).into_iter().flat_map(|actor| &mut actor.holds);
+pub(crate) fn redirect(
+    catalog: &Catalog,
+    stores: &mut Stores,
+    id: ActorId,
+    ticket: Ticket,
+    goal: Place,
+) {
+    let mut holds = stores
+        .actors
+        .get_mut(id)
+        .into_iter()
+        .flat_map(|actor| &mut actor.holds);
     if let Some((_, Hold::Move(walk))) = holds.find(|(held, _)| *held == ticket) {
         walk.goal = goal;
         set_off(catalog, stores, id);
@@ -26,7 +42,14 @@ pub(crate) fn redirect(catalog: &Catalog, stores: &mut Stores, id: ActorId, tick
 
 /// Hands an actor's move, if it has one, to the crowd.
 pub(crate) fn set_off(catalog: &Catalog, stores: &mut Stores, id: ActorId) {
-    let Some(request) = request(World { catalog, stores, lent: None }, id) else {
+    let Some(request) = request(
+        World {
+            catalog,
+            stores,
+            lent: None,
+        },
+        id,
+    ) else {
         return;
     };
     let Stores { actors, bodies, .. } = &mut *stores;
@@ -34,7 +57,9 @@ pub(crate) fn set_off(catalog: &Catalog, stores: &mut Stores, id: ActorId) {
         let actor = actors.get(id).ok_or(MoveOutcome::Unable)?;
         let agent = actor.agent.ok_or(MoveOutcome::Unable)?;
         let refitted = bodies.refit(actor, &catalog.kinds[actor.kind]);
-        refitted.and_then(|()| bodies.crowd.move_to(agent, request)).or(Err(MoveOutcome::Unable))
+        refitted
+            .and_then(|()| bodies.crowd.move_to(agent, request))
+            .or(Err(MoveOutcome::Unable))
     });
     if let Err(outcome) = sent {
         end(catalog, stores, id, outcome);
@@ -47,7 +72,12 @@ fn request(world: World<'_>, id: ActorId) -> Option<Result<MoveRequest, MoveOutc
     let Some(goal) = world.locate(walk.goal) else {
         return Some(Err(MoveOutcome::GoalGone));
     };
-    let is_on_mesh = || actor.mesh().nearest(goal, Reach::default(), actor.filter(walk.filter)).is_some();
+    let is_on_mesh = || {
+        actor
+            .mesh()
+            .nearest(goal, Reach::default(), actor.filter(walk.filter))
+            .is_some()
+    };
     if !(walk.project_goal || walk.straight || is_on_mesh()) {
         return Some(Err(MoveOutcome::NoRoute));
     }
@@ -56,7 +86,9 @@ fn request(world: World<'_>, id: ActorId) -> Option<Result<MoveRequest, MoveOutc
         (false, true) => Routing::AllowPartial,
         (false, false) => Routing::Complete,
     };
-    let mut request = MoveRequest::to(goal).within(actor.acceptance(walk)).routing(routing);
+    let mut request = MoveRequest::to(goal)
+        .within(actor.acceptance(walk))
+        .routing(routing);
     // Next to those who stand at a point is near enough; next to those round a foe is not.
     request.gather = walk.partial && walk.goal.actor().is_none();
     Some(Ok(request))
@@ -72,7 +104,9 @@ pub(crate) fn end(catalog: &Catalog, stores: &mut Stores, id: ActorId, outcome: 
     };
     if ticket.is_of_game() {
         actor.take_hold(ticket);
-        stores.journal.record(id, EventKind::MoveEnded { ticket, outcome });
+        stores
+            .journal
+            .record(id, EventKind::MoveEnded { ticket, outcome });
     } else {
         actor.conclude(ticket, Outcome::Moved(outcome));
     }

@@ -31,12 +31,20 @@ pub(crate) struct Scratch {
 const SHUFFLE: f32 = 0.25;
 
 /// Appends the actors whose montages passed something to `performers`.
-pub(crate) fn run(catalog: &Catalog, stores: &mut Stores, dt: f32, scratch: &mut Scratch, performers: &mut Vec<ActorId>) {
+pub(crate) fn run(
+    catalog: &Catalog,
+    stores: &mut Stores,
+    dt: f32,
+    scratch: &mut Scratch,
+    performers: &mut Vec<ActorId>,
+) {
     let poses = Poses(&stores.perception);
-    stores.actors.visit_in_parallel(&mut scratch.intents, |id, actor, intents| {
-        drive(id, actor, &catalog.kinds[actor.kind], poses, dt, intents);
-        follow(id, actor, poses, intents);
-    });
+    stores
+        .actors
+        .visit_in_parallel(&mut scratch.intents, |id, actor, intents| {
+            drive(id, actor, &catalog.kinds[actor.kind], poses, dt, intents);
+            follow(id, actor, poses, intents);
+        });
     for intents in &mut scratch.intents {
         // The crowd sidelines an agent that it must refuse, and its events say so.
         for (agent, drive) in intents.drives.drain(..) {
@@ -52,17 +60,21 @@ pub(crate) fn run(catalog: &Catalog, stores: &mut Stores, dt: f32, scratch: &mut
     }
 
     let surface = NavSurface::new(stores.terrain.meshes(), &catalog.filters);
-    scratch.events.extend_from_slice(stores.bodies.crowd.step(&surface, dt));
+    scratch
+        .events
+        .extend_from_slice(stores.bodies.crowd.step(&surface, dt));
     for event in scratch.events.drain(..) {
         hear(catalog, stores, event);
     }
 
     let (crowd, poses) = (&stores.bodies.crowd, Poses(&stores.perception));
-    stores.actors.visit_in_parallel(&mut scratch.batches, |_, actor, ()| {
-        if let Some(agent) = actor.agent.and_then(|agent| crowd.agent(agent)) {
-            take_step(actor, &catalog.kinds[actor.kind], agent, poses, dt);
-        }
-    });
+    stores
+        .actors
+        .visit_in_parallel(&mut scratch.batches, |_, actor, ()| {
+            if let Some(agent) = actor.agent.and_then(|agent| crowd.agent(agent)) {
+                take_step(actor, &catalog.kinds[actor.kind], agent, poses, dt);
+            }
+        });
 }
 
 /// Where everyone stood as the step began, which stays put while actors move in parallel.
@@ -72,7 +84,10 @@ struct Poses<'a>(&'a Perception<ActorId>);
 impl Poses<'_> {
     fn of(self, id: ActorId) -> Option<Pose> {
         let pose = self.0.pose(id)?;
-        Some(Pose::new(pose.position(), look_at_yaw(Vec3::ZERO, pose.forward())?))
+        Some(Pose::new(
+            pose.position(),
+            look_at_yaw(Vec3::ZERO, pose.forward())?,
+        ))
     }
 
     fn locate(self, place: Place) -> Option<Vec3> {
@@ -83,9 +98,19 @@ impl Poses<'_> {
     }
 }
 
-fn drive(id: ActorId, actor: &mut Actor, kind: &Kind, poses: Poses<'_>, dt: f32, intents: &mut Intents) {
+fn drive(
+    id: ActorId,
+    actor: &mut Actor,
+    kind: &Kind,
+    poses: Poses<'_>,
+    dt: f32,
+    intents: &mut Intents,
+) {
     let mut driven = None;
-    actor.wanted = Wanted { yaw: actor.pose.yaw, ..Wanted::default() };
+    actor.wanted = Wanted {
+        yaw: actor.pose.yaw,
+        ..Wanted::default()
+    };
     if !actor.player.is_idle() {
         let passed = match &mut actor.performance {
             Some(performance) => {
@@ -94,15 +119,22 @@ fn drive(id: ActorId, actor: &mut Actor, kind: &Kind, poses: Poses<'_>, dt: f32,
             }
             None => &mut actor.spare_events,
         };
-        let motion = actor.player.update_following(dt, actor.pose, |other| poses.of(other), passed);
-        intents.performers.extend((!passed.is_empty()).then_some(id));
+        let motion = actor
+            .player
+            .update_following(dt, actor.pose, |other| poses.of(other), passed);
+        intents
+            .performers
+            .extend((!passed.is_empty()).then_some(id));
         if let Some(motion) = motion.ok().filter(|motion| motion.has_root_motion) {
             actor.wanted.yaw = motion.yaw;
             driven = Some((motion.translation, false));
         }
     }
     if let Some(shove) = &mut actor.knock_back {
-        driven = Some((shove.velocity * shove.seconds_left.min(dt), shove.may_leave_mesh));
+        driven = Some((
+            shove.velocity * shove.seconds_left.min(dt),
+            shove.may_leave_mesh,
+        ));
         shove.seconds_left -= dt;
         actor.knock_back.take_if(|shove| shove.seconds_left <= 0.0);
     }
@@ -111,7 +143,14 @@ fn drive(id: ActorId, actor: &mut Actor, kind: &Kind, poses: Poses<'_>, dt: f32,
     };
     (actor.wanted.velocity, actor.wanted.is_driven) = (way / dt, true);
     if kind.def.body != Body::External {
-        intents.drives.push((agent, if is_free { Drive::Free(way) } else { Drive::OnSurface(way) }));
+        intents.drives.push((
+            agent,
+            if is_free {
+                Drive::Free(way)
+            } else {
+                Drive::OnSurface(way)
+            },
+        ));
     }
 }
 
@@ -121,7 +160,9 @@ fn follow(id: ActorId, actor: &Actor, poses: Poses<'_>, intents: &mut Intents) {
     };
     match poses.locate(walk.goal) {
         None => intents.bereft.push(id),
-        Some(goal) if walk.track_goal && walk.goal.actor().is_some() => intents.goals.push((agent, goal)),
+        Some(goal) if walk.track_goal && walk.goal.actor().is_some() => {
+            intents.goals.push((agent, goal))
+        }
         Some(_) => {}
     }
 }
@@ -137,17 +178,26 @@ fn hear(catalog: &Catalog, stores: &mut Stores, event: crowd::Event) {
         Heard::NoRoute => MoveOutcome::NoRoute,
         Heard::Blocked => MoveOutcome::Blocked,
         Heard::Sidelined => {
-            stores.journal.warn(id, "it was driven by a vector that is not finite, and waits for a pose");
+            stores.journal.warn(
+                id,
+                "it was driven by a vector that is not finite, and waits for a pose",
+            );
             MoveOutcome::Unable
         }
         Heard::Replanned => return stores.journal.record(id, EventKind::Replanned),
         Heard::LinkReached(crossing) => {
-            let mesh = stores.bodies.crowd.agent(event.agent).map(|agent| agent.settings().layer.mesh);
+            let mesh = stores
+                .bodies
+                .crowd
+                .agent(event.agent)
+                .map(|agent| agent.settings().layer.mesh);
             let mesh = &stores.terrain.meshes()[usize::from(mesh.unwrap_or(0))];
             let link = mesh.link(link_of(crossing));
             let link = link.map(|status| status.link.kind).unwrap_or_default();
             let (start, end) = (crossing.start, crossing.end);
-            return stores.journal.record(id, EventKind::Link { link, start, end });
+            return stores
+                .journal
+                .record(id, EventKind::Link { link, start, end });
         }
         _ => return,
     };

@@ -14,7 +14,12 @@ pub struct Report<G: Game = ()> {
 }
 
 /// `bytes` is memory to reuse.
-pub(crate) fn run<G: Game>(clock: &mut Clock, journal: &mut Journal, commands: Vec<(ActorId, G::Command)>, bytes: &mut Vec<u8>) -> Report<G> {
+pub(crate) fn run<G: Game>(
+    clock: &mut Clock,
+    journal: &mut Journal,
+    commands: Vec<(ActorId, G::Command)>,
+    bytes: &mut Vec<u8>,
+) -> Report<G> {
     let room = Vec::with_capacity(journal.events.len());
     let events = std::mem::replace(&mut journal.events, room);
     for event in &events {

@@ -16,7 +16,14 @@ pub(crate) fn run(
     dt: f32,
     events: &mut Vec<Event<ActorId>>,
 ) {
-    let Stores { terrain, actors, bodies, perception, journal, .. } = stores;
+    let Stores {
+        terrain,
+        actors,
+        bodies,
+        perception,
+        journal,
+        ..
+    } = stores;
     report_touches(catalog, actors, bodies, perception);
 
     let geometry = lent.unwrap_or(terrain.colliders());
@@ -37,8 +44,18 @@ pub(crate) fn run(
 }
 
 /// Reports the start of each contact to those who can feel it.
-fn report_touches(catalog: &Catalog, actors: &mut Actors, bodies: &Bodies, perception: &mut Perception<ActorId>) {
-    let feels = |kind: &crate::defs::Kind| kind.def.senses.as_ref().is_some_and(|senses| senses.touch.is_some());
+fn report_touches(
+    catalog: &Catalog,
+    actors: &mut Actors,
+    bodies: &Bodies,
+    perception: &mut Perception<ActorId>,
+) {
+    let feels = |kind: &crate::defs::Kind| {
+        kind.def
+            .senses
+            .as_ref()
+            .is_some_and(|senses| senses.touch.is_some())
+    };
     if !catalog.kinds.iter().any(|(_, kind)| feels(kind)) {
         return;
     }
@@ -48,8 +65,13 @@ fn report_touches(catalog: &Catalog, actors: &mut Actors, bodies: &Bodies, perce
         let Some(agent) = actor.agent.filter(|_| can_feel) else {
             continue;
         };
-        bodies.find(&mut touching, |crowd, found| crowd.touching(agent, TOUCH_GAP, found));
-        for &other in touching.iter().filter(|other| !actor.touching.contains(other)) {
+        bodies.find(&mut touching, |crowd, found| {
+            crowd.touching(agent, TOUCH_GAP, found)
+        });
+        for &other in touching
+            .iter()
+            .filter(|other| !actor.touching.contains(other))
+        {
             let Some(theirs) = perception.pose(other) else {
                 continue;
             };
@@ -63,11 +85,24 @@ fn report_touches(catalog: &Catalog, actors: &mut Actors, bodies: &Bodies, perce
 
 fn translate(event: &Event<ActorId>) -> Option<EventKind> {
     Some(match *event {
-        Event::TargetUpdated { target, stimulus, cause: Cause::Gained | Cause::Reported, .. } => {
-            EventKind::Sensed { target, sense: stimulus.sense, location: stimulus.location }
-        }
-        Event::TargetUpdated { target, cause: Cause::Lost, .. } => EventKind::Lost { target: target? },
-        Event::Suspected { target, location, .. } => EventKind::Suspected { target, location },
+        Event::TargetUpdated {
+            target,
+            stimulus,
+            cause: Cause::Gained | Cause::Reported,
+            ..
+        } => EventKind::Sensed {
+            target,
+            sense: stimulus.sense,
+            location: stimulus.location,
+        },
+        Event::TargetUpdated {
+            target,
+            cause: Cause::Lost,
+            ..
+        } => EventKind::Lost { target: target? },
+        Event::Suspected {
+            target, location, ..
+        } => EventKind::Suspected { target, location },
         Event::Forgotten { target, .. } => EventKind::Forgot { target },
         _ => return None,
     })

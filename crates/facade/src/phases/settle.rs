@@ -30,53 +30,100 @@ pub(crate) fn run<G: Game>(catalog: &Catalog, stores: &mut Stores, minds: &mut M
         }
     }
     if let Some(output) = stores.abilities.drain().next() {
-        stores.journal.warn(output.actor, "its abilities keep interrupting each other's montages");
+        stores.journal.warn(
+            output.actor,
+            "its abilities keep interrupting each other's montages",
+        );
     }
     minds.spare_outputs = outputs;
 }
 
 fn act_on(catalog: &Catalog, stores: &mut Stores, id: ActorId, kind: OutputKind<ActorId>) {
-    let Stores { actors, journal, .. } = &mut *stores;
+    let Stores {
+        actors, journal, ..
+    } = &mut *stores;
     let Some(actor) = actors.get_mut(id) else {
         return;
     };
     match kind {
-        OutputKind::PlayMontage { play, run, request } => start_montage(catalog, stores, id, (play, run), &request),
-        OutputKind::StopMontage { play } => Stage::new(catalog, stores).stop(id, Asker::Ability(play)),
+        OutputKind::PlayMontage { play, run, request } => {
+            start_montage(catalog, stores, id, (play, run), &request)
+        }
+        OutputKind::StopMontage { play } => {
+            Stage::new(catalog, stores).stop(id, Asker::Ability(play))
+        }
         OutputKind::AbilityStarted { ability, .. } => {
             let name = catalog.ability_names[ability.index()].clone();
             journal.record(id, EventKind::Ability { name });
         }
-        OutputKind::AbilityEnded { ability, run, cancelled } => {
+        OutputKind::AbilityEnded {
+            ability,
+            run,
+            cancelled,
+        } => {
             if let Some(ticket) = actor.ticket_where(|hold| *hold == Hold::Ability(run)) {
-                actor.conclude(ticket, if cancelled { Outcome::Interrupted } else { Outcome::Completed });
+                actor.conclude(
+                    ticket,
+                    if cancelled {
+                        Outcome::Interrupted
+                    } else {
+                        Outcome::Completed
+                    },
+                );
             }
             let name = catalog.ability_names[ability.index()].clone();
             journal.record(id, EventKind::AbilityEnded { name, cancelled });
         }
         OutputKind::TagChanged { .. } => actor.news.tags.raise(),
-        OutputKind::AttributeChanged { attribute, old, new, instigator, effect } => {
+        OutputKind::AttributeChanged {
+            attribute,
+            old,
+            new,
+            instigator,
+            effect,
+        } => {
             actor.news.attributes.raise();
             if Some(attribute) == catalog.combat.health && new < old && effect.is_some() {
-                wound(stores, id, instigator.filter(|attacker| *attacker != id), old - new);
+                wound(
+                    stores,
+                    id,
+                    instigator.filter(|attacker| *attacker != id),
+                    old - new,
+                );
             }
         }
         OutputKind::Cue(cue) => show_cue(catalog, stores, id, &cue),
-        OutputKind::EndlessChain => journal.warn(id, "an endless chain of events or effects was stopped"),
+        OutputKind::EndlessChain => {
+            journal.warn(id, "an endless chain of events or effects was stopped")
+        }
         _ => {}
     }
 }
 
-fn start_montage(catalog: &Catalog, stores: &mut Stores, id: ActorId, (play, run): (PlayId, RunId), request: &MontageRequest) {
-    let mut runs = stores.abilities.actor(id).into_iter().flat_map(|owner| owner.runs());
+fn start_montage(
+    catalog: &Catalog,
+    stores: &mut Stores,
+    id: ActorId,
+    (play, run): (PlayId, RunId),
+    request: &MontageRequest,
+) {
+    let mut runs = stores
+        .abilities
+        .actor(id)
+        .into_iter()
+        .flat_map(|owner| owner.runs());
     let showing = Showing {
         montage: catalog.ability_montages[request.montage.index()],
         asker: Asker::Ability(play),
-        level: runs.find(|running| running.id == run).map_or(1.0, |running| running.level),
+        level: runs
+            .find(|running| running.id == run)
+            .map_or(1.0, |running| running.level),
         looping: false,
     };
     drop(runs);
-    let play = Play::default().rate(request.rate).translation_scale(request.root_motion_scale);
+    let play = Play::default()
+        .rate(request.rate)
+        .translation_scale(request.root_motion_scale);
     let play = match &request.section {
         Some(section) => play.from_section(section),
         None => play.from_time(request.start_time),
@@ -85,13 +132,20 @@ fn start_montage(catalog: &Catalog, stores: &mut Stores, id: ActorId, (play, run
 }
 
 fn wound(stores: &mut Stores, target: ActorId, attacker: Option<ActorId>, damage: f32) {
-    let Stores { actors, journal, perception, .. } = stores;
+    let Stores {
+        actors,
+        journal,
+        perception,
+        ..
+    } = stores;
     let Some(attacker) = attacker else {
         return journal.record(target, EventKind::Hurt { damage });
     };
     journal.record(attacker, EventKind::Hit { target, damage });
     // An attacker that has been removed since it shot cannot be sensed or remembered.
-    if perception.report_damage(Damage::new(target, attacker, damage)).is_ok()
+    if perception
+        .report_damage(Damage::new(target, attacker, damage))
+        .is_ok()
         && let Some(victim) = actors.get_mut(target)
     {
         let ledger = &mut victim.damage_taken;
@@ -113,7 +167,12 @@ fn show_cue(catalog: &Catalog, stores: &mut Stores, id: ActorId, cue: &Cue<Actor
         magnitude: cue.magnitude,
     };
     stores.journal.record(id, shown);
-    let handler = |tag| catalog.sounds.iter().position(|(_, sound)| sound.cues.contains(&tag));
+    let handler = |tag| {
+        catalog
+            .sounds
+            .iter()
+            .position(|(_, sound)| sound.cues.contains(&tag))
+    };
     if cue.phase != CuePhase::Removed
         && let Some(sound) = catalog.library.tags().lineage(cue.tag).find_map(handler)
     {
@@ -122,12 +181,20 @@ fn show_cue(catalog: &Catalog, stores: &mut Stores, id: ActorId, cue: &Cue<Actor
 }
 
 /// Takes an actor out of the crowd and the senses if it has died, and back in if it has risen.
-pub(crate) fn update_life<G: Game>(catalog: &Catalog, stores: &mut Stores, minds: &mut Minds<G>, id: ActorId) {
+pub(crate) fn update_life<G: Game>(
+    catalog: &Catalog,
+    stores: &mut Stores,
+    minds: &mut Minds<G>,
+    id: ActorId,
+) {
     // An actor that is being removed loses its tags, which is no return to life.
     let Some(owner) = stores.abilities.actor(id) else {
         return;
     };
-    let is_dead = catalog.combat.dead_tag.is_some_and(|tag| owner.tags().has(tag));
+    let is_dead = catalog
+        .combat
+        .dead_tag
+        .is_some_and(|tag| owner.tags().has(tag));
     match (stores.actors.get(id).map(|actor| actor.is_alive()), is_dead) {
         (Some(true), true) => {
             stores.journal.record(id, EventKind::Died);

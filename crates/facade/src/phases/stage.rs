@@ -52,7 +52,9 @@ impl<'a> Stage<'a> {
         };
         let montage = &self.catalog.montages[showing.montage];
         let mut passed = std::mem::take(&mut actor.spare_events);
-        let started = actor.player.play(&montage.timeline, play.key(montage.key), &mut passed);
+        let started = actor
+            .player
+            .play(&montage.timeline, play.key(montage.key), &mut passed);
         passed.clear();
         actor.performance = Some(Performance {
             montage: showing.montage,
@@ -122,7 +124,9 @@ impl<'a> Stage<'a> {
             priority: wanted.def.priority,
             seconds: Some(wanted.def.seconds),
         };
-        let decision = wanted.group.map(|group| self.abilities.request_sound(group, request));
+        let decision = wanted
+            .group
+            .map(|group| self.abilities.request_sound(group, request));
         let (sound, stops) = match decision {
             None => (None, None),
             Some(Ok(SoundDecision::Play(sound))) => (Some(sound), None),
@@ -131,6 +135,7 @@ impl<'a> Stage<'a> {
             Some(Err(refusal)) => return self.journal.warn(id, refusal),
         };
         let name = self.catalog.sounds.name(index).clone();
-        self.journal.record(id, EventKind::Sound { name, sound, stops });
+        self.journal
+            .record(id, EventKind::Sound { name, sound, stops });
     }
 }

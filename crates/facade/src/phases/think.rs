@@ -13,15 +13,21 @@ pub(crate) fn run<'a, G: Game>(
     dt: f32,
     orders: &mut Vec<Orders<G>>,
 ) {
-    minds.controllers.visit_in_parallel(orders, |_, controller, orders| {
-        think(world, G::shorten(game), controller, dt, orders);
-    });
+    minds
+        .controllers
+        .visit_in_parallel(orders, |_, controller, orders| {
+            think(world, G::shorten(game), controller, dt, orders);
+        });
 }
 
 fn think<'a, G: Game>(
     world: World<'a>,
     game: &'a G::View<'a>,
-    Controller { record, brain, board }: &'a mut Controller<G>,
+    Controller {
+        record,
+        brain,
+        board,
+    }: &'a mut Controller<G>,
     dt: f32,
     orders: &'a mut Orders<G>,
 ) {
@@ -40,6 +46,9 @@ fn think<'a, G: Game>(
     if is_due || me.actor.news != record.seen {
         record.thought = world.tick();
         let waited = std::mem::take(&mut record.waited);
-        brain.update(&mut Think::new(world, game, me, board, record, orders), waited);
+        brain.update(
+            &mut Think::new(world, game, me, board, record, orders),
+            waited,
+        );
     }
 }

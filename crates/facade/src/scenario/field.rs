@@ -21,7 +21,10 @@ impl Field {
     /// `room` is in square metres an agent.
     pub fn new(agents: usize, room: f32) -> Self {
         let columns = agents.saturating_sub(1).isqrt() + 1;
-        Self { columns: columns.max(2), pitch: room.sqrt() }
+        Self {
+            columns: columns.max(2),
+            pitch: room.sqrt(),
+        }
     }
 
     fn corner(self, column: usize, row: usize) -> Vec3 {
@@ -34,7 +37,9 @@ impl Field {
         let lines = || (SQUAD..self.columns).step_by(SQUAD);
         let feet = lines().flat_map(|row| lines().map(move |column| self.corner(column, row)));
         let pillars = feet.map(|foot| Level::cuboid(foot - PILLAR.with_y(0.2), foot + PILLAR));
-        pillars.fold(Level::floor(-half, half, 0.0), Level::and).into()
+        pillars
+            .fold(Level::floor(-half, half, 0.0), Level::and)
+            .into()
     }
 
     /// Where an agent starts, and the number of its squad's square on a chequered board.

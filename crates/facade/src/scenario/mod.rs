@@ -57,8 +57,17 @@ impl<G: Game> Scenario<G> {
     ///
     /// # Errors
     /// Every mistake that could be found.
-    pub fn load(loader: &Loader<G>, files: &dyn Files, path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        let missing = || Mistake::about_file(&path.as_ref().to_string_lossy(), "it has definitions, but no `scenario` field");
+    pub fn load(
+        loader: &Loader<G>,
+        files: &dyn Files,
+        path: impl AsRef<Path>,
+    ) -> Result<Self, LoadError> {
+        let missing = || {
+            Mistake::about_file(
+                &path.as_ref().to_string_lossy(),
+                "it has definitions, but no `scenario` field",
+            )
+        };
         Ok(Self::check(loader, files, &path)?.ok_or_else(missing)?)
     }
 
@@ -66,14 +75,22 @@ impl<G: Game> Scenario<G> {
     ///
     /// # Errors
     /// Every mistake that could be found.
-    pub fn check(loader: &Loader<G>, files: &dyn Files, path: impl AsRef<Path>) -> Result<Option<Self>, LoadError> {
+    pub fn check(
+        loader: &Loader<G>,
+        files: &dyn Files,
+        path: impl AsRef<Path>,
+    ) -> Result<Option<Self>, LoadError> {
         let mut reading = Reading::start(files, path.as_ref())?;
         let scenario = loader.read(&mut reading).and_then(|definitions| {
             let Some(span) = reading.scenario.clone() else {
                 return Some(None);
             };
             let plan = Plan::read(&mut reading, &span, &definitions)?;
-            Some(Some(Self { definitions, plan, paths: reading.paths.clone() }))
+            Some(Some(Self {
+                definitions,
+                plan,
+                paths: reading.paths.clone(),
+            }))
         });
         reading.finish(scenario)
     }
@@ -118,7 +135,10 @@ impl<G: Game> Scenario<G> {
     /// # Errors
     /// If the level cannot be baked, or has no room for everyone.
     pub fn start(&self) -> Result<Run<G>, SimError> {
-        self.start_on(&Ground::bake(&self.definitions, self.scenery().into_owned())?)
+        self.start_on(&Ground::bake(
+            &self.definitions,
+            self.scenery().into_owned(),
+        )?)
     }
 
     /// Puts everyone on ground that was baked from the [scenery](Self::scenery).

@@ -21,27 +21,65 @@ const OPEN: f32 = 8.0;
 /// The most open spot of the largest island, on the mesh of the widest agent; of equals, the one
 /// nearest the island's middle.
 pub(super) fn open_ground(world: World<'_>) -> Option<Vec3> {
-    let radius = |mesh: &&NavMesh| mesh.bake_settings().map_or(0.0, |settings| settings.agent_radius);
-    let mesh = world.meshes().iter().max_by(|one, other| radius(one).total_cmp(&radius(other)))?;
+    let radius = |mesh: &&NavMesh| {
+        mesh.bake_settings()
+            .map_or(0.0, |settings| settings.agent_radius)
+    };
+    let mesh = world
+        .meshes()
+        .iter()
+        .max_by(|one, other| radius(one).total_cmp(&radius(other)))?;
     let island = mesh.largest_island()?;
-    let spots: Vec<_> = mesh.polygons().filter(|polygon| polygon.island() == island).map(|polygon| polygon.centre()).collect();
-    let middle = spots.iter().map(|spot| spot.position / spots.len() as f32).sum::<Vec3>();
-    let merit = |spot: &Location| (mesh.clearance(*spot, OPEN, &Filter::new()), -spot.position.distance(middle));
+    let spots: Vec<_> = mesh
+        .polygons()
+        .filter(|polygon| polygon.island() == island)
+        .map(|polygon| polygon.centre())
+        .collect();
+    let middle = spots
+        .iter()
+        .map(|spot| spot.position / spots.len() as f32)
+        .sum::<Vec3>();
+    let merit = |spot: &Location| {
+        (
+            mesh.clearance(*spot, OPEN, &Filter::new()),
+            -spot.position.distance(middle),
+        )
+    };
     let merits = spots.iter().map(|spot| (merit(spot), spot.position));
-    Some(merits.reduce(|best, next| if next.0 > best.0 { next } else { best })?.1)
+    Some(
+        merits
+            .reduce(|best, next| if next.0 > best.0 { next } else { best })?
+            .1,
+    )
 }
 
 /// Where an actor of `archetype` would stand at `point`: on its mesh, free of other bodies, and
 /// with a way to `anchor`.
-fn footing(world: World<'_>, archetype: &str, point: Vec3, rise: f32, anchor: Vec3) -> Option<Vec3> {
+fn footing(
+    world: World<'_>,
+    archetype: &str,
+    point: Vec3,
+    rise: f32,
+    anchor: Vec3,
+) -> Option<Vec3> {
     let kind = world.catalog.kinds.named(archetype).ok()?;
-    let (mesh, filter) = (&world.meshes()[usize::from(kind.agent.layer.mesh)], Filter::new());
+    let (mesh, filter) = (
+        &world.meshes()[usize::from(kind.agent.layer.mesh)],
+        Filter::new(),
+    );
     let spot = mesh.nearest(point, Reach::new(GAP / 2.0, rise), &filter)?;
     let (radius, half_height) = (kind.def.radius + GAP, kind.def.height / 2.0);
     let pose = parry3d::math::Pose::from_translation(spot.position + Vec3::Y * half_height);
     let mut bodies = Vec::new();
-    Solid::Capsule { radius, half_height }.with_shape(|shape| world.crowd().overlap(&pose, shape, &mut bodies));
-    let has_way = || mesh.nearest(anchor, Reach::ANYWHERE, &filter).is_some_and(|anchor| mesh.connected(spot, anchor, &filter));
+    Solid::Capsule {
+        radius,
+        half_height,
+    }
+    .with_shape(|shape| world.crowd().overlap(&pose, shape, &mut bodies));
+    let has_way = || {
+        mesh.nearest(anchor, Reach::ANYWHERE, &filter)
+            .is_some_and(|anchor| mesh.connected(spot, anchor, &filter))
+    };
     (bodies.is_empty() && has_way()).then_some(spot.position)
 }
 
@@ -55,7 +93,9 @@ pub(super) struct Spiral {
 impl Spiral {
     pub fn new(world: World<'_>, anchor: Vec3) -> Self {
         let corners = world.meshes().iter().filter_map(NavMesh::bounds);
-        let span = corners.map(|(low, high)| low.distance(high)).fold(0.0, f32::max);
+        let span = corners
+            .map(|(low, high)| low.distance(high))
+            .fold(0.0, f32::max);
         // A sunflower's seeds: each has the same area to itself.
         let seeds = move |range: f32, in_sight| {
             let golden_angle = std::f64::consts::PI * (3.0 - 5.0_f64.sqrt());
@@ -74,12 +114,29 @@ impl Spiral {
     pub fn place<G: Game>(&mut self, sim: &mut Sim<G>, mut spawn: Spawn) -> Result<(), SimError> {
         let (world, anchor) = (sim.world(), self.anchor);
         let eye = Vec3::Y * world.catalog.archetype(&spawn.archetype)?.height * 0.8;
-        let sees = |spot: &Vec3| !world.geometry().is_blocked(*spot + eye, anchor + eye / 2.0, Probe::new(Channels::SIGHT, &[]));
+        let sees = |spot: &Vec3| {
+            !world.geometry().is_blocked(
+                *spot + eye,
+                anchor + eye / 2.0,
+                Probe::new(Channels::SIGHT, &[]),
+            )
+        };
         let spot = self.places.find_map(|(point, in_sight)| {
-            let spot = footing(world, &spawn.archetype, point, 1.0 + point.distance(anchor), anchor)?;
+            let spot = footing(
+                world,
+                &spawn.archetype,
+                point,
+                1.0 + point.distance(anchor),
+                anchor,
+            )?;
             (!in_sight || sees(&spot)).then_some(spot)
         });
-        let no_room = || Fault::new(format!("the level has room for only {} actors", world.actors().count()));
+        let no_room = || {
+            Fault::new(format!(
+                "the level has room for only {} actors",
+                world.actors().count()
+            ))
+        };
         spawn.pose.position = spot.ok_or_else(no_room)?;
         spawn.pose.yaw = look_at_yaw(spawn.pose.position, anchor).unwrap_or(spawn.pose.yaw);
         sim.spawn(spawn).map(drop)
@@ -87,7 +144,13 @@ impl Spiral {
 }
 
 /// A free place anywhere within `bounds` that has a way to `anchor`, drawn from `key`.
-pub(super) fn anywhere(world: World<'_>, archetype: &str, (low, high): (Vec3, Vec3), anchor: Vec3, key: u64) -> Option<Vec3> {
+pub(super) fn anywhere(
+    world: World<'_>,
+    archetype: &str,
+    (low, high): (Vec3, Vec3),
+    anchor: Vec3,
+    key: u64,
+) -> Option<Vec3> {
     /// Enough to find room wherever a tenth of the bounds is free ground.
     const TRIES: u32 = 100;
     (0..TRIES).find_map(|attempt| {

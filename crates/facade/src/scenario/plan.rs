@@ -69,9 +69,16 @@ impl Plan {
         let mut element = mistakes.note(Element::new(span))?;
         let mut list = |name| mistakes.note(element.items(name)).unwrap_or_default();
         let (heroes, enemies, fixtures) = (list("heroes"), list("enemies"), list("fixtures"));
-        let spawns = |spans: &[Span]| spans.iter().filter_map(|span| mistakes.note(spawn(span, catalog))).collect();
+        let spawns = |spans: &[Span]| {
+            spans
+                .iter()
+                .filter_map(|span| mistakes.note(spawn(span, catalog)))
+                .collect()
+        };
         let level = element.required("level");
-        let settings = element.field("settings").and_then(|span| mistakes.note(settings(&span)));
+        let settings = element
+            .field("settings")
+            .and_then(|span| mistakes.note(settings(&span)));
         let replace_fallen = mistakes.note(element.parse("replace_fallen")).flatten();
         let count = element.field("enemy_count");
         mistakes.note(element.finish());
@@ -79,21 +86,29 @@ impl Plan {
             heroes: spawns(&heroes),
             enemies: spawns(&enemies),
             enemy_count: enemies.len(),
-            fixtures: fixtures.iter().filter_map(|span| mistakes.note(fixture(span, catalog))).collect(),
+            fixtures: fixtures
+                .iter()
+                .filter_map(|span| mistakes.note(fixture(span, catalog)))
+                .collect(),
             level: mistakes.note(read_level(reading, &mistakes.note(level)?, catalog))?,
             is_swapped: false,
             settings: settings.unwrap_or_default(),
             replace_fallen: replace_fallen.unwrap_or(false),
         };
         if let Some(count) = count.filter(|_| plan.enemies.len() == enemies.len()) {
-            mistakes.note(count.parse().and_then(|number| plan.set_enemies(number).map_err(|fault| count.blame(&fault))));
+            mistakes.note(count.parse().and_then(|number| {
+                plan.set_enemies(number)
+                    .map_err(|fault| count.blame(&fault))
+            }));
         }
         Some(plan)
     }
 
     pub fn set_enemies(&mut self, count: usize) -> Result<(), Fault> {
         if count > ENEMY_LIMIT {
-            return Err(Fault::new(format!("{count} enemies are more than the limit of {ENEMY_LIMIT}")));
+            return Err(Fault::new(format!(
+                "{count} enemies are more than the limit of {ENEMY_LIMIT}"
+            )));
         }
         if count > 0 && self.enemies.is_empty() {
             return Err(Fault::new("the scenario lists no enemy to make more of"));
@@ -105,7 +120,10 @@ impl Plan {
     pub fn swap_level(&mut self, scenery: Scenery) {
         (self.level, self.is_swapped) = (Level::Scenery(scenery), true);
         self.fixtures.clear();
-        self.heroes.iter_mut().chain(&mut self.enemies).for_each(|spawn| spawn.patrol.clear());
+        self.heroes
+            .iter_mut()
+            .chain(&mut self.enemies)
+            .for_each(|spawn| spawn.patrol.clear());
     }
 
     pub fn scenery(&self) -> Cow<'_, Scenery> {
@@ -123,23 +141,42 @@ fn settings(span: &Span) -> Result<Settings, Vec<Mistake>> {
 }
 
 fn spawn(span: &Span, catalog: &Catalog) -> Result<Spawn, Vec<Mistake>> {
-    let Placement { archetype, position, yaw_degrees, team, patrol } = Element::new(span)?.take_rest()?;
+    let Placement {
+        archetype,
+        position,
+        yaw_degrees,
+        team,
+        patrol,
+    } = Element::new(span)?.take_rest()?;
     let check = || {
         catalog.class(&archetype)?;
         check_point("position", position)?;
-        patrol.iter().try_for_each(|point| check_point("patrol", *point))?;
+        patrol
+            .iter()
+            .try_for_each(|point| check_point("patrol", *point))?;
         Fault::unless("yaw_degrees", yaw_degrees, true, "of degrees")
     };
     check().map_err(|fault| span.blame(&fault))?;
-    Ok(Spawn { team, ..Spawn::new(archetype, position).yaw(yaw_degrees.to_radians()).patrol(patrol) })
+    Ok(Spawn {
+        team,
+        ..Spawn::new(archetype, position)
+            .yaw(yaw_degrees.to_radians())
+            .patrol(patrol)
+    })
 }
 
 /// All channels, unless some are listed.
 fn channels(names: Option<Vec<String>>, catalog: &Catalog) -> Result<Channels, Fault> {
-    names.map_or(Ok(Channels::all()), |names| names.iter().map(|name| catalog.channel(name)).collect())
+    names.map_or(Ok(Channels::all()), |names| {
+        names.iter().map(|name| catalog.channel(name)).collect()
+    })
 }
 
-fn read_level(reading: &mut Reading<'_>, span: &Span, catalog: &Catalog) -> Result<Level, Vec<Mistake>> {
+fn read_level(
+    reading: &mut Reading<'_>,
+    span: &Span,
+    catalog: &Catalog,
+) -> Result<Level, Vec<Mistake>> {
     let mut element = Element::new(span)?;
     let blame = |fault: Fault| span.blame(&fault);
     match span.kind().text() {
@@ -148,26 +185,42 @@ fn read_level(reading: &mut Reading<'_>, span: &Span, catalog: &Catalog) -> Resu
             let room = element.parse("room")?.unwrap_or(16.0);
             element.finish()?;
             let is_sensible = (1.0..=1000.0).contains(&room);
-            return Ok(Level::Field(Fault::unless("room", room, is_sensible, "from 1 to 1000").map_err(blame)?));
+            return Ok(Level::Field(
+                Fault::unless("room", room, is_sensible, "from 1 to 1000").map_err(blame)?,
+            ));
         }
-        other => return Err(span.kind().blame(&Fault::unknown("kind of level", other, ["File", "Field"])).into()),
+        other => {
+            return Err(span
+                .kind()
+                .blame(&Fault::unknown("kind of level", other, ["File", "Field"]))
+                .into());
+        }
     }
     let path = element.required("path");
     let defs: BTreeMap<String, SurfaceDef> = element.parse("surfaces")?.unwrap_or_default();
     let settings: ImportSettings = element.take_rest()?;
-    let mesh = reading.import(&path?, |path, bytes, buffers| Mesh::from_files(path, bytes, &settings, buffers))?;
+    let mesh = reading.import(&path?, |path, bytes, buffers| {
+        Mesh::from_files(path, bytes, &settings, buffers)
+    })?;
     let mut surfaces = BTreeMap::new();
     for (name, def) in defs {
         let names = || mesh.parts().iter().flat_map(|part| part.names());
         if names().all(|known| known != name) {
             return Err(blame(Fault::unknown("material, group or object", &name, names())).into());
         }
-        let area = catalog.area(def.area.as_deref().unwrap_or("Ground")).map_err(blame)?;
+        let area = catalog
+            .area(def.area.as_deref().unwrap_or("Ground"))
+            .map_err(blame)?;
         let blocks = channels(def.blocks, catalog).map_err(blame)?;
-        surfaces.insert(name, Surface::new((def.walkable != Some(false)).then_some(area), blocks));
+        surfaces.insert(
+            name,
+            Surface::new((def.walkable != Some(false)).then_some(area), blocks),
+        );
     }
     Ok(Level::Scenery(Scenery::from_mesh(&mesh, |part| {
-        part.names().find_map(|name| surfaces.get(name).copied()).unwrap_or_default()
+        part.names()
+            .find_map(|name| surfaces.get(name).copied())
+            .unwrap_or_default()
     })))
 }
 
@@ -184,9 +237,16 @@ fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
     }
     let mut element = Element::new(span)?;
     let blame = |fault: Fault| span.blame(&fault);
-    let (from, until) = (element.parse("from")?.unwrap_or(0.0), element.parse("until")?.unwrap_or(f64::INFINITY));
+    let (from, until) = (
+        element.parse("from")?.unwrap_or(0.0),
+        element.parse("until")?.unwrap_or(f64::INFINITY),
+    );
     if !(0.0..until).contains(&from) {
-        return Err(blame(Fault::about("from", "`from` must be at least 0, and less than `until`")).into());
+        return Err(blame(Fault::about(
+            "from",
+            "`from` must be at least 0, and less than `until`",
+        ))
+        .into());
     }
     let fixture = match span.kind().text() {
         "Obstacle" => {
@@ -198,11 +258,29 @@ fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
             Fixture::Volume(shape, catalog.area(&area).map_err(blame)?)
         }
         "Link" => Fixture::Link(element.take_rest()?),
-        other => return Err(span.kind().blame(&Fault::unknown("fixture", other, ["Obstacle", "Volume", "Link"])).into()),
+        other => {
+            return Err(span
+                .kind()
+                .blame(&Fault::unknown(
+                    "fixture",
+                    other,
+                    ["Obstacle", "Volume", "Link"],
+                ))
+                .into());
+        }
     };
     // Tried on an empty mesh, so that a bad shape is found now and not in the middle of a run.
-    for mut mesh in catalog.meshes().filter_map(|(_, settings)| NavMesh::empty(settings).ok()) {
-        fixture.try_on(&mut mesh).map_err(|error| span.mistake(error))?;
+    for mut mesh in catalog
+        .meshes()
+        .filter_map(|(_, settings)| NavMesh::empty(settings).ok())
+    {
+        fixture
+            .try_on(&mut mesh)
+            .map_err(|error| span.mistake(error))?;
     }
-    Ok(Scheduled { fixture, from, until })
+    Ok(Scheduled {
+        fixture,
+        from,
+        until,
+    })
 }

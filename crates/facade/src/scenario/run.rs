@@ -25,15 +25,27 @@ pub struct Run<G: Game = ()> {
 }
 
 impl<G: Game> Run<G> {
-    pub(super) fn start(definitions: &Definitions<G>, plan: &Plan, ground: &Ground) -> Result<Self, SimError> {
+    pub(super) fn start(
+        definitions: &Definitions<G>,
+        plan: &Plan,
+        ground: &Ground,
+    ) -> Result<Self, SimError> {
         let mut sim = Sim::new(definitions, ground, plan.settings.clone())?;
-        for scheduled in plan.fixtures.iter().filter(|scheduled| scheduled.from == 0.0) {
+        for scheduled in plan
+            .fixtures
+            .iter()
+            .filter(|scheduled| scheduled.from == 0.0)
+        {
             sim.add_fixture(scheduled.fixture.clone())?;
         }
         sim.finish_changes();
         cast(&mut sim, plan)?;
         Ok(Self {
-            reinforcements: ground.meshes().first().and_then(|mesh| mesh.bounds()).filter(|_| plan.replace_fallen),
+            reinforcements: ground
+                .meshes()
+                .first()
+                .and_then(|mesh| mesh.bounds())
+                .filter(|_| plan.replace_fallen),
             fixtures: plan.fixtures.clone(),
             sim,
         })
@@ -49,17 +61,30 @@ impl<G: Game> Run<G> {
         let report = self.sim.step(dt, view)?;
         let now = self.sim.world().time();
         let has_come = |time: f64| before < time && time <= now;
-        for Scheduled { fixture, from, until } in &self.fixtures {
+        for Scheduled {
+            fixture,
+            from,
+            until,
+        } in &self.fixtures
+        {
             if has_come(*from) {
                 self.sim.add_fixture(fixture.clone())?;
             }
             if has_come(*until) {
-                let id = self.sim.world().fixtures().find_map(|(id, held)| (held == fixture).then_some(id));
+                let id = self
+                    .sim
+                    .world()
+                    .fixtures()
+                    .find_map(|(id, held)| (held == fixture).then_some(id));
                 id.map(|id| self.sim.remove_fixture(id));
             }
         }
         if let Some(bounds) = self.reinforcements {
-            for event in report.events.iter().filter(|event| event.kind == EventKind::Died) {
+            for event in report
+                .events
+                .iter()
+                .filter(|event| event.kind == EventKind::Died)
+            {
                 self.replace(event.actor, bounds)?;
             }
         }
@@ -70,9 +95,14 @@ impl<G: Game> Run<G> {
         let Some(fallen) = self.sim.actor(id) else {
             return Ok(());
         };
-        let (archetype, key) = (fallen.archetype_name(), fingerprint(&(self.sim.settings().seed, id)));
+        let (archetype, key) = (
+            fallen.archetype_name(),
+            fingerprint(&(self.sim.settings().seed, id)),
+        );
         let spot = placing::anywhere(self.sim.world(), archetype, bounds, fallen.position(), key);
-        let spawn = Spawn::new(archetype, spot.unwrap_or(fallen.position())).team(fallen.team()).patrol(fallen.patrol());
+        let spawn = Spawn::new(archetype, spot.unwrap_or(fallen.position()))
+            .team(fallen.team())
+            .patrol(fallen.patrol());
         self.sim.despawn(id);
         self.sim.spawn(spawn).map(drop)
     }
@@ -82,8 +112,15 @@ impl<G: Game> Run<G> {
 fn cast<G: Game>(sim: &mut Sim<G>, plan: &Plan) -> Result<(), SimError> {
     let model = |index: usize| plan.enemies[index % plan.enemies.len()].clone();
     if plan.is_swapped {
-        let mut spiral = Spiral::new(sim.world(), placing::open_ground(sim.world()).unwrap_or_default());
-        let mut everyone = plan.heroes.iter().cloned().chain((0..plan.enemy_count).map(model));
+        let mut spiral = Spiral::new(
+            sim.world(),
+            placing::open_ground(sim.world()).unwrap_or_default(),
+        );
+        let mut everyone = plan
+            .heroes
+            .iter()
+            .cloned()
+            .chain((0..plan.enemy_count).map(model));
         return everyone.try_for_each(|spawn| spiral.place(sim, spawn));
     }
     for hero in &plan.heroes {
@@ -98,7 +135,11 @@ fn cast<G: Game>(sim: &mut Sim<G>, plan: &Plan) -> Result<(), SimError> {
         }
         return Ok(());
     }
-    let mut spirals: Vec<_> = plan.enemies.iter().map(|model| Spiral::new(sim.world(), model.pose.position)).collect();
+    let mut spirals: Vec<_> = plan
+        .enemies
+        .iter()
+        .map(|model| Spiral::new(sim.world(), model.pose.position))
+        .collect();
     for index in 0..plan.enemy_count {
         if index < plan.enemies.len() {
             sim.spawn(model(index))?;

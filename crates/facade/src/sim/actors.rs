@@ -46,22 +46,33 @@ impl Spawn {
 
     /// Sets its team.
     pub fn team(self, team: Team) -> Self {
-        Self { team: Some(team), ..self }
+        Self {
+            team: Some(team),
+            ..self
+        }
     }
 
     /// Sets its patrol route.
     pub fn patrol(self, points: impl Into<Vec<Vec3>>) -> Self {
-        Self { patrol: points.into(), ..self }
+        Self {
+            patrol: points.into(),
+            ..self
+        }
     }
 }
 
 fn check_pose(pose: Pose) -> Result<Pose, Fault> {
     check_point("position", pose.position)?;
-    Ok(Pose::new(pose.position, wrap(Fault::unless("yaw", pose.yaw, true, "of radians")?)))
+    Ok(Pose::new(
+        pose.position,
+        wrap(Fault::unless("yaw", pose.yaw, true, "of radians")?),
+    ))
 }
 
 fn check_patrol(points: &[Vec3]) -> Result<Option<Arc<[Vec3]>>, Fault> {
-    points.iter().try_for_each(|point| check_point("patrol", *point))?;
+    points
+        .iter()
+        .try_for_each(|point| check_point("patrol", *point))?;
     Ok((!points.is_empty()).then(|| points.into()))
 }
 
@@ -71,25 +82,39 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the archetype is unknown, a point is not finite, or the crowd is full.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<ActorId, SimError> {
-        let Self { definitions, stores, minds, .. } = self;
+        let Self {
+            definitions,
+            stores,
+            minds,
+            ..
+        } = self;
         let index = definitions.kinds.resolve(&spawn.archetype)?;
         let kind = &definitions.kinds[index];
         let mut actor = Actor::new(index, kind, check_pose(spawn.pose)?);
-        (actor.team, actor.patrol) = (spawn.team.unwrap_or(actor.team), check_patrol(&spawn.patrol)?);
+        (actor.team, actor.patrol) = (
+            spawn.team.unwrap_or(actor.team),
+            check_patrol(&spawn.patrol)?,
+        );
         let id = stores.actors.next_id();
         stores.bodies.add(id, &mut actor, kind)?;
-        stores.perception.add(id, actor.team, actor.perceived_pose())?;
+        stores
+            .perception
+            .add(id, actor.team, actor.perceived_pose())?;
         stores.abilities.add_actor(id)?;
         stores.actors.insert(actor);
         roster::fit_senses(definitions, stores, minds, id);
         let archetype = definitions.kinds.name(index).clone();
         stores.journal.record(id, EventKind::Spawned { archetype });
         for set in &kind.sets {
-            stores.journal.unless_refused(id, stores.abilities.give_set(id, *set, kind.def.level));
+            stores
+                .journal
+                .unless_refused(id, stores.abilities.give_set(id, *set, kind.def.level));
         }
         // Twice, since one may be the bound of another that comes before it.
         for (attribute, value) in kind.attributes.iter().chain(&kind.attributes) {
-            stores.journal.unless_refused(id, stores.abilities.set_base(id, *attribute, *value));
+            stores
+                .journal
+                .unless_refused(id, stores.abilities.set_base(id, *attribute, *value));
         }
         let is_possessed = match kind.def.auto_possess {
             AutoPossess::Disabled => false,
@@ -97,7 +122,9 @@ impl<G: Game> Sim<G> {
             AutoPossess::Spawned => stores.clock.tick > 0,
             AutoPossess::PlacedInWorldOrSpawned => true,
         };
-        if is_possessed && (kind.tree.is_some() || kind.senses.is_some() || kind.def.schema.is_some()) {
+        if is_possessed
+            && (kind.tree.is_some() || kind.senses.is_some() || kind.def.schema.is_some())
+        {
             let controller = self.add_controller(&spawn.archetype)?;
             self.possess(controller, id)?;
         }
@@ -124,10 +151,18 @@ impl<G: Game> Sim<G> {
         check_point("velocity", velocity)?;
         let (pose, dt) = (check_pose(pose)?, self.stores.clock.dt);
         let actor = self.actor_mut(id)?;
-        actor.acceleration = if dt > 0.0 { (velocity - actor.velocity) / dt } else { Vec3::ZERO };
+        actor.acceleration = if dt > 0.0 {
+            (velocity - actor.velocity) / dt
+        } else {
+            Vec3::ZERO
+        };
         (actor.pose, actor.velocity) = (pose, velocity);
         match actor.agent {
-            Some(agent) => Ok(self.stores.bodies.crowd.set_pose(agent, pose.position, velocity)?),
+            Some(agent) => Ok(self
+                .stores
+                .bodies
+                .crowd
+                .set_pose(agent, pose.position, velocity)?),
             None => Ok(()),
         }
     }
@@ -142,7 +177,10 @@ impl<G: Game> Sim<G> {
         // Its weapon must not sweep all the way from where it was.
         if let Some(performance) = &mut actor.performance {
             performance.from = pose;
-            performance.open.iter_mut().for_each(|window| window.ends = None);
+            performance
+                .open
+                .iter_mut()
+                .for_each(|window| window.ends = None);
         }
         match actor.agent {
             Some(agent) => Ok(self.stores.bodies.crowd.teleport(agent, pose.position)?),
@@ -167,10 +205,21 @@ impl<G: Game> Sim<G> {
         self.shove(id, way, seconds, true)
     }
 
-    fn shove(&mut self, id: ActorId, way: Vec3, seconds: f32, may_leave_mesh: bool) -> Result<(), SimError> {
+    fn shove(
+        &mut self,
+        id: ActorId,
+        way: Vec3,
+        seconds: f32,
+        may_leave_mesh: bool,
+    ) -> Result<(), SimError> {
         check_point("way", way)?;
-        let seconds_left = Fault::unless("seconds", seconds, seconds >= 0.001, "of at least 0.001")?;
-        self.actor_mut(id)?.knock_back = Some(KnockBack { velocity: way / seconds, seconds_left, may_leave_mesh });
+        let seconds_left =
+            Fault::unless("seconds", seconds, seconds >= 0.001, "of at least 0.001")?;
+        self.actor_mut(id)?.knock_back = Some(KnockBack {
+            velocity: way / seconds,
+            seconds_left,
+            may_leave_mesh,
+        });
         Ok(())
     }
 
@@ -179,7 +228,10 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the actor is gone or is not on a link.
     pub fn finish_link(&mut self, id: ActorId) -> Result<(), SimError> {
-        let agent = self.actor_mut(id)?.agent.ok_or(SimError::Unfit { actor: id, lack: "is dead" })?;
+        let agent = self.actor_mut(id)?.agent.ok_or(SimError::Unfit {
+            actor: id,
+            lack: "is dead",
+        })?;
         Ok(self.stores.bodies.crowd.finish_link(agent)?)
     }
 

@@ -36,13 +36,22 @@ impl<G: Game> Sim<G> {
         let kind = self.definitions.kinds.resolve(archetype)?;
         let mut board = Blackboard::unowned(&self.definitions.kinds[kind].schema);
         self.minds.synced.publish(&mut board);
-        let record = Record { kind, ..Record::default() };
-        Ok(self.minds.controllers.insert(Controller { record, brain: None, board }))
+        let record = Record {
+            kind,
+            ..Record::default()
+        };
+        Ok(self.minds.controllers.insert(Controller {
+            record,
+            brain: None,
+            board,
+        }))
     }
 
     /// Removes a controller, releasing its actor, and says whether it was there.
     pub fn remove_controller(&mut self, id: ControllerId) -> bool {
-        self.controller(id).and_then(|controller| controller.actor).map(|actor| self.release(actor));
+        self.controller(id)
+            .and_then(|controller| controller.actor)
+            .map(|actor| self.release(actor));
         self.minds.controllers.remove(id).is_some()
     }
 
@@ -52,27 +61,46 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If either is gone.
     pub fn possess(&mut self, controller: ControllerId, actor: ActorId) -> Result<(), SimError> {
-        let former = self.controller(controller).ok_or(SimError::UnknownController(controller))?.actor;
+        let former = self
+            .controller(controller)
+            .ok_or(SimError::UnknownController(controller))?
+            .actor;
         self.actor_mut(actor)?;
         for actor in former.into_iter().chain([actor]) {
             self.release(actor);
         }
-        let Self { definitions, stores, minds, .. } = self;
-        roster::possess(definitions, &definitions.behaviors, stores, minds, (controller, actor));
+        let Self {
+            definitions,
+            stores,
+            minds,
+            ..
+        } = self;
+        roster::possess(
+            definitions,
+            &definitions.behaviors,
+            stores,
+            minds,
+            (controller, actor),
+        );
         Ok(())
     }
 
     /// Parts an actor from its controller, and returns that. The brain's moves, abilities,
     /// claims and tokens end at once; its nodes are not called again.
     pub fn release(&mut self, actor: ActorId) -> Option<ControllerId> {
-        let controller = roster::dispossess(&self.definitions, &mut self.stores, &mut self.minds, actor);
+        let controller =
+            roster::dispossess(&self.definitions, &mut self.stores, &mut self.minds, actor);
         self.settle();
         controller
     }
 
     /// One controller, unless it has been removed.
     pub fn controller(&self, id: ControllerId) -> Option<ControllerView<'_, G>> {
-        let Controller { record, brain, board } = self.minds.controllers.get(id)?;
+        let Controller {
+            record,
+            brain,
+            board,
+        } = self.minds.controllers.get(id)?;
         Some(ControllerView {
             id,
             archetype: self.definitions.kinds.name(record.kind),
@@ -90,14 +118,26 @@ impl<G: Game> Sim<G> {
 
     /// Every controller.
     pub fn controllers(&self) -> impl Iterator<Item = ControllerView<'_, G>> {
-        self.minds.controllers.iter().filter_map(|(id, _)| self.controller(id))
+        self.minds
+            .controllers
+            .iter()
+            .filter_map(|(id, _)| self.controller(id))
     }
 
     /// The controller of an actor, which will think in the next step whatever its level of detail.
     fn wake(&mut self, id: ActorId) -> Result<&mut Controller<G>, SimError> {
-        let actor = self.stores.actors.get_mut(id).ok_or(SimError::UnknownActor(id))?;
-        let controller = actor.controller.and_then(|controller| self.minds.controllers.get_mut(controller));
-        let controller = controller.ok_or(SimError::Unfit { actor: id, lack: "has no controller" })?;
+        let actor = self
+            .stores
+            .actors
+            .get_mut(id)
+            .ok_or(SimError::UnknownActor(id))?;
+        let controller = actor
+            .controller
+            .and_then(|controller| self.minds.controllers.get_mut(controller));
+        let controller = controller.ok_or(SimError::Unfit {
+            actor: id,
+            lack: "has no controller",
+        })?;
         actor.news.other.raise();
         Ok(controller)
     }
@@ -115,12 +155,24 @@ impl<G: Game> Sim<G> {
     ///
     /// # Errors
     /// As [`board_mut`](Self::board_mut), or if there is no such key or the value does not fit it.
-    pub fn set_key(&mut self, actor: ActorId, key: &str, value: Value<ActorId>) -> Result<(), SimError> {
+    pub fn set_key(
+        &mut self,
+        actor: ActorId,
+        key: &str,
+        value: Value<ActorId>,
+    ) -> Result<(), SimError> {
         let board = self.board_mut(actor)?;
         if board.schema().find(key).is_err() {
-            return Err(Fault::unknown("key", key, board.schema().keys().iter().map(|key| key.name())).into());
+            return Err(Fault::unknown(
+                "key",
+                key,
+                board.schema().keys().iter().map(|key| key.name()),
+            )
+            .into());
         }
-        Ok(board.set_by_name(key, value).map_err(|error| Fault::about(key, error))?)
+        Ok(board
+            .set_by_name(key, value)
+            .map_err(|error| Fault::about(key, error))?)
     }
 
     /// The brain of an actor's controller, to stop, start, pause, resume or restart it.
@@ -128,7 +180,10 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the actor is gone, or has no controller with a tree.
     pub fn brain_mut(&mut self, actor: ActorId) -> Result<&mut Brain<Mind<G>>, SimError> {
-        self.wake(actor)?.brain.as_mut().ok_or(SimError::Unfit { actor, lack: "has no tree" })
+        self.wake(actor)?.brain.as_mut().ok_or(SimError::Unfit {
+            actor,
+            lack: "has no tree",
+        })
     }
 
     /// Puts a tree, by name, in a slot of [`RunBehaviorDynamic`](crate::nodes::RunBehaviorDynamic),
@@ -137,14 +192,28 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// As [`brain_mut`](Self::brain_mut), or if the tree is unknown, needs keys that the actor
     /// lacks, or would come to run itself.
-    pub fn set_subtree(&mut self, actor: ActorId, slot: &str, tree: Option<&str>) -> Result<(), SimError> {
+    pub fn set_subtree(
+        &mut self,
+        actor: ActorId,
+        slot: &str,
+        tree: Option<&str>,
+    ) -> Result<(), SimError> {
         let definitions = self.definitions.clone();
         if let Some(name) = tree
-            && !definitions.fits(self.board_mut(actor)?.schema(), definitions.trees.named(name)?)
+            && !definitions.fits(
+                self.board_mut(actor)?.schema(),
+                definitions.trees.named(name)?,
+            )
         {
-            return Err(SimError::Unfit { actor, lack: "lacks the keys of that tree's schema" });
+            return Err(SimError::Unfit {
+                actor,
+                lack: "lacks the keys of that tree's schema",
+            });
         }
         let tree = tree.map(|name| definitions.tree(name)).transpose()?;
-        Ok(self.brain_mut(actor)?.set_subtree(slot, tree).map_err(|cycle| Fault::about(slot, cycle))?)
+        Ok(self
+            .brain_mut(actor)?
+            .set_subtree(slot, tree)
+            .map_err(|cycle| Fault::about(slot, cycle))?)
     }
 }

@@ -50,7 +50,15 @@ pub enum SimError {
 
 /// Passes a point that the crowd can hold.
 pub(crate) fn check_point(field: &str, point: glam::Vec3) -> Result<(), Fault> {
-    let fits = point.abs().cmple(glam::Vec3::splat(crate::crowd::MAX_COORDINATE)).all();
-    let refusal = || Fault::about(field, format!("`{field}` is {point}, but must be finite and within 1,000 km"));
+    let fits = point
+        .abs()
+        .cmple(glam::Vec3::splat(crate::crowd::MAX_COORDINATE))
+        .all();
+    let refusal = || {
+        Fault::about(
+            field,
+            format!("`{field}` is {point}, but must be finite and within 1,000 km"),
+        )
+    };
     fits.then_some(()).ok_or_else(refusal)
 }

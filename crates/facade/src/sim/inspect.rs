@@ -37,20 +37,40 @@ impl<G: Game> Sim<G> {
     ///
     /// # Errors
     /// If the name is unknown.
-    pub fn run_query(&self, name: &str, request: &eqs::Request<ActorId>, view: &G::View<'_>) -> Result<Outcome<ActorId>, SimError> {
+    pub fn run_query(
+        &self,
+        name: &str,
+        request: &eqs::Request<ActorId>,
+        view: &G::View<'_>,
+    ) -> Result<Outcome<ActorId>, SimError> {
         Ok(self.run_aside(self.definitions.query(name)?, request, view))
     }
 
-    fn run_aside(&self, query: &Query<Queries<G>>, request: &eqs::Request<ActorId>, view: &G::View<'_>) -> Outcome<ActorId> {
+    fn run_aside(
+        &self,
+        query: &Query<Queries<G>>,
+        request: &eqs::Request<ActorId>,
+        view: &G::View<'_>,
+    ) -> Outcome<ActorId> {
         let game = G::shorten(view);
-        let world = World { lent: G::geometry(game), ..self.world() };
-        Runner::new().run(query, &QueryWorld::<G>::new(world, G::shorten(game)), request, self.claims())
+        let world = World {
+            lent: G::geometry(game),
+            ..self.world()
+        };
+        Runner::new().run(
+            query,
+            &QueryWorld::<G>::new(world, G::shorten(game)),
+            request,
+            self.claims(),
+        )
     }
 
     /// Keeps an explanation of the latest query of each of these actors, in place of any others.
     /// Each of their queries is then run a second time, aside.
     pub fn watch_queries(&mut self, actors: impl IntoIterator<Item = ActorId>) {
-        let kept = actors.into_iter().map(|id| (id, self.watch.0.get(&id).cloned().flatten()));
+        let kept = actors
+            .into_iter()
+            .map(|id| (id, self.watch.0.get(&id).cloned().flatten()));
         self.watch = Watch(kept.collect());
     }
 
@@ -68,7 +88,11 @@ impl<G: Game> Sim<G> {
                 let explained = ExplainedQuery {
                     name: queries.name(order.query).clone(),
                     tick: self.stores.clock.tick,
-                    outcome: self.run_aside(&queries[order.query], &order.request.clone().explain(), view),
+                    outcome: self.run_aside(
+                        &queries[order.query],
+                        &order.request.clone().explain(),
+                        view,
+                    ),
                 };
                 self.watch.0.insert(*actor, Some(Arc::new(explained)));
             }

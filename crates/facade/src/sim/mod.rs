@@ -24,7 +24,9 @@ use crate::nodes::{Definitions, Minds};
 use crate::perception::Perception;
 use crate::phases::settle;
 use crate::snapshot::Manifest;
-use crate::state::{Abilities, Actor, ActorView, Bodies, Ground, Settings, Stores, Terrain, TerrainError, World};
+use crate::state::{
+    Abilities, Actor, ActorView, Bodies, Ground, Settings, Stores, Terrain, TerrainError, World,
+};
 
 /// A world of actors that sense, think, walk and fight.
 ///
@@ -46,7 +48,11 @@ impl<G: Game> Sim<G> {
     ///
     /// # Errors
     /// If a setting is out of range, or the ground was made for definitions with other meshes.
-    pub fn new(definitions: &Definitions<G>, ground: &Ground, settings: Settings) -> Result<Self, SimError> {
+    pub fn new(
+        definitions: &Definitions<G>,
+        ground: &Ground,
+        settings: Settings,
+    ) -> Result<Self, SimError> {
         TerrainError::unless_count(ground.meshes().len(), definitions.meshes().count())?;
         let mut sim = Self {
             stores: Stores {
@@ -54,7 +60,9 @@ impl<G: Game> Sim<G> {
                 settings: Settings::default(),
                 terrain: Terrain::new(ground),
                 actors: Default::default(),
-                bodies: Bodies { crowd: Crowd::new(Default::default())? },
+                bodies: Bodies {
+                    crowd: Crowd::new(Default::default())?,
+                },
                 perception: Perception::new(),
                 abilities: Abilities::new(definitions.abilities().clone()).with_seed(settings.seed),
                 tokens: Default::default(),
@@ -67,7 +75,9 @@ impl<G: Game> Sim<G> {
             scratch: Default::default(),
             watch: Default::default(),
         };
-        sim.stores.perception.set_attitudes(definitions.attitudes.clone());
+        sim.stores
+            .perception
+            .set_attitudes(definitions.attitudes.clone());
         sim.set_settings(settings)?;
         Ok(sim)
     }
@@ -88,7 +98,10 @@ impl<G: Game> Sim<G> {
     /// If a setting is out of range.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), SimError> {
         settings.check()?;
-        self.stores.bodies.crowd.set_settings(settings.crowd.clone())?;
+        self.stores
+            .bodies
+            .crowd
+            .set_settings(settings.crowd.clone())?;
         self.stores.perception.set_ray_budget(settings.rays);
         self.stores.settings = settings;
         Ok(())
@@ -96,7 +109,11 @@ impl<G: Game> Sim<G> {
 
     /// Everything but the brains, for reading.
     pub fn world(&self) -> World<'_> {
-        World { catalog: &self.definitions, stores: &self.stores, lent: None }
+        World {
+            catalog: &self.definitions,
+            stores: &self.stores,
+            lent: None,
+        }
     }
 
     /// One actor, unless it has been removed.
@@ -105,7 +122,10 @@ impl<G: Game> Sim<G> {
     }
 
     fn actor_mut(&mut self, id: ActorId) -> Result<&mut Actor, SimError> {
-        self.stores.actors.get_mut(id).ok_or(SimError::UnknownActor(id))
+        self.stores
+            .actors
+            .get_mut(id)
+            .ok_or(SimError::UnknownActor(id))
     }
 
     fn settle(&mut self) {

@@ -10,8 +10,8 @@ use crate::geometry::ActorId;
 use crate::motion_warp::{Play, Player};
 use crate::perception::{Attitude, Broadcast, Noise, Sense};
 use crate::phases::fight::Fight;
-use crate::phases::stage::{Showing, Stage};
 use crate::phases::legs;
+use crate::phases::stage::{Showing, Stage};
 use crate::state::{Asker, Focus, Hold, Move, MoveOutcome, Place, Ticket};
 
 impl<G: Game> Sim<G> {
@@ -30,7 +30,12 @@ impl<G: Game> Sim<G> {
 
     /// Ends an actor's move, whoever asked for it.
     pub fn stop_move(&mut self, id: ActorId) {
-        legs::end(&self.definitions, &mut self.stores, id, MoveOutcome::Aborted);
+        legs::end(
+            &self.definitions,
+            &mut self.stores,
+            id,
+            MoveOutcome::Aborted,
+        );
     }
 
     /// Turns an actor towards a place until further notice, unless its tree has a focus too.
@@ -44,7 +49,13 @@ impl<G: Game> Sim<G> {
         let actor = self.actor_mut(id)?;
         actor.take_hold(Ticket::GAME_FOCUS);
         if let Some(place) = place {
-            actor.holds.insert(0, (Ticket::GAME_FOCUS, Hold::Focus(Focus { place, speed: None })));
+            actor.holds.insert(
+                0,
+                (
+                    Ticket::GAME_FOCUS,
+                    Hold::Focus(Focus { place, speed: None }),
+                ),
+            );
         }
         Ok(())
     }
@@ -64,7 +75,12 @@ impl<G: Game> Sim<G> {
     /// If the name is unknown, or why the ability cannot start.
     pub fn activate(&mut self, id: ActorId, ability: &str) -> Result<RunId, SimError> {
         let library = self.definitions.abilities();
-        let ability = found_in(library, NameKind::Ability, ability, library.ability(ability))?;
+        let ability = found_in(
+            library,
+            NameKind::Ability,
+            ability,
+            library.ability(ability),
+        )?;
         Ok(self.with_abilities(|system| system.activate(id, ability))?)
     }
 
@@ -72,7 +88,12 @@ impl<G: Game> Sim<G> {
     ///
     /// # Errors
     /// If the name is unknown or the source is gone.
-    pub fn effect(&self, name: &str, source: Option<ActorId>, level: f32) -> Result<Spec<ActorId>, SimError> {
+    pub fn effect(
+        &self,
+        name: &str,
+        source: Option<ActorId>,
+        level: f32,
+    ) -> Result<Spec<ActorId>, SimError> {
         let library = self.definitions.abilities();
         let effect = found_in(library, NameKind::Effect, name, library.effect(name))?;
         let from = |source| self.stores.abilities.spec(effect, source, level);
@@ -83,7 +104,11 @@ impl<G: Game> Sim<G> {
     ///
     /// # Errors
     /// Why it did not land.
-    pub fn apply_effect(&mut self, target: ActorId, spec: &Spec<ActorId>) -> Result<Applied, SimError> {
+    pub fn apply_effect(
+        &mut self,
+        target: ActorId,
+        spec: &Spec<ActorId>,
+    ) -> Result<Applied, SimError> {
         Ok(self.with_abilities(|system| system.apply(target, spec))?)
     }
 
@@ -117,10 +142,20 @@ impl<G: Game> Sim<G> {
     ///
     /// # Errors
     /// If the name is unknown or the actor is gone.
-    pub fn play_montage(&mut self, id: ActorId, montage: &str, play: Play<'_>) -> Result<(), SimError> {
+    pub fn play_montage(
+        &mut self,
+        id: ActorId,
+        montage: &str,
+        play: Play<'_>,
+    ) -> Result<(), SimError> {
         let montage = self.definitions.montages.resolve(montage)?;
         self.actor_mut(id)?;
-        let showing = Showing { montage, asker: Asker::Nobody, level: 1.0, looping: false };
+        let showing = Showing {
+            montage,
+            asker: Asker::Nobody,
+            level: 1.0,
+            looping: false,
+        };
         Stage::new(&self.definitions, &mut self.stores).play(id, showing, play);
         self.settle();
         Ok(())
@@ -128,7 +163,11 @@ impl<G: Game> Sim<G> {
 
     /// Stops an actor's montage, whoever asked for it.
     pub fn stop_montage(&mut self, id: ActorId) {
-        let playing = self.stores.actors.get(id).and_then(|actor| actor.performance.as_ref());
+        let playing = self
+            .stores
+            .actors
+            .get(id)
+            .and_then(|actor| actor.performance.as_ref());
         if let Some(asker) = playing.map(|performance| performance.asker) {
             Stage::new(&self.definitions, &mut self.stores).stop(id, asker);
             self.settle();
@@ -150,7 +189,9 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the actor is gone or a point is not finite.
     pub fn set_weapon(&mut self, id: ActorId, ends: Option<[Vec3; 2]>) -> Result<(), SimError> {
-        ends.into_iter().flatten().try_for_each(|end| check_point("weapon", end))?;
+        ends.into_iter()
+            .flatten()
+            .try_for_each(|end| check_point("weapon", end))?;
         self.actor_mut(id)?.weapon = ends;
         Ok(())
     }
@@ -158,7 +199,8 @@ impl<G: Game> Sim<G> {
     /// Says that the game's physics found a weapon touching a victim, and returns whether the
     /// attacker has a weapon window open. Teams, blocks and once-a-swing still apply.
     pub fn report_hit(&mut self, attacker: ActorId, victim: ActorId) -> bool {
-        let is_live = Fight::new(&self.definitions, &mut self.stores, None).report_hit(attacker, victim);
+        let is_live =
+            Fight::new(&self.definitions, &mut self.stores, None).report_hit(attacker, victim);
         self.settle();
         is_live
     }
@@ -207,8 +249,16 @@ impl<G: Game> Sim<G> {
     ///
     /// # Errors
     /// If the first has no senses or the second is gone.
-    pub fn set_attitude(&mut self, id: ActorId, other: ActorId, attitude: Option<Attitude>) -> Result<(), SimError> {
-        Ok(self.stores.perception.set_personal_attitude(id, other, attitude)?)
+    pub fn set_attitude(
+        &mut self,
+        id: ActorId,
+        other: ActorId,
+        attitude: Option<Attitude>,
+    ) -> Result<(), SimError> {
+        Ok(self
+            .stores
+            .perception
+            .set_personal_attitude(id, other, attitude)?)
     }
 
     /// Makes an actor forget one target, or all.

@@ -38,9 +38,17 @@ impl<G: Game> Sim<G> {
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
         let saved = snapshot::open(bytes)?;
         saved.manifest.require_same(&self.manifest)?;
-        let (stores, minds, migration) = snapshot::restore(&self.definitions, &self.manifest, saved, &self.stores.terrain, true)?;
+        let (stores, minds, migration) = snapshot::restore(
+            &self.definitions,
+            &self.manifest,
+            saved,
+            &self.stores.terrain,
+            true,
+        )?;
         if let Some(loss) = migration.losses.first() {
-            return Err(SnapshotError::Damaged(format!("it does not fit the game's own nodes ({loss})")));
+            return Err(SnapshotError::Damaged(format!(
+                "it does not fit the game's own nodes ({loss})"
+            )));
         }
         (self.stores, self.minds, self.scratch) = (stores, minds, Default::default());
         Ok(())
@@ -65,15 +73,22 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the new definitions name more or fewer meshes than the ground has.
     pub fn reload(&mut self, definitions: &Definitions<G>) -> Result<Migration, SnapshotError> {
-        let fits = TerrainError::unless_count(self.world().meshes().len(), definitions.meshes().count());
+        let fits =
+            TerrainError::unless_count(self.world().meshes().len(), definitions.meshes().count());
         fits.map_err(|error| SnapshotError::Ground(error.to_string()))?;
         self.migrate(definitions.clone(), self.saved()?)
     }
 
-    fn migrate(&mut self, definitions: Definitions<G>, saved: Saved) -> Result<Migration, SnapshotError> {
+    fn migrate(
+        &mut self,
+        definitions: Definitions<G>,
+        saved: Saved,
+    ) -> Result<Migration, SnapshotError> {
         let manifest = Arc::new(Manifest::of(&definitions));
-        let (stores, minds, migration) = snapshot::restore(&definitions, &manifest, saved, &self.stores.terrain, false)?;
-        (self.definitions, self.manifest, self.stores, self.minds) = (definitions, manifest, stores, minds);
+        let (stores, minds, migration) =
+            snapshot::restore(&definitions, &manifest, saved, &self.stores.terrain, false)?;
+        (self.definitions, self.manifest, self.stores, self.minds) =
+            (definitions, manifest, stores, minds);
         Ok(migration)
     }
 }

@@ -56,7 +56,13 @@ impl<G: Game> Sim<G> {
     /// As [`step`](Self::step).
     pub fn begin_step(&mut self, dt: f32, view: &G::View<'_>) -> Result<(), SimError> {
         Fault::unless("dt", dt, (1e-4..=1.0).contains(&dt), "from 0.0001 to 1")?;
-        let Self { definitions, stores, minds, scratch, .. } = self;
+        let Self {
+            definitions,
+            stores,
+            minds,
+            scratch,
+            ..
+        } = self;
         if stores.clock.half_step.is_some() {
             return Err(SimError::OutOfStep);
         }
@@ -67,10 +73,26 @@ impl<G: Game> Sim<G> {
 
         take_in::run(catalog, stores, &mut scratch.viewers);
         sense::run(catalog, stores, lent, dt, &mut scratch.sensed);
-        think::run(World { catalog, stores, lent }, G::shorten(game), minds, dt, &mut scratch.orders);
+        think::run(
+            World {
+                catalog,
+                stores,
+                lent,
+            },
+            G::shorten(game),
+            minds,
+            dt,
+            &mut scratch.orders,
+        );
         self.apply(view);
         let mut performers = Vec::new();
-        movement::run(&self.definitions, &mut self.stores, dt, &mut self.scratch.movement, &mut performers);
+        movement::run(
+            &self.definitions,
+            &mut self.stores,
+            dt,
+            &mut self.scratch.movement,
+            &mut performers,
+        );
         self.stores.clock.half_step = Some(HalfStep { performers });
         Ok(())
     }
@@ -106,13 +128,23 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If no step is half taken.
     pub fn finish_step(&mut self, view: &G::View<'_>) -> Result<Report<G>, SimError> {
-        let HalfStep { performers } = self.stores.clock.half_step.take().ok_or(SimError::OutOfStep)?;
+        let HalfStep { performers } = self
+            .stores
+            .clock
+            .half_step
+            .take()
+            .ok_or(SimError::OutOfStep)?;
         let (lent, dt) = (G::geometry(G::shorten(view)), self.stores.clock.dt);
         Fight::new(&self.definitions, &mut self.stores, lent).run(dt, &performers);
         self.settle();
         let orders = self.scratch.orders.iter_mut();
         let mut commands: Vec<_> = orders.flat_map(|orders| orders.of_game.drain(..)).collect();
         commands.sort_by_key(|(actor, _)| *actor);
-        Ok(report::run(&mut self.stores.clock, &mut self.stores.journal, commands, &mut self.scratch.bytes))
+        Ok(report::run(
+            &mut self.stores.clock,
+            &mut self.stores.journal,
+            commands,
+            &mut self.scratch.bytes,
+        ))
     }
 }

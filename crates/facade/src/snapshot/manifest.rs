@@ -22,7 +22,9 @@ pub(crate) struct Manifest {
 }
 
 fn list<'a>(entries: impl Iterator<Item = (&'a str, u64)>) -> List {
-    entries.map(|(name, print)| (name.to_owned(), print)).collect()
+    entries
+        .map(|(name, print)| (name.to_owned(), print))
+        .collect()
 }
 
 impl Manifest {
@@ -31,13 +33,43 @@ impl Manifest {
         let library = catalog.abilities();
         let of_library = |kind: NameKind| {
             let print = |name| library.fingerprint(kind, name).unwrap_or(0);
-            list(library.names(kind).iter().map(|name| (&**name, print(name))))
+            list(
+                library
+                    .names(kind)
+                    .iter()
+                    .map(|name| (&**name, print(name))),
+            )
         };
-        let prints = |prints: &mut dyn Iterator<Item = u64>, names: &mut dyn Iterator<Item = &str>| list(names.zip(prints));
+        let prints = |prints: &mut dyn Iterator<Item = u64>,
+                      names: &mut dyn Iterator<Item = &str>| {
+            list(names.zip(prints))
+        };
         let others = [
-            ("tree", prints(&mut behaviors.trees.iter().map(|tree| tree.fingerprint()), &mut catalog.trees.names())),
-            ("query", list(behaviors.queries.iter().map(|(name, query)| (name, query.fingerprint())))),
-            ("sound", list(catalog.sounds.iter().map(|(name, sound)| (name, fingerprint(&sound.def))))),
+            (
+                "tree",
+                prints(
+                    &mut behaviors.trees.iter().map(|tree| tree.fingerprint()),
+                    &mut catalog.trees.names(),
+                ),
+            ),
+            (
+                "query",
+                list(
+                    behaviors
+                        .queries
+                        .iter()
+                        .map(|(name, query)| (name, query.fingerprint())),
+                ),
+            ),
+            (
+                "sound",
+                list(
+                    catalog
+                        .sounds
+                        .iter()
+                        .map(|(name, sound)| (name, fingerprint(&sound.def))),
+                ),
+            ),
             ("attribute", of_library(NameKind::Attribute)),
             ("effect", of_library(NameKind::Effect)),
             ("ability", of_library(NameKind::Ability)),
@@ -46,14 +78,32 @@ impl Manifest {
             ("setting", catalog.other_fingerprints.clone()),
         ];
         let schemas = catalog.schemas.iter().map(|(name, schema)| {
-            let keys = schema.keys().iter().map(|key| (key.name(), key.kind(), key.variants(), key.is_synced()));
+            let keys = schema
+                .keys()
+                .iter()
+                .map(|key| (key.name(), key.kind(), key.variants(), key.is_synced()));
             (name, fingerprint(&keys.collect::<Vec<_>>()))
         });
         Self {
-            archetypes: list(catalog.kinds.iter().map(|(name, kind)| (name, kind.fingerprint))),
-            montages: list(catalog.montages.iter().map(|(name, montage)| (name, montage.fingerprint))),
+            archetypes: list(
+                catalog
+                    .kinds
+                    .iter()
+                    .map(|(name, kind)| (name, kind.fingerprint)),
+            ),
+            montages: list(
+                catalog
+                    .montages
+                    .iter()
+                    .map(|(name, montage)| (name, montage.fingerprint)),
+            ),
             schemas: list(schemas),
-            filters: list(catalog.filter_names.iter().map(|(name, print)| (name, *print))),
+            filters: list(
+                catalog
+                    .filter_names
+                    .iter()
+                    .map(|(name, print)| (name, *print)),
+            ),
             tags: of_library(NameKind::Tag),
             others: others.map(|(kind, list)| (kind.to_owned(), list)).into(),
         }
@@ -67,15 +117,21 @@ impl Manifest {
             ("filter", &self.filters),
             ("tag", &self.tags),
         ];
-        indexed.into_iter().chain(self.others.iter().map(|(kind, list)| (&**kind, list)))
+        indexed
+            .into_iter()
+            .chain(self.others.iter().map(|(kind, list)| (&**kind, list)))
     }
 
     /// Names the first definition that is not the same in both.
     pub fn require_same(&self, other: &Self) -> Result<(), SnapshotError> {
         for ((kind, ours), (_, theirs)) in self.lists().zip(other.lists()) {
-            let only_in = |one: &List, other: &List| one.iter().find(|entry| !other.contains(entry)).cloned();
+            let only_in =
+                |one: &List, other: &List| one.iter().find(|entry| !other.contains(entry)).cloned();
             if let Some((name, _)) = only_in(ours, theirs).or_else(|| only_in(theirs, ours)) {
-                return Err(SnapshotError::Changed { kind: kind.to_owned(), name });
+                return Err(SnapshotError::Changed {
+                    kind: kind.to_owned(),
+                    name,
+                });
             }
         }
         Ok(())
@@ -96,7 +152,13 @@ impl Fate {
             let index = new.iter().position(|(new_name, _)| new_name == name)?;
             Some((index as u32, new[index].1 == *print))
         });
-        found.map_or(Self::Gone, |(index, is_same)| if is_same { Self::Same(index) } else { Self::Changed(index) })
+        found.map_or(Self::Gone, |(index, is_same)| {
+            if is_same {
+                Self::Same(index)
+            } else {
+                Self::Changed(index)
+            }
+        })
     }
 
     pub fn index(self) -> Option<u32> {

@@ -122,20 +122,42 @@ impl<G: Game> Restorer<'_, G> {
     fn stores(&mut self, saved: &Saved, terrain: Terrain) -> Result<Stores, SnapshotError> {
         let library = self.definitions.abilities();
         saved.settings.check().map_err(damaged)?;
-        let (abilities, dropped) = Abilities::restore_migrating(library.clone(), &saved.abilities).map_err(damaged)?;
+        let (abilities, dropped) =
+            Abilities::restore_migrating(library.clone(), &saved.abilities).map_err(damaged)?;
         for item in dropped {
-            let fate = if item.run.is_some() { "was cancelled" } else { "was dropped" };
-            self.lose(Some(item.actor), format!("the {} `{}` {fate}", item.kind, item.name));
+            let fate = if item.run.is_some() {
+                "was cancelled"
+            } else {
+                "was dropped"
+            };
+            self.lose(
+                Some(item.actor),
+                format!("the {} `{}` {fate}", item.kind, item.name),
+            );
         }
-        let flying = saved.projectiles.flying.iter().filter_map(|(projectile, spec)| {
-            let lost = |error| self.lose(Some(projectile.owner), format!("a projectile was dropped: {error}"));
-            Some((*projectile, library.restore_spec(spec).map_err(lost).ok()?))
-        });
+        let flying = saved
+            .projectiles
+            .flying
+            .iter()
+            .filter_map(|(projectile, spec)| {
+                let lost = |error| {
+                    self.lose(
+                        Some(projectile.owner),
+                        format!("a projectile was dropped: {error}"),
+                    )
+                };
+                Some((*projectile, library.restore_spec(spec).map_err(lost).ok()?))
+            });
         Ok(Stores {
-            projectiles: Projectiles { launched: saved.projectiles.launched, flying: flying.collect() },
+            projectiles: Projectiles {
+                launched: saved.projectiles.launched,
+                flying: flying.collect(),
+            },
             clock: saved.clock.clone(),
             settings: saved.settings.clone(),
-            actors: saved.actors.try_filter_map(|id, (actor, player)| self.actor(id, actor, player).map(Some))?,
+            actors: saved
+                .actors
+                .try_filter_map(|id, (actor, player)| self.actor(id, actor, player).map(Some))?,
             bodies: saved.bodies.clone(),
             perception: Perception::restore(saved.perception.clone()).map_err(damaged)?,
             tokens: saved.tokens.clone(),
@@ -145,7 +167,12 @@ impl<G: Game> Restorer<'_, G> {
         })
     }
 
-    fn actor(&mut self, id: ActorId, saved: &Actor, player: &PlayerState<ActorId>) -> Result<Actor, SnapshotError> {
+    fn actor(
+        &mut self,
+        id: ActorId,
+        saved: &Actor,
+        player: &PlayerState<ActorId>,
+    ) -> Result<Actor, SnapshotError> {
         let (mut actor, mut player) = (saved.clone(), player.clone());
         match self.archetype(saved.kind) {
             Fate::Same(kind) => actor.kind = kind,
@@ -155,27 +182,42 @@ impl<G: Game> Restorer<'_, G> {
             }
             Fate::Gone => {
                 let name = name_at(&self.old.archetypes, saved.kind);
-                self.lose(Some(id), format!("it was removed, since the archetype `{name}` is gone"));
+                self.lose(
+                    Some(id),
+                    format!("it was removed, since the archetype `{name}` is gone"),
+                );
                 self.outcasts.push(id);
                 actor.kind = 0;
             }
         }
         if self.definitions.kinds.get(actor.kind).is_none() {
-            return Err(SnapshotError::Changed { kind: "archetype".into(), name: name_at(&self.old.archetypes, saved.kind).into() });
+            return Err(SnapshotError::Changed {
+                kind: "archetype".into(),
+                name: name_at(&self.old.archetypes, saved.kind).into(),
+            });
         }
         for (_, hold) in &mut actor.holds {
             match hold {
                 Hold::Strafe { tag } => *tag = tag.and_then(|tag| self.tag(tag)),
                 Hold::Move(walk) => {
-                    let renumber = |filter: FilterId| Fate::of(filter.0.into(), &self.old.filters, &self.new.filters).index();
-                    walk.filter = walk.filter.and_then(renumber).map(|index| FilterId(index as u16));
+                    let renumber = |filter: FilterId| {
+                        Fate::of(filter.0.into(), &self.old.filters, &self.new.filters).index()
+                    };
+                    walk.filter = walk
+                        .filter
+                        .and_then(renumber)
+                        .map(|index| FilterId(index as u16));
                 }
                 _ => {}
             }
         }
         let mut timeline = None;
         if let Some(performance) = &mut actor.performance {
-            if let Fate::Same(index) = Fate::of(performance.montage as usize, &self.old.montages, &self.new.montages) {
+            if let Fate::Same(index) = Fate::of(
+                performance.montage as usize,
+                &self.old.montages,
+                &self.new.montages,
+            ) {
                 performance.montage = index;
                 timeline = Some(&self.definitions.montages[index].timeline);
             } else {
@@ -194,12 +236,20 @@ impl<G: Game> Restorer<'_, G> {
         let mut keys = saved.clone();
         for entry in keys.values_mut() {
             let renumbered = match entry.value {
-                Value::Class(ClassId(index)) => self.archetype(index).index().map(ClassId).map(Value::Class),
+                Value::Class(ClassId(index)) => {
+                    self.archetype(index).index().map(ClassId).map(Value::Class)
+                }
                 Value::Tag(TagId(index)) => self.tag(index).map(TagId).map(Value::Tag),
                 _ => continue,
             };
             entry.value = renumbered.unwrap_or_else(|| {
-                self.lose(owner, format!("the key `{}` was cleared, since what it named is gone", entry.key));
+                self.lose(
+                    owner,
+                    format!(
+                        "the key `{}` was cleared, since what it named is gone",
+                        entry.key
+                    ),
+                );
                 Value::Unset
             });
         }
@@ -208,57 +258,103 @@ impl<G: Game> Restorer<'_, G> {
 
     fn minds(&mut self, saved: &Saved) -> Result<Minds<G>, SnapshotError> {
         let definitions = self.definitions;
-        let schemas: Vec<_> = definitions.schemas.iter().map(|(_, schema)| schema.clone()).collect();
-        let (synced, dropped) = SyncedKeys::migrate(&schemas, &self.keys(None, &saved.synced)).map_err(damaged)?;
+        let schemas: Vec<_> = definitions
+            .schemas
+            .iter()
+            .map(|(_, schema)| schema.clone())
+            .collect();
+        let (synced, dropped) =
+            SyncedKeys::migrate(&schemas, &self.keys(None, &saved.synced)).map_err(damaged)?;
         for item in dropped {
-            self.lose(None, format!("the synced key `{}` was dropped: {}", item.key, item.reason));
+            self.lose(
+                None,
+                format!("the synced key `{}` was dropped: {}", item.key, item.reason),
+            );
         }
         let mut queries = saved.queries.clone();
         queries.retain_queries(|name, print| {
-            let is_same = definitions.query(name).is_ok_and(|query| query.fingerprint() == print);
+            let is_same = definitions
+                .query(name)
+                .is_ok_and(|query| query.fingerprint() == print);
             if !is_same {
                 self.lose(None, format!("a run of the query `{name}` was aborted"));
             }
             is_same
         });
         Ok(Minds {
-            controllers: saved.controllers.try_filter_map(|id, controller| self.controller(id, controller))?,
-            queries: Scheduler::restore(queries, |name| definitions.query(name).ok().cloned()).map_err(damaged)?,
+            controllers: saved
+                .controllers
+                .try_filter_map(|id, controller| self.controller(id, controller))?,
+            queries: Scheduler::restore(queries, |name| definitions.query(name).ok().cloned())
+                .map_err(damaged)?,
             synced,
             ..Minds::default()
         })
     }
 
-    fn controller(&mut self, id: ControllerId, saved: &SavedController) -> Result<Option<Controller<G>>, SnapshotError> {
+    fn controller(
+        &mut self,
+        id: ControllerId,
+        saved: &SavedController,
+    ) -> Result<Option<Controller<G>>, SnapshotError> {
         let (mut record, owner) = (saved.record.clone(), saved.record.actor);
         let fate = self.archetype(record.kind);
         let Some(index) = fate.index() else {
             let name = name_at(&self.old.archetypes, record.kind);
-            self.lose(owner, format!("a controller was removed, since the archetype `{name}` is gone"));
+            self.lose(
+                owner,
+                format!("a controller was removed, since the archetype `{name}` is gone"),
+            );
             self.orphans.extend(owner);
             return Ok(None);
         };
         record.kind = index;
-        let (kind, trees) = (&self.definitions.kinds[index], &self.definitions.behaviors.trees);
-        let (board, dropped) = Blackboard::migrate(&kind.schema, &self.keys(owner, &saved.board)).map_err(damaged)?;
+        let (kind, trees) = (
+            &self.definitions.kinds[index],
+            &self.definitions.behaviors.trees,
+        );
+        let (board, dropped) =
+            Blackboard::migrate(&kind.schema, &self.keys(owner, &saved.board)).map_err(damaged)?;
         for item in dropped {
-            self.lose(owner, format!("the key `{}` was dropped: {}", item.key, item.reason));
+            self.lose(
+                owner,
+                format!("the key `{}` was dropped: {}", item.key, item.reason),
+            );
         }
         // A brain's requests know keys by index, so it goes on only with the schema that it had.
-        let print = |schemas: &List, name: &str| schemas.iter().find(|(held, _)| held == name).map(|(_, print)| *print);
-        let has_same_keys = print(&self.old.schemas, &saved.schema) == print(&self.new.schemas, kind.schema.name());
-        let tree = kind.tree.filter(|_| owner.is_some()).map(|tree| &trees[tree as usize]);
+        let print = |schemas: &List, name: &str| {
+            schemas
+                .iter()
+                .find(|(held, _)| held == name)
+                .map(|(_, print)| *print)
+        };
+        let has_same_keys =
+            print(&self.old.schemas, &saved.schema) == print(&self.new.schemas, kind.schema.name());
+        let tree = kind
+            .tree
+            .filter(|_| owner.is_some())
+            .map(|tree| &trees[tree as usize]);
         let brain = tree.zip(saved.brain.as_ref()).filter(|_| has_same_keys);
         let brain = brain.and_then(|(tree, brain)| Brain::restore(tree, trees, brain).ok());
         if brain.is_none() && (tree.is_some() || saved.brain.is_some()) {
             self.lose(owner, "its tree was started afresh".into());
             self.restarted.push(id);
         }
-        self.reshaped.extend(owner.filter(|_| fate != Fate::Same(index)));
-        Ok(Some(Controller { record, brain, board }))
+        self.reshaped
+            .extend(owner.filter(|_| fate != Fate::Same(index)));
+        Ok(Some(Controller {
+            record,
+            brain,
+            board,
+        }))
     }
 
-    fn put_right(&mut self, saved: &Saved, stores: &mut Stores, minds: &mut Minds<G>) -> Result<(), SnapshotError> {
+    fn put_right(
+        &mut self,
+        saved: &Saved,
+        stores: &mut Stores,
+        minds: &mut Minds<G>,
+    ) -> Result<(), SnapshotError> {
         let (catalog, behaviors) = (&*self.definitions.catalog, &*self.definitions.behaviors);
         stores.perception.set_attitudes(catalog.attitudes.clone());
         for &id in &self.interrupted {
@@ -271,10 +367,13 @@ impl<G: Game> Restorer<'_, G> {
             roster::remove(catalog, stores, minds, id);
         }
         for &id in &self.restarted {
-            let (Some(before), Some(controller)) = (saved.controllers.get(id), minds.controllers.get_mut(id)) else {
+            let (Some(before), Some(controller)) =
+                (saved.controllers.get(id), minds.controllers.get_mut(id))
+            else {
                 continue;
             };
-            controller.brain = roster::new_brain(catalog, behaviors, stores, controller.record.kind);
+            controller.brain =
+                roster::new_brain(catalog, behaviors, stores, controller.record.kind);
             match &mut controller.brain {
                 Some(brain) if before.is_stopped => brain.stop(Stop::Forced),
                 Some(brain) if before.is_paused => brain.pause(),

@@ -15,7 +15,10 @@ use crate::motion_warp::PlayerState;
 use crate::nodes::{Controller, Minds, Record};
 use crate::perception::PerceptionState;
 use crate::state::slots::Slots;
-use crate::state::{Actor, Bodies, Clock, ControllerId, Journal, Projectiles, SavedTerrain, Settings, Stores, Tokens};
+use crate::state::{
+    Actor, Bodies, Clock, ControllerId, Journal, Projectiles, SavedTerrain, Settings, Stores,
+    Tokens,
+};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Saved {
@@ -52,7 +55,10 @@ impl SavedController {
         let status = brain.map(|brain| brain.status());
         Ok(Self {
             record: controller.record.clone(),
-            brain: brain.map(|brain| brain.save()).transpose().map_err(|error| SnapshotError::Memory(error.to_string()))?,
+            brain: brain
+                .map(|brain| brain.save())
+                .transpose()
+                .map_err(|error| SnapshotError::Memory(error.to_string()))?,
             is_paused: status == Some(BrainStatus::Paused),
             is_stopped: matches!(status, Some(BrainStatus::Stopping | BrainStatus::Stopped)),
             schema: controller.board.schema().name().to_owned(),
@@ -62,24 +68,35 @@ impl SavedController {
 }
 
 impl Saved {
-    pub fn of<G: Game>(manifest: &Arc<Manifest>, catalog: &Catalog, stores: &Stores, minds: &Minds<G>) -> Result<Self, SnapshotError> {
+    pub fn of<G: Game>(
+        manifest: &Arc<Manifest>,
+        catalog: &Catalog,
+        stores: &Stores,
+        minds: &Minds<G>,
+    ) -> Result<Self, SnapshotError> {
         let flying = stores.projectiles.flying.iter();
         Ok(Self {
             manifest: manifest.clone(),
             clock: stores.clock.clone(),
             settings: stores.settings.clone(),
             terrain: stores.terrain.save(),
-            actors: stores.actors.map(|actor| (actor.clone(), actor.player.save())),
+            actors: stores
+                .actors
+                .map(|actor| (actor.clone(), actor.player.save())),
             bodies: stores.bodies.clone(),
             perception: stores.perception.save(),
             abilities: stores.abilities.save(),
             tokens: stores.tokens.clone(),
             projectiles: Projectiles {
                 launched: stores.projectiles.launched,
-                flying: flying.map(|(projectile, spec)| (*projectile, catalog.library.save_spec(spec))).collect(),
+                flying: flying
+                    .map(|(projectile, spec)| (*projectile, catalog.library.save_spec(spec)))
+                    .collect(),
             },
             journal: stores.journal.clone(),
-            controllers: minds.controllers.try_filter_map(|_, controller| SavedController::of(controller).map(Some))?,
+            controllers: minds
+                .controllers
+                .try_filter_map(|_, controller| SavedController::of(controller).map(Some))?,
             synced: minds.synced.save(),
             queries: minds.queries.save(),
         })

@@ -132,7 +132,10 @@ impl Actor {
             pose,
             velocity: Vec3::ZERO,
             acceleration: Vec3::ZERO,
-            wanted: Wanted { yaw: pose.yaw, ..Wanted::default() },
+            wanted: Wanted {
+                yaw: pose.yaw,
+                ..Wanted::default()
+            },
             agent: None,
             controller: None,
             holds: Vec::new(),
@@ -198,7 +201,10 @@ impl Actor {
         });
         focus.or_else(|| {
             let (_, walk) = self.walk().filter(|(_, walk)| walk.strafe)?;
-            Some(Focus { place: walk.goal, speed: None })
+            Some(Focus {
+                place: walk.goal,
+                speed: None,
+            })
         })
     }
 
@@ -210,7 +216,8 @@ impl Actor {
     }
 
     pub fn is_strafing(&self) -> bool {
-        self.ticket_where(|hold| matches!(hold, Hold::Strafe { .. })).is_some()
+        self.ticket_where(|hold| matches!(hold, Hold::Strafe { .. }))
+            .is_some()
     }
 
     pub fn perceived_pose(&self) -> crate::perception::Pose {

@@ -160,7 +160,11 @@ impl<'a> ActorView<'a> {
     pub(crate) fn acceptance(self, walk: &Move) -> f32 {
         let goal = walk.goal.actor().filter(|_| walk.goal_radius);
         let goal = goal.and_then(|goal| self.world.actor(goal));
-        let own = if walk.agent_radius { self.radius() } else { 0.0 };
+        let own = if walk.agent_radius {
+            self.radius()
+        } else {
+            0.0
+        };
         walk.radius + own + goal.map_or(0.0, ActorView::radius)
     }
 
@@ -184,7 +188,10 @@ impl<'a> ActorView<'a> {
 
     /// The names of its tags.
     pub fn tags(self) -> impl Iterator<Item = &'a str> {
-        let tags = self.abilities().into_iter().flat_map(|owner| owner.tags().iter());
+        let tags = self
+            .abilities()
+            .into_iter()
+            .flat_map(|owner| owner.tags().iter());
         tags.map(move |(tag, _)| self.world.catalog.library.tag_name(tag))
     }
 
@@ -200,7 +207,11 @@ impl<'a> ActorView<'a> {
 
     /// The health that `attacker` has taken from it so far.
     pub fn damage_from(self, attacker: ActorId) -> f32 {
-        let found = self.actor.damage_taken.iter().find(|(id, _)| *id == attacker);
+        let found = self
+            .actor
+            .damage_taken
+            .iter()
+            .find(|(id, _)| *id == attacker);
         found.map_or(0.0, |(_, damage)| *damage)
     }
 
@@ -240,10 +251,13 @@ impl<'a> ActorView<'a> {
     pub fn live_weapons(self) -> impl Iterator<Item = ([Vec3; 2], f32)> {
         self.actor.performance.iter().flat_map(move |performance| {
             let stretches = &self.world.catalog.montages[performance.montage].stretches;
-            performance.open.iter().filter_map(|window| match &stretches[window.index as usize] {
-                Stretch::Weapon(weapon) => Some((window.ends?, weapon.radius)),
-                Stretch::Named(_) => None,
-            })
+            performance
+                .open
+                .iter()
+                .filter_map(|window| match &stretches[window.index as usize] {
+                    Stretch::Weapon(weapon) => Some((window.ends?, weapon.radius)),
+                    Stretch::Named(_) => None,
+                })
         })
     }
 
@@ -261,7 +275,11 @@ impl<'a> ActorView<'a> {
         let layer = |layer: motion_warp::Layer| {
             let mut montages = self.world.catalog.montages.iter();
             let (name, _) = montages.find(|(_, montage)| montage.key == layer.key)?;
-            Some(MontageLayer { name, time: layer.time, weight: layer.weight })
+            Some(MontageLayer {
+                name,
+                time: layer.time,
+                weight: layer.weight,
+            })
         };
         Animation {
             locomotion,

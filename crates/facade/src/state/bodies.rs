@@ -27,7 +27,11 @@ impl Bodies {
         settings.user_data = id.to_bits();
         let agent = self.crowd.add(actor.pose.position, settings)?;
         actor.agent = Some(agent);
-        if kind.def.gives_way { Ok(()) } else { self.crowd.hold(agent) }
+        if kind.def.gives_way {
+            Ok(())
+        } else {
+            self.crowd.hold(agent)
+        }
     }
 
     /// Gives an actor's body the top speed and the filter that its holds call for.
@@ -49,7 +53,9 @@ impl Bodies {
     }
 
     pub fn actor(&self, agent: AgentId) -> Option<ActorId> {
-        Some(ActorId::from_bits(self.crowd.agent(agent)?.settings().user_data))
+        Some(ActorId::from_bits(
+            self.crowd.agent(agent)?.settings().user_data,
+        ))
     }
 
     /// Replaces `found` with the actors that a query of the crowd gives, in order of id.
@@ -64,7 +70,9 @@ impl Bodies {
 
     /// Replaces `found` with the actors that touch the capsule round a segment.
     pub fn touching(&self, [start, end]: [Vec3; 2], radius: f32, found: &mut Vec<ActorId>) {
-        self.find(found, |crowd, agents| crowd.overlap_capsule(start, end, radius, agents));
+        self.find(found, |crowd, agents| {
+            crowd.overlap_capsule(start, end, radius, agents)
+        });
     }
 
     /// The first `wanted` actor that a sweep of the crowd meets, and at what share of the way.
@@ -75,7 +83,9 @@ impl Bodies {
     ) -> Option<(ActorId, f32)> {
         FOUND.with_borrow_mut(|(_, hits)| {
             sweep(&self.crowd, hits);
-            let mut met = hits.iter().filter_map(|hit| Some((self.actor(hit.agent)?, hit.fraction)));
+            let mut met = hits
+                .iter()
+                .filter_map(|hit| Some((self.actor(hit.agent)?, hit.fraction)));
             met.find(|(actor, _)| wanted(*actor))
         })
     }

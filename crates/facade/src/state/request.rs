@@ -153,6 +153,9 @@ impl Outcome {
     /// Whether a task that waited for it should succeed.
     pub fn is_success(self) -> bool {
         use MoveOutcome::{Arrived, Partial};
-        matches!(self, Self::Moved(Arrived | Partial) | Self::Found(_) | Self::Completed)
+        matches!(
+            self,
+            Self::Moved(Arrived | Partial) | Self::Found(_) | Self::Completed
+        )
     }
 }

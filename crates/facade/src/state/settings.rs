@@ -49,7 +49,10 @@ impl Default for Settings {
 impl Settings {
     /// The defaults, with this seed.
     pub fn seeded(seed: u64) -> Self {
-        Self { seed, ..Self::default() }
+        Self {
+            seed,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Fault> {
@@ -61,7 +64,9 @@ impl Settings {
         for point in &self.viewpoints {
             Fault::unless_non_negative("viewpoints", point.length())?;
         }
-        self.crowd.validate().map_err(|error| Fault::about("crowd", error))
+        self.crowd
+            .validate()
+            .map_err(|error| Fault::about("crowd", error))
     }
 
     /// Every how many steps an agent this far from the nearest viewer senses and thinks.

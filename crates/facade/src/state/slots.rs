@@ -101,7 +101,10 @@ impl<Id: SlotId, T> Slots<Id, T> {
 
     /// In order of id.
     pub fn iter(&self) -> impl Iterator<Item = (Id, &T)> {
-        self.entries.iter().flatten().map(|(id, value)| (*id, value))
+        self.entries
+            .iter()
+            .flatten()
+            .map(|(id, value)| (*id, value))
     }
 
     /// In order of id.
@@ -172,7 +175,11 @@ impl<'de, Id: SlotId + Deserialize<'de>, T: Deserialize<'de>> Deserialize<'de> f
         let empty = slots().filter(|(_, entry)| entry.is_none());
         let is_sound = empty.map(|(slot, _)| slot as u32).eq(sorted)
             && slots().all(|(slot, entry)| entry.as_ref().is_none_or(|(id, _)| id.slot() == slot));
-        let slots = is_sound.then_some(Self { entries, free, issued });
+        let slots = is_sound.then_some(Self {
+            entries,
+            free,
+            issued,
+        });
         slots.ok_or_else(|| D::Error::custom("its ids contradict each other"))
     }
 }

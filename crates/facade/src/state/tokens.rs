@@ -68,7 +68,10 @@ impl Tokens {
 
     /// Turns a grant into a hold, and says whether the actor now holds the token.
     pub fn take(&mut self, pool: Pool, actor: ActorId) -> bool {
-        let claim = self.search(pool, actor).ok().map(|index| &mut self.claims[index]);
+        let claim = self
+            .search(pool, actor)
+            .ok()
+            .map(|index| &mut self.claims[index]);
         let claim = claim.filter(|claim| claim.standing != Standing::Waiting);
         claim.map(|claim| claim.standing = Standing::Held).is_some()
     }
@@ -92,7 +95,10 @@ impl Tokens {
             Standing::Held => true,
         });
         let is_waiting = |claim: &Claim| claim.standing == Standing::Waiting;
-        for pool in self.claims.chunk_by_mut(|one, other| one.pool == other.pool) {
+        for pool in self
+            .claims
+            .chunk_by_mut(|one, other| one.pool == other.pool)
+        {
             let mut out = pool.iter().filter(|claim| !is_waiting(claim)).count() as u32;
             while let Some(next) = (pool.iter_mut())
                 .filter(|claim| is_waiting(claim))

@@ -55,7 +55,9 @@ impl<'a> World<'a> {
     /// The living actors whose feet are within `radius` of `center`, in order of id.
     pub fn actors_near(self, center: Vec3, radius: f32) -> Vec<ActorId> {
         let mut found = Vec::new();
-        self.stores.bodies.find(&mut found, |crowd, agents| crowd.within_radius(center, radius, agents));
+        self.stores.bodies.find(&mut found, |crowd, agents| {
+            crowd.within_radius(center, radius, agents)
+        });
         found
     }
 
@@ -89,7 +91,11 @@ impl<'a> World<'a> {
 
     /// The projectiles in flight, oldest first.
     pub fn projectiles(self) -> impl Iterator<Item = &'a Projectile> {
-        self.stores.projectiles.flying.iter().map(|(projectile, _)| projectile)
+        self.stores
+            .projectiles
+            .flying
+            .iter()
+            .map(|(projectile, _)| projectile)
     }
 
     /// What everyone senses and remembers, and their attitudes.

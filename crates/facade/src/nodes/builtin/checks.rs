@@ -13,7 +13,11 @@ use crate::nodes::{AnyCondition, Bind, Mind, TreeBuilder};
 
 /// A brain hears of changes to its own actor, and has to keep looking at any other.
 fn watch(actor: Key<Object>, own: Signal) -> Watch {
-    if actor == Key::SELF_ACTOR { Watch::signals([own]) } else { Watch::every_update() }
+    if actor == Key::SELF_ACTOR {
+        Watch::signals([own])
+    } else {
+        Watch::every_update()
+    }
 }
 
 /// How many of some tags an actor needs.
@@ -41,12 +45,18 @@ node! {
 impl<G: Game> Bind<G, AnyCondition<G>> for HasTags {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         let (actor, matching) = (tree.key::<Object>(&self.actor)?, self.matching);
-        let tags: Vec<_> = self.tags.iter().map(|tag| tree.catalog().tag(tag)).collect::<Result<_, _>>()?;
+        let tags: Vec<_> = self
+            .tags
+            .iter()
+            .map(|tag| tree.catalog().tag(tag))
+            .collect::<Result<_, _>>()?;
         let test = tree.test(&describe("CheckGameplayTagsOnActor", self), move |call| {
-            call.actor(actor).and_then(|actor| actor.abilities()).is_some_and(|owner| match matching {
-                TagMatch::Any => owner.tags().has_any(&tags),
-                TagMatch::All => owner.tags().has_all(&tags),
-            })
+            call.actor(actor)
+                .and_then(|actor| actor.abilities())
+                .is_some_and(|owner| match matching {
+                    TagMatch::Any => owner.tags().has_any(&tags),
+                    TagMatch::All => owner.tags().has_all(&tags),
+                })
         });
         Ok(test.watching(watch(actor, Mind::TAGS)))
     }
@@ -77,13 +87,28 @@ impl<G: Game> Bind<G, AnyCondition<G>> for Attribute {
             Query::AtMost(limit) => (f32::le, limit),
             Query::Above(limit) => (f32::gt, limit),
             Query::AtLeast(limit) => (f32::ge, limit),
-            _ => return Err(Fault::about("is", "an attribute is a number, and this tests text")),
+            _ => {
+                return Err(Fault::about(
+                    "is",
+                    "an attribute is a number, and this tests text",
+                ));
+            }
         };
-        let (actor, attribute) = (tree.key::<Object>(&self.actor)?, tree.catalog().attribute(&self.attribute)?);
-        let whole = self.share_of.as_deref().map(|name| tree.catalog().attribute(name)).transpose()?;
+        let (actor, attribute) = (
+            tree.key::<Object>(&self.actor)?,
+            tree.catalog().attribute(&self.attribute)?,
+        );
+        let whole = self
+            .share_of
+            .as_deref()
+            .map(|name| tree.catalog().attribute(name))
+            .transpose()?;
         let test = tree.test(&describe("Attribute", self), move |call| {
             let value = call.actor(actor).and_then(|actor| {
-                Some(actor.attribute(attribute)? / whole.map_or(Some(1.0), |whole| actor.attribute(whole))?)
+                Some(
+                    actor.attribute(attribute)?
+                        / whole.map_or(Some(1.0), |whole| actor.attribute(whole))?,
+                )
             });
             value.is_some_and(|value| passes(&value, &(limit as f32)))
         });
@@ -103,7 +128,9 @@ impl<G: Game> Bind<G, AnyCondition<G>> for CanActivate {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         let tags = [tree.catalog().tag(&self.tag)?];
         Ok(tree.test(&describe("CanActivate", self), move |call| {
-            call.me.abilities().is_some_and(|owner| owner.can_activate_by_tags(&tags).is_ok())
+            call.me
+                .abilities()
+                .is_some_and(|owner| owner.can_activate_by_tags(&tags).is_ok())
         }))
     }
 }
@@ -120,7 +147,8 @@ node! {
 
 impl<G: Game> Bind<G, AnyCondition<G>> for IsOfClass {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
-        let key = tree.with_keys(|keys| keys.key_of(&self.key, &[KeyType::Object, KeyType::Class]))?;
+        let key =
+            tree.with_keys(|keys| keys.key_of(&self.key, &[KeyType::Object, KeyType::Class]))?;
         let ancestor = tree.catalog().class(&self.class)?;
         let test = tree.test(&describe("IsBBEntryOfClass", self), move |call| {
             let class = match call.board.value(key) {

@@ -98,7 +98,14 @@ impl<G: Game> Bind<G, Node<G>> for RunBehavior {
 
 impl<G: Game> Bind<G, Node<G>> for RunBehaviorDynamic {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        let fallback = self.fallback.as_deref().map(|name| tree.subtree(name)).transpose()?;
-        Ok(Node::dynamic_subtree(&self.slot, fallback.map(|(_, tree)| tree)))
+        let fallback = self
+            .fallback
+            .as_deref()
+            .map(|name| tree.subtree(name))
+            .transpose()?;
+        Ok(Node::dynamic_subtree(
+            &self.slot,
+            fallback.map(|(_, tree)| tree),
+        ))
     }
 }

@@ -25,7 +25,11 @@ impl<G: Game> Bind<G, AnyService<G>> for OrientToTarget {
         let (target, speed) = (tree.place(&self.target)?, self.speed);
         Fault::unless_non_negative("speed", speed.unwrap_or(0.0))?;
         let description = describe("OrientToTarget", self);
-        Ok(holding(description, move |call| call.place(target), move |call, place| call.focus(place, speed)))
+        Ok(holding(
+            description,
+            move |call| call.place(target),
+            move |call, place| call.focus(place, speed),
+        ))
     }
 }
 
@@ -40,8 +44,16 @@ node! {
 
 impl<G: Game> Bind<G, AnyService<G>> for Strafing {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        let tag = self.tag.as_deref().map(|name| tree.catalog().tag(name)).transpose()?;
-        Ok(holding(describe("Strafing", self), |_| Some(()), move |call, ()| call.strafe(tag)))
+        let tag = self
+            .tag
+            .as_deref()
+            .map(|name| tree.catalog().tag(name))
+            .transpose()?;
+        Ok(holding(
+            describe("Strafing", self),
+            |_| Some(()),
+            move |call, ()| call.strafe(tag),
+        ))
     }
 }
 
@@ -57,7 +69,10 @@ node! {
 
 impl<G: Game> Bind<G, AnyService<G>> for Claim {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        let (spot, radius) = (tree.place(&self.spot)?, amount(tree, "radius", &self.radius)?);
+        let (spot, radius) = (
+            tree.place(&self.spot)?,
+            amount(tree, "radius", &self.radius)?,
+        );
         Ok(holding(
             describe("Claim", self),
             move |call| call.position(spot),
@@ -89,6 +104,10 @@ impl<G: Game> Bind<G, AnyService<G>> for UpdateWarpTarget {
         }
         let (name, target) = (TargetId::new(&self.warp), tree.place(&self.target)?);
         let description = describe("UpdateWarpTarget", self);
-        Ok(holding(description, move |call| call.place(target), move |call, place| call.warp_target(name, place)))
+        Ok(holding(
+            description,
+            move |call| call.place(target),
+            move |call, place| call.warp_target(name, place),
+        ))
     }
 }

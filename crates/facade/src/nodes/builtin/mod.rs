@@ -32,7 +32,9 @@ mod token;
 
 pub use acts::{ActivateAbility, PlayAnimation, PlaySound};
 pub use checks::{Attribute, CanActivate, HasTags, IsOfClass, TagMatch};
-pub use flow::{FinishWithResult, ForceSuccess, Idle, RunBehavior, RunBehaviorDynamic, WaitBlackboardTime};
+pub use flow::{
+    FinishWithResult, ForceSuccess, Idle, RunBehavior, RunBehaviorDynamic, WaitBlackboardTime,
+};
 pub use holds::{Claim, DefaultFocus, OrientToTarget, Strafing, UpdateWarpTarget};
 pub use moves::{MoveDirectlyToward, MoveTo, NextWaypoint, RotateToFace};
 pub use places::{ConeCheck, DistanceTo, DoesPathExist, IsAtLocation, KeepInCone, PathTest};

@@ -79,9 +79,16 @@ impl Walk {
             description: describe(kind, def),
             goal: tree.place(&def.goal)?,
             radius: amount(tree, "radius", &def.radius)?,
-            speed: def.speed.as_ref().map(|speed| amount(tree, "speed", speed)).transpose()?,
+            speed: def
+                .speed
+                .as_ref()
+                .map(|speed| amount(tree, "speed", speed))
+                .transpose()?,
             observes: def.observe,
-            tolerance: def.tolerance.map(|metres| Fault::unless_non_negative("tolerance", metres)).transpose()?,
+            tolerance: def
+                .tolerance
+                .map(|metres| Fault::unless_non_negative("tolerance", metres))
+                .transpose()?,
             pattern: Move {
                 agent_radius: def.agent_radius,
                 goal_radius: def.goal_radius,
@@ -89,7 +96,11 @@ impl Walk {
                 project_goal: def.project_goal,
                 track_goal: def.track_goal,
                 strafe: def.strafe,
-                filter: def.filter.as_deref().map(|name| tree.catalog().filter(name)).transpose()?,
+                filter: def
+                    .filter
+                    .as_deref()
+                    .map(|name| tree.catalog().filter(name))
+                    .transpose()?,
                 ..Move::to(Vec3::ZERO)
             },
         })
@@ -107,8 +118,16 @@ impl<G: Game> Task<Mind<G>> for Walk {
         let Some(goal) = call.place(self.goal) else {
             return Status::Failed;
         };
-        let (radius, speed) = (self.radius.read(call.board), self.speed.map(|speed| speed.read(call.board)));
-        let walk = Move { goal, radius, speed, ..self.pattern };
+        let (radius, speed) = (
+            self.radius.read(call.board),
+            self.speed.map(|speed| speed.read(call.board)),
+        );
+        let walk = Move {
+            goal,
+            radius,
+            speed,
+            ..self.pattern
+        };
         if call.me.has_reached(&walk) {
             return Status::Succeeded;
         }
@@ -121,13 +140,19 @@ impl<G: Game> Task<Mind<G>> for Walk {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>, _: f32) -> Status {
-        let under_way = call.me.actor.walk().filter(|(held, _)| self.observes && Some(*held) == *ticket);
+        let under_way = call
+            .me
+            .actor
+            .walk()
+            .filter(|(held, _)| self.observes && Some(*held) == *ticket);
         if let Some((ticket, walk)) = under_way {
             let Some(goal) = call.place(self.goal) else {
                 return Status::Failed;
             };
             let has_moved = match (walk.goal, goal) {
-                (Place::Point(old), Place::Point(new)) => old.distance(new) > self.tolerance.unwrap_or(0.95 * walk.radius),
+                (Place::Point(old), Place::Point(new)) => {
+                    old.distance(new) > self.tolerance.unwrap_or(0.95 * walk.radius)
+                }
                 (old, new) => old != new,
             };
             if has_moved {
@@ -157,7 +182,11 @@ node! {
 
 impl<G: Game> Bind<G, Node<G>> for RotateToFace {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        let (target, precision, speed) = (tree.place(&self.target)?, self.precision_degrees, self.speed);
+        let (target, precision, speed) = (
+            tree.place(&self.target)?,
+            self.precision_degrees,
+            self.speed,
+        );
         Fault::unless_non_negative("precision_degrees", precision.unwrap_or(0.0))?;
         Fault::unless_non_negative("speed", speed.unwrap_or(0.0))?;
         let status = move |call: &Call<'_, '_, G>, place: Option<Place>| {
@@ -165,9 +194,14 @@ impl<G: Game> Bind<G, Node<G>> for RotateToFace {
             let Some(point) = place.and_then(|place| call.world.locate(place)) else {
                 return Status::Failed;
             };
-            let off = look_at_yaw(pose.position, point).map_or(0.0, |yaw| wrap(yaw - pose.yaw).abs());
+            let off =
+                look_at_yaw(pose.position, point).map_or(0.0, |yaw| wrap(yaw - pose.yaw).abs());
             let is_facing = off <= precision.unwrap_or(facing.precision_degrees).to_radians();
-            if is_facing { Status::Succeeded } else { Status::InProgress }
+            if is_facing {
+                Status::Succeeded
+            } else {
+                Status::InProgress
+            }
         };
         Ok(watching(
             describe("RotateToFaceBBEntry", self),
@@ -176,7 +210,9 @@ impl<G: Game> Bind<G, Node<G>> for RotateToFace {
                 (_, ended) => Err(ended),
             },
             // It keeps to the place that it began to turn to, which is all that it can come to face.
-            move |call, ticket| status(call, call.place(target).and(call.me.actor.focus_of(ticket))),
+            move |call, ticket| {
+                status(call, call.place(target).and(call.me.actor.focus_of(ticket)))
+            },
         ))
     }
 }
@@ -197,11 +233,19 @@ impl<G: Game> Bind<G, Node<G>> for NextWaypoint {
         let (into, back_and_forth) = (tree.key::<Vec3>(&self.into)?, self.back_and_forth);
         Ok(tree.action(&describe("NextWaypoint", self), move |call| {
             let route = call.me.patrol();
-            let way_back = route.iter().skip(1).rev().skip(1).filter(|_| back_and_forth);
+            let way_back = route
+                .iter()
+                .skip(1)
+                .rev()
+                .skip(1)
+                .filter(|_| back_and_forth);
             let mut round = route.iter().chain(way_back);
             let next = call.record.waypoints as usize % round.clone().count().max(1);
             call.record.waypoints = next as u32 + 1;
-            round.nth(next).is_some_and(|point| call.board.set(into, *point)).into()
+            round
+                .nth(next)
+                .is_some_and(|point| call.board.set(into, *point))
+                .into()
         }))
     }
 }

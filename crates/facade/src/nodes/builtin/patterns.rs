@@ -12,17 +12,28 @@ use crate::state::Ticket;
 /// release then changes no description, and so no fingerprint of a saved tree.
 pub(super) fn describe<T: Serialize + Default>(kind: &str, def: &T) -> String {
     let fields = |def: &T| {
-        let one_field_a_line = ron::ser::PrettyConfig::new().depth_limit(1).indentor("").new_line("\n");
+        let one_field_a_line = ron::ser::PrettyConfig::new()
+            .depth_limit(1)
+            .indentor("")
+            .new_line("\n");
         ron::ser::to_string_pretty(def, one_field_a_line).unwrap_or_default()
     };
     let (given, defaults) = (fields(def), fields(&T::default()));
-    let changed = given.lines().filter(|line| defaults.lines().all(|usual| usual != *line));
-    let changed: Vec<_> = changed.map(|line| line.trim_end_matches(',').replace('"', "")).collect();
+    let changed = given
+        .lines()
+        .filter(|line| defaults.lines().all(|usual| usual != *line));
+    let changed: Vec<_> = changed
+        .map(|line| line.trim_end_matches(',').replace('"', ""))
+        .collect();
     format!("{kind}({})", changed.join(", "))
 }
 
 /// Binds a parameter that, where it is a constant, may not be negative.
-pub(super) fn amount<G: Game>(tree: &TreeBuilder<'_, G>, field: &str, param: &Param) -> Result<BoundParam, Fault> {
+pub(super) fn amount<G: Game>(
+    tree: &TreeBuilder<'_, G>,
+    field: &str,
+    param: &Param,
+) -> Result<BoundParam, Fault> {
     if let Param::Constant(value) = param {
         Fault::unless_non_negative(field, *value)?;
     }
@@ -46,7 +57,9 @@ pub(super) fn requesting<G: Game>(
     description: String,
     start: impl Fn(&mut Call<'_, '_, G>) -> Result<Ticket, Status> + Send + Sync + 'static,
 ) -> Node<G> {
-    watching(description, start, |call, ticket| progress(call, Some(ticket)))
+    watching(description, start, |call, ticket| {
+        progress(call, Some(ticket))
+    })
 }
 
 /// A task that holds one ticket for as long as `check` says that it is in progress.
@@ -55,7 +68,11 @@ pub(super) fn watching<G: Game>(
     start: impl Fn(&mut Call<'_, '_, G>) -> Result<Ticket, Status> + Send + Sync + 'static,
     check: impl Fn(&mut Call<'_, '_, G>, Ticket) -> Status + Send + Sync + 'static,
 ) -> Node<G> {
-    Node::task(Watching { description, start, check })
+    Node::task(Watching {
+        description,
+        start,
+        check,
+    })
 }
 
 struct Watching<Start, Check> {
@@ -103,7 +120,12 @@ pub(super) fn holding<G: Game, Value: Copy + PartialEq + Send + Sync + 'static>(
 where
     Option<(Value, Ticket)>: Memory,
 {
-    AnyService::new(Holding { description, wanted, hold }).interval(0.0)
+    AnyService::new(Holding {
+        description,
+        wanted,
+        hold,
+    })
+    .interval(0.0)
 }
 
 struct Holding<Wanted, Hold> {

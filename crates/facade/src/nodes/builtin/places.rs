@@ -10,7 +10,9 @@ use crate::bt_core::{Decorator, Outcome, Role, Watch};
 use crate::defs::{Fault, Game};
 use crate::motion_warp::forward;
 use crate::navmesh::Reach;
-use crate::nodes::{AnyCondition, AnyDecorator, AnyService, Bind, Call, Mind, PlaceKey, TreeBuilder};
+use crate::nodes::{
+    AnyCondition, AnyDecorator, AnyService, Bind, Call, Mind, PlaceKey, TreeBuilder,
+};
 use crate::state::Move;
 
 node! {
@@ -28,10 +30,15 @@ node! {
 
 impl<G: Game> Bind<G, AnyService<G>> for DistanceTo {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        let (target, into, gap) = (tree.place(&self.target)?, tree.key::<f32>(&self.into)?, self.gap);
+        let (target, into, gap) = (
+            tree.place(&self.target)?,
+            tree.key::<f32>(&self.into)?,
+            self.gap,
+        );
         Ok(tree.every(0.0, &describe("DistanceTo", self), move |call| {
             let distance = call.position(target).map_or(f32::MAX, |point| {
-                let radii = || call.me.radius() + call.actor(target).map_or(0.0, |other| other.radius());
+                let radii =
+                    || call.me.radius() + call.actor(target).map_or(0.0, |other| other.radius());
                 point.distance(call.me.position()) - if gap { radii() } else { 0.0 }
             });
             call.board.set(into, distance);
@@ -53,13 +60,19 @@ node! {
 
 impl<G: Game> Bind<G, AnyCondition<G>> for IsAtLocation {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
-        let (key, radius, is_plain) = (tree.place(&self.key)?, amount(tree, "radius", &self.radius)?, self.plain_distance);
+        let (key, radius, is_plain) = (
+            tree.place(&self.key)?,
+            amount(tree, "radius", &self.radius)?,
+            self.plain_distance,
+        );
         Ok(tree.test(&describe("IsAtLocation", self), move |call| {
             let radius = radius.read(call.board);
             if is_plain {
-                call.position(key).is_some_and(|point| point.distance(call.me.position()) <= radius)
+                call.position(key)
+                    .is_some_and(|point| point.distance(call.me.position()) <= radius)
             } else {
-                call.place(key).is_some_and(|place| call.me.has_reached(&Move::to(place).within(radius)))
+                call.place(key)
+                    .is_some_and(|place| call.me.has_reached(&Move::to(place).within(radius)))
             }
         }))
     }
@@ -89,7 +102,11 @@ node! {
 impl<G: Game> Bind<G, AnyCondition<G>> for ConeCheck {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         let (observed, origin) = (tree.place(&self.observed)?, tree.place(&self.origin)?);
-        let direction = self.direction.as_deref().map(|name| tree.place(name)).transpose()?;
+        let direction = self
+            .direction
+            .as_deref()
+            .map(|name| tree.place(name))
+            .transpose()?;
         let half_angle = amount(tree, "half_angle_degrees", &self.half_angle_degrees)?;
         let inside = move |call: &Call<'_, '_, G>| {
             let tip = call.position(origin)?;
@@ -97,9 +114,15 @@ impl<G: Game> Bind<G, AnyCondition<G>> for ConeCheck {
                 Some(direction) => call.position(direction)? - tip,
                 None => forward(call.actor(origin).map_or(0.0, |actor| actor.pose().yaw)),
             };
-            Some(is_in_cone(axis, call.position(observed)? - tip, half_angle.read(call.board)))
+            Some(is_in_cone(
+                axis,
+                call.position(observed)? - tip,
+                half_angle.read(call.board),
+            ))
         };
-        Ok(tree.test(&describe("ConeCheck", self), move |call| inside(call) == Some(true)))
+        Ok(tree.test(&describe("ConeCheck", self), move |call| {
+            inside(call) == Some(true)
+        }))
     }
 }
 
@@ -149,7 +172,9 @@ impl<G: Game> Decorator<Mind<G>> for Keeping {
     }
 
     fn test(&self, call: &mut Call<'_, '_, G>, cone: &mut Self::Memory) -> bool {
-        self.way(call).is_some_and(|way| cone.is_none_or(|(axis, half_angle)| is_in_cone(axis, way, half_angle)))
+        self.way(call).is_some_and(|way| {
+            cone.is_none_or(|(axis, half_angle)| is_in_cone(axis, way, half_angle))
+        })
     }
 
     fn watch(&self) -> Watch {
@@ -157,7 +182,9 @@ impl<G: Game> Decorator<Mind<G>> for Keeping {
     }
 
     fn enter(&self, call: &mut Call<'_, '_, G>, cone: &mut Self::Memory) {
-        *cone = self.way(call).map(|axis| (axis, self.half_angle.read(call.board)));
+        *cone = self
+            .way(call)
+            .map(|axis| (axis, self.half_angle.read(call.board)));
     }
 
     fn leave(&self, _: &mut Call<'_, '_, G>, cone: &mut Self::Memory, _: Outcome) {
@@ -201,21 +228,32 @@ node! {
 impl<G: Game> Bind<G, AnyCondition<G>> for DoesPathExist {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         let (from, to, by) = (tree.place(&self.from)?, tree.place(&self.to)?, self.by);
-        let filter = self.filter.as_deref().map(|name| tree.catalog().filter(name)).transpose()?;
+        let filter = self
+            .filter
+            .as_deref()
+            .map(|name| tree.catalog().filter(name))
+            .transpose()?;
         let exists = move |call: &Call<'_, '_, G>| {
             let (mesh, filter, reach) = (call.me.mesh(), call.me.filter(filter), call.me.reach());
-            let [start, end] = [from, to].map(|key| mesh.nearest(call.position(key)?, reach, filter));
+            let [start, end] =
+                [from, to].map(|key| mesh.nearest(call.position(key)?, reach, filter));
             let (start, end) = (start?, end?);
             Some(match by {
                 PathTest::Hierarchical => mesh.connected(start, end, filter),
                 PathTest::Search => mesh.travel(start, end, filter).is_some(),
                 PathTest::Raycast => {
                     let ray = mesh.ray(start, end.position, filter)?;
-                    ray.wall.is_none() && (ray.end.position.y - end.position.y).abs() < Reach::default().vertical
+                    ray.wall.is_none()
+                        && (ray.end.position.y - end.position.y).abs() < Reach::default().vertical
                 }
             })
         };
-        let test = tree.test(&describe("DoesPathExist", self), move |call| exists(call) == Some(true));
-        Ok(test.watching(Watch::every(Fault::unless_non_negative("interval", self.interval)?)))
+        let test = tree.test(&describe("DoesPathExist", self), move |call| {
+            exists(call) == Some(true)
+        });
+        Ok(test.watching(Watch::every(Fault::unless_non_negative(
+            "interval",
+            self.interval,
+        )?)))
     }
 }

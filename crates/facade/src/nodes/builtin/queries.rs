@@ -45,7 +45,10 @@ impl RunQuery {
     fn resolve<G: Game>(&self, tree: &TreeBuilder<'_, G>) -> Result<BoundQuery, Fault> {
         let mut query = tree.query(&self.query, &self.contexts, &self.params)?;
         query.mode = self.mode;
-        query.claim = self.claim.map(|radius| Fault::unless_non_negative("claim", radius)).transpose()?;
+        query.claim = self
+            .claim
+            .map(|radius| Fault::unless_non_negative("claim", radius))
+            .transpose()?;
         query.delivery.into = Some(KeyId::from(tree.place(&self.into)?).index() as u8);
         query.delivery.clear_on_fail = self.update_on_fail;
         Ok(query)
@@ -60,13 +63,18 @@ pub(super) fn start<G: Game>(call: &mut Call<'_, '_, G>, query: &BoundQuery) -> 
 impl<G: Game> Bind<G, Node<G>> for RunQuery {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
         let query = self.resolve(tree)?;
-        Ok(requesting(describe("RunEQSQuery", self), move |call| Ok(start(call, &query))))
+        Ok(requesting(describe("RunEQSQuery", self), move |call| {
+            Ok(start(call, &query))
+        }))
     }
 }
 
 impl<G: Game> Bind<G, AnyService<G>> for QueryService {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        Ok(AnyService::new(Asking(describe("RunEQS", &self.0), self.0.resolve(tree)?)))
+        Ok(AnyService::new(Asking(
+            describe("RunEQS", &self.0),
+            self.0.resolve(tree)?,
+        )))
     }
 }
 

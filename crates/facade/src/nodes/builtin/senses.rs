@@ -31,7 +31,11 @@ impl<G: Game> Bind<G, AnyService<G>> for Stimulus {
             description: describe("Stimulus", self),
             sense: self.sense,
             into: tree.key(&self.into)?,
-            actor_into: self.actor_into.as_deref().map(|name| tree.key(name)).transpose()?,
+            actor_into: self
+                .actor_into
+                .as_deref()
+                .map(|name| tree.key(name))
+                .transpose()?,
         };
         Ok(AnyService::new(noting).interval(0.0))
     }
@@ -53,7 +57,8 @@ impl<G: Game> Service<Mind<G>> for Noting {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, written: &mut Option<f64>, _: f32) {
-        let Some((actor, stimulus)) = call.world.perception().latest(call.me.id(), self.sense) else {
+        let Some((actor, stimulus)) = call.world.perception().latest(call.me.id(), self.sense)
+        else {
             return;
         };
         let reported = call.world.time() - f64::from(stimulus.age);
@@ -83,7 +88,10 @@ node! {
 
 impl<G: Game> Bind<G, Node<G>> for MakeNoise {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        let (loudness, tag) = (amount(tree, "loudness", &self.loudness)?, Tag::new(&self.tag));
+        let (loudness, tag) = (
+            amount(tree, "loudness", &self.loudness)?,
+            Tag::new(&self.tag),
+        );
         let max_range = Fault::unless_non_negative("max_range", self.max_range)?;
         Ok(tree.action(&describe("MakeNoise", self), move |call| {
             let noise = Noise::by(call.me.id()).loudness(loudness.read(call.board));
@@ -106,11 +114,19 @@ node! {
 
 impl<G: Game> Bind<G, Node<G>> for TellTeam {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        let (target, range) = (tree.key::<Object>(&self.target)?, amount(tree, "range", &self.range)?);
+        let (target, range) = (
+            tree.key::<Object>(&self.target)?,
+            amount(tree, "range", &self.range)?,
+        );
         Ok(tree.action(&describe("TellTeam", self), move |call| {
             let (me, range) = (call.me.id(), range.read(call.board));
             let news = call.board.get(target).and_then(|enemy| {
-                Some(Broadcast::new(me, enemy, call.world.perception().last_known_location(me, enemy)?, range))
+                Some(Broadcast::new(
+                    me,
+                    enemy,
+                    call.world.perception().last_known_location(me, enemy)?,
+                    range,
+                ))
             });
             news.map(|news| call.tell_team(news)).is_some().into()
         }))
@@ -136,7 +152,11 @@ impl<G: Game> Bind<G, Node<G>> for RequestPrediction {
             description: describe("RequestPrediction", self),
             target: tree.key(&self.target)?,
             seconds: amount(tree, "seconds", &self.seconds)?,
-            into: self.into.as_deref().map(|name| tree.key(name)).transpose()?,
+            into: self
+                .into
+                .as_deref()
+                .map(|name| tree.key(name))
+                .transpose()?,
         }))
     }
 }
@@ -157,7 +177,10 @@ impl<G: Game> Task<Mind<G>> for Predicting {
     }
 
     fn execute(&self, call: &mut Call<'_, '_, G>, asked: &mut Self::Memory) -> Status {
-        let can_predict = call.world.perception().is_enabled(call.me.id(), Sense::Prediction);
+        let can_predict = call
+            .world
+            .perception()
+            .is_enabled(call.me.id(), Sense::Prediction);
         *asked = call.board.get(self.target).filter(|_| can_predict);
         let (Some(target), seconds) = (*asked, self.seconds.read(call.board)) else {
             return Status::Failed;
@@ -171,7 +194,16 @@ impl<G: Game> Task<Mind<G>> for Predicting {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, asked: &mut Self::Memory, _: f32) -> Status {
-        let answer = asked.and_then(|target| call.world.perception().stimulus(call.me.id(), target, Sense::Prediction));
-        answer.is_some_and(|answer| self.into.is_none_or(|key| call.board.set(key, answer.location))).into()
+        let answer = asked.and_then(|target| {
+            call.world
+                .perception()
+                .stimulus(call.me.id(), target, Sense::Prediction)
+        });
+        answer
+            .is_some_and(|answer| {
+                self.into
+                    .is_none_or(|key| call.board.set(key, answer.location))
+            })
+            .into()
     }
 }

@@ -55,11 +55,20 @@ impl<G: Game> Bind<G, AnyService<G>> for SelectTarget {
         Fault::unless_non_negative("margin", self.margin)?;
         Fault::unless_non_negative("review", self.review)?;
         let query = match &self.by {
-            TargetChoice::Query(name) => Some(tree.query(name, &BTreeMap::new(), &BTreeMap::new())?),
+            TargetChoice::Query(name) => {
+                Some(tree.query(name, &BTreeMap::new(), &BTreeMap::new())?)
+            }
             _ => None,
         };
-        let query = query.map(|query| BoundQuery { mode: Some(RunMode::All), ..query });
-        let selecting = Selecting { def: self.clone(), into: tree.key(&self.into)?, query };
+        let query = query.map(|query| BoundQuery {
+            mode: Some(RunMode::All),
+            ..query
+        });
+        let selecting = Selecting {
+            def: self.clone(),
+            into: tree.key(&self.into)?,
+            query,
+        };
         Ok(AnyService::new(selecting).interval(0.0))
     }
 }
@@ -85,14 +94,19 @@ impl Selecting {
                 && stimulus.sense != Sense::Prediction
                 && (self.def.remembered || stimulus.is_active())
         };
-        call.world.actor(other).is_some_and(|other| other.is_alive())
+        call.world
+            .actor(other)
+            .is_some_and(|other| other.is_alive())
             && perception.stimuli(me, other).any(counts)
             && perception.is_hostile(me, other)
     }
 
     /// Higher is better, by the first number and then by the second.
     fn merit<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> (f32, f32) {
-        let place = call.world.perception().last_known_location(call.me.id(), other);
+        let place = call
+            .world
+            .perception()
+            .last_known_location(call.me.id(), other);
         let nearness = place.map_or(f32::MIN, |place| -place.distance(call.me.position()));
         match self.def.by {
             TargetChoice::Nearest => (nearness, 0.0),
@@ -101,12 +115,19 @@ impl Selecting {
         }
     }
 
-    fn best_rival<G: Game>(&self, call: &Call<'_, '_, G>, present: Option<ActorId>) -> Option<ActorId> {
+    fn best_rival<G: Game>(
+        &self,
+        call: &Call<'_, '_, G>,
+        present: Option<ActorId>,
+    ) -> Option<ActorId> {
         let known = call.world.perception().known(call.me.id(), self.def.sense);
         let rivals = known.filter(|other| self.is_fair_game(call, *other));
         let rivals = rivals.map(|other| (self.merit(call, other), other));
-        let (merit, best) = rivals.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-        present.is_none_or(|present| merit.0 > self.merit(call, present).0 + self.def.margin).then_some(best)
+        let (merit, best) =
+            rivals.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+        present
+            .is_none_or(|present| merit.0 > self.merit(call, present).0 + self.def.margin)
+            .then_some(best)
     }
 }
 
@@ -118,11 +139,17 @@ impl<G: Game> Service<Mind<G>> for Selecting {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, review: &mut Review, _: f32) {
-        let mut target = call.board.get(self.into).filter(|target| self.is_fair_game(call, *target));
+        let mut target = call
+            .board
+            .get(self.into)
+            .filter(|target| self.is_fair_game(call, *target));
         if let Some(outcome) = review.asking.and_then(|ticket| call.outcome(ticket)) {
             release(call, &mut review.asking);
             if let Outcome::Found(winner) = outcome {
-                target = winner.actor().filter(|winner| self.is_fair_game(call, *winner)).or(target);
+                target = winner
+                    .actor()
+                    .filter(|winner| self.is_fair_game(call, *winner))
+                    .or(target);
             }
         }
         // Comparing is cheap enough for every think without a target; a query is not.

@@ -60,7 +60,10 @@ struct Turn {
 
 impl Turns {
     fn pool<G: Game>(&self, call: &Call<'_, '_, G>) -> Option<Pool> {
-        Some(Pool { target: call.board.get(self.target)?, name: self.hash })
+        Some(Pool {
+            target: call.board.get(self.target)?,
+            name: self.hash,
+        })
     }
 }
 
@@ -76,9 +79,13 @@ impl<G: Game> Decorator<Mind<G>> for Turns {
             return false;
         };
         let standing = call.world.stores.tokens.standing(pool, call.me.id());
-        let has_token = matches!(standing, Some(Standing::Granted | Standing::Held)) && turn.returned != Some(call.world.tick());
+        let has_token = matches!(standing, Some(Standing::Granted | Standing::Held))
+            && turn.returned != Some(call.world.tick());
         if !has_token {
-            call.order(Command::AskForToken { pool, count: self.count });
+            call.order(Command::AskForToken {
+                pool,
+                count: self.count,
+            });
         }
         has_token
     }
@@ -88,7 +95,9 @@ impl<G: Game> Decorator<Mind<G>> for Turns {
     }
 
     fn enter(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn) {
-        turn.held = self.pool(call).map(|pool| call.request(Request::Token(pool, self.name.clone())));
+        turn.held = self
+            .pool(call)
+            .map(|pool| call.request(Request::Token(pool, self.name.clone())));
     }
 
     fn leave(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn, _: Outcome) {

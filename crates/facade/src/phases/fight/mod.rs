@@ -23,7 +23,11 @@ pub(crate) struct Fight<'a> {
 }
 
 impl<'a> Fight<'a> {
-    pub fn new(catalog: &'a Catalog, stores: &'a mut Stores, lent: Option<&'a dyn Geometry>) -> Self {
+    pub fn new(
+        catalog: &'a Catalog,
+        stores: &'a mut Stores,
+        lent: Option<&'a dyn Geometry>,
+    ) -> Self {
         Self {
             stage: Stage {
                 catalog,
@@ -72,14 +76,18 @@ impl<'a> Fight<'a> {
                 let (index, open) = (index as u32, matches!(passed, Passed::Begin(_)));
                 if let Some(performance) = self.performance(id) {
                     performance.open.retain(|window| window.index != index);
-                    performance.open.extend(open.then(|| OpenWindow::new(index)));
+                    performance
+                        .open
+                        .extend(open.then(|| OpenWindow::new(index)));
                 }
                 self.stage.announce_window(id, showing.montage, index, open);
             }
             Passed::Tick { window, from, to } => self.sweep_weapon(id, window as u32, from, to),
             Passed::BlendOut => {
                 if let Asker::Ability(play) = showing.asker {
-                    self.stage.abilities.report_montage(id, play, MontageOutcome::BlendOut);
+                    self.stage
+                        .abilities
+                        .report_montage(id, play, MontageOutcome::BlendOut);
                 }
             }
             Passed::Completed if showing.looping => {
@@ -97,7 +105,10 @@ impl<'a> Fight<'a> {
     fn notify(&mut self, id: ActorId, moment: &Moment, level: f32) {
         match moment {
             Moment::Sound(sound) => self.stage.sound(id, *sound),
-            Moment::Cue(tag) => self.stage.abilities.send_cue(id, Cue::new(*tag, CuePhase::Executed)),
+            Moment::Cue(tag) => self
+                .stage
+                .abilities
+                .send_cue(id, Cue::new(*tag, CuePhase::Executed)),
             Moment::Event(tag) => self.send(id, gas_lite::Event::new(*tag).by(id)),
             Moment::Projectile(def, recipe) => {
                 if let Some(spec) = self.make_spec(id, recipe, level) {

@@ -18,7 +18,8 @@ fn ballistic(from: Vec3, to: Vec3, def: &ProjectileDef) -> Option<Vec3> {
     if def.gravity == 0.0 || range == 0.0 {
         return Some(way.try_normalize()? * def.speed);
     }
-    let spare = square * square - def.gravity * (def.gravity * range * range + 2.0 * way.y * square);
+    let spare =
+        square * square - def.gravity * (def.gravity * range * range + 2.0 * way.y * square);
     // This form of the root keeps its precision where gravity is weak.
     let rise = if spare < 0.0 {
         range
@@ -50,7 +51,11 @@ impl Fight<'_> {
         // A bow that pokes through a wall must not shoot from the far side.
         let muzzle = actor.pose.transform_point(def.from);
         let chest = actor.pose.position.with_y(muzzle.y);
-        let position = if self.geometry.is_blocked(chest, muzzle, probe) { chest } else { muzzle };
+        let position = if self.geometry.is_blocked(chest, muzzle, probe) {
+            chest
+        } else {
+            muzzle
+        };
         let focus = actor.focus().map(|focus| focus.place);
         let aimed = focus.and_then(|place| match place {
             Place::Point(point) => aim(position, point, Vec3::ZERO, def),
@@ -95,9 +100,14 @@ impl Fight<'_> {
         let to = from + (projectile.velocity + fall * 0.5) * dt;
         let ignore = [owner];
         let probe = Probe::new(Channels::PROJECTILE, &ignore);
-        let wall = self.geometry.sweep(Solid::Sphere { radius }, from, to, probe);
+        let wall = self
+            .geometry
+            .sweep(Solid::Sphere { radius }, from, to, probe);
         let body = (self.bodies)
-            .first_met(|crowd, hits| crowd.sweep_sphere(from, to, radius, hits), |other| self.is_target_of(projectile, other))
+            .first_met(
+                |crowd, hits| crowd.sweep_sphere(from, to, radius, hits),
+                |other| self.is_target_of(projectile, other),
+            )
             .filter(|(_, share)| wall.is_none_or(|wall| *share <= wall));
         let stop = body.map(|(_, share)| share).or(wall);
         projectile.position = from.lerp(to, stop.unwrap_or(1.0));
@@ -123,7 +133,8 @@ impl Fight<'_> {
 
     fn is_target_of(&self, projectile: &Projectile, other: ActorId) -> bool {
         if self.perception.contains(projectile.owner) {
-            return other != projectile.owner && self.perception.is_hostile(projectile.owner, other);
+            return other != projectile.owner
+                && self.perception.is_hostile(projectile.owner, other);
         }
         let attitude = |team| self.stage.catalog.attitudes.between(projectile.team, team);
         self.perception.team(other).map(attitude) == Some(Attitude::Hostile)

@@ -18,7 +18,12 @@ impl Fight<'_> {
         self.stage.journal.unless_refused(to, sent);
     }
 
-    pub(super) fn make_spec(&mut self, id: ActorId, recipe: &Recipe, level: f32) -> Option<Spec<ActorId>> {
+    pub(super) fn make_spec(
+        &mut self,
+        id: ActorId,
+        recipe: &Recipe,
+        level: f32,
+    ) -> Option<Spec<ActorId>> {
         let spec = self.stage.abilities.spec_from(recipe, id, level);
         self.stage.journal.unless_refused(id, spec)
     }
@@ -44,7 +49,9 @@ impl Fight<'_> {
         if !(faces_it && combat.blocking_tag.is_some_and(is_blocking)) {
             return false;
         }
-        self.stage.journal.record(attacker, EventKind::Blocked { target: victim });
+        self.stage
+            .journal
+            .record(attacker, EventKind::Blocked { target: victim });
         if let Some(tag) = combat.block_event {
             self.send(victim, Event::new(tag).by(attacker).on(victim));
         }
@@ -64,7 +71,9 @@ impl Fight<'_> {
             return;
         };
         let (position, radius) = (pose.transform_point(def.center), def.radius);
-        self.stage.journal.record(id, EventKind::Blast { position, radius });
+        self.stage
+            .journal
+            .record(id, EventKind::Blast { position, radius });
         let mut victims = std::mem::take(&mut self.nearby);
         self.bodies.touching([position; 2], radius, &mut victims);
         for &victim in &victims {
@@ -78,7 +87,9 @@ impl Fight<'_> {
             if let Some(victim) = self.stage.actors.get_mut(victim)
                 && def.knock_back > 0.0
             {
-                let away = (victim.pose.position - position).with_y(0.0).normalize_or_zero();
+                let away = (victim.pose.position - position)
+                    .with_y(0.0)
+                    .normalize_or_zero();
                 victim.knock_back = Some(KnockBack {
                     velocity: away * (def.knock_back / KNOCK_BACK_SECONDS),
                     seconds_left: KNOCK_BACK_SECONDS,

@@ -45,7 +45,11 @@ impl Fight<'_> {
             self.sweep_to(id, window, weapon, |_| ends);
         } else if let Some((keys, _)) = &weapon.grip {
             let ends_at = |time: f32| {
-                let share = if to > from { (time - from) / (to - from) } else { 1.0 };
+                let share = if to > from {
+                    (time - from) / (to - from)
+                } else {
+                    1.0
+                };
                 let yaw = before.yaw + wrap(after.yaw - before.yaw) * share;
                 let pose = Pose::new(before.position.lerp(after.position, share), yaw);
                 let ends = weapon.ends_at(time).unwrap_or_default();
@@ -54,7 +58,9 @@ impl Fight<'_> {
             // Going from key to key follows the arc at any rate of updates.
             let mut start = from;
             for (end, _) in keys.span(from, to) {
-                self.sweep_to(id, window, weapon, |share| ends_at(start + (end - start) * share));
+                self.sweep_to(id, window, weapon, |share| {
+                    ends_at(start + (end - start) * share)
+                });
                 start = end;
             }
         }
@@ -62,7 +68,13 @@ impl Fight<'_> {
 
     /// Moves a weapon from where it was to `way(1)`, testing as it goes. A `way` that does not
     /// start where the weapon was is blended in.
-    fn sweep_to(&mut self, id: ActorId, window: u32, weapon: &Weapon, way: impl Fn(f32) -> [Vec3; 2]) {
+    fn sweep_to(
+        &mut self,
+        id: ActorId,
+        window: u32,
+        weapon: &Weapon,
+        way: impl Fn(f32) -> [Vec3; 2],
+    ) {
         let (start, end) = (way(0.0), way(1.0));
         let Some(open) = self.open_window(id, window) else {
             return;
@@ -95,11 +107,19 @@ impl Fight<'_> {
             let mut windows = performance.open.iter().map(|window| window.index);
             windows.find_map(|index| Some((index, weapon(catalog, performance, index)?)))
         });
-        live.map(|(window, weapon)| self.meet(id, window, weapon, victim, None)).is_some()
+        live.map(|(window, weapon)| self.meet(id, window, weapon, victim, None))
+            .is_some()
     }
 
     /// `swept_to` is where a sweep met the victim; a hit that the game found needs no wall test.
-    fn meet(&mut self, id: ActorId, window: u32, weapon: &Weapon, victim: ActorId, swept_to: Option<Vec3>) {
+    fn meet(
+        &mut self,
+        id: ActorId,
+        window: u32,
+        weapon: &Weapon,
+        victim: ActorId,
+        swept_to: Option<Vec3>,
+    ) {
         let is_new = |open: &mut OpenWindow| !open.victims.contains(&victim);
         if victim == id || !self.open_window(id, window).is_some_and(is_new) {
             return;

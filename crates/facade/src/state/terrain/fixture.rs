@@ -92,7 +92,8 @@ impl Fitted {
             match fixture.add_to(&mut meshes[index]) {
                 Ok(handle) => handles.push(handle),
                 Err(error) => {
-                    (handles.into_iter().zip(meshes)).for_each(|(handle, mesh)| handle.remove_from(mesh));
+                    (handles.into_iter().zip(meshes))
+                        .for_each(|(handle, mesh)| handle.remove_from(mesh));
                     return Err(error);
                 }
             }

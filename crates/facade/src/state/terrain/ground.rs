@@ -47,7 +47,9 @@ impl Ground {
             let mut settings = settings.clone();
             settings.bounds = bounds.or(settings.bounds);
             let baked = NavMesh::bake_with_progress(&level, &settings, &mut progress);
-            baked.map(|(mesh, _)| mesh).map_err(|error| TerrainError::bake(name, error))
+            baked
+                .map(|(mesh, _)| mesh)
+                .map_err(|error| TerrainError::bake(name, error))
         });
         Self::from_meshes(catalog, meshes.collect::<Result<_, _>>()?, scenery)
     }
@@ -60,7 +62,11 @@ impl Ground {
         let meshes = catalog.meshes().map(|(name, settings)| {
             NavMesh::empty(settings).map_err(|error| TerrainError::bake(name, error))
         });
-        Self::from_meshes(catalog, meshes.collect::<Result<_, _>>()?, Scenery::default())
+        Self::from_meshes(
+            catalog,
+            meshes.collect::<Result<_, _>>()?,
+            Scenery::default(),
+        )
     }
 
     /// Meshes that were baked before, in the order of [`Catalog::meshes`]. The scenery only

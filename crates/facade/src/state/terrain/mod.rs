@@ -58,7 +58,9 @@ impl TerrainError {
     }
 
     pub(crate) fn unless_count(found: usize, expected: usize) -> Result<(), Self> {
-        (found == expected).then_some(()).ok_or(Self::MeshCount { found, expected })
+        (found == expected)
+            .then_some(())
+            .ok_or(Self::MeshCount { found, expected })
     }
 }
 
@@ -104,7 +106,9 @@ impl Terrain {
     }
 
     pub fn fixtures(&self) -> impl Iterator<Item = (FixtureId, &Fixture)> {
-        self.fixtures.iter().map(|(id, fitted)| (id, &fitted.fixture))
+        self.fixtures
+            .iter()
+            .map(|(id, fitted)| (id, &fitted.fixture))
     }
 
     fn grounds(&self) -> impl Iterator<Item = &Ground> {
@@ -134,7 +138,10 @@ impl Terrain {
     pub fn refresh_colliders(&mut self) {
         if std::mem::take(&mut self.colliders_are_stale) {
             let fixed = self.grounds().map(|ground| ground.collider.clone());
-            let fitted = self.fixtures.iter().filter_map(|(_, fitted)| fitted.collider.clone());
+            let fitted = self
+                .fixtures
+                .iter()
+                .filter_map(|(_, fitted)| fitted.collider.clone());
             self.colliders = Arc::new(Colliders::new(fixed.chain(fitted)));
         }
     }
@@ -178,7 +185,12 @@ impl Terrain {
 
     pub fn set_link_enabled(&mut self, id: FixtureId, enabled: bool) -> Result<(), TerrainError> {
         let fitted = Arc::make_mut(&mut self.fixtures).get_mut(id);
-        let Some(Fitted { fixture: Fixture::Link(link), handles, .. }) = fitted else {
+        let Some(Fitted {
+            fixture: Fixture::Link(link),
+            handles,
+            ..
+        }) = fitted
+        else {
             return Err(TerrainError::NoSuchFixture);
         };
         link.enabled = enabled;
@@ -207,7 +219,11 @@ impl Terrain {
     }
 
     pub fn unload(&mut self, id: ChunkId) -> bool {
-        let Some(index) = self.chunks.iter().position(|chunk| chunk.ground.digest == id.0) else {
+        let Some(index) = self
+            .chunks
+            .iter()
+            .position(|chunk| chunk.ground.digest == id.0)
+        else {
             return false;
         };
         let chunk = Arc::make_mut(&mut self.chunks).remove(index);

@@ -21,7 +21,11 @@ impl Terrain {
     pub fn save(&self) -> SavedTerrain {
         SavedTerrain {
             base: self.base.digest,
-            chunks: self.chunks.iter().map(|chunk| chunk.ground.digest).collect(),
+            chunks: self
+                .chunks
+                .iter()
+                .map(|chunk| chunk.ground.digest)
+                .collect(),
             meshes: self.meshes.iter().map(NavMesh::save_state).collect(),
             fixtures: self.fixtures.clone(),
         }
@@ -33,8 +37,13 @@ impl Terrain {
             return Err("it was saved on another level, or one baked with other settings".into());
         }
         let chunks = saved.chunks.iter().map(|digest| {
-            let loaded = self.chunks.iter().find(|chunk| chunk.ground.digest == *digest);
-            loaded.cloned().ok_or("a chunk that it was saved with is not loaded")
+            let loaded = self
+                .chunks
+                .iter()
+                .find(|chunk| chunk.ground.digest == *digest);
+            loaded
+                .cloned()
+                .ok_or("a chunk that it was saved with is not loaded")
         });
         let mut terrain = Self {
             chunks: Arc::new(chunks.collect::<Result<_, _>>()?),
@@ -43,7 +52,8 @@ impl Terrain {
             ..self.clone()
         };
         for (mesh, state) in terrain.meshes.iter_mut().zip(&saved.meshes) {
-            mesh.restore_state(state).map_err(|error| error.to_string())?;
+            mesh.restore_state(state)
+                .map_err(|error| error.to_string())?;
         }
         for (_, fitted) in Arc::make_mut(&mut terrain.fixtures).iter_mut() {
             fitted.collider = fitted.fixture.to_collider();

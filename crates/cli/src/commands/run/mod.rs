@@ -1,0 +1,160 @@
+//! `skirmish run`: plays a scenario and tells what happened.
+
+mod account;
+mod event_log;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use miette::{IntoDiagnostic, Result, ensure, miette};
+use skirmish::{Event, EventKind, Sim, World};
+
+use self::account::Account;
+use crate::flags::{self, TICK_RATE};
+use crate::output_file::OutputFile;
+use crate::scenario::ScenarioFlags;
+use crate::trace::Trace;
+use crate::{input_file, terminal};
+
+const MAX_SAVE_BYTES: u64 = 2 << 30;
+/// Past this many different warnings, the rest are left to the event log.
+const MAX_WARNINGS: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scenario's file or folder, or a built-in: guardian, stealth, ambush or battle
+    #[arg(value_name = "SCENARIO", default_value = "guardian")]
+    scenario: PathBuf,
+    /// How long to run in all, at 30 Hz
+    #[arg(long = "seconds", value_name = "SECONDS", default_value = "120", value_parser = flags::ticks)]
+    ticks: u32,
+    /// Writes every event, as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+    /// Writes every living actor's pose on every tick, as CSV
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Stores the final state
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Goes on from a state that was stored with the same scenario and flags
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    /// Prints the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: ScenarioFlags,
+}
+
+/// All but the time count from the start, through saves.
+#[derive(serde::Serialize)]
+struct Summary {
+    ticks: u64,
+    digest: String,
+    actors: usize,
+    hits: u64,
+    deaths: u64,
+    ms_per_tick: f64,
+    /// The median, the 99th percentile and the longest of the steps.
+    ms_median: f64,
+    ms_p99: f64,
+    ms_max: f64,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut events = OutputFile::create_if(args.events.as_deref())?;
+    let mut trace = args.trace.as_deref().map(Trace::create).transpose()?;
+    let save = OutputFile::create_if(args.save.as_deref())?;
+    let mut run = args.flags.start(&args.scenario)?;
+    match &args.resume {
+        Some(path) => resume(&mut run.sim, path, args.ticks)?,
+        None => record(&mut trace, run.sim.world())?,
+    }
+    let mut account = (!args.json).then(|| Account::new(run.sim.world()));
+    let (mut times, mut warnings) = (Vec::new(), BTreeSet::new());
+    while run.sim.world().tick() < args.ticks.into() {
+        let start = Instant::now();
+        let report = run.step(1.0 / TICK_RATE as f32, &()).into_diagnostic()?;
+        times.push(start.elapsed());
+        record(&mut trace, run.sim.world())?;
+        warn(&report.events, &mut warnings);
+        if let Some(file) = &mut events {
+            file.write(|out| event_log::write(out, &report.events))?;
+        }
+        if let Some(account) = &mut account {
+            account.note(run.sim.world(), &report.events);
+        }
+    }
+    if let Some(file) = save {
+        file.finish_with(run.sim.save().into_diagnostic()?)?;
+    }
+    events.map(OutputFile::finish).transpose()?;
+    trace.map(Trace::finish).transpose()?;
+    let summary = summarise(&run.sim, times)?;
+    match account {
+        Some(account) => terminal::print(|out| account.write(out, run.sim.world(), &summary)),
+        None => terminal::print_json(&summary),
+    }
+}
+
+fn resume(sim: &mut Sim, path: &Path, ticks: u32) -> Result<()> {
+    let (seed, name) = (sim.settings().seed, path.display());
+    sim.restore(&input_file::read(path, MAX_SAVE_BYTES)?)
+        .map_err(|error| miette!("{name}: {error}"))?;
+    let (saved_seed, saved_ticks) = (sim.settings().seed, sim.world().tick());
+    ensure!(
+        saved_seed == seed,
+        "{name}: it was saved with --seed {saved_seed}, not {seed}"
+    );
+    ensure!(
+        saved_ticks <= ticks.into(),
+        "{name}: it was saved after {} s, and --seconds counts from the start, so it must be at least that",
+        flags::seconds(saved_ticks)
+    );
+    Ok(())
+}
+
+fn record(trace: &mut Option<Trace>, world: World<'_>) -> Result<()> {
+    let Some(trace) = trace else {
+        return Ok(());
+    };
+    let mut living = world.actors().filter(|actor| actor.is_alive());
+    living.try_for_each(|actor| {
+        trace.row(world.tick(), actor.id(), actor.position(), actor.pose().yaw)
+    })
+}
+
+/// Shows each different warning once.
+fn warn(events: &[Event], shown: &mut BTreeSet<String>) {
+    for Event { t, actor, kind, .. } in events {
+        if let EventKind::Warning { message, .. } = kind
+            && shown.len() < MAX_WARNINGS
+            && shown.insert(message.to_string())
+        {
+            terminal::warn(format_args!("actor {actor} at {t:.2} s: {message}"));
+        }
+    }
+}
+
+fn summarise(sim: &Sim, mut times: Vec<Duration>) -> Result<Summary> {
+    let milliseconds = |time: Duration| time.as_nanos() as f64 / 1e6;
+    times.sort_unstable();
+    let percentile = |percent: usize| {
+        let index = times.len().saturating_sub(1) * percent / 100;
+        times.get(index).copied().map_or(0.0, milliseconds)
+    };
+    let world = sim.world();
+    Ok(Summary {
+        ticks: world.tick(),
+        digest: format!("{:016x}", sim.digest().into_diagnostic()?),
+        actors: world.actors().count(),
+        hits: world.totals().hits,
+        deaths: world.totals().deaths,
+        ms_per_tick: milliseconds(times.iter().sum::<Duration>() / times.len().max(1) as u32),
+        ms_median: percentile(50),
+        ms_p99: percentile(99),
+        ms_max: percentile(100),
+    })
+}

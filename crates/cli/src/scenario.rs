@@ -1,0 +1,127 @@
+//! From the `SCENARIO` argument and its flags to a scenario under way.
+
+use std::path::{Path, PathBuf};
+
+use miette::{Diagnostic, IntoDiagnostic, Report, Result, WrapErr, bail};
+use skirmish::load::{Disk, LoadError, Loader, Mistake};
+use skirmish::navmesh::NavMesh;
+use skirmish::scenario::{BUILTIN, Run, Scenario};
+use skirmish::{Fault, Ground, Scenery, Surface};
+
+use crate::level::{self, BakeFlags, LevelFile};
+use crate::terminal;
+
+/// The file that a scenario's folder starts from.
+pub const ENTRY_FILE: &str = "scenario.ron";
+
+/// What every command that starts a scenario takes, besides its name.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct ScenarioFlags {
+    /// Plays on this OBJ, glTF, GLB or .nav level in place of the scenario's own
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
+    /// How many enemies there are [default: as the scenario says]
+    #[arg(long, value_name = "N")]
+    enemies: Option<usize>,
+    /// Where every random choice starts from [default: as the scenario says, or 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    baking: BakeFlags,
+}
+
+impl ScenarioFlags {
+    /// Loads a built-in scenario, a file or a folder, bakes its level and places everyone.
+    pub fn start(&self, name: &Path) -> Result<Run> {
+        let mut scenario = load(name)?;
+        if let Some(count) = self.enemies {
+            scenario.set_enemies(count).into_diagnostic()?;
+        }
+        if let Some(seed) = self.seed {
+            scenario.settings_mut().seed = seed;
+        }
+        let source = self.level.as_deref().unwrap_or(name);
+        let ready_made = self.swap_level(&mut scenario)?;
+        let scenery = scenario.scenery().into_owned();
+        let triangles = scenery.to_level();
+        let meshes = scenario.definitions().meshes().map(|(_, settings)| {
+            let mut settings = settings.clone();
+            self.baking.apply(&mut settings);
+            (ready_made.clone()).map_or_else(|| level::bake(source, &triangles, &settings), Ok)
+        });
+        let meshes = meshes.collect::<Result<_>>()?;
+        let ground =
+            Ground::from_meshes(scenario.definitions(), meshes, scenery).into_diagnostic()?;
+        (scenario.start_on(&ground).into_diagnostic())
+            .wrap_err_with(|| format!("{}: cannot place everyone", source.display()))
+    }
+
+    /// Returns the level's navmesh, if it comes with one.
+    fn swap_level(&self, scenario: &mut Scenario) -> Result<Option<NavMesh>> {
+        let Some(path) = &self.level else {
+            if self.baking.describes_a_file() {
+                terminal::warn("--up, --scale and --prebuilt apply only to a --level");
+            }
+            return Ok(None);
+        };
+        let (scenery, navmesh) = match LevelFile::open(path, &self.baking)? {
+            LevelFile::Triangles(mesh) => (Scenery::from_mesh(&mesh, |_| Surface::default()), None),
+            LevelFile::NavMesh(mesh) => (floors_of(&mesh), Some(*mesh)),
+        };
+        scenario.set_level(scenery);
+        Ok(navmesh)
+    }
+}
+
+/// A navmesh has no walls, so all that can stop a ray is its floors.
+fn floors_of(mesh: &NavMesh) -> Scenery {
+    let fans = mesh.polygons().flat_map(|polygon| {
+        let corners: Vec<_> = polygon.corners().collect();
+        (2..corners.len()).map(move |last| [corners[0], corners[last - 1], corners[last]])
+    });
+    fans.map(|face| (face, Surface::default())).collect()
+}
+
+fn load(name: &Path) -> Result<Scenario> {
+    let text = name.to_string_lossy();
+    if BUILTIN.contains(&&*text) {
+        return Scenario::builtin(&text).map_err(report);
+    }
+    if name.extension().is_none() && !name.exists() {
+        let unknown = Fault::unknown("scenario", &text, BUILTIN);
+        bail!(
+            help = format!("give a file, or one of: {}", BUILTIN.join(", ")),
+            "{unknown}"
+        );
+    }
+    Scenario::load(&Loader::new(), &Disk, entry_of(name)).map_err(report)
+}
+
+/// The file itself, or the entry file of a folder.
+pub fn entry_of(path: &Path) -> PathBuf {
+    if path.is_dir() {
+        path.join(ENTRY_FILE)
+    } else {
+        path.to_owned()
+    }
+}
+
+#[derive(Debug, thiserror::Error, Diagnostic)]
+#[error("{} mistakes", self.mistakes.len())]
+struct Mistakes {
+    #[related]
+    mistakes: Vec<Mistake>,
+}
+
+/// Shows each mistake with the lines around it.
+pub fn report_all(mut mistakes: Vec<Mistake>) -> Report {
+    match mistakes.len() {
+        1 => mistakes.remove(0).into(),
+        _ => Mistakes { mistakes }.into(),
+    }
+}
+
+fn report(error: LoadError) -> Report {
+    report_all(error.mistakes().to_vec())
+}
