@@ -3,6 +3,7 @@
 mod context;
 mod crowd;
 mod dash;
+mod fights;
 mod files;
 mod paths;
 mod table;
@@ -24,6 +25,8 @@ const PARTS: &[(&str, Rows)] = &[
     ("files", files::rows),
     // Root motion from a real clip, warped.
     ("dash", dash::rows),
+    // Whole fights on real levels.
+    ("fights", fights::rows),
     // Crowds in four scenes.
     ("crowd", crowd::rows),
     // Paths beside Detour's and the shortest.

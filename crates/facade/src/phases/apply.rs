@@ -38,14 +38,16 @@ impl<G: Game> Apply<'_, G> {
             Command::Montage { montage, looping } => self.play(id, montage, looping, Asker::Nobody),
             Command::Sound(sound) => Stage::new(self.catalog, self.stores).sound(id, sound),
             Command::Noise(noise) => {
-                drop(journal.unless_refused(id, perception.report_noise(noise)))
+                journal.unless_refused(id, perception.report_noise(noise));
             }
-            Command::Tell(news) => drop(journal.unless_refused(id, perception.broadcast(news))),
+            Command::Tell(news) => {
+                journal.unless_refused(id, perception.broadcast(news));
+            }
             Command::Predict { target, seconds } => {
                 journal.unless_refused(id, perception.request_prediction(id, target, seconds));
             }
             Command::Send { to, event } => {
-                drop(journal.unless_refused(id, abilities.send_event(to, *event)))
+                journal.unless_refused(id, abilities.send_event(to, *event));
             }
             Command::Report(kind) => journal.record(id, kind),
         }

@@ -4,6 +4,7 @@ mod bake;
 mod crowd;
 mod path;
 mod tree;
+mod whole;
 
 use miette::Result;
 
@@ -31,4 +32,6 @@ pub const ROWS: &[Row] = &[
     crowd::SAMPLING,
     // bonsai-bt.
     tree::ROW,
+    // DetourCrowd, against a whole tick.
+    whole::ROW,
 ];
