@@ -33,6 +33,8 @@ pub(crate) struct Agent {
     pub patience: Patience,
     pub journey: Option<Journey>,
     pub walls: NearWalls,
+    /// The range in which it expects to find all its neighbours.
+    pub neighborhood: f32,
 }
 
 /// How long an agent has been held up, which decides what it tries next.
@@ -50,6 +52,10 @@ pub(crate) struct Patience {
     pub blocked: bool,
     /// Another body was within a step or two.
     pub crowded: bool,
+    /// Someone on their way was near.
+    pub in_traffic: bool,
+    /// It, or someone it was following, had traffic across its way.
+    pub contested: bool,
 }
 
 impl Agent {
@@ -72,9 +78,11 @@ impl Agent {
             patience: Patience::default(),
             journey: None,
             walls: NearWalls::default(),
+            neighborhood: settings.query_range,
         }
     }
 
+    #[inline]
     pub fn is_sidelined(&self) -> bool {
         matches!(self.footing, Footing::Sidelined)
     }
@@ -111,15 +119,18 @@ impl Agent {
         self.journey = journey;
     }
 
+    #[inline]
     pub fn stage(&self) -> Option<Stage> {
         self.journey.as_ref().map(|journey| journey.stage)
     }
 
+    #[inline]
     pub fn is_walking(&self) -> bool {
         self.stage() == Some(Stage::Walking)
     }
 
     /// Where a step starts from. A body that the game moves may be a little off the surface.
+    #[inline]
     pub fn origin(&self) -> Vec3 {
         match self.footing {
             Footing::On => self.spot.position,

@@ -11,7 +11,7 @@ use parry3d::shape::Segment;
 
 use crate::Surface;
 use crate::motion::Motion;
-use crate::neighbors::{Mobility, Peer};
+use crate::peer::{Mobility, Peer};
 use crate::plane::flat;
 
 const PASSES: u32 = 8;
@@ -90,12 +90,14 @@ impl Pair {
         })
     }
 
+    #[inline]
     fn offset(&self, motions: &[Motion]) -> Vec2 {
         flat(
             motions[self.yielder as usize].end.position - motions[self.other as usize].end.position,
         )
     }
 
+    #[inline]
     fn overlaps_by(&self, share: f32, motions: &[Motion]) -> bool {
         let least = self.clearance * (1.0 - share);
         self.offset(motions).length_squared() < least * least

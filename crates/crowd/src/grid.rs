@@ -2,12 +2,16 @@
 //!
 //! Cells wrap round at the edges, so the grid covers any extent in memory that depends only on
 //! the number of points; far points that share a cell fail the distance test. Points are sorted
-//! by cell, which makes a row of cells one run of memory, tested several points at a time.
+//! by cell, which makes a row of cells one run of memory.
+
+use std::ops::Range;
 
 use glam::Vec2;
 use wide::f32x4;
 
 const LANES: usize = 4;
+/// Counting takes quadratic time, so more points than this get an ordinary sort.
+const MOST_COUNTED: usize = 40;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
@@ -16,10 +20,7 @@ pub(crate) struct Grid {
     side: u32,
     /// Where each cell's points start, and then where the last ends.
     starts: Vec<u32>,
-    /// These two are padded, so that a load of all lanes stays in bounds.
-    xs: Vec<f32>,
-    zs: Vec<f32>,
-    indices: Vec<u32>,
+    points: Vec<(Vec2, u32)>,
     /// The points as given, each with its cell and index.
     unsorted: Vec<(Vec2, u32, u32)>,
 }
@@ -48,15 +49,13 @@ impl Grid {
             total += *start;
             *start = total;
         }
-        self.xs.resize(self.unsorted.len() + LANES, 0.0);
-        self.zs.resize(self.unsorted.len() + LANES, 0.0);
-        self.indices.resize(self.unsorted.len(), 0);
+        self.points.resize(self.unsorted.len(), (Vec2::ZERO, 0));
         for &(point, cell, index) in &self.unsorted {
             // Counting up from one cell early leaves every start in its proper place.
             let next = &mut self.starts[cell as usize + 1];
             let place = *next as usize;
             *next += 1;
-            (self.xs[place], self.zs[place], self.indices[place]) = (point.x, point.y, index);
+            self.points[place] = (point, index);
         }
     }
 
@@ -75,41 +74,113 @@ impl Grid {
         )
     }
 
-    /// Visits the index and squared distance of every point within `radius`, in no useful order.
+    /// Calls `visit` with each run of points that may be within `radius`.
     #[inline]
-    pub fn visit(&self, center: Vec2, radius: f32, mut visit: impl FnMut(u32, f32)) {
+    fn runs(&self, center: Vec2, radius: f32, mut visit: impl FnMut(Range<usize>)) {
         let (column, columns) = self.span(center.x, radius);
         let (row, rows) = self.span(center.y, radius);
-        let (x, z) = (f32x4::splat(center.x), f32x4::splat(center.y));
-        let limit = f32x4::splat(radius * radius);
         let wrapped = (column + columns).saturating_sub(self.side);
-        let runs = [(column, column + columns - wrapped), (0, wrapped)];
-        for &(from, to) in &runs[..1 + usize::from(wrapped > 0)] {
+        let parts = [(column, column + columns - wrapped), (0, wrapped)];
+        for &(from, to) in &parts[..1 + usize::from(wrapped > 0)] {
             for row in row..row + rows {
                 let first = (row & (self.side - 1)) * self.side;
-                let mut place = self.starts[(first + from) as usize] as usize;
-                let end = self.starts[(first + to) as usize] as usize;
-                while place < end {
-                    let (across, along) = (load(&self.xs, place) - x, load(&self.zs, place) - z);
-                    let squared = across * across + along * along;
-                    let live = (1 << (end - place).min(LANES)) - 1;
-                    let mut hits = squared.simd_le(limit).to_bitmask() & live;
-                    let squared = squared.to_array();
-                    while hits != 0 {
-                        let lane = hits.trailing_zeros() as usize % LANES;
-                        hits &= hits - 1;
-                        visit(self.indices[place + lane], squared[lane]);
-                    }
-                    place += LANES;
-                }
+                visit(
+                    self.starts[(first + from) as usize] as usize
+                        ..self.starts[(first + to) as usize] as usize,
+                );
             }
         }
     }
+
+    /// Visits the index of every point within `radius`, in no useful order.
+    pub fn visit(&self, center: Vec2, radius: f32, mut visit: impl FnMut(u32)) {
+        self.runs(center, radius, |run| {
+            for &(point, index) in &self.points[run] {
+                if point.distance_squared(center) <= radius * radius {
+                    visit(index);
+                }
+            }
+        });
+    }
+
+    /// The squared distance and index of every point within `radius`, in that order.
+    ///
+    /// Which points are in range, and their order, are coin tosses to a branch predictor, so
+    /// neither step branches on them.
+    pub fn nearest_first<'a>(
+        &self,
+        center: Vec2,
+        radius: f32,
+        found: &'a mut Found,
+    ) -> &'a [(f32, u32)] {
+        let mut count = 0;
+        self.runs(center, radius, |run| {
+            found.make_room(count + run.len() + LANES);
+            let (squares, indices) = (found.squares.as_mut_slice(), found.indices.as_mut_slice());
+            for &(point, index) in &self.points[run] {
+                let squared = point.distance_squared(center);
+                (squares[count], indices[count]) = (squared, index);
+                count += usize::from(squared <= radius * radius);
+            }
+        });
+        found.sort(count)
+    }
 }
 
-#[inline]
-fn load(values: &[f32], place: usize) -> f32x4 {
-    let mut lanes = [0.0; LANES];
-    lanes.copy_from_slice(&values[place..place + LANES]);
-    f32x4::from_array(lanes)
+/// Reusable room for [`Grid::nearest_first`].
+#[derive(Debug, Default)]
+pub(crate) struct Found {
+    squares: Vec<f32>,
+    indices: Vec<u32>,
+    sorted: Vec<(f32, u32)>,
+}
+
+impl Found {
+    #[inline]
+    fn make_room(&mut self, points: usize) {
+        if self.squares.len() < points {
+            let room = points.next_power_of_two().max(128);
+            self.squares.resize(room, 0.0);
+            self.indices.resize(room, 0);
+            self.sorted.resize(room, (0.0, 0));
+        }
+    }
+
+    /// A point's place is the number of points that are nearer, counted several at a time.
+    fn sort(&mut self, count: usize) -> &[(f32, u32)] {
+        self.squares[count..count + LANES].fill(f32::INFINITY);
+        let (lanes, _) = self.squares[..count.next_multiple_of(LANES)].as_chunks::<LANES>();
+        let points = self
+            .squares
+            .iter()
+            .copied()
+            .zip(self.indices.iter().copied());
+        let sorted = &mut self.sorted[..count];
+        if count <= MOST_COUNTED {
+            let mut taken = 0_u64;
+            for point in points.clone().take(count) {
+                let own = f32x4::splat(point.0);
+                let nearer = lanes
+                    .iter()
+                    .map(|&lanes| f32x4::from_array(lanes).simd_lt(own) & f32x4::ONE);
+                let place = nearer
+                    .fold(f32x4::ZERO, |sum, ones| sum + ones)
+                    .reduce_add() as u32;
+                sorted[place as usize] = point;
+                taken |= 1 << place;
+            }
+            // Points at equal distances claim the same place.
+            if taken == (1 << count) - 1 {
+                return sorted;
+            }
+        }
+        sorted
+            .iter_mut()
+            .zip(points)
+            .for_each(|(place, point)| *place = point);
+        sorted.sort_unstable_by_key(|&(squared, index)| {
+            u64::from(squared.to_bits()) << 32 | u64::from(index)
+        });
+        sorted
+    }
 }

@@ -11,6 +11,7 @@ mod motion;
 mod navigation;
 mod neighbors;
 mod parallel;
+mod peer;
 mod plane;
 mod query;
 mod report;

@@ -5,8 +5,10 @@ use glam::{Vec2, Vec3};
 use crate::agent::Agent;
 use crate::avoidance::{self, Decision};
 use crate::contacts::{clearance, separation};
+use crate::grid::Found;
 use crate::navigation::{self, Footing};
-use crate::neighbors::{Mobility, Neighbor, Peer, Surroundings, Traits};
+use crate::neighbors::{Neighbor, Surroundings};
+use crate::peer::{Mobility, Peer, Traits};
 use crate::plane::{flat, flat_distance, lift};
 use crate::report::News;
 use crate::step::Context;
@@ -14,13 +16,13 @@ use crate::{Control, Drive, Layer, MAX_COORDINATE, Spot, Surface};
 
 /// The share of a push that an agent keeps as velocity. All of it would make bodies bounce, and
 /// none would have them walk into the same contact on every step.
-const PUSH_KEPT: f32 = 0.6;
+const PUSH_KEPT: f32 = 0.45;
 /// An idle agent looks this far beyond contact for someone to make way for, in metres.
 const IDLE_LOOKOUT: f32 = 1.5;
 /// Under this share of its preferred speed an agent is being held up.
 const SLOW_SHARE: f32 = 0.3;
 /// After this many seconds of that it pushes past lower ranks, for `PUSH_SECONDS`.
-const PUSH_AFTER_SECONDS: f32 = 0.1;
+const PUSH_AFTER_SECONDS: f32 = 0.06;
 const PUSH_SECONDS: f32 = 0.3;
 /// Going this far counts as headway, in metres.
 const HEADWAY: f32 = 0.3;
@@ -50,6 +52,7 @@ impl Motion {
         }
     }
 
+    #[inline]
     pub fn travel(&self) -> Vec2 {
         flat(self.end.position - self.start.position)
     }
@@ -58,13 +61,14 @@ impl Motion {
 /// Lists that one batch of agents reuses.
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
-    pub keys: Vec<u64>,
+    found: Found,
     /// The bodies that the last agent proposed for may touch.
     pub contacts: Vec<u32>,
     obstacles: Vec<u32>,
 }
 
 /// How far an agent looks for bodies to steer round.
+#[inline]
 pub(crate) fn lookout(agent: &Agent, own: &Peer, largest_radius: f32) -> f32 {
     if own.avoids == 0 {
         0.0
@@ -87,7 +91,15 @@ pub(crate) fn propose<S: Surface + ?Sized>(
 ) -> Motion {
     let own = &surroundings.peers[index as usize];
     let range = lookout(agent, own, surroundings.index.largest_radius);
-    let neighbors = surroundings.scan(index, range, &mut workspace.keys, &mut workspace.contacts);
+    let neighbors = surroundings.scan(
+        index,
+        range,
+        agent.neighborhood,
+        &mut workspace.found,
+        &mut workspace.contacts,
+    );
+    let furthest = neighbors.last().filter(|_| neighbors.is_full());
+    agent.neighborhood = furthest.map_or(range, |furthest| furthest.distance + 2.0 * own.reach);
     let start = Spot {
         position: agent.origin(),
         ..agent.spot
@@ -105,7 +117,7 @@ pub(crate) fn propose<S: Surface + ?Sized>(
             let keep = |peer: &Peer| own.is(Traits::SOLID) && peer.rank != own.rank;
             surroundings.solid_near(
                 own.position,
-                own.radius + own.reach,
+                own.radius + 2.0 * own.reach,
                 keep,
                 &mut workspace.obstacles,
             );
@@ -116,6 +128,9 @@ pub(crate) fn propose<S: Surface + ?Sized>(
             apply_drive(&mut motion, drive, own, obstacles, context.surface);
         }
         (Mobility::Free | Mobility::Holding, _) => {
+            if own.is(Traits::WALKING) {
+                navigation::react_to(agent, own, &neighbors, surroundings, context.tick);
+            }
             motion.velocity = steer(agent, own, &neighbors, context);
             if motion.velocity != Vec2::ZERO {
                 motion.shift(motion.velocity * context.dt, context.surface);
@@ -132,22 +147,25 @@ fn steer<S: Surface + ?Sized>(
     neighbors: &[Neighbor<'_>],
     context: &Context<'_, S>,
 ) -> Vec2 {
-    if own.is(Traits::WALKING) {
-        navigation::react_to(agent, neighbors, context.tick);
-    }
+    agent.patience.in_traffic = neighbors
+        .iter()
+        .any(|neighbor| neighbor.peer.is(Traits::WALKING) && !neighbor.peer.is(Traits::RETURNING));
     agent.patience.crowded = neighbors
         .first()
         .is_some_and(|nearest| nearest.gap() < own.radius * 2.0);
-    if neighbors.is_empty() || !matches!(agent.footing, Footing::On) {
+    if !matches!(agent.footing, Footing::On) {
         agent.walls.forget();
-    } else if own.is(Traits::WALKING) || agent.momentum != Vec2::ZERO {
+    } else if !neighbors.is_empty() {
         agent
             .walls
             .refresh(agent.spot, &agent.settings, context.surface);
     }
-    let Decision { velocity, leader } =
-        avoidance::decide(agent, own, neighbors, context.dt, &mut ());
-    agent.patience.queueing = leader.is_some();
+    let Decision {
+        velocity,
+        leader,
+        contested,
+    } = avoidance::decide(agent, own, neighbors, context.dt, &mut ());
+    (agent.patience.queueing, agent.patience.contested) = (leader.is_some(), contested);
     // Waiting in a queue is not being stuck, unless the queue itself is.
     if own.is(Traits::WALKING) && leader.is_none_or(|leader| leader.is(Traits::BLOCKED)) {
         agent.patience.stuck += context.dt;
@@ -173,8 +191,16 @@ fn apply_drive<'a, S: Surface + ?Sized>(
     let overlaps = |point: Vec2| {
         obstacles.clone().filter_map(move |other| {
             // One that starts inside another may stay as deep, and the contacts part them.
-            let allowed = clearance(own, other)?.min(own.position.distance(other.position));
-            let (direction, distance) = separation(point - other.position, 0);
+            let (toward, apart) = separation(own.position - other.position, 0);
+            let allowed = clearance(own, other)?.min(apart);
+            // Two who are driven at each other get half of the gap each.
+            let closing = other.mobility == Mobility::Driven && other.velocity.dot(toward) > 0.0;
+            let advance = if closing {
+                other.reach.min((apart - allowed) / 2.0)
+            } else {
+                0.0
+            };
+            let (direction, distance) = separation(point - other.position - toward * advance, 0);
             (distance < allowed).then_some(direction * (allowed - distance))
         })
     };

@@ -2,25 +2,30 @@
 
 use glam::{Vec2, Vec3};
 
+#[inline]
 pub(crate) fn flat(point: Vec3) -> Vec2 {
     Vec2::new(point.x, point.z)
 }
 
 /// A horizontal vector.
+#[inline]
 pub(crate) fn lift(vector: Vec2) -> Vec3 {
     Vec3::new(vector.x, 0.0, vector.y)
 }
 
+#[inline]
 pub(crate) fn flat_distance(from: Vec3, to: Vec3) -> f32 {
     flat(to - from).length()
 }
 
 /// A quarter turn clockwise, seen from above.
+#[inline]
 pub(crate) fn right_of(direction: Vec2) -> Vec2 {
     direction.perp()
 }
 
 /// The vector from `point` to the nearest point of a segment.
+#[inline]
 pub(crate) fn to_segment(point: Vec2, start: Vec2, end: Vec2) -> Vec2 {
     let (along, offset) = (end - start, point - start);
     let share = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);

@@ -6,7 +6,7 @@ use parry3d::query::{self, ShapeCastOptions};
 use parry3d::shape::{Ball, Capsule, Shape};
 
 use crate::grid::Grid;
-use crate::neighbors::Peer;
+use crate::peer::Peer;
 use crate::plane::{flat, to_segment};
 use crate::state::State;
 use crate::{AgentId, AgentView, Crowd};
@@ -138,7 +138,7 @@ impl Crowd {
             slack,
             ..
         } = &self.index;
-        grid.visit(center, radius + slack + MARGIN, |index, _| {
+        grid.visit(center, radius + slack + MARGIN, |index| {
             if strays.is_empty() || filed[index as usize] != Filing::Stray {
                 visit_slot(index);
             }

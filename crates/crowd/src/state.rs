@@ -94,6 +94,7 @@ impl State {
         slot.agent.take()
     }
 
+    #[inline]
     pub fn agent(&self, id: AgentId) -> Option<&Agent> {
         let slot = self.slots.get(id.index())?;
         slot.agent
@@ -101,6 +102,7 @@ impl State {
             .filter(|_| slot.generation == id.generation)
     }
 
+    #[inline]
     pub fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent, CrowdError> {
         self.slots
             .get_mut(id.index())
@@ -109,6 +111,7 @@ impl State {
             .ok_or(CrowdError::StaleAgent(id))
     }
 
+    #[inline]
     pub fn at(&self, index: u32) -> Option<(AgentId, &Agent)> {
         let slot = self.slots.get(index as usize)?;
         Some((

@@ -28,6 +28,7 @@ pub struct Spot {
 
 impl Spot {
     /// A spot on a surface that needs no cells.
+    #[inline]
     pub fn at(position: Vec3) -> Self {
         Self {
             position,
@@ -36,6 +37,7 @@ impl Spot {
     }
 
     /// Whether a walk towards `target` that ended here got there, and not to another floor.
+    #[inline]
     pub fn reaches(&self, target: Vec3) -> bool {
         /// Allows for a ray that stops on the edge that its target lies on.
         const SIDEWAYS: f32 = 0.03;

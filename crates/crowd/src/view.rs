@@ -16,6 +16,7 @@ pub struct AgentView<'a> {
 }
 
 impl<'a> AgentView<'a> {
+    #[inline]
     pub(crate) fn new((id, agent): (AgentId, &'a Agent)) -> Self {
         Self { id, agent }
     }

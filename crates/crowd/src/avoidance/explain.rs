@@ -3,8 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use super::{HalfPlane, Observer, decide};
+use crate::grid::Found;
 use crate::motion::lookout;
-use crate::neighbors::{Peer, Surroundings};
+use crate::neighbors::Surroundings;
+use crate::peer::Peer;
 use crate::plane::lift;
 use crate::query::Index;
 use crate::state::State;
@@ -91,7 +93,13 @@ impl Crowd {
             peers: &peers,
             index: &index,
         }
-        .scan(id.index, range, &mut Vec::new(), &mut Vec::new());
+        .scan(
+            id.index,
+            range,
+            agent.neighborhood,
+            &mut Found::default(),
+            &mut Vec::new(),
+        );
         let mut recorder = Recorder {
             state,
             report: AvoidanceReport::default(),

@@ -14,13 +14,15 @@ pub(crate) use walls::NearWalls;
 
 use crate::Avoidance;
 use crate::agent::Agent;
-use crate::neighbors::{MAX_NEIGHBORS, Mobility, Neighbor, Peer, Traits};
+use crate::navigation::Stage;
+use crate::neighbors::{MAX_NEIGHBORS, Neighbor};
+use crate::peer::{Mobility, Peer, Traits};
 
 /// How far ahead collisions with other bodies are avoided, in seconds. Longer makes dense crowds
 /// timid; veering deals with traffic that is further off.
 const HORIZON: f32 = 0.5;
 /// Room that is kept between bodies, in metres.
-const PADDING: f32 = 0.03;
+pub(crate) const PADDING: f32 = 0.03;
 /// The share of the avoiding that the lower of two ranks does.
 const LOWER_RANK_SHARE: f32 = 0.65;
 /// A walker would rather stand than back away more slowly than this, in m/s. It is what keeps a
@@ -38,6 +40,7 @@ pub(crate) struct HalfPlane {
 
 impl HalfPlane {
     /// How far outside a velocity is; negative inside.
+    #[inline]
     fn violation(&self, velocity: Vec2) -> f32 {
         self.offset - velocity.dot(self.normal)
     }
@@ -78,6 +81,8 @@ pub(crate) struct Decision<'a> {
     pub velocity: Vec2,
     /// Whom it is waiting behind.
     pub leader: Option<&'a Peer>,
+    /// It, or someone it follows, has traffic across its way.
+    pub contested: bool,
 }
 
 pub(crate) fn decide<'a>(
@@ -88,12 +93,17 @@ pub(crate) fn decide<'a>(
     observer: &mut impl Observer,
 ) -> Decision<'a> {
     let walking = own.is(Traits::WALKING);
-    let (preferred, leader) = if walking {
+    let polite = if walking {
         manners::adjust(agent, own, neighbors)
     } else {
-        (agent.preferred, None)
+        Decision {
+            velocity: manners::make_way(agent, neighbors),
+            leader: None,
+            contested: false,
+        }
     };
-    let threats = threats(agent, own, neighbors, preferred);
+    let (preferred, leader) = (polite.velocity, polite.leader);
+    let threats = threats(agent, own, neighbors, preferred, leader.is_some());
     let mut chosen = preferred;
     if !threats.is_empty() {
         let mut planes = HalfPlanes::new();
@@ -122,21 +132,24 @@ pub(crate) fn decide<'a>(
     let change = (chosen - own.velocity).clamp_length_max(agent.settings.acceleration * dt);
     Decision {
         velocity: own.velocity + change,
-        leader,
+        ..polite
     }
 }
 
+#[inline]
 fn threats(
     agent: &Agent,
     own: &Peer,
     neighbors: &[Neighbor<'_>],
     preferred: Vec2,
+    queueing: bool,
 ) -> ArrayVec<Threat, MAX_NEIGHBORS> {
     let speed = own
         .velocity
         .length_squared()
         .max(preferred.length_squared())
         .sqrt();
+    let gathered = agent.stage() == Some(Stage::Gathered);
     let mut threats = ArrayVec::new();
     for neighbor in neighbors {
         let &Neighbor {
@@ -150,6 +163,10 @@ fn threats(
         if (distance - radii - PADDING) * distance >= approach.max(0.0) * HORIZON {
             continue;
         }
+        // A huddle that backed away from those who come to join it would drift off its goal.
+        if gathered && peer.is(Traits::WALKING) {
+            continue;
+        }
         let outranks = own.rank > peer.rank;
         if outranks && agent.patience.pushing > 0.0 && peer.mobility == Mobility::Free {
             continue;
@@ -159,11 +176,14 @@ fn threats(
             (true, false) => LOWER_RANK_SHARE,
             (true, true) => 1.0 - LOWER_RANK_SHARE,
         };
-        // Those at rest keep no padding, or a tight group would spread for ever.
-        let padding = if own.is(Traits::WALKING) || peer.is(Traits::WALKING) {
-            PADDING
-        } else {
-            -PADDING
+        // Those who wait or rest keep no padding, or a tight group would never stop adjusting.
+        let padding = match (
+            queueing,
+            own.is(Traits::WALKING) || peer.is(Traits::WALKING),
+        ) {
+            (true, _) => 0.0,
+            (false, true) => PADDING,
+            (false, false) => -PADDING,
         };
         threats.push(Threat {
             index,

@@ -32,6 +32,7 @@ pub(super) fn solve(
     }
 }
 
+#[inline]
 fn half_plane(velocity: Vec2, threat: &Threat) -> HalfPlane {
     let &Threat {
         offset,

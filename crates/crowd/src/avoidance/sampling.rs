@@ -3,6 +3,7 @@
 //! Each round lays rings of candidates round the best so far, at half the size of the last.
 
 use std::f32::consts::FRAC_1_SQRT_2;
+use std::hint::select_unpredictable;
 
 use glam::Vec2;
 use wide::f32x8;
@@ -110,13 +111,13 @@ impl Best {
         let distance = |to: Vec2| ((x - to.x) * (x - to.x) + (z - to.y) * (z - to.y)).sqrt();
         let effort = distance(problem.preferred) + distance(problem.velocity) * CHANGE_WEIGHT;
         let penalties = effort * problem.max_speed.recip() + hazards;
-        let (x, z) = (x.to_array(), z.to_array());
-        for (lane, penalty) in penalties.to_array().into_iter().enumerate() {
+        let (x, z, penalties) = (x.to_array(), z.to_array(), penalties.to_array());
+        for (lane, penalty) in penalties.into_iter().enumerate() {
             let velocity = Vec2::new(x[lane], z[lane]);
             observer.sample(velocity, penalty);
-            if penalty < self.penalty {
-                *self = Self { velocity, penalty };
-            }
+            let better = penalty < self.penalty;
+            self.velocity = select_unpredictable(better, velocity, self.velocity);
+            self.penalty = select_unpredictable(better, penalty, self.penalty);
         }
     }
 }

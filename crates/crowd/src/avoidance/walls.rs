@@ -12,7 +12,7 @@ pub(super) const MAX_WALLS: usize = 8;
 /// How far ahead walls are avoided, in seconds.
 const HORIZON: f32 = 0.25;
 /// Walls are gathered this many metres beyond the horizon, so that they last a while.
-const SPARE_RANGE: f32 = 1.5;
+const SPARE_RANGE: f32 = 2.0;
 /// However cluttered the place, they are not gathered again within this many metres.
 const MIN_VALID_RANGE: f32 = 0.1;
 
@@ -27,6 +27,7 @@ pub(crate) struct NearWalls {
 }
 
 impl NearWalls {
+    #[inline]
     pub fn forget(&mut self) {
         self.valid_range = 0.0;
         self.segments.clear();

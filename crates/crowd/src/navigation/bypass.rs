@@ -9,18 +9,26 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use glam::{IVec2, Vec2, Vec3};
 
+use super::obstruction::stands_firm;
 use super::route::{Route, Turn};
 use crate::agent::Agent;
-use crate::neighbors::{Mobility, Peer, Surroundings};
+use crate::neighbors::Surroundings;
+use crate::peer::Peer;
 use crate::plane::{flat, flat_distance, lift, to_segment};
 use crate::{Layer, Spot, Surface, Waypoint};
 
 /// The search gives up after this many lattice points: about 1,500 m² for a person.
 const MAX_POINTS: usize = 4000;
+/// Or after this many, when the bodies stand round the goal itself. In a melee that is common,
+/// and the way in is either near or shut.
+const MAX_POINTS_AT_GOAL: usize = 250;
 /// The least spacing of the lattice, in metres. It is otherwise the agent's radius.
 const MIN_SPACING: f32 = 0.4;
-/// The route is rejoined at least this many radii ahead.
-const REJOIN_RADII: f32 = 8.0;
+/// Bodies are looked for over this many radii of the route.
+const LOOK_RADII: f32 = 16.0;
+/// The route is rejoined when it has been clear for this many radii, or after `MAX_RADII`.
+const CLEAR_RADII: f32 = 4.0;
+const MAX_RADII: f32 = 200.0;
 /// Lattice points of one column are on different floors when this many metres apart.
 const STOREY: f32 = 1.5;
 /// Charged to the budget for each lattice point.
@@ -42,10 +50,10 @@ impl<S: Surface + ?Sized> Obstacles<'_, S> {
         let Surroundings { peers, index } = self.surroundings;
         let range = start.distance(end) / 2.0 + self.own.radius + index.largest_radius;
         let mut clear = true;
-        index.grid.visit(start.midpoint(end), range, |index, _| {
+        index.grid.visit(start.midpoint(end), range, |index| {
             let peer = &peers[index as usize];
             let level = peer.bottom < from.y.max(to.y) + height && from.y.min(to.y) < peer.top;
-            if peer.mobility < Mobility::Driven && self.own.avoids(peer) && level {
+            if stands_firm(peer) && self.own.avoids(peer) && level {
                 let least = self.own.radius + peer.radius;
                 let least = if from == to {
                     least
@@ -79,14 +87,14 @@ pub(super) fn find<S: Surface + ?Sized>(
         surface,
         layer: agent.settings.layer,
     };
-    let (target, kept) = rejoin(&journey.route, agent.spot.position, &obstacles);
+    let (target, kept) = rejoin(&journey.route, agent.spot.position, &obstacles)?;
     let at_end = kept == journey.route.turns.len() && target == journey.route.end.position;
-    let tolerance = if at_end {
-        journey.request.acceptance_radius
+    let (tolerance, limit) = if at_end {
+        (journey.request.acceptance_radius, MAX_POINTS_AT_GOAL)
     } else {
-        0.0
+        (0.0, MAX_POINTS)
     };
-    let mut points = search(agent.spot, target, tolerance, &obstacles, work)?;
+    let mut points = search(agent.spot, target, tolerance, limit, &obstacles, work)?;
     if !at_end {
         points.push(Spot::at(target));
     }
@@ -109,33 +117,38 @@ pub(super) fn find<S: Surface + ?Sized>(
     Some(())
 }
 
-/// A clear point some way along the route, and the index of the first turn after it.
+/// The first clear point of the route beyond the bodies on its next stretch, and the index of the
+/// turn after it. Nothing if that stretch is clear.
 fn rejoin<S: Surface + ?Sized>(
     route: &Route,
     position: Vec3,
     obstacles: &Obstacles<'_, S>,
-) -> (Vec3, usize) {
-    /// A route that is crowded for this many radii is rejoined there all the same.
-    const MAX_RADII: f32 = 200.0;
+) -> Option<(Vec3, usize)> {
     let radius = obstacles.own.radius;
-    let (mut from, mut walked) = (position, 0.0);
+    let (mut from, mut walked, mut blocked_at) = (position, 0.0, None);
     for (index, waypoint) in (route.next as usize..).zip(route.ahead()) {
         let leg = flat_distance(from, waypoint.position);
-        let mut done = (REJOIN_RADII * radius - walked).max(0.0);
-        // The turns of an earlier bypass are replaced along with it.
-        while done < leg && !route.turns.get(index).is_some_and(|turn| turn.bypass) {
-            let point = from.lerp(waypoint.position, done / leg);
-            if obstacles.allow(point, point) || done > MAX_RADII * radius {
-                return (point, index);
+        let (mut done, mut previous) = (0.0, from);
+        while done < leg {
+            done = (done + radius).min(leg);
+            let (point, along) = (from.lerp(waypoint.position, done / leg), walked + done);
+            if !obstacles.allow(previous, point) || !obstacles.allow(point, point) {
+                blocked_at = Some(along);
             }
-            done += radius;
+            match blocked_at {
+                None if along > LOOK_RADII * radius => return None,
+                Some(at) if along > (at + CLEAR_RADII * radius).min(MAX_RADII * radius) => {
+                    return Some((point, index));
+                }
+                _ => previous = point,
+            }
         }
         if waypoint.link.is_some() {
-            return (waypoint.position, index);
+            return blocked_at.map(|_| (waypoint.position, index));
         }
         (from, walked) = (waypoint.position, walked + leg);
     }
-    (route.end.position, route.turns.len())
+    blocked_at.map(|_| (route.end.position, route.turns.len()))
 }
 
 struct Point {
@@ -150,6 +163,7 @@ fn search<S: Surface + ?Sized>(
     start: Spot,
     target: Vec3,
     tolerance: f32,
+    limit: usize,
     obstacles: &Obstacles<'_, S>,
     work: &mut u32,
 ) -> Option<Vec<Spot>> {
@@ -179,7 +193,7 @@ fn search<S: Surface + ?Sized>(
     }];
     let mut seen = BTreeSet::from([key(IVec2::ZERO, start)]);
     let mut open = BinaryHeap::from([Reverse((0, 0))]);
-    while let Some(Reverse((_, index))) = open.pop().filter(|_| points.len() < MAX_POINTS) {
+    while let Some(Reverse((_, index))) = open.pop().filter(|_| points.len() < limit) {
         *work += POINT_WORK;
         let Point {
             spot, cell, cost, ..

@@ -3,11 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use super::footing::NEAR_RANGE;
-use super::journey::{Search, project};
+use super::journey::project;
 use super::route::Route;
 use super::{Footing, Journey, Stage, survey};
 use crate::agent::Agent;
-use crate::neighbors::{Mobility, Neighbor, Traits};
+
 use crate::plane::{flat, flat_distance};
 use crate::report::News;
 use crate::step::Context;
@@ -29,12 +29,6 @@ const RETRY_DISTANCE: f32 = 1.0;
 const TURN_REACHED: f32 = 0.1;
 /// The share of its acceleration that an agent plans to brake with, leaving some for steering.
 const BRAKING_SHARE: f32 = 0.8;
-/// Bodies this near are touching, in metres.
-const TOUCH: f32 = 0.15;
-/// Seconds without headway before an agent looks for a way round bodies that will not move.
-const BYPASS_AFTER_SECONDS: f32 = 0.7;
-/// Seconds of being slowed by those who fill its goal before an agent settles next to them.
-const GATHER_AFTER_SECONDS: f32 = 0.15;
 
 /// One agent on the surface, with a journey.
 struct Follower<'a, S: ?Sized> {
@@ -73,9 +67,19 @@ pub(super) fn follow<S: Surface + ?Sized>(
         context,
     };
     follower.keep_current();
-    if follower.journey.stage != Stage::Walking
-        && (agent.holding && follower.journey.reported || !follower.resume())
-    {
+    // One that has made way waits for the traffic to pass before it goes back.
+    let stays_put = agent.holding || agent.patience.in_traffic;
+    if stays_put && follower.journey.reported {
+        if follower.journey.stage == Stage::Walking && !follower.journey.route.partial {
+            follower
+                .journey
+                .settle(Stage::Arrived, News::empty(), follower.news);
+        }
+        if follower.journey.stage != Stage::Walking {
+            return Vec2::ZERO;
+        }
+    }
+    if follower.journey.stage != Stage::Walking && !follower.resume() {
         return Vec2::ZERO;
     }
     if agent.drive.is_none()
@@ -97,7 +101,7 @@ pub(super) fn follow<S: Surface + ?Sized>(
     {
         survey::find_narrows(
             &mut follower.journey.route,
-            follower.layer,
+            follower.settings,
             follower.spot,
             context,
         );
@@ -385,7 +389,7 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
 }
 
 impl Journey {
-    fn settle(&mut self, stage: Stage, outcome: News, news: &mut News) {
+    pub(super) fn settle(&mut self, stage: Stage, outcome: News, news: &mut News) {
         if !std::mem::replace(&mut self.reported, true) {
             *news |= outcome;
         }
@@ -393,42 +397,5 @@ impl Journey {
         if stage == Stage::Gathered {
             self.planned_goal = self.request.goal;
         }
-    }
-}
-
-/// Settles next to those who fill the goal, or asks for a way round those who will not move.
-pub(crate) fn react_to(agent: &mut Agent, neighbors: &[Neighbor<'_>], tick: u64) {
-    let Some(journey) = &mut agent.journey else {
-        return;
-    };
-    let (patience, radius) = (&agent.patience, agent.settings.radius);
-    if patience.slow == 0.0 && patience.stuck < BYPASS_AFTER_SECONDS {
-        return;
-    }
-    let goal = flat(journey.route.end.position);
-    let touching = || neighbors.iter().filter(|neighbor| neighbor.gap() <= TOUCH);
-    let fills_goal = |neighbor: &Neighbor<'_>| {
-        let peer = neighbor.peer;
-        let covers =
-            peer.position.distance(goal) < neighbor.radii - journey.request.acceptance_radius;
-        let shares =
-            peer.is(Traits::SETTLED) && peer.aim.distance(goal) < neighbor.radii - 0.5 * radius;
-        shares || covers && peer.mobility < Mobility::Driven
-    };
-    let held_up = patience.slow >= GATHER_AFTER_SECONDS || patience.stuck >= BYPASS_AFTER_SECONDS;
-    if journey.request.gather && held_up && touching().any(fills_goal) {
-        journey.settle(Stage::Gathered, News::GATHERED, &mut agent.news);
-    } else if patience.stuck >= BYPASS_AFTER_SECONDS
-        && tick >= journey.next_bypass
-        && journey.search.is_none()
-        && journey.request.routing != Routing::Straight
-        && neighbors
-            .iter()
-            .any(|neighbor| neighbor.peer.mobility < Mobility::Driven && neighbor.gap() < radius)
-    {
-        journey.search = Some(Search {
-            since: tick,
-            bypass: true,
-        });
     }
 }

@@ -37,6 +37,7 @@ pub(crate) enum Footing {
 }
 
 impl Footing {
+    #[inline]
     pub fn crossing(&self) -> Option<Crossing> {
         match self {
             Self::Link { crossing, .. } => Some(*crossing),

@@ -45,6 +45,8 @@ pub(crate) struct Journey {
     pub leg_left: f32,
     /// The tick before which it does not look for another bypass.
     pub next_bypass: u64,
+    /// The last search for a bypass failed, so it waits behind the bodies until the next.
+    pub no_way_round: bool,
     /// It has had a route, so the next is reported as a new plan.
     pub planned: bool,
     /// Its arrival has been reported, so that walking back after being jostled is not.
@@ -69,6 +71,7 @@ impl Journey {
             planned_goal: request.goal,
             leg_left: 0.0,
             next_bypass: 0,
+            no_way_round: false,
             planned: false,
             reported: false,
             end_stale: false,

@@ -12,6 +12,7 @@ use crate::{Crossing, LinkTraversal};
 const ARC_HEIGHT: f32 = 0.25;
 
 /// The crossing, and how much of it is done after `dt`, if the crowd is carrying the agent.
+#[inline]
 fn arc_after(agent: &Agent, dt: f32) -> Option<(Crossing, f32)> {
     let Footing::Link { crossing, progress } = agent.footing else {
         return None;
@@ -36,6 +37,7 @@ pub(crate) fn link_position(agent: &Agent, dt: f32) -> Vec3 {
     }
 }
 
+#[inline]
 pub(crate) fn advance_link(agent: &mut Agent, dt: f32) {
     match arc_after(agent, dt) {
         // It stays on the link for the step in which it reports reaching it.

@@ -5,16 +5,17 @@ mod following;
 mod footing;
 mod journey;
 mod links;
+mod obstruction;
 mod planner;
 mod route;
 mod survey;
 
 use glam::Vec2;
 
-pub(crate) use following::react_to;
 pub(crate) use footing::Footing;
 pub(crate) use journey::{Journey, Stage};
 pub(crate) use links::{advance_link, link_position};
+pub(crate) use obstruction::{react_to, stands_firm};
 pub(crate) use planner::Planner;
 
 use crate::agent::Agent;
@@ -35,6 +36,7 @@ pub(crate) fn update<S: Surface + ?Sized>(agent: &mut Agent, index: u32, context
 }
 
 /// The tick since which an agent has wanted a search, if it can be given one now.
+#[inline]
 pub(crate) fn waiting_since(agent: &Agent) -> Option<u64> {
     let search = agent.journey.as_ref()?.search?;
     matches!(agent.footing, Footing::On).then_some(search.since)

@@ -4,7 +4,8 @@ use super::journey::project;
 use super::route::{Route, Turn};
 use super::{Stage, bypass, survey};
 use crate::agent::Agent;
-use crate::neighbors::{Peer, Surroundings};
+use crate::neighbors::Surroundings;
+use crate::peer::Peer;
 use crate::query::Index;
 use crate::report::News;
 use crate::state::State;
@@ -15,11 +16,11 @@ use crate::{RouteEnd, Routing, Surface, Waypoint, parallel};
 const MIN_BATCH: usize = 2;
 const MAX_BATCH: usize = 256;
 /// Charged for every search, whatever the surface says, since none is free.
-const BASE_WORK: u32 = 8;
-/// Charged for each place at which a route's width is measured.
-const SURVEY_WORK: u32 = 2;
-/// Seconds before an agent that found no bypass looks again; a quarter of it if it found one.
-const BYPASS_PAUSE: f32 = 4.0;
+const BASE_WORK: u32 = 16;
+/// Seconds before an agent looks for a bypass again, and as many more for each `WORK_PER_PAUSE`
+/// that the search cost.
+const BYPASS_PAUSE: f32 = 1.0;
+const WORK_PER_PAUSE: f32 = 3000.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct Planner {
@@ -116,8 +117,8 @@ impl Job {
         if self.found {
             self.route.measure();
             let places =
-                survey::find_narrows(&mut self.route, agent.settings.layer, agent.spot, context);
-            self.work = self.work.saturating_add(places * SURVEY_WORK);
+                survey::find_narrows(&mut self.route, &agent.settings, agent.spot, context);
+            self.work = self.work.saturating_add(places);
         }
     }
 
@@ -160,11 +161,8 @@ impl Job {
         };
         let bypass = journey.search.take().is_some_and(|search| search.bypass);
         if bypass {
-            let pause = if self.found {
-                BYPASS_PAUSE / 4.0
-            } else {
-                BYPASS_PAUSE
-            };
+            journey.no_way_round = !self.found && self.work > BASE_WORK;
+            let pause = BYPASS_PAUSE * (1.0 + self.work as f32 / WORK_PER_PAUSE);
             journey.next_bypass = context.tick.saturating_add((pause / context.dt) as u64);
         }
         if self.found {

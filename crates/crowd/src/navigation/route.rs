@@ -63,6 +63,7 @@ impl Route {
         self.set_end(self.end);
     }
 
+    #[inline]
     pub fn set_end(&mut self, end: Spot) {
         let (last, along) = self.turns.last().map_or((self.start, 0.0), |turn| {
             (turn.waypoint.position, turn.along)
@@ -70,6 +71,7 @@ impl Route {
         (self.end, self.length) = (end, along + flat_distance(last, end.position));
     }
 
+    #[inline]
     pub fn next_turn(&self) -> Option<&Turn> {
         self.turns.get(self.next as usize)
     }
@@ -79,12 +81,14 @@ impl Route {
     }
 
     /// The position of a turn, or of the end.
+    #[inline]
     pub fn point(&self, index: u32) -> Vec3 {
         self.turns
             .get(index as usize)
             .map_or(self.end.position, |turn| turn.waypoint.position)
     }
 
+    #[inline]
     pub fn target(&self) -> Vec3 {
         self.point(self.next)
     }
@@ -95,16 +99,19 @@ impl Route {
     }
 
     /// The distance from the target to the end.
+    #[inline]
     pub fn beyond_target(&self) -> f32 {
         self.next_turn()
             .map_or(0.0, |turn| self.length - turn.along)
     }
 
+    #[inline]
     pub fn remaining(&self, position: Vec3) -> f32 {
         flat_distance(position, self.target()) + self.beyond_target()
     }
 
     /// How many narrow passages are left, and the distance to the end of the next, or of the route.
+    #[inline]
     pub fn next_narrow(&self, position: Vec3) -> (usize, f32) {
         let along = self.length - self.remaining(position);
         let passed = self.narrows.partition_point(|&exit| exit <= along);

@@ -1,19 +1,22 @@
 //! Walks a route in thought: to ease its corners, find its narrow passages, or see if it is cut.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::footing::NEAR_RANGE;
 use super::route::Route;
-use crate::plane::{flat, flat_distance, lift, right_of, to_segment};
+use crate::plane::{flat, flat_distance, lift, right_of};
 use crate::step::Context;
-use crate::{Layer, Spot, Surface};
+use crate::{AgentSettings, Layer, Spot, Surface};
 
 /// Turns are moved this many metres out from the corners that they touch, so that a line of sight
 /// to one does not graze the wall.
 const CORNER_ROOM: f32 = 0.15;
-/// The width is measured this often near walls, in metres: less than a wall with a door in it
-/// is thick, once an agent's radius is added on both sides.
-const STRIDE: f32 = 0.5;
+/// The width is measured every so many radii: less than any wall with a door in it is thick, once
+/// an agent's radius is added on both sides.
+const STRIDE_RADII: f32 = 1.5;
+const MIN_STRIDE: f32 = 0.3;
+/// A ray that ends within this many metres of its target met no wall.
+const ON_TARGET: f32 = 0.01;
 /// Only this many metres of a route are surveyed.
 const MAX_SURVEY: f32 = 200.0;
 
@@ -60,11 +63,15 @@ pub(super) fn is_open<S: Surface + ?Sized>(
 /// Notes where the narrow passages ahead end, and returns the number of places measured.
 pub(super) fn find_narrows<S: Surface + ?Sized>(
     route: &mut Route,
-    layer: Layer,
+    settings: &AgentSettings,
     from: Spot,
     context: &Context<'_, S>,
 ) -> u32 {
     let (surface, width) = (context.surface, context.settings.narrow_width);
+    let (layer, stride) = (
+        settings.layer,
+        (STRIDE_RADII * settings.radius).max(MIN_STRIDE),
+    );
     let mut narrows = std::mem::take(&mut route.narrows);
     narrows.clear();
     let mut along = route.length - route.remaining(from.position);
@@ -78,12 +85,12 @@ pub(super) fn find_narrows<S: Surface + ?Sized>(
         let direction = flat(waypoint.position - start).normalize_or_zero();
         let mut done = 0.0;
         while !on_link && done < leg && along + done < limit {
-            let room = room_at(spot, direction, width, layer, surface);
-            if inside && room.is_some() {
+            let narrow = is_narrow(spot, direction, width, layer, surface);
+            if inside && !narrow {
                 narrows.push(along + done);
             }
-            inside = room.is_none();
-            done = (done + room.unwrap_or(0.0).max(STRIDE)).min(leg);
+            inside = narrow;
+            done = (done + stride).min(leg);
             spot = surface.cast(layer, spot, start + lift(direction * done));
             work += 1;
         }
@@ -105,28 +112,18 @@ pub(super) fn find_narrows<S: Surface + ?Sized>(
     work
 }
 
-/// How far the way certainly stays wide from here, or nothing if it is narrow.
-fn room_at<S: Surface + ?Sized>(
+fn is_narrow<S: Surface + ?Sized>(
     spot: Spot,
     direction: Vec2,
     width: f32,
     layer: Layer,
     surface: &S,
-) -> Option<f32> {
-    let mut nearest = 1.5 * width + STRIDE;
-    surface.walls(layer, spot, nearest, &mut |wall| {
-        nearest =
-            nearest.min(to_segment(flat(spot.position), flat(wall.start), flat(wall.end)).length());
-    });
-    if nearest >= width / 2.0 {
-        return Some(nearest - width / 2.0);
-    }
-    let free = |sideways: Vec3| {
-        flat_distance(
-            spot.position,
-            surface.cast(layer, spot, spot.position + sideways).position,
-        )
+) -> bool {
+    // How much of a line to one side is cut off by a wall.
+    let cut_off = |metres: f32| {
+        let target = spot.position + lift(right_of(direction) * metres);
+        flat_distance(surface.cast(layer, spot, target).position, target)
     };
-    let right = lift(right_of(direction) * width);
-    (free(right) + free(-right) >= 0.99 * width).then_some(0.0)
+    let missing = cut_off(width);
+    missing > ON_TARGET && cut_off(-missing) > ON_TARGET
 }

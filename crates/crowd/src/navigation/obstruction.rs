@@ -1,0 +1,104 @@
+//! What a walker does about bodies that hold it up: settle next to them, or look for a way round.
+
+use glam::Vec2;
+
+use super::Stage;
+use super::journey::Search;
+use crate::Routing;
+use crate::agent::Agent;
+use crate::avoidance::PADDING;
+use crate::neighbors::{Neighbor, Surroundings};
+use crate::peer::{Mobility, Peer, Traits};
+use crate::plane::flat;
+use crate::report::News;
+
+/// Bodies this near are touching, in metres.
+const TOUCH: f32 = 0.25;
+/// Seconds of being slowed before an agent looks for a way round.
+const SLOW_SECONDS: f32 = 0.15;
+/// The share of the ground that a huddle's bodies cover.
+const HUDDLE_DENSITY: f32 = 0.6;
+/// Seconds without headway after which an agent settles outside that, as it must in a corner.
+const GIVE_UP_SECONDS: f32 = 0.7;
+/// Seconds without headway before a body that stands anywhere near is suspected.
+const STUCK_SECONDS: f32 = 0.7;
+
+#[inline]
+pub(crate) fn react_to(
+    agent: &mut Agent,
+    own: &Peer,
+    neighbors: &[Neighbor<'_>],
+    surroundings: Surroundings<'_>,
+    tick: u64,
+) {
+    let (Some(journey), patience) = (&mut agent.journey, &agent.patience) else {
+        return;
+    };
+    let (goal, request) = (flat(journey.route.end.position), &journey.request);
+    let held_up = patience.slow >= SLOW_SECONDS || patience.stuck >= STUCK_SECONDS;
+    if request.gather
+        && neighbors
+            .first()
+            .is_some_and(|nearest| nearest.gap() <= TOUCH)
+    {
+        let mut touching = neighbors.iter().filter(|neighbor| neighbor.gap() <= TOUCH);
+        let covers_goal = |neighbor: &Neighbor<'_>| {
+            let from_goal = neighbor.peer.position.distance(goal);
+            stands_firm(neighbor.peer)
+                && from_goal + request.acceptance_radius < neighbor.radii + PADDING
+        };
+        if touching.clone().any(covers_goal)
+            || touching.any(|neighbor| has_settled_at(goal, own, neighbor.peer))
+                && (patience.stuck >= GIVE_UP_SECONDS || is_in_huddle(goal, own, surroundings))
+        {
+            return journey.settle(Stage::Gathered, News::GATHERED, &mut agent.news);
+        }
+    }
+    journey.no_way_round &= held_up || tick < journey.next_bypass;
+    if !held_up {
+        return;
+    }
+    let in_the_way = |neighbor: &Neighbor<'_>| {
+        stands_firm(neighbor.peer)
+            && (patience.stuck >= STUCK_SECONDS
+                || neighbor.gap() < neighbor.radii && neighbor.offset.dot(own.aim) > 0.0)
+    };
+    let may_search = tick >= journey.next_bypass
+        && journey.search.is_none()
+        && request.routing != Routing::Straight;
+    if may_search && neighbors.iter().any(in_the_way) {
+        journey.search = Some(Search {
+            since: tick,
+            bypass: true,
+        });
+    }
+}
+
+/// Whether a body is at rest and will not give way.
+pub(crate) fn stands_firm(peer: &Peer) -> bool {
+    const AT_REST: f32 = 0.2;
+    peer.mobility < Mobility::Driven && peer.velocity.length_squared() < AT_REST * AT_REST
+}
+
+/// Whether another has come to rest for a goal too near this one for both to be stood on.
+fn has_settled_at(goal: Vec2, own: &Peer, other: &Peer) -> bool {
+    other.is(Traits::SETTLED) && other.aim.distance(goal) < other.radius + own.radius / 2.0
+}
+
+/// Whether an agent is as near as a round huddle of those who have settled would let it be.
+/// Stopping at the first touch would leave a group that comes from one side standing in a line.
+fn is_in_huddle(goal: Vec2, own: &Peer, surroundings: Surroundings<'_>) -> bool {
+    /// Whole square centimetres add up the same in any order.
+    const UNITS: f32 = 1.0e4;
+    let (distance, mut squares) = (own.position.distance(goal), 0_u64);
+    surroundings
+        .index
+        .grid
+        .visit(goal, 2.0 * distance, |index| {
+            let peer = &surroundings.peers[index as usize];
+            if has_settled_at(goal, own, peer) && own.shares_floor_with(peer) {
+                squares += (peer.radius * peer.radius * UNITS) as u64;
+            }
+        });
+    distance <= (squares as f32 / UNITS / HUDDLE_DENSITY).sqrt() + own.radius
+}

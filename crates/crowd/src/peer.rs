@@ -1,0 +1,218 @@
+//! What agents know of each other during a step.
+
+use glam::Vec2;
+
+use crate::agent::Agent;
+use crate::navigation::{Footing, Stage};
+use crate::plane::flat;
+use crate::{Avoidance, Control, Groups};
+
+/// A pushed agent may move at this many times its top speed, so that it can be pushed at all.
+const PUSHED_SPEED: f32 = 1.2;
+
+/// How readily a body is moved on contact. Of two that differ, only the greater moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Mobility {
+    /// An empty slot, or a sidelined agent.
+    #[default]
+    Absent,
+    Fixed,
+    Holding,
+    Driven,
+    Free,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Traits(u8);
+
+bitflags::bitflags! {
+    impl Traits: u8 {
+        const SOLID = 1;
+        const WALKING = 1 << 1;
+        /// At rest at its goal, or as near as it could get.
+        const SETTLED = 1 << 2;
+        const BLOCKED = 1 << 3;
+        /// Walking back to a goal that it was jostled from.
+        const RETURNING = 1 << 4;
+        /// No narrow passage is left on its route.
+        const IN_THE_OPEN = 1 << 5;
+        const CONTESTED = 1 << 6;
+    }
+}
+
+/// What others see of an agent: one cache line, frozen while everyone steers.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(crate) struct Peer {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    /// The direction it would like to go in, or zero. For one that has settled, its goal.
+    pub aim: Vec2,
+    pub bottom: f32,
+    pub top: f32,
+    pub radius: f32,
+    /// The furthest it can move in this step.
+    pub reach: f32,
+    /// The greater has the right of way. No two agents have the same.
+    pub rank: u64,
+    pub groups: u32,
+    /// The groups that it will steer round in this step.
+    pub avoids: u32,
+    pub mobility: Mobility,
+    pub traits: Traits,
+}
+
+impl Peer {
+    #[inline]
+    pub fn of(agent: &Agent, index: u32, dt: f32) -> Self {
+        let (settings, origin, mobility) = (&agent.settings, agent.origin(), mobility(agent));
+        let steers = mobility == Mobility::Free && settings.avoidance != Avoidance::Off;
+        let (velocity, reach) = match (agent.drive, mobility) {
+            (Some(drive), Mobility::Driven) => {
+                let displacement = flat(drive.displacement());
+                (
+                    displacement / dt,
+                    displacement.length().max(settings.max_speed * dt),
+                )
+            }
+            (_, Mobility::Fixed | Mobility::Absent) => (agent.momentum, 0.0),
+            _ => (
+                agent.momentum,
+                agent
+                    .momentum
+                    .length()
+                    .max(PUSHED_SPEED * settings.max_speed)
+                    * dt,
+            ),
+        };
+        let settled = matches!(
+            agent.stage(),
+            Some(Stage::Arrived | Stage::Gathered | Stage::PartialEnd)
+        );
+        let on_link = agent.footing.crossing().is_some();
+        let mut traits = Traits::empty();
+        traits.set(Traits::SOLID, settings.solid && !on_link);
+        traits.set(
+            Traits::WALKING,
+            agent.is_walking() && mobility == Mobility::Free,
+        );
+        traits.set(Traits::SETTLED, settled);
+        traits.set(Traits::CONTESTED, agent.patience.contested);
+        let (rank, narrows) = rank(agent, index);
+        traits.set(Traits::IN_THE_OPEN, narrows == 0);
+        traits.set(
+            Traits::RETURNING,
+            agent
+                .journey
+                .as_ref()
+                .is_some_and(|journey| journey.reported),
+        );
+        traits.set(Traits::BLOCKED, agent.patience.blocked);
+        Self {
+            position: flat(origin),
+            velocity,
+            aim: match &agent.journey {
+                Some(journey) if settled => flat(journey.route.end.position),
+                _ => agent.preferred.normalize_or_zero(),
+            },
+            bottom: origin.y,
+            top: origin.y + settings.capsule_height(),
+            radius: settings.radius,
+            reach,
+            rank,
+            groups: settings.groups.bits(),
+            avoids: if steers {
+                settings.avoids
+            } else {
+                Groups::empty()
+            }
+            .bits(),
+            mobility,
+            traits,
+        }
+    }
+
+    #[inline]
+    pub fn is_present(&self) -> bool {
+        self.mobility != Mobility::Absent
+    }
+
+    #[inline]
+    pub fn is(&self, traits: Traits) -> bool {
+        self.traits.contains(traits)
+    }
+
+    #[inline]
+    pub fn shares_floor_with(&self, other: &Self) -> bool {
+        (self.bottom < other.top) & (other.bottom < self.top)
+    }
+
+    #[inline]
+    pub fn avoids(&self, other: &Self) -> bool {
+        self.avoids & other.groups != 0
+    }
+
+    /// How far from its centre it may be touching something by the end of the step.
+    #[inline]
+    pub fn extent(&self) -> f32 {
+        self.radius + self.reach
+    }
+}
+
+fn mobility(agent: &Agent) -> Mobility {
+    match agent.footing {
+        Footing::Sidelined => Mobility::Absent,
+        Footing::Link { .. } | Footing::Unloaded => Mobility::Fixed,
+        _ if agent.settings.control == Control::Game => Mobility::Fixed,
+        _ if agent.drive.is_some() => Mobility::Driven,
+        _ if agent.settings.max_speed == 0.0 => Mobility::Fixed,
+        Footing::On if agent.holding && !agent.is_walking() => Mobility::Holding,
+        _ => Mobility::Free,
+    }
+}
+
+/// Walkers outrank those going back to where they stood, who outrank the idle. Among walkers it
+/// goes by priority, then by having found a way out of a dead end, then by fewest narrow passages
+/// left, then by who is nearest the end of the next one, or the goal. By distance to the goal
+/// alone, someone outside a door could outrank the one standing in it, and neither would move.
+/// The number of narrow passages comes with it.
+fn rank(agent: &Agent, index: u32) -> (u64, usize) {
+    const TURN_SECONDS: f32 = 1.5;
+    const INDEX_BITS: u32 = crate::MAX_AGENTS.ilog2();
+    let (standing, narrows) = match &agent.journey {
+        Some(journey) if journey.stage == Stage::Walking => {
+            let (narrows, distance) = journey.route.next_narrow(agent.origin());
+            // The bits of a positive float sort as it does.
+            let nearness = !distance.abs().to_bits() >> 3 & 0xFFF_FFFF;
+            let bypassing = journey.route.next_turn().is_some_and(|turn| turn.bypass);
+            let class = if journey.reported {
+                1
+            } else {
+                1 << 15
+                    | u64::from(agent.settings.priority) << 7
+                    | u64::from(bypassing) << 6
+                    | (63 - narrows.min(63) as u64)
+            };
+            // Two who wedge each other between statues take turns at the right of way.
+            let turn = || {
+                index
+                    .wrapping_add(
+                        ((agent.patience.stuck / TURN_SECONDS) as u32).wrapping_mul(index | 1),
+                    )
+                    .wrapping_mul(0x9E37_79B9)
+                    >> 4
+            };
+            let nearness = if bypassing && agent.patience.blocked {
+                turn()
+            } else {
+                nearness
+            };
+            (class << 28 | u64::from(nearness), narrows)
+        }
+        _ => (u64::from(agent.settings.priority), 0),
+    };
+    (
+        standing << INDEX_BITS | u64::from(!index) & ((1 << INDEX_BITS) - 1),
+        narrows,
+    )
+}

@@ -1,0 +1,12 @@
+//! Small scenes, each named for what a player would see, and properties of random crowds.
+
+mod avoidance;
+mod bad_input;
+mod bodies;
+mod properties;
+mod queries;
+mod requests;
+#[cfg(feature = "serde")]
+mod saves;
+mod scene;
+mod yard;

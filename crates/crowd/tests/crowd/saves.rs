@@ -1,0 +1,59 @@
+use skirmish_crowd::{Crowd, Status};
+
+use crate::properties::{MAZE, in_maze};
+use crate::scene::{DT, at};
+
+/// Three agents, a second into their routes through the maze.
+const VERSION_1: &[u8] = include_bytes!("version-1.postcard");
+
+#[test]
+fn a_crowd_saved_as_version_1_opens_and_finishes_its_walk() {
+    let mut crowd: Crowd = postcard::from_bytes(VERSION_1).unwrap();
+    (0..600).for_each(|_| _ = crowd.step(&MAZE, DT));
+    assert_eq!(
+        crowd
+            .agents()
+            .map(|agent| agent.status())
+            .collect::<Vec<_>>(),
+        [Status::Arrived; 3]
+    );
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_runs_without_a_panic() {
+    let mut refused = 0;
+    for (place, flip) in (0..VERSION_1.len()).flat_map(|place| [(place, 0x01), (place, 0x7F)]) {
+        let mut bytes = VERSION_1.to_vec();
+        bytes[place] ^= flip;
+        match postcard::from_bytes::<Crowd>(&bytes) {
+            Ok(mut crowd) => (0..10).for_each(|_| _ = crowd.step(&skirmish_crowd::OpenGround, DT)),
+            Err(_) => {
+                refused += 1;
+                continue;
+            }
+        }
+        assert!(place > 0, "another version was accepted");
+    }
+    assert!(refused > 50);
+}
+
+#[test]
+fn a_restored_crowd_hands_out_the_same_ids() {
+    let mut scene = in_maze(&[
+        (0, 110, 0.4, 3.0, 0),
+        (14, 90, 0.5, 2.0, 4),
+        (100, 3, 0.3, 3.5, 1),
+    ]);
+    scene.run(1.0);
+    let ids: Vec<_> = scene.crowd.agents().map(|agent| agent.id()).collect();
+    scene.crowd.remove(ids[2]);
+    scene.crowd.remove(ids[0]);
+    let mut restored: Crowd =
+        postcard::from_bytes(&postcard::to_stdvec(&scene.crowd).unwrap()).unwrap();
+    for _ in 0..3 {
+        assert_eq!(
+            restored.add(at(1.0, 1.0), scene.settings),
+            Ok(scene.idler(at(1.0, 1.0)))
+        );
+    }
+}
