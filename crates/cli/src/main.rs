@@ -6,6 +6,7 @@
 
 mod commands;
 mod flags;
+mod image;
 mod input_file;
 mod level;
 mod output_file;

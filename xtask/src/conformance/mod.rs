@@ -1,5 +1,6 @@
 //! `cargo xtask conformance`: compares the product with outside levels and reference answers.
 
+mod bake;
 mod context;
 mod crowd;
 mod dash;
@@ -23,6 +24,8 @@ type Rows = fn(&Context, &mut Table) -> Result<()>;
 const PARTS: &[(&str, Rows)] = &[
     // Levels and models as they are read.
     ("files", files::rows),
+    // Real levels and hard ones, baked.
+    ("bake", bake::rows),
     // Root motion from a real clip, warped.
     ("dash", dash::rows),
     // Whole fights on real levels.

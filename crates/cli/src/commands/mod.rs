@@ -1,5 +1,6 @@
 //! A file for each command, with its `Args` and its `run`.
 
+mod bake;
 mod check;
 mod crowd;
 mod new;
@@ -16,6 +17,8 @@ pub enum Command {
     New(new::Args),
     /// Loads data files, and reports every mistake in them
     Check(check::Args),
+    /// Bakes the navmesh of a level, and saves or draws it
+    Bake(bake::Args),
     /// Walks a list of agents to their goals
     Crowd(crowd::Args),
     /// Finds the path between each pair of points, and prints its status and length
@@ -28,6 +31,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::New(args) => new::run(args),
             Self::Check(args) => check::run(args),
+            Self::Bake(args) => bake::run(args),
             Self::Crowd(args) => crowd::run(args),
             Self::Path(args) => path::run(args),
         }

@@ -1,0 +1,221 @@
+//! `skirmish bake`: a level's navmesh, as figures, a file and a picture.
+
+use std::path::{Path, PathBuf};
+
+use miette::{Result, ensure};
+use serde::Serialize;
+use skirmish::navmesh::NavMesh;
+
+use crate::image::{self, Picture};
+use crate::level::LevelArgs;
+use crate::output_file::OutputFile;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Saves the mesh, which every command then takes as its level
+    #[arg(short, long, value_name = "FILE.nav")]
+    output: Option<PathBuf>,
+    /// Draws the islands, area types and links, seen from above
+    #[arg(long, value_name = "FILE.svg")]
+    image: Option<PathBuf>,
+    /// Prints the figures as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    polygons: usize,
+    /// In square metres, seen from above.
+    area: f32,
+    islands: usize,
+    links: usize,
+    digest: String,
+}
+
+impl Figures {
+    fn of(mesh: &NavMesh) -> Self {
+        Self {
+            polygons: mesh.polygon_count(),
+            area: mesh.square_metres(),
+            islands: mesh.island_count(),
+            links: mesh.links().count(),
+            digest: format!("{:016x}", mesh.digest()),
+        }
+    }
+
+    fn summary(&self) -> String {
+        let count = |count: usize, noun: &str| {
+            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+        };
+        format!(
+            "{:.1} m² in {} and {}",
+            self.area,
+            count(self.polygons, "polygon"),
+            count(self.islands, "island")
+        )
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let level = &args.level.level;
+    check_destinations(&args)?;
+    let output = OutputFile::create_if(args.output.as_deref())?;
+    let image = OutputFile::create_if(args.image.as_deref())?;
+    let mesh = args.level.load()?;
+    ensure!(
+        mesh.polygon_count() > 0,
+        "{}: the mesh has no polygons",
+        level.display()
+    );
+    let figures = Figures::of(&mesh);
+    if let Some(output) = output {
+        output.finish_with(mesh.to_bytes())?;
+    }
+    if let Some(image) = image {
+        image.finish_with(picture(&mesh, level))?;
+    }
+    if args.json {
+        return terminal::print_json(&figures);
+    }
+    terminal::print(|out| {
+        writeln!(out, "{}: {}", level.display(), figures.summary())?;
+        writeln!(out, "{}", agent(&mesh))?;
+        writeln!(out, "Digest {}", figures.digest)?;
+        args.output
+            .iter()
+            .chain(&args.image)
+            .try_for_each(|path| writeln!(out, "Wrote {}", path.display()))
+    })
+}
+
+/// A slip of the shell's completion must not cost someone their level.
+fn check_destinations(args: &Args) -> Result<()> {
+    let place = |path: &PathBuf| {
+        path.canonicalize()
+            .or_else(|_| std::path::absolute(path))
+            .ok()
+    };
+    let places = [
+        Some(&args.level.level),
+        args.output.as_ref(),
+        args.image.as_ref(),
+    ]
+    .map(|path| path.and_then(place));
+    for (index, place) in places.iter().enumerate() {
+        if let Some(path) = place {
+            ensure!(
+                !places[..index].contains(place),
+                "{}: the level, --output and --image must be different files",
+                path.display()
+            );
+        }
+    }
+    Ok(())
+}
+
+fn agent(mesh: &NavMesh) -> String {
+    let Some(settings) = mesh.bake_settings() else {
+        return "Ready-made polygons".to_owned();
+    };
+    let rounded = |metres: f32| (metres * 1000.0).round() / 1000.0;
+    format!(
+        "Radius {} m, height {} m, climb {} m, slope {}°, cells of {} m",
+        rounded(settings.agent_radius),
+        rounded(settings.agent_height),
+        rounded(settings.max_climb),
+        settings.max_slope_degrees,
+        rounded(settings.cell_size.unwrap_or_default()),
+    )
+}
+
+fn picture(mesh: &NavMesh, level: &Path) -> String {
+    let ends = mesh
+        .links()
+        .flat_map(|status| [status.link.start, status.link.end]);
+    let (min, max) = ends.fold(mesh.bounds().unwrap_or_default(), |(min, max), end| {
+        (min.min(end), max.max(end))
+    });
+    let mut picture = Picture::new(min, max);
+    let colours = image::island_colours(&mut picture, mesh);
+    image::draw_ground(&mut picture, mesh, colours);
+    image::draw_areas_and_links(&mut picture, mesh);
+    let name = level.file_name().unwrap_or_default().to_string_lossy();
+    picture.finish(
+        &name,
+        &format!("{} · {}", Figures::of(mesh).summary(), agent(mesh)),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use clap::Parser;
+    use skirmish::glam::{Vec2, Vec3};
+    use skirmish::navmesh::{Area, BakeSettings, Level, Link};
+
+    use super::*;
+
+    const FLOOR: &str = "v 0 0 0\nv 0 0 10\nv 10 0 10\nv 10 0 0\nf 1 2 3 4\n";
+
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        args: Args,
+    }
+
+    fn bake(level: &Path, output: &Path, flags: &[&str]) -> Result<()> {
+        let words = [
+            "bake",
+            level.to_str().unwrap(),
+            "-o",
+            output.to_str().unwrap(),
+        ];
+        run(Line::parse_from(words.iter().chain(flags)).args)
+    }
+
+    #[test]
+    fn a_failed_bake_leaves_the_old_output_and_the_level_is_never_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let (level, output) = (
+            folder.path().join("floor.obj"),
+            folder.path().join("floor.nav"),
+        );
+        fs::write(&level, FLOOR).unwrap();
+        bake(&level, &output, &[]).unwrap();
+        let saved = fs::read(&output).unwrap();
+        assert_eq!(NavMesh::from_bytes(&saved).unwrap().island_count(), 1);
+        assert!(bake(&level, &output, &["--agent-radius=6"]).is_err());
+        assert_eq!(fs::read(&output).unwrap(), saved);
+        assert!(bake(&level, &level, &[]).is_err());
+        assert_eq!(fs::read_to_string(&level).unwrap(), FLOOR);
+    }
+
+    #[test]
+    fn the_picture_explains_islands_areas_and_links_and_keeps_its_title_as_text() {
+        let floor = |x: f32| Level::floor(Vec2::X * x, Vec2::new(x + 11.0, 11.0), 0.0);
+        let level = floor(0.0).and(floor(15.0).with_area(Area(2)));
+        let mut mesh = NavMesh::bake(&level, &BakeSettings::for_agent(0.5, 1.8)).unwrap();
+        for x in [16.0, 40.0] {
+            mesh.add_link(Link::one_way(
+                Vec3::new(9.0, 0.0, 5.0),
+                Vec3::new(x, 0.0, 5.0),
+            ))
+            .unwrap();
+        }
+        let svg = picture(&mesh, Path::new("<b>&.obj"));
+        assert_eq!(svg.matches("Island of 100 m²").count(), 2);
+        for words in [
+            "Area type 2, 100 m²",
+            "Links: 1",
+            "off the mesh: 1",
+            "&lt;b&gt;&amp;.obj",
+        ] {
+            assert!(svg.contains(words), "{words}");
+        }
+    }
+}
