@@ -79,6 +79,27 @@ pub struct Report<Id> {
     pub options: Vec<OptionReport<Id>>,
 }
 
+impl<Id> Report<Id> {
+    /// The same report with its actors under other ids, such as names that read better in a table.
+    pub fn map_actors<Other>(self, mut rename: impl FnMut(Id) -> Other) -> Report<Other> {
+        let mut item = |item: ItemReport<Id>| ItemReport {
+            position: item.position,
+            actor: item.actor.map(&mut rename),
+            raw: item.raw,
+            weighted: item.weighted,
+            fate: item.fate,
+        };
+        let options = self.options.into_iter().map(|option| OptionReport {
+            generator: option.generator,
+            tests: option.tests,
+            items: option.items.into_iter().map(&mut item).collect(),
+        });
+        Report {
+            options: options.collect(),
+        }
+    }
+}
+
 /// What became of the items of one option.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
