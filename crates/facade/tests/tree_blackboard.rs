@@ -198,6 +198,10 @@ fn errors_carry_the_name_at_fault() {
         "(secs: 1)",
         r#"(seconds: "Range")"#,
         r#"(seconds: Key("a", "b"))"#,
+        r#"(seconds: Kye("Range"))"#,
+        r#"(seconds: ("Range"))"#,
+        r#"(seconds: ["Range"])"#,
+        "(seconds: true)",
     ] {
         assert!(parse::<Wait>(text).is_err(), "{text}");
     }
@@ -210,6 +214,8 @@ fn parameters_survive_text_and_binary_formats() {
     let text = ron::to_string(&wait).unwrap();
     assert_eq!(text, r#"(seconds:Key("Range"),deviation:0.5)"#);
     assert_eq!(parse(&text), Ok(wait.clone()));
+    let unwrapped = format!("#![enable(unwrap_variant_newtypes)] {text}");
+    assert_eq!(ron::from_str(&unwrapped), Ok(wait.clone()));
     assert_eq!(
         postcard::from_bytes(&postcard::to_stdvec(&wait).unwrap()),
         Ok(wait)

@@ -112,12 +112,7 @@ impl<T: ParamValue> BoundParam<T> {
 /// Text formats write a constant bare; binary ones, which cannot look ahead, tag both forms.
 #[cfg(feature = "serde")]
 mod format {
-    use std::{fmt, marker::PhantomData};
-
-    use serde::{
-        Deserialize, Deserializer, Serialize, Serializer,
-        de::{Error, IgnoredAny, IntoDeserializer, MapAccess, SeqAccess, Visitor},
-    };
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::IntoDeserializer};
 
     use super::Param;
 
@@ -143,49 +138,45 @@ mod format {
 
     impl<'de, T: Deserialize<'de>> Deserialize<'de> for Param<T> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            if deserializer.is_human_readable() {
-                return deserializer.deserialize_any(Bare(PhantomData));
+            if !deserializer.is_human_readable() {
+                return Ok(match Tagged::deserialize(deserializer)? {
+                    Tagged::Constant(value) => Self::Constant(value),
+                    Tagged::Key(name) => Self::Key(name),
+                });
             }
-            Ok(match Tagged::deserialize(deserializer)? {
-                Tagged::Constant(value) => Self::Constant(value),
-                Tagged::Key(name) => Self::Key(name),
-            })
+            let constant = match Bare::deserialize(deserializer)? {
+                Bare::Flag(value) => T::deserialize(value.into_deserializer()),
+                Bare::Whole(value) => T::deserialize(value.into_deserializer()),
+                Bare::Number(value) => T::deserialize(value.into_deserializer()),
+                Bare::Key(BareKey::Key(Argument::Alone(name) | Argument::InTuple((name,)))) => {
+                    return Ok(Self::Key(name));
+                }
+            };
+            constant.map(Self::Constant)
         }
     }
 
-    struct Bare<T>(PhantomData<T>);
-
-    macro_rules! constants {
-        ($($visit:ident: $kind:ty),*) => {$(
-            fn $visit<E: Error>(self, value: $kind) -> Result<Param<T>, E> {
-                T::deserialize(value.into_deserializer()).map(Param::Constant)
-            }
-        )*};
+    /// Only for an `untagged` enum does RON keep the name before the brackets, so that a misspelt
+    /// `Key` can be refused.
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a constant or `Key(\"Name\")`")]
+    enum Bare {
+        Flag(bool),
+        Whole(i64),
+        Number(f64),
+        Key(BareKey),
     }
 
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for Bare<T> {
-        type Value = Param<T>;
+    #[derive(Deserialize)]
+    enum BareKey {
+        Key(Argument),
+    }
 
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a constant or Key(\"Name\")")
-        }
-
-        constants!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64);
-
-        /// RON shows `Key("Name")` as a list of one.
-        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Param<T>, A::Error> {
-            match (list.next_element()?, list.next_element::<IgnoredAny>()?) {
-                (Some(name), None) => Ok(Param::Key(name)),
-                _ => Err(A::Error::custom("expected one name in Key(\"Name\")")),
-            }
-        }
-
-        /// JSON shows it as `{"Key": "Name"}`.
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Param<T>, A::Error> {
-            match map.next_entry::<String, String>()? {
-                Some((tag, name)) if tag == "Key" => Ok(Param::Key(name)),
-                _ => Err(A::Error::custom("expected a constant or Key(\"Name\")")),
-            }
-        }
+    /// RON gives the argument as a string or as a tuple of one, by its settings.
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Argument {
+        Alone(String),
+        InTuple((String,)),
     }
 }
