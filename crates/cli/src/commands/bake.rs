@@ -152,48 +152,10 @@ fn picture(mesh: &NavMesh, level: &Path) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
-    use clap::Parser;
     use skirmish::glam::{Vec2, Vec3};
     use skirmish::navmesh::{Area, BakeSettings, Level, Link};
 
     use super::*;
-
-    const FLOOR: &str = "v 0 0 0\nv 0 0 10\nv 10 0 10\nv 10 0 0\nf 1 2 3 4\n";
-
-    #[derive(Parser)]
-    struct Line {
-        #[command(flatten)]
-        args: Args,
-    }
-
-    fn bake(level: &Path, output: &Path, flags: &[&str]) -> Result<()> {
-        let words = [
-            "bake",
-            level.to_str().unwrap(),
-            "-o",
-            output.to_str().unwrap(),
-        ];
-        run(Line::parse_from(words.iter().chain(flags)).args)
-    }
-
-    #[test]
-    fn a_failed_bake_leaves_the_old_output_and_the_level_is_never_overwritten() {
-        let folder = tempfile::tempdir().unwrap();
-        let (level, output) = (
-            folder.path().join("floor.obj"),
-            folder.path().join("floor.nav"),
-        );
-        fs::write(&level, FLOOR).unwrap();
-        bake(&level, &output, &[]).unwrap();
-        let saved = fs::read(&output).unwrap();
-        assert_eq!(NavMesh::from_bytes(&saved).unwrap().island_count(), 1);
-        assert!(bake(&level, &output, &["--agent-radius=6"]).is_err());
-        assert_eq!(fs::read(&output).unwrap(), saved);
-        assert!(bake(&level, &level, &[]).is_err());
-        assert_eq!(fs::read_to_string(&level).unwrap(), FLOOR);
-    }
 
     #[test]
     fn the_picture_explains_islands_areas_and_links_and_keeps_its_title_as_text() {

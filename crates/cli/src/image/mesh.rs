@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use skirmish::glam::Vec2;
+use skirmish::glam::{Vec2, Vec3};
 use skirmish::navmesh::{Area, Island, LinkStatus, NavMesh, Polygon};
 
 use super::{FAINT_INK, INK, PAPER, Picture};
@@ -69,14 +69,16 @@ pub fn island_colours(
 
 /// Draws the polygons and their walls. Higher ground is brighter, and lower floors show through.
 pub fn draw_ground(picture: &mut Picture, mesh: &NavMesh, colour_of: impl Fn(Polygon) -> [u8; 3]) {
-    let Some((min, max)) = mesh.bounds() else {
-        return;
-    };
     let mut polygons: Vec<(f32, Polygon)> = mesh
         .polygons()
+        .filter(|polygon| picture.shows(polygon.corners()))
         .map(|polygon| (polygon.centre().position.y, polygon))
         .collect();
     polygons.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let corners = polygons.iter().flat_map(|(_, polygon)| polygon.corners());
+    let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| {
+        (min.min(corner), max.max(corner))
+    });
     // Lines thin out as polygons get small, or they would hide the colours.
     let weight = (40.0 / (polygons.len() as f32).sqrt()).clamp(0.2, 1.0);
     picture.add(format_args!(

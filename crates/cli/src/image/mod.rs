@@ -15,7 +15,9 @@ pub const FAINT_INK: &str = "#8d97a8";
 /// These are all in pixels.
 const MAP_SIZE: Vec2 = Vec2::new(900.0, 900.0);
 const MAP_CORNER: Vec2 = Vec2::new(32.0, 96.0);
-const LEGEND_WIDTH: f32 = 230.0;
+/// Lines and arrows on the edge of the map may stick out this far.
+const OVERHANG: f32 = 12.0;
+const LEGEND_WIDTH: f32 = 260.0;
 const LEGEND_ROW: f32 = 24.0;
 
 /// A picture in the making. X runs to the right and Z down, so forward is up.
@@ -24,7 +26,7 @@ pub struct Picture {
     pixels_per_metre: f32,
     map_size: Vec2,
     body: String,
-    legend_rows: u16,
+    legend: Vec<String>,
 }
 
 impl Picture {
@@ -38,12 +40,22 @@ impl Picture {
             // Wide enough for the title.
             map_size: (size * pixels_per_metre).max(Vec2::new(480.0, 0.0)),
             body: String::new(),
-            legend_rows: 0,
+            legend: Vec::new(),
         }
     }
 
     pub fn pixel(&self, point: Vec3) -> Vec2 {
         MAP_CORNER + (point.xz() - self.world_corner) * self.pixels_per_metre
+    }
+
+    /// Whether the box round some points reaches into the map.
+    pub fn shows(&self, points: impl IntoIterator<Item = Vec3>) -> bool {
+        let pixels = points.into_iter().map(|point| self.pixel(point));
+        let (min, max) = pixels.fold((Vec2::MAX, Vec2::MIN), |(min, max), pixel| {
+            (min.min(pixel), max.max(pixel))
+        });
+        max.cmpge(MAP_CORNER - OVERHANG).all()
+            && min.cmple(MAP_CORNER + self.map_size + OVERHANG).all()
     }
 
     /// Path data for a line through some points.
@@ -64,20 +76,15 @@ impl Picture {
     /// Adds a row to the legend. Its `swatch` is SVG within a square of 14 pixels.
     pub fn explain(&mut self, swatch: impl Display, label: &str) {
         let x = MAP_CORNER.x + self.map_size.x + 36.0;
-        let y = MAP_CORNER.y + f32::from(self.legend_rows) * LEGEND_ROW;
-        self.legend_rows += 1;
-        self.add(format_args!(
+        let y = MAP_CORNER.y + self.legend.len() as f32 * LEGEND_ROW;
+        self.legend.push(format!(
             r#"<g transform="translate({x:.0} {y:.0})">{swatch}<text x="24" y="12">{}</text></g>"#,
             escaped(label)
         ));
     }
 
     pub fn finish(self, title: &str, subtitle: &str) -> String {
-        let bottom = MAP_CORNER.y
-            + self
-                .map_size
-                .y
-                .max(f32::from(self.legend_rows) * LEGEND_ROW);
+        let bottom = MAP_CORNER.y + self.map_size.y.max(self.legend.len() as f32 * LEGEND_ROW);
         let (left, width, height) = (
             MAP_CORNER.x,
             MAP_CORNER.x + self.map_size.x + 36.0 + LEGEND_WIDTH,
@@ -85,6 +92,12 @@ impl Picture {
         );
         let metres = round_length(160.0 / self.pixels_per_metre);
         let (bar, bar_y) = (metres * self.pixels_per_metre, bottom + 32.0);
+        let (corner, size) = (MAP_CORNER - OVERHANG, self.map_size + 2.0 * OVERHANG);
+        let frame = format!(
+            r#"x="{}" y="{}" width="{:.0}" height="{:.0}""#,
+            corner.x, corner.y, size.x, size.y
+        );
+        let legend = self.legend.join("\n");
         let (title, subtitle, body) = (escaped(title), escaped(subtitle), self.body);
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" font-family="system-ui, sans-serif" font-size="13" fill="{INK}" stroke-linejoin="round" stroke-linecap="round">
@@ -92,7 +105,11 @@ impl Picture {
 <rect width="100%" height="100%" fill="{PAPER}"/>
 <text x="{left}" y="44" font-size="24" font-weight="600">{title}</text>
 <text x="{left}" y="68" fill="{FAINT_INK}">{subtitle}</text>
-{body}<path d="M{left} {bar_y:.0}v6h{bar:.1}v-6" fill="none" stroke="{FAINT_INK}"/>
+<clipPath id="map"><rect {frame} rx="6"/></clipPath>
+<g clip-path="url(#map)">
+{body}</g>
+{legend}
+<path d="M{left} {bar_y:.0}v6h{bar:.1}v-6" fill="none" stroke="{FAINT_INK}"/>
 <text x="{:.0}" y="{:.0}" fill="{FAINT_INK}">{metres} m · seen from above, X to the right and Z down</text>
 </svg>
 "#,

@@ -1,0 +1,69 @@
+use serde_json::Value;
+
+use crate::folder::{Folder, YARD};
+
+fn figures(folder: &Folder, arguments: &str) -> Value {
+    serde_json::from_str(&folder.output(&format!("bake {arguments} --json"))).unwrap()
+}
+
+#[test]
+fn the_figures_are_those_of_the_floor_less_the_radius() {
+    let figures = figures(&Folder::new(), "yard.obj --agent-radius 0.5");
+    let expected = 19.0 * 19.0 - 15.0 + 5.0 * 5.0;
+    assert!((figures["area"].as_f64().unwrap() - expected).abs() < 2.0);
+    assert_eq!(figures["islands"], 2);
+    assert!(figures["polygons"].as_u64().unwrap() >= 4);
+    assert_eq!(figures["digest"].as_str().unwrap().len(), 16);
+}
+
+#[test]
+fn any_number_of_threads_saves_the_same_file_which_gives_the_same_figures() {
+    let folder = Folder::new();
+    let baked = figures(&folder, "yard.obj -o one.nav --threads 1");
+    figures(&folder, "yard.obj -o three.nav --threads 3");
+    assert_eq!(folder.read("one.nav"), folder.read("three.nav"));
+    assert_eq!(figures(&folder, "one.nav"), baked);
+}
+
+#[test]
+fn the_summary_and_the_image_name_the_islands() {
+    let folder = Folder::new();
+    let summary = folder.output("bake yard.obj --agent-radius 0.5 --image yard.svg");
+    assert!(summary.contains("and 2 islands\nRadius 0.5 m"), "{summary}");
+    assert!(folder.text("yard.svg").contains("Island of 25 m²"));
+}
+
+#[test]
+fn a_failed_bake_says_what_to_change_and_loses_nothing() {
+    let folder = Folder::new();
+    folder.output("bake yard.obj -o yard.nav");
+    let saved = folder.read("yard.nav");
+    for (flags, code, words) in [
+        ("--agent-radius 11", 1, "lower --agent-radius"),
+        ("--bounds=50,0,50,60,1,60", 1, "widen --bounds"),
+        ("--scale 2000", 1, "past the limit"),
+        ("--image absent/yard.svg", 1, "cannot write"),
+        ("--image ./yard.obj", 1, "different files"),
+        ("--cell-size nan", 2, "finite"),
+    ] {
+        folder.refuses(&format!("bake yard.obj -o yard.nav {flags}"), code, words);
+        assert_eq!(folder.read("yard.nav"), saved);
+    }
+    folder.refuses("bake yard.obj -o yard.obj", 1, "different files");
+    assert_eq!(folder.text("yard.obj"), YARD);
+    assert_eq!(folder.file_count(), 2);
+}
+
+#[test]
+fn a_cut_or_damaged_mesh_is_refused() {
+    let folder = Folder::new();
+    folder.output("bake yard.obj -o yard.nav");
+    let mut bytes = folder.read("yard.nav");
+    let middle = bytes.len() / 2;
+    folder.write("cut.nav", &bytes[..middle]);
+    bytes[middle] ^= 1;
+    folder.write("flipped.nav", bytes);
+    for name in ["cut.nav", "flipped.nav", "absent.nav"] {
+        folder.refuses(&format!("bake {name}"), 1, name);
+    }
+}

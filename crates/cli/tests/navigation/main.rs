@@ -1,0 +1,5 @@
+//! The `bake`, `path` and `query` commands, run as a user runs them.
+
+mod bake;
+mod folder;
+mod path;
