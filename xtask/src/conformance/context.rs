@@ -28,11 +28,11 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(data: PathBuf) -> Result<Self> {
+    pub fn new(data: PathBuf, command: Option<PathBuf>) -> Result<Self> {
         Ok(Self {
             data,
             scratch: TempDir::new().into_diagnostic()?,
-            command: OnceCell::new(),
+            command: command.map_or_else(OnceCell::new, |path| Ok(path).into()),
         })
     }
 
@@ -46,7 +46,7 @@ impl Context {
         self.scratch.path().join(file).display().to_string()
     }
 
-    /// The standard output of the release `skirmish` command, which is built on first use.
+    /// The standard output of the `skirmish` command. Unless one was given, it is built on first use.
     pub fn skirmish(&self, arguments: &[&str], flags: &[&str]) -> Result<String> {
         let program = self
             .command

@@ -44,10 +44,13 @@ pub struct Args {
     /// The folder of outside levels and reference answers
     #[arg(long, value_name = "FOLDER")]
     data: Option<PathBuf>,
+    /// A `skirmish` command to check [default: a release build, made now]
+    #[arg(long, value_name = "FILE")]
+    command: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let context = Context::new(data_folder(args.data.as_deref())?)?;
+    let context = Context::new(data_folder(args.data.as_deref())?, args.command.clone())?;
     let mut table = Table::default();
     for (name, rows) in PARTS {
         if args.parts.is_empty() || args.parts.iter().any(|part| part == name) {

@@ -5,6 +5,7 @@ mod check;
 mod crowd;
 mod new;
 mod path;
+mod query;
 mod run;
 
 use miette::Result;
@@ -23,6 +24,8 @@ pub enum Command {
     Crowd(crowd::Args),
     /// Finds the path between each pair of points, and prints its status and length
     Path(path::Args),
+    /// Previews an environment query: what each item scored, or which test rejected it
+    Query(query::Args),
 }
 
 impl Command {
@@ -34,6 +37,7 @@ impl Command {
             Self::Bake(args) => bake::run(args),
             Self::Crowd(args) => crowd::run(args),
             Self::Path(args) => path::run(args),
+            Self::Query(args) => query::run(args),
         }
     }
 }

@@ -1,12 +1,14 @@
 //! SVG pictures of a level seen from above, with a title, a legend and a scale.
 
 mod mesh;
+mod query;
 
 use std::fmt::{Display, Write};
 
 use skirmish::glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use mesh::{draw_areas_and_links, draw_ground, island_colours};
+pub use query::{Marker, of_query};
 
 pub const PAPER: &str = "#12161d";
 pub const INK: &str = "#e8ecf2";

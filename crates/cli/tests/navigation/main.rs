@@ -3,3 +3,4 @@
 mod bake;
 mod folder;
 mod path;
+mod query;

@@ -1,0 +1,84 @@
+//! `skirmish query`: one environment query, with what became of every item.
+
+mod asking;
+
+use std::path::PathBuf;
+
+use miette::{IntoDiagnostic, Result, bail};
+use skirmish::ActorId;
+use skirmish::eqs::{Fate, Outcome, Status};
+
+use self::asking::{Asking, AskingFlags, place};
+use crate::flags::{self, TICK_RATE};
+use crate::image::{self, Marker};
+use crate::output_file::OutputFile;
+use crate::scenario::ScenarioFlags;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scenario's file or folder, or the name of a built-in
+    #[arg(value_name = "SCENARIO")]
+    scenario: PathBuf,
+    /// The query, as the scenario's files name it
+    #[arg(value_name = "NAME")]
+    name: String,
+    #[command(flatten)]
+    asking: AskingFlags,
+    /// Plays this long first, so that actors have moved, perceived and claimed spots
+    #[arg(long = "seconds", value_name = "SECONDS", default_value = "0", value_parser = flags::ticks)]
+    ticks: u32,
+    /// Draws the items on the level, coloured by score
+    #[arg(long, value_name = "FILE.svg")]
+    image: Option<PathBuf>,
+    #[command(flatten)]
+    flags: ScenarioFlags,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let image = OutputFile::create_if(args.image.as_deref())?;
+    let mut run = args.flags.start(&args.scenario)?;
+    let query = run.sim.definitions().query(&args.name);
+    let query = query.into_diagnostic()?.clone();
+    for _ in 0..args.ticks {
+        run.step(1.0 / TICK_RATE as f32, &()).into_diagnostic()?;
+    }
+    let asking = Asking::new(&run.sim, &query, &args.asking)?;
+    let outcome = run.sim.run_query(&args.name, &asking.request, &());
+    let outcome = outcome.into_diagnostic()?;
+    if let Status::Error(error) = &outcome.status {
+        bail!("{error}");
+    }
+    let verdict = verdict(&outcome);
+    if let Some(image) = image {
+        let markers: Vec<Marker> = asking.markers().collect();
+        let picture = image::of_query(asking.querier.mesh(), &outcome, &markers);
+        image.finish_with(picture.finish(&args.name, &verdict))?;
+    }
+    terminal::print(|out| {
+        writeln!(out, "{asking}")?;
+        if let Some(report) = outcome.report {
+            writeln!(out, "{}", report.map_actors(ActorId::number))?;
+        }
+        writeln!(out, "{verdict}")?;
+        (args.image.iter()).try_for_each(|path| writeln!(out, "Wrote {}", path.display()))
+    })
+}
+
+fn verdict(outcome: &Outcome<ActorId>) -> String {
+    let last_tried = (outcome.report.as_ref()).and_then(|report| report.options.last());
+    let (Some(picked), Some(number), Some(option)) = (outcome.picked, outcome.option, last_tried)
+    else {
+        return "No item passed".to_owned();
+    };
+    let passed = (option.items.iter()).filter(|item| matches!(item.fate, Fate::Scored(_)));
+    format!(
+        "Picked item {} of option {} at {}, with a score of {:.3}; {} of {} passed",
+        picked.index,
+        number + 1,
+        place(picked.position),
+        picked.score,
+        passed.count(),
+        option.items.len(),
+    )
+}
