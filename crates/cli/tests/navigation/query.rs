@@ -107,3 +107,10 @@ fn a_wrong_name_or_value_is_named_and_no_image_is_written() {
     }
     assert_eq!(folder.file_count(), 2);
 }
+
+#[test]
+fn a_misspelt_parameter_in_the_file_is_refused_with_its_line() {
+    let folder = folder();
+    folder.write("yard.ron", SCENARIO.replace("Param(", "Parm("));
+    folder.refuses("query yard.ron Cover", 1, "yard.ron:9:");
+}

@@ -62,7 +62,7 @@ impl Span {
 
     /// A mistake that points at the first line of this span.
     pub fn mistake(&self, cause: impl fmt::Display) -> Mistake {
-        let first_line = self.text().lines().next().unwrap_or_default();
+        let first_line = self.text().lines().next().unwrap_or(self.text());
         Mistake::new(&self.source, self.of(first_line.trim_end()).bytes, cause)
     }
 
