@@ -148,7 +148,7 @@ pub fn draw_areas_and_links(picture: &mut Picture, mesh: &NavMesh) {
             (true, true) => ("Links", LINK),
         };
         *counts.entry((label, colour)).or_default() += 1;
-        draw_link(picture, &status, colour);
+        draw_link(picture, status, colour);
     }
     for ((label, colour), count) in counts {
         picture.explain(
