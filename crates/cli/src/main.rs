@@ -10,6 +10,7 @@ mod image;
 mod input_file;
 mod level;
 mod output_file;
+mod replay;
 mod scenario;
 mod table;
 mod terminal;

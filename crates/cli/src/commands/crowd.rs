@@ -8,9 +8,11 @@ use skirmish::adapters::crowd_navmesh::NavSurface;
 use skirmish::crowd::{AgentSettings, Avoidance, Crowd, CrowdError, EventKind, Quality, Status};
 use skirmish::glam::{Vec2Swizzles, Vec3, Vec3Swizzles};
 use skirmish::navmesh::{BakeSettings, NavMesh};
+use skirmish_replay::{Terrain, Walkable};
 
 use crate::flags::{self, TICK_RATE};
-use crate::level::LevelArgs;
+use crate::level::{LevelArgs, LevelFile};
+use crate::replay::{Replay, ReplayFlags};
 use crate::table::{self, Row};
 use crate::terminal;
 use crate::trace::Trace;
@@ -39,6 +41,8 @@ pub struct Args {
     /// Writes every agent's pose on every tick, as CSV
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    #[command(flatten)]
+    replay: ReplayFlags,
     /// Prints the summary as JSON
     #[arg(long)]
     json: bool,
@@ -96,23 +100,38 @@ pub fn run(args: Args) -> Result<()> {
     );
     let (mut crowd, radii) = muster(&args, &rows)?;
     let mut trace = args.trace.as_deref().map(Trace::create).transpose()?;
+    let mut replay = args.replay.start(&args.agents)?;
     let load = |&radius: &f32| args.level.load_for(radius, height_for(&args, radius));
     let meshes: Vec<NavMesh> = radii.iter().map(load).collect::<Result<_>>()?;
     let surface = NavSurface::new(&meshes, &[]);
+    if let Some(replay) = &mut replay {
+        replay
+            .recorder
+            .set_terrain(&terrain(&args.level, &meshes, &radii)?);
+    }
     let (mut yaws, mut arrivals) = (vec![0.0; rows.len()], vec![None; rows.len()]);
     for tick in 0..=args.ticks {
+        let dt = if tick > 0 {
+            1.0 / TICK_RATE as f32
+        } else {
+            0.0
+        };
         if tick > 0 {
-            for event in crowd.step(&surface, 1.0 / TICK_RATE as f32) {
+            for event in crowd.step(&surface, dt) {
                 if matches!(event.kind, EventKind::Arrived | EventKind::Gathered) {
                     arrivals[event.agent.index()].get_or_insert(tick);
                 }
             }
+        }
+        if let Some(replay) = &mut replay {
+            replay.recorder.record_crowd(&crowd, dt);
         }
         if let Some(trace) = &mut trace {
             record(trace, tick, &crowd, &mut yaws)?;
         }
     }
     trace.map(Trace::finish).transpose()?;
+    replay.map(Replay::finish).transpose()?;
     warn_of_strays(&args.agents, &rows, &crowd);
     let summary = summarise(&crowd, args.ticks, &arrivals);
     if args.json {
@@ -120,6 +139,24 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         print(&summary)
     }
+}
+
+/// The level, with a navmesh for each radius.
+fn terrain(level: &LevelArgs, meshes: &[NavMesh], radii: &[f32]) -> Result<Terrain> {
+    let mut terrain = Terrain::default();
+    if !level.is_ready_made()
+        && let LevelFile::Triangles(mesh) = LevelFile::open(&level.level, &level.flags)?
+    {
+        terrain.triangles.extend(mesh.triangle_positions());
+    }
+    for (mesh, radius) in meshes.iter().zip(radii) {
+        let mut walkable = Walkable::from(mesh);
+        if meshes.len() > 1 {
+            walkable.name = format!("radius {radius:.1} m");
+        }
+        terrain.meshes.push(walkable);
+    }
+    Ok(terrain)
 }
 
 fn height_for(args: &Args, radius: f32) -> f32 {
@@ -134,11 +171,6 @@ fn height_for(args: &Args, radius: f32) -> f32 {
 
 /// The crowd, with an agent for each row in order, and the radius of each mesh that it needs.
 fn muster(args: &Args, rows: &[Row<8>]) -> Result<(Crowd, Vec<f32>)> {
-    let is_nav = args
-        .level
-        .level
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("nav"));
     let (mut crowd, mut radii) = (Crowd::default(), Vec::new());
     for row in rows {
         let [x, y, z, goal_x, goal_y, goal_z, radius, speed] = row.values;
@@ -153,7 +185,7 @@ fn muster(args: &Args, rows: &[Row<8>]) -> Result<(Crowd, Vec<f32>)> {
         // The slack keeps a radius that is already a multiple from being rounded up.
         let rounded = (radius / RADIUS_STEP - 1.0e-3).ceil() * RADIUS_STEP;
         let mesh_radius = args.level.flags.for_agent(rounded, height).agent_radius;
-        let shares = |&known: &f32| is_nav || args.level.flags.prebuilt || known == mesh_radius;
+        let shares = |&known: &f32| args.level.is_ready_made() || known == mesh_radius;
         let mesh = radii.iter().position(shares).unwrap_or_else(|| {
             radii.push(mesh_radius);
             radii.len() - 1

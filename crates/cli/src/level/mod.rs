@@ -28,6 +28,12 @@ pub struct LevelArgs {
 }
 
 impl LevelArgs {
+    /// Whether the file already is a navmesh, which agents of every size share.
+    pub fn is_ready_made(&self) -> bool {
+        let extension = self.level.extension().unwrap_or_default();
+        self.flags.prebuilt || extension.eq_ignore_ascii_case("nav")
+    }
+
     pub fn load(&self) -> Result<NavMesh> {
         let usual = BakeSettings::default();
         self.load_for(usual.agent_radius, usual.agent_height)

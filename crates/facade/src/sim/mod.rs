@@ -1,6 +1,7 @@
 //! [`Sim`]: the stores, the definitions, and the calls by which a game drives them.
 
 mod actors;
+mod combat_view;
 mod controllers;
 mod error;
 mod inspect;

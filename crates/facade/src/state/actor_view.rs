@@ -15,7 +15,7 @@ use crate::perception::Team;
 /// One actor, as it is now.
 #[derive(Clone, Copy)]
 pub struct ActorView<'a> {
-    world: World<'a>,
+    pub(crate) world: World<'a>,
     id: ActorId,
     pub(crate) actor: &'a Actor,
 }

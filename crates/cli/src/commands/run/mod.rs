@@ -13,6 +13,7 @@ use skirmish::{Event, EventKind, Sim, World};
 use self::account::Account;
 use crate::flags::{self, TICK_RATE};
 use crate::output_file::OutputFile;
+use crate::replay::{Replay, ReplayFlags};
 use crate::scenario::ScenarioFlags;
 use crate::trace::Trace;
 use crate::{input_file, terminal};
@@ -35,6 +36,8 @@ pub struct Args {
     /// Writes every living actor's pose on every tick, as CSV
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    #[command(flatten)]
+    replay: ReplayFlags,
     /// Stores the final state
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -67,11 +70,13 @@ pub fn run(args: Args) -> Result<()> {
     let mut events = OutputFile::create_if(args.events.as_deref())?;
     let mut trace = args.trace.as_deref().map(Trace::create).transpose()?;
     let save = OutputFile::create_if(args.save.as_deref())?;
+    let mut replay = args.replay.start(&args.scenario)?;
     let mut run = args.flags.start(&args.scenario)?;
     match &args.resume {
         Some(path) => resume(&mut run.sim, path, args.ticks)?,
         None => record(&mut trace, run.sim.world())?,
     }
+    film(&mut replay, &mut run.sim, &[]);
     let mut account = (!args.json).then(|| Account::new(run.sim.world()));
     let (mut times, mut warnings) = (Vec::new(), BTreeSet::new());
     while run.sim.world().tick() < args.ticks.into() {
@@ -79,6 +84,7 @@ pub fn run(args: Args) -> Result<()> {
         let report = run.step(1.0 / TICK_RATE as f32, &()).into_diagnostic()?;
         times.push(start.elapsed());
         record(&mut trace, run.sim.world())?;
+        film(&mut replay, &mut run.sim, &report.events);
         warn(&report.events, &mut warnings);
         if let Some(file) = &mut events {
             file.write(|out| event_log::write(out, &report.events))?;
@@ -92,6 +98,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     events.map(OutputFile::finish).transpose()?;
     trace.map(Trace::finish).transpose()?;
+    replay.map(Replay::finish).transpose()?;
     let summary = summarise(&run.sim, times)?;
     match account {
         Some(account) => terminal::print(|out| account.write(out, run.sim.world(), &summary)),
@@ -124,6 +131,13 @@ fn record(trace: &mut Option<Trace>, world: World<'_>) -> Result<()> {
     living.try_for_each(|actor| {
         trace.row(world.tick(), actor.id(), actor.position(), actor.pose().yaw)
     })
+}
+
+fn film(replay: &mut Option<Replay>, sim: &mut Sim, events: &[Event]) {
+    if let Some(Replay { recorder, .. }) = replay {
+        recorder.record(sim, events);
+        recorder.watch_queries(sim);
+    }
 }
 
 /// Shows each different warning once.

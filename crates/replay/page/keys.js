@@ -1,0 +1,95 @@
+import { find, make } from "#dom";
+import { SPEEDS } from "#player";
+
+/** @typedef {[shown: string, meaning: string, keys: string[], act: (which: number, isShifted: boolean) => void]} Shortcut */
+
+/**
+ * @param {import("#app").App} app
+ * @returns {Shortcut[]}
+ */
+function shortcuts(app) {
+  const { player, choices, events, stage } = app;
+  /** @param {string} id */
+  const press = (id) => () => find(id, HTMLElement).click();
+  /** The first key of a pair goes back, and the second on. @param {number} which */
+  const sign = (which) => 2 * which - 1;
+  return [
+    ["Space", "Play or pause", [" "], press("play")],
+    [
+      "Left, Right",
+      "Step a frame; with Shift, a second",
+      ["ArrowLeft", "ArrowRight"],
+      (which, isShifted) =>
+        isShifted ? player.skip(1000 * sign(which)) : player.step(sign(which)),
+    ],
+    [
+      "Home, End",
+      "Go to the start or the end",
+      ["Home", "End"],
+      (which) => app.pauseAt(which * player.last),
+    ],
+    [
+      "-, +",
+      "Slower or faster",
+      ["-", "+", "="],
+      (which) =>
+        (player.speed = SPEEDS[SPEEDS.indexOf(player.speed) + (which ? 1 : -1)] ?? player.speed),
+    ],
+    [
+      "P, N",
+      "Previous or next event of the list",
+      ["p", "n"],
+      (which) => {
+        const note = which
+          ? events.notes.find(({ frame }) => frame > player.frame)
+          : events.notes.findLast(({ frame }) => frame < player.frame);
+        if (note) app.pauseAt(note.frame);
+      },
+    ],
+    [
+      "[, ]",
+      "Previous or next agent",
+      ["[", "]"],
+      (which) => {
+        const ids = [...app.snapshot.agents.keys()].sort((one, other) => one - other);
+        choices.agent =
+          ids.at((ids.indexOf(choices.agent ?? -1) + sign(which)) % ids.length) ?? null;
+      },
+    ],
+    ["Escape", "Choose nobody", ["Escape"], () => (choices.agent = null)],
+    ["F", "Follow the chosen agent", ["f"], press("follow")],
+    [
+      "X, Z",
+      "Zoom out or in",
+      ["x", "z"],
+      (which) => stage.camera.setScale(stage.camera.scale * 1.25 ** sign(which)),
+    ],
+    ["0", "Show everything", ["0"], press("fit")],
+    [
+      "1 to 9",
+      "An overlay: of the chosen agent, of everyone, hidden",
+      [..."123456789"],
+      (which) => find("overlays", HTMLElement).querySelectorAll("button")[which]?.click(),
+    ],
+    ["?", "This list", ["?"], press("help")],
+  ];
+}
+
+/** @param {import("#app").App} app */
+export function connectKeys(app) {
+  const all = shortcuts(app);
+  find("keys", HTMLElement).append(
+    ...all.flatMap(([shown, meaning]) => [make("dt", "", shown), make("dd", "", meaning)]),
+  );
+  document.onkeydown = (event) => {
+    const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "range";
+    const closesHelp = event.key === "Escape" && find("keys", HTMLElement).matches(":popover-open");
+    if (isTyping || closesHelp || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    for (const [, , keys, act] of all.filter((shortcut) => shortcut[2].includes(key))) {
+      event.preventDefault();
+      act(keys.indexOf(key), event.shiftKey);
+      app.refresh();
+    }
+  };
+}

@@ -1,0 +1,50 @@
+import { App } from "#app";
+import { connectControls } from "#controls";
+import { find, write } from "#dom";
+import { connectKeys } from "#keys";
+import { Recording } from "#recording";
+
+/**
+ * Opens at a moment that the address names, as in `fight.html#frame=300&agent=2&zoom=2`.
+ * @param {App} app
+ */
+function followAddress(app) {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  const [frame, agent, zoom] = ["frame", "agent", "zoom"].map((name) =>
+    parseFloat(wanted.get(name) ?? ""),
+  );
+  if (agent >= 0) app.choices.agent = agent;
+  if (zoom > 0) {
+    app.stage.fit(app.snapshot.agents.values());
+    app.stage.camera.setScale(app.stage.camera.scale * zoom);
+    app.choices.isFollowing = true;
+  }
+  app.pauseAt(frame >= 0 ? frame - app.recording.header.dropped : app.player.frame);
+}
+
+async function start() {
+  const source = find("recording", HTMLScriptElement);
+  const recording = await Recording.open(JSON.parse(source.text));
+  source.remove();
+  write("title", recording.header.title);
+  document.title = `${recording.header.title} \u00b7 Skirmish`;
+  if (!recording.times.length) return write("notice", "Nothing was recorded.");
+  const [first, last] = await Promise.all(
+    [0, recording.times.length - 1].map((frame) => recording.read(frame)),
+  );
+  const app = new App(recording, first);
+  // Where there is a hero, it is agent 0, and the brains of interest are the others.
+  const ids = [...first.agents.keys()];
+  app.choices.agent = ids.at(recording.header.trees.length > 1 ? -1 : 0) ?? null;
+  connectControls(app);
+  connectKeys(app);
+  app.stage.fit([...first.agents.values(), ...last.agents.values()]);
+  followAddress(app);
+  window.onhashchange = () => followAddress(app);
+  find("notice", HTMLElement).hidden = true;
+}
+
+start().catch((error) => {
+  write("notice", `This recording cannot be read: ${error}`);
+  throw error;
+});

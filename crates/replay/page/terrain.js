@@ -1,0 +1,103 @@
+import { blank } from "#dom";
+import { findFloors, reaches } from "#floors";
+import { Level } from "#level";
+import { NavMesh } from "#navmesh";
+import { heights } from "#paths";
+
+/** The lower canvas, which is drawn again only when it would look different. */
+export class Terrain {
+  #canvas;
+  #pieces;
+  /** @type {{key: string, level: Level} | undefined} */ #level;
+  /** @type {{key: string, mesh: NavMesh} | undefined} */ #mesh;
+  #drawn = "";
+  #base;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Piece[]} pieces
+   */
+  constructor(canvas, pieces) {
+    this.#canvas = canvas;
+    this.#pieces = pieces;
+    const polygons = this.#items(0, "polygons", 0);
+    this.floors = findFloors(polygons);
+    const ground = polygons.length ? polygons : this.#items(0, "triangles", 0);
+    this.#base = ground.reduce((lowest, item) => Math.min(lowest, heights(item)[0]), Infinity);
+  }
+
+  /** The x and z of every corner. */
+  *corners() {
+    for (const [, , [, , items]] of this.#pieces) {
+      for (const item of items) {
+        for (let at = 1; at < item.length; at += 3) yield [item[at], item[at + 2]];
+      }
+    }
+  }
+
+  /**
+   * @param {number} frame
+   * @param {PieceKind} kind
+   * @param {number} mesh
+   */
+  #items(frame, kind, mesh) {
+    const present = this.#pieces.filter(
+      ([from, until]) => from <= frame && frame < (until ?? Infinity),
+    );
+    return present.flatMap(([, , content]) =>
+      content[0] === kind && content[1] === mesh ? content[2] : [],
+    );
+  }
+
+  /**
+   * The latest frame up to this one at which a piece came or went.
+   * @param {number} frame
+   * @param {(kind: PieceKind) => boolean} counts
+   */
+  #changed(frame, counts) {
+    let latest = 0;
+    for (const [from, until, [kind]] of this.#pieces) {
+      for (const change of counts(kind) ? [from, until ?? 0] : []) {
+        if (change <= frame) latest = Math.max(latest, change);
+      }
+    }
+    return latest;
+  }
+
+  /**
+   * @param {import("#camera").Camera} camera
+   * @param {number} frame
+   * @param {Choices} choices
+   */
+  draw(camera, frame, { floor, mesh }) {
+    const levelKey = `${floor.name} ${this.#changed(frame, (kind) => kind === "triangles")}`;
+    if (this.#level?.key !== levelKey) {
+      this.#level = {
+        key: levelKey,
+        level: new Level(this.#items(frame, "triangles", 0), floor, this.#base),
+      };
+    }
+    const meshKey = `${floor.name} ${mesh} ${this.#changed(frame, (kind) => kind !== "triangles")}`;
+    if (this.#mesh?.key !== meshKey) {
+      /** @param {PieceKind} kind */
+      const items = (kind) =>
+        this.#items(frame, kind, kind === "obstacles" ? 0 : mesh).filter((item) => {
+          const [low, high] = heights(item);
+          return reaches(floor, low, high);
+        });
+      this.#mesh = { key: meshKey, mesh: new NavMesh(items) };
+    }
+    const drawn = [
+      levelKey,
+      meshKey,
+      devicePixelRatio,
+      camera.scale,
+      ...Object.values(camera.visible()),
+    ].join();
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    const pen = camera.apply(blank(this.#canvas));
+    this.#level.level.draw(pen);
+    this.#mesh.mesh.draw(pen);
+  }
+}

@@ -1,0 +1,66 @@
+import { blank, find, seconds, write } from "#dom";
+import { KIND_COLORS } from "#palette";
+
+/** The kinds of event that get markers, from the top. */
+const LANES = ["died", "hit", "aborted"];
+
+/** The clock, the scrubber and its markers. */
+export class Timeline {
+  #canvas = find("markers", HTMLCanvasElement);
+  scrubber = find("scrubber", HTMLInputElement);
+  #recording;
+  #marked;
+  #drawn = "";
+
+  /** @param {import("#recording").Recording} recording */
+  constructor(recording) {
+    this.#recording = recording;
+    this.#marked = recording.notes.filter((note) => LANES.includes(note.kind));
+    this.scrubber.max = String(recording.times.length - 1);
+    find("legend", HTMLElement).hidden = !this.#marked.length;
+  }
+
+  /**
+   * @param {number} frame
+   * @param {import("#player").Player} player
+   * @param {number | null} chosen
+   */
+  show(frame, player, chosen) {
+    write("time", `${seconds(this.#recording.times[frame])} s`);
+    write("frame", `frame ${frame + this.#recording.header.dropped}`);
+    find("play", HTMLElement).ariaPressed = String(player.isPlaying);
+    find("speed", HTMLSelectElement).value = String(player.speed);
+    this.scrubber.value = String(player.frame);
+    this.scrubber.style.setProperty("--done", `${(100 * player.frame) / (player.last || 1)}%`);
+    this.#drawMarkers(chosen, player.last || 1);
+  }
+
+  /**
+   * The chosen agent's markers are bright, and the others dim.
+   * @param {number | null} chosen
+   * @param {number} last
+   */
+  #drawMarkers(chosen, last) {
+    const { clientWidth, clientHeight } = this.#canvas;
+    if (this.#drawn === `${chosen} ${clientWidth}`) return;
+    this.#drawn = `${chosen} ${clientWidth}`;
+    const context = blank(this.#canvas);
+    const height = (clientHeight - 4) / LANES.length;
+    LANES.forEach((kind, lane) => {
+      /** Whether each column of pixels that has a marker has a bright one. @type {Map<number, boolean>} */
+      const columns = new Map();
+      for (const note of this.#marked.filter((marked) => marked.kind === kind)) {
+        const x = Math.round((note.frame / last) * (clientWidth - 3));
+        columns.set(
+          x,
+          columns.get(x) || chosen === null || note.actor === chosen || note.target === chosen,
+        );
+      }
+      context.fillStyle = KIND_COLORS.get(kind) ?? "";
+      for (const [x, isBright] of columns) {
+        context.globalAlpha = isBright ? 1 : columns.size > clientWidth / 4 ? 0.12 : 0.4;
+        context.fillRect(x, 3 + lane * height, kind === "died" ? 3 : 2, height - 2);
+      }
+    });
+  }
+}

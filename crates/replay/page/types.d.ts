@@ -1,0 +1,150 @@
+// What `src/store` writes, and what the page makes of it. Lengths are in centimetres.
+
+/** The text of `#recording`. Each string is deflated and in base64. */
+interface Packed {
+  header: string;
+  terrain: string;
+  frames: string[];
+  notes: string[];
+}
+
+interface Header {
+  title: string;
+  /** How many frames came before the first that was kept. */
+  dropped: number;
+  /** For each chunk, the time of each frame in milliseconds. */
+  times: number[][];
+  overlays: [name: string, color: number, isUsed: boolean][];
+  scoreColors: number[];
+  meshes: string[];
+  /** The name of each type of ground that has one. */
+  areas: Record<number, string>;
+  trees: TreeNode[][];
+}
+
+type TreeNode = [
+  parent: number | null,
+  name: string | null,
+  description: string,
+  decorators: string[],
+  services: string[],
+];
+
+/** The frames of a chunk at which a value changed. */
+type Changes<Value> = [frame: number, value: Value][];
+
+type Shape = "lines" | "route" | "arrow" | "circle" | "cone" | "blade" | "scores";
+type Mark = [overlay: number, shape: Shape, color: number, attached: number, numbers: number[]];
+type Look = [name: string, team: number, radius: number, tree: number | null];
+type Thought = [label: string, active: number[]];
+type Abort = [time: number, node: string, decorator: string];
+type Table = [title: string, rows: [name: string, value: string][]];
+
+/** One body over a run of frames. The columns are x, y, z, yaw, health and action, as differences. */
+type Track = [
+  id: number,
+  first: number,
+  columns: number[][],
+  looks: Changes<Look>,
+  thoughts: Changes<Thought>,
+  aborts: Changes<Abort | null>,
+  marks: Changes<Mark[]>,
+];
+
+/** The ages are those of the track's last frames. A key starts with `table` or `marks`. */
+type TrackDetail = [
+  ages: number[],
+  parts: [key: string, changes: Changes<Table | Mark[] | null>][],
+];
+
+type StoredNote = [
+  frame: number,
+  actor: number,
+  kind: string,
+  text: string,
+  target: number | null,
+  tenthsOfDamage: number | null,
+];
+
+type PieceKind = "triangles" | "obstacles" | "polygons" | "walls" | "links";
+/** Each item is a tag and then its corners. */
+type Piece = [
+  from: number,
+  until: number | null,
+  content: [kind: PieceKind, mesh: number, items: number[][]],
+];
+
+interface Note {
+  frame: number;
+  actor: number;
+  kind: string;
+  text: string;
+  target: number | null;
+  damage: number | null;
+}
+
+interface Detail {
+  age: number;
+  tables: Table[];
+  marks: Mark[];
+}
+
+interface Agent {
+  id: number;
+  name: string;
+  team: number;
+  radius: number;
+  x: number;
+  y: number;
+  z: number;
+  /** Where it faces, as an angle of the canvas. */
+  angle: number;
+  /** A percentage, or -1. */
+  health: number;
+  action: number;
+  label: string;
+  tree: number | null;
+  active: number[];
+  abort: Abort | null;
+  marks: Mark[];
+  detail(): Detail | null;
+}
+
+interface Snapshot {
+  frame: number;
+  agents: Map<number, Agent>;
+  marks: Mark[];
+}
+
+/** The heights from `low` up to `high`. */
+interface Floor {
+  name: string;
+  low: number;
+  high: number;
+}
+
+interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Whose marks of an overlay are shown. */
+type Scope = "off" | "chosen" | "all";
+
+/** What the user has picked. */
+interface Choices {
+  agent: number | null;
+  isFollowing: boolean;
+  floor: Floor;
+  /** The index of a navmesh, or -1. */
+  mesh: number;
+  scopes: Scope[];
+}
+
+/** A canvas with the world's transform, and the length of a pixel on it. */
+interface Pen {
+  context: CanvasRenderingContext2D;
+  pixel: number;
+}

@@ -1,0 +1,102 @@
+//! The ground that the bodies stand on.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::mark::{Color, Line, join};
+
+const POLYGON: Color = Color([0x2c, 0x5a, 0x6e]);
+const COSTLY: Color = Color([0xc0, 0x8a, 0x4a]);
+const WALL: Color = Color([0x58, 0xb6, 0xd0]);
+const LINK: Color = Color([0x6e, 0xe7, 0xa0]);
+const SHUT: Color = Color([0xff, 0x6b, 0x6b]);
+
+/// Everything that is drawn under the bodies.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Terrain {
+    /// The level, anticlockwise seen from outside.
+    pub triangles: Vec<[Vec3; 3]>,
+    /// The navmeshes. The page shows one at a time.
+    pub meshes: Vec<Walkable>,
+    /// What has been put in the way.
+    pub obstacles: Vec<Obstacle>,
+    /// What the page calls each type of ground.
+    pub area_names: BTreeMap<u8, String>,
+}
+
+impl Terrain {
+    /// Hands the navmeshes, links and obstacles to `line`. The level is the engine's to draw.
+    pub fn draw(&self, mut line: impl FnMut(Line)) {
+        let line = &mut line;
+        let closed = |corners: &[Vec3]| [corners, &corners[..corners.len().min(1)]].concat();
+        for mesh in &self.meshes {
+            for (area, corners) in &mesh.polygons {
+                let color = if *area == 0 { POLYGON } else { COSTLY };
+                join(closed(corners), color, line);
+            }
+            for wall in &mesh.walls {
+                join(*wall, WALL, line);
+            }
+            for link in &mesh.links {
+                join(link.ends, if link.is_open { LINK } else { SHUT }, line);
+            }
+        }
+        for obstacle in &self.obstacles {
+            join(closed(&obstacle.outline), SHUT, line);
+        }
+    }
+}
+
+/// One navmesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Walkable {
+    /// What the page calls it.
+    pub name: String,
+    /// Each polygon's type of ground, 0 being plain, and its corners.
+    pub polygons: Vec<(u8, Vec<Vec3>)>,
+    /// The edges with nothing beyond them.
+    pub walls: Vec<[Vec3; 2]>,
+    /// Its jumps, ladders and doors.
+    pub links: Vec<Link>,
+}
+
+/// A way between two points of a navmesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Link {
+    /// Where it is entered and left.
+    pub ends: [Vec3; 2],
+    /// Whether it also leads back.
+    pub is_two_way: bool,
+    /// Whether paths may use it.
+    pub is_open: bool,
+}
+
+impl Link {
+    /// An open link in one direction.
+    pub fn new(start: Vec3, end: Vec3) -> Self {
+        Self {
+            ends: [start, end],
+            is_two_way: false,
+            is_open: true,
+        }
+    }
+}
+
+/// Something that has been put in the way.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// The corners of its base.
+    pub outline: Vec<Vec3>,
+}
+
+impl Obstacle {
+    /// An obstacle from the corners of its base.
+    pub fn new(outline: Vec<Vec3>) -> Self {
+        Self { outline }
+    }
+}

@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "crowd")]
+mod crowd;
+mod frame;
+#[cfg(feature = "navmesh")]
+mod navmesh;
+mod page;
+mod recorder;
+#[cfg(feature = "sim")]
+mod sim;
+mod store;
+
+#[cfg(feature = "crowd")]
+pub use crowd::draw_agent;
+pub use frame::{
+    Abort, Action, Body, Brain, Color, Cone, Detail, Frame, Line, Link, Mark, Note, Obstacle,
+    Overlay, Overlays, Section, Shape, Terrain, Tree, TreeNode, Walkable,
+};
+pub use glam;
+pub use recorder::{Recorder, Settings};
+#[cfg(feature = "sim")]
+pub use sim::{draw_actor, draw_sim};

@@ -1,0 +1,80 @@
+//! Navmeshes and levels as terrain.
+
+use glam::{Vec2, Vec3};
+use skirmish_navmesh::{Level, NavMesh, Shape};
+
+use crate::{Link, Obstacle, Terrain, Walkable};
+
+/// A round obstacle is drawn with this many corners.
+const ROUND_CORNERS: usize = 24;
+
+impl From<&NavMesh> for Walkable {
+    fn from(mesh: &NavMesh) -> Self {
+        let polygons = mesh.polygons();
+        let links = mesh.links().map(|status| Link {
+            ends: [status.link.start, status.link.end],
+            is_two_way: status.link.two_way,
+            is_open: status.link.enabled && status.is_attached(),
+        });
+        Self {
+            name: String::new(),
+            polygons: polygons
+                .map(|polygon| (polygon.area().0, polygon.corners().collect()))
+                .collect(),
+            walls: mesh.walls().map(|wall| [wall.start, wall.end]).collect(),
+            links: links.collect(),
+        }
+    }
+}
+
+impl From<&NavMesh> for Terrain {
+    fn from(mesh: &NavMesh) -> Self {
+        Self {
+            meshes: vec![mesh.into()],
+            obstacles: mesh.obstacles().map(|(_, shape)| shape.into()).collect(),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<&Shape> for Obstacle {
+    fn from(shape: &Shape) -> Self {
+        let lift = |point: Vec2| Vec3::new(point.x, 0.0, point.y);
+        Self::new(match *shape {
+            Shape::Box {
+                centre,
+                half_extents: half,
+                yaw_degrees,
+            } => {
+                let signs = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)];
+                let corner =
+                    |(x, z)| (half * Vec3::new(x, -1.0, z)).rotate_y(yaw_degrees.to_radians());
+                signs.map(|sign| centre + corner(sign)).into()
+            }
+            Shape::Cylinder { base, radius, .. } => {
+                let step = std::f32::consts::TAU / ROUND_CORNERS as f32;
+                let corner = |index| base + lift(Vec2::from_angle(index as f32 * step)) * radius;
+                (0..ROUND_CORNERS).map(corner).collect()
+            }
+            Shape::Prism {
+                ref points, bottom, ..
+            } => points
+                .iter()
+                .map(|point| lift(*point).with_y(bottom))
+                .collect(),
+            _ => Vec::new(),
+        })
+    }
+}
+
+impl Terrain {
+    /// Adds a level's triangles, but for those with a bad index.
+    pub fn with_level(mut self, level: &Level) -> Self {
+        self.triangles
+            .extend(level.triangles().iter().filter_map(|indices| {
+                let [a, b, c] = indices.map(|index| level.vertices().get(index as usize).copied());
+                Some([a?, b?, c?])
+            }));
+        self
+    }
+}

@@ -1,0 +1,134 @@
+//! An actor's overlays. The page and the line callback both get them from here.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+use skirmish::eqs::Fate;
+use skirmish::perception::Sense;
+use skirmish::{ActorView, Channels, ExplainedQuery, Game, Probe, Projectile, Sim, World};
+
+use crate::{Color, Cone, Mark, Overlay, Overlays, Shape};
+
+/// Radians between the rays that find where walls cut a cone short.
+const RAY_SPACING: f32 = 0.025;
+/// The rings round a remembered place, a picked item and a warp target, in metres.
+const RING: f32 = 0.3;
+/// A projectile is drawn as the way that it covers in this many seconds.
+const STREAK_SECONDS: f32 = 0.04;
+const LOSING: Color = Color([0x8f, 0x86, 0x62]);
+const REMEMBERED: Color = Color([0xa8, 0x6c, 0x90]);
+const PICKED: Color = Color([0xff, 0xff, 0xff]);
+
+/// All but its weapons. Avoidance is explained for a step of `dt`.
+pub(super) fn of<G: Game>(
+    sim: &Sim<G>,
+    actor: ActorView<'_>,
+    dt: f32,
+    overlays: Overlays,
+) -> Vec<Mark> {
+    let (world, id) = (sim.world(), actor.id());
+    let Some(agent) = actor.agent() else {
+        return Vec::new();
+    };
+    let mut marks = crate::crowd::marks(world.crowd(), agent, dt, overlays);
+    if overlays.contains(Overlays::SIGHT) {
+        marks.extend(sight(world, actor).into_iter().flatten());
+    }
+    if overlays.contains(Overlays::STIMULI) {
+        stimuli(world, actor, &mut marks);
+    }
+    if overlays.contains(Overlays::QUERIES) {
+        marks.extend(sim.last_query(id).into_iter().flat_map(query));
+    }
+    if overlays.contains(Overlays::CLAIMS) {
+        let claim = sim.claims().of(id);
+        marks.extend(claim.map(|claim| circle(Overlay::Claims, claim.position, claim.radius)));
+    }
+    if overlays.contains(Overlays::WARPS) {
+        for target in actor.warp_targets() {
+            marks.push(Mark::new(Overlay::Warps, Shape::Route(vec![target])));
+            marks.push(circle(Overlay::Warps, target, RING));
+        }
+    }
+    marks
+}
+
+fn circle(overlay: Overlay, center: Vec3, radius: f32) -> Mark {
+    Mark::new(overlay, Shape::Circle { center, radius })
+}
+
+/// What it can notice at the height of its eye, and how far it can keep what it sees.
+fn sight(world: World<'_>, actor: ActorView<'_>) -> Option<Vec<Mark>> {
+    let view = world.perception().cone(actor.id())?;
+    let whole = |radius| Cone {
+        behind: view.eye.distance(view.apex),
+        ..Cone::new(radius, view.half_angle)
+    };
+    let mut cone = whole(view.radius);
+    // Sight all round would light the whole level, so it is left as a ring.
+    if view.half_angle < PI {
+        let ignore = [actor.id()];
+        let rays = (2.0 * view.half_angle / RAY_SPACING).ceil() as usize + 1;
+        let reach = |direction: Vec3| {
+            let (rim, probe) = (
+                view.apex + direction * view.radius,
+                Probe::new(Channels::SIGHT, &ignore),
+            );
+            // The apex may be inside a wall, so rays start level with the eye.
+            let start = (view.apex + direction * cone.behind.min(view.radius)).with_y(view.eye.y);
+            let share = world.geometry().ray(start, rim, probe).unwrap_or(1.0);
+            start.lerp(rim, share).distance(view.apex)
+        };
+        cone.reaches = cone.directions(actor.pose().yaw, rays).map(reach).collect();
+    }
+    let mut marks = vec![Mark::new(Overlay::Sight, Shape::Cone(cone))];
+    if view.lose_radius > view.radius {
+        let outer = Shape::Cone(whole(view.lose_radius));
+        marks.push(Mark::new(Overlay::Sight, outer).colored(LOSING));
+    }
+    Some(marks)
+}
+
+fn stimuli(world: World<'_>, actor: ActorView<'_>, marks: &mut Vec<Mark>) {
+    let memory = world.perception().memory(actor.id());
+    for (_, stimulus) in memory.filter(|(_, stimulus)| !stimulus.expired) {
+        let place = stimulus.location;
+        if stimulus.sense == Sense::Sight && stimulus.sensed {
+            marks.push(Mark::new(Overlay::Stimuli, Shape::Route(vec![place])));
+        } else if stimulus.sensed {
+            marks.push(circle(Overlay::Stimuli, place, RING));
+        } else {
+            marks.push(circle(Overlay::Stimuli, place, RING).colored(REMEMBERED));
+        }
+    }
+}
+
+/// The items of the last option that was tried, and a ring round the winner.
+fn query(query: &ExplainedQuery) -> impl Iterator<Item = Mark> {
+    let outcome = &query.outcome;
+    let option = outcome
+        .report
+        .as_ref()
+        .and_then(|report| report.options.last());
+    let scores = option.map(|option| {
+        let items = option.items.iter().map(|item| match item.fate {
+            Fate::Scored(score) => (item.position, Some(score)),
+            _ => (item.position, None),
+        });
+        Mark::new(Overlay::Queries, Shape::Scores(items.collect()))
+    });
+    let picked = outcome.position();
+    let picked = picked.map(|center| circle(Overlay::Queries, center, RING).colored(PICKED));
+    scores.into_iter().chain(picked)
+}
+
+pub(super) fn weapons(actor: ActorView<'_>) -> impl Iterator<Item = Mark> {
+    let weapons = actor.live_weapons();
+    weapons.map(|(ends, radius)| Mark::new(Overlay::Weapons, Shape::Blade { ends, radius }))
+}
+
+pub(super) fn projectile(projectile: &Projectile) -> Mark {
+    let (head, radius) = (projectile.position, projectile.radius);
+    let ends = [head - projectile.velocity * STREAK_SECONDS, head];
+    Mark::new(Overlay::Weapons, Shape::Blade { ends, radius })
+}

@@ -1,0 +1,73 @@
+//! Events as lines of the event list.
+
+use skirmish::{ActorId, Event, EventKind};
+
+use super::tables::number;
+use crate::Note;
+use crate::crowd::place;
+
+/// Nothing for sounds, cues and montages, which would bury the decisions.
+pub(super) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note> {
+    use EventKind as Kind;
+    let note = |kind: &str, text: &str| Note::new(event.actor.number(), kind, text);
+    // The text names the target, and then goes on.
+    let about = |kind, target: Option<ActorId>, rest: &str| Note {
+        target: target.map(ActorId::number),
+        ..note(
+            kind,
+            format!("{}{rest}", target.map(&name).unwrap_or_default()).trim_start(),
+        )
+    };
+    Some(match &event.kind {
+        Kind::Spawned { archetype, .. } => note("spawned", archetype),
+        Kind::Removed => note("removed", ""),
+        Kind::Sensed { target, sense, .. } => {
+            about("sensed", *target, &format!(" by {sense:?}").to_lowercase())
+        }
+        Kind::Suspected { target, .. } => about("suspected", Some(*target), ""),
+        Kind::Lost { target, .. } => about("lost", Some(*target), ""),
+        Kind::Forgot { target, .. } => about("forgot", Some(*target), ""),
+        Kind::Branch { name, .. } => note("branch", name),
+        Kind::Aborted {
+            node, decorator, ..
+        } => note("aborted", &format!("{node}: {decorator}")),
+        Kind::TokenTaken { pool, target, .. } => {
+            about("token", Some(*target), &format!(": took {pool}"))
+        }
+        Kind::TokenReturned { pool, target, .. } => {
+            about("token", Some(*target), &format!(": returned {pool}"))
+        }
+        Kind::MoveEnded { outcome, .. } => note("move", &format!("{outcome:?}")),
+        Kind::Replanned => note("replanned", ""),
+        Kind::Link { link, end, .. } => note("link", &format!("{link:?} to {}", place(*end))),
+        Kind::Ability { name, .. } => note("ability", name),
+        Kind::AbilityEnded {
+            name,
+            cancelled: true,
+            ..
+        } => note("cancelled", name),
+        Kind::Notify { name, .. } => note("notify", name),
+        Kind::Window {
+            name, open: true, ..
+        } => note("window", &format!("{name} opened")),
+        Kind::Window { name, .. } => note("window", &format!("{name} closed")),
+        Kind::Fired { target, .. } => about("fired", *target, ""),
+        Kind::Impact {
+            target, position, ..
+        } => about("impact", *target, &format!(" at {}", place(*position))),
+        Kind::Blast { radius, .. } => note("blast", &format!("{} m", number(*radius))),
+        Kind::Hit { target, damage, .. } => Note {
+            damage: Some(*damage),
+            ..about("hit", Some(*target), &format!(" for {}", number(*damage)))
+        },
+        Kind::Hurt { damage, .. } => Note {
+            damage: Some(*damage),
+            ..note("hurt", &number(*damage))
+        },
+        Kind::Blocked { target, .. } => about("blocked", Some(*target), " blocked it"),
+        Kind::Died => note("died", ""),
+        Kind::Revived => note("revived", ""),
+        Kind::Warning { message, .. } => note("warning", message),
+        _ => return None,
+    })
+}
