@@ -7,6 +7,7 @@ mod cargo;
 mod conformance;
 mod features;
 mod layers;
+mod reference;
 mod test;
 mod workspace;
 
@@ -23,6 +24,8 @@ enum Job {
     Conformance(conformance::Args),
     /// Times the product beside Recast, Detour, DetourCrowd and bonsai-bt
     Bench(bench::Args),
+    /// Writes docs/reference.md from the code
+    Reference,
 }
 
 fn main() -> ExitCode {
@@ -30,6 +33,7 @@ fn main() -> ExitCode {
         Job::Test(args) => test::run(&args),
         Job::Conformance(args) => conformance::run(&args),
         Job::Bench(args) => bench::run(&args),
+        Job::Reference => reference::run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -7,7 +7,7 @@ use miette::{Result, ensure};
 
 use crate::cargo::{self, cargo};
 use crate::workspace::Workspace;
-use crate::{features, layers};
+use crate::{features, layers, reference};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,7 @@ enum Step {
     Layers,
     /// Clippy, with all features and with none
     Clippy,
-    /// rustdoc
+    /// rustdoc, and that the reference is up to date
     Docs,
     /// Each feature and each adapter of the facade, built alone
     Features,
@@ -91,7 +91,10 @@ impl Step {
             }
             Self::Docs => {
                 let mut docs = cargo("doc --workspace --no-deps --all-features --keep-going");
-                vec![cargo::run(docs.env("RUSTDOCFLAGS", "-D warnings"))]
+                vec![
+                    cargo::run(docs.env("RUSTDOCFLAGS", "-D warnings")),
+                    reference::check(),
+                ]
             }
             Self::Features => features::check(workspace),
             Self::Tests => {

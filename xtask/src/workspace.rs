@@ -49,6 +49,11 @@ impl Workspace {
 }
 
 impl Package {
+    /// The Rust files under `src/`, in order.
+    pub fn sources(&self) -> Result<Vec<PathBuf>> {
+        rust_files(&self.folder().join("src"))
+    }
+
     pub fn folder(&self) -> &Path {
         self.manifest_path
             .parent()
@@ -70,4 +75,18 @@ pub fn read_text(path: &Path) -> Result<String> {
     std::fs::read_to_string(path)
         .into_diagnostic()
         .wrap_err_with(|| format!("cannot read {}", path.display()))
+}
+
+fn rust_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in folder.read_dir().into_diagnostic()? {
+        let path = entry.into_diagnostic()?.path();
+        if path.is_dir() {
+            files.extend(rust_files(&path)?);
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
 }

@@ -5,7 +5,7 @@ mod rules;
 mod tests;
 pub mod tokens;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use miette::{IntoDiagnostic, Result, WrapErr, ensure};
 
@@ -60,7 +60,7 @@ fn check_sources(package: &Package) -> Result<Vec<String>> {
     if !rules::forbids_unsafe(&top_text) {
         faults.push(format!("{}: lacks #![forbid(unsafe_code)]", show(&top)));
     }
-    for file in rust_files(&sources)? {
+    for file in package.sources()? {
         let within = file.strip_prefix(&sources).into_diagnostic()?;
         let found = rules
             .check(within, &read_text(&file)?)
@@ -72,18 +72,4 @@ fn check_sources(package: &Package) -> Result<Vec<String>> {
         );
     }
     Ok(faults)
-}
-
-fn rust_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in folder.read_dir().into_diagnostic()? {
-        let path = entry.into_diagnostic()?.path();
-        if path.is_dir() {
-            files.extend(rust_files(&path)?);
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            files.push(path);
-        }
-    }
-    files.sort();
-    Ok(files)
 }

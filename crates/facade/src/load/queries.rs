@@ -13,11 +13,15 @@ use crate::eqs::{
 };
 use crate::nodes::{Blueprint, Queries};
 
+/// The fields that every query has, besides `options`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct QueryOptions {
+    /// How the winner is picked.
     mode: RunMode,
+    /// The default of each parameter, which settings read as `Param("Name")`.
     params: BTreeMap<String, eqs::Value>,
+    /// A generator that makes more items than this is an error. Default 10,000.
     max_items: Option<u32>,
 }
 

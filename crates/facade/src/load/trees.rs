@@ -48,30 +48,43 @@ pub(super) fn read<G: Game>(
     }
 }
 
-/// The fields that every node has.
+/// The fields that every node has, besides `when`, `services` and `children`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct NodeOptions {
+    /// What events and the debugger call it.
     name: Option<String>,
+    /// Its chance under a `RandomSelector`, or its score under a `UtilitySelector`. Default 1.
     weight: Option<Param>,
+    /// Its descendants' decorators stop observing once execution leaves it.
     decorator_scope: bool,
+    /// A search that ends on this task while it runs leaves it running.
     ignore_restart_self: bool,
 }
 
+/// The fields that every entry of a `when` list has.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct DecoratorOptions {
+    /// What it interrupts when its result changes. Default `None`.
     aborts: AbortMode,
+    /// Passes when its test fails.
     inverse: bool,
+    /// Whether it reacts to a new result, the default, or to any new value.
     notify: Notify,
 }
 
+/// The fields that every service has.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ServiceOptions {
+    /// Seconds between its ticks; 0 is every think. By default as the service says, or 0.5.
     interval: Option<f32>,
+    /// The most that an interval differs from that, in seconds.
     random_deviation: Option<f32>,
+    /// Ticks as a search enters its node, so that the decorators below read what it writes.
     call_tick_on_search_start: bool,
+    /// Starts its timer afresh each time that it is activated.
     restart_timer_on_each_activation: bool,
 }
 

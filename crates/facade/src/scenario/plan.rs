@@ -42,14 +42,20 @@ pub(super) struct Plan {
     pub fixtures: Vec<Scheduled>,
 }
 
+/// An actor that is there from the start.
 #[derive(Deserialize)]
 struct Placement {
+    /// The name of its archetype.
     archetype: String,
+    /// Its feet. Default (0, 0, 0).
     #[serde(default)]
     position: Vec3,
+    /// How far it faces to the left of -Z.
     #[serde(default)]
     yaw_degrees: f32,
+    /// By default the archetype's.
     team: Option<Team>,
+    /// The points that `NextWaypoint` hands out.
     #[serde(default)]
     patrol: Vec<Vec3>,
 }
@@ -58,8 +64,11 @@ struct Placement {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct SurfaceDef {
+    /// Its type of ground. Default `Ground`.
     area: Option<String>,
+    /// Default true.
     walkable: Option<bool>,
+    /// The channels that it stops. Default: all.
     blocks: Option<Vec<String>>,
 }
 
