@@ -233,7 +233,9 @@ fn turn(actor: &Actor, kind: &Kind, poses: Poses<'_>, dt: f32) -> f32 {
         return facing.interpolation.turn(yaw, wanted, dt, speed);
     }
     let heading = actor.wanted.velocity.with_y(0.0);
-    if actor.is_strafing() || heading.length_squared() < SHUFFLE * SHUFFLE {
+    // Whoever only steps aside for another keeps facing the same way.
+    let is_walking = actor.walk().is_some() && heading.length_squared() >= SHUFFLE * SHUFFLE;
+    if actor.is_strafing() || !is_walking {
         return yaw;
     }
     orient_to_movement(yaw, heading, dt, facing.turn_rate_degrees.to_radians())

@@ -1,6 +1,5 @@
 //! Level of detail.
 
-use skirmish::glam::Vec3;
 use skirmish::perception::Noise;
 use skirmish::{ActorId, DetailBand, EventKind, Sim};
 
@@ -57,7 +56,7 @@ fn distant_agents_think_less_often_and_spread_evenly() {
 #[test]
 fn a_distant_agent_misses_no_noise_and_no_tag() {
     let (mut sim, player, far) = scene();
-    sim.make_noise(Noise::new(Vec3::ZERO).by(player)).unwrap();
+    sim.make_noise(Noise::by(player)).unwrap();
     let events = play(&mut sim, DT);
     assert!(
         far.iter()

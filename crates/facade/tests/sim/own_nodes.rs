@@ -36,6 +36,10 @@ impl Bind<Mine, Node<Mine>> for Dig {
 impl Task<Mind<Mine>> for Dig {
     type Memory = u32;
 
+    fn describe(&self) -> String {
+        format!("Dig({})", self.load)
+    }
+
     fn execute(&self, _: &mut Call<'_, '_, Mine>, ore: &mut u32) -> Status {
         *ore = 0;
         Status::InProgress

@@ -1,5 +1,7 @@
 //! Small scenes to test on.
 
+use std::path::Path;
+
 use skirmish::glam::{Vec2, Vec3};
 use skirmish::load::{LoadError, Loader, MemoryFiles};
 use skirmish::navmesh::Level;
@@ -51,7 +53,10 @@ pub fn branches(events: &[Event], actor: ActorId) -> Vec<&str> {
 /// The built-in files, with `from` replaced by `to` once in the file at `path`.
 pub fn edited(path: &str, from: &str, to: &str) -> MemoryFiles {
     let mut files = builtin_files();
-    let (_, bytes) = files.iter().find(|(held, _)| held.ends_with(path)).unwrap();
+    let (_, bytes) = files
+        .iter()
+        .find(|(held, _)| *held == Path::new(path))
+        .unwrap();
     let text = str::from_utf8(bytes).unwrap();
     assert!(text.contains(from), "{path} has no `{from}`");
     let text = text.replacen(from, to, 1);
