@@ -31,9 +31,12 @@ fn wolf(tree: &mut TreeBuilder<'_, Forest>) -> Node<Forest> {
     let has_prey = tree.condition(KeyQuery::new("Prey", Query::IsSet));
     let hunt = Node::sequence([
         tree.task(MoveTo::default().goal("Prey")),
-        tree.task(Idle {}),
+        tree.task(Idle::default()),
     ]);
-    let rest = Node::sequence([tree.task(MoveTo::default().goal("Den")), tree.task(Idle {})]);
+    let rest = Node::sequence([
+        tree.task(MoveTo::default().goal("Den")),
+        tree.task(Idle::default()),
+    ]);
     Node::selector([
         hunt.named("Hunt")
             .when(is_night.aborts(AbortMode::Both))

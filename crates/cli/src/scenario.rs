@@ -46,7 +46,7 @@ impl ScenarioFlags {
         let scenery = scenario.scenery().into_owned();
         let triangles = scenery.to_level();
         let meshes = scenario.definitions().meshes().map(|(_, settings)| {
-            let mut settings = settings.clone();
+            let mut settings = *settings;
             self.baking.apply(&mut settings);
             (ready_made.clone()).map_or_else(|| level::bake(source, &triangles, &settings), Ok)
         });

@@ -1,6 +1,7 @@
-//! The `bake`, `path` and `query` commands, run as a user runs them.
+//! The commands, run as a user runs them.
 
 mod bake;
 mod folder;
 mod path;
 mod query;
+mod scenarios;

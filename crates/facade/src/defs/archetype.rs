@@ -190,8 +190,10 @@ impl Archetype {
             .seen_at
             .clone()
             .unwrap_or(vec![Vec3::Y * (self.height / 2.0)]);
-        let mut seen = SourceSettings::default();
-        seen.points = points;
+        let seen = SourceSettings {
+            points,
+            ..SourceSettings::default()
+        };
         Ok(Kind {
             def: self.clone(),
             parent,

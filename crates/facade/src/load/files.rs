@@ -14,7 +14,7 @@ pub trait Files {
     /// If the file is missing or cannot be read.
     fn read(&self, path: &Path, limit: u64) -> io::Result<Cow<'_, [u8]>>;
 
-    /// The names of the files in `folder`, from which a misspelt one is corrected.
+    /// The names of the files and folders in `folder`, from which a misspelt one is corrected.
     fn names_in(&self, _folder: &Path) -> Vec<String> {
         Vec::new()
     }
@@ -77,8 +77,8 @@ impl Files for MemoryFiles {
         let inside = self
             .files
             .keys()
-            .filter(|path| path.parent() == Some(folder));
-        let names = inside.filter_map(|path| path.file_name()?.to_str());
+            .filter_map(|path| path.strip_prefix(folder).ok());
+        let names = inside.filter_map(|path| path.iter().next()?.to_str());
         names.map(str::to_owned).collect()
     }
 }

@@ -78,9 +78,12 @@ impl<'a> Reading<'a> {
             values: BTreeMap::new(),
         };
         let path = tidy(path);
-        let text = reading.text_at(&path).map_err(|(cause, suggestion)| {
-            Mistake::about_file(&path.to_string_lossy(), cause).suggesting(suggestion)
-        })?;
+        let text =
+            reading
+                .text_at(&path, &path.to_string_lossy())
+                .map_err(|(cause, suggestion)| {
+                    Mistake::about_file(&path.to_string_lossy(), cause).suggesting(suggestion)
+                })?;
         let read = reading.document(text, &mut vec![path]);
         reading.mistakes.note(read);
         reading.mistakes.check()?;
@@ -185,14 +188,14 @@ impl<'a> Reading<'a> {
 
     /// The text of the file that a string names.
     pub(super) fn text(&mut self, name: &Span) -> Result<String, Mistake> {
-        let text = self.text_at(&path_in(name)?);
+        let text = self.text_at(&path_in(name)?, &name.parse::<String>()?);
         text.map_err(|(cause, suggestion)| name.mistake(cause).suggesting(suggestion))
     }
 
-    fn text_at(&mut self, path: &Path) -> Result<String, (String, Option<String>)> {
+    fn text_at(&mut self, path: &Path, written: &str) -> Result<String, (String, Option<String>)> {
         let bytes = self
             .bytes_at(path, FILE_LIMIT)
-            .map_err(|error| self.explain(path, &error))?;
+            .map_err(|error| self.explain(path, written, &error))?;
         let text = str::from_utf8(&bytes).map_err(|error| {
             (
                 format!("`{}` is not UTF-8 text: {error}", path.display()),
@@ -213,16 +216,17 @@ impl<'a> Reading<'a> {
         Ok(bytes)
     }
 
-    /// The cause, and the nearest name in the same folder.
-    fn explain(&self, path: &Path, error: &io::Error) -> (String, Option<String>) {
+    /// The cause, and what was `written` for the path with its misspelt file or folder put right.
+    fn explain(&self, path: &Path, written: &str, error: &io::Error) -> (String, Option<String>) {
         if error.kind() != io::ErrorKind::NotFound {
             return (format!("cannot read `{}`: {error}", path.display()), None);
         }
-        let siblings = self.files.names_in(path.parent().unwrap_or(path));
-        let suggestion = nearest(
-            &path.file_name().unwrap_or_default().to_string_lossy(),
-            siblings,
-        );
+        let suggestion = path.ancestors().find_map(|missing| {
+            let wrong = missing.file_name()?.to_str()?;
+            let right = nearest(wrong, self.files.names_in(missing.parent()?))?;
+            let (before, after) = written.rsplit_once(wrong).filter(|_| right != wrong)?;
+            Some(format!("{before}{right}{after}"))
+        });
         (format!("there is no file `{}`", path.display()), suggestion)
     }
 
@@ -236,9 +240,9 @@ impl<'a> Reading<'a> {
             &mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
         ) -> Result<T, ImportError>,
     ) -> Result<T, Mistake> {
-        let path = path_in(name)?;
+        let (path, written) = (path_in(name)?, name.parse::<String>()?);
         let bytes = self.bytes_at(&path, limits::FILE_BYTES).map_err(|error| {
-            let (cause, suggestion) = self.explain(&path, &error);
+            let (cause, suggestion) = self.explain(&path, &written, &error);
             name.mistake(cause).suggesting(suggestion)
         })?;
         let mut buffer = |path: &Path| {

@@ -35,13 +35,16 @@ pub trait Bind<G: Game, Part> {
 
 pub(super) type Sketch<G> = Box<dyn FnOnce(&mut TreeBuilder<'_, G>) -> Node<G>>;
 
+/// A tree's top node, and its checked form.
+type Grown<G> = (Node<G>, Tree<Mind<G>>);
+
 /// The most trees that may run one inside another.
 const SUBTREE_LIMIT: usize = 32;
 
 /// All the trees of some definitions, each grown when it is first needed.
 pub(super) struct Forest<G: Game> {
     sketches: Vec<Option<Sketch<G>>>,
-    grown: Vec<Option<(Node<G>, Tree<Mind<G>>)>>,
+    grown: Vec<Option<Grown<G>>>,
     depth: usize,
     errors: Vec<DefinitionError>,
 }
@@ -302,7 +305,7 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
     }
 
     /// The top node and the checked form of another tree, which runs on this one's keys.
-    pub(super) fn subtree(&mut self, name: &str) -> Result<(Node<G>, Tree<Mind<G>>), Fault> {
+    pub(super) fn subtree(&mut self, name: &str) -> Result<Grown<G>, Fault> {
         let index = self.catalog.trees.resolve(name)?;
         let needed = &self.catalog.trees[index];
         if !self.catalog.fits(self.schema(), needed) {

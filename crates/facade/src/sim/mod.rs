@@ -99,10 +99,7 @@ impl<G: Game> Sim<G> {
     /// If a setting is out of range.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), SimError> {
         settings.check()?;
-        self.stores
-            .bodies
-            .crowd
-            .set_settings(settings.crowd.clone())?;
+        self.stores.bodies.crowd.set_settings(settings.crowd)?;
         self.stores.perception.set_ray_budget(settings.rays);
         self.stores.settings = settings;
         Ok(())

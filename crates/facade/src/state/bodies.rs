@@ -23,7 +23,7 @@ pub(crate) struct Bodies {
 impl Bodies {
     /// Gives an actor a body in the crowd.
     pub fn add(&mut self, id: ActorId, actor: &mut Actor, kind: &Kind) -> Result<(), CrowdError> {
-        let mut settings = kind.agent.clone();
+        let mut settings = kind.agent;
         settings.user_data = id.to_bits();
         let agent = self.crowd.add(actor.pose.position, settings)?;
         actor.agent = Some(agent);
@@ -42,7 +42,7 @@ impl Bodies {
         let walk = actor.walk().map(|(_, walk)| walk);
         let speed = walk.and_then(|walk| walk.speed).unwrap_or(kind.def.speed);
         let cap = kind.def.facing.strafe_speed.filter(|_| actor.is_strafing());
-        let mut settings = agent.settings().clone();
+        let mut settings = *agent.settings();
         settings.max_speed = cap.map_or(speed, |cap| if cap < speed { cap } else { speed });
         let filter = walk.and_then(|walk| walk.filter);
         settings.layer.filter = filter.map_or(kind.agent.layer.filter, |filter| filter.0);

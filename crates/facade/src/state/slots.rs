@@ -41,9 +41,11 @@ pub(crate) use slot_id;
 
 slot_id!(ActorId);
 
+type Entries<Id, T> = Vec<Option<(Id, T)>>;
+
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Slots<Id, T> {
-    entries: Vec<Option<(Id, T)>>,
+    entries: Entries<Id, T>,
     free: Vec<u32>,
     issued: u32,
 }
@@ -167,7 +169,7 @@ impl<Id: SlotId, T> Slots<Id, T> {
 /// Refuses a store whose ids are out of place, or whose free list is not its empty slots.
 impl<'de, Id: SlotId + Deserialize<'de>, T: Deserialize<'de>> Deserialize<'de> for Slots<Id, T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (entries, free, issued): (Vec<Option<(Id, T)>>, Vec<u32>, u32) =
+        let (entries, free, issued): (Entries<Id, T>, Vec<u32>, u32) =
             Deserialize::deserialize(deserializer)?;
         let mut sorted = free.clone();
         sorted.sort_unstable();

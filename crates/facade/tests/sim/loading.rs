@@ -150,6 +150,12 @@ fn a_misspelt_file_name_is_located() {
         "levels/arenna.obj",
     );
     check(
+        "guardian.ron",
+        "actors/hero.ron",
+        "actors/hero.ron",
+        "actor/hero.ron",
+    );
+    check(
         "rules/combat.ron",
         "damage.csv",
         "damage.csv",

@@ -31,7 +31,9 @@ fn measure(bench: &Bench) -> Result<Vec<Comparison>> {
             battle.step(TICK, &()).into_diagnostic()?;
         }
         let world = battle.sim.world();
-        let thinking = world.actors().filter(|actor| actor.is_alive() && actor.think_interval() == 1);
+        let thinking = world
+            .actors()
+            .filter(|actor| actor.is_alive() && actor.think_interval() == 1);
         Result::<_>::Ok((world.totals().hits, thinking.count()))
     };
     let (mut hits, _) = play(WARM_UP_TICKS)?;
@@ -57,5 +59,9 @@ fn measure(bench: &Bench) -> Result<Vec<Comparison>> {
         work: "agents",
         tolerance: 0.0,
     };
-    Ok(vec![bench.compare(&case, &mut ours, vec![(DetourCrowd::NAME, &mut peer)])?])
+    Ok(vec![bench.compare(
+        &case,
+        &mut ours,
+        vec![(DetourCrowd::NAME, &mut peer)],
+    )?])
 }

@@ -44,7 +44,7 @@ impl Ground {
         let scenery = scenery.into();
         let level = scenery.to_level();
         let meshes = catalog.meshes().map(|(name, settings)| {
-            let mut settings = settings.clone();
+            let mut settings = *settings;
             settings.bounds = bounds.or(settings.bounds);
             let baked = NavMesh::bake_with_progress(&level, &settings, &mut progress);
             baked

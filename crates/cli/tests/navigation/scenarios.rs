@@ -1,0 +1,131 @@
+//! `skirmish run`, `new` and `check`.
+
+use serde_json::Value;
+
+use crate::folder::Folder;
+
+fn summary(folder: &Folder, line: &str) -> Value {
+    serde_json::from_str(&folder.output(&format!("{line} --json"))).unwrap()
+}
+
+fn digest(folder: &Folder, line: &str) -> Value {
+    summary(folder, line)["digest"].take()
+}
+
+#[test]
+fn a_plain_run_tells_the_story_of_the_fight() {
+    let account = Folder::new().output("run --seconds 20");
+    for words in [
+        "notices Hero 0",
+        "lands the first hit",
+        "Strafe",
+        "20 s in 600 ticks",
+    ] {
+        assert!(account.contains(words), "{account}");
+    }
+}
+
+#[test]
+fn the_summary_the_events_and_the_trace_agree() {
+    let folder = Folder::new();
+    let summary = summary(
+        &folder,
+        "run --seconds 15.01 --events e.jsonl --trace t.csv",
+    );
+    assert_eq!(
+        (&summary["ticks"], &summary["actors"]),
+        (&450.into(), &5.into())
+    );
+    let events = folder.text("e.jsonl");
+    let events = events
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let hits: Vec<_> = events.filter(|event| event["kind"] == "hit").collect();
+    assert!(!hits.is_empty() && summary["hits"] == hits.len());
+    assert!(
+        hits.iter()
+            .all(|hit| (hit["actor"] == 0) != (hit["target"] == 0) && hit["damage"].is_number())
+    );
+    let trace = folder.text("t.csv");
+    assert!(trace.starts_with("t,id,x,y,z,yaw_degrees\n"));
+    assert_eq!(trace.lines().count(), 1 + 451 * 5);
+}
+
+#[test]
+fn a_saved_run_resumes_in_a_new_process_on_other_threads() {
+    for name in skirmish::scenario::BUILTIN {
+        let (folder, run) = (Folder::new(), format!("run {name} --enemies 8"));
+        folder.output(&format!("{run} --seconds 9.3 --threads 1 --save half.sav"));
+        let resumed = digest(
+            &folder,
+            &format!("{run} --seconds 16 --threads 3 --resume half.sav"),
+        );
+        assert_eq!(
+            resumed,
+            digest(&folder, &format!("{run} --seconds 16 --threads 2")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_save_that_does_not_fit_is_refused() {
+    let folder = Folder::new();
+    folder.output("run --seconds 2 --save two.sav");
+    folder.refuses(
+        "run battle --enemies 5 --resume two.sav",
+        1,
+        "other definitions",
+    );
+    folder.refuses("run --resume two.sav --seconds 1", 1, "after 2 s");
+    folder.refuses("run --resume two.sav --seed 4", 1, "--seed 0");
+    folder.refuses("run --resume two.sav --level yard.obj", 1, "ground");
+    folder.write("cut.sav", &folder.read("two.sav")[..500]);
+    folder.refuses("run --resume cut.sav --save two.sav", 1, "damaged");
+    folder.output("run --resume two.sav --seconds 3");
+}
+
+#[test]
+fn the_fight_moves_to_any_level() {
+    let folder = Folder::new();
+    let summary = summary(&folder, "run --level yard.obj --enemies 6 --seconds 15");
+    assert!(summary["actors"] == 7 && summary["hits"].as_u64() > Some(0));
+    folder.refuses("run --level yard.obj --enemies 5000", 1, "room for only");
+    folder.refuses("run --level missing.obj", 1, "missing.obj");
+    folder.refuses("run gaurdian", 1, "guardian");
+}
+
+#[test]
+fn a_copy_of_each_scenario_runs_to_the_same_digest() {
+    for name in skirmish::scenario::BUILTIN {
+        let folder = Folder::new();
+        folder.output(&format!("new copy --from {name}"));
+        assert!(
+            folder
+                .output("check copy/scenario.ron")
+                .contains("no mistakes")
+        );
+        let [copy, original] = ["copy/scenario.ron", name]
+            .map(|path| digest(&folder, &format!("run {path} --enemies 6 --seconds 5")));
+        assert_eq!(copy, original, "{name}");
+    }
+}
+
+#[test]
+fn a_copy_is_never_overwritten_and_its_mistakes_are_located() {
+    let (folder, path) = (Folder::new(), "copy/actors/hero.ron");
+    folder.output("new copy");
+    let text = folder
+        .text(path)
+        .replace("RandomSelector(", "RandomSelecter(");
+    folder.write(path, &text);
+    folder.refuses("new copy", 1, "already exists");
+    let line = 1 + text
+        .lines()
+        .position(|line| line.contains("Selecter"))
+        .unwrap();
+    for command in ["check copy/scenario.ron", "run copy"] {
+        folder.refuses(command, 1, &format!("{path}:{line}:21"));
+        folder.refuses(command, 1, "did you mean `RandomSelector`");
+    }
+}
