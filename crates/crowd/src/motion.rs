@@ -113,6 +113,8 @@ pub(crate) fn propose<S: Surface + ?Sized>(
         layer,
     };
     match (own.mobility, agent.drive) {
+        // Much of an attack's root motion is standing still.
+        (Mobility::Driven, Some(Drive::OnSurface(Vec3::ZERO))) => {}
         (Mobility::Driven, Some(drive)) => {
             let keep = |peer: &Peer| own.is(Traits::SOLID) && peer.rank != own.rank;
             surroundings.solid_near(

@@ -57,25 +57,15 @@ impl<'a> Surroundings<'a> {
         let own = &self.peers[own_index as usize];
         let touch_range = 2.0 * own.extent();
         let mut radius = guess.min(range).max(touch_range);
-        let mut nearest = Neighbors::new();
         loop {
-            contacts.clear();
-            for &(squared, index) in self.index.grid.nearest_first(own.position, radius, found) {
-                let distance = squared.sqrt();
-                if nearest.is_full() && distance > touch_range {
+            let mut nearest = Neighbors::new();
+            let points = self.index.grid.nearest_first(own.position, radius, found);
+            for &(squared, index) in points {
+                let (peer, distance) = (&self.peers[index as usize], squared.sqrt());
+                if distance > range || nearest.is_full() {
                     break;
                 }
-                let peer = &self.peers[index as usize];
-                if index == own_index || !own.shares_floor_with(peer) {
-                    continue;
-                }
-                if distance < own.extent() + peer.extent()
-                    && (own.extent(), Reverse(own_index)) > (peer.extent(), Reverse(index))
-                    && (own.traits & peer.traits).contains(Traits::SOLID)
-                {
-                    contacts.push(index);
-                }
-                if own.avoids(peer) && distance <= range && !nearest.is_full() {
+                if (index != own_index) & own.shares_floor_with(peer) & own.avoids(peer) {
                     let (offset, radii) = (peer.position - own.position, own.radius + peer.radius);
                     nearest.push(Neighbor {
                         peer,
@@ -87,10 +77,29 @@ impl<'a> Surroundings<'a> {
                 }
             }
             if nearest.is_full() || radius >= range {
+                self.list_contacts(own_index, points, contacts);
                 return nearest;
             }
-            nearest.clear();
             radius = range;
+        }
+    }
+
+    #[inline]
+    fn list_contacts(&self, own_index: u32, nearest_first: &[(f32, u32)], contacts: &mut Vec<u32>) {
+        let own = &self.peers[own_index as usize];
+        contacts.clear();
+        for &(squared, index) in nearest_first {
+            if squared > 4.0 * own.extent() * own.extent() {
+                break;
+            }
+            let peer = &self.peers[index as usize];
+            if (own.extent(), Reverse(own_index)) > (peer.extent(), Reverse(index))
+                && squared.sqrt() < own.extent() + peer.extent()
+                && own.shares_floor_with(peer)
+                && (own.traits & peer.traits).contains(Traits::SOLID)
+            {
+                contacts.push(index);
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::agent::Agent;
 use crate::contacts::{self, Pair};
 use crate::motion::{self, Motion, Workspace};
-use crate::navigation::{self, Planner};
+use crate::navigation::{self, Planner, Stage};
 use crate::neighbors::Surroundings;
 use crate::parallel::{BATCH, for_each_batch};
 use crate::peer::Peer;
@@ -49,6 +49,8 @@ pub(crate) struct Scratch {
 struct Batch {
     /// The tick since which an agent has wanted a search, and its index.
     waiting: Vec<(u64, u32)>,
+    /// How many agents set off without a search.
+    newcomers: u32,
     workspace: Workspace,
     pairs: Vec<Pair>,
     events: Vec<Event>,
@@ -95,12 +97,15 @@ impl Crowd {
             batches,
             |first, slots, peers, batch| {
                 batch.waiting.clear();
+                batch.newcomers = 0;
                 for ((index, slot), peer) in (first..).zip(slots).zip(peers) {
                     let Some(agent) = &mut slot.agent else {
                         *peer = Peer::default();
                         continue;
                     };
+                    let was_new = agent.stage() == Some(Stage::New);
                     navigation::update(agent, index, context);
+                    batch.newcomers += u32::from(was_new && agent.is_walking());
                     *peer = Peer::of(agent, index, context.dt);
                     batch
                         .waiting
@@ -120,7 +125,15 @@ impl Crowd {
         let waiting = batches
             .iter()
             .flat_map(|batch| batch.waiting.iter().copied());
-        planner.serve(waiting, &mut self.state, peers, &self.index, context);
+        let newcomers = batches.iter().map(|batch| batch.newcomers).sum();
+        planner.serve(
+            waiting,
+            newcomers,
+            &mut self.state,
+            peers,
+            &self.index,
+            context,
+        );
     }
 
     fn steer<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {

@@ -1,24 +1,24 @@
 //! What people do before they need to dodge: keep to one side, and wait their turn.
 
-use std::hint::select_unpredictable;
-use std::ops::Range;
-
 use glam::Vec2;
+use wide::f32x4;
 
 use super::Decision;
+use super::quad::quads;
 use crate::agent::Agent;
-use crate::navigation::{Stage, stands_firm};
+use crate::grid::set_bits;
+use crate::navigation::{Journey, Stage, has_settled_at, stands_firm};
 use crate::neighbors::Neighbor;
 use crate::peer::{Mobility, Peer, Traits};
-use crate::plane::right_of;
+use crate::plane::{flat, right_of};
 
 /// The tangent of the furthest that an agent veers (39°).
 const MAX_VEER: f32 = 0.82;
 /// Traffic matters within this many metres.
 const VEER_RANGE: f32 = 7.0;
-/// Oncoming traffic matters from this far to the left to this far to the right, in summed radii.
-/// One that is further to the right is passed on that side.
-const ONCOMING_LANE: Range<f32> = -3.3..0.5;
+/// Oncoming traffic matters up to this many summed radii to the right. One that is further is
+/// passed on that side.
+const ONCOMING_RIGHT: f32 = 0.5;
 /// Headings whose cosine is under this are opposed.
 const OPPOSED: f32 = -0.3;
 /// And under this they cross.
@@ -26,74 +26,158 @@ const ACROSS: f32 = 0.5;
 /// An agent follows those who are within this many summed radii of its line. More than one, so
 /// that two who merge fall into file before they touch.
 const FOLLOWING_LANE: f32 = 1.25;
-/// How keenly an agent in the open goes round a leader held up by traffic. As all go the same way
-/// round, a knot at a crossing turns into a roundabout.
-const OVERTAKING: f32 = 1.8;
+/// An agent in the open goes round a leader who is held up by traffic. As all go the same way
+/// round, a knot at a crossing turns into a roundabout. It does so until it is this many radii off
+/// its line, and less keenly from half of that.
+const MAX_DETOUR: f32 = 26.0;
+/// And less keenly within this many radii of its goal.
+const GOAL_ROOM: f32 = 12.0;
 /// The gap kept behind a leader at rest, in metres.
 const QUEUE_GAP: f32 = 0.22;
 /// The time in which any more gap than that is closed, in seconds.
-const QUEUE_SECONDS: f32 = 0.17;
+const QUEUE_SECONDS: f32 = 0.12;
 /// The share of a leader's speed that a follower counts on.
 const LEADER_TRUST: f32 = 0.55;
 /// Following at under this share of the preferred speed is waiting in a queue.
 const QUEUEING_SHARE: f32 = 0.25;
 
-/// What a walker would like to do in this company.
-pub(super) fn adjust<'a>(agent: &Agent, own: &Peer, neighbors: &[Neighbor<'a>]) -> Decision<'a> {
-    let (heading, right) = (own.aim, right_of(own.aim));
-    let full_speed = agent.preferred.dot(heading);
-    let (room, no_way_round) = agent.journey.as_ref().map_or((0.0, false), |journey| {
-        (journey.leg_left, journey.no_way_round)
-    });
-    let overtaking = if own.is(Traits::IN_THE_OPEN | Traits::CONTESTED) {
-        OVERTAKING
+/// Whom a walker takes notice of.
+struct Etiquette {
+    /// Oncoming traffic matters up to this many summed radii to the left.
+    oncoming_left: f32,
+    /// It queues behind those whose heading has at least this cosine to its own.
+    follows: f32,
+}
+
+/// With a narrow passage ahead, it joins a lane early and lets others merge from any side.
+const BEFORE_NARROWS: Etiquette = Etiquette {
+    oncoming_left: 3.3,
+    follows: OPPOSED,
+};
+/// Elsewhere, dodging those who cross is quicker than waiting for them.
+const IN_THE_OPEN: Etiquette = Etiquette {
+    oncoming_left: 1.5,
+    follows: 0.7,
+};
+
+/// What a walker sees ahead. The sets have a bit for each neighbour.
+struct Outlook {
+    /// Those who stand in its way.
+    standing: u64,
+    /// Those who walk in its lane, and not against it.
+    in_lane: u64,
+    /// Someone is walking across its way, or against it.
+    crossed: bool,
+    /// How near the nearest oncoming walker is: from 0, for none in range, to 1.
+    oncoming: f32,
+}
+
+/// `room` is how far it goes before it next turns or stops.
+#[inline]
+fn look_ahead(own: &Peer, room: f32, neighbors: &[Neighbor<'_>]) -> Outlook {
+    let (heading, right, splat) = (own.aim, right_of(own.aim), f32x4::splat);
+    let etiquette = if own.is(Traits::IN_THE_OPEN) {
+        IN_THE_OPEN
     } else {
-        0.0
+        BEFORE_NARROWS
     };
-    let (mut speed, mut leader, mut veer, mut sidestep) = (full_speed, None, 0.0_f32, None);
-    let mut contested = false;
-    // The tests are joined with `&`: in a crowd each is a coin toss, and a branch would cost more.
-    for neighbor in neighbors {
-        let (peer, radii) = (neighbor.peer, neighbor.radii);
-        let (ahead, aside) = (neighbor.offset.dot(heading), neighbor.offset.dot(right));
-        if !peer.is(Traits::WALKING) {
-            let in_the_way = (ahead > 0.0) & (aside.abs() < radii);
-            if in_the_way && no_way_round && stands_firm(peer) {
-                speed = speed.min((neighbor.gap() - QUEUE_GAP).max(0.0) / QUEUE_SECONDS);
-            } else if in_the_way & (ahead < room) && sidestep.is_none() {
-                sidestep = Some(tangent(neighbor, ahead, aside));
-            }
-            continue;
-        }
-        let (opposed, nearness) = (
-            peer.aim.dot(heading) < OPPOSED,
-            1.0 - neighbor.distance * VEER_RANGE.recip(),
+    let along = |[x, z]: [f32x4; 2], axis: Vec2| x * axis.x + z * axis.y;
+    let (mut standing, mut in_lane, mut crossing, mut nearest) = (0, 0, f32x4::ZERO, f32x4::ZERO);
+    for quad in quads(neighbors) {
+        let offset = quad.vectors(|neighbor| neighbor.offset);
+        let (ahead, aside) = (along(offset, heading), along(offset, right));
+        let agreement = along(quad.vectors(|neighbor| neighbor.peer.aim), heading);
+        let radii = quad.of(|neighbor| neighbor.radii);
+        let walking = quad.such_that(|neighbor| neighbor.peer.is(Traits::WALKING));
+        let (in_front, opposed) = (
+            ahead.simd_gt(f32x4::ZERO),
+            agreement.simd_lt(splat(OPPOSED)),
         );
-        contested |= (ahead > 0.0) & (peer.aim.dot(heading) < ACROSS);
-        let in_lane = (aside > ONCOMING_LANE.start * radii) & (aside < ONCOMING_LANE.end * radii);
-        let oncoming = opposed & in_lane & (ahead > 0.0) & (ahead < 2.0 * room);
-        veer = select_unpredictable(oncoming & (nearness > veer), nearness, veer);
-        if !opposed
-            & (ahead > 0.0)
-            & (aside.abs() < FOLLOWING_LANE * radii)
-            & (peer.rank > own.rank)
-        {
-            contested |= peer.is(Traits::CONTESTED);
-            let pace = peer.velocity.dot(heading).max(0.0);
-            veer = veer.max((overtaking * (1.0 - pace / full_speed) * nearness).min(1.0));
-            let limit = (neighbor.gap() - QUEUE_GAP) / QUEUE_SECONDS + LEADER_TRUST * pace;
-            if limit < speed {
-                (speed, leader) = (limit.max(0.0), Some(peer));
-            }
+        let traffic = in_front & walking;
+        standing |= quad.bits(in_front & !walking & aside.abs().simd_lt(radii));
+        let alike = traffic & agreement.simd_ge(splat(etiquette.follows));
+        in_lane |= quad.bits(alike & aside.abs().simd_lt(radii * FOLLOWING_LANE));
+        crossing |= traffic & agreement.simd_lt(splat(ACROSS));
+        let oncoming = traffic
+            & opposed
+            & aside.simd_gt(radii * -etiquette.oncoming_left)
+            & aside.simd_lt(radii * ONCOMING_RIGHT)
+            & ahead.simd_lt(splat(2.0 * room));
+        nearest = nearest.fast_max(quad.of(nearness) & oncoming);
+    }
+    Outlook {
+        standing,
+        in_lane,
+        crossed: crossing.any(),
+        oncoming: nearest.to_array().into_iter().fold(0.0, f32::max),
+    }
+}
+
+#[inline]
+fn nearness(neighbor: &Neighbor<'_>) -> f32 {
+    1.0 - neighbor.distance * VEER_RANGE.recip()
+}
+
+/// What a walker would like to do in this company.
+pub(super) fn adjust<'a>(
+    journey: &Journey,
+    preferred: Vec2,
+    own: &Peer,
+    neighbors: &[Neighbor<'a>],
+) -> Decision<'a> {
+    let (heading, right) = (own.aim, right_of(own.aim));
+    let full_speed = preferred.dot(heading);
+    let (room, goal) = (journey.leg_left, flat(journey.route.end.position));
+    let outlook = look_ahead(own, room, neighbors);
+    let (mut speed, mut leader, mut sidestep) = (full_speed, None, None);
+    let (mut veer, mut contested) = (outlook.oncoming, outlook.crossed);
+    for neighbor in set_bits(outlook.standing).map(|place| &neighbors[place]) {
+        let (ahead, aside) = (neighbor.offset.dot(heading), neighbor.offset.dot(right));
+        if journey.no_way_round && stands_firm(neighbor.peer) {
+            speed = speed.min((neighbor.gap() - QUEUE_GAP).max(0.0) / QUEUE_SECONDS);
+        } else if ahead < room && sidestep.is_none() {
+            sidestep = Some(tangent(neighbor, ahead, aside));
+        }
+        // A group flows round those who have settled at its goal, and does not queue for them.
+        contested |= has_settled_at(goal, own, neighbor.peer);
+    }
+    let keenness = keenness_to_overtake(journey, own);
+    let in_lane = set_bits(outlook.in_lane).map(|place| &neighbors[place]);
+    for neighbor in in_lane.filter(|neighbor| neighbor.peer.rank > own.rank) {
+        contested |= neighbor.peer.is(Traits::CONTESTED);
+        let pace = neighbor.peer.velocity.dot(heading).max(0.0);
+        let urge = (1.0 - pace / full_speed).max(0.0) * nearness(neighbor);
+        veer = veer.max(keenness * urge);
+        let limit = (neighbor.gap() - QUEUE_GAP) / QUEUE_SECONDS + LEADER_TRUST * pace;
+        if limit < speed {
+            (speed, leader) = (limit.max(0.0), Some(neighbor.peer));
         }
     }
     let turn = sidestep.filter(|_| veer == 0.0).unwrap_or(veer * MAX_VEER);
-    let direction = (heading + right * turn).normalize_or_zero();
+    let mut velocity = (heading + right * turn).normalize_or_zero() * speed;
+    if leader.is_some() {
+        // The speed that it cannot use goes into stepping round.
+        let spare = full_speed - speed.max(own.velocity.dot(heading));
+        velocity += right * spare.max(0.0) * keenness;
+        velocity = velocity.clamp_length_max(full_speed);
+    }
     Decision {
-        velocity: direction * speed,
+        velocity,
         leader: leader.filter(|_| speed < QUEUEING_SHARE * full_speed),
         contested,
     }
+}
+
+/// From 0 to 1. It fades with the detour made so far, or a stream that is crossed from the left
+/// would be herded along by the other; and near the goal, which the agent would only circle.
+#[inline]
+fn keenness_to_overtake(journey: &Journey, own: &Peer) -> f32 {
+    if !own.is(Traits::IN_THE_OPEN | Traits::CONTESTED) || journey.reported {
+        return 0.0;
+    }
+    let detour = journey.route.right_of_leg(own.position) / (MAX_DETOUR * own.radius);
+    let room = journey.leg_left / (GOAL_ROOM * own.radius);
+    (2.0 - 2.0 * detour).min(room).clamp(0.0, 1.0)
 }
 
 /// The tangent of the turn to the right that just clears a standing body. Without it, an agent

@@ -3,17 +3,20 @@
 mod explain;
 mod manners;
 mod orca;
+mod quad;
 mod sampling;
 mod walls;
 
 use arrayvec::ArrayVec;
 use glam::Vec2;
+use wide::f32x4;
 
 pub use explain::{AvoidanceReport, Constraint, Sample};
 pub(crate) use walls::NearWalls;
 
 use crate::Avoidance;
 use crate::agent::Agent;
+use crate::grid::set_bits;
 use crate::navigation::Stage;
 use crate::neighbors::{MAX_NEIGHBORS, Neighbor};
 use crate::peer::{Mobility, Peer, Traits};
@@ -93,8 +96,8 @@ pub(crate) fn decide<'a>(
     observer: &mut impl Observer,
 ) -> Decision<'a> {
     let walking = own.is(Traits::WALKING);
-    let polite = if walking {
-        manners::adjust(agent, own, neighbors)
+    let polite = if walking && let Some(journey) = &agent.journey {
+        manners::adjust(journey, agent.preferred, own, neighbors)
     } else {
         Decision {
             velocity: manners::make_way(agent, neighbors),
@@ -144,14 +147,15 @@ fn threats(
     preferred: Vec2,
     queueing: bool,
 ) -> ArrayVec<Threat, MAX_NEIGHBORS> {
-    let speed = own
+    let speed_squared = own
         .velocity
         .length_squared()
-        .max(preferred.length_squared())
-        .sqrt();
+        .max(preferred.length_squared());
     let gathered = agent.stage() == Some(Stage::Gathered);
     let mut threats = ArrayVec::new();
-    for neighbor in neighbors {
+    for neighbor in
+        set_bits(within_horizon(speed_squared.sqrt(), neighbors)).map(|place| &neighbors[place])
+    {
         let &Neighbor {
             peer,
             index,
@@ -159,10 +163,6 @@ fn threats(
             distance,
             radii,
         } = neighbor;
-        let approach = speed * distance - peer.velocity.dot(offset);
-        if (distance - radii - PADDING) * distance >= approach.max(0.0) * HORIZON {
-            continue;
-        }
         // A huddle that backed away from those who come to join it would drift off its goal.
         if gathered && peer.is(Traits::WALKING) {
             continue;
@@ -195,4 +195,17 @@ fn threats(
         });
     }
     threats
+}
+
+/// A bit for each neighbour that an agent at this speed could hit within the horizon.
+#[inline]
+fn within_horizon(speed: f32, neighbors: &[Neighbor<'_>]) -> u64 {
+    quad::quads(neighbors).fold(0, |bits, quad| {
+        let distance = quad.of(|neighbor| neighbor.distance);
+        let [x, z] = quad.vectors(|neighbor| neighbor.offset);
+        let [velocity_x, velocity_z] = quad.vectors(|neighbor| neighbor.peer.velocity);
+        let approach = distance * speed - (x * velocity_x + z * velocity_z);
+        let gap = distance - quad.of(|neighbor| neighbor.radii) - PADDING;
+        bits | quad.bits((gap * distance).simd_lt(approach.fast_max(f32x4::ZERO) * HORIZON))
+    })
 }

@@ -3,13 +3,14 @@
 //! Each round lays rings of candidates round the best so far, at half the size of the last.
 
 use std::f32::consts::FRAC_1_SQRT_2;
-use std::hint::select_unpredictable;
 
+use arrayvec::ArrayVec;
 use glam::Vec2;
 use wide::f32x8;
 
 use super::{HalfPlane, Observer, Problem, Threat};
 use crate::Quality;
+use crate::neighbors::MAX_NEIGHBORS;
 
 /// Collisions further off than this many seconds cost nothing.
 const HORIZON: f32 = 0.6;
@@ -48,110 +49,134 @@ pub(super) fn solve(
         Quality::High => (3, 3),
     };
     let preferred = problem.preferred;
+    let mut judge = Judge::new(problem, walls);
     let obvious = [preferred, problem.velocity, Vec2::ZERO, preferred * 0.5];
-    let (xs, zs) = (
-        std::array::from_fn(|lane| obvious[lane % 4].x),
-        std::array::from_fn(|lane| obvious[lane % 4].y),
-    );
-    let mut best = Best {
-        velocity: preferred,
-        penalty: f32::INFINITY,
-    };
-    let hazards = hazards(problem, walls, f32x8::from_array(xs), f32x8::from_array(zs));
+    let x = f32x8::from_array(std::array::from_fn(|lane| obvious[lane % 4].x));
+    let z = f32x8::from_array(std::array::from_fn(|lane| obvious[lane % 4].y));
+    let hazards = judge.hazards(x, z);
     if hazards.to_array()[0] == 0.0 {
         // Nothing can beat the preferred velocity when it is safe.
         observer.sample(preferred, 0.0);
         return preferred;
     }
-    best.consider(
-        problem,
-        f32x8::from_array(xs),
-        f32x8::from_array(zs),
-        hazards,
-        observer,
-    );
+    judge.consider(x, z, hazards, observer);
     let heading = preferred.normalize_or(problem.velocity.normalize_or(Vec2::X));
     let (mut center, mut radius) = (preferred * 0.4, problem.max_speed * 0.6);
+    let max_speed = f32x8::splat(problem.max_speed);
     for _ in 0..rounds {
         for ring in 0..rings {
-            let (along, across) = (
-                f32x8::from_array(RINGS[ring % 2].0),
-                f32x8::from_array(RINGS[ring % 2].1),
-            );
+            let (along, across) = RINGS[ring % 2];
+            let (along, across) = (f32x8::from_array(along), f32x8::from_array(across));
             let axis = heading * (radius * (rings - ring) as f32 / rings as f32);
             let x = along * axis.x - across * axis.y + center.x;
             let z = along * axis.y + across * axis.x + center.y;
-            let speed = (x * x + z * z)
-                .sqrt()
-                .fast_max(f32x8::splat(problem.max_speed));
-            let scale = f32x8::splat(problem.max_speed) / speed;
+            let scale = max_speed / (x * x + z * z).sqrt().fast_max(max_speed);
             let (x, z) = (x * scale, z * scale);
-            best.consider(problem, x, z, self::hazards(problem, walls, x, z), observer);
+            judge.consider(x, z, judge.hazards(x, z), observer);
         }
-        (center, radius) = (best.velocity, radius * 0.5);
+        (center, radius) = (judge.best(), radius * 0.5);
     }
-    best.velocity
+    center
 }
 
-struct Best {
-    velocity: Vec2,
-    penalty: f32,
+/// Scores candidates, and keeps the best of each lane.
+struct Judge<'a> {
+    problem: &'a Problem<'a>,
+    walls: &'a [HalfPlane],
+    dangers: ArrayVec<Danger, MAX_NEIGHBORS>,
+    x: f32x8,
+    z: f32x8,
+    penalties: f32x8,
 }
 
-impl Best {
+impl<'a> Judge<'a> {
     #[inline]
-    fn consider(
-        &mut self,
-        problem: &Problem<'_>,
-        x: f32x8,
-        z: f32x8,
-        hazards: f32x8,
-        observer: &mut impl Observer,
-    ) {
+    fn new(problem: &'a Problem<'a>, walls: &'a [HalfPlane]) -> Self {
+        let danger = |threat| Danger::new(problem.velocity, threat);
+        Self {
+            problem,
+            walls,
+            dangers: problem.threats.iter().map(danger).collect(),
+            x: f32x8::splat(problem.preferred.x),
+            z: f32x8::splat(problem.preferred.y),
+            penalties: f32x8::splat(f32::INFINITY),
+        }
+    }
+
+    /// What eight candidates cost in collisions.
+    #[inline]
+    fn hazards(&self, x: f32x8, z: f32x8) -> f32x8 {
+        let (mut worst, mut into_wall) = (f32x8::ZERO, f32x8::ZERO);
+        for danger in &self.dangers {
+            worst = worst.fast_max(danger.urgency(x, z));
+        }
+        for wall in self.walls {
+            let violation = f32x8::splat(wall.offset) - x * wall.normal.x - z * wall.normal.y;
+            into_wall = into_wall.fast_max(violation);
+        }
+        worst * COLLISION_WEIGHT + into_wall * WALL_WEIGHT
+    }
+
+    #[inline]
+    fn consider(&mut self, x: f32x8, z: f32x8, hazards: f32x8, observer: &mut impl Observer) {
+        let problem = self.problem;
         let distance = |to: Vec2| ((x - to.x) * (x - to.x) + (z - to.y) * (z - to.y)).sqrt();
         let effort = distance(problem.preferred) + distance(problem.velocity) * CHANGE_WEIGHT;
-        let penalties = effort * problem.max_speed.recip() + hazards;
-        let (x, z, penalties) = (x.to_array(), z.to_array(), penalties.to_array());
-        for (lane, penalty) in penalties.into_iter().enumerate() {
-            let velocity = Vec2::new(x[lane], z[lane]);
-            observer.sample(velocity, penalty);
-            let better = penalty < self.penalty;
-            self.velocity = select_unpredictable(better, velocity, self.velocity);
-            self.penalty = select_unpredictable(better, penalty, self.penalty);
+        let penalties = effort + hazards;
+        for (lane, penalty) in penalties.to_array().into_iter().enumerate() {
+            let velocity = Vec2::new(x.to_array()[lane], z.to_array()[lane]);
+            observer.sample(velocity, penalty / problem.max_speed);
+        }
+        let better = penalties.simd_lt(self.penalties);
+        (self.x, self.z) = (better.select(x, self.x), better.select(z, self.z));
+        self.penalties = better.select(penalties, self.penalties);
+    }
+
+    #[inline]
+    fn best(&self) -> Vec2 {
+        // The bits of a positive float sort as it does.
+        let keys = self.penalties.to_array().map(f32::to_bits);
+        let key = |lane: usize| u64::from(keys[lane]) << 3 | lane as u64;
+        let lane = (0..8).map(key).fold(u64::MAX, u64::min) as usize % 8;
+        Vec2::new(self.x.to_array()[lane], self.z.to_array()[lane])
+    }
+}
+
+/// A threat, as the agent's candidate velocities see it.
+struct Danger {
+    offset: Vec2,
+    clearance: f32,
+    /// Their relative velocity is a candidate times `gain`, plus `base`.
+    gain: f32,
+    base: Vec2,
+}
+
+impl Danger {
+    #[inline]
+    fn new(velocity: Vec2, threat: &Threat) -> Self {
+        // The neighbour is trusted to do its share, in step with whatever the agent does.
+        let gain = threat.share.max(0.5).recip();
+        Self {
+            offset: threat.offset,
+            clearance: threat.clearance,
+            gain,
+            base: velocity * (1.0 - gain) - threat.velocity,
         }
     }
-}
 
-/// What eight candidates cost in collisions.
-#[inline]
-fn hazards(problem: &Problem<'_>, walls: &[HalfPlane], x: f32x8, z: f32x8) -> f32x8 {
-    let mut worst = f32x8::ZERO;
-    for threat in problem.threats {
-        worst = worst.fast_max(urgency(problem.velocity, threat, x, z));
+    /// How much too fast each candidate closes on it, in m/s: the depth of the closest approach
+    /// within the horizon, over the time left until then.
+    #[inline]
+    fn urgency(&self, x: f32x8, z: f32x8) -> f32x8 {
+        /// Keeps a collision that is already happening from costing without limit, in seconds.
+        const REACTION: f32 = 0.1;
+        let (x, z) = (x * self.gain + self.base.x, z * self.gain + self.base.y);
+        let closing = (x * self.offset.x + z * self.offset.y).fast_max(f32x8::splat(1.0e-12));
+        // Working with the reciprocal of the time saves a division.
+        let rate = ((x * x + z * z + 1.0e-6) / closing)
+            .fast_min(f32x8::splat(REACTION.recip()))
+            .fast_max(f32x8::splat(HORIZON.recip()));
+        let (miss_x, miss_z) = (x - rate * self.offset.x, z - rate * self.offset.y);
+        rate * self.clearance - (miss_x * miss_x + miss_z * miss_z).sqrt()
     }
-    let mut into_wall = f32x8::ZERO;
-    for wall in walls {
-        into_wall =
-            into_wall.fast_max(f32x8::splat(wall.offset) - x * wall.normal.x - z * wall.normal.y);
-    }
-    (worst * COLLISION_WEIGHT + into_wall * WALL_WEIGHT) * problem.max_speed.recip()
-}
-
-/// How much too fast each candidate closes on a neighbour, in m/s: the depth of the closest
-/// approach within the horizon, over the time left until then.
-#[inline]
-fn urgency(velocity: Vec2, threat: &Threat, x: f32x8, z: f32x8) -> f32x8 {
-    /// Keeps a collision that is already happening from costing without limit, in seconds.
-    const REACTION: f32 = 0.1;
-    // The neighbour is trusted to do its share, in step with whatever the agent does.
-    let gain = threat.share.max(0.5).recip();
-    let base = velocity * (1.0 - gain) - threat.velocity;
-    let (x, z) = (x * gain + base.x, z * gain + base.y);
-    let closing = x * threat.offset.x + z * threat.offset.y;
-    let seconds = (closing / (x * x + z * z + 1.0e-6))
-        .fast_max(f32x8::splat(REACTION))
-        .fast_min(f32x8::splat(HORIZON));
-    let (miss_x, miss_z) = (x * seconds - threat.offset.x, z * seconds - threat.offset.y);
-    let depth = f32x8::splat(threat.clearance) - (miss_x * miss_x + miss_z * miss_z).sqrt();
-    depth / seconds
 }

@@ -23,6 +23,10 @@ const CHECK_PERIOD: u64 = 16;
 const MIN_ACCEPTANCE: f32 = 0.02;
 /// An agent that has arrived walks back when it is this many metres outside the radius.
 const LEASH: f32 = 0.4;
+/// After this many returns in a row, each lengthens that by `LEASH_GROWTH` metres. In close ranks
+/// one return jostles another from its place, and otherwise this might never end.
+const EAGER_RETURNS: u8 = 2;
+const LEASH_GROWTH: f32 = 0.2;
 /// A goal that cannot be reached is tried again when it has moved this many metres.
 const RETRY_DISTANCE: f32 = 1.0;
 /// A turn is done with when it is this near, in metres.
@@ -69,6 +73,9 @@ pub(super) fn follow<S: Surface + ?Sized>(
     follower.keep_current();
     // One that has made way waits for the traffic to pass before it goes back.
     let stays_put = agent.holding || agent.patience.in_traffic;
+    if agent.patience.in_traffic {
+        follower.journey.returns = 0;
+    }
     if stays_put && follower.journey.reported {
         if follower.journey.stage == Stage::Walking && !follower.journey.route.partial {
             follower
@@ -91,7 +98,8 @@ pub(super) fn follow<S: Surface + ?Sized>(
         };
         return Vec2::ZERO;
     }
-    follower.pass_turns();
+    let held_up = agent.patience.slow > 0.0;
+    follower.pass_turns(if held_up { LOOK_PERIOD } else { CHECK_PERIOD });
     if follower.arrive() {
         return Vec2::ZERO;
     }
@@ -225,7 +233,8 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         let journey = &*self.journey;
         let left_behind = match journey.stage {
             Stage::Arrived if journey.reported => {
-                self.distance_to_goal() > self.acceptance() + LEASH
+                let slack = f32::from(journey.returns.saturating_sub(EAGER_RETURNS)) * LEASH_GROWTH;
+                self.distance_to_goal() > self.acceptance() + LEASH + slack
             }
             Stage::Arrived => self.distance_to_goal() > self.acceptance() + TURN_REACHED,
             Stage::Gathered => journey.request.goal.distance(journey.planned_goal) > RETRY_DISTANCE,
@@ -233,6 +242,7 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         };
         if left_behind {
             self.journey.planned = false;
+            self.journey.returns = self.journey.returns.saturating_add(1);
             self.plan();
         }
         self.journey.stage == Stage::Walking
@@ -266,15 +276,17 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         Some(Crossing { link, start, end })
     }
 
-    /// Moves on to the next turn when this one is done with, and notices having lost sight of it.
-    fn pass_turns(&mut self) {
+    /// Moves on to the next turn when this one is done with, and notices having lost sight of it
+    /// within `sight_period` steps.
+    fn pass_turns(&mut self, sight_period: u64) {
         let looking = self.context.is_turn_of(self.index, LOOK_PERIOD) && !self.is_straight();
         let mut advanced = false;
         while self.is_past_turn(looking) {
             self.journey.route.next += 1;
             advanced = true;
         }
-        if !looking || advanced || self.sees(self.journey.route.target()) {
+        let checking = looking && self.context.is_turn_of(self.index, sight_period);
+        if !checking || advanced || self.sees(self.journey.route.target()) {
             return;
         }
         // It has been pushed back round the last corner, or right off its way.

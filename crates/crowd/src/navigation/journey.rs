@@ -51,6 +51,8 @@ pub(crate) struct Journey {
     pub planned: bool,
     /// Its arrival has been reported, so that walking back after being jostled is not.
     pub reported: bool,
+    /// How often it has walked back since anyone on their way was last near.
+    pub returns: u8,
     /// The surface has changed since the route's end was found.
     pub end_stale: bool,
     /// The surface has changed since the route was checked.
@@ -74,6 +76,7 @@ impl Journey {
             no_way_round: false,
             planned: false,
             reported: false,
+            returns: 0,
             end_stale: false,
             unchecked: false,
         }

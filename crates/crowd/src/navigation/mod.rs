@@ -15,7 +15,7 @@ use glam::Vec2;
 pub(crate) use footing::Footing;
 pub(crate) use journey::{Journey, Stage};
 pub(crate) use links::{advance_link, link_position};
-pub(crate) use obstruction::{react_to, stands_firm};
+pub(crate) use obstruction::{has_settled_at, react_to, stands_firm};
 pub(crate) use planner::Planner;
 
 use crate::agent::Agent;

@@ -17,7 +17,7 @@ const TOUCH: f32 = 0.25;
 /// Seconds of being slowed before an agent looks for a way round.
 const SLOW_SECONDS: f32 = 0.15;
 /// The share of the ground that a huddle's bodies cover.
-const HUDDLE_DENSITY: f32 = 0.6;
+const HUDDLE_DENSITY: f32 = 0.75;
 /// Seconds without headway after which an agent settles outside that, as it must in a corner.
 const GIVE_UP_SECONDS: f32 = 0.7;
 /// Seconds without headway before a body that stands anywhere near is suspected.
@@ -81,7 +81,7 @@ pub(crate) fn stands_firm(peer: &Peer) -> bool {
 }
 
 /// Whether another has come to rest for a goal too near this one for both to be stood on.
-fn has_settled_at(goal: Vec2, own: &Peer, other: &Peer) -> bool {
+pub(crate) fn has_settled_at(goal: Vec2, own: &Peer, other: &Peer) -> bool {
     other.is(Traits::SETTLED) && other.aim.distance(goal) < other.radius + own.radius / 2.0
 }
 

@@ -17,6 +17,9 @@ const MIN_BATCH: usize = 2;
 const MAX_BATCH: usize = 256;
 /// Charged for every search, whatever the surface says, since none is free.
 const BASE_WORK: u32 = 16;
+/// Charged for each agent that found its way plain in this step and needed no search, so that an
+/// order to everyone does not pay for both at once.
+const PLAIN_WAY_WORK: u64 = 6;
 /// Seconds before an agent looks for a bypass again, and as many more for each `WORK_PER_PAUSE`
 /// that the search cost.
 const BYPASS_PAUSE: f32 = 1.0;
@@ -41,6 +44,7 @@ impl Planner {
     pub fn serve<S: Surface + ?Sized>(
         &mut self,
         waiting: impl Iterator<Item = (u64, u32)>,
+        newcomers: u32,
         state: &mut State,
         peers: &mut [Peer],
         index: &Index,
@@ -49,6 +53,7 @@ impl Planner {
         let settings = &context.settings;
         let budget = u64::from(settings.route_budget)
             + (settings.route_budget_per_agent * state.len() as f32) as u64;
+        let budget = budget.saturating_sub(u64::from(newcomers) * PLAIN_WAY_WORK);
         self.queue.clear();
         self.queue.extend(waiting);
         let most =

@@ -1,8 +1,8 @@
 //! A route as a line of turns, and an agent's progress along it.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use crate::plane::flat_distance;
+use crate::plane::{flat, flat_distance, right_of};
 use crate::{Spot, Waypoint};
 
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +91,14 @@ impl Route {
     #[inline]
     pub fn target(&self) -> Vec3 {
         self.point(self.next)
+    }
+
+    /// How far a point is to the right of the leg that leads to the target.
+    #[inline]
+    pub fn right_of_leg(&self, point: Vec2) -> f32 {
+        let previous = self.next.checked_sub(1);
+        let start = flat(previous.map_or(self.start, |turn| self.point(turn)));
+        right_of((flat(self.target()) - start).normalize_or_zero()).dot(point - start)
     }
 
     pub fn ahead(&self) -> impl Iterator<Item = Waypoint> + '_ {

@@ -133,6 +133,46 @@ fn c6_a_group_sent_to_one_spot_gathers_and_comes_to_rest() {
 }
 
 #[test]
+fn c6_a_ring_closes_evenly_on_a_statue() {
+    for twist in 0..40 {
+        let mut scene = Scene::on(OpenGround);
+        scene.statue(Vec3::ZERO);
+        let start = |place: u8| {
+            let jitter = on_ring(0.05, f32::from(place) * 0.37 * twist as f32);
+            on_ring(12.0, f32::from(place) / 12.0) + jitter
+        };
+        let ring: Vec<_> = (0..12)
+            .map(|place| scene.walker(start(place), Vec3::ZERO))
+            .collect();
+        scene.run(5.0);
+        assert!(
+            ring.iter().all(|&id| scene.position(id).length() < 3.0),
+            "{twist}"
+        );
+    }
+}
+
+#[test]
+fn c6_close_ranks_that_walk_through_each_other_come_to_rest() {
+    let mut scene = Scene::on(OpenGround);
+    for place in 0..49_u8 {
+        let start = at(
+            8.0 + 1.25 * f32::from(place / 7),
+            1.25 * f32::from(place % 7),
+        );
+        scene.walker(start, start.with_x(-start.x));
+    }
+    scene.run(60.0);
+    scene.assert_all_arrived();
+    assert!(
+        scene
+            .crowd
+            .agents()
+            .all(|agent| agent.velocity().length() < 0.05)
+    );
+}
+
+#[test]
 fn c3_agents_on_different_floors_ignore_each_other() {
     let mut scene = Scene::on(OpenGround);
     let below = scene.walker(at(-5.0, 0.0), at(5.0, 0.0));

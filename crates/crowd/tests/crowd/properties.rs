@@ -170,7 +170,7 @@ fn a_throng_reaches_the_pinned_digest_at_any_thread_count() {
             .unwrap();
         assert_eq!(
             pool.install(throng_digest),
-            2107423473471453083,
+            6180728196692510990,
             "{threads} threads"
         );
     }
