@@ -202,7 +202,26 @@ fn for_each_batch<Id: ActorId>(
 }
 
 impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
+    /// Fetches what a pass will read from all over memory. In this short loop the processor waits
+    /// for many cache misses at once, where the pass itself would wait for each in turn.
+    fn prefetch(&self, listeners: &[Option<Listener<Id>>], also: impl Fn(&Listener<Id>) -> u32) {
+        let mut sum = 0;
+        for listener in listeners.iter().flatten() {
+            if listener.schedule.is_due(self.update) {
+                for watch in &listener.watches {
+                    if let Some(other) = self.actors.slots.get(watch.handle.slot as usize) {
+                        sum ^= other.pose.position.x.to_bits() ^ u32::from(other.team);
+                        sum ^= u32::from(other.source.is_some());
+                    }
+                }
+                sum ^= also(listener);
+            }
+        }
+        std::hint::black_box(sum);
+    }
+
     fn plan(&self, first: usize, listeners: &mut [Option<Listener<Id>>], batch: &mut Batch<Id>) {
+        self.prefetch(listeners, |_| 0);
         batch.claims.clear();
         for (me, listener) in self.actors.slots[first..].iter().zip(listeners) {
             let Some(Listener {
@@ -229,6 +248,10 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
     }
 
     fn finish(&self, first: usize, listeners: &mut [Option<Listener<Id>>], batch: &mut Batch<Id>) {
+        self.prefetch(listeners, |listener| {
+            let records = listener.memory.records.iter();
+            records.fold(0, |sum, record| sum ^ record.handle.slot)
+        });
         batch.events.clear();
         batch.stats = UpdateStats::default();
         let mut deliveries =
