@@ -15,7 +15,9 @@ const SPACING: f32 = 4.0;
 const WARM_UP_TICKS: u32 = 150;
 
 fn main() {
-    divan::main();
+    // One thread, so that the sizes compare and every allocation is counted.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+    pool.unwrap().install(divan::main);
 }
 
 /// A square of agents, who walk 40 m to places inside it if `walking`.

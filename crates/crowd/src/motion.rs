@@ -43,6 +43,21 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
+    #[inline]
+    fn still(agent: &Agent, reach: f32) -> Self {
+        let start = Spot {
+            position: agent.origin(),
+            ..agent.spot
+        };
+        Self {
+            start,
+            end: start,
+            velocity: Vec2::ZERO,
+            reach,
+            layer: matches!(agent.footing, Footing::On).then_some(agent.settings.layer),
+        }
+    }
+
     /// Moves the end, as far as walls allow.
     pub fn shift<S: Surface + ?Sized>(&mut self, offset: Vec2, surface: &S) {
         let target = self.end.position + lift(offset);
@@ -100,18 +115,7 @@ pub(crate) fn propose<S: Surface + ?Sized>(
     );
     let furthest = neighbors.last().filter(|_| neighbors.is_full());
     agent.neighborhood = furthest.map_or(range, |furthest| furthest.distance + 2.0 * own.reach);
-    let start = Spot {
-        position: agent.origin(),
-        ..agent.spot
-    };
-    let layer = matches!(agent.footing, Footing::On).then_some(agent.settings.layer);
-    let mut motion = Motion {
-        start,
-        end: start,
-        velocity: Vec2::ZERO,
-        reach: own.reach,
-        layer,
-    };
+    let mut motion = Motion::still(agent, own.reach);
     match (own.mobility, agent.drive) {
         // Much of an attack's root motion is standing still.
         (Mobility::Driven, Some(Drive::OnSurface(Vec3::ZERO))) => {}

@@ -88,6 +88,7 @@ impl<'a> Surroundings<'a> {
     fn list_contacts(&self, own_index: u32, nearest_first: &[(f32, u32)], contacts: &mut Vec<u32>) {
         let own = &self.peers[own_index as usize];
         contacts.clear();
+        contacts.reserve(MAX_NEIGHBORS);
         for &(squared, index) in nearest_first {
             if squared > 4.0 * own.extent() * own.extent() {
                 break;

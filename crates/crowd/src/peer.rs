@@ -85,29 +85,9 @@ impl Peer {
                     * dt,
             ),
         };
-        let settled = matches!(
-            agent.stage(),
-            Some(Stage::Arrived | Stage::Gathered | Stage::PartialEnd)
-        );
-        let on_link = agent.footing.crossing().is_some();
-        let mut traits = Traits::empty();
-        traits.set(Traits::SOLID, settings.solid && !on_link);
-        traits.set(
-            Traits::WALKING,
-            agent.is_walking() && mobility == Mobility::Free,
-        );
-        traits.set(Traits::SETTLED, settled);
-        traits.set(Traits::CONTESTED, agent.patience.contested);
         let (rank, narrows) = rank(agent, index);
-        traits.set(Traits::IN_THE_OPEN, narrows == 0);
-        traits.set(
-            Traits::RETURNING,
-            agent
-                .journey
-                .as_ref()
-                .is_some_and(|journey| journey.reported),
-        );
-        traits.set(Traits::BLOCKED, agent.patience.blocked);
+        let traits = traits(agent, mobility, narrows);
+        let settled = traits.contains(Traits::SETTLED);
         Self {
             position: flat(origin),
             velocity,
@@ -157,6 +137,30 @@ impl Peer {
     pub fn extent(&self) -> f32 {
         self.radius + self.reach
     }
+}
+
+#[inline]
+fn traits(agent: &Agent, mobility: Mobility, narrows: usize) -> Traits {
+    let settled = matches!(
+        agent.stage(),
+        Some(Stage::Arrived | Stage::Gathered | Stage::PartialEnd)
+    );
+    let (journey, on_link) = (agent.journey.as_ref(), agent.footing.crossing().is_some());
+    let mut traits = Traits::empty();
+    traits.set(Traits::SOLID, agent.settings.solid && !on_link);
+    traits.set(
+        Traits::WALKING,
+        agent.is_walking() && mobility == Mobility::Free,
+    );
+    traits.set(Traits::SETTLED, settled);
+    traits.set(Traits::BLOCKED, agent.patience.blocked);
+    traits.set(
+        Traits::RETURNING,
+        journey.is_some_and(|journey| journey.reported),
+    );
+    traits.set(Traits::IN_THE_OPEN, narrows == 0);
+    traits.set(Traits::CONTESTED, agent.patience.contested);
+    traits
 }
 
 fn mobility(agent: &Agent) -> Mobility {

@@ -153,6 +153,8 @@ impl Crowd {
             batches,
             |first, slots, motions, batch| {
                 batch.pairs.clear();
+                // Packed discs make three pairs each, so a crowd that closes up allocates nothing.
+                batch.pairs.reserve(3 * slots.len());
                 for (index, agent, motion) in present(first, slots, motions) {
                     *motion = motion::propose(
                         agent,

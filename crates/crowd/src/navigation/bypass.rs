@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use glam::{IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec3};
 
 use super::obstruction::stands_firm;
 use super::route::{Route, Turn};
@@ -35,6 +35,18 @@ const STOREY: f32 = 1.5;
 const POINT_WORK: u32 = 3;
 /// Overstating the distance left makes the search head for the target, at little cost in length.
 const GREED: f32 = 1.3;
+
+/// From a lattice point to those next to it.
+const STEPS: [[i32; 2]; 8] = [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+    [1, 1],
+    [-1, 1],
+    [-1, -1],
+    [1, -1],
+];
 
 struct Obstacles<'a, S: ?Sized> {
     own: &'a Peer,
@@ -167,24 +179,9 @@ fn search<S: Surface + ?Sized>(
     obstacles: &Obstacles<'_, S>,
     work: &mut u32,
 ) -> Option<Vec<Spot>> {
-    const STEPS: [[i32; 2]; 8] = [
-        [1, 0],
-        [0, 1],
-        [-1, 0],
-        [0, -1],
-        [1, 1],
-        [-1, 1],
-        [-1, -1],
-        [1, -1],
-    ];
     let spacing = obstacles.own.radius.max(MIN_SPACING);
-    let key = |cell: IVec2, spot: Spot| {
-        (
-            cell.x,
-            cell.y,
-            libm::roundf((spot.position.y - start.position.y) / STOREY) as i32,
-        )
-    };
+    let storey = |spot: Spot| libm::roundf((spot.position.y - start.position.y) / STOREY) as i32;
+    let key = |cell: IVec2, spot: Spot| (cell.x, cell.y, storey(spot));
     let mut points = vec![Point {
         spot: start,
         cell: IVec2::ZERO,
@@ -202,13 +199,7 @@ fn search<S: Surface + ?Sized>(
         if left <= tolerance
             || left <= 2.0 * spacing + STOREY && obstacles.is_walkable(spot, target)
         {
-            let trail = std::iter::successors(Some(index), |&index| Some(points[index].parent));
-            let mut trail: Vec<Spot> = trail
-                .take_while(|&index| index != 0)
-                .map(|index| points[index].spot)
-                .collect();
-            trail.reverse();
-            return Some(trail);
+            return Some(trail_to(index, &points));
         }
         for cell in STEPS.map(|step| cell + IVec2::from(step)) {
             if seen.contains(&key(cell, spot)) {
@@ -217,19 +208,14 @@ fn search<S: Surface + ?Sized>(
             // Sliding lets the lattice into doors that are narrower than its spacing.
             let aim = start.position + lift(cell.as_vec2() * spacing);
             let next = obstacles.surface.slide(obstacles.layer, spot, aim);
-            let in_cell = flat(next.position - aim)
-                .abs()
-                .cmple(Vec2::splat(spacing / 2.0))
-                .all();
+            let in_cell = flat(next.position - aim).abs().max_element() <= spacing / 2.0;
             if in_cell
                 && obstacles.allow(spot.position, next.position)
                 && seen.insert(key(cell, next))
             {
                 let cost = cost + spot.position.distance(next.position);
-                open.push(Reverse((
-                    (cost + GREED * next.position.distance(target)).to_bits(),
-                    points.len(),
-                )));
+                let estimate = cost + GREED * next.position.distance(target);
+                open.push(Reverse((estimate.to_bits(), points.len())));
                 points.push(Point {
                     spot: next,
                     cell,
@@ -240,4 +226,14 @@ fn search<S: Surface + ?Sized>(
         }
     }
     None
+}
+
+fn trail_to(last: usize, points: &[Point]) -> Vec<Spot> {
+    let back = std::iter::successors(Some(last), |&index| Some(points[index].parent));
+    let mut trail: Vec<Spot> = back
+        .take_while(|&index| index != 0)
+        .map(|index| points[index].spot)
+        .collect();
+    trail.reverse();
+    trail
 }

@@ -71,20 +71,12 @@ pub(super) fn follow<S: Surface + ?Sized>(
         context,
     };
     follower.keep_current();
-    // One that has made way waits for the traffic to pass before it goes back.
-    let stays_put = agent.holding || agent.patience.in_traffic;
     if agent.patience.in_traffic {
         follower.journey.returns = 0;
     }
-    if stays_put && follower.journey.reported {
-        if follower.journey.stage == Stage::Walking && !follower.journey.route.partial {
-            follower
-                .journey
-                .settle(Stage::Arrived, News::empty(), follower.news);
-        }
-        if follower.journey.stage != Stage::Walking {
-            return Vec2::ZERO;
-        }
+    // One that has made way waits for the traffic to pass before it goes back.
+    if (agent.holding || agent.patience.in_traffic) && follower.stay_put() {
+        return Vec2::ZERO;
     }
     if follower.journey.stage != Stage::Walking && !follower.resume() {
         return Vec2::ZERO;
@@ -103,16 +95,8 @@ pub(super) fn follow<S: Surface + ?Sized>(
     if follower.arrive() {
         return Vec2::ZERO;
     }
-    if !follower.journey.route.surveyed
-        && agent.patience.crowded
-        && context.is_turn_of(index, CHECK_PERIOD)
-    {
-        survey::find_narrows(
-            &mut follower.journey.route,
-            follower.settings,
-            follower.spot,
-            context,
-        );
+    if agent.patience.crowded {
+        follower.survey();
     }
     follower.velocity(goal_velocity)
 }
@@ -225,6 +209,23 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
             )
         {
             self.journey.ask_for_route(self.context.tick);
+        }
+    }
+
+    /// Puts off any walk back to a goal that it has reached before, and says whether it stands.
+    fn stay_put(&mut self) -> bool {
+        let journey = &mut *self.journey;
+        if journey.reported && journey.stage == Stage::Walking && !journey.route.partial {
+            journey.settle(Stage::Arrived, News::empty(), self.news);
+        }
+        journey.reported && journey.stage != Stage::Walking
+    }
+
+    /// Finds the narrow passages of a route that was taken without a search.
+    fn survey(&mut self) {
+        let route = &mut self.journey.route;
+        if !route.surveyed && self.context.is_turn_of(self.index, CHECK_PERIOD) {
+            survey::find_narrows(route, self.settings, self.spot, self.context);
         }
     }
 
