@@ -3,7 +3,7 @@
 use crate::load::MemoryFiles;
 
 /// The names of the built-in scenarios.
-pub const BUILTIN: &[&str] = &["guardian", "battle"];
+pub const BUILTIN: &[&str] = &["guardian", "stealth", "ambush", "battle"];
 
 /// The files of all built-in scenarios. Each starts from `NAME.ron`.
 pub fn builtin_files() -> MemoryFiles {
@@ -14,13 +14,24 @@ pub fn builtin_files() -> MemoryFiles {
         };
     }
     embed![
+        "actors/archer.ron",
+        "actors/brute.ron",
+        "actors/champion.ron",
+        "actors/guard.ron",
         "actors/guardian.ron",
         "actors/hero.ron",
+        "actors/intruder.ron",
+        "actors/raider.ron",
+        "ambush.ron",
         "battle.ron",
         "guardian.ron",
         "levels/arena.obj",
+        "levels/compound.obj",
+        "levels/ruin.obj",
         "rules/combat.ron",
         "rules/damage.csv",
+        "rules/sizes.ron",
+        "stealth.ron",
     ];
     files
 }

@@ -35,14 +35,16 @@ impl<G: Game> Bind<G, AnyService<G>> for DistanceTo {
             tree.key::<f32>(&self.into)?,
             self.gap,
         );
-        Ok(tree.every(0.0, &describe("DistanceTo", self), move |call| {
+        let measuring = tree.every(0.0, &describe("DistanceTo", self), move |call| {
             let distance = call.position(target).map_or(f32::MAX, |point| {
                 let radii =
                     || call.me.radius() + call.actor(target).map_or(0.0, |other| other.radius());
                 point.distance(call.me.position()) - if gap { radii() } else { 0.0 }
             });
             call.board.set(into, distance);
-        }))
+        });
+        // Otherwise the first search would read the key's 0 as a target within reach.
+        Ok(measuring.tick_on_search_start())
     }
 }
 
