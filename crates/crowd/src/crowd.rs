@@ -245,10 +245,11 @@ impl Crowd {
         agent.displaced |= position != agent.position;
         agent.position = position;
         agent.velocity = velocity;
-        // A game that applies the wanted velocity faithfully gets the crowd's own motion.
-        if agent.settings.control == Control::Game
-            || !velocity.abs_diff_eq(agent.wanted_velocity, 0.01)
-        {
+        // A body that went roughly as wanted keeps the crowd's own momentum. Otherwise what a
+        // slope or mud takes from each step would compound, and bring it to a crawl.
+        let wanted = flat(agent.wanted_velocity);
+        let leeway = (0.75 * wanted.length()).max(0.01);
+        if agent.settings.control == Control::Game || flat(velocity).distance(wanted) > leeway {
             agent.momentum = flat(velocity);
         }
         self.index.update(&self.state, id);
