@@ -141,8 +141,12 @@ impl Job {
         // With the goal's ground unloaded, any spot that stands for it is a stopgap.
         let loaded = goal.is_some_and(|goal| goal.reaches(request.goal))
             || surface.is_loaded(layer, request.goal);
-        let goal =
-            goal.or_else(|| (!loaded).then(|| surface.cast(layer, agent.spot, request.goal)))?;
+        let nearest_loaded = || {
+            let range = agent.spot.position.distance(request.goal);
+            let nearest = surface.locate(layer, request.goal, range);
+            nearest.unwrap_or_else(|| surface.cast(layer, agent.spot, request.goal))
+        };
+        let goal = goal.or_else(|| (!loaded).then(nearest_loaded))?;
         self.turns.clear();
         let search = surface.route(layer, agent.spot, goal, &mut self.turns);
         self.work = self.work.saturating_add(search.work);
