@@ -7,7 +7,7 @@ use crate::defs::{Catalog, Stretch, Weapon};
 use crate::gas_lite::Event;
 use crate::geometry::ActorId;
 use crate::motion_warp::{Pose, wrap};
-use crate::state::{OpenWindow, Performance};
+use crate::state::{Actor, OpenWindow, Performance};
 
 /// The furthest that either end of a weapon moves between two tests, in metres. It is less than
 /// a limb is wide, so that no swing is quick enough to pass through a body.
@@ -127,7 +127,9 @@ impl Fight<'_> {
         let Some(origin) = self.stage.actors.get(id).map(|actor| actor.middle()) else {
             return;
         };
-        if !self.perception.is_hostile(id, victim)
+        // The game's physics may still hold a body that has left the crowd.
+        if !self.stage.actors.get(victim).is_some_and(Actor::is_alive)
+            || !self.perception.is_hostile(id, victim)
             || (swept_to.is_some() && self.is_sheltered(id, victim, origin))
         {
             return;
