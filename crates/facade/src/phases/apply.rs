@@ -227,11 +227,18 @@ impl<G: Game> Apply<'_, G> {
             Hold::Query(run, delivery) if run == finished => Some((*ticket, delivery)),
             _ => None,
         })?;
-        let kept = delivery.incumbent.and_then(|(incumbent, margin)| {
-            let mut rivals = outcome.all.iter();
-            rivals.find(|item| item.actor == Some(incumbent) && item.score + margin >= 1.0)
-        });
-        let mut found = kept.or(outcome.picked.as_ref());
+        if let Some(contest) = delivery.contest {
+            let world = World {
+                catalog: self.catalog,
+                stores: self.stores,
+                lent: None,
+            };
+            let winner = contest.winner(world, id, outcome).map(Place::Actor);
+            let actor = self.stores.actors.get_mut(id)?;
+            actor.conclude(ticket, winner.map_or(Outcome::Failed, Outcome::Found));
+            return Some(());
+        }
+        let mut found = outcome.picked.as_ref();
         let board = &mut self.minds.controllers.get_mut(actor.controller?)?.board;
         if let Some(key) = delivery
             .into

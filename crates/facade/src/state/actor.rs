@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::slots::slot_id;
-use super::{KnockBack, Move, Outcome, Performance, Place, Pool, Ticket};
+use super::{Contest, KnockBack, Move, Outcome, Performance, Place, Pool, Ticket};
 use crate::crowd::AgentId;
 use crate::defs::Kind;
 use crate::eqs;
@@ -46,8 +46,8 @@ pub(crate) struct Delivery {
     /// The index of the key that takes it.
     pub into: Option<u8>,
     pub clear_on_fail: bool,
-    /// An actor that wins if its score is within this margin of the best.
-    pub incumbent: Option<(ActorId, f32)>,
+    /// Set if the query picks a target.
+    pub contest: Option<Contest>,
 }
 
 /// What a ticket stands for, until it is released.

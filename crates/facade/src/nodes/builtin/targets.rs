@@ -13,7 +13,7 @@ use crate::eqs::RunMode;
 use crate::geometry::ActorId;
 use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, TreeBuilder};
 use crate::perception::Sense;
-use crate::state::{Outcome, Ticket};
+use crate::state::{Contest, Outcome, Ticket};
 
 /// Which hostile makes the best target.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ pub enum TargetChoice {
     /// The one that has taken most health from the actor, or else the nearest. The margin is in
     /// health.
     MostDamage,
-    /// The winner of this query of actors. The margin is a share of the best score.
+    /// The one that this query of actors scores highest. The margin is a share of its score.
     Query(String),
 }
 
@@ -87,18 +87,17 @@ struct Review {
 }
 
 impl Selecting {
+    fn contest(&self, incumbent: Option<ActorId>) -> Contest {
+        Contest {
+            sense: self.def.sense,
+            remembered: self.def.remembered,
+            incumbent,
+            margin: self.def.margin,
+        }
+    }
+
     fn is_fair_game<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> bool {
-        let (perception, me) = (call.world.perception(), call.me.id());
-        let counts = |stimulus: crate::perception::Stimulus| {
-            self.def.sense.is_none_or(|sense| sense == stimulus.sense)
-                && stimulus.sense != Sense::Prediction
-                && (self.def.remembered || stimulus.is_active())
-        };
-        call.world
-            .actor(other)
-            .is_some_and(|other| other.is_alive())
-            && perception.stimuli(me, other).any(counts)
-            && perception.is_hostile(me, other)
+        self.contest(None).admits(call.world, call.me.id(), other)
     }
 
     /// Higher is better, by the first number and then by the second.
@@ -160,7 +159,7 @@ impl<G: Game> Service<Mind<G>> for Selecting {
                 None => target = self.best_rival(call, target).or(target),
                 Some(query) if review.asking.is_none() => {
                     let mut query = query.clone();
-                    query.delivery.incumbent = target.map(|target| (target, self.def.margin));
+                    query.delivery.contest = Some(self.contest(target));
                     review.asking = Some(queries::start(call, &query));
                 }
                 Some(_) => {}
