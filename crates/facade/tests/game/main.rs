@@ -1,0 +1,17 @@
+//! What a real game asks of the simulation: several targets, weapons, streaming and every node.
+#![cfg(feature = "sim")]
+
+mod ambush;
+mod bodies;
+mod conditions;
+mod nodes;
+mod props;
+mod ranged;
+#[allow(dead_code, reason = "the other test binary uses the rest")]
+#[path = "../sim/stage.rs"]
+mod stage;
+mod stealth;
+mod streaming;
+mod targets;
+mod tokens;
+mod weapons;
