@@ -1,3 +1,4 @@
+import { isDead } from "#bodies";
 import { find, write } from "#dom";
 import { EventList } from "#events";
 import { ALL_FLOORS } from "#floors";
@@ -93,6 +94,7 @@ export class App {
     this.timeline.show(frame, player, choices.agent);
     this.inspector.show(choices.agent, snapshot.agents.get(choices.agent ?? -1));
     find("follow", HTMLElement).ariaPressed = String(choices.isFollowing);
-    write("census", `${snapshot.agents.size} ${snapshot.agents.size === 1 ? "agent" : "agents"}`);
+    const living = [...snapshot.agents.values()].filter((agent) => !isDead(agent)).length;
+    write("census", `${living} ${living === 1 ? "agent" : "agents"}`);
   }
 }

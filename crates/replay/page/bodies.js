@@ -133,13 +133,3 @@ export function drawText({ context, pixel }, text, { x, z, color, size }) {
   context.fillText(text, 0, 0);
   context.restore();
 }
-
-/**
- * @param {Pen} pen
- * @param {Agent} agent
- * @param {string} color
- */
-export function drawLabel(pen, agent, color) {
-  const z = agent.z + drawnRadius(pen, agent) + 12 * pen.pixel;
-  drawText(pen, agent.label, { x: agent.x, z, color, size: 11 });
-}

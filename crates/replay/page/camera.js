@@ -1,6 +1,7 @@
 /** Pixels to a centimetre. */
 const [MIN_SCALE, MAX_SCALE] = [0.0005, 8];
-const MARGIN = 24;
+/** In pixels: the room round a fitted picture, and the more that the menus take above it. */
+const [MARGIN, MENUS] = [16, 30];
 
 /** Looks straight down, with +X to the right and -Z up. */
 export class Camera {
@@ -20,9 +21,10 @@ export class Camera {
     this.setScale(
       Math.min(
         (clientWidth - 2 * MARGIN) / (right - left),
-        (clientHeight - 2 * MARGIN) / (bottom - top),
+        (clientHeight - 2 * MARGIN - MENUS) / (bottom - top),
       ),
     );
+    this.z -= MENUS / 2 / this.scale;
   }
 
   /** @param {number} scale */

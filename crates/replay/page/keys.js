@@ -3,16 +3,17 @@ import { SPEEDS } from "#player";
 
 /** @typedef {[shown: string, meaning: string, keys: string[], act: (which: number, isShifted: boolean) => void]} Shortcut */
 
+/** @param {string} id */
+const press = (id) => () => find(id, HTMLElement).click();
+/** The first key of a pair goes back, and the second on. @param {number} which */
+const sign = (which) => 2 * which - 1;
+
 /**
  * @param {import("#app").App} app
  * @returns {Shortcut[]}
  */
-function shortcuts(app) {
-  const { player, choices, events, stage } = app;
-  /** @param {string} id */
-  const press = (id) => () => find(id, HTMLElement).click();
-  /** The first key of a pair goes back, and the second on. @param {number} which */
-  const sign = (which) => 2 * which - 1;
+function timeShortcuts(app) {
+  const { player, events } = app;
   return [
     ["Space", "Play or pause", [" "], press("play")],
     [
@@ -46,6 +47,16 @@ function shortcuts(app) {
         if (note) app.pauseAt(note.frame);
       },
     ],
+  ];
+}
+
+/**
+ * @param {import("#app").App} app
+ * @returns {Shortcut[]}
+ */
+function viewShortcuts(app) {
+  const { choices, stage } = app;
+  return [
     [
       "[, ]",
       "Previous or next agent",
@@ -77,7 +88,7 @@ function shortcuts(app) {
 
 /** @param {import("#app").App} app */
 export function connectKeys(app) {
-  const all = shortcuts(app);
+  const all = [...timeShortcuts(app), ...viewShortcuts(app)];
   find("keys", HTMLElement).append(
     ...all.flatMap(([shown, meaning]) => [make("dt", "", shown), make("dd", "", meaning)]),
   );

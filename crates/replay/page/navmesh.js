@@ -1,5 +1,6 @@
+import { drawText } from "#bodies";
 import { ALARM } from "#palette";
-import { arrowhead, circle, fill, stroke, trace, traceClosed } from "#paths";
+import { area, arrowhead, circle, fill, stroke, trace, traceClosed } from "#paths";
 
 /** The hues of the types of ground other than plain. */
 const AREA_HUES = [32, 205, 110, 290, 0, 60];
@@ -12,9 +13,20 @@ export class NavMesh {
   #links;
   #obstacles;
 
-  /** @param {(kind: PieceKind) => number[][]} items */
-  constructor(items) {
+  #names;
+  /** The polygon of each type of ground that carries its name. @type {Map<number, number[]>} */
+  #largest = new Map();
+
+  /**
+   * @param {(kind: PieceKind) => number[][]} items
+   * @param {Header["areas"]} names
+   */
+  constructor(items, names) {
+    this.#names = names;
     for (const polygon of items("polygons")) {
+      const largest = this.#largest.get(polygon[0]) ?? polygon;
+      if (Math.abs(area(polygon)) >= Math.abs(area(largest)))
+        this.#largest.set(polygon[0], polygon);
       const path = this.#areas.get(polygon[0]) ?? new Path2D();
       this.#areas.set(polygon[0], path);
       traceClosed(path, polygon);
@@ -28,11 +40,11 @@ export class NavMesh {
   draw(pen) {
     const { context, pixel } = pen;
     context.lineWidth = pixel;
-    for (const [area, path] of this.#areas) {
-      const hue = AREA_HUES[(area + AREA_HUES.length - 1) % AREA_HUES.length];
-      context.fillStyle = area ? `hsl(${hue} 60% 48% / 0.3)` : "#3aa6c412";
+    for (const [type, path] of this.#areas) {
+      const hue = hueOf(type);
+      context.fillStyle = type ? `hsl(${hue} 60% 48% / 0.3)` : "#3aa6c412";
       context.fill(path);
-      context.strokeStyle = area ? `hsl(${hue} 60% 60% / 0.25)` : "#58b6d012";
+      context.strokeStyle = type ? `hsl(${hue} 60% 60% / 0.25)` : "#58b6d012";
       context.stroke(path);
     }
     context.strokeStyle = "#58b6d066";
@@ -44,7 +56,21 @@ export class NavMesh {
       stroke(pen, ALARM, 1.5);
     }
     for (const link of this.#links) drawLink(pen, link);
+    for (const [type, [, ...corners]] of this.#largest) {
+      const [x, z] = [0, 2].map(
+        (axis) =>
+          corners.reduce((sum, value, at) => (at % 3 === axis ? sum + value : sum), 0) /
+          (corners.length / 3),
+      );
+      const name = this.#names[type] ?? `area ${type}`;
+      if (type) drawText(pen, name, { x, z, color: `hsl(${hueOf(type)} 55% 66%)`, size: 11 });
+    }
   }
+}
+
+/** @param {number} type */
+function hueOf(type) {
+  return AREA_HUES[(type + AREA_HUES.length - 1) % AREA_HUES.length];
 }
 
 /**

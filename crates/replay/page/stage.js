@@ -1,8 +1,9 @@
-import { drawBody, drawChoice, drawHealth, drawLabel, drawWarning, isDead } from "#bodies";
+import { drawBody, drawChoice, drawHealth, drawWarning, isDead } from "#bodies";
 import { Camera } from "#camera";
 import { blank, find } from "#dom";
 import { LINGER, SHOWN_KINDS, drawEffect } from "#effects";
 import { reaches } from "#floors";
+import { drawLabels } from "#labels";
 import { NOBODY, drawMark } from "#marks";
 import { hex } from "#palette";
 import { countBefore } from "#recording";
@@ -25,7 +26,11 @@ export class Stage {
 
   /** @param {import("#recording").Recording} recording */
   constructor(recording) {
-    this.terrain = new Terrain(find("ground", HTMLCanvasElement), recording.terrain);
+    this.terrain = new Terrain(
+      find("ground", HTMLCanvasElement),
+      recording.terrain,
+      recording.header.areas,
+    );
     this.#effects = recording.notes.filter((note) => SHOWN_KINDS.includes(note.kind));
     this.#scoreColors = recording.header.scoreColors.map(hex);
   }
@@ -101,10 +106,7 @@ export class Stage {
     if (chosen) drawChoice(pen, chosen);
     drawMarks(true);
     for (const agent of shown) drawHealth(pen, agent);
-    for (const agent of shown.length <= MOST_LABELS ? shown : []) {
-      if (agent !== chosen && !isDead(agent)) drawLabel(pen, agent, "#aab6cc");
-    }
-    if (chosen) drawLabel(pen, chosen, "#ffffff");
+    drawLabels(pen, shown.length <= MOST_LABELS ? shown : [], chosen);
     this.#drawEffects(pen, snapshot.frame, player);
     this.#drawScale();
   }

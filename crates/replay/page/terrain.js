@@ -12,12 +12,15 @@ export class Terrain {
   /** @type {{key: string, mesh: NavMesh} | undefined} */ #mesh;
   #drawn = "";
   #base;
+  #areaNames;
 
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Piece[]} pieces
+   * @param {Header["areas"]} areaNames
    */
-  constructor(canvas, pieces) {
+  constructor(canvas, pieces, areaNames) {
+    this.#areaNames = areaNames;
     this.#canvas = canvas;
     this.#pieces = pieces;
     const polygons = this.#items(0, "polygons", 0);
@@ -85,7 +88,7 @@ export class Terrain {
           const [low, high] = heights(item);
           return reaches(floor, low, high);
         });
-      this.#mesh = { key: meshKey, mesh: new NavMesh(items) };
+      this.#mesh = { key: meshKey, mesh: new NavMesh(items, this.#areaNames) };
     }
     const drawn = [
       levelKey,

@@ -1,4 +1,5 @@
-// A behaviour tree, from left to right, with the highest priority at the top.
+// A behaviour tree, with the highest priority at the top. Leaves hang to the right of their parent;
+// anything deeper hangs under it, so that the tree stays narrow.
 
 import { make } from "#dom";
 
@@ -28,7 +29,8 @@ function box([, name, description, decorators, services], isLeaf) {
   const heading = Object.assign(make("div", "heading"), { title: description });
   if (sign) heading.append(make("i", "", sign));
   if (name !== null) heading.append(make("b", "", name));
-  if (!sign) heading.append(name === null ? description : ` ${description}`);
+  if (name === null) heading.append(description);
+  else if (!sign) heading.append(` ${description}`);
   return make(
     "div",
     isLeaf ? "node leaf" : "node",
@@ -56,6 +58,7 @@ export class TreeView {
   /** @param {HTMLElement} element */
   constructor(element) {
     this.#element = element;
+    new ResizeObserver(() => this.#wire()).observe(element);
   }
 
   /** @param {string} message */
@@ -97,6 +100,7 @@ export class TreeView {
         limb.append(make("div", "twigs", make("div", "stem"), make("div", "stem lit")));
       const parent = this.#limbs[node[0] ?? -1];
       limb.classList.toggle("top", !parent);
+      if (parents.has(index)) parent?.classList.add("stacked");
       (parent?.lastElementChild ?? this.#element).append(limb);
       this.#limbs.push(limb);
     });
@@ -107,9 +111,13 @@ export class TreeView {
     const stems = [...this.#element.querySelectorAll(".twigs")].map((twigs) => {
       const [stem, litStem, ...limbs] = /** @type {HTMLElement[]} */ ([...twigs.children]);
       /** @param {HTMLElement} limb */
-      const middle = (limb) => limb.offsetTop + limb.offsetHeight / 2;
+      const middle = (limb) => {
+        const node = /** @type {HTMLElement} */ (limb.firstElementChild);
+        return limb.offsetTop + node.offsetTop + node.offsetHeight / 2;
+      };
+      const root = twigs.matches(".stacked > *") ? -1 : twigs.clientHeight / 2;
       const lit = limbs.filter((limb) => limb.classList.contains("active")).map(middle);
-      return { stem, litStem, lit, all: limbs.map(middle), root: twigs.clientHeight / 2 };
+      return { stem, litStem, lit, all: limbs.map(middle), root };
     });
     for (const { stem, litStem, lit, all, root } of stems) {
       stretch(stem, [root, ...all]);

@@ -150,7 +150,7 @@ fn kind_of(event: &EventKind) -> Option<&'static str> {
 /// A word for a status, and the reason behind it.
 fn explain(status: Status) -> (&'static str, &'static str) {
     match status {
-        Status::Idle => ("Idle", "it has not been sent anywhere"),
+        Status::Idle => ("Idle", "it has nowhere to go"),
         Status::Holding => ("Holding", "it has been told to hold its ground"),
         Status::WaitingForRoute => ("Waiting", "its route has not been searched for yet"),
         Status::Moving => ("Moving", "on its way"),
@@ -161,7 +161,7 @@ fn explain(status: Status) -> (&'static str, &'static str) {
         Status::PartialRouteEnded => ("Stopped short", "it is as near as it can get"),
         Status::NoRoute => ("No route", "nothing leads to its goal"),
         Status::OnLink => ("On a link", "it is crossing"),
-        Status::Driven => ("Driven", "root motion or a push moves it"),
+        Status::Driven => ("Driven", "by root motion or a push"),
         Status::OffSurface => ("Off the mesh", "there is no ground where it stands"),
         Status::GroundUnloaded => ("Unloaded", "the ground under it is not loaded"),
         Status::Sidelined => ("Sidelined", "it was given a vector that is not finite"),

@@ -12,8 +12,8 @@ macro_rules! modules {
 
 const MODULES: &[(&str, &str)] = &modules![
     "app" "bodies" "camera" "chunk" "controls" "dom" "effects" "events" "floors" "inspector"
-    "keys" "level" "main" "marks" "navmesh" "palette" "paths" "player" "recording" "stage"
-    "terrain" "timeline" "tree"
+    "keys" "labels" "level" "main" "marks" "navmesh" "palette" "paths" "player" "recording"
+    "stage" "terrain" "timeline" "tree"
 ];
 
 /// `recording` is JSON in which every string is base64, so no text of the user's meets the HTML
@@ -25,7 +25,10 @@ pub(crate) fn assemble(recording: &str) -> String {
         (format!("#{name}"), url.into())
     });
     let imports = json!({ "imports": imports.collect::<Map<_, _>>() });
-    let style = include_str!("../page/style.css");
+    let style = concat!(
+        include_str!("../page/style.css"),
+        include_str!("../page/tree.css")
+    );
     let head = format!("<style>{style}</style><script type=\"importmap\">{imports}</script>");
     let data = format!("<script id=\"recording\" type=\"application/json\">{recording}</script>");
     include_str!("../page/index.html")

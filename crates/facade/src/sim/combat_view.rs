@@ -3,6 +3,9 @@
 use crate::defs::{Moment, Stretch};
 use crate::state::ActorView;
 
+/// A step that ends just as a window opens has yet to sweep the weapon. In clip seconds.
+const SLACK: f32 = 1e-4;
+
 impl ActorView<'_> {
     /// How far its montage is, from 0 to 1, through the wind-up of a weapon, a projectile or a
     /// blast that is yet to come.
@@ -20,8 +23,10 @@ impl ActorView<'_> {
         let launches = launches
             .filter(|(_, moment)| matches!(moment, Moment::Projectile(..) | Moment::Area(..)))
             .map(|(notify, _)| notify.time);
-        let blows = swings.chain(launches).filter(|time| *time > now);
-        Some(now / blows.min_by(f32::total_cmp)?)
+        let blows = swings
+            .chain(launches)
+            .filter(|time| *time > 0.0 && *time + SLACK > now);
+        Some((now / blows.min_by(f32::total_cmp)?).min(1.0))
     }
 
     /// Whether it has the [blocking tag](crate::CombatDef::blocking_tag).

@@ -11,8 +11,10 @@ use crate::{Color, Cone, Mark, Overlay, Overlays, Shape};
 
 /// Radians between the rays that find where walls cut a cone short.
 const RAY_SPACING: f32 = 0.025;
-/// The rings round a remembered place, a picked item and a warp target, in metres.
+/// The ring round a remembered place or a picked item, in metres.
 const RING: f32 = 0.3;
+/// Wider, since there is usually a body on a warp target.
+const WARP_RING: f32 = 0.6;
 /// A projectile is drawn as the way that it covers in this many seconds.
 const STREAK_SECONDS: f32 = 0.04;
 const LOSING: Color = Color([0x8f, 0x86, 0x62]);
@@ -47,7 +49,7 @@ pub(super) fn of<G: Game>(
     if overlays.contains(Overlays::WARPS) {
         for target in actor.warp_targets() {
             marks.push(Mark::new(Overlay::Warps, Shape::Route(vec![target])));
-            marks.push(circle(Overlay::Warps, target, RING));
+            marks.push(circle(Overlay::Warps, target, WARP_RING));
         }
     }
     marks
