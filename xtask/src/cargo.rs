@@ -1,9 +1,10 @@
 //! Runs Cargo and other programs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use miette::{IntoDiagnostic, Result, WrapErr, ensure};
+use miette::{IntoDiagnostic, Result, WrapErr, ensure, miette};
+use serde_json::Value;
 
 /// The top folder of the workspace.
 pub fn root() -> &'static Path {
@@ -53,6 +54,18 @@ pub fn quiet_output(command: &mut Command) -> Result<String> {
         errors.trim()
     );
     String::from_utf8(output.stdout).into_diagnostic()
+}
+
+/// Builds the release `skirmish` command, and gives its path.
+pub fn build_command() -> Result<PathBuf> {
+    let messages = output(&mut cargo(
+        "build --release -p skirmish-cli --message-format json-render-diagnostics",
+    ))?;
+    let mut messages = messages
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let program = messages.find_map(|message| message["executable"].as_str().map(PathBuf::from));
+    program.ok_or_else(|| miette!("Cargo built no command"))
 }
 
 fn describe(command: &Command) -> String {

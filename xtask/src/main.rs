@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod bench;
+mod browser;
 mod cargo;
 mod conformance;
 mod features;
@@ -22,6 +23,8 @@ enum Job {
     Test(test::Args),
     /// Compares the product with outside levels and reference answers
     Conformance(conformance::Args),
+    /// Checks the debugger's page, and drives it in Chromium; needs Node.js
+    Browser(browser::Args),
     /// Times the product beside Recast, Detour, DetourCrowd and bonsai-bt
     Bench(bench::Args),
     /// Writes docs/reference.md from the code
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
     let outcome = match Job::parse() {
         Job::Test(args) => test::run(&args),
         Job::Conformance(args) => conformance::run(&args),
+        Job::Browser(args) => browser::run(&args),
         Job::Bench(args) => bench::run(&args),
         Job::Reference => reference::run(),
     };

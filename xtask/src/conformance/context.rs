@@ -6,10 +6,9 @@ use std::process::Command;
 
 use miette::{IntoDiagnostic, Result, miette};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::cargo::{self, cargo};
+use crate::cargo;
 
 /// The flags with which Recast's and Detour's reference answers were made.
 pub const RECAST_SETTINGS: &[&str] = &[
@@ -50,7 +49,7 @@ impl Context {
     pub fn skirmish(&self, arguments: &[&str], flags: &[&str]) -> Result<String> {
         let program = self
             .command
-            .get_or_init(build_command)
+            .get_or_init(cargo::build_command)
             .as_ref()
             .map_err(|error| miette!("{error:#}"))?;
         cargo::quiet_output(Command::new(program).args(arguments).args(flags))
@@ -78,15 +77,4 @@ pub fn parse_csv<T: DeserializeOwned>(text: &str) -> Result<Vec<T>> {
 /// The rows of a CSV file, by column name.
 pub fn read_csv<T: DeserializeOwned>(path: &str) -> Result<Vec<T>> {
     parse_csv(&crate::workspace::read_text(path.as_ref())?)
-}
-
-fn build_command() -> Result<PathBuf> {
-    let messages = cargo::output(&mut cargo(
-        "build --release -p skirmish-cli --message-format json-render-diagnostics",
-    ))?;
-    let mut messages = messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let program = messages.find_map(|message| message["executable"].as_str().map(PathBuf::from));
-    program.ok_or_else(|| miette!("Cargo built no command"))
 }

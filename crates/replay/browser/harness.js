@@ -1,0 +1,112 @@
+// Runs the `skirmish` command, and opens what it writes in Chromium.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** `CHROMIUM`, or else the first that is on the path. */
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
+  if (!found) throw new Error("install Chromium, or set CHROMIUM to its path");
+  return found;
+}
+
+export class Harness {
+  static async start() {
+    if (!process.env.SKIRMISH) throw new Error("run this through `cargo xtask browser`");
+    const harness = new Harness();
+    harness.browser = await chromium.launch({
+      executablePath: findChromium(),
+      args: ["--disable-gpu", "--disable-quic"],
+    });
+    harness.folder = mkdtempSync(join(tmpdir(), "skirmish-browser-"));
+    return harness;
+  }
+
+  async stop() {
+    await this.browser.close();
+    rmSync(this.folder, { recursive: true });
+  }
+
+  path(name) {
+    return join(this.folder, name);
+  }
+
+  lines(name) {
+    return readFileSync(this.path(name), "utf8").trim().split("\n");
+  }
+
+  /** Its words are separated by spaces, and its files are in the scratch folder. */
+  skirmish(line) {
+    const options = { cwd: this.folder, encoding: "utf8" };
+    return execFileSync(process.env.SKIRMISH, line.split(" "), options);
+  }
+
+  /** `problems` collects errors, dialogs and any request for something that is not in the file. */
+  async open(name, hash = "", viewport = { width: 1440, height: 900 }) {
+    const page = await this.browser.newPage({ viewport, offline: true });
+    const [url, problems] = [pathToFileURL(this.path(name)).href, []];
+    page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    page.on("pageerror", (error) => problems.push(String(error)));
+    page.on("dialog", (dialog) => problems.push(dialog.message()) && dialog.dismiss());
+    page.on("request", (request) => {
+      const isOwn = [url, "data:"].some((start) => request.url().startsWith(start));
+      if (!isOwn) problems.push(request.url());
+    });
+    await page.goto(url + hash);
+    await page.locator("#notice").waitFor({ state: "hidden" });
+    const viewer = new Viewer(page, problems);
+    await viewer.settle();
+    return viewer;
+  }
+}
+
+/** One open page, used as a person would. */
+class Viewer {
+  constructor(page, problems) {
+    Object.assign(this, { page, problems });
+  }
+
+  settle() {
+    return this.page.waitForFunction(() => document.body.ariaBusy === "false");
+  }
+
+  text(id) {
+    return this.page.locator(`#${id}`).textContent();
+  }
+
+  async fill(id, value) {
+    await this.page.locator(`#${id}`).fill(String(value));
+    await this.page.locator(`#${id}`).blur();
+    await this.settle();
+  }
+
+  async press(...keys) {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+      await this.settle();
+    }
+  }
+
+  async click(selector, options) {
+    await this.page.locator(selector).click(options);
+    await this.settle();
+  }
+
+  /** One of the chosen agent's tables, as an object. */
+  async table(title) {
+    const rows = this.page.locator(`#tables section:has(h3:text-is("${title}")) .row`);
+    const cells = (rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent));
+    return Object.fromEntries(await rows.evaluateAll(cells));
+  }
+
+  picture(id) {
+    return this.page.locator(`#${id}`).evaluate((canvas) => canvas.toDataURL());
+  }
+}

@@ -1,0 +1,9 @@
+//! Recordings, read back out of the page that holds them.
+
+#[cfg(feature = "crowd")]
+mod crowd;
+mod frames;
+mod lines;
+mod reader;
+#[cfg(feature = "sim")]
+mod sim;

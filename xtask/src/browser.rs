@@ -1,0 +1,37 @@
+//! `cargo xtask browser`: lints the debugger's page, checks its types, and drives it in Chromium.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use miette::{IntoDiagnostic, Result, WrapErr};
+
+use crate::cargo;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The `skirmish` command that writes the pages [default: a fresh release build]
+    #[arg(long, value_name = "FILE")]
+    command: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    npm("ci --no-audit --no-fund").wrap_err("this job needs Node.js 20 or later, and Chromium")?;
+    npm("run check")?;
+    let program = match &args.command {
+        Some(path) => std::path::absolute(path).into_diagnostic()?,
+        None => cargo::build_command()?,
+    };
+    cargo::run(npm_command("test").env("SKIRMISH", program))
+}
+
+fn npm(arguments: &str) -> Result<()> {
+    cargo::run(&mut npm_command(arguments))
+}
+
+fn npm_command(arguments: &str) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    command
+        .current_dir(cargo::root().join("crates/replay"))
+        .args(arguments.split_whitespace());
+    command
+}
