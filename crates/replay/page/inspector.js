@@ -34,7 +34,8 @@ export class Inspector {
     else this.#tree.clear(agent ? "It has no brain." : "Click a body to see what it thinks.");
     this.#showAbort(agent?.abort ?? null);
     const detail = agent?.detail();
-    write("age", detail?.age ? `As of frame \u2212${detail.age}` : "");
+    const age = detail?.age ?? 0;
+    write("age", age ? `As of ${age} ${age === 1 ? "frame" : "frames"} ago` : "");
     this.#showTables(detail?.tables ?? []);
   }
 

@@ -62,7 +62,7 @@ const SHAPES = {
     stroke(pen, color, Math.max(1.5, pixels / 3));
   },
   scores(pen, { numbers, scoreColors, attached }) {
-    const radius = Math.max(1.5 * pen.pixel, Math.min(attached ? 5 : 14, 6 * pen.pixel));
+    const radius = Math.max(1.5 * pen.pixel, Math.min(attached ? 4 : 14, 6 * pen.pixel));
     for (let at = 0; at < numbers.length; at += 4) {
       const grade = numbers[at + 3];
       circle(pen, numbers[at], numbers[at + 2], grade ? radius : radius * 0.6);

@@ -97,7 +97,9 @@ export class Stage {
     /** @param {boolean} isAbove */
     const drawMarks = (isAbove) => {
       for (const [mark, owner] of marks) {
-        if ((mark[1] === "blade") === isAbove) drawMark(pen, mark, owner, this.#scoreColors);
+        // Weapons, and what is attached to a body, would be hidden under it.
+        if ((mark[1] === "blade" || mark[3] > 0) === isAbove)
+          drawMark(pen, mark, owner, this.#scoreColors);
       }
     };
     drawMarks(false);
