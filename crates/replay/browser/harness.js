@@ -34,6 +34,22 @@ export class Harness {
     rmSync(this.folder, { recursive: true });
   }
 
+  /** The seconds that each of the browser's processes has run for. */
+  async processorTimes() {
+    const session = await this.browser.newBrowserCDPSession();
+    const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+    await session.detach();
+    return new Map(processInfo.map(({ id, cpuTime }) => [id, cpuTime]));
+  }
+
+  /** In milliseconds of processor time, which a busy machine changes less than the clock's. */
+  async spentSince(before) {
+    const times = [...(await this.processorTimes())];
+    return Math.round(
+      1000 * times.reduce((sum, [id, time]) => sum + time - (before.get(id) ?? 0), 0),
+    );
+  }
+
   path(name) {
     return join(this.folder, name);
   }

@@ -167,31 +167,39 @@ test("a bare crowd says why an agent stands", () => {
   });
 });
 
-/** The milliseconds from moving the scrubber to each of `frames` until it is drawn, sorted. */
-async function timeScrubbing(frames) {
-  const [scrubber, times] = [document.getElementById("scrubber"), []];
+/** Moves the scrubber to each of `frames` in turn, and gives what the clock then says. */
+async function scrubThrough(frames) {
+  const [scrubber, shown] = [document.getElementById("scrubber"), []];
+  let drawn;
+  const observer = new MutationObserver(() => document.body.ariaBusy === "false" && drawn());
+  observer.observe(document.body, { attributes: true });
   for (const frame of frames) {
-    const start = performance.now();
     scrubber.value = frame;
     scrubber.dispatchEvent(new Event("input"));
-    while (document.body.ariaBusy === "true") await new Promise((next) => setTimeout(next));
-    if (document.getElementById("frame").textContent !== `frame ${frame}`) return [];
-    times.push(Math.round(performance.now() - start));
+    await new Promise((resolve) => (drawn = resolve));
+    shown.push(document.getElementById("frame").textContent);
   }
-  return times.sort((one, other) => one - other);
+  observer.disconnect();
+  return shown;
 }
 
-test("a minute of a battle of 500 opens and scrubs", (t) => {
+test("a minute of a battle of 500 opens and scrubs", async (t) => {
   harness.skirmish("run battle --enemies 500 --seconds 60 --replay battle.html");
-  const start = performance.now();
-  return withPage("battle.html", "", async (viewer, page) => {
+  const start = await harness.processorTimes();
+  await withPage("battle.html", "", async (viewer, page) => {
     const { size } = statSync(harness.path("battle.html"));
-    t.diagnostic(`${size} bytes, open in ${Math.round(performance.now() - start)} ms`);
+    t.diagnostic(`${size} bytes, opened in ${await harness.spentSince(start)} ms of CPU`);
     for (const [way, stride] of Object.entries({ drag: 5, jump: 737 })) {
       const frames = Array.from({ length: 100 }, (_, index) => (600 + index * stride) % 1800);
-      const times = await page.evaluate(timeScrubbing, frames);
-      assert.equal(times.length, frames.length);
-      t.diagnostic(`${way}: median ${times[50]} ms, 95th percentile ${times[95]} ms`);
+      const before = await harness.processorTimes();
+      const shown = await page.evaluate(scrubThrough, frames);
+      assert.deepEqual(
+        shown,
+        frames.map((frame) => `frame ${frame}`),
+      );
+      t.diagnostic(
+        `${way}: ${(await harness.spentSince(before)) / frames.length} ms of CPU a move`,
+      );
     }
     assert.equal(await viewer.text("census"), "500 agents");
   });
