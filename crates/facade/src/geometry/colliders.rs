@@ -9,6 +9,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::{self, Ray, RayCast, ShapeCastOptions};
 use parry3d::shape::Triangle;
 
+use super::skyline::Skyline;
 use super::{Channels, Geometry, Probe, Solid};
 
 /// Triangles that come and go together: the level, a chunk or an obstacle.
@@ -16,6 +17,8 @@ use super::{Channels, Geometry, Probe, Solid};
 pub(crate) struct Collider {
     faces: Vec<(Triangle, Channels)>,
     tree: Bvh,
+    /// Absent if there are no faces.
+    skyline: Option<Skyline>,
 }
 
 impl Collider {
@@ -24,11 +27,23 @@ impl Collider {
             .into_iter()
             .filter(|(_, channels)| !channels.is_empty())
             .map(|([a, b, c], channels)| (Triangle::new(a, b, c), channels))
-            .filter(|(triangle, _)| triangle.scaled_normal() != Vec3::ZERO)
+            .filter(|(triangle, _)| triangle.scaled_normal().abs().max_element() > 0.0)
+            .filter(|(triangle, _)| triangle.scaled_normal().is_finite())
             .collect();
         let bounds = faces.iter().map(|(triangle, _)| triangle.local_aabb());
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate());
-        Self { faces, tree }
+        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.clone().enumerate());
+        let skyline = (!faces.is_empty()).then(|| Skyline::new(tree.root_aabb(), bounds));
+        Self {
+            faces,
+            tree,
+            skyline,
+        }
+    }
+
+    fn is_below(&self, bounds: &Aabb) -> bool {
+        self.skyline
+            .as_ref()
+            .is_none_or(|skyline| skyline.is_below(bounds))
     }
 
     fn blocking(&self, face: u32, channels: Channels) -> Option<&Triangle> {
@@ -55,11 +70,15 @@ impl Colliders {
 
     /// The blocking triangles whose bounds meet `bounds`.
     fn near<'a>(&'a self, bounds: &'a Aabb, on: Channels) -> impl Iterator<Item = &'a Triangle> {
-        self.tree.intersect_aabb(bounds).flat_map(move |index| {
-            let collider = &self.colliders[index as usize];
-            let faces = collider.tree.intersect_aabb(bounds);
-            faces.filter_map(move |face| collider.blocking(face, on))
-        })
+        let met = self
+            .tree
+            .intersect_aabb(bounds)
+            .map(|index| &self.colliders[index as usize]);
+        met.filter(|collider| !collider.is_below(bounds))
+            .flat_map(move |collider| {
+                let faces = collider.tree.intersect_aabb(bounds);
+                faces.filter_map(move |face| collider.blocking(face, on))
+            })
     }
 }
 
@@ -73,6 +92,11 @@ impl Geometry for Colliders {
         let hit = |triangle: &Triangle| triangle.cast_local_ray(&ray, 1.0, true);
         if ray.dir.length_squared() <= SHORT_RAY * SHORT_RAY {
             let bounds = Aabb::new(from.min(to), from.max(to));
+            if let [only] = &self.colliders[..]
+                && only.is_below(&bounds)
+            {
+                return None;
+            }
             let near = self.near(&bounds, probe.channels);
             return near.filter_map(hit).reduce(f32::min);
         }

@@ -5,6 +5,7 @@ mod channels;
 mod colliders;
 mod prism;
 mod scenery;
+mod skyline;
 mod solid;
 
 use glam::Vec3;

@@ -60,7 +60,9 @@ impl<G: Game> Loader<G> {
         self.amend(&mut blueprint);
         let (definitions, errors) = blueprint.check();
         for error in errors.errors() {
-            reading.mistakes.add(locate::locate(reading, error));
+            if !(reading.lacks_curves && error.fault.cause.starts_with("unknown curve")) {
+                reading.mistakes.add(locate::locate(reading, error));
+            }
         }
         definitions
     }

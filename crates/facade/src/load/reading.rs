@@ -61,6 +61,8 @@ pub(crate) struct Reading<'a> {
     /// The `scenario` field of the first file.
     pub scenario: Option<Span>,
     pub(super) documents: Vec<Span>,
+    /// A table could not be read, so any curve that seems unknown may be in it.
+    pub(super) lacks_curves: bool,
     named: BTreeMap<&'static str, Vec<Entry>>,
     values: BTreeMap<&'static str, Vec<Span>>,
 }
@@ -74,6 +76,7 @@ impl<'a> Reading<'a> {
             paths: Vec::new(),
             scenario: None,
             documents: Vec::new(),
+            lacks_curves: false,
             named: BTreeMap::new(),
             values: BTreeMap::new(),
         };

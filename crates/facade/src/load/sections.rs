@@ -81,6 +81,7 @@ fn read_abilities<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint<
     named!(attributes: AttributeDef, effects: EffectDef, abilities: AbilityDef, sets: SetDef, sound_groups: SoundGroupDef);
     for value in reading.values("curves") {
         let table = curve_table(reading, &value);
+        reading.lacks_curves |= table.is_err();
         library.curve_tables.extend(reading.mistakes.note(table));
     }
 }

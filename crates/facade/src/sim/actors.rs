@@ -241,6 +241,10 @@ impl<G: Game> Sim<G> {
     /// If the actor is gone.
     pub fn set_team(&mut self, id: ActorId, team: Team) -> Result<(), SimError> {
         self.actor_mut(id)?.team = team;
+        // Anyone may have it as a target.
+        for (_, actor) in self.stores.actors.iter_mut() {
+            actor.news.other.raise();
+        }
         Ok(self.stores.perception.set_team(id, team)?)
     }
 

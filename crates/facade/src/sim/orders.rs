@@ -255,6 +255,7 @@ impl<G: Game> Sim<G> {
         other: ActorId,
         attitude: Option<Attitude>,
     ) -> Result<(), SimError> {
+        self.actor_mut(id)?.news.other.raise();
         Ok(self
             .stores
             .perception

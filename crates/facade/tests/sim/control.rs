@@ -4,6 +4,7 @@ use skirmish::blackboard::Value;
 use skirmish::bt_core::Stop;
 use skirmish::glam::Vec3;
 use skirmish::motion_warp::{Pose, look_at_yaw, wrap};
+use skirmish::perception::Attitude;
 use skirmish::{ActorId, Event, EventKind, Move, MoveOutcome, Place, Sim, SimError, Spawn, Ticket};
 
 use crate::stage::{DT, branches, on_floor, play, spawn};
@@ -195,6 +196,30 @@ fn a_block_stops_a_slash_only_from_the_front() {
             (blocks.count(), sim.world().totals().hits),
             (is_blocked.into(), (!is_blocked).into())
         );
+    }
+}
+
+#[test]
+fn a_target_that_turns_friend_is_dropped_at_once() {
+    let changes: [fn(&mut Sim, ActorId, ActorId); 2] = [
+        |sim, _, dummy| sim.set_team(dummy, 1).unwrap(),
+        |sim, guardian, dummy| {
+            sim.set_attitude(guardian, dummy, Some(Attitude::Friendly))
+                .unwrap()
+        },
+    ];
+    for change in changes {
+        let mut sim = on_floor(CAST);
+        let (guardian, dummy) = (
+            spawn(&mut sim, "Guardian", 0.0, 0.0),
+            spawn(&mut sim, "Dummy", 30.0, 0.0),
+        );
+        assert_eq!(
+            branches(&play(&mut sim, 1.1), guardian).last(),
+            Some(&"Chase")
+        );
+        change(&mut sim, guardian, dummy);
+        assert_eq!(branches(&play(&mut sim, DT), guardian), ["Halt"]);
     }
 }
 

@@ -140,11 +140,8 @@ impl<G: Game> Task<Mind<G>> for Walk {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>, _: f32) -> Status {
-        let under_way = call
-            .me
-            .actor
-            .walk()
-            .filter(|(held, _)| self.observes && Some(*held) == *ticket);
+        let under_way = self.observes.then(|| call.me.actor.walk()).flatten();
+        let under_way = under_way.filter(|(held, _)| Some(*held) == *ticket);
         if let Some((ticket, walk)) = under_way {
             let Some(goal) = call.place(self.goal) else {
                 return Status::Failed;

@@ -13,7 +13,7 @@ use crate::eqs::RunMode;
 use crate::geometry::ActorId;
 use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, TreeBuilder};
 use crate::perception::Sense;
-use crate::state::{Contest, Outcome, Ticket};
+use crate::state::{Contest, News, Outcome, Ticket};
 
 /// Which hostile makes the best target.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,6 +84,8 @@ struct Review {
     /// The brain time of the next look.
     due: f64,
     asking: Option<Ticket>,
+    /// The target that was last found to be fair game, and the actor's news by then.
+    vetted: Option<(ActorId, News)>,
 }
 
 impl Selecting {
@@ -138,10 +140,19 @@ impl<G: Game> Service<Mind<G>> for Selecting {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, review: &mut Review, _: f32) {
-        let mut target = call
-            .board
-            .get(self.into)
-            .filter(|target| self.is_fair_game(call, *target));
+        // Whatever the senses learn or forget is news, so without any they need not be asked.
+        let news = call.me.actor.news;
+        let is_vetted = |target| {
+            review.vetted == Some((target, news))
+                && call.now() < review.due
+                && call
+                    .world
+                    .actor(target)
+                    .is_some_and(|target| target.is_alive())
+        };
+        let held = call.board.get(self.into);
+        let mut target =
+            held.filter(|target| is_vetted(*target) || self.is_fair_game(call, *target));
         if let Some(outcome) = review.asking.and_then(|ticket| call.outcome(ticket)) {
             release(call, &mut review.asking);
             if let Outcome::Found(winner) = outcome {
@@ -165,7 +176,10 @@ impl<G: Game> Service<Mind<G>> for Selecting {
                 Some(_) => {}
             }
         }
-        call.board.set_or_clear(self.into, target);
+        review.vetted = target.map(|target| (target, news));
+        if target != held {
+            call.board.set_or_clear(self.into, target);
+        }
     }
 
     fn deactivate(&self, call: &mut Call<'_, '_, G>, review: &mut Review) {
