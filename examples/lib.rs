@@ -9,6 +9,8 @@ mod manual {
     mod data_files {}
     #[doc = include_str!("../docs/determinism.md")]
     mod determinism {}
+    #[doc = include_str!("../docs/engines.md")]
+    mod engines {}
     #[doc = include_str!("../docs/first-enemy.md")]
     mod first_enemy {}
 }
