@@ -89,9 +89,11 @@ export class App {
     if (share > 0) blend(snapshot, await recording.read(frame + 1), share);
     if (player.isPlaying) recording.readAhead(frame);
     this.snapshot = snapshot;
+    // Whatever measures the page comes before whatever changes it, to spare a layout.
+    this.timeline.drawMarkers(choices.agent);
     this.stage.draw(snapshot, choices, player);
     this.events.show(snapshot, choices.agent);
-    this.timeline.show(frame, player, choices.agent);
+    this.timeline.show(frame, player);
     this.inspector.show(choices.agent, snapshot.agents.get(choices.agent ?? -1));
     find("follow", HTMLElement).ariaPressed = String(choices.isFollowing);
     const living = [...snapshot.agents.values()].filter((agent) => !isDead(agent)).length;

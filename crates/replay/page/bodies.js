@@ -2,8 +2,8 @@ import { ALARM, GUARD, INK, LIT, font, teamColor } from "#palette";
 import { circle, fill, stroke, trace } from "#paths";
 
 const [STRIKE, BLOCK, STUCK, DEAD, WIND_UP] = [1, 2, 3, 4, 100];
-/** Under these radii, in pixels, a body loses its trimmings and then its shape. */
-const [TRIMMED, PLAIN] = [6, 3];
+/** Under these radii, in pixels, a body loses its rim, its health bar and then its facing. */
+const [TRIMMED, BARRED, PLAIN] = [6, 5, 3];
 /** Radians to each side of a wind-up's warning. */
 const SWING = 0.75;
 
@@ -90,17 +90,8 @@ export function drawBody(pen, agent) {
 export function drawHealth(pen, agent) {
   const { context, pixel } = pen;
   const radius = drawnRadius(pen, agent);
-  const isSmall = radius < TRIMMED * pixel;
-  if (
-    agent.health < 0 ||
-    isDead(agent) ||
-    radius < PLAIN * pixel ||
-    (isSmall && agent.health === 100)
-  )
-    return;
-  const [width, height] = isSmall
-    ? [2 * radius, 1.5 * pixel]
-    : [Math.max(1.7 * radius, 16 * pixel), 3 * pixel];
+  if (agent.health < 0 || isDead(agent) || radius < BARRED * pixel) return;
+  const [width, height] = [Math.max(1.7 * radius, 14 * pixel), 3 * pixel];
   const [left, top] = [agent.x - width / 2, agent.z - radius - 2.6 * height];
   context.fillStyle = `${INK}d0`;
   context.fillRect(left - pixel, top - pixel, width + 2 * pixel, height + 2 * pixel);

@@ -55,7 +55,7 @@ export class EventList {
     this.#applyFilter(this.#mine.ariaPressed === "true" ? chosen : null);
     const past = countBefore(this.notes, (note) => note.frame <= frame);
     const [first, count] = this.#inView();
-    if (past !== this.#past && (past <= first || past >= first + count)) {
+    if (past !== this.#past && (past <= first || past >= first + count - 1)) {
       this.#element.scrollTop = (past - Math.ceil(count * 0.7)) * this.#pitch();
     }
     this.#past = past;

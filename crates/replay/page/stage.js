@@ -1,6 +1,6 @@
 import { drawBody, drawChoice, drawHealth, drawWarning, isDead } from "#bodies";
 import { Camera } from "#camera";
-import { blank, find } from "#dom";
+import { blank, find, write } from "#dom";
 import { LINGER, SHOWN_KINDS, drawEffect } from "#effects";
 import { reaches } from "#floors";
 import { drawLabels } from "#labels";
@@ -157,7 +157,7 @@ export class Stage {
       [5, 2].map((times) => times * decade).find((length) => length * pixelsToAMetre <= 120) ??
       decade;
     const element = find("scale", HTMLElement);
-    element.textContent = `${metres} m`;
+    write("scale", `${metres} m`);
     element.style.width = `${metres * pixelsToAMetre}px`;
   }
 }

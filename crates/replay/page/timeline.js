@@ -23,24 +23,22 @@ export class Timeline {
   /**
    * @param {number} frame
    * @param {import("#player").Player} player
-   * @param {number | null} chosen
    */
-  show(frame, player, chosen) {
+  show(frame, player) {
     write("time", `${seconds(this.#recording.times[frame])} s`);
     write("frame", `frame ${frame + this.#recording.header.dropped}`);
     find("play", HTMLElement).ariaPressed = String(player.isPlaying);
     find("speed", HTMLSelectElement).value = String(player.speed);
     this.scrubber.value = String(player.frame);
     this.scrubber.style.setProperty("--done", `${(100 * player.frame) / (player.last || 1)}%`);
-    this.#drawMarkers(chosen, player.last || 1);
   }
 
   /**
    * The chosen agent's markers are bright, and the others dim.
    * @param {number | null} chosen
-   * @param {number} last
    */
-  #drawMarkers(chosen, last) {
+  drawMarkers(chosen) {
+    const last = this.#recording.times.length - 1 || 1;
     const { clientWidth, clientHeight } = this.#canvas;
     if (this.#drawn === `${chosen} ${clientWidth}`) return;
     this.#drawn = `${chosen} ${clientWidth}`;
