@@ -22,8 +22,8 @@ const FLOORS: [&[&str]; 4] = [
         "perception",
     ],
     &["facade"],
-    &["bevy", "replay"],
-    &["cli"],
+    &["replay"],
+    &["bevy", "cli"],
 ];
 
 /// A module of the facade may use only those before it.

@@ -19,7 +19,7 @@ fn a_crate_depends_only_on_lower_floors() {
         ["skirmish-crowd, on floor 1, may not depend on skirmish-navmesh"]
     );
     assert_eq!(edges("skirmish", ["skirmish-replay"]).len(), 1);
-    assert_eq!(edges("skirmish-bevy", ["skirmish-replay"]).len(), 1);
+    assert_eq!(edges("skirmish-replay", ["skirmish-bevy"]).len(), 1);
 }
 
 #[test]

@@ -1,0 +1,41 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod actors;
+mod convert;
+mod data;
+mod game;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod level;
+mod messages;
+mod obstacles;
+mod plugin;
+mod poses;
+mod runtime;
+mod step;
+mod upkeep;
+
+pub use actors::{Actor, ActorState};
+pub use convert::{ToBevy, ToSkirmish};
+pub use game::BevyGame;
+#[cfg(feature = "gizmos")]
+pub use gizmos::{DebugOverlays, Overlays, SkirmishGizmos};
+pub use level::LevelGeometry;
+pub use messages::{ActorMessage, Died, GameCommand, Hit, Problem, Reloaded};
+pub use obstacles::Obstacle;
+pub use plugin::{SkirmishPlugin, SkirmishSystems};
+pub use runtime::{Skirmish, Status};
+pub use skirmish;
+
+/// What most games need.
+pub mod prelude {
+    pub use skirmish::EventKind;
+
+    pub use crate::{
+        Actor, ActorMessage, ActorState, Died, Hit, LevelGeometry, Obstacle, Skirmish,
+        SkirmishPlugin, SkirmishSystems, ToBevy, ToSkirmish,
+    };
+    #[cfg(feature = "gizmos")]
+    pub use crate::{DebugOverlays, Overlays};
+}

@@ -1,0 +1,99 @@
+//! The two halves of a step, and their report as messages.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use bevy_time::Time;
+use skirmish::{ActorId, Event, EventKind};
+
+use crate::messages::Problems;
+use crate::{ActorMessage, BevyGame, Died, GameCommand, Hit, Problem, Skirmish};
+
+pub(crate) fn begin<G: BevyGame>(
+    mut skirmish: ResMut<Skirmish<G>>,
+    time: Res<Time>,
+    param: StaticSystemParam<G::Param>,
+    mut problems: Problems,
+    mut was_refused: Local<bool>,
+) {
+    let Some(sim) = skirmish.sim_mut() else {
+        return;
+    };
+    let refusal = sim.begin_step(time.delta_secs(), &G::view(&param)).err();
+    if let Some(error) = refusal.as_ref().filter(|_| !*was_refused) {
+        problems.report(Problem::new(None, format!("cannot step: {error}")));
+    }
+    *was_refused = refusal.is_some();
+}
+
+pub(crate) fn finish<G: BevyGame>(
+    mut skirmish: ResMut<Skirmish<G>>,
+    param: StaticSystemParam<G::Param>,
+    mut outbox: Outbox,
+    mut commands: MessageWriter<GameCommand<G>>,
+) {
+    // This fails only where `begin` did, which has said why.
+    let finished = skirmish
+        .sim_mut()
+        .map(|sim| sim.finish_step(&G::view(&param)));
+    let Some(Ok(report)) = finished else {
+        return;
+    };
+    for event in report.events {
+        outbox.tell(event, |id| skirmish.entity(id));
+    }
+    for (id, command) in report.commands {
+        if let Some(entity) = skirmish.entity(id) {
+            commands.write(GameCommand { entity, command });
+        }
+    }
+    skirmish.roster.forget_departed();
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Outbox<'w> {
+    all: MessageWriter<'w, ActorMessage>,
+    hits: MessageWriter<'w, Hit>,
+    deaths: MessageWriter<'w, Died>,
+}
+
+impl Outbox<'_> {
+    fn tell(&mut self, event: Event, entity_of: impl Fn(ActorId) -> Option<Entity>) {
+        let Some(entity) = entity_of(event.actor) else {
+            return;
+        };
+        let (target, kind) = (target_of(&event.kind).and_then(entity_of), event.kind);
+        match (&kind, target) {
+            (&EventKind::Hit { damage, .. }, Some(victim)) => {
+                self.hits.write(Hit {
+                    attacker: entity,
+                    victim,
+                    damage,
+                });
+            }
+            (EventKind::Died, _) => drop(self.deaths.write(Died { entity })),
+            (EventKind::Warning { message, .. }, _) => log::warn!("entity {entity}: {message}"),
+            _ => {}
+        }
+        self.all.write(ActorMessage {
+            entity,
+            target,
+            kind,
+        });
+    }
+}
+
+fn target_of(kind: &EventKind) -> Option<ActorId> {
+    match *kind {
+        EventKind::Sensed { target, .. }
+        | EventKind::Fired { target, .. }
+        | EventKind::Impact { target, .. } => target,
+        EventKind::Suspected { target, .. }
+        | EventKind::Lost { target, .. }
+        | EventKind::Forgot { target, .. }
+        | EventKind::TokenTaken { target, .. }
+        | EventKind::TokenReturned { target, .. }
+        | EventKind::Hit { target, .. }
+        | EventKind::Blocked { target, .. } => Some(target),
+        _ => None,
+    }
+}
