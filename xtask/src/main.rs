@@ -10,6 +10,7 @@ mod features;
 mod layers;
 mod reference;
 mod test;
+mod wasm;
 mod workspace;
 
 use std::process::ExitCode;
@@ -27,6 +28,8 @@ enum Job {
     Browser(browser::Args),
     /// Times the product beside Recast, Detour, DetourCrowd and bonsai-bt
     Bench(bench::Args),
+    /// Checks that WebAssembly under Node plays the same fights as this machine, bit for bit
+    Wasm,
     /// Writes docs/reference.md from the code
     Reference,
 }
@@ -37,6 +40,7 @@ fn main() -> ExitCode {
         Job::Conformance(args) => conformance::run(&args),
         Job::Browser(args) => browser::run(&args),
         Job::Bench(args) => bench::run(&args),
+        Job::Wasm => wasm::run(),
         Job::Reference => reference::run(),
     };
     match outcome {

@@ -70,6 +70,7 @@ impl Step {
             Self::Format => vec![
                 run("fmt --all --check"),
                 run("fmt --check --manifest-path xtask/peers/Cargo.toml"),
+                run("fmt --check --manifest-path xtask/wasm/Cargo.toml"),
             ],
             Self::Layers => vec![layers::check(workspace)],
             Self::Clippy => {
