@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use miette::{Result, ensure};
 
 use crate::cargo::{self, cargo};
-use crate::workspace::Workspace;
+use crate::workspace::{Package, Workspace};
 use crate::{features, layers, reference};
 
 #[derive(clap::Args)]
@@ -98,17 +98,19 @@ impl Step {
                 ]
             }
             Self::Features => features::check(workspace),
-            Self::Tests => {
-                let packages = workspace.packages.iter();
-                packages
-                    .map(|package| {
-                        run(&format!(
-                            "test -p {} --all-features --no-fail-fast",
-                            package.name
-                        ))
-                    })
-                    .collect()
-            }
+            Self::Tests => workspace.packages.iter().map(test_alone).collect(),
         }
     }
+}
+
+fn test_alone(package: &Package) -> Result<()> {
+    let mut test = cargo(&format!(
+        "test -p {} --all-features --no-fail-fast",
+        package.name
+    ));
+    if package.name == "skirmish-bevy" {
+        // Optimising Bevy takes many minutes, and these tests run for seconds without it.
+        test.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
+    }
+    cargo::run(&mut test)
 }

@@ -14,6 +14,10 @@ use crate::{
 /// The units that an update may spend unless told otherwise.
 pub const DEFAULT_BUDGET: u32 = 256;
 
+/// Only the oldest runs take turns. A run that has begun holds all its items, so a whole army that
+/// asks at once would otherwise take memory for every one of them.
+const MOST_AT_ONCE: usize = 256;
+
 /// Below this many units in a round, waking other threads costs more than it saves.
 #[cfg(feature = "rayon")]
 const UNITS_WORTH_SHARING: u64 = 512;
@@ -303,8 +307,10 @@ impl<H: Host> Scheduler<H> {
     fn grant_round(&mut self, budget: &mut u64) -> u64 {
         /// A generator is one unit, but makes and projects dozens of items.
         const LEAST_WEIGHT: u64 = 16;
-        let first = self.jobs.partition_point(|job| job.ticket < self.turn);
-        let (earlier, later) = self.jobs.split_at_mut(first);
+        let admitted = self.jobs.len().min(MOST_AT_ONCE);
+        let jobs = &mut self.jobs[..admitted];
+        let first = jobs.partition_point(|job| job.ticket < self.turn);
+        let (earlier, later) = jobs.split_at_mut(first);
         let mut weight = 0;
         for job in later.iter_mut().chain(earlier) {
             let cost = job.runner.turn_cost();
@@ -340,6 +346,7 @@ impl<H: Host> Scheduler<H> {
             true
         });
         self.spare.extend(ended.map(|job| job.runner));
+        self.spare.truncate(MOST_AT_ONCE);
     }
 }
 

@@ -190,10 +190,7 @@ impl Archetype {
             .seen_at
             .clone()
             .unwrap_or(vec![Vec3::Y * (self.height / 2.0)]);
-        let seen = SourceSettings {
-            points,
-            ..SourceSettings::default()
-        };
+        let seen = SourceSettings { points };
         Ok(Kind {
             def: self.clone(),
             parent,

@@ -40,10 +40,18 @@ impl Collider {
         }
     }
 
-    fn is_below(&self, bounds: &Aabb) -> bool {
-        self.skyline
-            .as_ref()
-            .is_none_or(|skyline| skyline.is_below(bounds))
+    /// The blocking triangles whose bounds meet `bounds`, unless that is all open air.
+    fn near<'a>(
+        &'a self,
+        bounds: &'a Aabb,
+        on: Channels,
+    ) -> Option<impl Iterator<Item = &'a Triangle>> {
+        let faces = || {
+            self.tree
+                .intersect_aabb(bounds)
+                .filter_map(move |face| self.blocking(face, on))
+        };
+        (!self.skyline.as_ref()?.is_below(bounds)).then(faces)
     }
 
     fn blocking(&self, face: u32, channels: Channels) -> Option<&Triangle> {
@@ -70,15 +78,9 @@ impl Colliders {
 
     /// The blocking triangles whose bounds meet `bounds`.
     fn near<'a>(&'a self, bounds: &'a Aabb, on: Channels) -> impl Iterator<Item = &'a Triangle> {
-        let met = self
-            .tree
-            .intersect_aabb(bounds)
-            .map(|index| &self.colliders[index as usize]);
-        met.filter(|collider| !collider.is_below(bounds))
-            .flat_map(move |collider| {
-                let faces = collider.tree.intersect_aabb(bounds);
-                faces.filter_map(move |face| collider.blocking(face, on))
-            })
+        let met = self.tree.intersect_aabb(bounds);
+        met.filter_map(move |index| self.colliders[index as usize].near(bounds, on))
+            .flatten()
     }
 }
 
@@ -92,13 +94,16 @@ impl Geometry for Colliders {
         let hit = |triangle: &Triangle| triangle.cast_local_ray(&ray, 1.0, true);
         if ray.dir.length_squared() <= SHORT_RAY * SHORT_RAY {
             let bounds = Aabb::new(from.min(to), from.max(to));
-            if let [only] = &self.colliders[..]
-                && only.is_below(&bounds)
-            {
-                return None;
-            }
-            let near = self.near(&bounds, probe.channels);
-            return near.filter_map(hit).reduce(f32::min);
+            return match &self.colliders[..] {
+                [only] => only
+                    .near(&bounds, probe.channels)?
+                    .filter_map(hit)
+                    .reduce(f32::min),
+                _ => self
+                    .near(&bounds, probe.channels)
+                    .filter_map(hit)
+                    .reduce(f32::min),
+            };
         }
         let first = self.tree.cast_ray(&ray, 1.0, |index, nearest| {
             let collider = &self.colliders[index as usize];

@@ -8,7 +8,7 @@ use crate::crowd::{self, AgentId, AgentView, Drive};
 use crate::defs::{Body, Catalog, Kind};
 use crate::geometry::ActorId;
 use crate::motion_warp::{Pose, look_at_yaw, orient_to_movement};
-use crate::perception::Perception;
+use crate::state::slots::Slots;
 use crate::state::{Actor, EventKind, MoveOutcome, Place, Stores, Wanted};
 
 /// What a run of actors wants of the crowd.
@@ -38,7 +38,7 @@ pub(crate) fn run(
     scratch: &mut Scratch,
     performers: &mut Vec<ActorId>,
 ) {
-    let poses = Poses(&stores.perception);
+    let poses = &Poses(stores.actors.map(|actor| actor.pose));
     stores
         .actors
         .visit_in_parallel(&mut scratch.intents, |id, actor, intents| {
@@ -67,7 +67,7 @@ pub(crate) fn run(
         hear(catalog, stores, event);
     }
 
-    let (crowd, poses) = (&stores.bodies.crowd, Poses(&stores.perception));
+    let crowd = &stores.bodies.crowd;
     stores
         .actors
         .visit_in_parallel(&mut scratch.batches, |_, actor, ()| {
@@ -78,22 +78,17 @@ pub(crate) fn run(
 }
 
 /// Where everyone stood as the step began, which stays put while actors move in parallel.
-#[derive(Clone, Copy)]
-struct Poses<'a>(&'a Perception<ActorId>);
+struct Poses(Slots<ActorId, Pose>);
 
-impl Poses<'_> {
-    fn of(self, id: ActorId) -> Option<Pose> {
-        let pose = self.0.pose(id)?;
-        Some(Pose::new(
-            pose.position(),
-            look_at_yaw(Vec3::ZERO, pose.forward())?,
-        ))
+impl Poses {
+    fn of(&self, id: ActorId) -> Option<Pose> {
+        self.0.get(id).copied()
     }
 
-    fn locate(self, place: Place) -> Option<Vec3> {
+    fn locate(&self, place: Place) -> Option<Vec3> {
         match place {
             Place::Point(point) => Some(point),
-            Place::Actor(id) => Some(self.0.pose(id)?.position()),
+            Place::Actor(id) => Some(self.of(id)?.position),
         }
     }
 }
@@ -102,7 +97,7 @@ fn drive(
     id: ActorId,
     actor: &mut Actor,
     kind: &Kind,
-    poses: Poses<'_>,
+    poses: &Poses,
     dt: f32,
     intents: &mut Intents,
 ) {
@@ -154,7 +149,7 @@ fn drive(
     }
 }
 
-fn follow(id: ActorId, actor: &Actor, poses: Poses<'_>, intents: &mut Intents) {
+fn follow(id: ActorId, actor: &Actor, poses: &Poses, intents: &mut Intents) {
     let (Some((_, walk)), Some(agent)) = (actor.walk(), actor.agent) else {
         return;
     };
@@ -205,7 +200,7 @@ fn hear(catalog: &Catalog, stores: &mut Stores, event: crowd::Event) {
 }
 
 /// Takes the crowd's result, and turns.
-fn take_step(actor: &mut Actor, kind: &Kind, agent: AgentView<'_>, poses: Poses<'_>, dt: f32) {
+fn take_step(actor: &mut Actor, kind: &Kind, agent: AgentView<'_>, poses: &Poses, dt: f32) {
     match kind.def.body {
         Body::External => {}
         Body::Steered => actor.wanted.velocity = agent.wanted_velocity(),
@@ -223,7 +218,7 @@ fn take_step(actor: &mut Actor, kind: &Kind, agent: AgentView<'_>, poses: Poses<
     }
 }
 
-fn turn(actor: &Actor, kind: &Kind, poses: Poses<'_>, dt: f32) -> f32 {
+fn turn(actor: &Actor, kind: &Kind, poses: &Poses, dt: f32) -> f32 {
     let (facing, Pose { position, yaw }) = (&kind.def.facing, actor.pose);
     if let Some(focus) = actor.focus()
         && let Some(target) = poses.locate(focus.place)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::slots::slot_id;
 use super::{Contest, KnockBack, Move, Outcome, Performance, Place, Pool, Ticket};
@@ -100,8 +101,8 @@ pub(crate) struct Actor {
     /// Its body in the crowd, for as long as it lives.
     pub agent: Option<AgentId>,
     pub controller: Option<ControllerId>,
-    /// Oldest first.
-    pub holds: Vec<(Ticket, Hold)>,
+    /// Oldest first. Several phases read them on every tick, so the usual few are kept in place.
+    pub holds: SmallVec<[(Ticket, Hold); 4]>,
     pub news: News,
     /// Every how many steps it senses and thinks.
     pub interval: u32,
@@ -138,7 +139,7 @@ impl Actor {
             },
             agent: None,
             controller: None,
-            holds: Vec::new(),
+            holds: SmallVec::new(),
             news: News::default(),
             interval: 1,
             viewer_distance: 0.0,

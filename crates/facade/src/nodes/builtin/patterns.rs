@@ -13,6 +13,7 @@ use crate::state::Ticket;
 pub(super) fn describe<T: Serialize + Default>(kind: &str, def: &T) -> String {
     let fields = |def: &T| {
         let one_field_a_line = ron::ser::PrettyConfig::new()
+            .extensions(ron::extensions::Extensions::IMPLICIT_SOME)
             .depth_limit(1)
             .indentor("")
             .new_line("\n");
