@@ -71,6 +71,7 @@ impl Step {
                 run("fmt --all --check"),
                 run("fmt --check --manifest-path xtask/peers/Cargo.toml"),
                 run("fmt --check --manifest-path xtask/wasm/Cargo.toml"),
+                run("fmt --check --manifest-path examples/bevy-arena/Cargo.toml"),
             ],
             Self::Layers => vec![layers::check(workspace)],
             Self::Clippy => {
