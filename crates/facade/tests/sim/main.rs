@@ -7,5 +7,6 @@ mod guardian;
 mod loading;
 mod own_nodes;
 mod patches;
+mod releases;
 mod saves;
 mod stage;
