@@ -16,7 +16,7 @@ fn digest(folder: &Folder, line: &str) -> Value {
 fn a_plain_run_tells_the_story_of_the_fight() {
     let account = Folder::new().output("run --seconds 20");
     for words in [
-        "notices Hero 0",
+        "Hero 0 notices",
         "lands the first hit",
         "Strafe",
         "20 s in 600 ticks",
