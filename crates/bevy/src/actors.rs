@@ -214,12 +214,7 @@ pub(crate) fn take_in<G: Game>(
     mut commands: Commands,
     mut problems: Problems,
 ) {
-    let Skirmish {
-        sim: Some(sim),
-        roster,
-        ..
-    } = &mut *skirmish
-    else {
+    let Some((sim, roster)) = skirmish.sim_and_roster() else {
         return;
     };
     for entity in roster.dismiss(sim, &actors) {

@@ -19,12 +19,7 @@ pub(crate) fn read_simulated<G: Game>(
     transforms: TransformHelper,
     mut problems: Problems,
 ) {
-    let Skirmish {
-        sim: Some(sim),
-        roster,
-        ..
-    } = &mut *skirmish
-    else {
+    let Some((sim, roster)) = skirmish.sim_and_roster() else {
         return;
     };
     for (&entity, link) in &mut roster.links {
@@ -68,12 +63,7 @@ pub(crate) fn read_game_moved<G: Game>(
     transforms: TransformHelper,
     mut problems: Problems,
 ) {
-    let Skirmish {
-        sim: Some(sim),
-        roster,
-        ..
-    } = &mut *skirmish
-    else {
+    let Some((sim, roster)) = skirmish.sim_and_roster() else {
         return;
     };
     for (&entity, link) in &roster.links {
@@ -99,12 +89,7 @@ pub(crate) fn write<G: Game>(
     parents: Query<&ChildOf>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
 ) {
-    let Skirmish {
-        sim: Some(sim),
-        roster,
-        ..
-    } = &mut *skirmish
-    else {
+    let Some((sim, roster)) = skirmish.sim_and_roster() else {
         return;
     };
     for (&entity, link) in &mut roster.links {

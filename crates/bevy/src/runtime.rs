@@ -61,6 +61,11 @@ impl<G: Game> Skirmish<G> {
         self.sim.as_mut()
     }
 
+    /// Both at once, for the systems that keep entities and actors in step.
+    pub(crate) fn sim_and_roster(&mut self) -> Option<(&mut Sim<G>, &mut Roster)> {
+        Some((self.sim.as_mut()?, &mut self.roster))
+    }
+
     /// An entity's actor, with its tags, attributes, route and animation.
     pub fn actor(&self, entity: Entity) -> Option<ActorView<'_>> {
         self.sim()?.actor(self.roster.links.get(&entity)?.id)
