@@ -1,5 +1,7 @@
 //! Spots that actors have taken.
 
+use std::collections::BTreeMap;
+
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use crate::{ActorId, Domain, Problem};
@@ -32,8 +34,7 @@ struct Node<Id> {
 /// Everyone's claims: at most one each. A lookup takes the same time however many there are.
 #[derive(Clone, Debug)]
 pub struct Claims<Id> {
-    /// Sorted by owner.
-    claims: Vec<Claim<Id>>,
+    claims: BTreeMap<Id, Claim<Id>>,
     /// The first node of each bucket of hashed cells. One more at the end lists the wide claims.
     heads: Vec<u32>,
     /// A copy of each claim for each cell that it touches.
@@ -44,7 +45,7 @@ pub struct Claims<Id> {
 impl<Id> Default for Claims<Id> {
     fn default() -> Self {
         Self {
-            claims: Vec::new(),
+            claims: BTreeMap::new(),
             heads: Vec::new(),
             nodes: Vec::new(),
             free: END,
@@ -59,13 +60,13 @@ impl<Id: ActorId> Claims<Id> {
     }
 
     /// Every claim, by owner.
-    pub fn as_slice(&self) -> &[Claim<Id>] {
-        &self.claims
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Claim<Id>> {
+        self.claims.values()
     }
 
     /// The claim that `owner` holds.
     pub fn of(&self, owner: Id) -> Option<&Claim<Id>> {
-        self.find(owner).ok().map(|index| &self.claims[index])
+        self.claims.get(&owner)
     }
 
     /// Makes a claim, or moves the one that `owner` holds. Claims may overlap.
@@ -82,13 +83,10 @@ impl<Id: ActorId> Claims<Id> {
             position,
             radius,
         };
-        match self.find(owner) {
-            Ok(index) if self.claims[index] == claim => return Ok(()),
-            Ok(index) => {
-                let old = std::mem::replace(&mut self.claims[index], claim);
-                self.unlink(old);
-            }
-            Err(index) => self.claims.insert(index, claim),
+        match self.claims.insert(owner, claim) {
+            Some(old) if old == claim => return Ok(()),
+            Some(old) => self.unlink(old),
+            None => {}
         }
         if self.claims.len() * 2 < self.heads.len() {
             self.link(claim);
@@ -100,7 +98,7 @@ impl<Id: ActorId> Claims<Id> {
 
     /// Releases the claim that `owner` holds, and returns it.
     pub fn release(&mut self, owner: Id) -> Option<Claim<Id>> {
-        let claim = self.claims.remove(self.find(owner).ok()?);
+        let claim = self.claims.remove(&owner)?;
         self.unlink(claim);
         Some(claim)
     }
@@ -125,20 +123,15 @@ impl<Id: ActorId> Claims<Id> {
         })
     }
 
-    fn find(&self, owner: Id) -> Result<usize, usize> {
-        self.claims
-            .binary_search_by_key(&owner, |claim| claim.owner)
-    }
-
     fn rebuild(&mut self) {
         self.heads.clear();
         self.heads
             .resize((self.claims.len() * 4).next_power_of_two() + 1, END);
         self.nodes.clear();
         self.free = END;
-        for index in 0..self.claims.len() {
-            self.link(self.claims[index]);
-        }
+        let claims = std::mem::take(&mut self.claims);
+        claims.values().for_each(|claim| self.link(*claim));
+        self.claims = claims;
     }
 
     fn link(&mut self, claim: Claim<Id>) {

@@ -174,6 +174,13 @@ impl<H: Host> Scheduler<H> {
         &mut self.claims
     }
 
+    /// Gives back the memory that is kept for runs to come, as after a burst of them.
+    pub fn shrink_to_fit(&mut self) {
+        self.jobs.shrink_to_fit();
+        self.aborted.shrink_to_fit();
+        (self.spare, self.finished) = (Vec::new(), Vec::new());
+    }
+
     /// The runs that have not ended, in the order of request.
     pub fn running(&self) -> impl ExactSizeIterator<Item = Ticket> {
         self.jobs.iter().map(|job| job.ticket)

@@ -75,7 +75,7 @@ impl<H: Host> Scheduler<H> {
             turn: self.turn,
             runs: runs.collect(),
             aborted: self.aborted.clone(),
-            claims: self.claims.as_slice().to_vec(),
+            claims: self.claims.iter().copied().collect(),
         }
     }
 

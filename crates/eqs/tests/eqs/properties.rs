@@ -192,7 +192,7 @@ proptest! {
             } else {
                 prop_assert_eq!(claims.release(owner).is_some(), plain.remove(&owner).is_some());
             }
-            prop_assert!(claims.as_slice().iter().map(|claim| &claim.owner).eq(plain.keys()));
+            prop_assert!(claims.iter().map(|claim| &claim.owner).eq(plain.keys()));
             for &(asker, point, _) in &changes {
                 let point = Vec3::from(point) + 1.5;
                 let taken = plain.iter().any(|(&owner, &(center, radius))| {

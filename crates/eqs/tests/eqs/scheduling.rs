@@ -45,6 +45,7 @@ fn a_run_waits_until_the_budget_is_raised() {
     scheduler.set_budget(0);
     let ticket = scheduler.submit(&nearest_free(), &me()).unwrap();
     assert_eq!(statuses(&mut scheduler), []);
+    scheduler.shrink_to_fit();
     assert!(scheduler.is_running(ticket));
     scheduler.set_budget(9);
     assert_eq!(statuses(&mut scheduler), [(ticket, Status::Success)]);
@@ -64,7 +65,7 @@ fn an_aborted_run_ends_once() {
     assert!(scheduler.abort(tickets[0]));
     assert!(!scheduler.abort(tickets[0]));
     assert_eq!(scheduler.running().collect::<Vec<_>>(), [tickets[3]]);
-    assert_eq!(scheduler.claims().as_slice(), []);
+    assert_eq!(scheduler.claims().iter().next(), None);
     assert_eq!(
         statuses(&mut scheduler),
         [0, 1, 2].map(|index| (tickets[index], Status::Aborted))
@@ -212,5 +213,5 @@ fn threads_change_no_result() {
         assert_eq!(ends, serial.update(&scene.world()).collect::<Vec<_>>());
         assert_eq!(parallel.save(), serial.save());
     }
-    assert_eq!(serial.claims().as_slice().len(), 60);
+    assert_eq!(serial.claims().iter().len(), 60);
 }
