@@ -25,10 +25,31 @@ impl Default for Handle {
     }
 }
 
+/// A rough set of slots: it may hold ones that were never put in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Sieve(u128);
+
+impl Sieve {
+    pub const ALL: Self = Self(u128::MAX);
+
+    pub fn insert(&mut self, slot: u32) {
+        self.0 |= 1 << (slot % u128::BITS);
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Actor<Id> {
     pub id: Id,
     pub epoch: u32,
+    pub is_removed: bool,
     pub team: Team,
     pub pose: Pose,
     pub visibility: f32,
@@ -99,6 +120,7 @@ impl<Id: ActorId> Actors<Id> {
         let actor = Actor {
             id,
             epoch: 0,
+            is_removed: false,
             team,
             pose,
             visibility: 1.0,

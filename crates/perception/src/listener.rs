@@ -1,8 +1,8 @@
 //! The state of one listener.
 
 use crate::actor::{Actor, Actors, Handle};
-use crate::memory::Memory;
-use crate::sight::Watches;
+use crate::memory::{Memory, Record, Trace};
+use crate::sight::{Watch, Watches, position};
 use crate::stimulus::SenseSet;
 use crate::{ActorId, Attitude, Sense, Senses, Team};
 
@@ -89,9 +89,28 @@ pub(crate) struct Listener<Id> {
 }
 
 impl<Id: ActorId> Listener<Id> {
+    /// One of its records, up to date.
+    #[inline]
+    pub fn trace(&self, record: &Record<Id>) -> Trace {
+        let watch = record
+            .trace
+            .is_in_sight()
+            .then(|| position(&self.watches, record.target));
+        let sighting = watch.and_then(|index| self.watches[index.ok()?].sighting);
+        record.trace.after(sighting)
+    }
+
+    pub fn end_watches(&mut self, chosen: impl Fn(&Watch<Id>) -> bool) {
+        if self.watches.iter().any(&chosen) {
+            let ending = self.watches.iter().filter(|watch| chosen(watch));
+            ending.for_each(|watch| self.memory.catch_up(watch));
+            self.watches.retain(|watch| !chosen(watch));
+        }
+    }
+
     /// Marks targets as forgotten; the next update announces it.
     pub fn forget_where(&mut self, chosen: impl Fn(Id) -> bool) {
-        self.watches.retain(|watch| !chosen(watch.target));
+        self.end_watches(|watch| chosen(watch.target));
         for record in self
             .memory
             .records

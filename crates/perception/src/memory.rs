@@ -1,7 +1,8 @@
 //! A listener's stimuli: storing, ageing and forgetting them.
 
-use crate::actor::{Actors, Handle};
+use crate::actor::{Actors, Handle, Sieve};
 use crate::senses::Profile;
+use crate::sight::{Sighting, Watch};
 use crate::{ActorId, Cause, Event, Sense, Stimulus, Tag};
 use glam::Vec3;
 
@@ -32,6 +33,14 @@ impl Trace {
             tag,
             born: now,
         }
+    }
+
+    #[inline]
+    pub fn after(mut self, sighting: Option<Sighting>) -> Self {
+        if let Some(Sighting { location, eye }) = sighting {
+            (self.location, self.receiver_location) = (location, eye);
+        }
+        self
     }
 
     #[inline]
@@ -128,6 +137,8 @@ pub(crate) struct Memory<Id> {
     pub records: Vec<Record<Id>>,
     /// Nothing expires before this time.
     pub review_at: f64,
+    /// The slots of the targets, so that most listeners can ignore most removals.
+    pub slots: Sieve,
 }
 
 impl<Id: ActorId> Memory<Id> {
@@ -135,6 +146,7 @@ impl<Id: ActorId> Memory<Id> {
         Self {
             records,
             review_at: f64::NEG_INFINITY,
+            slots: Sieve::ALL,
         }
     }
 
@@ -157,31 +169,25 @@ impl<Id: ActorId> Memory<Id> {
 
     pub fn store(&mut self, record: Record<Id>, profile: &Profile) {
         self.review_at = self.review_at.min(record.trace.deadline(profile));
-        self.put(record);
-    }
-
-    /// Stores a target in sight, which has no deadline. `hint` is where it was stored last time.
-    #[inline]
-    pub fn store_sighting(&mut self, record: Record<Id>, hint: &mut u32) {
-        match self.records.get_mut(*hint as usize) {
-            Some(old) if old.target == record.target && old.trace.sense == Sense::Sight => {
-                *old = record
-            }
-            _ => *hint = self.put(record) as u32,
-        }
-    }
-
-    fn put(&mut self, record: Record<Id>) -> usize {
-        let position = self.position(record.target, record.trace.sense);
-        match position {
+        self.slots.insert(record.handle.slot);
+        match self.position(record.target, record.trace.sense) {
             Ok(index) => self.records[index] = record,
             Err(index) => self.records.insert(index, record),
         }
-        position.unwrap_or_else(|index| index)
     }
 
-    pub fn lose_sight(&mut self, target: Id, outbox: &mut Outbox<Id>) {
-        if let Ok(index) = self.position(target, Sense::Sight) {
+    /// Takes over the latest sighting of a watch that is about to end.
+    pub fn catch_up(&mut self, watch: &Watch<Id>) {
+        if let Ok(index) = self.position(watch.target, Sense::Sight) {
+            let trace = &mut self.records[index].trace;
+            *trace = trace.after(watch.sighting);
+        }
+    }
+
+    pub fn lose_sight(&mut self, watch: &mut Watch<Id>, outbox: &mut Outbox<Id>) {
+        self.catch_up(watch);
+        watch.sighting = None;
+        if let Ok(index) = self.position(watch.target, Sense::Sight) {
             outbox.lose(&mut self.records[index]);
             self.review_at = self
                 .review_at
@@ -231,6 +237,10 @@ impl<Id: ActorId> Memory<Id> {
         }
         if any {
             self.records.retain(|record| record.handle != Handle::STALE);
+        }
+        self.slots = Sieve::default();
+        for record in &self.records {
+            self.slots.insert(record.handle.slot);
         }
     }
 }

@@ -43,6 +43,13 @@ impl Progress {
     }
 }
 
+/// Where a target was seen, and from where.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sighting {
+    pub location: Vec3,
+    pub eye: Vec3,
+}
+
 /// A target that is tracked, or whose awareness meter is still draining.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Watch<Id> {
@@ -51,8 +58,9 @@ pub(crate) struct Watch<Id> {
     pub progress: Progress,
     /// Planned afresh at each check. With no points, it is seen only by `auto_success_range`.
     pub tracked: Option<Glimpse>,
-    /// Where its sight stimulus was last found in memory. Only a hint.
-    pub record: u32,
+    /// What is newer than its sight stimulus. That lies far off in memory, so it is brought up to
+    /// date only when it is read or the watch ends.
+    pub sighting: Option<Sighting>,
 }
 
 impl<Id> Watch<Id> {
@@ -62,7 +70,7 @@ impl<Id> Watch<Id> {
             handle,
             progress,
             tracked: None,
-            record: 0,
+            sighting: None,
         }
     }
 }

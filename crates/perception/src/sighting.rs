@@ -3,7 +3,7 @@
 use crate::actor::Actor;
 use crate::budget::Claim;
 use crate::memory::{Memory, Outbox, Record, Trace};
-use crate::sight::{Line, Looker, Watch, Watches};
+use crate::sight::{Line, Looker, Sighting, Watch, Watches};
 use crate::{ActorId, AwarenessSettings, Cause, Event, LineOfSight, Ray, Sense};
 
 /// The second pass for one listener.
@@ -46,7 +46,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
             handle,
             tracked,
             ref mut progress,
-            ref mut record,
+            ref mut sighting,
         } = *watch;
         let was_seen = progress.seen;
         let in_view = progress.line == Line::Clear;
@@ -76,21 +76,18 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
         }
         if progress.seen {
             progress.awareness = 1.0;
-            let trace = Trace::new(
-                Sense::Sight,
-                other.pose.position,
-                self.looker.view.eye,
-                outbox.now,
-            );
-            memory.store_sighting(
-                Record {
-                    target,
-                    handle,
-                    trace,
-                },
-                record,
-            );
+            let (location, eye) = (other.pose.position, self.looker.view.eye);
+            *sighting = Some(Sighting { location, eye });
             if !was_seen {
+                let trace = Trace::new(Sense::Sight, location, eye, outbox.now);
+                memory.store(
+                    Record {
+                        target,
+                        handle,
+                        trace,
+                    },
+                    outbox.profile,
+                );
                 outbox.updated(Some(target), &trace, Cause::Gained);
             }
             return;
@@ -99,7 +96,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
             progress.awareness = 0.0;
         }
         if was_seen {
-            memory.lose_sight(target, outbox);
+            memory.lose_sight(watch, outbox);
         }
     }
 

@@ -9,7 +9,7 @@ mod update;
 pub use state::{PerceptionState, STATE_VERSION};
 pub use update::UpdateStats;
 
-use crate::actor::{Actor, Actors};
+use crate::actor::{Actor, Actors, Sieve};
 use crate::error::check_amount;
 use crate::listener::{Listener, Outlook, Schedule};
 use crate::memory::Memory;
@@ -34,8 +34,10 @@ pub struct Perception<Id> {
     now: f64,
     updates: u64,
     next_phase: u32,
-    /// Some listener may hold a stale handle.
-    needs_purge: bool,
+    /// The slot after the one whose pose was set last. Only a hint.
+    next_posed: usize,
+    /// The slots that some listener may hold a stale handle to.
+    vanished: Sieve,
     scratch: update::Scratch<Id>,
 }
 
@@ -51,7 +53,8 @@ impl<Id> Default for Perception<Id> {
             now: 0.0,
             updates: 0,
             next_phase: 0,
-            needs_purge: false,
+            next_posed: 0,
+            vanished: Sieve::default(),
             scratch: update::Scratch::default(),
         }
     }
@@ -110,6 +113,7 @@ impl<Id: ActorId> Perception<Id> {
             return false;
         };
         self.vanish(slot as usize);
+        self.actors.slots[slot as usize].is_removed = true;
         self.actors.free.push(slot);
         true
     }
@@ -118,7 +122,7 @@ impl<Id: ActorId> Perception<Id> {
         let actor = &mut self.actors.slots[slot];
         actor.source = None;
         actor.epoch = actor.epoch.wrapping_add(1);
-        self.needs_purge = true;
+        self.vanished.insert(slot as u32);
     }
 
     /// Gives an actor senses, or replaces them. Memory stays; each sense is switched on or off as
@@ -192,7 +196,12 @@ impl<Id: ActorId> Perception<Id> {
         if !pose.is_valid() {
             return Err(Error::InvalidPose(id));
         }
-        self.actor_mut(id)?.pose = pose;
+        // Games pose their actors in much the order that they added them, which saves a lookup.
+        let slot = match self.actors.slots.get(self.next_posed) {
+            Some(actor) if actor.id == id && !actor.is_removed => self.next_posed,
+            _ => self.slot(id)?,
+        };
+        (self.actors.slots[slot].pose, self.next_posed) = (pose, slot + 1);
         Ok(())
     }
 
@@ -254,6 +263,12 @@ impl<Id: ActorId> Perception<Id> {
         Ok(())
     }
 
+    /// Gives back the memory that is kept for updates to come, as after a burst of events.
+    pub fn shrink_to_fit(&mut self) {
+        self.reports.shrink_to_fit();
+        self.scratch = update::Scratch::default();
+    }
+
     /// Sets how many rays each update may cast.
     pub fn set_ray_budget(&mut self, budget: RayBudget) {
         self.ray_budget = budget;
@@ -305,7 +320,7 @@ impl<Id: ActorId> Perception<Id> {
     pub fn forget(&mut self, listener: Id, target: Id) -> Result<(), Error<Id>> {
         self.listener_mut(listener)?
             .forget_where(|known| known == target);
-        self.needs_purge = true;
+        self.vanished = Sieve::ALL;
         Ok(())
     }
 
@@ -315,7 +330,7 @@ impl<Id: ActorId> Perception<Id> {
     /// If the actor is not a listener.
     pub fn forget_all(&mut self, listener: Id) -> Result<(), Error<Id>> {
         self.listener_mut(listener)?.forget_where(|_| true);
-        self.needs_purge = true;
+        self.vanished = Sieve::ALL;
         Ok(())
     }
 }

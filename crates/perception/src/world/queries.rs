@@ -1,6 +1,7 @@
 //! Reading what listeners know. An unknown id gives an empty answer.
 
 use super::Perception;
+use crate::listener::Listener;
 use crate::memory::Record;
 use crate::sight::{Progress, position};
 use crate::{ActorId, Attitude, Pose, RayBudget, Sense, Senses, Stimulus, Team};
@@ -117,29 +118,32 @@ impl<Id: ActorId> Perception<Id> {
 
     fn read<'a>(
         &'a self,
-        senses: &'a Senses,
+        listener: &'a Listener<Id>,
         records: &'a [Record<Id>],
     ) -> impl Iterator<Item = (Id, Stimulus)> {
         let live = records
             .iter()
             .filter(|record| self.actors.resolve(record.handle).is_some());
-        live.map(|record| (record.target, record.trace.stimulus(&senses.0, self.now)))
+        let profile = &listener.outlook.senses.0;
+        live.map(|record| {
+            (
+                record.target,
+                listener.trace(record).stimulus(profile, self.now),
+            )
+        })
     }
 
     /// Every stimulus that a listener holds, with its target, ordered by target and then sense.
     pub fn memory(&self, listener: Id) -> impl Iterator<Item = (Id, Stimulus)> {
         let owner = self.listener(listener).into_iter();
-        owner
-            .flat_map(|(_, listener)| self.read(&listener.outlook.senses, &listener.memory.records))
+        owner.flat_map(|(_, listener)| self.read(listener, &listener.memory.records))
     }
 
     /// A listener's stimuli about one target, ordered by sense.
     pub fn stimuli(&self, listener: Id, target: Id) -> impl Iterator<Item = Stimulus> {
         let owner = self.listener(listener).into_iter();
         owner
-            .flat_map(move |(_, listener)| {
-                self.read(&listener.outlook.senses, listener.memory.about(target))
-            })
+            .flat_map(move |(_, listener)| self.read(listener, listener.memory.about(target)))
             .map(|(_, stimulus)| stimulus)
     }
 

@@ -139,17 +139,11 @@ impl<Id: ActorId> Perception<Id> {
         let is_live = |handle| self.actors.resolve(handle).is_some();
         let personal = outlook.personal.iter().filter(|entry| is_live(entry.1));
         let watches = watches.iter().filter(|watch| is_live(watch.handle));
-        let records = memory.records.iter().map(
-            |&Record {
-                 target,
-                 handle,
-                 trace,
-             }| SavedRecord {
-                target,
-                forgotten: !is_live(handle),
-                trace,
-            },
-        );
+        let records = memory.records.iter().map(|record| SavedRecord {
+            target: record.target,
+            forgotten: !is_live(record.handle),
+            trace: listener.trace(record),
+        });
         SavedListener {
             senses,
             enabled: outlook.enabled.bits(),
@@ -207,7 +201,7 @@ impl<Id: ActorId> Perception<Id> {
             ray_budget,
             reports,
             latest_noise,
-            needs_purge: true,
+            vanished: crate::actor::Sieve::ALL,
             ..Self::new()
         };
         world.actors.attitudes = state.attitudes;

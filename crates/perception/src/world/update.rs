@@ -2,7 +2,7 @@
 //! the same result.
 
 use super::Perception;
-use crate::actor::Actors;
+use crate::actor::{Actors, Sieve};
 use crate::budget::{Claim, Selector};
 use crate::error::check_amount;
 use crate::grid::Index;
@@ -91,7 +91,7 @@ struct Frame<'a, Id, L: ?Sized> {
     line_of_sight: &'a L,
     now: f64,
     update: u64,
-    needs_purge: bool,
+    vanished: Sieve,
     last_served: Option<Claim<Id>>,
 }
 
@@ -127,7 +127,7 @@ impl<Id: ActorId> Perception<Id> {
             line_of_sight,
             now: self.now,
             update: self.updates,
-            needs_purge: std::mem::take(&mut self.needs_purge),
+            vanished: std::mem::take(&mut self.vanished),
             last_served: None,
         };
         for_each_batch(
@@ -194,7 +194,10 @@ fn for_each_batch<Id: ActorId>(
     if batches.len() > 1 && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
         let jobs = listeners.par_chunks_mut(BATCH).zip(batches).enumerate();
-        return jobs.for_each(|(index, (listeners, batch))| work(index * BATCH, listeners, batch));
+        // Left to itself, rayon makes a few long pieces, and a thread waits out the last.
+        return jobs
+            .with_max_len(1)
+            .for_each(|(index, (listeners, batch))| work(index * BATCH, listeners, batch));
     }
     for (index, (listeners, batch)) in listeners.chunks_mut(BATCH).zip(batches).enumerate() {
         work(index * BATCH, listeners, batch);
@@ -204,7 +207,7 @@ fn for_each_batch<Id: ActorId>(
 impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
     /// Fetches what a pass will read from all over memory. In this short loop the processor waits
     /// for many cache misses at once, where the pass itself would wait for each in turn.
-    fn prefetch(&self, listeners: &[Option<Listener<Id>>], also: impl Fn(&Listener<Id>) -> u32) {
+    fn prefetch(&self, listeners: &[Option<Listener<Id>>]) {
         let mut sum = 0;
         for listener in listeners.iter().flatten() {
             if listener.schedule.is_due(self.update) {
@@ -214,31 +217,29 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
                         sum ^= u32::from(other.source.is_some());
                     }
                 }
-                sum ^= also(listener);
             }
         }
         std::hint::black_box(sum);
     }
 
     fn plan(&self, first: usize, listeners: &mut [Option<Listener<Id>>], batch: &mut Batch<Id>) {
-        self.prefetch(listeners, |_| 0);
+        self.prefetch(listeners);
         batch.claims.clear();
         for (me, listener) in self.actors.slots[first..].iter().zip(listeners) {
-            let Some(Listener {
+            let Some(listener) = listener else {
+                continue;
+            };
+            if !self.vanished.is_empty() {
+                let is_gone = |handle| self.actors.resolve(handle).is_none();
+                listener.end_watches(|watch| is_gone(watch.handle));
+                listener.outlook.personal.retain(|entry| !is_gone(entry.1));
+            }
+            let Listener {
                 outlook,
                 schedule,
                 watches,
                 ..
-            }) = listener
-            else {
-                continue;
-            };
-            if self.needs_purge {
-                watches.retain(|watch| self.actors.resolve(watch.handle).is_some());
-                outlook
-                    .personal
-                    .retain(|entry| self.actors.resolve(entry.1).is_some());
-            }
+            } = listener;
             if schedule.is_due(self.update)
                 && let Some(looker) = Looker::new(self.actors, me, outlook)
             {
@@ -248,10 +249,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
     }
 
     fn finish(&self, first: usize, listeners: &mut [Option<Listener<Id>>], batch: &mut Batch<Id>) {
-        self.prefetch(listeners, |listener| {
-            let records = listener.memory.records.iter();
-            records.fold(0, |sum, record| sum ^ record.handle.slot)
-        });
+        self.prefetch(listeners);
         batch.events.clear();
         batch.stats = UpdateStats::default();
         let mut deliveries =
@@ -301,7 +299,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
             now,
             events: &mut batch.events,
         };
-        if self.needs_purge {
+        if self.vanished.meets(memory.slots) {
             memory.purge(actors, outbox);
         }
         if schedule.is_due(self.update) {
@@ -321,8 +319,8 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
                 batch.stats.rays += check.rays;
                 batch.stats.waiting += check.waiting;
             } else {
-                for watch in watches.drain(..).filter(|watch| watch.progress.seen) {
-                    memory.lose_sight(watch.target, outbox);
+                for mut watch in watches.drain(..).filter(|watch| watch.progress.seen) {
+                    memory.lose_sight(&mut watch, outbox);
                 }
             }
         }

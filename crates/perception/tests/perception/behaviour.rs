@@ -389,3 +389,41 @@ fn an_actor_flung_far_away_spoils_nothing() {
         .noise(Noise::by(FOE).loudness(f32::MAX));
     assert_eq!(scene.step(), [Gained(FOE), Reported(FOE)]);
 }
+
+#[test]
+fn a_removed_actor_cannot_be_posed_in_its_old_turn() {
+    let mut scene = Scene::new(seeing(sight()));
+    assert!(scene.put(FOE, ahead(5.0)).world.remove(FOE));
+    scene.world.set_pose(ME, Pose::default()).unwrap();
+    assert_eq!(
+        scene.world.set_pose(FOE, Pose::default()),
+        Err(Error::UnknownActor(FOE))
+    );
+}
+
+#[test]
+fn sight_ends_at_the_latest_place_however_it_ends() {
+    let endings: [fn(&mut Scene); 4] = [
+        |scene| _ = scene.put(FOE, ahead(50.0)),
+        |scene| assert!(scene.world.remove(FOE)),
+        |scene| scene.world.forget(ME, FOE).unwrap(),
+        |scene| scene.world.disable(ME, Sense::Sight).unwrap(),
+    ];
+    for end in endings {
+        let mut scene = Scene::new(seeing(sight()));
+        scene.put(FOE, ahead(5.0)).step();
+        scene.put(FOE, ahead(7.0)).step();
+        assert_eq!(scene.world.last_known_location(ME, FOE), Some(ahead(7.0)));
+        end(&mut scene);
+        assert_eq!(scene.step()[0], Lost(FOE));
+        assert_eq!(scene.announced().location, ahead(7.0));
+    }
+}
+
+#[test]
+fn giving_back_memory_loses_no_report() {
+    let mut scene = Scene::new(hearing(HearingSettings::default()));
+    scene.put(FOE, ahead(5.0)).noise(Noise::by(FOE));
+    scene.world.shrink_to_fit();
+    assert_eq!(scene.step(), [Reported(FOE)]);
+}
