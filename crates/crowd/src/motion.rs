@@ -7,7 +7,7 @@ use crate::avoidance::{self, Decision};
 use crate::contacts::{clearance, separation};
 use crate::grid::Found;
 use crate::navigation::{self, Footing};
-use crate::neighbors::{Neighbor, Surroundings};
+use crate::neighbors::{Neighbor, Neighbors, Surroundings};
 use crate::peer::{Mobility, Peer, Traits};
 use crate::plane::{flat, flat_distance, lift};
 use crate::report::News;
@@ -106,12 +106,14 @@ pub(crate) fn propose<S: Surface + ?Sized>(
 ) -> Motion {
     let own = &surroundings.peers[index as usize];
     let range = lookout(agent, own, surroundings.index.largest_radius);
-    let neighbors = surroundings.scan(
+    let mut neighbors = Neighbors::new();
+    surroundings.scan(
         index,
         range,
         agent.neighborhood,
         &mut workspace.found,
         &mut workspace.contacts,
+        &mut neighbors,
     );
     let furthest = neighbors.last().filter(|_| neighbors.is_full());
     agent.neighborhood = furthest.map_or(range, |furthest| furthest.distance + 2.0 * own.reach);

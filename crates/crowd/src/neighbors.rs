@@ -53,12 +53,13 @@ impl<'a> Surroundings<'a> {
         guess: f32,
         found: &mut Found,
         contacts: &mut Vec<u32>,
-    ) -> Neighbors<'a> {
+        nearest: &mut Neighbors<'a>,
+    ) {
         let own = &self.peers[own_index as usize];
         let touch_range = 2.0 * own.extent();
         let mut radius = guess.min(range).max(touch_range);
         loop {
-            let mut nearest = Neighbors::new();
+            nearest.clear();
             let points = self.index.grid.nearest_first(own.position, radius, found);
             for &(squared, index) in points {
                 let (peer, distance) = (&self.peers[index as usize], squared.sqrt());
@@ -77,8 +78,7 @@ impl<'a> Surroundings<'a> {
                 }
             }
             if nearest.is_full() || radius >= range {
-                self.list_contacts(own_index, points, contacts);
-                return nearest;
+                return self.list_contacts(own_index, points, contacts);
             }
             radius = range;
         }

@@ -33,12 +33,12 @@ pub(crate) fn for_each_batch<A: Send, B: Send, O: Send>(
         let batches = first
             .par_chunks_mut(BATCH)
             .zip(second.par_chunks_mut(BATCH));
-        return batches
-            .zip(outputs)
-            .enumerate()
-            .for_each(|(index, ((first, second), output))| {
+        // Left to itself, rayon makes a few long pieces, and a thread waits out the last.
+        return batches.zip(outputs).with_max_len(1).enumerate().for_each(
+            |(index, ((first, second), output))| {
                 work((index * BATCH) as u32, first, second, output)
-            });
+            },
+        );
     }
     let batches = first.chunks_mut(BATCH).zip(second.chunks_mut(BATCH));
     for (index, ((first, second), output)) in batches.zip(outputs).enumerate() {

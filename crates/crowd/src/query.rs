@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec3};
 use parry3d::math::Pose;
+use parry3d::query::details::closest_points_segment_segment_with_locations;
 use parry3d::query::{self, ShapeCastOptions};
-use parry3d::shape::{Ball, Capsule, Shape};
+use parry3d::shape::{Ball, Segment, Shape};
 
 use crate::grid::Grid;
 use crate::peer::Peer;
@@ -170,24 +171,29 @@ impl Crowd {
 
     /// The agents whose capsules overlap a shape, by id.
     pub fn overlap(&self, pose: &Pose, shape: &dyn Shape, found: &mut Vec<AgentId>) {
-        found.clear();
         let bounds = shape.compute_bounding_sphere(pose);
-        let center = flat(bounds.center());
-        self.candidates(
-            center,
-            bounds.radius() + self.index.largest_radius,
-            |agent| {
-                let near = flat(agent.position()).distance(center)
-                    <= bounds.radius() + agent.settings().radius;
-                let body = Pose::from_translation(agent.position());
-                if near
-                    && query::intersection_test(pose, shape, &body, &agent.local_capsule())
-                        .is_ok_and(|test| test.intersecting)
-                {
-                    found.push(agent.id());
-                }
-            },
-        );
+        self.those_near(flat(bounds.center()), bounds.radius(), found, |agent| {
+            let body = Pose::from_translation(agent.position());
+            query::intersection_test(pose, shape, &body, &agent.local_capsule())
+                .is_ok_and(|test| test.intersecting)
+        });
+    }
+
+    /// The agents that reach into a circle, seen from above, and pass `test`, by id.
+    fn those_near(
+        &self,
+        center: Vec2,
+        radius: f32,
+        found: &mut Vec<AgentId>,
+        test: impl Fn(AgentView<'_>) -> bool,
+    ) {
+        found.clear();
+        self.candidates(center, radius + self.index.largest_radius, |agent| {
+            let reach = radius + agent.settings().radius;
+            if flat(agent.position()).distance(center) <= reach && test(agent) {
+                found.push(agent.id());
+            }
+        });
         found.sort_unstable();
     }
 
@@ -198,11 +204,21 @@ impl Crowd {
 
     /// The agents whose capsules overlap the capsule round a segment, by id.
     pub fn overlap_capsule(&self, start: Vec3, end: Vec3, radius: f32, found: &mut Vec<AgentId>) {
-        self.overlap(
-            &Pose::from_translation(start),
-            &Capsule::new(Vec3::ZERO, end - start, radius),
-            found,
-        );
+        // Two capsules meet if their axes come near enough, which is far quicker to find than by
+        // the search that serves any shape.
+        let axis = Segment::new(Vec3::ZERO, end - start);
+        let reach = flat(axis.b).length() / 2.0 + radius;
+        if !axis.b.is_finite() {
+            return found.clear();
+        }
+        self.those_near(flat(start.midpoint(end)), reach, found, |agent| {
+            let body = agent.local_capsule();
+            let place = Pose::from_translation(agent.position() - start);
+            let (on_axis, on_body) =
+                closest_points_segment_segment_with_locations(&place, &axis, &body.segment);
+            let nearest = body.segment.point_at(&on_body) + place.translation;
+            axis.point_at(&on_axis).distance(nearest) <= radius + body.radius
+        });
     }
 
     /// Every body that a shape meets as it moves by `displacement`, soonest first and then by id.

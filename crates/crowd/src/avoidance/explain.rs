@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{HalfPlane, Observer, decide};
 use crate::grid::Found;
 use crate::motion::lookout;
-use crate::neighbors::Surroundings;
+use crate::neighbors::{Neighbors, Surroundings};
 use crate::peer::Peer;
 use crate::plane::lift;
 use crate::query::Index;
@@ -89,7 +89,8 @@ impl Crowd {
         index.rebuild_from_peers(&peers);
         let own = &peers[id.index()];
         let range = lookout(agent, own, index.largest_radius);
-        let neighbors = Surroundings {
+        let mut neighbors = Neighbors::new();
+        Surroundings {
             peers: &peers,
             index: &index,
         }
@@ -99,6 +100,7 @@ impl Crowd {
             agent.neighborhood,
             &mut Found::default(),
             &mut Vec::new(),
+            &mut neighbors,
         );
         let mut recorder = Recorder {
             state,

@@ -106,7 +106,15 @@ pub(crate) fn decide<'a>(
         }
     };
     let (preferred, leader) = (polite.velocity, polite.leader);
-    let threats = threats(agent, own, neighbors, preferred, leader.is_some());
+    let mut threats = ArrayVec::new();
+    find_threats(
+        agent,
+        own,
+        neighbors,
+        preferred,
+        leader.is_some(),
+        &mut threats,
+    );
     let mut chosen = preferred;
     if !threats.is_empty() {
         let mut planes = HalfPlanes::new();
@@ -140,19 +148,19 @@ pub(crate) fn decide<'a>(
 }
 
 #[inline]
-fn threats(
+fn find_threats(
     agent: &Agent,
     own: &Peer,
     neighbors: &[Neighbor<'_>],
     preferred: Vec2,
     queueing: bool,
-) -> ArrayVec<Threat, MAX_NEIGHBORS> {
+    threats: &mut ArrayVec<Threat, MAX_NEIGHBORS>,
+) {
     let speed_squared = own
         .velocity
         .length_squared()
         .max(preferred.length_squared());
     let gathered = agent.stage() == Some(Stage::Gathered);
-    let mut threats = ArrayVec::new();
     for neighbor in
         set_bits(within_horizon(speed_squared.sqrt(), neighbors)).map(|place| &neighbors[place])
     {
@@ -194,7 +202,6 @@ fn threats(
             share,
         });
     }
-    threats
 }
 
 /// A bit for each neighbour that an agent at this speed could hit within the horizon.

@@ -1,6 +1,9 @@
 use glam::Vec3;
 use parry3d::math::Pose;
-use parry3d::shape::Cuboid;
+use parry3d::shape::{Capsule, Cuboid};
+use proptest::array::uniform3;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use skirmish_crowd::OpenGround;
 
 use crate::scene::{Scene, at};
@@ -55,6 +58,10 @@ fn c4_overlaps_follow_the_rounded_ends_of_a_capsule() {
         &mut found,
     );
     assert_eq!(found, [id]);
+    scene
+        .crowd
+        .overlap_capsule(Vec3::ZERO, Vec3::ZERO.with_y(f32::NAN), 1.0, &mut found);
+    assert_eq!(found, []);
     scene.crowd.overlap_sphere(Vec3::NAN, 1.0, &mut found);
     assert_eq!(found, []);
 }
@@ -69,4 +76,26 @@ fn touching_pairs_are_listed_once_and_not_across_floors() {
     assert_eq!(pairs, [(ids[0], ids[1])]);
     scene.crowd.touching(ids[1], 0.2, &mut found);
     assert_eq!(found, [ids[0], ids[2]]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_capsule_overlaps_what_the_general_test_finds(
+        start in uniform3(-1.5..2.5_f32),
+        way in prop_oneof![uniform3(-3.0..3.0_f32), Just([0.0; 3]), Just([0.0, 1.0, 0.0])],
+        radius in 0.02..0.6_f32,
+    ) {
+        let mut scene = Scene::on(OpenGround);
+        scene.idler(Vec3::ZERO);
+        let (start, way, mut found) = (Vec3::from(start), Vec3::from(way), Vec::new());
+        let [thinner, thicker] = [-0.01, 0.01].map(|margin| {
+            let shape = Capsule::new(Vec3::ZERO, way, radius + margin);
+            scene.crowd.overlap(&Pose::from_translation(start), &shape, &mut found);
+            found.len()
+        });
+        scene.crowd.overlap_capsule(start, start + way, radius, &mut found);
+        prop_assert!((thinner..=thicker).contains(&found.len()));
+    }
 }
