@@ -118,11 +118,6 @@ impl TileMesh {
     fn fan_height_at(&self, polygon: usize, xz: Vec2) -> f32 {
         let corners = self.corner_indices(polygon);
         let apex = self.vertices[corners[0] as usize];
-        let is_level = |&corner: &u32| self.vertices[corner as usize].y == apex.y;
-        if corners[1..].iter().all(is_level) {
-            // As the sums below do, this makes a negative zero positive.
-            return apex.y + 0.0;
-        }
         let point = xz - apex.xz();
         let (mut best_depth, mut best_rise) = (f32::MIN, 0.0);
         for pair in corners[1..].windows(2) {

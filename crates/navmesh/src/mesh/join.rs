@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::PolygonIndex;
 use super::ground::{Ground, Rim, rims_of};
@@ -51,6 +51,8 @@ pub(crate) struct Tile {
     edges: Vec<Edge>,
     /// Where each polygon's edges start, and where the last one's end.
     edge_starts: Vec<u32>,
+    /// The height of each polygon that is level, as most are. It saves reading their corners.
+    levels: Vec<Option<f32>>,
     pub node_counts: [u32; NODE_GROUPS],
     /// Patches that touch: one of this tile, then a slot and a patch of that tile.
     pub(super) contacts: Vec<(u32, u32, u32)>,
@@ -66,6 +68,7 @@ impl Tile {
             ground: Arc::clone(ground),
             edges: Vec::with_capacity(ground.mesh.corners.len()),
             edge_starts: vec![0],
+            levels: Vec::with_capacity(ground.mesh.polygons.len()),
             node_counts: [0; NODE_GROUPS],
             contacts: Vec::new(),
         };
@@ -89,6 +92,10 @@ impl Tile {
                 }
             }
             tile.edge_starts.push(tile.edges.len() as u32);
+            let (lowest, highest) = ground.mesh.height_range(polygon);
+            // As interpolating does, the sum makes a negative zero positive.
+            tile.levels
+                .push((lowest == highest).then_some(lowest + 0.0));
         }
         tile.contacts.sort_unstable();
         tile.contacts.dedup();
@@ -99,6 +106,12 @@ impl Tile {
     pub fn edges(&self, polygon: u32) -> &[Edge] {
         let range = &self.edge_starts[polygon as usize..][..2];
         &self.edges[range[0] as usize..range[1] as usize]
+    }
+
+    #[inline]
+    pub fn height_at(&self, polygon: u32, xz: Vec2) -> f32 {
+        let polygon = polygon as usize;
+        self.levels[polygon].unwrap_or_else(|| self.ground.mesh.height_at(polygon, xz))
     }
 
     pub fn polygon_count(&self) -> u32 {

@@ -180,11 +180,7 @@ impl Tiles {
     /// The point on the ground of a polygon.
     #[inline]
     pub fn locate(&self, index: PolygonIndex, xz: Vec2) -> Location {
-        let height = self
-            .tile(index.slot)
-            .ground
-            .mesh
-            .height_at(index.polygon as usize, xz);
+        let height = self.tile(index.slot).height_at(index.polygon, xz);
         Location {
             position: Vec3::new(xz.x, height, xz.y),
             polygon: self.reference(index),
