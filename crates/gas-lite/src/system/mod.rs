@@ -106,6 +106,21 @@ impl<Id: ActorId> System<Id> {
         self.outputs.drain(..)
     }
 
+    /// As [`drain`](Self::drain), but onto the end of a list, which leaves the system free to be
+    /// called while they are read. With an empty list, nothing is copied.
+    pub fn drain_into(&mut self, outputs: &mut Vec<Output<Id>>) {
+        if outputs.is_empty() && !self.outputs.is_empty() {
+            std::mem::swap(outputs, &mut self.outputs);
+        } else {
+            outputs.append(&mut self.outputs);
+        }
+    }
+
+    /// Gives back the memory that is kept for outputs to come, as after a burst of them.
+    pub fn shrink_to_fit(&mut self) {
+        self.outputs.shrink_to_fit();
+    }
+
     /// Adds an actor with every attribute at its default.
     ///
     /// # Errors

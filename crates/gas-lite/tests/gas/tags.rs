@@ -67,3 +67,20 @@ fn a_cue_goes_to_the_nearest_handler() {
         (Some("hit"), Some("any"))
     );
 }
+
+#[test]
+fn outputs_drained_into_a_list_follow_those_that_it_holds() {
+    let mut scene = Scene::new(r#"tags: ["A", "B"]"#);
+    let mut outputs = Vec::new();
+    for name in ["A", "B"] {
+        scene.add(name);
+        scene.system.shrink_to_fit();
+        scene.system.drain_into(&mut outputs);
+    }
+    let added = ["A", "B"].map(|name| OutputKind::TagChanged {
+        tag: scene.tag(name),
+        present: true,
+    });
+    assert!(outputs.into_iter().map(|output| output.kind).eq(added));
+    assert_eq!(scene.drain(), []);
+}
