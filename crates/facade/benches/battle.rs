@@ -83,7 +83,11 @@ fn main() {
         ("10,000 agents", 1, &pools[0], Vec::new()),
         ("10,000 agents on two threads", 1, &pools[1], Vec::new()),
     ];
+    // They fill the caches as one large battle does, which tells that cost from growth in the work.
+    let (mut ten, mut times_of_ten) = ([1_000; 10].map(battle), Vec::new());
     for _ in 0..ROUNDS {
+        let tick_of_ten = |_| ten.iter_mut().flat_map(|run| play(run, 1)).sum::<f64>();
+        pools[0].install(|| times_of_ten.extend((0..TICKS_A_ROUND).map(tick_of_ten)));
         for (_, size, pool, times) in &mut cases {
             times.extend(pool.install(|| play(&mut runs[*size], TICKS_A_ROUND)));
         }
@@ -91,6 +95,7 @@ fn main() {
     for (case, _, _, times) in &mut cases {
         report(case, times);
     }
+    report("ten battles of 1,000, in turn", &mut times_of_ten);
     for (run, (case, ..)) in runs.iter_mut().zip(&cases) {
         send_everyone_off(run);
         let mut times = pools[0].install(|| play(run, ROUNDS * TICKS_A_ROUND));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Pose;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, TraversalAction};
 use parry3d::query::{self, Ray, RayCast, ShapeCastOptions};
 use parry3d::shape::Triangle;
 
@@ -40,18 +40,17 @@ impl Collider {
         }
     }
 
-    /// The blocking triangles whose bounds meet `bounds`, unless that is all open air.
-    fn near<'a>(
-        &'a self,
-        bounds: &'a Aabb,
-        on: Channels,
-    ) -> Option<impl Iterator<Item = &'a Triangle>> {
-        let faces = || {
-            self.tree
-                .intersect_aabb(bounds)
-                .filter_map(move |face| self.blocking(face, on))
-        };
-        (!self.skyline.as_ref()?.is_below(bounds)).then(faces)
+    /// Visits the blocking triangles whose bounds meet `bounds`.
+    fn near(&self, bounds: &Aabb, on: Channels, mut visit: impl FnMut(&Triangle)) {
+        if self
+            .skyline
+            .as_ref()
+            .is_some_and(|skyline| !skyline.is_below(bounds))
+        {
+            leaves_meeting(&self.tree, bounds, |face| {
+                self.blocking(face, on).into_iter().for_each(&mut visit);
+            });
+        }
     }
 
     fn blocking(&self, face: u32, channels: Channels) -> Option<&Triangle> {
@@ -76,12 +75,35 @@ impl Colliders {
         Self { colliders, tree }
     }
 
-    /// The blocking triangles whose bounds meet `bounds`.
-    fn near<'a>(&'a self, bounds: &'a Aabb, on: Channels) -> impl Iterator<Item = &'a Triangle> {
-        let met = self.tree.intersect_aabb(bounds);
-        met.filter_map(move |index| self.colliders[index as usize].near(bounds, on))
-            .flatten()
+    /// The least `share` of the blocking triangles whose bounds meet `bounds`.
+    fn first(
+        &self,
+        bounds: &Aabb,
+        on: Channels,
+        share: impl Fn(&Triangle) -> Option<f32>,
+    ) -> Option<f32> {
+        let mut first = None;
+        leaves_meeting(&self.tree, bounds, |index| {
+            self.colliders[index as usize].near(bounds, on, |face| {
+                // Nothing comes before the start.
+                if first != Some(0.0) {
+                    first = share(face).into_iter().chain(first).reduce(f32::min);
+                }
+            });
+        });
+        first
     }
+}
+
+/// The tree's own iterator carries its stack with it, which costs more to move than most searches.
+fn leaves_meeting(tree: &Bvh, bounds: &Aabb, mut visit: impl FnMut(u32)) {
+    tree.traverse(|node| {
+        if !node.aabb().intersects(bounds) {
+            return TraversalAction::Prune;
+        }
+        node.leaf_data().into_iter().for_each(&mut visit);
+        TraversalAction::Continue
+    });
 }
 
 /// Up to this many metres, the box round a ray holds so little that comparing boxes is quicker
@@ -94,16 +116,7 @@ impl Geometry for Colliders {
         let hit = |triangle: &Triangle| triangle.cast_local_ray(&ray, 1.0, true);
         if ray.dir.length_squared() <= SHORT_RAY * SHORT_RAY {
             let bounds = Aabb::new(from.min(to), from.max(to));
-            return match &self.colliders[..] {
-                [only] => only
-                    .near(&bounds, probe.channels)?
-                    .filter_map(hit)
-                    .reduce(f32::min),
-                _ => self
-                    .near(&bounds, probe.channels)
-                    .filter_map(hit)
-                    .reduce(f32::min),
-            };
+            return self.first(&bounds, probe.channels, hit);
         }
         let first = self.tree.cast_ray(&ray, 1.0, |index, nearest| {
             let collider = &self.colliders[index as usize];
@@ -119,13 +132,10 @@ impl Geometry for Colliders {
             let bounds = shape.compute_aabb(&start).merged(&shape.compute_aabb(&end));
             let options = ShapeCastOptions::with_max_time_of_impact(1.0);
             let (still, way) = (Pose::IDENTITY, to - from);
-            self.near(&bounds, probe.channels)
-                .filter_map(|face| {
-                    query::cast_shapes(&start, way, shape, &still, Vec3::ZERO, face, options)
-                        .ok()?
-                })
-                .map(|hit| hit.time_of_impact)
-                .reduce(f32::min)
+            self.first(&bounds, probe.channels, |face| {
+                let hit = query::cast_shapes(&start, way, shape, &still, Vec3::ZERO, face, options);
+                Some(hit.ok()??.time_of_impact)
+            })
         })
     }
 
@@ -133,10 +143,11 @@ impl Geometry for Colliders {
         solid.with_shape(|shape| {
             let pose = Pose::from_translation(center);
             let bounds = shape.compute_aabb(&pose);
-            self.near(&bounds, probe.channels).any(|face| {
-                query::intersection_test(&pose, shape, &Pose::IDENTITY, face)
-                    .is_ok_and(|found| found.intersecting)
-            })
+            let first = self.first(&bounds, probe.channels, |face| {
+                let test = query::intersection_test(&pose, shape, &Pose::IDENTITY, face);
+                test.ok()?.intersecting.then_some(0.0)
+            });
+            first.is_some()
         })
     }
 }

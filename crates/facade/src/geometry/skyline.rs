@@ -1,7 +1,7 @@
 //! How high the geometry reaches over each square of the ground. Most lines of sight run through
 //! open air, which a few squares show sooner than a walk down a tree of boxes.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
@@ -51,18 +51,14 @@ impl Skyline {
         rows.all(|row| self.tops[row].iter().all(|top| *top < bounds.mins.y))
     }
 
-    fn rows_under(
-        &self,
-        low: Vec3,
-        high: Vec3,
-    ) -> impl Iterator<Item = RangeInclusive<usize>> + use<> {
+    fn rows_under(&self, low: Vec3, high: Vec3) -> impl Iterator<Item = Range<usize>> + use<> {
         let [low, high] = [low, high].map(|corner| {
             let square = ((corner.xz() - self.origin) * self.squares_per_metre).min(self.last);
             // The cast takes what is before the first square to it.
-            [square.x as usize, square.y as usize]
+            square.as_uvec2().to_array().map(|line| line as usize)
         });
         let width = self.last.x as usize + 1;
-        (low[1]..high[1] + 1).map(move |row| row * width + low[0]..=row * width + high[0])
+        (low[1]..high[1] + 1).map(move |row| row * width + low[0]..row * width + high[0] + 1)
     }
 }
 

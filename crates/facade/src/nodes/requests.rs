@@ -14,7 +14,7 @@ use crate::gas_lite::{self, Pick, Tag};
 use crate::geometry::ActorId;
 use crate::motion_warp::TargetId;
 use crate::perception::{Broadcast, Noise};
-use crate::state::{ActorView, Delivery, Focus, Hold, Move, Outcome, Place, Ticket};
+use crate::state::{ActorView, Delivery, Focus, Move, Outcome, Place, Ticket};
 
 /// A key that holds a point or an actor. Get one from [`TreeBuilder::place`](super::TreeBuilder::place).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,10 +73,7 @@ impl<'a, G: Game> Think<'a, G> {
 
     /// How a request ended, if it has. The answer is kept until the ticket is released.
     pub fn outcome(&self, ticket: Ticket) -> Option<Outcome> {
-        match self.me.actor.hold(ticket)? {
-            Hold::Done(outcome) => Some(*outcome),
-            _ => None,
-        }
+        self.me.actor.holds.outcome(ticket)
     }
 
     /// Ends a request if it is still going, undoes what it holds, and forgets its outcome. Every

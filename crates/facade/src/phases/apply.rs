@@ -77,7 +77,7 @@ impl<G: Game> Apply<'_, G> {
         let hold = match request {
             Request::Move(walk) => return legs::start(self.catalog, self.stores, id, ticket, walk),
             Request::Montage { montage, looping } => {
-                actor.holds.push((ticket, Hold::Montage));
+                actor.holds.push(ticket, Hold::Montage);
                 return self.play(id, montage, looping, Asker::Ticket(ticket));
             }
             Request::Query(order) => {
@@ -136,7 +136,7 @@ impl<G: Game> Apply<'_, G> {
         let is_strafe = matches!(hold, Some(Hold::Strafe { .. }));
         actor
             .holds
-            .push((ticket, hold.unwrap_or(Hold::Done(Outcome::Failed))));
+            .push(ticket, hold.unwrap_or(Hold::Done(Outcome::Failed)));
         if is_strafe {
             legs::refit(self.catalog, self.stores, id);
         }
@@ -268,17 +268,21 @@ pub(crate) fn release<G: Game>(
     id: ActorId,
     ticket: Ticket,
 ) {
-    if let Some(Hold::Move(_)) = stores.actors.get(id).and_then(|actor| actor.hold(ticket)) {
+    if let Some(Hold::Move(_)) = stores
+        .actors
+        .get(id)
+        .and_then(|actor| actor.holds.get(ticket))
+    {
         legs::end(catalog, stores, id, MoveOutcome::Aborted);
     }
     let Some(actor) = stores.actors.get_mut(id) else {
         return;
     };
-    let Some(hold) = actor.take_hold(ticket) else {
+    let Some(hold) = actor.holds.take(ticket) else {
         return;
     };
     // Where an inner branch held the same thing, the outer one keeps it.
-    let is_last = actor.ticket_where(|other| *other == hold).is_none();
+    let is_last = actor.holds.ticket_where(|other| *other == hold).is_none();
     match hold {
         Hold::Query(run, _) => drop(minds.queries.abort(run)),
         Hold::Ability(run) => drop(stores.abilities.cancel(id, run)),

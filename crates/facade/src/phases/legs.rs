@@ -16,7 +16,7 @@ pub(crate) fn start(
 ) {
     end(catalog, stores, id, MoveOutcome::Aborted);
     if let Some(actor) = stores.actors.get_mut(id) {
-        actor.holds.push((ticket, Hold::Move(walk)));
+        actor.holds.push(ticket, Hold::Move(walk));
         set_off(catalog, stores, id);
     }
 }
@@ -29,13 +29,12 @@ pub(crate) fn redirect(
     ticket: Ticket,
     goal: Place,
 ) {
-    let mut holds = stores
-        .actors
-        .get_mut(id)
-        .into_iter()
-        .flat_map(|actor| &mut actor.holds);
-    if let Some((_, Hold::Move(walk))) = holds.find(|(held, _)| *held == ticket) {
-        walk.goal = goal;
+    if let Some(actor) = stores.actors.get_mut(id)
+        && let Some(&Hold::Move(walk)) = actor.holds.get(ticket)
+    {
+        actor
+            .holds
+            .replace(ticket, Hold::Move(Move { goal, ..walk }));
         set_off(catalog, stores, id);
     }
 }
@@ -99,11 +98,11 @@ pub(crate) fn end(catalog: &Catalog, stores: &mut Stores, id: ActorId, outcome: 
     let Some(actor) = stores.actors.get_mut(id) else {
         return;
     };
-    let Some((ticket, _)) = actor.walk() else {
+    let Some((ticket, _)) = actor.holds.walk() else {
         return;
     };
     if ticket.is_of_game() {
-        actor.take_hold(ticket);
+        actor.holds.take(ticket);
         stores
             .journal
             .record(id, EventKind::MoveEnded { ticket, outcome });

@@ -3,6 +3,7 @@
 pub(crate) mod apply;
 pub(crate) mod fight;
 pub(crate) mod movement;
+pub(crate) mod poses;
 pub(crate) mod report;
 pub(crate) mod sense;
 pub(crate) mod take_in;

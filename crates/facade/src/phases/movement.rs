@@ -3,13 +3,13 @@
 use glam::Vec3;
 
 use super::legs;
+use super::poses::Poses;
 use crate::adapters::crowd_navmesh::{NavSurface, link_of};
 use crate::crowd::{self, AgentId, AgentView, Drive};
 use crate::defs::{Body, Catalog, Kind};
 use crate::geometry::ActorId;
 use crate::motion_warp::{Pose, look_at_yaw, orient_to_movement};
-use crate::state::slots::Slots;
-use crate::state::{Actor, EventKind, MoveOutcome, Place, Stores, Wanted};
+use crate::state::{Actor, EventKind, MoveOutcome, Stores, Wanted};
 
 /// What a run of actors wants of the crowd.
 #[derive(Default)]
@@ -34,11 +34,11 @@ const SHUFFLE: f32 = 0.25;
 pub(crate) fn run(
     catalog: &Catalog,
     stores: &mut Stores,
+    poses: &Poses,
     dt: f32,
     scratch: &mut Scratch,
     performers: &mut Vec<ActorId>,
 ) {
-    let poses = &Poses(stores.actors.map(|actor| actor.pose));
     stores
         .actors
         .visit_in_parallel(&mut scratch.intents, |id, actor, intents| {
@@ -75,22 +75,6 @@ pub(crate) fn run(
                 take_step(actor, &catalog.kinds[actor.kind], agent, poses, dt);
             }
         });
-}
-
-/// Where everyone stood as the step began, which stays put while actors move in parallel.
-struct Poses(Slots<ActorId, Pose>);
-
-impl Poses {
-    fn of(&self, id: ActorId) -> Option<Pose> {
-        self.0.get(id).copied()
-    }
-
-    fn locate(&self, place: Place) -> Option<Vec3> {
-        match place {
-            Place::Point(point) => Some(point),
-            Place::Actor(id) => Some(self.of(id)?.position),
-        }
-    }
 }
 
 fn drive(
@@ -150,13 +134,14 @@ fn drive(
 }
 
 fn follow(id: ActorId, actor: &Actor, poses: &Poses, intents: &mut Intents) {
-    let (Some((_, walk)), Some(agent)) = (actor.walk(), actor.agent) else {
+    let gist = actor.holds.gist();
+    let (Some(goal), Some(agent)) = (gist.goal, actor.agent) else {
         return;
     };
-    match poses.locate(walk.goal) {
+    match poses.locate(goal) {
         None => intents.bereft.push(id),
-        Some(goal) if walk.track_goal && walk.goal.actor().is_some() => {
-            intents.goals.push((agent, goal))
+        Some(point) if gist.tracks_goal && goal.actor().is_some() => {
+            intents.goals.push((agent, point))
         }
         Some(_) => {}
     }
@@ -220,7 +205,8 @@ fn take_step(actor: &mut Actor, kind: &Kind, agent: AgentView<'_>, poses: &Poses
 
 fn turn(actor: &Actor, kind: &Kind, poses: &Poses, dt: f32) -> f32 {
     let (facing, Pose { position, yaw }) = (&kind.def.facing, actor.pose);
-    if let Some(focus) = actor.focus()
+    let gist = actor.holds.gist();
+    if let Some(focus) = gist.focus
         && let Some(target) = poses.locate(focus.place)
     {
         let speed = focus.speed.unwrap_or(facing.orient_speed);
@@ -229,8 +215,8 @@ fn turn(actor: &Actor, kind: &Kind, poses: &Poses, dt: f32) -> f32 {
     }
     let heading = actor.wanted.velocity.with_y(0.0);
     // Whoever only steps aside for another keeps facing the same way.
-    let is_walking = actor.walk().is_some() && heading.length_squared() >= SHUFFLE * SHUFFLE;
-    if actor.is_strafing() || !is_walking {
+    let is_walking = gist.goal.is_some() && heading.length_squared() >= SHUFFLE * SHUFFLE;
+    if gist.is_strafing || !is_walking {
         return yaw;
     }
     orient_to_movement(yaw, heading, dt, facing.turn_rate_degrees.to_radians())

@@ -13,6 +13,9 @@ pub struct Report<G: Game = ()> {
     pub commands: Vec<(ActorId, G::Command)>,
 }
 
+/// Few enough events for their bytes to stay in the cache.
+const HASHED_AT_ONCE: usize = 256;
+
 /// `bytes` is memory to reuse.
 pub(crate) fn run<G: Game>(
     clock: &mut Clock,
@@ -26,8 +29,10 @@ pub(crate) fn run<G: Game>(
         clock.totals.hits += u64::from(matches!(event.kind, EventKind::Hit { .. }));
         clock.totals.deaths += u64::from(event.kind == EventKind::Died);
     }
-    bytes.clear();
-    *bytes = postcard::to_extend(&events, std::mem::take(bytes)).unwrap_or_default();
-    clock.history = xxhash_rust::xxh3::xxh3_64_with_seed(bytes, clock.history);
+    for events in events.chunks(HASHED_AT_ONCE) {
+        bytes.clear();
+        *bytes = postcard::to_extend(events, std::mem::take(bytes)).unwrap_or_default();
+        clock.history = xxhash_rust::xxh3::xxh3_64_with_seed(bytes, clock.history);
+    }
     Report { events, commands }
 }

@@ -17,7 +17,7 @@ const MOST_ROUNDS: usize = 64;
 pub(crate) fn run<G: Game>(catalog: &Catalog, stores: &mut Stores, minds: &mut Minds<G>) {
     let mut outputs = std::mem::take(&mut minds.spare_outputs);
     for _ in 0..MOST_ROUNDS {
-        outputs.extend(stores.abilities.drain());
+        stores.abilities.drain_into(&mut outputs);
         if outputs.is_empty() {
             break;
         }
@@ -61,7 +61,7 @@ fn act_on(catalog: &Catalog, stores: &mut Stores, id: ActorId, kind: OutputKind<
             run,
             cancelled,
         } => {
-            if let Some(ticket) = actor.ticket_where(|hold| *hold == Hold::Ability(run)) {
+            if let Some(ticket) = actor.holds.ticket_where(|hold| *hold == Hold::Ability(run)) {
                 actor.conclude(
                     ticket,
                     if cancelled {

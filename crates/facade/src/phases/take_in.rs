@@ -2,11 +2,17 @@
 
 use glam::Vec3;
 
+use super::poses::Poses;
 use crate::defs::Catalog;
 use crate::state::Stores;
 
 /// `viewers` is memory to reuse.
-pub(crate) fn run(catalog: &Catalog, stores: &mut Stores, viewers: &mut Vec<Vec3>) {
+pub(crate) fn run(
+    catalog: &Catalog,
+    stores: &mut Stores,
+    poses: &mut Poses,
+    viewers: &mut Vec<Vec3>,
+) {
     let Stores {
         terrain,
         actors,
@@ -23,7 +29,9 @@ pub(crate) fn run(catalog: &Catalog, stores: &mut Stores, viewers: &mut Vec<Vec3
             .filter(|(_, actor)| catalog.kinds[actor.kind].def.viewer);
         viewers.extend(watching.map(|(_, actor)| actor.pose.position));
     }
+    poses.clear();
     for (id, actor) in actors.iter_mut() {
+        poses.push(id, actor.pose);
         // Poses are checked as they come in, and an actor without senses needs no interval.
         let _ = perception.set_pose(id, actor.perceived_pose());
         let distances = viewers

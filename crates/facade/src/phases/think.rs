@@ -1,5 +1,6 @@
 //! Phase 3: every brain that is due reads the frozen world, in parallel.
 
+use super::poses::Poses;
 use crate::bt_core::BrainStatus;
 use crate::defs::Game;
 use crate::nodes::{Controller, Minds, Orders, Think};
@@ -10,12 +11,19 @@ pub(crate) fn run<'a, G: Game>(
     world: World<'a>,
     game: &'a G::View<'a>,
     minds: &mut Minds<G>,
+    poses: &Poses,
     dt: f32,
     orders: &mut Vec<Orders<G>>,
 ) {
     minds
         .controllers
         .visit_in_parallel(orders, |_, controller, orders| {
+            let removals = world.stores.clock.removals;
+            if std::mem::replace(&mut controller.record.removals, removals) != removals {
+                controller
+                    .board
+                    .forget_where(|actor| poses.of(actor).is_none());
+            }
             think(world, G::shorten(game), controller, dt, orders);
         });
 }
@@ -31,10 +39,6 @@ fn think<'a, G: Game>(
     dt: f32,
     orders: &'a mut Orders<G>,
 ) {
-    let removals = world.stores.clock.removals;
-    if std::mem::replace(&mut record.removals, removals) != removals {
-        board.forget_where(|actor| world.actor(actor).is_none());
-    }
     let (Some(brain), Some(me)) = (brain, record.actor.and_then(|id| world.actor(id))) else {
         return;
     };

@@ -47,15 +47,13 @@ impl<G: Game> Sim<G> {
             check_point("focus", point)?;
         }
         let actor = self.actor_mut(id)?;
-        actor.take_hold(Ticket::GAME_FOCUS);
+        actor.holds.take(Ticket::GAME_FOCUS);
         if let Some(place) = place {
-            actor.holds.insert(
-                0,
-                (
-                    Ticket::GAME_FOCUS,
-                    Hold::Focus(Focus { place, speed: None }),
-                ),
+            let hold = (
+                Ticket::GAME_FOCUS,
+                Hold::Focus(Focus { place, speed: None }),
             );
+            actor.holds.edit(|holds| holds.insert(0, hold));
         }
         Ok(())
     }

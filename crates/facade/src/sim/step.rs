@@ -3,23 +3,27 @@
 use glam::Vec3;
 
 use super::{Sim, SimError};
-use crate::commands::Command;
 use crate::defs::{Fault, Game};
 use crate::geometry::ActorId;
 use crate::nodes::Orders;
 use crate::perception;
 use crate::phases::apply::Apply;
 use crate::phases::fight::Fight;
+use crate::phases::poses::Poses;
 use crate::phases::report::{self, Report};
 use crate::phases::{movement, sense, take_in, think};
 use crate::state::{HalfStep, World};
 
+/// An army that all sees its foes on one step needs buffers a hundred times the usual size, which
+/// would otherwise stay as a third of the simulation's memory.
+const STEPS_BETWEEN_TRIMS: u64 = 256;
+
 /// Memory that steps reuse.
 pub(super) struct Scratch<G: Game> {
+    poses: Poses,
     viewers: Vec<Vec3>,
     sensed: Vec<perception::Event<ActorId>>,
     orders: Vec<Orders<G>>,
-    commands: Vec<(ActorId, Command)>,
     movement: movement::Scratch,
     bytes: Vec<u8>,
 }
@@ -27,10 +31,10 @@ pub(super) struct Scratch<G: Game> {
 impl<G: Game> Default for Scratch<G> {
     fn default() -> Self {
         Self {
+            poses: Poses::default(),
             viewers: Vec::new(),
             sensed: Vec::new(),
             orders: Vec::new(),
-            commands: Vec::new(),
             movement: Default::default(),
             bytes: Vec::new(),
         }
@@ -71,7 +75,7 @@ impl<G: Game> Sim<G> {
         let (catalog, game) = (&*definitions.catalog, G::shorten(view));
         let lent = G::geometry(game);
 
-        take_in::run(catalog, stores, &mut scratch.viewers);
+        take_in::run(catalog, stores, &mut scratch.poses, &mut scratch.viewers);
         sense::run(catalog, stores, lent, dt, &mut scratch.sensed);
         think::run(
             World {
@@ -81,6 +85,7 @@ impl<G: Game> Sim<G> {
             },
             G::shorten(game),
             minds,
+            &scratch.poses,
             dt,
             &mut scratch.orders,
         );
@@ -89,6 +94,7 @@ impl<G: Game> Sim<G> {
         movement::run(
             &self.definitions,
             &mut self.stores,
+            &self.scratch.poses,
             dt,
             &mut self.scratch.movement,
             &mut performers,
@@ -98,28 +104,27 @@ impl<G: Game> Sim<G> {
     }
 
     fn apply(&mut self, view: &G::View<'_>) {
-        let mut commands = std::mem::take(&mut self.scratch.commands);
-        for orders in &mut self.scratch.orders {
-            commands.append(&mut orders.commands);
+        let mut orders = std::mem::take(&mut self.scratch.orders);
+        sort_by_actor(&mut orders);
+        for orders in &orders {
+            self.explain_queries(&orders.commands, view);
         }
-        // Controllers think in their own order, which possession can part from that of the actors.
-        if !commands.is_sorted_by_key(|(actor, _)| *actor) {
-            commands.sort_by_key(|(actor, _)| *actor);
-        }
-        self.explain_queries(&commands, view);
         let mut apply = Apply {
             catalog: &self.definitions.catalog,
             behaviors: &self.definitions.behaviors,
             stores: &mut self.stores,
             minds: &mut self.minds,
         };
-        for (actor, command) in commands.drain(..) {
+        for (actor, command) in orders
+            .iter_mut()
+            .flat_map(|orders| orders.commands.drain(..))
+        {
             apply.command(actor, command);
         }
         apply.grant_tokens();
         apply.serve_queries(G::shorten(view));
         apply.sync_keys();
-        self.scratch.commands = commands;
+        self.scratch.orders = orders;
         self.settle();
     }
 
@@ -140,11 +145,37 @@ impl<G: Game> Sim<G> {
         let orders = self.scratch.orders.iter_mut();
         let mut commands: Vec<_> = orders.flat_map(|orders| orders.of_game.drain(..)).collect();
         commands.sort_by_key(|(actor, _)| *actor);
-        Ok(report::run(
+        let report = report::run(
             &mut self.stores.clock,
             &mut self.stores.journal,
             commands,
             &mut self.scratch.bytes,
-        ))
+        );
+        if self.stores.clock.tick.is_multiple_of(STEPS_BETWEEN_TRIMS) {
+            self.trim();
+        }
+        Ok(report)
+    }
+
+    /// Gives back the buffers, which grow again only as far as the present work needs.
+    fn trim(&mut self) {
+        self.scratch = Scratch::default();
+        self.minds.spare_outputs = Vec::new();
+        self.stores.abilities.shrink_to_fit();
+        self.minds.queries.shrink_to_fit();
+        self.stores.perception.shrink_to_fit();
+    }
+}
+
+/// Controllers think in their own order, which possession can part from that of the actors.
+fn sort_by_actor<G: Game>(orders: &mut [Orders<G>]) {
+    let commands = orders.iter().flat_map(|orders| &orders.commands);
+    if !commands.is_sorted_by_key(|(actor, _)| *actor)
+        && let [first, rest @ ..] = orders
+    {
+        for orders in rest {
+            first.commands.append(&mut orders.commands);
+        }
+        first.commands.sort_by_key(|(actor, _)| *actor);
     }
 }

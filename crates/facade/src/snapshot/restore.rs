@@ -196,21 +196,23 @@ impl<G: Game> Restorer<'_, G> {
                 name: name_at(&self.old.archetypes, saved.kind).into(),
             });
         }
-        for (_, hold) in &mut actor.holds {
-            match hold {
-                Hold::Strafe { tag } => *tag = tag.and_then(|tag| self.tag(tag)),
-                Hold::Move(walk) => {
-                    let renumber = |filter: FilterId| {
-                        Fate::of(filter.0.into(), &self.old.filters, &self.new.filters).index()
-                    };
-                    walk.filter = walk
-                        .filter
-                        .and_then(renumber)
-                        .map(|index| FilterId(index as u16));
+        actor.holds.edit(|holds| {
+            for (_, hold) in holds {
+                match hold {
+                    Hold::Strafe { tag } => *tag = tag.and_then(|tag| self.tag(tag)),
+                    Hold::Move(walk) => {
+                        let renumber = |filter: FilterId| {
+                            Fate::of(filter.0.into(), &self.old.filters, &self.new.filters).index()
+                        };
+                        walk.filter = walk
+                            .filter
+                            .and_then(renumber)
+                            .map(|index| FilterId(index as u16));
+                    }
+                    _ => {}
                 }
-                _ => {}
             }
-        }
+        });
         let mut timeline = None;
         if let Some(performance) = &mut actor.performance {
             if let Fate::Same(index) = Fate::of(
@@ -402,7 +404,7 @@ impl<G: Game> Restorer<'_, G> {
             // A run whose ability is gone ends without a word.
             let is_over = |hold: &Hold| matches!(hold, Hold::Ability(run) if !stores.abilities.is_running(id, *run));
             if let Some(actor) = stores.actors.get_mut(id) {
-                while let Some(ticket) = actor.ticket_where(is_over) {
+                while let Some(ticket) = actor.holds.ticket_where(is_over) {
                     actor.conclude(ticket, Outcome::Interrupted);
                 }
             }

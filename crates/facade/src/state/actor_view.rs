@@ -129,12 +129,12 @@ impl<'a> ActorView<'a> {
 
     /// The move that it is making.
     pub fn current_move(self) -> Option<&'a Move> {
-        self.actor.walk().map(|(_, walk)| walk)
+        self.actor.holds.walk().map(|(_, walk)| walk)
     }
 
     /// What it turns towards.
     pub fn focus(self) -> Option<Place> {
-        self.actor.focus().map(|focus| focus.place)
+        self.actor.holds.gist().focus.map(|focus| focus.place)
     }
 
     /// The navmesh that it walks on.
@@ -263,7 +263,7 @@ impl<'a> ActorView<'a> {
 
     /// What an animation system needs.
     pub fn animation(self) -> Animation<'a> {
-        let (actor, is_strafing) = (self.actor, self.actor.is_strafing());
+        let (actor, is_strafing) = (self.actor, self.actor.holds.gist().is_strafing);
         let locomotion = Locomotion::new(actor.velocity, actor.acceleration, actor.pose.yaw);
         let [usual, strafing] = &self.kind().blend_spaces;
         let space = strafing.as_ref().filter(|_| is_strafing).or(usual.as_ref());

@@ -39,9 +39,13 @@ impl Bodies {
         let Some(agent) = actor.agent.and_then(|agent| self.crowd.agent(agent)) else {
             return Ok(());
         };
-        let walk = actor.walk().map(|(_, walk)| walk);
+        let walk = actor.holds.walk().map(|(_, walk)| walk);
         let speed = walk.and_then(|walk| walk.speed).unwrap_or(kind.def.speed);
-        let cap = kind.def.facing.strafe_speed.filter(|_| actor.is_strafing());
+        let cap = kind
+            .def
+            .facing
+            .strafe_speed
+            .filter(|_| actor.holds.gist().is_strafing);
         let mut settings = *agent.settings();
         settings.max_speed = cap.map_or(speed, |cap| if cap < speed { cap } else { speed });
         let filter = walk.and_then(|walk| walk.filter);

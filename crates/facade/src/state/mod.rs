@@ -6,6 +6,7 @@ mod animation;
 mod bodies;
 mod contest;
 mod event;
+mod holds;
 mod projectile;
 mod request;
 mod settings;
@@ -16,7 +17,7 @@ mod world;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use actor::{Actor, Delivery, Focus, Hold, News};
+pub(crate) use actor::{Actor, News};
 pub use actor::{ControllerId, Wanted};
 pub use actor_view::{ActorView, Animation, MontageLayer};
 pub(crate) use animation::{Asker, KnockBack, OpenWindow, Performance};
@@ -24,6 +25,7 @@ pub(crate) use bodies::Bodies;
 pub(crate) use contest::Contest;
 pub(crate) use event::Journal;
 pub use event::{Event, EventKind};
+pub(crate) use holds::{Delivery, Focus, Hold, Holds};
 pub use projectile::Projectile;
 pub(crate) use projectile::Projectiles;
 pub use request::{Move, MoveOutcome, Outcome, Place, Ticket};

@@ -134,7 +134,8 @@ impl<Id: SlotId, T> Slots<Id, T> {
             run((&mut self.entries, only));
         } else {
             let batches = self.entries.par_chunks_mut(SMALLEST_BATCH);
-            batches.zip(outputs).for_each(run);
+            // Left to itself, rayon makes a few long pieces, and a thread waits out the last.
+            batches.zip(outputs).with_max_len(1).for_each(run);
         }
     }
 

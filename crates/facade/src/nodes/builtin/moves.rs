@@ -140,7 +140,7 @@ impl<G: Game> Task<Mind<G>> for Walk {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>, _: f32) -> Status {
-        let under_way = self.observes.then(|| call.me.actor.walk()).flatten();
+        let under_way = self.observes.then(|| call.me.actor.holds.walk()).flatten();
         let under_way = under_way.filter(|(held, _)| Some(*held) == *ticket);
         if let Some((ticket, walk)) = under_way {
             let Some(goal) = call.place(self.goal) else {
@@ -208,7 +208,10 @@ impl<G: Game> Bind<G, Node<G>> for RotateToFace {
             },
             // It keeps to the place that it began to turn to, which is all that it can come to face.
             move |call, ticket| {
-                status(call, call.place(target).and(call.me.actor.focus_of(ticket)))
+                status(
+                    call,
+                    call.place(target).and(call.me.actor.holds.focus_of(ticket)),
+                )
             },
         ))
     }

@@ -140,16 +140,10 @@ impl<G: Game> Service<Mind<G>> for Selecting {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, review: &mut Review, _: f32) {
-        // Whatever the senses learn or forget is news, so without any they need not be asked.
+        // Whatever the senses learn or forget is news, and they forget the dead, so without any
+        // they need not be asked.
         let news = call.me.actor.news;
-        let is_vetted = |target| {
-            review.vetted == Some((target, news))
-                && call.now() < review.due
-                && call
-                    .world
-                    .actor(target)
-                    .is_some_and(|target| target.is_alive())
-        };
+        let is_vetted = |target| review.vetted == Some((target, news)) && call.now() < review.due;
         let held = call.board.get(self.into);
         let mut target =
             held.filter(|target| is_vetted(*target) || self.is_fair_game(call, *target));

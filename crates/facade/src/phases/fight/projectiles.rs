@@ -56,7 +56,7 @@ impl Fight<'_> {
         } else {
             muzzle
         };
-        let focus = actor.focus().map(|focus| focus.place);
+        let focus = actor.holds.gist().focus.map(|focus| focus.place);
         let aimed = focus.and_then(|place| match place {
             Place::Point(point) => aim(position, point, Vec3::ZERO, def),
             Place::Actor(target) => {
