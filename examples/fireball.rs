@@ -16,67 +16,46 @@ const CAST_TICKS: u32 = 5;
 
 fn effects() -> Vec<EffectDef> {
     vec![
-        EffectDef {
-            name: "ManaCost".into(),
-            modifiers: vec![ModifierDef::new("Mana", Op::AddBase, -30.0)],
-            ..EffectDef::default()
-        },
-        EffectDef {
-            name: "Cooldown".into(),
-            duration: Duration::Seconds(3.0),
-            granted_tags: vec!["Cooldown.Fireball".into()],
-            ..EffectDef::default()
-        },
-        EffectDef {
-            name: "Burn".into(),
-            duration: Duration::Seconds(2.0),
-            period: 1.0,
-            modifiers: vec![ModifierDef::new(
+        EffectDef::default()
+            .name("ManaCost")
+            .modifiers([ModifierDef::new("Mana", Op::AddBase, -30.0)]),
+        EffectDef::default()
+            .name("Cooldown")
+            .duration(Duration::Seconds(3.0))
+            .granted_tags(["Cooldown.Fireball"]),
+        EffectDef::default()
+            .name("Burn")
+            .duration(Duration::Seconds(2.0))
+            .period(1.0)
+            .modifiers([ModifierDef::new(
                 "Health",
                 Op::AddBase,
                 Magnitude::Scaled(-1.0, "Burn".into()),
-            )],
-            granted_tags: vec!["Burning".into()],
-            ..EffectDef::default()
-        },
+            )])
+            .granted_tags(["Burning"]),
     ]
 }
 
 fn definitions() -> Definitions {
-    let ignite = ApplyEffect {
-        effect: "Burn".into(),
-        to: Who::EventTarget,
-        ..ApplyEffect::default()
-    };
-    let cast = PlayMontage {
-        name: "Cast".into(),
-        on_completed: vec![Step::ApplyEffect(ignite)],
-        ..PlayMontage::default()
-    };
-    Definitions {
-        tags: vec!["Aim".into()],
-        attributes: vec![
+    let ignite = ApplyEffect::default().effect("Burn").to(Who::EventTarget);
+    let cast = PlayMontage::default()
+        .name("Cast")
+        .on_completed([Step::ApplyEffect(ignite)]);
+    Definitions::default()
+        .tags(["Aim"])
+        .attributes([
             AttributeDef::new("Mana", 70.0),
-            AttributeDef {
-                min: Some(Bound::Value(0.0)),
-                depleted_tag: Some("Dead".into()),
-                ..AttributeDef::new("Health", 100.0)
-            },
-        ],
-        curve_tables: vec![CurveTableDef {
-            csv: "Level,1,5\nBurn,10,30".into(),
-            ..CurveTableDef::default()
-        }],
-        effects: effects(),
-        abilities: vec![AbilityDef {
-            name: "Fireball".into(),
-            cost: Some("ManaCost".into()),
-            cooldown: Some("Cooldown".into()),
-            steps: vec![Step::PlayMontage(cast)],
-            ..AbilityDef::default()
-        }],
-        ..Definitions::default()
-    }
+            AttributeDef::new("Health", 100.0)
+                .min(Bound::Value(0.0))
+                .depleted_tag("Dead"),
+        ])
+        .curve_tables([CurveTableDef::default().csv("Level,1,5\nBurn,10,30")])
+        .effects(effects())
+        .abilities([AbilityDef::default()
+            .name("Fireball")
+            .cost("ManaCost")
+            .cooldown("Cooldown")
+            .steps([Step::PlayMontage(cast)])])
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

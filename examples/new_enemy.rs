@@ -59,11 +59,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .archetype("Wolf", |wolf| {
             (wolf.team, wolf.speed) = (1, 6.0);
             wolf.tree = Some("Wolf".into());
-            wolf.senses.get_or_insert_default().sight = Some(SightSettings {
-                radius: 30.0,
-                half_angle_degrees: 180.0,
-                ..SightSettings::default()
-            });
+            wolf.senses.get_or_insert_default().sight = Some(
+                SightSettings::default()
+                    .radius(30.0)
+                    .half_angle_degrees(180.0),
+            );
         });
     let definitions = blueprint.build()?;
     let ground = Ground::bake(

@@ -19,20 +19,15 @@ fn line_of_sight(ray: &Ray<&str>) -> bool {
 }
 
 fn guard_senses() -> ListenerSettings {
-    ListenerSettings {
-        sight: Some(SightSettings {
-            half_angle_degrees: 70.0,
-            awareness: Some(AwarenessSettings::default()),
-            max_age: 3.0,
-            ..SightSettings::default()
-        }),
-        hearing: Some(HearingSettings {
-            max_age: 5.0,
-            ..HearingSettings::default()
-        }),
-        dominant: Some(Sense::Sight),
-        ..ListenerSettings::default()
-    }
+    ListenerSettings::default()
+        .sight(
+            SightSettings::default()
+                .half_angle_degrees(70.0)
+                .awareness(AwarenessSettings::default())
+                .max_age(3.0),
+        )
+        .hearing(HearingSettings::default().max_age(5.0))
+        .dominant(Sense::Sight)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

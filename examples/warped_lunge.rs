@@ -12,20 +12,16 @@ const VICTIM: TargetId = TargetId::new("Victim");
 const SWORD_REACH: f32 = 1.2;
 
 fn lunge() -> MontageDef {
-    MontageDef {
-        root: vec![
+    MontageDef::new(1.0)
+        .root([
             RootKey::new(0.1, Vec3::ZERO),
             RootKey::new(0.6, vec3(0.0, 0.0, -2.0)),
-        ],
-        warps: vec![WarpWindow {
-            aim: Aim::Facing,
-            stop_distance: SWORD_REACH,
-            ..WarpWindow::new(0.1, 0.6, "Victim")
-        }],
-        notifies: vec![Notify::new(0.5, "whoosh".into())],
-        windows: vec![NotifyWindow::new(0.6, 0.8, "sword".into())],
-        ..MontageDef::new(1.0)
-    }
+        ])
+        .warps([WarpWindow::new(0.1, 0.6, "Victim")
+            .aim(Aim::Facing)
+            .stop_distance(SWORD_REACH)])
+        .notifies([Notify::new(0.5, "whoosh".into())])
+        .windows([NotifyWindow::new(0.6, 0.8, "sword".into())])
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

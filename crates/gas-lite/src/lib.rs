@@ -10,6 +10,7 @@ mod library;
 mod output;
 mod registry;
 mod save;
+mod setters;
 mod sound;
 mod spec;
 mod system;

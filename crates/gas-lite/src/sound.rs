@@ -10,6 +10,7 @@ use std::cmp::Ordering;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct SoundGroupDef {
     /// Its name.
     pub name: String,
@@ -60,6 +61,7 @@ pub enum WhenFull {
 /// A sound that the game would like to play.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Sound<Id> {
     /// Who makes it.
     pub owner: Option<Id>,

@@ -16,14 +16,12 @@ fn main() {
 /// A looping second with a notify, a weapon window and a root key on every frame.
 fn attack(warps: Vec<WarpWindow>) -> MontageDef {
     let key = |frame: u8| RootKey::new(f32::from(frame) * DT, Vec3::NEG_Z * f32::from(frame) * 0.1);
-    MontageDef {
-        sections: vec![Section::new("All", 0.0).then(Next::Section("All".into()))],
-        root: (0..=30).map(key).collect(),
-        notifies: vec![Notify::new(0.3, "Whoosh".into())],
-        windows: vec![NotifyWindow::new(0.4, 0.6, "Sword".into())],
-        warps,
-        ..MontageDef::new(1.0)
-    }
+    MontageDef::new(1.0)
+        .sections([Section::new("All", 0.0).then(Next::Section("All".into()))])
+        .root((0..=30).map(key))
+        .notifies([Notify::new(0.3, "Whoosh".into())])
+        .windows([NotifyWindow::new(0.4, 0.6, "Sword".into())])
+        .warps(warps)
 }
 
 fn bench_updates(bencher: Bencher, definition: Option<MontageDef>) {
@@ -64,21 +62,21 @@ fn root_motion(bencher: Bencher) {
 fn warping_translation_and_rotation(bencher: Bencher) {
     bench_updates(
         bencher,
-        Some(attack(vec![WarpWindow {
-            aim: Aim::Facing,
-            ..WarpWindow::new(0.0, 1.0, "Hero")
-        }])),
+        Some(attack(vec![
+            WarpWindow::new(0.0, 1.0, "Hero").aim(Aim::Facing),
+        ])),
     );
 }
 
 #[divan::bench]
 fn blend_space_weights(bencher: Bencher) {
     let rows = [["Idle"; 4], ["Left", "Forward", "Right", "Back"]];
-    let space = BlendSpace::new(BlendSpaceDef {
-        x: Axis::wrapping([-90.0, 0.0, 90.0, 180.0], 360.0),
-        y: Axis::clamped([0.0, 2.0]),
-        clips: rows.map(|row| row.map(String::from).into()).into(),
-    })
+    let space = BlendSpace::new(
+        BlendSpaceDef::default()
+            .x(Axis::wrapping([-90.0, 0.0, 90.0, 180.0], 360.0))
+            .y(Axis::clamped([0.0, 2.0]))
+            .clips(rows.map(|row| row.map(String::from).into())),
+    )
     .unwrap();
     bencher.bench_local(|| space.weights(black_box(30.0), black_box(1.5)));
 }

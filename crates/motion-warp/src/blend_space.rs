@@ -10,6 +10,7 @@ use std::sync::Arc;
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct Axis {
     /// Where the samples lie, rising. Default: a single one, which makes the input irrelevant.
     pub values: Vec<f32>,
@@ -109,6 +110,7 @@ impl Axis {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct BlendSpaceDef {
     /// The first input.
     pub x: Axis,

@@ -12,6 +12,7 @@ use glam::Vec3;
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct MontageDef<N = String, W = N> {
     /// Clip seconds, above 0. Default 1.
     pub length: f32,
@@ -65,6 +66,7 @@ impl<N, W> Default for MontageDef<N, W> {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct Section {
     /// Unique within the montage.
     pub name: String,
@@ -112,6 +114,7 @@ pub enum Next {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct RootKey {
     /// Clip seconds.
     pub time: f32,
@@ -139,6 +142,7 @@ impl RootKey {
     derive(serde::Serialize, serde::Deserialize),
     serde(deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct Notify<N = String> {
     /// Clip seconds.
     pub time: f32,
@@ -160,6 +164,7 @@ impl<N> Notify<N> {
     derive(serde::Serialize, serde::Deserialize),
     serde(deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct NotifyWindow<W = String> {
     /// Clip seconds.
     pub start: f32,
@@ -187,6 +192,7 @@ impl<W> NotifyWindow<W> {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct WarpWindow {
     /// Clip seconds.
     pub start: f32,

@@ -116,6 +116,7 @@ fn face(pose: Pose, target: Option<Vec3>, precision: f32, turn: impl Fn(f32) -> 
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct FacingSettings {
     /// Degrees a second when turning towards the direction of travel. Default 360.
     pub turn_rate_degrees: f32,

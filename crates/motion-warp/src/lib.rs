@@ -14,6 +14,7 @@ mod player;
 mod pose;
 mod root;
 mod sections;
+mod setters;
 mod target;
 mod track;
 mod warp;

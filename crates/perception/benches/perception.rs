@@ -32,17 +32,9 @@ struct Battle {
 
 impl Battle {
     fn new(count: u32, sight: SightSettings) -> Self {
-        let hearing = Some(HearingSettings {
-            range: 10.0,
-            max_age: 1.0,
-            ..HearingSettings::default()
-        });
-        let senses = Senses::new(ListenerSettings {
-            sight: Some(sight),
-            hearing,
-            ..ListenerSettings::default()
-        })
-        .unwrap();
+        let hearing = Some(HearingSettings::default().range(10.0).max_age(1.0));
+        let senses =
+            Senses::new(ListenerSettings::default().sight(sight).hearing(hearing)).unwrap();
         let side = (count as f32 * 16.0).sqrt();
         let homes: Vec<_> = (0..count)
             .map(|id| vec3(scatter(2 * id), 0.0, scatter(2 * id + 1)) * side)
@@ -66,12 +58,10 @@ impl Battle {
     fn tracking_four(count: u32) -> Self {
         Self::new(
             count,
-            SightSettings {
-                radius: 50.0,
-                half_angle_degrees: 180.0,
-                max_tracked: Some(4),
-                ..SightSettings::default()
-            },
+            SightSettings::default()
+                .radius(50.0)
+                .half_angle_degrees(180.0)
+                .max_tracked(4),
         )
     }
 
@@ -183,11 +173,7 @@ fn tick_with_noises(bencher: Bencher, count: u32) {
 fn tick_tracking_all(bencher: Bencher, count: u32) {
     Battle::new(
         count,
-        SightSettings {
-            radius: 15.0,
-            lose_radius: 17.0,
-            ..SightSettings::default()
-        },
+        SightSettings::default().radius(15.0).lose_radius(17.0),
     )
     .bench(bencher);
 }

@@ -11,6 +11,7 @@ mod memory;
 mod pose;
 mod report;
 mod senses;
+mod setters;
 mod settings;
 mod sight;
 mod sighting;

@@ -12,6 +12,7 @@ use glam::Vec3;
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct ListenerSettings {
     /// The eye and ear, from the feet, in the listener's own frame. Default (0, 1.6, 0).
     pub eye_offset: Vec3,
@@ -59,6 +60,7 @@ impl Default for ListenerSettings {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct SightSettings {
     /// The reach for a target not yet seen. Default 30.
     pub radius: f32,
@@ -109,6 +111,7 @@ impl Default for SightSettings {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct AwarenessSettings {
     /// The time to fill for a fully visible target at the eye. Default 0.5.
     pub near_seconds: f32,
@@ -138,6 +141,7 @@ impl Default for AwarenessSettings {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct HearingSettings {
     /// The reach for a noise of loudness 1. Default 30.
     pub range: f32,
@@ -173,6 +177,7 @@ impl Default for HearingSettings {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct TouchSettings {
     /// Whom it feels.
     pub detects: Affiliation,
@@ -199,6 +204,7 @@ impl Default for TouchSettings {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct ReportSettings {
     /// How long a report is remembered; 0, the default, is for ever.
     pub max_age: f32,
@@ -222,6 +228,7 @@ impl Default for ReportSettings {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct SourceSettings {
     /// Points to cast rays at, from the feet, in the source's own frame. The first that is in view
     /// and clear wins. Default: one, 0.9 up.

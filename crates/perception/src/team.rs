@@ -41,6 +41,7 @@ pub enum AttitudeRule {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[non_exhaustive]
 pub struct Attitudes {
     /// Holds unless overridden.
     pub rule: AttitudeRule,

@@ -190,7 +190,7 @@ impl Archetype {
             .seen_at
             .clone()
             .unwrap_or(vec![Vec3::Y * (self.height / 2.0)]);
-        let seen = SourceSettings { points };
+        let seen = SourceSettings::default().points(points);
         Ok(Kind {
             def: self.clone(),
             parent,

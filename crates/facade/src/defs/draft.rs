@@ -188,7 +188,7 @@ impl Draft {
             .for_each(|def| *def = AttributeDef::new(&def.name, 0.0));
         macro_rules! keep_only_names {
             ($($list:ident: $def:ident),*) => {$(for def in &mut names.$list {
-                *def = gas_lite::$def { name: def.name.clone(), ..Default::default() };
+                *def = gas_lite::$def::default().name(&def.name);
             })*};
         }
         keep_only_names!(effects: EffectDef, abilities: AbilityDef, sets: SetDef, sound_groups: SoundGroupDef);

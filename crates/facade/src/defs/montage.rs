@@ -117,10 +117,10 @@ impl MontageNames<'_> {
                 .rigs
                 .named(&clip.rig)?
                 .root_track(&clip.name, &clip.root);
-            let keys = track.map_err(import_fault)?.into_iter().map(|key| RootKey {
-                yaw_degrees: key.yaw.to_degrees(),
-                ..RootKey::new(key.time, key.position)
-            });
+            let keys = track
+                .map_err(import_fault)?
+                .into_iter()
+                .map(|key| RootKey::new(key.time, key.position).yaw_degrees(key.yaw.to_degrees()));
             def.root = keys.collect();
             def.length = def.root.last().map_or(0.0, |key| key.time);
         }
@@ -165,10 +165,9 @@ impl MontageNames<'_> {
     }
 
     fn recipe(&self, effect: &str, numbers: &BTreeMap<String, Magnitude>) -> Result<Recipe, Fault> {
-        let def = RecipeDef {
-            effect: effect.to_owned(),
-            set_by_caller: numbers.clone(),
-        };
+        let def = RecipeDef::default()
+            .effect(effect)
+            .set_by_caller(numbers.clone());
         let recipe = self.library.recipe(&def);
         recipe.map_err(first_ability_fault)
     }

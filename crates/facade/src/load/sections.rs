@@ -73,12 +73,13 @@ fn read_abilities<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint<
     library.tags = strings(reading, "tags");
     library.disabling_tags = strings(reading, "disabling_tags");
     macro_rules! named {
-        ($($section:ident: $def:ident),*) => {$(
-            let defs = records(reading, stringify!($section)).into_iter();
-            library.$section = defs.map(|(name, def)| crate::gas_lite::$def { name, ..def }).collect();
+        ($($section:ident),*) => {$(
+            let (names, defs): (Vec<_>, _) = records(reading, stringify!($section)).into_iter().unzip();
+            library.$section = defs;
+            library.$section.iter_mut().zip(names).for_each(|(def, name)| def.name = name);
         )*};
     }
-    named!(attributes: AttributeDef, effects: EffectDef, abilities: AbilityDef, sets: SetDef, sound_groups: SoundGroupDef);
+    named!(attributes, effects, abilities, sets, sound_groups);
     for value in reading.values("curves") {
         let table = curve_table(reading, &value);
         reading.lacks_curves |= table.is_err();
@@ -138,11 +139,10 @@ fn curve_table(reading: &mut Reading<'_>, value: &Span) -> Result<CurveTableDef,
         reading.text(&file)?,
     );
     match CurveTable::parse(&csv, interpolation) {
-        Ok(_) => Ok(CurveTableDef {
-            name,
-            csv,
-            interpolation,
-        }),
+        Ok(_) => Ok(CurveTableDef::default()
+            .name(name)
+            .csv(csv)
+            .interpolation(interpolation)),
         Err(error) => Err(Mistake::at_line(&name, csv, error.line as usize, error.cause).into()),
     }
 }

@@ -117,13 +117,12 @@ impl<'a> Stage<'a> {
         let (Some(actor), wanted) = (self.actors.get(id), &self.catalog.sounds[index]) else {
             return;
         };
-        let request = Sound {
-            owner: Some(id),
-            distance: actor.viewer_distance,
-            volume: wanted.def.volume,
-            priority: wanted.def.priority,
-            seconds: Some(wanted.def.seconds),
-        };
+        let request = Sound::default()
+            .owner(id)
+            .distance(actor.viewer_distance)
+            .volume(wanted.def.volume)
+            .priority(wanted.def.priority)
+            .seconds(wanted.def.seconds);
         let decision = wanted
             .group
             .map(|group| self.abilities.request_sound(group, request));

@@ -9,11 +9,11 @@ const HEARD: Vec3 = Vec3::new(0.0, 0.0, 3.0);
 
 /// Actor 0 sees 1, saw 2 before it went behind its back, and hears 3.
 fn world() -> Perception<u32> {
-    let senses = Senses::new(ListenerSettings {
-        sight: Some(SightSettings::default()),
-        hearing: Some(HearingSettings::default()),
-        ..ListenerSettings::default()
-    });
+    let senses = Senses::new(
+        ListenerSettings::default()
+            .sight(SightSettings::default())
+            .hearing(HearingSettings::default()),
+    );
     let source = Source::new(SourceSettings::default()).unwrap();
     let mut world = Perception::new();
     world.add(0, 0, Pose::new(Vec3::ZERO, 0.0)).unwrap();

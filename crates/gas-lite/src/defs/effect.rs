@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct EffectDef {
     /// Its name.
     pub name: String,
@@ -98,6 +99,7 @@ pub enum Duration {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct ModifierDef {
     /// The target's attribute.
     pub attribute: String,
@@ -174,6 +176,7 @@ impl From<f32> for Magnitude {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct AttributeBased {
     /// The attribute's name.
     pub attribute: String,
@@ -250,6 +253,7 @@ pub enum ExecutionDef {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct DamageDef {
     /// The base damage, usually set by the caller.
     pub base: Magnitude,
@@ -261,10 +265,22 @@ pub struct DamageDef {
     pub into: String,
 }
 
+impl DamageDef {
+    /// Damage of `base` into an attribute, with neither attack nor defence.
+    pub fn new(base: impl Into<Magnitude>, into: impl Into<String>) -> Self {
+        Self {
+            base: base.into(),
+            into: into.into(),
+            ..Self::default()
+        }
+    }
+}
+
 /// Blocks incoming specs that meet both parts. At least one part must be given.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct ImmunityDef {
     /// What the source's tags met when the spec was made.
     pub source: RequirementDef,
@@ -304,6 +320,7 @@ pub enum OnRemoval {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct Stacking {
     /// Which applications share a stack.
     pub by: StackBy,
@@ -381,6 +398,7 @@ pub enum StackExpiry {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct RecipeDef {
     /// The effect's name.
     pub effect: String,

@@ -28,10 +28,7 @@ fn play(options: &str, sounds: [Sound<u32>; 3]) -> String {
 }
 
 fn at(distances: [f32; 3]) -> [Sound<u32>; 3] {
-    distances.map(|distance| Sound {
-        distance,
-        ..Sound::default()
-    })
+    distances.map(|distance| Sound::default().distance(distance))
 }
 
 #[test]
@@ -54,32 +51,23 @@ fn the_newcomer_competes_and_ties_follow_the_rule() {
     assert_eq!(
         play(
             "when_full: StopQuietest",
-            [0.9, 0.2, 0.5].map(|volume| Sound { volume, ..base })
+            [0.9, 0.2, 0.5].map(|volume| base.volume(volume))
         ),
         "++1"
     );
     assert_eq!(
         play(
             "when_full: StopLowestPriorityThenPreventNew",
-            [2.0, 1.0, 1.0].map(|priority| Sound { priority, ..base })
+            [2.0, 1.0, 1.0].map(|priority| base.priority(priority))
         ),
         "++1"
     );
     assert_eq!(
         play(
             "limit_to_owner: true",
-            [Some(1), Some(1), None].map(|owner| Sound { owner, ..base })
+            [Some(1), Some(1), None].map(|owner| base.owner(owner))
         ),
         "+++"
     );
-    assert_eq!(
-        play(
-            "",
-            [Sound {
-                seconds: Some(0.2),
-                ..base
-            }; 3]
-        ),
-        "+++"
-    );
+    assert_eq!(play("", [base.seconds(0.2); 3]), "+++");
 }

@@ -8,11 +8,7 @@ fn swing() -> Rig {
     let notifies = vec![skirmish_motion_warp::Notify::new(0.5, "Whoosh".into())];
     let windows = vec![NotifyWindow::new(0.6, 0.8, "Weapon".into())];
     Rig::playing(
-        MontageDef {
-            notifies,
-            windows,
-            ..MontageDef::new(2.0)
-        },
+        MontageDef::new(2.0).notifies(notifies).windows(windows),
         Play::default().rate(2.0),
     )
 }
@@ -86,10 +82,7 @@ fn case_04_skew_keeps_the_sideways_shape_and_simple_does_not() {
     let path = |translation| {
         Rig::warping(
             clip_through(vec3(1.0, 0.0, -1.0)),
-            WarpWindow {
-                translation,
-                ..moving()
-            },
+            moving().translation(translation),
             ahead(4.0),
         )
         .quarters()
@@ -130,10 +123,7 @@ fn case_05_a_moved_target_redirects_what_remains() {
 #[test]
 fn case_06_vertical_motion_is_warped_only_on_request() {
     let path = |ignore_vertical| {
-        let warp = WarpWindow {
-            ignore_vertical,
-            ..moving()
-        };
+        let warp = moving().ignore_vertical(ignore_vertical);
         Rig::warping(
             clip_through(vec3(0.0, 1.0, -1.0)),
             warp,
@@ -150,11 +140,7 @@ fn case_06_vertical_motion_is_warped_only_on_request() {
 #[test]
 fn case_07_a_still_clip_has_movement_added() {
     let path = |easing| {
-        let warp = WarpWindow {
-            easing,
-            max_speed_ratio: 1.0,
-            ..moving()
-        };
+        let warp = moving().easing(easing).max_speed_ratio(1.0);
         Rig::warping(MontageDef::new(1.0), warp, Vec3::X * 3.0)
             .quarters()
             .map(|point| point.x)
@@ -169,57 +155,19 @@ fn case_08_limits_fall_short_and_say_by_how_much() {
         let mut rig = Rig::warping(even_clip(), warp, ahead(distance));
         [rig.quarters()[3].z, rig.left_over()[0]]
     };
-    assert_near(
-        end(
-            WarpWindow {
-                max_speed_ratio: 2.0,
-                ..moving()
-            },
-            10.0,
-        ),
-        [-4.0, 6.0],
-    );
-    assert_near(
-        end(
-            WarpWindow {
-                max_distance: 3.0,
-                ..moving()
-            },
-            10.0,
-        ),
-        [-3.0, 7.0],
-    );
-    assert_near(
-        end(
-            WarpWindow {
-                stop_distance: 1.5,
-                ..moving()
-            },
-            10.0,
-        ),
-        [-8.5, 0.0],
-    );
-    assert_near(
-        end(
-            WarpWindow {
-                stop_distance: 1.5,
-                ..moving()
-            },
-            1.0,
-        ),
-        [0.0, 0.0],
-    );
+    assert_near(end(moving().max_speed_ratio(2.0), 10.0), [-4.0, 6.0]);
+    assert_near(end(moving().max_distance(3.0), 10.0), [-3.0, 7.0]);
+    assert_near(end(moving().stop_distance(1.5), 10.0), [-8.5, 0.0]);
+    assert_near(end(moving().stop_distance(1.5), 1.0), [0.0, 0.0]);
 }
 
 #[test]
 fn case_09_each_rotation_method_has_its_pace() {
     let facing = |rotation, time_multiplier, max_rate_degrees| {
-        let warp = WarpWindow {
-            rotation,
-            time_multiplier,
-            max_rate_degrees,
-            ..WarpWindow::facing(0.0, 1.0, GOAL)
-        };
+        let warp = WarpWindow::facing(0.0, 1.0, GOAL)
+            .rotation(rotation)
+            .time_multiplier(time_multiplier)
+            .max_rate_degrees(max_rate_degrees);
         Rig::warping(MontageDef::new(1.0), warp, Vec3::X * 5.0)
     };
     assert_near(
@@ -246,10 +194,7 @@ fn case_09_each_rotation_method_has_its_pace() {
 
 #[test]
 fn case_10_match_goes_the_short_way_round() {
-    let warp = WarpWindow {
-        translation: Translation::Off,
-        ..WarpWindow::new(0.0, 1.0, GOAL)
-    };
+    let warp = WarpWindow::new(0.0, 1.0, GOAL).translation(Translation::Off);
     let mut rig = Rig::warping(MontageDef::new(1.0), warp, Vec3::X);
     rig.pose.yaw = 170_f32.to_radians();
     assert_near(rig.clone().quarter_yaws(), [170.0; 4]);
@@ -335,16 +280,13 @@ fn case_13_direction_is_positive_to_the_right() {
 }
 
 pub fn strafe_space() -> BlendSpaceDef {
-    BlendSpaceDef {
-        x: Axis {
-            smoothing: 5.0,
-            ..Axis::wrapping([-90.0, 0.0, 90.0, 180.0], 360.0)
-        },
-        y: Axis::clamped([0.0, 2.0]),
-        clips: [["Idle"; 4], ["Left", "Forward", "Right", "Back"]]
-            .map(|row| row.map(String::from).into())
-            .into(),
-    }
+    BlendSpaceDef::default()
+        .x(Axis::wrapping([-90.0, 0.0, 90.0, 180.0], 360.0).smoothing(5.0))
+        .y(Axis::clamped([0.0, 2.0]))
+        .clips(
+            [["Idle"; 4], ["Left", "Forward", "Right", "Back"]]
+                .map(|row| row.map(String::from).into()),
+        )
 }
 
 #[test]
@@ -369,17 +311,9 @@ fn smoothing_goes_the_short_way_round() {
 #[test]
 fn a_malformed_blend_space_is_refused() {
     let both_ends = Axis::wrapping([-180.0, 0.0, 90.0, 180.0], 360.0);
-    let error = BlendSpace::new(BlendSpaceDef {
-        x: both_ends,
-        ..strafe_space()
-    })
-    .unwrap_err();
+    let error = BlendSpace::new(strafe_space().x(both_ends)).unwrap_err();
     assert!(matches!(error, BlendSpaceError::Axis { axis: 'x', .. }));
-    let error = BlendSpace::new(BlendSpaceDef {
-        y: Axis::default(),
-        ..strafe_space()
-    })
-    .unwrap_err();
+    let error = BlendSpace::new(strafe_space().y(Axis::default())).unwrap_err();
     assert_eq!(
         error,
         BlendSpaceError::Grid {
@@ -391,10 +325,7 @@ fn a_malformed_blend_space_is_refused() {
 
 #[test]
 fn strafing_faces_the_target_and_lowers_the_top_speed() {
-    let settings = FacingSettings {
-        strafe_speed: Some(2.0),
-        ..FacingSettings::default()
-    };
+    let settings = FacingSettings::default().strafe_speed(2.0);
     let turn = |facing: Facing, target| {
         facing
             .turn(&settings, Pose::default(), Vec3::X, target, 0.1)
@@ -420,34 +351,19 @@ fn root_motion_turns_with_the_character_and_scales() {
     let mut rig = Rig::playing(even_clip(), Play::default().translation_scale(0.5));
     rig.pose.yaw = -90_f32.to_radians();
     assert_at(rig.quarters()[3], [1.0, 0.0, 0.0]);
-    let stretch = WarpWindow {
-        translation: Translation::Scale(3.0, 1.0, 2.0),
-        target: String::new(),
-        ..moving()
-    };
-    let mut rig = Rig::new(MontageDef {
-        warps: vec![stretch],
-        ..clip_through(vec3(1.0, 0.0, -1.0))
-    });
+    let stretch = moving()
+        .translation(Translation::Scale(3.0, 1.0, 2.0))
+        .target(String::new());
+    let mut rig = Rig::new(clip_through(vec3(1.0, 0.0, -1.0)).warps([stretch]));
     assert_at(rig.quarters()[1], [3.0, 0.0, -2.0]);
     assert!(!rig.take().contains(&MissingTarget(0)));
 }
 
 #[test]
 fn rotation_scale_stretches_the_authored_turn() {
-    let key = |time, yaw_degrees| RootKey {
-        time,
-        yaw_degrees,
-        position: Vec3::ZERO,
-    };
-    let clip = MontageDef {
-        root: vec![key(0.25, 0.0), key(0.75, 45.0)],
-        ..MontageDef::new(1.0)
-    };
-    let warp = WarpWindow {
-        rotation: Rotation::Scale,
-        ..WarpWindow::facing(0.0, 1.0, GOAL)
-    };
+    let key = |time, yaw_degrees| RootKey::new(time, Vec3::ZERO).yaw_degrees(yaw_degrees);
+    let clip = MontageDef::new(1.0).root([key(0.25, 0.0), key(0.75, 45.0)]);
+    let warp = WarpWindow::facing(0.0, 1.0, GOAL).rotation(Rotation::Scale);
     assert_near(
         Rig::warping(clip, warp, Vec3::NEG_X).quarter_yaws(),
         [0.0, 45.0, 90.0, 90.0],
@@ -457,11 +373,9 @@ fn rotation_scale_stretches_the_authored_turn() {
 #[test]
 fn motion_after_the_window_overshoots_unless_allowed_for() {
     let end = |land_at_clip_end| {
-        let warp = WarpWindow {
-            land_at_clip_end,
-            aim: Aim::Facing,
-            ..WarpWindow::new(0.0, 0.5, GOAL)
-        };
+        let warp = WarpWindow::new(0.0, 0.5, GOAL)
+            .land_at_clip_end(land_at_clip_end)
+            .aim(Aim::Facing);
         Rig::warping(even_clip(), warp, Vec3::X * 5.0).quarters()[3]
     };
     assert_at(end(false), [6.0, 0.0, 0.0]);
@@ -479,10 +393,7 @@ fn ground_lost_to_a_collision_is_made_up() {
 
 #[test]
 fn a_followed_object_carries_its_offset_and_may_appear_late() {
-    let mut rig = Rig::new(MontageDef {
-        warps: vec![WarpWindow::new(0.0, 1.0, GOAL)],
-        ..even_clip()
-    });
+    let mut rig = Rig::new(even_clip().warps([WarpWindow::new(0.0, 1.0, GOAL)]));
     let offset = Pose::new(ahead(1.0), 0.5);
     rig.player
         .set_target_until_end(GOAL, Target::Follow { object: 7, offset })

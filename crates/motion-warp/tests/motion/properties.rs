@@ -29,15 +29,10 @@ fn dt() -> impl Strategy<Value = f32> {
 
 fn clip(turn: f32) -> impl Strategy<Value = MontageDef> {
     vec((point(2.0), -1.0..1.0_f32), 0..6).prop_map(move |keys| {
-        let keys = (0_u8..).zip(keys).map(|(index, (position, yaw))| RootKey {
-            time: f32::from(index) / 4.0,
-            position,
-            yaw_degrees: yaw * turn,
+        let keys = (0_u8..).zip(keys).map(|(index, (position, yaw))| {
+            RootKey::new(f32::from(index) / 4.0, position).yaw_degrees(yaw * turn)
         });
-        MontageDef {
-            root: keys.collect(),
-            ..MontageDef::new(1.0)
-        }
+        MontageDef::new(1.0).root(keys)
     })
 }
 
@@ -46,12 +41,12 @@ fn warp() -> impl Strategy<Value = WarpWindow> {
     let rotation = select(&[Rotation::Slerp, Rotation::Scale][..]);
     let easing = select(&[Easing::Linear, Easing::In, Easing::Out, Easing::InOut][..]);
     (span(), translation, rotation, easing).prop_map(
-        |((start, end), translation, rotation, easing)| WarpWindow {
-            translation,
-            rotation,
-            easing,
-            ignore_vertical: false,
-            ..WarpWindow::new(start, end, GOAL)
+        |((start, end), translation, rotation, easing)| {
+            WarpWindow::new(start, end, GOAL)
+                .translation(translation)
+                .rotation(rotation)
+                .easing(easing)
+                .ignore_vertical(false)
         },
     )
 }
@@ -70,25 +65,22 @@ fn montage() -> impl Strategy<Value = MontageDef> {
         warp(),
         [next.clone(), next],
     )
-        .prop_map(|(clip, notifies, windows, warp, [a, b])| MontageDef {
-            sections: vec![
+        .prop_map(|(clip, notifies, windows, warp, [a, b])| {
+            clip.sections([
                 Section::new("A", 0.25).then(a),
                 Section::new("B", 0.625).then(b),
-            ],
-            notifies: notifies
-                .into_iter()
-                .map(|time| Notify::new(time, String::new()))
-                .collect(),
-            windows: windows
-                .into_iter()
-                .map(|(start, end)| NotifyWindow::new(start, end, String::new()))
-                .collect(),
-            warps: vec![WarpWindow {
-                aim: Aim::Facing,
-                max_distance: 5.0,
-                ..warp
-            }],
-            ..clip
+            ])
+            .notifies(
+                notifies
+                    .into_iter()
+                    .map(|time| Notify::new(time, String::new())),
+            )
+            .windows(
+                windows
+                    .into_iter()
+                    .map(|(start, end)| NotifyWindow::new(start, end, String::new())),
+            )
+            .warps([warp.aim(Aim::Facing).max_distance(5.0)])
         })
 }
 
@@ -132,14 +124,7 @@ fn apply(rig: &mut Rig, op: &Op) {
 /// Ends the clip with the window, so that the last pose is the window's.
 fn until_window_end(clip: MontageDef, warp: WarpWindow) -> Rig {
     let start = Play::default().from_time(warp.start);
-    Rig::playing(
-        MontageDef {
-            length: warp.end,
-            warps: vec![warp],
-            ..clip
-        },
-        start,
-    )
+    Rig::playing(clip.length(warp.end).warps([warp]), start)
 }
 
 proptest! {
@@ -209,7 +194,7 @@ proptest! {
         clip in clip(0.0), warp in warp(), target in pose(), dt in dt(), max_speed_ratio in 0.5..3.0_f32,
     ) {
         let rotation = Rotation::ClampedRate;
-        let mut rig = until_window_end(clip, WarpWindow { max_speed_ratio, rotation, max_rate_degrees: 90.0, ..warp.clone() });
+        let mut rig = until_window_end(clip, warp.clone().max_speed_ratio(max_speed_ratio).rotation(rotation).max_rate_degrees(90.0));
         rig.player.set_target(GOAL, Target::Pose(target)).unwrap();
         let montage = rig.montage.clone();
         let authored = |from, to| montage.root_at(from).position.distance(montage.root_at(to).position);
@@ -227,7 +212,7 @@ proptest! {
     fn a_limited_warp_ends_within_its_distance(
         clip in clip(90.0), warp in warp(), target in point(10.0), dt in dt(), max_distance in 0.5..8.0_f32,
     ) {
-        let mut rig = until_window_end(clip, WarpWindow { max_distance, ignore_vertical: true, ..warp });
+        let mut rig = until_window_end(clip, warp.max_distance(max_distance).ignore_vertical(true));
         rig.aim(target);
         while !rig.player.is_idle() {
             rig.step(dt);

@@ -12,12 +12,7 @@ pub fn ahead(distance: f32) -> Vec3 {
 /// One second, through `middle` to two metres ahead.
 pub fn clip_through(middle: Vec3) -> MontageDef {
     let keys = [(0.0, Vec3::ZERO), (0.5, middle), (1.0, ahead(2.0))];
-    MontageDef {
-        root: keys
-            .map(|(time, position)| RootKey::new(time, position))
-            .into(),
-        ..MontageDef::new(1.0)
-    }
+    MontageDef::new(1.0).root(keys.map(|(time, position)| RootKey::new(time, position)))
 }
 
 pub fn even_clip() -> MontageDef {
@@ -25,10 +20,7 @@ pub fn even_clip() -> MontageDef {
 }
 
 pub fn moving() -> WarpWindow {
-    WarpWindow {
-        rotation: Rotation::Off,
-        ..WarpWindow::new(0.0, 1.0, GOAL)
-    }
+    WarpWindow::new(0.0, 1.0, GOAL).rotation(Rotation::Off)
 }
 
 #[track_caller]
@@ -77,10 +69,7 @@ impl Rig {
     }
 
     pub fn warping(clip: MontageDef, warp: WarpWindow, target: Vec3) -> Self {
-        let mut rig = Self::new(MontageDef {
-            warps: vec![warp],
-            ..clip
-        });
+        let mut rig = Self::new(clip.warps([warp]));
         rig.aim(target);
         rig
     }

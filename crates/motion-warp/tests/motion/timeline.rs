@@ -14,15 +14,13 @@ fn notify(time: f32) -> Notify {
 }
 
 fn charge() -> MontageDef {
-    MontageDef {
-        sections: vec![
+    even_clip()
+        .sections([
             Section::new("Hold", 0.25).then(Next::Section("Hold".into())),
             Section::new("Release", 0.5),
-        ],
-        notifies: vec![notify(0.25), notify(0.5)],
-        windows: vec![window(0.1, 0.6), window(0.5, 0.6)],
-        ..even_clip()
-    }
+        ])
+        .notifies([notify(0.25), notify(0.5)])
+        .windows([window(0.1, 0.6), window(0.5, 0.6)])
 }
 
 #[test]
@@ -31,11 +29,7 @@ fn at_equal_times_ends_come_before_notifies_before_begins() {
         vec![notify(0.5), notify(0.0), notify(1.0)],
         vec![window(0.5, 1.0), window(0.0, 0.5)],
     );
-    let mut rig = Rig::new(MontageDef {
-        notifies,
-        windows,
-        ..MontageDef::new(1.0)
-    });
+    let mut rig = Rig::new(MontageDef::new(1.0).notifies(notifies).windows(windows));
     assert_eq!(rig.after(0.0), [EventKind::Notify(1), Begin(1)]);
     assert_eq!(rig.after(0.5), [End(1), EventKind::Notify(0), Begin(0)]);
     assert_eq!(
@@ -89,11 +83,7 @@ fn a_section_can_end_the_montage_early() {
 #[test]
 fn a_jump_skips_events_and_motion_and_swaps_windows() {
     let (notifies, windows) = (vec![notify(0.3)], vec![window(0.0, 0.2), window(0.4, 0.7)]);
-    let mut rig = Rig::new(MontageDef {
-        notifies,
-        windows,
-        ..even_clip()
-    });
+    let mut rig = Rig::new(even_clip().notifies(notifies).windows(windows));
     assert_eq!(rig.after(0.125), [Begin(0)]);
     rig.player.jump_to_time(0.5).unwrap();
     assert_at(rig.step(0.125).position, [0.0, 0.0, -0.5]);
@@ -120,11 +110,7 @@ fn weights_are_linear_and_an_interrupted_montage_fades_over_the_newcomers_blend_
     });
     assert_near(weights, [0.5, 1.0, 1.0, 0.5]);
 
-    rig.montage = Montage::new(MontageDef {
-        blend_in: 0.1,
-        ..MontageDef::new(1.0)
-    })
-    .unwrap();
+    rig.montage = Montage::new(MontageDef::new(1.0).blend_in(0.1)).unwrap();
     rig.play(Play::default().key(2));
     assert_eq!(
         rig.events.last().map(|event| (event.key, event.kind)),
@@ -203,10 +189,7 @@ fn a_refused_call_changes_nothing() {
 #[test]
 fn a_malformed_montage_is_refused_with_the_field() {
     let message = |definition| Montage::new(definition).unwrap_err().to_string();
-    let with_warps = |warps: &[WarpWindow]| MontageDef {
-        warps: warps.to_vec(),
-        ..even_clip()
-    };
+    let with_warps = |warps: &[WarpWindow]| even_clip().warps(warps.to_vec());
     let facing = WarpWindow::facing(0.5, 1.0, GOAL);
     assert!(Montage::new(with_warps(&[moving(), facing.clone()])).is_ok());
     for (definition, expected) in [
@@ -223,38 +206,23 @@ fn a_malformed_montage_is_refused_with_the_field() {
             "`warps[0]` names no target",
         ),
         (
-            with_warps(&[WarpWindow {
-                time_multiplier: 0.0,
-                ..moving()
-            }]),
+            with_warps(&[moving().time_multiplier(0.0)]),
             "`warps[0].time_multiplier` is 0",
         ),
         (
-            MontageDef {
-                windows: vec![window(0.5, 0.5)],
-                ..even_clip()
-            },
+            even_clip().windows([window(0.5, 0.5)]),
             "`windows[0]` starts at 0.5",
         ),
         (
-            MontageDef {
-                notifies: vec![notify(1.5)],
-                ..even_clip()
-            },
+            even_clip().notifies([notify(1.5)]),
             "`notifies[0].time` is 1.5",
         ),
         (
-            MontageDef {
-                root: vec![RootKey::default(); 2],
-                ..even_clip()
-            },
+            even_clip().root(vec![RootKey::default(); 2]),
             "`root`: key 1 must be later",
         ),
         (
-            MontageDef {
-                sections: vec![Section::new("A", 0.0).then(Next::Section("B".into()))],
-                ..even_clip()
-            },
+            even_clip().sections([Section::new("A", 0.0).then(Next::Section("B".into()))]),
             "there is no section `B`",
         ),
         (MontageDef::new(f32::NAN), "`length` is NaN"),

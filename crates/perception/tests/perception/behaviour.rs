@@ -5,16 +5,12 @@ use glam::{Vec3, vec3};
 use skirmish_perception::*;
 
 fn wary() -> Scene {
-    let awareness = AwarenessSettings {
-        near_seconds: 1.0,
-        far_seconds: 3.0,
-        drain_seconds: 2.0,
-        suspect_at: 0.5,
-    };
-    Scene::new(seeing(SightSettings {
-        awareness: Some(awareness),
-        ..sight()
-    }))
+    let awareness = AwarenessSettings::default()
+        .near_seconds(1.0)
+        .far_seconds(3.0)
+        .drain_seconds(2.0)
+        .suspect_at(0.5);
+    Scene::new(seeing(sight().awareness(awareness)))
 }
 
 #[test]
@@ -53,14 +49,8 @@ fn awareness_is_slower_far_away_and_in_the_dark() {
 
 #[test]
 fn a_sight_interval_staggers_rays_and_delays_nothing_else() {
-    let hearing = Some(HearingSettings {
-        max_age: 1.0,
-        ..HearingSettings::default()
-    });
-    let settings = ListenerSettings {
-        hearing,
-        ..seeing(sight())
-    };
+    let hearing = Some(HearingSettings::default().max_age(1.0));
+    let settings = seeing(sight()).hearing(hearing);
     let mut scene = Scene::new(deaf_and_blind());
     for id in 10..18 {
         scene.listener(id, 1, Vec3::ZERO, settings.clone());
@@ -91,12 +81,7 @@ fn awareness_fills_at_the_same_pace_under_a_sight_interval() {
 
 #[test]
 fn max_tracked_keeps_seen_targets_then_the_nearest() {
-    let limited = |count| {
-        seeing(SightSettings {
-            max_tracked: Some(count),
-            ..sight()
-        })
-    };
+    let limited = |count| seeing(sight().max_tracked(count));
     let mut scene = Scene::new(limited(2));
     assert_eq!(
         scene
@@ -115,10 +100,7 @@ fn max_tracked_keeps_seen_targets_then_the_nearest() {
 
 #[test]
 fn switching_sight_off_loses_targets_at_once_and_keeps_memory() {
-    let mut scene = Scene::new(seeing(SightSettings {
-        enabled: false,
-        ..sight()
-    }));
+    let mut scene = Scene::new(seeing(sight().enabled(false)));
     scene.world.set_sight_interval(ME, 100).unwrap();
     assert_eq!(scene.put(FOE, ahead(5.0)).step(), []);
     scene.world.enable(ME, Sense::Sight).unwrap();
@@ -167,10 +149,7 @@ fn forgetting_and_removing_raise_lost_then_forgotten() {
 
 #[test]
 fn a_listener_removed_with_reports_pending_ends_cleanly() {
-    let settings = ListenerSettings {
-        damage: Some(ReportSettings::default()),
-        ..seeing(sight())
-    };
+    let settings = seeing(sight()).damage(ReportSettings::default());
     let mut scene = Scene::new(settings.clone());
     scene.put(FOE, ahead(5.0)).step();
     scene
@@ -185,10 +164,7 @@ fn a_listener_removed_with_reports_pending_ends_cleanly() {
 
 #[test]
 fn events_come_by_listener_then_sight_then_reports_then_a_summary() {
-    let settings = ListenerSettings {
-        touch: Some(TouchSettings::default()),
-        ..seeing(sight())
-    };
+    let settings = seeing(sight()).touch(TouchSettings::default());
     let mut scene = Scene::new(deaf_and_blind());
     scene.listener(9, 1, Vec3::ZERO, settings.clone());
     scene.listener(8, 1, Vec3::ZERO, settings);
@@ -214,11 +190,7 @@ fn events_come_by_listener_then_sight_then_reports_then_a_summary() {
 
 #[test]
 fn noises_are_filtered_by_affiliation_and_tag() {
-    let tags = Some(vec!["Gunshot".to_owned()]);
-    let mut scene = Scene::new(hearing(HearingSettings {
-        tags,
-        ..HearingSettings::default()
-    }));
+    let mut scene = Scene::new(hearing(HearingSettings::default().tags(["Gunshot"])));
     assert_eq!(scene.world.explain_noise(ME), None);
     scene.put(FOE, ahead(5.0));
     for (noise, verdict) in [
@@ -242,24 +214,17 @@ fn noises_are_filtered_by_affiliation_and_tag() {
 
 #[test]
 fn a_noise_by_nobody_is_heard_and_not_remembered() {
-    let mut scene = Scene::new(hearing(HearingSettings {
-        detects: Affiliation::ALL,
-        ..HearingSettings::default()
-    }));
+    let mut scene = Scene::new(hearing(
+        HearingSettings::default().detects(Affiliation::ALL),
+    ));
     assert_eq!(scene.noise(Noise::at(Vec3::X)).step(), [Anonymous]);
     assert_eq!(scene.world.memory(ME).count(), 0);
 }
 
 #[test]
 fn without_forget_stale_an_expired_target_stays_known() {
-    let brief = hearing(HearingSettings {
-        max_age: 1.0,
-        ..HearingSettings::default()
-    });
-    let mut scene = Scene::new(ListenerSettings {
-        forget_stale: false,
-        ..brief
-    });
+    let brief = hearing(HearingSettings::default().max_age(1.0));
+    let mut scene = Scene::new(brief.forget_stale(false));
     assert_eq!(
         scene.put(FOE, ahead(5.0)).noise(Noise::by(FOE)).steps(9),
         [Reported(FOE), Expired(FOE)]
@@ -270,10 +235,7 @@ fn without_forget_stale_an_expired_target_stays_known() {
 
 #[test]
 fn offsets_turn_with_their_actor() {
-    let mut scene = Scene::new(ListenerSettings {
-        eye_offset: vec3(1.0, 2.0, -3.0),
-        ..seeing(sight())
-    });
+    let mut scene = Scene::new(seeing(sight()).eye_offset(vec3(1.0, 2.0, -3.0)));
     scene
         .world
         .set_pose(ME, Pose::new(Vec3::ZERO, -90_f32.to_radians()))
@@ -286,10 +248,7 @@ fn offsets_turn_with_their_actor() {
 
 #[test]
 fn explain_names_the_first_failing_check() {
-    let mut scene = Scene::new(seeing(SightSettings {
-        near_clip: 1.0,
-        ..sight()
-    }));
+    let mut scene = Scene::new(seeing(sight().near_clip(1.0)));
     assert_eq!(scene.world.explain(ME, FOE), Verdict::Unregistered);
     for (place, verdict) in [
         (ahead(11.0), Verdict::Range),
@@ -311,28 +270,12 @@ fn explain_names_the_first_failing_check() {
 
 #[test]
 fn bad_input_is_named_and_changes_nothing() {
-    let error = Senses::new(seeing(SightSettings {
-        radius: -1.0,
-        ..sight()
-    }))
-    .unwrap_err();
+    let error = Senses::new(seeing(sight().radius(-1.0))).unwrap_err();
     assert!(error.to_string().starts_with("`sight.radius` is -1"));
-    assert!(
-        Senses::new(seeing(SightSettings {
-            max_age: f32::NAN,
-            ..sight()
-        }))
-        .is_err()
-    );
-    assert!(
-        Senses::new(seeing(SightSettings {
-            max_tracked: Some(0),
-            ..sight()
-        }))
-        .is_err()
-    );
+    assert!(Senses::new(seeing(sight().max_age(f32::NAN))).is_err());
+    assert!(Senses::new(seeing(sight().max_tracked(0))).is_err());
     assert_eq!(
-        Source::new(SourceSettings { points: vec![] }).unwrap_err(),
+        Source::new(SourceSettings::default().points(vec![])).unwrap_err(),
         SettingsError::PointCount(0)
     );
 
@@ -376,10 +319,7 @@ fn bad_input_is_named_and_changes_nothing() {
 
 #[test]
 fn an_actor_flung_far_away_spoils_nothing() {
-    let mut scene = Scene::new(ListenerSettings {
-        hearing: Some(HearingSettings::default()),
-        ..seeing(sight())
-    });
+    let mut scene = Scene::new(seeing(sight()).hearing(HearingSettings::default()));
     scene.listener(50, 1, Vec3::MAX, seeing(sight()));
     for id in 2..40 {
         scene.put(id, Vec3::MIN / id as f32);

@@ -30,13 +30,7 @@ fn case_01_attitudes_follow_teams_and_overrides() {
     );
 
     let lower = Some(Attitudes::new(AttitudeRule::LowerHostile));
-    scene.configure(
-        ME,
-        ListenerSettings {
-            attitudes: lower,
-            ..deaf_and_blind()
-        },
-    );
+    scene.configure(ME, deaf_and_blind().attitudes(lower));
     assert_eq!(
         attitudes(&scene.world),
         [Hostile, Friendly, Friendly, Neutral]
@@ -64,12 +58,10 @@ fn case_02_a_seen_target_is_kept_out_to_the_lose_radius() {
 
 #[test]
 fn case_03_a_lose_radius_of_zero_does_not_flicker() {
-    let all_round = SightSettings {
-        radius: 50.0,
-        lose_radius: 0.0,
-        half_angle_degrees: 360.0,
-        ..sight()
-    };
+    let all_round = sight()
+        .radius(50.0)
+        .lose_radius(0.0)
+        .half_angle_degrees(360.0);
     let mut scene = Scene::new(seeing(all_round));
     assert_eq!(
         scene.put(FOE, vec3(0.0, 0.0, 30.0)).steps(100),
@@ -91,11 +83,7 @@ fn case_04_the_cone_is_three_dimensional() {
 
 #[test]
 fn case_05_back_offset_and_near_clip() {
-    let sight = SightSettings {
-        back_offset: 2.0,
-        near_clip: 1.0,
-        ..sight()
-    };
+    let sight = sight().back_offset(2.0).near_clip(1.0);
     let places = [
         Vec3::X,
         Vec3::X * 3.0,
@@ -112,14 +100,8 @@ fn case_05_back_offset_and_near_clip() {
 #[test]
 fn case_06_a_second_sample_point_shows_over_a_wall() {
     let over_wall = |ray: &Ray<u32>| ray.from.lerp(ray.to, -8.0 / ray.to.z).y > 1.2;
-    let eyes = seeing(SightSettings {
-        radius: 20.0,
-        ..sight()
-    });
-    let mut scene = Scene::new(ListenerSettings {
-        eye_offset: Vec3::Y * 1.6,
-        ..eyes
-    });
+    let eyes = seeing(sight().radius(20.0));
+    let mut scene = Scene::new(eyes.eye_offset(Vec3::Y * 1.6));
     scene
         .put(FOE, ahead(10.0))
         .world
@@ -136,10 +118,7 @@ fn case_06_a_second_sample_point_shows_over_a_wall() {
 
 #[test]
 fn case_07_auto_success_holds_near_the_last_real_sighting() {
-    let mut scene = Scene::new(seeing(SightSettings {
-        auto_success_range: Some(2.0),
-        ..sight()
-    }));
+    let mut scene = Scene::new(seeing(sight().auto_success_range(2.0)));
     assert_eq!(scene.put(FOE, ahead(5.0)).step(), [Gained(FOE)]);
     assert_eq!(scene.put(FOE, vec3(1.5, 0.0, -5.0)).step_with(&blocked), []);
     assert_eq!(
@@ -154,11 +133,9 @@ fn case_07_auto_success_holds_near_the_last_real_sighting() {
 #[test]
 fn case_08_loudness_scales_both_ranges() {
     let strength = |falloff, loudness, max_range, distance| {
-        let mut scene = Scene::new(hearing(HearingSettings {
-            range: 20.0,
-            falloff,
-            ..HearingSettings::default()
-        }));
+        let mut scene = Scene::new(hearing(
+            HearingSettings::default().range(20.0).falloff(falloff),
+        ));
         scene
             .put(FOE, ahead(distance))
             .noise(Noise::by(FOE).loudness(loudness).max_range(max_range))
@@ -181,7 +158,7 @@ fn case_08_loudness_scales_both_ranges() {
 #[test]
 fn case_09_sight_ages_from_the_loss() {
     let lose_at_ten = |max_age| {
-        let mut scene = Scene::new(seeing(SightSettings { max_age, ..sight() }));
+        let mut scene = Scene::new(seeing(sight().max_age(max_age)));
         assert_eq!(scene.put(FOE, ahead(5.0)).steps(19), [Gained(FOE)]);
         assert_eq!(scene.put(FOE, ahead(50.0)).step(), [Lost(FOE)]);
         scene
@@ -203,11 +180,7 @@ fn case_09_sight_ages_from_the_loss() {
 #[test]
 fn case_10_the_dominant_sense_places_a_target_while_active() {
     let (hearing, dominant) = (Some(HearingSettings::default()), Some(Sense::Sight));
-    let mut scene = Scene::new(ListenerSettings {
-        hearing,
-        dominant,
-        ..seeing(sight())
-    });
+    let mut scene = Scene::new(seeing(sight()).hearing(hearing).dominant(dominant));
     scene.put(FOE, ahead(5.0)).step();
     assert_eq!(
         scene.noise(Noise::by_at(FOE, Vec3::X * 3.0)).step(),
@@ -225,11 +198,7 @@ fn case_10_the_dominant_sense_places_a_target_while_active() {
 #[test]
 fn case_11_damage_and_prediction_reach_one_listener_at_any_distance() {
     let on = Some(ReportSettings::default());
-    let settings = ListenerSettings {
-        damage: on,
-        prediction: on,
-        ..deaf_and_blind()
-    };
+    let settings = deaf_and_blind().damage(on).prediction(on);
     let mut scene = Scene::new(settings.clone());
     scene.listener(5, 1, ahead(-100.0), settings);
     scene
@@ -255,14 +224,8 @@ fn case_11_damage_and_prediction_reach_one_listener_at_any_distance() {
 
 #[test]
 fn case_12_a_broadcast_reaches_teammates_in_range_with_its_age() {
-    let team = Some(ReportSettings {
-        max_age: 3.0,
-        ..ReportSettings::default()
-    });
-    let settings = ListenerSettings {
-        team,
-        ..deaf_and_blind()
-    };
+    let team = Some(ReportSettings::default().max_age(3.0));
+    let settings = deaf_and_blind().team(team);
     let mut scene = Scene::new(settings.clone());
     for (id, team, distance) in [(2, 1, 15.0), (3, 1, 16.0), (4, 2, 5.0)] {
         scene.listener(id, team, ahead(distance), settings.clone());
@@ -287,10 +250,7 @@ fn case_12_a_broadcast_reaches_teammates_in_range_with_its_age() {
 
 #[test]
 fn case_13_rays_go_to_near_targets_and_long_waits() {
-    let mut scene = Scene::new(seeing(SightSettings {
-        lose_radius: 10.0,
-        ..sight()
-    }));
+    let mut scene = Scene::new(seeing(sight().lose_radius(10.0)));
     scene.world.set_ray_budget(RayBudget::Max(2));
     for distance in [2, 4, 6, 8, 10] {
         scene.put(distance, ahead(distance as f32));

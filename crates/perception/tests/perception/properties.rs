@@ -94,48 +94,20 @@ fn script() -> impl Strategy<Value = Vec<(u32, Op)>> {
 }
 
 fn kind(kind: usize) -> Senses {
-    let wide = SightSettings {
-        half_angle_degrees: 120.0,
-        max_age: 1.0,
-        ..sight()
-    };
+    let wide = sight().half_angle_degrees(120.0).max_age(1.0);
     let sight = [
-        SightSettings {
-            auto_success_range: Some(3.0),
-            ..wide
-        },
-        SightSettings {
-            max_tracked: Some(2),
-            ..wide
-        },
-        SightSettings {
-            awareness: Some(AwarenessSettings {
-                far_seconds: 1.0,
-                ..AwarenessSettings::default()
-            }),
-            ..wide
-        },
+        wide.auto_success_range(3.0),
+        wide.max_tracked(2),
+        wide.awareness(AwarenessSettings::default().far_seconds(1.0)),
     ];
-    let report = Some(ReportSettings {
-        max_age: 0.7,
-        ..ReportSettings::default()
-    });
-    let hearing = Some(HearingSettings {
-        max_age: kind as f32,
-        ..HearingSettings::default()
-    });
-    let reports = ListenerSettings {
-        hearing,
-        damage: report,
-        team: report,
-        prediction: report,
-        ..seeing(sight[kind])
-    };
-    Senses::new(ListenerSettings {
-        forget_stale: kind != 1,
-        ..reports
-    })
-    .unwrap()
+    let report = Some(ReportSettings::default().max_age(0.7));
+    let hearing = Some(HearingSettings::default().max_age(kind as f32));
+    let reports = seeing(sight[kind])
+        .hearing(hearing)
+        .damage(report)
+        .team(report)
+        .prediction(report);
+    Senses::new(reports.forget_stale(kind != 1)).unwrap()
 }
 
 /// Calls on actors that do not exist are refused, which is part of the test.
@@ -189,7 +161,7 @@ proptest! {
         max_tracked in proptest::option::of(1..6_u32),
         arm in prop_oneof![Just(0.0), 0.0..4.0_f32],
     ) {
-        let sight = SightSettings { radius, half_angle_degrees, back_offset, max_tracked, near_clip: 0.5, ..sight() };
+        let sight = sight().radius(radius).half_angle_degrees(half_angle_degrees).back_offset(back_offset).max_tracked(max_tracked).near_clip(0.5);
         let mut world = populate(&crowd, seeing(sight), &source(&[Vec3::ZERO, ahead(arm)]));
         world.set_ray_budget(RayBudget::Unlimited);
         world.update(0.1, &OpenGround, &mut Vec::new()).unwrap();
@@ -213,7 +185,7 @@ proptest! {
 
     #[test]
     fn a_noise_reaches_whom_checking_every_listener_reaches(crowd in crowd(), loudness in 0.0..4.0_f32) {
-        let ears = ListenerSettings { eye_offset: ahead(2.0), ..hearing(HearingSettings::default()) };
+        let ears = hearing(HearingSettings::default()).eye_offset(ahead(2.0));
         let mut world = populate(&crowd, ears, &Source::default());
         world.report_noise(Noise::by(0).loudness(loudness)).unwrap();
         world.update(0.1, &OpenGround, &mut Vec::new()).unwrap();
@@ -225,7 +197,7 @@ proptest! {
 
     #[test]
     fn no_pair_starves_under_a_ray_budget(crowd in vec((0..2_u8, pose(7.0)), 2..14), rays in 1..6_usize) {
-        let all_round = SightSettings { radius: 21.0, half_angle_degrees: 180.0, ..sight() };
+        let all_round = sight().radius(21.0).half_angle_degrees(180.0);
         let mut world = populate(&crowd, seeing(all_round), &Source::default());
         world.set_ray_budget(RayBudget::Max(rays as u32));
         let first_team = crowd.iter().filter(|actor| actor.0 == 0).count();

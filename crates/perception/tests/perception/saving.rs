@@ -7,25 +7,19 @@ use skirmish_perception::*;
 const VERSION_1: &[u8] = include_bytes!("state-v1.bin");
 
 fn busy_scene() -> Scene {
-    let report = Some(ReportSettings {
-        max_age: 1.0,
-        ..ReportSettings::default()
-    });
+    let report = Some(ReportSettings::default().max_age(1.0));
     let (hearing, touch) = (
         Some(HearingSettings::default()),
         Some(TouchSettings::default()),
     );
-    let sight = SightSettings {
-        awareness: Some(AwarenessSettings::default()),
-        ..sight()
-    };
-    let mut scene = Scene::new(ListenerSettings {
-        hearing,
-        touch,
-        damage: report,
-        prediction: report,
-        ..seeing(sight)
-    });
+    let sight = sight().awareness(AwarenessSettings::default());
+    let mut scene = Scene::new(
+        seeing(sight)
+            .hearing(hearing)
+            .touch(touch)
+            .damage(report)
+            .prediction(report),
+    );
     scene.put(1, ahead(2.0)).put(2, ahead(3.0)).steps(4);
     let world = &mut scene.noise(Noise::by(1).tag("Step")).world;
     world

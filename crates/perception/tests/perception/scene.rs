@@ -7,40 +7,26 @@ pub const ME: u32 = 0;
 pub const FOE: u32 = 1;
 
 pub fn sight() -> SightSettings {
-    SightSettings {
-        radius: 10.0,
-        lose_radius: 12.0,
-        half_angle_degrees: 45.0,
-        ..SightSettings::default()
-    }
+    SightSettings::default()
+        .radius(10.0)
+        .lose_radius(12.0)
+        .half_angle_degrees(45.0)
 }
 
 pub fn deaf_and_blind() -> ListenerSettings {
-    ListenerSettings {
-        eye_offset: Vec3::ZERO,
-        ..ListenerSettings::default()
-    }
+    ListenerSettings::default().eye_offset(Vec3::ZERO)
 }
 
 pub fn seeing(sight: SightSettings) -> ListenerSettings {
-    ListenerSettings {
-        sight: Some(sight),
-        ..deaf_and_blind()
-    }
+    deaf_and_blind().sight(sight)
 }
 
 pub fn hearing(hearing: HearingSettings) -> ListenerSettings {
-    ListenerSettings {
-        hearing: Some(hearing),
-        ..deaf_and_blind()
-    }
+    deaf_and_blind().hearing(hearing)
 }
 
 pub fn source(points: &[Vec3]) -> Source {
-    Source::new(SourceSettings {
-        points: points.to_vec(),
-    })
-    .unwrap()
+    Source::new(SourceSettings::default().points(points.to_vec())).unwrap()
 }
 
 pub fn ahead(distance: f32) -> Vec3 {

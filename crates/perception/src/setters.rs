@@ -1,0 +1,93 @@
+//! A chainable setter for each field of the settings, which can so gain fields in any release.
+
+use crate::*;
+use glam::Vec3;
+
+macro_rules! setters {
+    ($($field:ident: $type:ty,)*) => {$(
+        #[doc = concat!("Sets `", stringify!($field), "`.")]
+        #[must_use]
+        pub fn $field(mut self, value: $type) -> Self {
+            self.$field = value.into();
+            self
+        }
+    )*};
+}
+
+impl ListenerSettings {
+    setters! {
+        eye_offset: Vec3,
+        sight: impl Into<Option<SightSettings>>,
+        hearing: impl Into<Option<HearingSettings>>,
+        damage: impl Into<Option<ReportSettings>>,
+        touch: impl Into<Option<TouchSettings>>,
+        team: impl Into<Option<ReportSettings>>,
+        prediction: impl Into<Option<ReportSettings>>,
+        dominant: impl Into<Option<Sense>>,
+        forget_stale: bool,
+        attitudes: impl Into<Option<Attitudes>>,
+    }
+}
+
+impl SightSettings {
+    setters! {
+        radius: f32,
+        lose_radius: f32,
+        half_angle_degrees: f32,
+        auto_success_range: impl Into<Option<f32>>,
+        back_offset: f32,
+        near_clip: f32,
+        awareness: impl Into<Option<AwarenessSettings>>,
+        max_tracked: impl Into<Option<u32>>,
+        detects: Affiliation,
+        max_age: f32,
+        enabled: bool,
+    }
+}
+
+impl AwarenessSettings {
+    setters! {
+        near_seconds: f32,
+        far_seconds: f32,
+        drain_seconds: f32,
+        suspect_at: f32,
+    }
+}
+
+impl HearingSettings {
+    /// Sets `tags`.
+    #[must_use]
+    pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.tags = Some(tags.into_iter().map(Into::into).collect());
+        self
+    }
+
+    setters! {
+        range: f32,
+        falloff: bool,
+        detects: Affiliation,
+        max_age: f32,
+        enabled: bool,
+    }
+}
+
+impl TouchSettings {
+    setters! {
+        detects: Affiliation,
+        max_age: f32,
+        enabled: bool,
+    }
+}
+
+impl ReportSettings {
+    setters! {
+        max_age: f32,
+        enabled: bool,
+    }
+}
+
+impl SourceSettings {
+    setters! {
+        points: impl Into<Vec<Vec3>>,
+    }
+}
