@@ -15,11 +15,11 @@ use crate::peer::{Mobility, Peer};
 use crate::plane::flat;
 
 const PASSES: u32 = 8;
-/// In this many passes the lower rank takes `LOWER_RANK_SHARE` of a push. Later ones split it
+/// In this many passes the lower rank takes `LOWER_RANK_FRACTION` of a push. Later ones split it
 /// evenly, which settles faster.
 const RANKED_PASSES: u32 = 4;
-const LOWER_RANK_SHARE: f32 = 0.8;
-/// Overlap that is left alone, as a share of the two radii, so that resting bodies do not creep.
+const LOWER_RANK_FRACTION: f32 = 0.8;
+/// Overlap that is left alone, as a fraction of the two radii, so that resting bodies do not creep.
 const RESTING_OVERLAP: f32 = 0.002;
 /// Overlap past which moves are taken back.
 const MAX_OVERLAP: f32 = 0.03;
@@ -98,8 +98,8 @@ impl Pair {
     }
 
     #[inline]
-    fn overlaps_by(&self, share: f32, motions: &[Motion]) -> bool {
-        let least = self.clearance * (1.0 - share);
+    fn overlaps_by(&self, fraction: f32, motions: &[Motion]) -> bool {
+        let least = self.clearance * (1.0 - fraction);
         self.offset(motions).length_squared() < least * least
     }
 }
@@ -123,13 +123,13 @@ impl Solver {
         self.round = 0;
         let pairs = batches.flatten();
         let settled = (0..PASSES).any(|pass| {
-            let share = if pass < RANKED_PASSES {
-                LOWER_RANK_SHARE
+            let fraction = if pass < RANKED_PASSES {
+                LOWER_RANK_FRACTION
             } else {
                 0.5
             };
             !self.sweep(pairs.clone(), |pair| {
-                push_apart(pair, share, motions, surface)
+                push_apart(pair, fraction, motions, surface)
             })
         });
         if settled {
@@ -147,17 +147,17 @@ impl Solver {
         }
     }
 
-    /// Mends each pair that has moved since the last round, and says whether any needed it.
+    /// Resolves each pair that has moved since the last round, and says whether any needed it.
     fn sweep<'a>(
         &mut self,
         pairs: impl Iterator<Item = &'a Pair>,
-        mut mend: impl FnMut(&Pair) -> bool,
+        mut resolve: impl FnMut(&Pair) -> bool,
     ) -> bool {
         let (previous, mut any) = (self.round, false);
         self.round += 1;
         pairs.for_each(|pair| {
             let (yielder, other) = (pair.yielder as usize, pair.other as usize);
-            if self.moved_in[yielder].max(self.moved_in[other]) >= previous && mend(pair) {
+            if self.moved_in[yielder].max(self.moved_in[other]) >= previous && resolve(pair) {
                 (self.moved_in[yielder], self.moved_in[other], any) =
                     (self.round, self.round, true);
             }
@@ -168,7 +168,7 @@ impl Solver {
 
 fn push_apart<S: Surface + ?Sized>(
     pair: &Pair,
-    share: f32,
+    fraction: f32,
     motions: &mut [Motion],
     surface: &S,
 ) -> bool {
@@ -180,10 +180,10 @@ fn push_apart<S: Surface + ?Sized>(
         pair.yielder.wrapping_add(pair.other << 4),
     );
     let depth = pair.clearance - distance;
-    let share = if pair.mutual { share } else { 1.0 };
+    let fraction = if pair.mutual { fraction } else { 1.0 };
     let moved = push(
         &mut motions[pair.yielder as usize],
-        direction * depth * share,
+        direction * depth * fraction,
         surface,
     );
     if pair.mutual {

@@ -2,18 +2,18 @@
 
 use glam::Vec3;
 
-use crate::agent::Agent;
+use crate::agent::{Agent, Footing, Journey};
 use crate::error::check_vector;
-use crate::navigation::{Footing, Journey};
+use crate::index::Index;
 use crate::plane::flat;
-use crate::query::Index;
 use crate::state::State;
-use crate::step::Scratch;
+use crate::step::{Scratch, Step};
 use crate::{
-    AgentId, AgentSettings, AgentView, Control, CrowdError, CrowdSettings, Drive, MoveRequest,
+    AgentId, AgentSettings, AgentView, Control, CrowdError, CrowdSettings, Drive, Event,
+    MoveRequest, Surface,
 };
 
-/// Agents that walk over a [`Surface`](crate::Surface) and keep out of each other's way.
+/// Agents that walk over a [`Surface`] and keep out of each other's way.
 ///
 /// A clone, or a copy restored with serde, goes on exactly as the original does.
 #[derive(Debug)]
@@ -49,7 +49,7 @@ impl Crowd {
         Ok(Self::from_state(State::new(settings)))
     }
 
-    fn from_state(state: State) -> Self {
+    pub(crate) fn from_state(state: State) -> Self {
         let mut index = Index::default();
         index.rebuild(&state);
         Self {
@@ -57,6 +57,25 @@ impl Crowd {
             index,
             scratch: Scratch::default(),
         }
+    }
+
+    /// Advances everyone by `dt` seconds, and returns what happened.
+    ///
+    /// A `dt` that is under 10 µs or not a number does nothing, and one over a second is taken as
+    /// a second. With the `rayon` feature the work is shared over the caller's pool.
+    pub fn step<S: Surface + ?Sized>(&mut self, surface: &S, dt: f32) -> &[Event] {
+        let step = Step {
+            state: &mut self.state,
+            index: &mut self.index,
+            scratch: &mut self.scratch,
+        };
+        step.run(surface, dt);
+        self.events()
+    }
+
+    /// What the last [`step`](Self::step) returned. A clone or a restored crowd has none.
+    pub fn events(&self) -> &[Event] {
+        &self.scratch.events
     }
 
     /// The settings that all agents share.
@@ -114,7 +133,7 @@ impl Crowd {
         self.state.remove(id).map(|agent| agent.settings)
     }
 
-    /// Changes an agent's body and manners. On another layer it plans again.
+    /// Changes an agent's body and steering. On another layer it plans again.
     ///
     /// # Errors
     /// The id is stale, or a setting is outside its range.
@@ -131,7 +150,7 @@ impl Crowd {
             agent.drive = None;
         }
         if (old.layer, old.control) != (settings.layer, settings.control) && !agent.is_sidelined() {
-            agent.uproot();
+            agent.reset_footing();
         }
         self.index.update(&self.state, id);
         Ok(())
@@ -240,7 +259,7 @@ impl Crowd {
             .and(check_vector("velocity", velocity))
             .inspect_err(|_| agent.sideline())?;
         if agent.is_sidelined() {
-            agent.uproot();
+            agent.reset_footing();
         }
         agent.displaced |= position != agent.position;
         agent.position = position;
@@ -265,7 +284,7 @@ impl Crowd {
         self.set_pose(id, position, Vec3::ZERO)?;
         let agent = self.state.agent_mut(id)?;
         agent.halt();
-        agent.uproot();
+        agent.reset_footing();
         Ok(())
     }
 
@@ -290,21 +309,5 @@ impl Crowd {
             Control::Game => Err(CrowdError::NotSteered(id)),
             Control::Crowd | Control::Steered => Ok(agent),
         }
-    }
-}
-
-#[cfg(feature = "serde")]
-impl serde::Serialize for Crowd {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.state.serialize(serializer)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Crowd {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let state = State::deserialize(deserializer)?;
-        state.validate().map_err(serde::de::Error::custom)?;
-        Ok(Self::from_state(state))
     }
 }

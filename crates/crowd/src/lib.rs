@@ -4,10 +4,17 @@
 mod agent;
 mod avoidance;
 mod contacts;
+mod context;
 mod crowd;
+mod drive;
 mod error;
+mod explain;
 mod grid;
+mod id;
+mod index;
+mod limits;
 mod motion;
+mod movement;
 mod navigation;
 mod neighbors;
 mod parallel;
@@ -16,23 +23,27 @@ mod plane;
 mod query;
 mod report;
 mod request;
+#[cfg(feature = "serde")]
+mod save;
 mod settings;
 mod state;
 mod step;
 mod surface;
 mod view;
 
-pub use avoidance::{AvoidanceReport, Constraint, Sample};
 pub use crowd::Crowd;
 pub use error::CrowdError;
+pub use explain::{AvoidanceReport, Constraint, Sample};
+pub use id::AgentId;
+pub use limits::{MAX_AGENTS, MAX_COORDINATE, STATE_VERSION};
 pub use query::SweepHit;
 pub use report::{Crossing, Event, EventKind, Status};
 pub use request::{Drive, MoveRequest, Routing};
 pub use settings::{
-    AgentSettings, Avoidance, Control, CrowdSettings, Groups, LinkTraversal, MAX_COORDINATE,
-    Quality,
+    AgentSettings, Avoidance, Control, CrowdSettings, Groups, LinkTraversal, Quality,
 };
-pub use state::{AgentId, MAX_AGENTS, STATE_VERSION};
-pub use surface::{Layer, OpenGround, RouteEnd, RouteSearch, Spot, Surface, Wall, Waypoint};
+pub use surface::{
+    Layer, OpenGround, RouteEnd, RouteSearch, Spot, Surface, UNKNOWN_REVISION, Wall, Waypoint,
+};
 pub use view::AgentView;
 pub use {glam, parry3d};

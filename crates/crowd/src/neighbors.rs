@@ -6,8 +6,8 @@ use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use crate::grid::Found;
-use crate::peer::{Peer, Traits};
-use crate::query::Index;
+use crate::index::Index;
+use crate::peer::{Flags, Peer};
 
 /// The most neighbours that an agent steers round. Contacts have no such limit.
 pub(crate) const MAX_NEIGHBORS: usize = 10;
@@ -97,7 +97,7 @@ impl<'a> Surroundings<'a> {
             if (own.extent(), Reverse(own_index)) > (peer.extent(), Reverse(index))
                 && squared.sqrt() < own.extent() + peer.extent()
                 && own.shares_floor_with(peer)
-                && (own.traits & peer.traits).contains(Traits::SOLID)
+                && (own.flags & peer.flags).contains(Flags::SOLID)
             {
                 contacts.push(index);
             }
@@ -117,7 +117,7 @@ impl<'a> Surroundings<'a> {
             .grid
             .visit(center, range + self.index.largest_radius, |index| {
                 let peer = &self.peers[index as usize];
-                if peer.is(Traits::SOLID) && keep(peer) {
+                if peer.is(Flags::SOLID) && keep(peer) {
                     found.push(index);
                 }
             });

@@ -2,11 +2,12 @@
 
 use glam::Vec2;
 
-use crate::agent::Agent;
-use crate::navigation::{Footing, Stage};
+use crate::agent::{Agent, Footing, MoveState};
 use crate::plane::flat;
 use crate::{Avoidance, Control, Groups};
 
+/// Room that is kept between bodies, in metres.
+pub(crate) const PADDING: f32 = 0.03;
 /// A pushed agent may move at this many times its top speed, so that it can be pushed at all.
 const PUSHED_SPEED: f32 = 1.2;
 
@@ -23,10 +24,10 @@ pub(crate) enum Mobility {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Traits(u8);
+pub(crate) struct Flags(u8);
 
 bitflags::bitflags! {
-    impl Traits: u8 {
+    impl Flags: u8 {
         const SOLID = 1;
         const WALKING = 1 << 1;
         /// At rest at its goal, or as near as it could get.
@@ -59,7 +60,7 @@ pub(crate) struct Peer {
     /// The groups that it will steer round in this step.
     pub avoids: u32,
     pub mobility: Mobility,
-    pub traits: Traits,
+    pub flags: Flags,
 }
 
 impl Peer {
@@ -86,8 +87,8 @@ impl Peer {
             ),
         };
         let (rank, narrows) = rank(agent, index);
-        let traits = traits(agent, mobility, narrows);
-        let settled = traits.contains(Traits::SETTLED);
+        let flags = flags(agent, mobility, narrows);
+        let settled = flags.contains(Flags::SETTLED);
         Self {
             position: flat(origin),
             velocity,
@@ -108,7 +109,7 @@ impl Peer {
             }
             .bits(),
             mobility,
-            traits,
+            flags,
         }
     }
 
@@ -118,8 +119,8 @@ impl Peer {
     }
 
     #[inline]
-    pub fn is(&self, traits: Traits) -> bool {
-        self.traits.contains(traits)
+    pub fn is(&self, flags: Flags) -> bool {
+        self.flags.contains(flags)
     }
 
     #[inline]
@@ -132,6 +133,17 @@ impl Peer {
         self.avoids & other.groups != 0
     }
 
+    /// Whether it is at rest and will not give way.
+    pub fn stands_firm(&self) -> bool {
+        const AT_REST: f32 = 0.2;
+        self.mobility < Mobility::Driven && self.velocity.length_squared() < AT_REST * AT_REST
+    }
+
+    /// Whether it has come to rest for a goal too near another's for both to be stood on.
+    pub fn has_settled_at(&self, goal: Vec2, other: &Self) -> bool {
+        self.is(Flags::SETTLED) && self.aim.distance(goal) < self.radius + other.radius / 2.0
+    }
+
     /// How far from its centre it may be touching something by the end of the step.
     #[inline]
     pub fn extent(&self) -> f32 {
@@ -140,27 +152,27 @@ impl Peer {
 }
 
 #[inline]
-fn traits(agent: &Agent, mobility: Mobility, narrows: usize) -> Traits {
+fn flags(agent: &Agent, mobility: Mobility, narrows: usize) -> Flags {
     let settled = matches!(
-        agent.stage(),
-        Some(Stage::Arrived | Stage::Gathered | Stage::PartialEnd)
+        agent.state(),
+        Some(MoveState::Arrived | MoveState::Gathered | MoveState::PartialEnd)
     );
     let (journey, on_link) = (agent.journey.as_ref(), agent.footing.crossing().is_some());
-    let mut traits = Traits::empty();
-    traits.set(Traits::SOLID, agent.settings.solid && !on_link);
-    traits.set(
-        Traits::WALKING,
+    let mut flags = Flags::empty();
+    flags.set(Flags::SOLID, agent.settings.solid && !on_link);
+    flags.set(
+        Flags::WALKING,
         agent.is_walking() && mobility == Mobility::Free,
     );
-    traits.set(Traits::SETTLED, settled);
-    traits.set(Traits::BLOCKED, agent.patience.blocked);
-    traits.set(
-        Traits::RETURNING,
+    flags.set(Flags::SETTLED, settled);
+    flags.set(Flags::BLOCKED, agent.progress.blocked);
+    flags.set(
+        Flags::RETURNING,
         journey.is_some_and(|journey| journey.reported),
     );
-    traits.set(Traits::IN_THE_OPEN, narrows == 0);
-    traits.set(Traits::CONTESTED, agent.patience.contested);
-    traits
+    flags.set(Flags::IN_THE_OPEN, narrows == 0);
+    flags.set(Flags::CONTESTED, agent.progress.contested);
+    flags
 }
 
 fn mobility(agent: &Agent) -> Mobility {
@@ -184,7 +196,7 @@ fn rank(agent: &Agent, index: u32) -> (u64, usize) {
     const TURN_SECONDS: f32 = 1.5;
     const INDEX_BITS: u32 = crate::MAX_AGENTS.ilog2();
     let (standing, narrows) = match &agent.journey {
-        Some(journey) if journey.stage == Stage::Walking => {
+        Some(journey) if journey.state == MoveState::Walking => {
             let (narrows, distance) = journey.route.next_narrow(agent.origin());
             // The bits of a positive float sort as it does.
             let nearness = !distance.abs().to_bits() >> 3 & 0xFFF_FFFF;
@@ -201,12 +213,12 @@ fn rank(agent: &Agent, index: u32) -> (u64, usize) {
             let turn = || {
                 index
                     .wrapping_add(
-                        ((agent.patience.stuck / TURN_SECONDS) as u32).wrapping_mul(index | 1),
+                        ((agent.progress.stuck / TURN_SECONDS) as u32).wrapping_mul(index | 1),
                     )
                     .wrapping_mul(0x9E37_79B9)
                     >> 4
             };
-            let nearness = if bypassing && agent.patience.blocked {
+            let nearness = if bypassing && agent.progress.blocked {
                 turn()
             } else {
                 nearness

@@ -28,6 +28,13 @@ pub(crate) fn right_of(direction: Vec2) -> Vec2 {
 #[inline]
 pub(crate) fn to_segment(point: Vec2, start: Vec2, end: Vec2) -> Vec2 {
     let (along, offset) = (end - start, point - start);
-    let share = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
-    along * share.clamp(0.0, 1.0) - offset
+    let fraction = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+    along * fraction.clamp(0.0, 1.0) - offset
+}
+
+/// `f32::min` and `max` may return either of two zeros, depending on the processor. So a vector
+/// that has been through them passes through this before it is kept, and no code reads a sign bit.
+#[inline]
+pub(crate) fn without_negative_zero(vector: Vec2) -> Vec2 {
+    vector + Vec2::ZERO
 }

@@ -6,98 +6,8 @@ use parry3d::query::details::closest_points_segment_segment_with_locations;
 use parry3d::query::{self, ShapeCastOptions};
 use parry3d::shape::{Ball, Segment, Shape};
 
-use crate::grid::Grid;
-use crate::peer::Peer;
 use crate::plane::{flat, to_segment};
-use crate::state::State;
 use crate::{AgentId, AgentView, Crowd};
-
-/// A body that the game has moved further than this is no longer looked for in its old cell.
-const MAX_SLACK: f32 = 1.0;
-/// Cells of about this many mean radii suit both contacts and the default query range.
-const CELL_RADII: f32 = 7.0;
-
-/// The grid, and what it takes to go on using it while bodies move.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Index {
-    pub grid: Grid,
-    /// Where the grid has each slot, if it has it and the slot is not in `strays`.
-    filed: Vec<Filing>,
-    /// Slots that are checked one by one.
-    strays: Vec<u32>,
-    /// The furthest that a body is from where the grid has it.
-    pub slack: f32,
-    pub largest_radius: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Filing {
-    Absent,
-    At(Vec2),
-    Stray,
-}
-
-impl Index {
-    pub fn rebuild(&mut self, state: &State) {
-        let body = |index| {
-            state
-                .at(index)
-                .map(|(_, agent)| (flat(agent.position), agent.settings.radius))
-        };
-        self.file((0..state.slots.len() as u32).map(body));
-    }
-
-    pub fn rebuild_from_peers(&mut self, peers: &[Peer]) {
-        self.file(
-            peers
-                .iter()
-                .map(|peer| peer.is_present().then_some((peer.position, peer.radius))),
-        );
-    }
-
-    fn file(&mut self, bodies: impl Iterator<Item = Option<(Vec2, f32)>>) {
-        let (mut radii, mut count, mut largest) = (0.0, 0, 0.0);
-        self.filed.clear();
-        self.filed.extend(bodies.map(|body| {
-            body.map_or(Filing::Absent, |(position, radius)| {
-                (radii, count, largest) = (radii + radius, count + 1, radius.max(largest));
-                Filing::At(position)
-            })
-        }));
-        self.strays.clear();
-        (self.slack, self.largest_radius) = (0.0, largest);
-        let points = (0..)
-            .zip(&self.filed)
-            .filter_map(|(index, filing)| match filing {
-                Filing::At(position) => Some((index, *position)),
-                _ => None,
-            });
-        self.grid.rebuild(
-            (CELL_RADII * radii / count.max(1) as f32).max(1.0),
-            count,
-            points,
-        );
-    }
-
-    /// Notes that an agent was added, moved or resized.
-    pub fn update(&mut self, state: &State, id: AgentId) {
-        let Some(agent) = state.agent(id) else { return };
-        self.largest_radius = self.largest_radius.max(agent.settings.radius);
-        self.filed.resize(state.slots.len(), Filing::Absent);
-        match self.filed[id.index()] {
-            Filing::Stray => {}
-            Filing::At(filed) if filed.distance(flat(agent.position)) <= MAX_SLACK => {
-                self.slack = self.slack.max(filed.distance(flat(agent.position)));
-            }
-            // Refiling in proportion keeps both a long run of additions and the queries cheap.
-            _ if self.strays.len() > 16 + state.slots.len() / 32 => self.rebuild(state),
-            _ => {
-                self.filed[id.index()] = Filing::Stray;
-                self.strays.push(id.index);
-            }
-        }
-    }
-}
 
 /// A body that a moving shape meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,7 +15,7 @@ impl Index {
 pub struct SweepHit {
     /// Whose it is.
     pub agent: AgentId,
-    /// The share of the displacement travelled before the touch; 0 if they overlap at the start.
+    /// The fraction of the displacement travelled before the touch; 0 if they overlap at the start.
     pub fraction: f32,
     /// Where on the body they touch.
     pub point: Vec3,
@@ -118,33 +28,15 @@ pub struct SweepHit {
 impl Crowd {
     /// Visits at least every agent whose axis is within `radius` of `center`, seen from above.
     fn candidates<'a>(&'a self, center: Vec2, radius: f32, mut visit: impl FnMut(AgentView<'a>)) {
-        /// Covers rounding in the slack, far from the origin too.
-        const MARGIN: f32 = 0.01;
         if !center.is_finite() || radius.is_nan() || radius < 0.0 {
             return;
         }
-        let mut visit_slot = |index| {
-            if let Some(found) = self
-                .state
-                .at(index)
-                .filter(|(_, agent)| !agent.is_sidelined())
-            {
+        self.index.visit(center, radius, |index| {
+            let found = self.state.at(index);
+            if let Some(found) = found.filter(|(_, agent)| !agent.is_sidelined()) {
                 visit(AgentView::new(found));
             }
-        };
-        let Index {
-            grid,
-            filed,
-            strays,
-            slack,
-            ..
-        } = &self.index;
-        grid.visit(center, radius + slack + MARGIN, |index| {
-            if strays.is_empty() || filed[index as usize] != Filing::Stray {
-                visit_slot(index);
-            }
         });
-        strays.iter().copied().for_each(visit_slot);
     }
 
     /// The agents whose feet are within `radius` of `center`, by id.

@@ -92,11 +92,10 @@ pub enum EventKind {
 
 /// The events that an agent has yet to report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct News(u16);
+pub(crate) struct PendingEvents(u16);
 
 bitflags::bitflags! {
-    impl News: u16 {
+    impl PendingEvents: u16 {
         const SIDELINED = 1;
         const REPLANNED = 1 << 1;
         const NO_ROUTE = 1 << 2;
@@ -109,7 +108,7 @@ bitflags::bitflags! {
     }
 }
 
-impl News {
+impl PendingEvents {
     pub(crate) fn kinds(self, crossing: Option<Crossing>) -> impl Iterator<Item = EventKind> {
         [
             (Self::SIDELINED, Some(EventKind::Sidelined)),

@@ -3,9 +3,6 @@
 use crate::error::check_range;
 use crate::{CrowdError, Layer};
 
-/// How far from the origin anything may be, in metres.
-pub const MAX_COORDINATE: f32 = 1.0e6;
-
 /// Settings shared by a whole crowd.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -130,7 +127,7 @@ bitflags::bitflags! {
     }
 }
 
-/// The body and manners of one agent.
+/// The body and steering of one agent.
 ///
 /// ```
 /// # use skirmish_crowd::{AgentSettings, Avoidance, Quality};

@@ -1,61 +1,26 @@
 //! The part of a crowd that is saved: its settings, its agents and their ids.
 
-use std::fmt;
-
 use crate::agent::Agent;
-use crate::{CrowdError, CrowdSettings};
-
-/// The version of a serialised [`Crowd`](crate::Crowd), which is also its first field.
-pub const STATE_VERSION: u32 = 1;
-
-/// The most agents that one crowd holds.
-pub const MAX_AGENTS: usize = 1 << 20;
-
-/// Names an agent. Once the agent is removed, its id names nobody.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct AgentId {
-    pub(crate) index: u32,
-    pub(crate) generation: u32,
-}
-
-impl AgentId {
-    /// A small number that no other living agent has, for indexing the game's own tables.
-    pub fn index(self) -> usize {
-        self.index as usize
-    }
-}
-
-impl fmt::Display for AgentId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "agent {}v{}", self.index, self.generation)
-    }
-}
+use crate::{AgentId, CrowdError, CrowdSettings, MAX_AGENTS};
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Slot {
     pub generation: u32,
     pub agent: Option<Agent>,
 }
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct State {
-    #[cfg(feature = "serde")]
-    version: u32,
     pub settings: CrowdSettings,
     pub tick: u64,
     pub slots: Vec<Slot>,
     /// Empty slots; the last is used next.
-    free: Vec<u32>,
+    pub free: Vec<u32>,
 }
 
 impl State {
     pub fn new(settings: CrowdSettings) -> Self {
         Self {
-            #[cfg(feature = "serde")]
-            version: STATE_VERSION,
             settings,
             tick: 0,
             slots: Vec::new(),
@@ -133,9 +98,6 @@ impl State {
         use crate::error::check_vector;
         use crate::plane::lift;
 
-        if self.version != STATE_VERSION {
-            return Err(CrowdError::BadState("its version is unknown"));
-        }
         if self.slots.len() > MAX_AGENTS {
             return Err(CrowdError::Full);
         }

@@ -1,37 +1,23 @@
 //! One step, as a list of phases. All but the grid and the contacts run in parallel.
 
-use crate::agent::Agent;
+use crate::agent::{Agent, MoveState};
 use crate::contacts::{self, Pair};
-use crate::motion::{self, Motion, Workspace};
-use crate::navigation::{self, Planner, Stage};
+use crate::context::Context;
+use crate::index::Index;
+use crate::motion::Motion;
+use crate::movement::{self, Workspace};
+use crate::navigation::{self, Planner, RouteAge};
 use crate::neighbors::Surroundings;
 use crate::parallel::{BATCH, for_each_batch};
 use crate::peer::Peer;
 use crate::plane::flat;
-use crate::state::Slot;
-use crate::{AgentId, Crowd, CrowdSettings, Event, Surface};
+use crate::state::{Slot, State};
+use crate::{AgentId, Event, Surface};
 
 /// Shorter steps than this cannot be told from rounding.
 const MIN_STEP_SECONDS: f32 = 1.0e-5;
 /// A longer step, as after a pause in a debugger, is taken as this long.
 const MAX_STEP_SECONDS: f32 = 1.0;
-
-/// What every phase of a step reads.
-pub(crate) struct Context<'a, S: ?Sized> {
-    pub surface: &'a S,
-    pub settings: CrowdSettings,
-    pub dt: f32,
-    pub tick: u64,
-}
-
-impl<S: ?Sized> Context<'_, S> {
-    /// True on one step in `period` for each agent, which spreads checks evenly over the steps.
-    pub fn is_turn_of(&self, index: u32, period: u64) -> bool {
-        self.tick
-            .wrapping_add(u64::from(index))
-            .is_multiple_of(period)
-    }
-}
 
 /// Memory that is reused from step to step, and carries no meaning between them.
 #[derive(Debug, Default)]
@@ -41,7 +27,7 @@ pub(crate) struct Scratch {
     batches: Vec<Batch>,
     planner: Planner,
     solver: contacts::Solver,
-    events: Vec<Event>,
+    pub events: Vec<Event>,
 }
 
 /// What one batch of agents produces.
@@ -57,12 +43,15 @@ struct Batch {
     furthest_squared: f32,
 }
 
-impl Crowd {
-    /// Advances everyone by `dt` seconds, and returns what happened.
-    ///
-    /// A `dt` that is under 10 µs or not a number does nothing, and one over a second is taken as
-    /// a second. With the `rayon` feature the work is shared over the caller's pool.
-    pub fn step<S: Surface + ?Sized>(&mut self, surface: &S, dt: f32) -> &[Event] {
+/// A crowd, borrowed for a step.
+pub(crate) struct Step<'a> {
+    pub state: &'a mut State,
+    pub index: &'a mut Index,
+    pub scratch: &'a mut Scratch,
+}
+
+impl Step<'_> {
+    pub fn run<S: Surface + ?Sized>(mut self, surface: &S, dt: f32) {
         self.scratch.events.clear();
         if dt >= MIN_STEP_SECONDS {
             let dt = dt.min(MAX_STEP_SECONDS);
@@ -81,16 +70,10 @@ impl Crowd {
             self.commit(&context);
             self.state.tick = self.state.tick.wrapping_add(1);
         }
-        self.events()
-    }
-
-    /// What the last [`step`](Self::step) returned. A clone or a restored crowd has none.
-    pub fn events(&self) -> &[Event] {
-        &self.scratch.events
     }
 
     fn choose_headings<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
-        let Scratch { peers, batches, .. } = &mut self.scratch;
+        let Scratch { peers, batches, .. } = &mut *self.scratch;
         for_each_batch(
             &mut self.state.slots,
             peers,
@@ -103,8 +86,8 @@ impl Crowd {
                         *peer = Peer::default();
                         continue;
                     };
-                    let was_new = agent.stage() == Some(Stage::New);
-                    navigation::update(agent, index, context);
+                    let was_new = agent.state() == Some(MoveState::New);
+                    navigation::update(agent, index, RouteAge::Old, context);
                     batch.newcomers += u32::from(was_new && agent.is_walking());
                     *peer = Peer::of(agent, index, context.dt);
                     batch
@@ -121,19 +104,12 @@ impl Crowd {
             batches,
             planner,
             ..
-        } = &mut self.scratch;
+        } = &mut *self.scratch;
         let waiting = batches
             .iter()
             .flat_map(|batch| batch.waiting.iter().copied());
         let newcomers = batches.iter().map(|batch| batch.newcomers).sum();
-        planner.serve(
-            waiting,
-            newcomers,
-            &mut self.state,
-            peers,
-            &self.index,
-            context,
-        );
+        planner.serve(waiting, newcomers, self.state, peers, self.index, context);
     }
 
     fn steer<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
@@ -142,10 +118,10 @@ impl Crowd {
             motions,
             batches,
             ..
-        } = &mut self.scratch;
+        } = &mut *self.scratch;
         let surroundings = Surroundings {
             peers,
-            index: &self.index,
+            index: self.index,
         };
         for_each_batch(
             &mut self.state.slots,
@@ -156,7 +132,7 @@ impl Crowd {
                 // Packed discs make three pairs each, so a crowd that closes up allocates nothing.
                 batch.pairs.reserve(3 * slots.len());
                 for (index, agent, motion) in present(first, slots, motions) {
-                    *motion = motion::propose(
+                    *motion = movement::propose(
                         agent,
                         index.index,
                         surroundings,
@@ -178,7 +154,7 @@ impl Crowd {
             batches,
             solver,
             ..
-        } = &mut self.scratch;
+        } = &mut *self.scratch;
         solver.solve(
             batches.iter().map(|batch| batch.pairs.as_slice()),
             motions,
@@ -192,7 +168,7 @@ impl Crowd {
             batches,
             events,
             ..
-        } = &mut self.scratch;
+        } = &mut *self.scratch;
         for_each_batch(
             &mut self.state.slots,
             motions,
@@ -202,12 +178,13 @@ impl Crowd {
                 batch.furthest_squared = 0.0;
                 for (id, agent, motion) in living(first, slots, motions) {
                     if !agent.is_sidelined() {
-                        motion::commit(agent, motion, context);
+                        movement::commit(agent, motion, context);
                         let drift = flat(agent.position - motion.start.position).length_squared();
                         batch.furthest_squared = batch.furthest_squared.max(drift);
                     }
-                    if !agent.news.is_empty() {
-                        let kinds = std::mem::take(&mut agent.news).kinds(agent.footing.crossing());
+                    if !agent.pending.is_empty() {
+                        let kinds =
+                            std::mem::take(&mut agent.pending).kinds(agent.footing.crossing());
                         batch
                             .events
                             .extend(kinds.map(|kind| Event { agent: id, kind }));

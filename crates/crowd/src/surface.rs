@@ -1,8 +1,8 @@
 //! What a crowd asks of the ground.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use crate::plane::flat_distance;
+use crate::plane::{flat, flat_distance, to_segment};
 
 /// Which of a surface's meshes an agent walks on, and with which of its filters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ pub struct Spot {
     /// Where it is.
     pub position: Vec3,
     /// The surface's own note of where that is, such as a polygon. The crowd hands it back, and
-    /// finds it afresh whenever [`Surface::revision`] changes.
+    /// finds it afresh whenever the surface may have changed.
     pub cell: [u32; 3],
 }
 
@@ -107,9 +107,13 @@ pub struct RouteSearch {
     pub work: u32,
 }
 
-/// The places where an agent's centre may stand.
+/// The [`Surface::revision`] of a surface that does not say when it changes.
+pub const UNKNOWN_REVISION: u64 = u64::MAX;
+
+/// The places where an agent's centre may stand: a navmesh, a grid or a plane.
 ///
-/// The same question must get the same answer until [`revision`](Self::revision) changes.
+/// It may change between steps. The five required methods are enough for that, and for links and
+/// area costs. Overriding the others saves the crowd from asking those five so often.
 pub trait Surface: Sync {
     /// The spot nearest to `point`, if there is one within `range` metres sideways. Vertically,
     /// look at least that far, and at least the height of an agent.
@@ -129,26 +133,70 @@ pub trait Surface: Sync {
     /// Both ends of a link are pushed, even where one is the start or end of the route.
     fn route(&self, layer: Layer, from: Spot, to: Spot, turns: &mut Vec<Waypoint>) -> RouteSearch;
 
-    /// Whether walking straight to `to` is as good as any route. Override it where some ground
-    /// costs more than other ground.
+    /// Whether walking straight to `to` is as good as any route.
+    ///
+    /// By default it is if the way is clear and [`route`](Self::route) makes no detour, which takes
+    /// a search. Where all ground costs the same, `self.cast(layer, from, to).reaches(to)` is enough.
+    /// On a grid with costs, override it too: a route from cell to cell that never turns back along
+    /// either axis counts as no detour.
     fn is_shortcut(&self, layer: Layer, from: Spot, to: Vec3) -> bool {
-        self.cast(layer, from, to).reaches(to)
+        let (end, mut turns) = (self.cast(layer, from, to), Vec::new());
+        end.reaches(to)
+            && self.route(layer, from, end, &mut turns).end == RouteEnd::Goal
+            && turns.iter().all(|turn| turn.link.is_none())
+            && (is_straight(from.position, &turns, to) || is_staircase(from.position, &turns, to))
     }
 
-    /// A number that changes whenever the layer does, so that agents check their routes.
+    /// A number that changes whenever the layer does. The same question must get the same answer
+    /// until then.
+    ///
+    /// By default it is [`UNKNOWN_REVISION`]: each agent is located afresh in every step, and
+    /// checks its route once in 16.
     fn revision(&self, _layer: Layer) -> u64 {
-        0
+        UNKNOWN_REVISION
     }
 
-    /// False where the ground has been unloaded, so that an agent there waits for its return.
+    /// False where the ground has been unloaded, so that an agent there waits for its return. By
+    /// default missing ground is a hole, and the agent walks to the nearest that is left.
     fn is_loaded(&self, _layer: Layer, _point: Vec3) -> bool {
         true
     }
 
-    /// Whether a link of an earlier route can still be taken.
+    /// Whether a link of an earlier route is known to be open still. If not, as by default, an
+    /// agent asks for its route again before it takes the link.
     fn is_link_open(&self, _layer: Layer, _link: u64) -> bool {
-        true
+        false
     }
+}
+
+fn is_straight(from: Vec3, turns: &[Waypoint], to: Vec3) -> bool {
+    /// A turn this many metres from the line is not worth walking to.
+    const TOLERANCE: f32 = 0.1;
+    let off_line = |turn: &Waypoint| to_segment(flat(turn.position), flat(from), flat(to));
+    turns
+        .iter()
+        .all(|turn| off_line(turn).length() <= TOLERANCE)
+}
+
+/// Whether a route is how a grid draws a straight line: from cell to cell, and never back.
+fn is_staircase(from: Vec3, turns: &[Waypoint], to: Vec3) -> bool {
+    /// The ends of a route are within this many cells of its first and last turns.
+    const END_CELLS: f32 = 2.2;
+    /// Allows for rounding, in metres.
+    const TOLERANCE: f32 = 0.002;
+    let (Some(first), Some(last)) = (turns.first(), turns.last()) else {
+        return false;
+    };
+    let step = |pair: &[Waypoint]| flat(pair[1].position - pair[0].position).abs();
+    let steps = || turns.windows(2).map(step);
+    // A single turn says nothing of the size of a cell, and a metre is usual.
+    let cell = steps().next().map_or(1.0, Vec2::max_element);
+    let is_on_grid = |length: f32| length < TOLERANCE || (length - cell).abs() < TOLERANCE;
+    let span = flat(last.position - first.position).abs();
+    steps().all(|step| is_on_grid(step.x) && is_on_grid(step.y))
+        && (steps().sum::<Vec2>() - span).max_element() < cell / 2.0
+        && flat_distance(from, first.position) <= END_CELLS * cell
+        && flat_distance(last.position, to) <= END_CELLS * cell
 }
 
 /// Endless level ground, at whatever height each agent is put.
@@ -176,5 +224,13 @@ impl Surface for OpenGround {
             end: RouteEnd::Goal,
             work: 0,
         }
+    }
+
+    fn is_shortcut(&self, _: Layer, _: Spot, _: Vec3) -> bool {
+        true
+    }
+
+    fn revision(&self, _: Layer) -> u64 {
+        0
     }
 }

@@ -3,8 +3,7 @@
 use glam::Vec3;
 use parry3d::shape::Capsule;
 
-use crate::agent::Agent;
-use crate::navigation::Stage;
+use crate::agent::{Agent, MoveState};
 use crate::plane::lift;
 use crate::{AgentId, AgentSettings, Crossing, MoveRequest, Status, Waypoint};
 
@@ -26,7 +25,7 @@ impl<'a> AgentView<'a> {
         self.id
     }
 
-    /// Its body and manners.
+    /// Its body and steering.
     pub fn settings(self) -> &'a AgentSettings {
         &self.agent.settings
     }
@@ -78,7 +77,7 @@ impl<'a> AgentView<'a> {
             .agent
             .journey
             .iter()
-            .filter(|journey| journey.stage == Stage::Walking);
+            .filter(|journey| journey.state == MoveState::Walking);
         walking.flat_map(|journey| journey.route.ahead())
     }
 

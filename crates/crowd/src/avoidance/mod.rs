@@ -1,92 +1,33 @@
 //! Picks each agent's velocity among its neighbours and walls.
 
-mod explain;
-mod manners;
 mod orca;
+mod problem;
 mod quad;
 mod sampling;
 mod walls;
+mod yielding;
 
 use arrayvec::ArrayVec;
 use glam::Vec2;
 use wide::f32x4;
 
-pub use explain::{AvoidanceReport, Constraint, Sample};
-pub(crate) use walls::NearWalls;
+pub(crate) use problem::{Decision, HalfPlane, Observer};
+use problem::{HORIZON, HalfPlanes, Problem, Threat};
 
 use crate::Avoidance;
-use crate::agent::Agent;
+use crate::agent::{Agent, MoveState};
 use crate::grid::set_bits;
-use crate::navigation::Stage;
 use crate::neighbors::{MAX_NEIGHBORS, Neighbor};
-use crate::peer::{Mobility, Peer, Traits};
+use crate::peer::{Flags, Mobility, PADDING, Peer};
+use crate::plane::without_negative_zero;
 
-/// How far ahead collisions with other bodies are avoided, in seconds. Longer makes dense crowds
-/// timid; veering deals with traffic that is further off.
-const HORIZON: f32 = 0.5;
-/// Room that is kept between bodies, in metres.
-pub(crate) const PADDING: f32 = 0.03;
-/// The share of the avoiding that the lower of two ranks does.
-const LOWER_RANK_SHARE: f32 = 0.65;
+/// The fraction of the avoiding that the lower of two ranks does.
+const LOWER_RANK_FRACTION: f32 = 0.65;
 /// A walker would rather stand than back away more slowly than this, in m/s. It is what keeps a
 /// jam from shuffling.
 const MIN_RETREAT_SPEED: f32 = 1.5;
 /// An agent with nowhere to go stands still rather than creep more slowly than this, in m/s.
 const MIN_IDLE_SPEED: f32 = 0.05;
-
-/// The velocities `v` with `v.dot(normal) >= offset`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct HalfPlane {
-    normal: Vec2,
-    offset: f32,
-}
-
-impl HalfPlane {
-    /// How far outside a velocity is; negative inside.
-    #[inline]
-    fn violation(&self, velocity: Vec2) -> f32 {
-        self.offset - velocity.dot(self.normal)
-    }
-}
-
-type HalfPlanes = ArrayVec<HalfPlane, { walls::MAX_WALLS + MAX_NEIGHBORS }>;
-
-/// A neighbour that could be hit within the horizon.
-#[derive(Clone, Copy, Debug)]
-struct Threat {
-    index: u32,
-    offset: Vec2,
-    distance: f32,
-    /// The distance to keep, centre to centre.
-    clearance: f32,
-    velocity: Vec2,
-    /// How much of the avoiding falls to the agent.
-    share: f32,
-}
-
-/// What either method is asked to solve.
-struct Problem<'a> {
-    velocity: Vec2,
-    preferred: Vec2,
-    max_speed: f32,
-    threats: &'a [Threat],
-}
-
-/// Hears how a velocity was chosen. A step uses `()`, which costs nothing.
-pub(crate) trait Observer {
-    fn constraint(&mut self, _plane: HalfPlane, _neighbor: Option<u32>) {}
-    fn sample(&mut self, _velocity: Vec2, _penalty: f32) {}
-}
-
-impl Observer for () {}
-
-pub(crate) struct Decision<'a> {
-    pub velocity: Vec2,
-    /// Whom it is waiting behind.
-    pub leader: Option<&'a Peer>,
-    /// It, or someone it follows, has traffic across its way.
-    pub contested: bool,
-}
 
 pub(crate) fn decide<'a>(
     agent: &Agent,
@@ -95,17 +36,17 @@ pub(crate) fn decide<'a>(
     dt: f32,
     observer: &mut impl Observer,
 ) -> Decision<'a> {
-    let walking = own.is(Traits::WALKING);
-    let polite = if walking && let Some(journey) = &agent.journey {
-        manners::adjust(journey, agent.preferred, own, neighbors)
+    let walking = own.is(Flags::WALKING);
+    let yielded = if walking && let Some(journey) = &agent.journey {
+        yielding::adjust(journey, agent.preferred, own, neighbors)
     } else {
         Decision {
-            velocity: manners::make_way(agent, neighbors),
+            velocity: yielding::make_way(agent, neighbors),
             leader: None,
             contested: false,
         }
     };
-    let (preferred, leader) = (polite.velocity, polite.leader);
+    let (preferred, leader) = (yielded.velocity, yielded.leader);
     let mut threats = ArrayVec::new();
     find_threats(
         agent,
@@ -118,7 +59,7 @@ pub(crate) fn decide<'a>(
     let mut chosen = preferred;
     if !threats.is_empty() {
         let mut planes = HalfPlanes::new();
-        agent.walls.constrain(own.position, preferred, &mut planes);
+        walls::constrain(&agent.walls, own.position, preferred, &mut planes);
         planes
             .iter()
             .for_each(|&plane| observer.constraint(plane, None));
@@ -142,8 +83,8 @@ pub(crate) fn decide<'a>(
     }
     let change = (chosen - own.velocity).clamp_length_max(agent.settings.acceleration * dt);
     Decision {
-        velocity: own.velocity + change,
-        ..polite
+        velocity: without_negative_zero(own.velocity + change),
+        ..yielded
     }
 }
 
@@ -160,7 +101,7 @@ fn find_threats(
         .velocity
         .length_squared()
         .max(preferred.length_squared());
-    let gathered = agent.stage() == Some(Stage::Gathered);
+    let gathered = agent.state() == Some(MoveState::Gathered);
     for neighbor in
         set_bits(within_horizon(speed_squared.sqrt(), neighbors)).map(|place| &neighbors[place])
     {
@@ -172,23 +113,20 @@ fn find_threats(
             radii,
         } = neighbor;
         // A huddle that backed away from those who come to join it would drift off its goal.
-        if gathered && peer.is(Traits::WALKING) {
+        if gathered && peer.is(Flags::WALKING) {
             continue;
         }
         let outranks = own.rank > peer.rank;
-        if outranks && agent.patience.pushing > 0.0 && peer.mobility == Mobility::Free {
+        if outranks && agent.progress.pushing > 0.0 && peer.mobility == Mobility::Free {
             continue;
         }
-        let share = match (peer.avoids(own), outranks) {
+        let fraction = match (peer.avoids(own), outranks) {
             (false, _) => 1.0,
-            (true, false) => LOWER_RANK_SHARE,
-            (true, true) => 1.0 - LOWER_RANK_SHARE,
+            (true, false) => LOWER_RANK_FRACTION,
+            (true, true) => 1.0 - LOWER_RANK_FRACTION,
         };
         // Those who wait or rest keep no padding, or a tight group would never stop adjusting.
-        let padding = match (
-            queueing,
-            own.is(Traits::WALKING) || peer.is(Traits::WALKING),
-        ) {
+        let padding = match (queueing, own.is(Flags::WALKING) || peer.is(Flags::WALKING)) {
             (true, _) => 0.0,
             (false, true) => PADDING,
             (false, false) => -PADDING,
@@ -199,7 +137,7 @@ fn find_threats(
             distance,
             clearance: radii + padding,
             velocity: peer.velocity,
-            share,
+            fraction,
         });
     }
 }

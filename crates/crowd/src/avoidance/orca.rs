@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::{HORIZON, HalfPlane, HalfPlanes, Observer, Problem, Threat};
+use super::problem::{HORIZON, HalfPlane, HalfPlanes, Observer, Problem, Threat};
 
 /// Bodies that are too close aim to part within this many seconds. Contacts do the urgent part.
 const PARTING_SECONDS: f32 = 0.15;
@@ -76,7 +76,7 @@ fn half_plane(velocity: Vec2, threat: &Threat) -> HalfPlane {
     let depth = if normal == Vec2::ZERO { 0.0 } else { depth };
     HalfPlane {
         normal,
-        offset: velocity.dot(normal) + depth * threat.share,
+        offset: velocity.dot(normal) + depth * threat.fraction,
     }
 }
 

@@ -1,6 +1,9 @@
 //! Avoidance by scoring candidate velocities, eight at a time.
 //!
 //! Each round lays rings of candidates round the best so far, at half the size of the last.
+//!
+//! `fast_min` and `fast_max` differ between processors for NaN and in the sign of a zero. Speeds
+//! are bounded, so nothing here is NaN, and every such zero is added to one that is positive.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -8,7 +11,7 @@ use arrayvec::ArrayVec;
 use glam::Vec2;
 use wide::f32x8;
 
-use super::{HalfPlane, Observer, Problem, Threat};
+use super::problem::{HalfPlane, Observer, Problem, Threat};
 use crate::Quality;
 use crate::neighbors::MAX_NEIGHBORS;
 
@@ -49,17 +52,17 @@ pub(super) fn solve(
         Quality::High => (3, 3),
     };
     let preferred = problem.preferred;
-    let mut judge = Judge::new(problem, walls);
+    let mut scorer = SampleScorer::new(problem, walls);
     let obvious = [preferred, problem.velocity, Vec2::ZERO, preferred * 0.5];
     let x = f32x8::from_array(std::array::from_fn(|lane| obvious[lane % 4].x));
     let z = f32x8::from_array(std::array::from_fn(|lane| obvious[lane % 4].y));
-    let hazards = judge.hazards(x, z);
-    if hazards.to_array()[0] == 0.0 {
+    let collision_cost = scorer.collision_cost(x, z);
+    if collision_cost.to_array()[0] == 0.0 {
         // Nothing can beat the preferred velocity when it is safe.
         observer.sample(preferred, 0.0);
         return preferred;
     }
-    judge.consider(x, z, hazards, observer);
+    scorer.consider(x, z, collision_cost, observer);
     let heading = preferred.normalize_or(problem.velocity.normalize_or(Vec2::X));
     let (mut center, mut radius) = (preferred * 0.4, problem.max_speed * 0.6);
     let max_speed = f32x8::splat(problem.max_speed);
@@ -72,31 +75,31 @@ pub(super) fn solve(
             let z = along * axis.y + across * axis.x + center.y;
             let scale = max_speed / (x * x + z * z).sqrt().fast_max(max_speed);
             let (x, z) = (x * scale, z * scale);
-            judge.consider(x, z, judge.hazards(x, z), observer);
+            scorer.consider(x, z, scorer.collision_cost(x, z), observer);
         }
-        (center, radius) = (judge.best(), radius * 0.5);
+        (center, radius) = (scorer.best(), radius * 0.5);
     }
     center
 }
 
 /// Scores candidates, and keeps the best of each lane.
-struct Judge<'a> {
+struct SampleScorer<'a> {
     problem: &'a Problem<'a>,
     walls: &'a [HalfPlane],
-    dangers: ArrayVec<Danger, MAX_NEIGHBORS>,
+    obstacles: ArrayVec<Obstacle, MAX_NEIGHBORS>,
     x: f32x8,
     z: f32x8,
     penalties: f32x8,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> SampleScorer<'a> {
     #[inline]
     fn new(problem: &'a Problem<'a>, walls: &'a [HalfPlane]) -> Self {
-        let danger = |threat| Danger::new(problem.velocity, threat);
+        let obstacle = |threat| Obstacle::new(problem.velocity, threat);
         Self {
             problem,
             walls,
-            dangers: problem.threats.iter().map(danger).collect(),
+            obstacles: problem.threats.iter().map(obstacle).collect(),
             x: f32x8::splat(problem.preferred.x),
             z: f32x8::splat(problem.preferred.y),
             penalties: f32x8::splat(f32::INFINITY),
@@ -105,10 +108,10 @@ impl<'a> Judge<'a> {
 
     /// What eight candidates cost in collisions.
     #[inline]
-    fn hazards(&self, x: f32x8, z: f32x8) -> f32x8 {
+    fn collision_cost(&self, x: f32x8, z: f32x8) -> f32x8 {
         let (mut worst, mut into_wall) = (f32x8::ZERO, f32x8::ZERO);
-        for danger in &self.dangers {
-            worst = worst.fast_max(danger.urgency(x, z));
+        for obstacle in &self.obstacles {
+            worst = worst.fast_max(obstacle.urgency(x, z));
         }
         for wall in self.walls {
             let violation = f32x8::splat(wall.offset) - x * wall.normal.x - z * wall.normal.y;
@@ -118,11 +121,17 @@ impl<'a> Judge<'a> {
     }
 
     #[inline]
-    fn consider(&mut self, x: f32x8, z: f32x8, hazards: f32x8, observer: &mut impl Observer) {
+    fn consider(
+        &mut self,
+        x: f32x8,
+        z: f32x8,
+        collision_cost: f32x8,
+        observer: &mut impl Observer,
+    ) {
         let problem = self.problem;
         let distance = |to: Vec2| ((x - to.x) * (x - to.x) + (z - to.y) * (z - to.y)).sqrt();
         let effort = distance(problem.preferred) + distance(problem.velocity) * CHANGE_WEIGHT;
-        let penalties = effort + hazards;
+        let penalties = effort + collision_cost;
         for (lane, penalty) in penalties.to_array().into_iter().enumerate() {
             let velocity = Vec2::new(x.to_array()[lane], z.to_array()[lane]);
             observer.sample(velocity, penalty / problem.max_speed);
@@ -143,7 +152,7 @@ impl<'a> Judge<'a> {
 }
 
 /// A threat, as the agent's candidate velocities see it.
-struct Danger {
+struct Obstacle {
     offset: Vec2,
     clearance: f32,
     /// Their relative velocity is a candidate times `gain`, plus `base`.
@@ -151,11 +160,11 @@ struct Danger {
     base: Vec2,
 }
 
-impl Danger {
+impl Obstacle {
     #[inline]
     fn new(velocity: Vec2, threat: &Threat) -> Self {
-        // The neighbour is trusted to do its share, in step with whatever the agent does.
-        let gain = threat.share.max(0.5).recip();
+        // The neighbour is trusted to do its part, in step with whatever the agent does.
+        let gain = threat.fraction.max(0.5).recip();
         Self {
             offset: threat.offset,
             clearance: threat.clearance,

@@ -9,9 +9,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use glam::{IVec2, Vec3};
 
-use super::obstruction::stands_firm;
-use super::route::{Route, Turn};
-use crate::agent::Agent;
+use crate::agent::{Agent, Route, Turn};
 use crate::neighbors::Surroundings;
 use crate::peer::Peer;
 use crate::plane::{flat, flat_distance, lift, to_segment};
@@ -34,7 +32,7 @@ const STOREY: f32 = 1.5;
 /// Charged to the budget for each lattice point.
 const POINT_WORK: u32 = 3;
 /// Overstating the distance left makes the search head for the target, at little cost in length.
-const GREED: f32 = 1.3;
+const HEURISTIC_WEIGHT: f32 = 1.3;
 
 /// From a lattice point to those next to it.
 const STEPS: [[i32; 2]; 8] = [
@@ -65,7 +63,7 @@ impl<S: Surface + ?Sized> Obstacles<'_, S> {
         index.grid.visit(start.midpoint(end), range, |index| {
             let peer = &peers[index as usize];
             let level = peer.bottom < from.y.max(to.y) + height && from.y.min(to.y) < peer.top;
-            if stands_firm(peer) && self.own.avoids(peer) && level {
+            if peer.stands_firm() && self.own.avoids(peer) && level {
                 let least = self.own.radius + peer.radius;
                 let least = if from == to {
                     least
@@ -214,7 +212,7 @@ fn search<S: Surface + ?Sized>(
                 && seen.insert(key(cell, next))
             {
                 let cost = cost + spot.position.distance(next.position);
-                let estimate = cost + GREED * next.position.distance(target);
+                let estimate = cost + HEURISTIC_WEIGHT * next.position.distance(target);
                 open.push(Reverse((estimate.to_bits(), points.len())));
                 points.push(Point {
                     spot: next,

@@ -2,23 +2,18 @@
 
 use glam::{Vec2, Vec3};
 
-use super::footing::NEAR_RANGE;
-use super::journey::project;
-use super::route::Route;
-use super::{Footing, Journey, Stage, survey};
-use crate::agent::Agent;
-
-use crate::plane::{flat, flat_distance};
-use crate::report::News;
-use crate::step::Context;
-use crate::{AgentSettings, Crossing, Layer, Routing, Spot, Surface};
+use super::footing::{self, NEAR_RANGE, project};
+use super::survey;
+use crate::agent::{Agent, Footing, Journey, MoveState, Route};
+use crate::context::{CHECK_PERIOD, Context};
+use crate::plane::{flat, flat_distance, without_negative_zero};
+use crate::report::PendingEvents;
+use crate::{AgentSettings, Control, Crossing, Layer, Routing, Spot, Surface};
 
 /// A goal in plain view within this many metres is walked to without joining the queue.
 const DIRECT_RANGE: f32 = 15.0;
 /// Each agent looks along its route once in this many steps.
 const LOOK_PERIOD: u64 = 8;
-/// And checks it against a changed surface, or surveys it, once in this many.
-const CHECK_PERIOD: u64 = 16;
 /// The end of a route is reached within this many metres, whatever the acceptance radius.
 const MIN_ACCEPTANCE: f32 = 0.02;
 /// An agent that has arrived walks back when it is this many metres outside the radius.
@@ -31,29 +26,58 @@ const LEASH_GROWTH: f32 = 0.2;
 const RETRY_DISTANCE: f32 = 1.0;
 /// A turn is done with when it is this near, in metres.
 const TURN_REACHED: f32 = 0.1;
-/// The share of its acceleration that an agent plans to brake with, leaving some for steering.
-const BRAKING_SHARE: f32 = 0.8;
+/// The fraction of its acceleration that an agent plans to brake with, leaving some for steering.
+const BRAKING_FRACTION: f32 = 0.8;
+
+/// Whether a search found the route in this very step, so that nothing on it can have changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RouteAge {
+    Fresh,
+    Old,
+}
 
 /// One agent on the surface, with a journey.
 struct Follower<'a, S: ?Sized> {
     journey: &'a mut Journey,
-    news: &'a mut News,
+    pending: &'a mut PendingEvents,
     settings: &'a AgentSettings,
     layer: Layer,
     spot: Spot,
     index: u32,
+    age: RouteAge,
     context: &'a Context<'a, S>,
 }
 
-/// Updates the journey, and returns the preferred velocity.
-pub(super) fn follow<S: Surface + ?Sized>(
+/// Brings an agent up to date with the surface and its goal, and sets its preferred velocity.
+pub(crate) fn update<S: Surface + ?Sized>(
     agent: &mut Agent,
     index: u32,
+    age: RouteAge,
+    context: &Context<'_, S>,
+) {
+    if agent.settings.control == Control::Game {
+        return;
+    }
+    if age == RouteAge::Old {
+        footing::update(agent, index, context);
+    }
+    agent.preferred = without_negative_zero(match agent.footing {
+        Footing::On => follow(agent, index, age, context),
+        Footing::Returning => footing::way_back(agent, context.dt),
+        _ => Vec2::ZERO,
+    });
+}
+
+/// Updates the journey, and returns the preferred velocity.
+fn follow<S: Surface + ?Sized>(
+    agent: &mut Agent,
+    index: u32,
+    age: RouteAge,
     context: &Context<'_, S>,
 ) -> Vec2 {
     let Agent {
         journey: Some(journey),
-        news,
+        pending,
         settings,
         ..
     } = agent
@@ -63,22 +87,23 @@ pub(super) fn follow<S: Surface + ?Sized>(
     let goal_velocity = flat(journey.request.goal - journey.last_goal) / context.dt;
     let mut follower = Follower {
         journey,
-        news,
+        pending,
         settings,
         layer: settings.layer,
         spot: agent.spot,
         index,
+        age,
         context,
     };
     follower.keep_current();
-    if agent.patience.in_traffic {
+    if agent.progress.in_traffic {
         follower.journey.returns = 0;
     }
     // One that has made way waits for the traffic to pass before it goes back.
-    if (agent.holding || agent.patience.in_traffic) && follower.stay_put() {
+    if (agent.holding || agent.progress.in_traffic) && follower.stay_put() {
         return Vec2::ZERO;
     }
-    if follower.journey.stage != Stage::Walking && !follower.resume() {
+    if follower.journey.state != MoveState::Walking && !follower.resume() {
         return Vec2::ZERO;
     }
     if agent.drive.is_none()
@@ -90,12 +115,12 @@ pub(super) fn follow<S: Surface + ?Sized>(
         };
         return Vec2::ZERO;
     }
-    let held_up = agent.patience.slow > 0.0;
+    let held_up = agent.progress.slow > 0.0;
     follower.pass_turns(if held_up { LOOK_PERIOD } else { CHECK_PERIOD });
     if follower.arrive() {
         return Vec2::ZERO;
     }
-    if agent.patience.crowded {
+    if agent.progress.crowded {
         follower.survey();
     }
     follower.velocity(goal_velocity)
@@ -118,11 +143,11 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         let goal = self.journey.request.goal;
         let moved = std::mem::replace(&mut self.journey.last_goal, goal) != goal;
         self.journey.reported &= !moved;
-        match self.journey.stage {
-            Stage::New => self.plan(),
-            Stage::Waiting => {}
+        match self.journey.state {
+            MoveState::New => self.plan(),
+            MoveState::Waiting => {}
             _ if self.is_straight() => self.journey.route.set_end(Spot::at(goal)),
-            stage if stage == Stage::NoRoute || self.journey.route.partial => self.retry(),
+            state if state == MoveState::NoRoute || self.journey.route.partial => self.retry(),
             _ => {
                 if moved {
                     self.track_goal();
@@ -147,15 +172,15 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
             None
         };
         if let Some(end) = end {
-            self.news.set(
-                News::REPLANNED,
+            self.pending.set(
+                PendingEvents::REPLANNED,
                 self.journey.planned && !self.journey.reported,
             );
             self.journey.route.reset(self.spot.position, end);
             self.journey.route.surveyed = self.is_straight();
-            self.journey.set_off();
+            self.journey.start_walking();
         } else {
-            self.journey.stage = Stage::Waiting;
+            self.journey.state = MoveState::Waiting;
             self.journey.ask_for_route(self.context.tick);
         }
     }
@@ -163,7 +188,7 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
     /// Searches again for a goal that was out of reach, if that may have changed.
     fn retry(&mut self) {
         let journey = &mut *self.journey;
-        let opened = journey.unchecked && journey.stage != Stage::NoRoute;
+        let opened = journey.unchecked && journey.state != MoveState::NoRoute;
         let moved = journey.request.goal.distance(journey.planned_goal) > RETRY_DISTANCE;
         if (opened || moved) && self.context.is_turn_of(self.index, CHECK_PERIOD) {
             journey.ask_for_route(self.context.tick);
@@ -197,28 +222,28 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         journey.ask_for_route(self.context.tick);
     }
 
-    /// Walks the rest of the route in thought, and asks for another if it is cut.
+    /// Checks the rest of the route, and asks for another if it is cut.
     fn check_route(&mut self) {
-        self.journey.unchecked = false;
-        if self.journey.stage == Stage::Walking
-            && !survey::is_open(
-                &self.journey.route,
-                self.layer,
-                self.spot,
-                self.context.surface,
-            )
+        let (surface, journey) = (self.context.surface, &mut *self.journey);
+        journey.unchecked = false;
+        if journey.state != MoveState::Walking {
+            return;
+        }
+        let is_open = |link| surface.is_link_open(self.layer, link);
+        if !survey::is_walkable(&journey.route, self.layer, self.spot, surface)
+            || !journey.route.links_ahead().all(is_open)
         {
-            self.journey.ask_for_route(self.context.tick);
+            journey.ask_for_route(self.context.tick);
         }
     }
 
     /// Puts off any walk back to a goal that it has reached before, and says whether it stands.
     fn stay_put(&mut self) -> bool {
         let journey = &mut *self.journey;
-        if journey.reported && journey.stage == Stage::Walking && !journey.route.partial {
-            journey.settle(Stage::Arrived, News::empty(), self.news);
+        if journey.reported && journey.state == MoveState::Walking && !journey.route.partial {
+            journey.settle(MoveState::Arrived, PendingEvents::empty(), self.pending);
         }
-        journey.reported && journey.stage != Stage::Walking
+        journey.reported && journey.state != MoveState::Walking
     }
 
     /// Finds the narrow passages of a route that was taken without a search.
@@ -232,13 +257,15 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
     /// Sets off again, if the agent has been jostled from its goal or the goal has left.
     fn resume(&mut self) -> bool {
         let journey = &*self.journey;
-        let left_behind = match journey.stage {
-            Stage::Arrived if journey.reported => {
+        let left_behind = match journey.state {
+            MoveState::Arrived if journey.reported => {
                 let slack = f32::from(journey.returns.saturating_sub(EAGER_RETURNS)) * LEASH_GROWTH;
                 self.distance_to_goal() > self.acceptance() + LEASH + slack
             }
-            Stage::Arrived => self.distance_to_goal() > self.acceptance() + TURN_REACHED,
-            Stage::Gathered => journey.request.goal.distance(journey.planned_goal) > RETRY_DISTANCE,
+            MoveState::Arrived => self.distance_to_goal() > self.acceptance() + TURN_REACHED,
+            MoveState::Gathered => {
+                journey.request.goal.distance(journey.planned_goal) > RETRY_DISTANCE
+            }
             _ => false,
         };
         if left_behind {
@@ -246,7 +273,7 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
             self.journey.returns = self.journey.returns.saturating_add(1);
             self.plan();
         }
-        self.journey.stage == Stage::Walking
+        self.journey.state == MoveState::Walking
     }
 
     fn link_here(&mut self) -> Option<Crossing> {
@@ -261,7 +288,7 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         if !near || !self.sees(waypoint.position) {
             return None;
         }
-        if !self.context.surface.is_link_open(self.layer, link) {
+        if self.age == RouteAge::Old && !self.context.surface.is_link_open(self.layer, link) {
             self.journey.ask_for_route(self.context.tick);
             return None;
         }
@@ -273,7 +300,7 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
             .get(route.next as usize + 1)
             .is_some_and(|turn| turn.waypoint.link.is_some());
         route.next = (route.next + if chained { 1 } else { 2 }).min(route.turns.len() as u32);
-        *self.news |= News::LINK_REACHED;
+        *self.pending |= PendingEvents::LINK_REACHED;
         Some(Crossing { link, start, end })
     }
 
@@ -370,12 +397,12 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
                 return false;
             }
         }
-        let (stage, news) = if route.partial && !close_enough {
-            (Stage::PartialEnd, News::PARTIAL_ROUTE_ENDED)
+        let (state, pending) = if route.partial && !close_enough {
+            (MoveState::PartialEnd, PendingEvents::PARTIAL_ROUTE_ENDED)
         } else {
-            (Stage::Arrived, News::ARRIVED)
+            (MoveState::Arrived, PendingEvents::ARRIVED)
         };
-        self.journey.settle(stage, news, self.news);
+        self.journey.settle(state, pending, self.pending);
         true
     }
 
@@ -391,24 +418,12 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         // It aims a little inside the acceptance radius, so as to cross it.
         let acceptance = self.acceptance();
         let left = (distance + route.beyond_target() - acceptance).max(0.0) + acceptance.min(0.05);
-        let braking = (2.0 * BRAKING_SHARE * self.settings.acceleration * left)
+        let braking = (2.0 * BRAKING_FRACTION * self.settings.acceleration * left)
             .sqrt()
             .min(left / self.context.dt);
         // Braking for a goal that is running away would never catch it.
         let speed = braking + goal_velocity.dot(direction).max(0.0);
         self.journey.leg_left = distance.min(left);
         direction * speed.min(self.settings.max_speed)
-    }
-}
-
-impl Journey {
-    pub(super) fn settle(&mut self, stage: Stage, outcome: News, news: &mut News) {
-        if !std::mem::replace(&mut self.reported, true) {
-            *news |= outcome;
-        }
-        (self.stage, self.search) = (stage, None);
-        if stage == Stage::Gathered {
-            self.planned_goal = self.request.goal;
-        }
     }
 }

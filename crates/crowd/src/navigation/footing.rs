@@ -1,11 +1,11 @@
 //! Keeps track of whether, and where, an agent is on the surface.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
-use crate::agent::Agent;
+use crate::agent::{Agent, Footing};
+use crate::context::{CHECK_PERIOD, Context};
 use crate::plane::{flat, flat_distance};
-use crate::step::Context;
-use crate::{Control, Crossing, Drive, Spot, Surface};
+use crate::{Control, Drive, Layer, Spot, Surface, UNKNOWN_REVISION};
 
 /// An agent this near the surface is put on it, in metres: too little to see as a jump.
 const SNAP: f32 = 0.005;
@@ -17,43 +17,18 @@ pub(super) const NEAR_RANGE: f32 = 0.5;
 /// A move by the game of more metres than this is not followed along the surface.
 const MAX_SLIDE: f32 = 3.0;
 
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Footing {
-    /// It has yet to be looked for on the surface.
-    Unknown,
-    On,
-    /// Off the surface, and walking to its spot.
-    Returning,
-    /// Off the surface, with none in range.
-    Lost,
-    Unloaded,
-    Link {
-        crossing: Crossing,
-        /// The share of the built-in arc that is done.
-        progress: f32,
-    },
-    Sidelined,
-}
-
-impl Footing {
-    #[inline]
-    pub fn crossing(&self) -> Option<Crossing> {
-        match self {
-            Self::Link { crossing, .. } => Some(*crossing),
-            _ => None,
-        }
-    }
-}
-
-pub(super) fn update<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
+pub(super) fn update<S: Surface + ?Sized>(agent: &mut Agent, index: u32, context: &Context<'_, S>) {
     let revision = context.surface.revision(agent.settings.layer);
-    let changed = revision != agent.revision;
+    // A surface that does not say when it changes may have done so in any step. Its cells are never
+    // kept, and what costs more to renew is renewed in turns.
+    let unknown = revision == UNKNOWN_REVISION;
+    let changed = revision != agent.revision || unknown && context.is_turn_of(index, CHECK_PERIOD);
     let footing = agent.footing;
     match footing {
         Footing::Link { .. } | Footing::Sidelined => return,
         Footing::Unknown | Footing::Returning => find(agent, context),
         _ if changed => find(agent, context),
+        Footing::On if unknown => find(agent, context),
         _ if !agent.displaced => return,
         Footing::On if follow_game(agent, context.surface) => {}
         _ => find(agent, context),
@@ -61,9 +36,10 @@ pub(super) fn update<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<'
     if changed {
         agent.revision = revision;
         agent.walls.forget();
-        if let Some(journey) = &mut agent.journey {
-            journey.note_surface_change();
-        }
+    }
+    if let Some(journey) = &mut agent.journey {
+        journey.end_stale |= changed || unknown;
+        journey.unchecked |= changed;
     }
     agent.displaced = false;
 }
@@ -108,9 +84,11 @@ fn find<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
         Some(_) => Footing::Returning,
         None => Footing::Lost,
     };
+    if !matches!((agent.footing, footing), (Footing::On, Footing::On)) || agent.displaced {
+        agent.walls.forget();
+    }
     agent.footing = footing;
     agent.spot = found.unwrap_or(agent.spot);
-    agent.walls.forget();
     if let (Footing::On, true, Some(journey)) = (footing, was_off, &mut agent.journey) {
         journey.start_over();
     }
@@ -119,4 +97,14 @@ fn find<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
 /// The velocity that takes an agent back onto the surface.
 pub(super) fn way_back(agent: &Agent, dt: f32) -> Vec2 {
     (flat(agent.spot.position - agent.position) / dt).clamp_length_max(agent.settings.max_speed)
+}
+
+/// The spot that stands for a goal.
+pub(super) fn project<S: Surface + ?Sized>(
+    layer: Layer,
+    goal: Vec3,
+    context: &Context<'_, S>,
+) -> Option<Spot> {
+    let locate = |range| context.surface.locate(layer, goal, range);
+    locate(NEAR_RANGE).or_else(|| locate(context.settings.search_range))
 }

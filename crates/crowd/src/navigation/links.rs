@@ -2,13 +2,12 @@
 
 use glam::Vec3;
 
-use super::Footing;
-use crate::agent::Agent;
+use crate::agent::{Agent, Footing};
 use crate::plane::flat_distance;
-use crate::report::News;
+use crate::report::PendingEvents;
 use crate::{Crossing, LinkTraversal};
 
-/// How high the arc rises over the straight line, as a share of the distance across.
+/// How high the arc rises over the straight line, as a fraction of the distance across.
 const ARC_HEIGHT: f32 = 0.25;
 
 /// The crossing, and how much of it is done after `dt`, if the crowd is carrying the agent.
@@ -41,18 +40,12 @@ pub(crate) fn link_position(agent: &Agent, dt: f32) -> Vec3 {
 pub(crate) fn advance_link(agent: &mut Agent, dt: f32) {
     match arc_after(agent, dt) {
         // It stays on the link for the step in which it reports reaching it.
-        Some((_, progress)) if progress >= 1.0 && !agent.news.contains(News::LINK_REACHED) => {
+        Some((_, progress))
+            if progress >= 1.0 && !agent.pending.contains(PendingEvents::LINK_REACHED) =>
+        {
             agent.land()
         }
         Some((crossing, progress)) => agent.footing = Footing::Link { crossing, progress },
         None => {}
-    }
-}
-
-impl Agent {
-    /// Ends a link. The route goes on from its far end.
-    pub fn land(&mut self) {
-        self.footing = Footing::Unknown;
-        self.news |= News::LINK_FINISHED;
     }
 }

@@ -2,21 +2,18 @@
 
 use glam::Vec2;
 
-use super::Stage;
-use super::journey::Search;
 use crate::Routing;
-use crate::agent::Agent;
-use crate::avoidance::PADDING;
+use crate::agent::{Agent, MoveState, Search};
 use crate::neighbors::{Neighbor, Surroundings};
-use crate::peer::{Mobility, Peer, Traits};
+use crate::peer::{PADDING, Peer};
 use crate::plane::flat;
-use crate::report::News;
+use crate::report::PendingEvents;
 
 /// Bodies this near are touching, in metres.
 const TOUCH: f32 = 0.25;
 /// Seconds of being slowed before an agent looks for a way round.
 const SLOW_SECONDS: f32 = 0.15;
-/// The share of the ground that a huddle's bodies cover.
+/// The fraction of the ground that a huddle's bodies cover.
 const HUDDLE_DENSITY: f32 = 0.75;
 /// Seconds without headway after which an agent settles outside that, as it must in a corner.
 const GIVE_UP_SECONDS: f32 = 0.7;
@@ -31,11 +28,11 @@ pub(crate) fn react_to(
     surroundings: Surroundings<'_>,
     tick: u64,
 ) {
-    let (Some(journey), patience) = (&mut agent.journey, &agent.patience) else {
+    let (Some(journey), progress) = (&mut agent.journey, &agent.progress) else {
         return;
     };
     let (goal, request) = (flat(journey.route.end.position), &journey.request);
-    let held_up = patience.slow >= SLOW_SECONDS || patience.stuck >= STUCK_SECONDS;
+    let held_up = progress.slow >= SLOW_SECONDS || progress.stuck >= STUCK_SECONDS;
     if request.gather
         && neighbors
             .first()
@@ -44,14 +41,18 @@ pub(crate) fn react_to(
         let mut touching = neighbors.iter().filter(|neighbor| neighbor.gap() <= TOUCH);
         let covers_goal = |neighbor: &Neighbor<'_>| {
             let from_goal = neighbor.peer.position.distance(goal);
-            stands_firm(neighbor.peer)
+            neighbor.peer.stands_firm()
                 && from_goal + request.acceptance_radius < neighbor.radii + PADDING
         };
         if touching.clone().any(covers_goal)
-            || touching.any(|neighbor| has_settled_at(goal, own, neighbor.peer))
-                && (patience.stuck >= GIVE_UP_SECONDS || is_in_huddle(goal, own, surroundings))
+            || touching.any(|neighbor| neighbor.peer.has_settled_at(goal, own))
+                && (progress.stuck >= GIVE_UP_SECONDS || is_in_huddle(goal, own, surroundings))
         {
-            return journey.settle(Stage::Gathered, News::GATHERED, &mut agent.news);
+            return journey.settle(
+                MoveState::Gathered,
+                PendingEvents::GATHERED,
+                &mut agent.pending,
+            );
         }
     }
     journey.no_way_round &= held_up || tick < journey.next_bypass;
@@ -59,8 +60,8 @@ pub(crate) fn react_to(
         return;
     }
     let in_the_way = |neighbor: &Neighbor<'_>| {
-        stands_firm(neighbor.peer)
-            && (patience.stuck >= STUCK_SECONDS
+        neighbor.peer.stands_firm()
+            && (progress.stuck >= STUCK_SECONDS
                 || neighbor.gap() < neighbor.radii && neighbor.offset.dot(own.aim) > 0.0)
     };
     let may_search = tick >= journey.next_bypass
@@ -74,17 +75,6 @@ pub(crate) fn react_to(
     }
 }
 
-/// Whether a body is at rest and will not give way.
-pub(crate) fn stands_firm(peer: &Peer) -> bool {
-    const AT_REST: f32 = 0.2;
-    peer.mobility < Mobility::Driven && peer.velocity.length_squared() < AT_REST * AT_REST
-}
-
-/// Whether another has come to rest for a goal too near this one for both to be stood on.
-pub(crate) fn has_settled_at(goal: Vec2, own: &Peer, other: &Peer) -> bool {
-    other.is(Traits::SETTLED) && other.aim.distance(goal) < other.radius + own.radius / 2.0
-}
-
 /// Whether an agent is as near as a round huddle of those who have settled would let it be.
 /// Stopping at the first touch would leave a group that comes from one side standing in a line.
 fn is_in_huddle(goal: Vec2, own: &Peer, surroundings: Surroundings<'_>) -> bool {
@@ -96,7 +86,7 @@ fn is_in_huddle(goal: Vec2, own: &Peer, surroundings: Surroundings<'_>) -> bool 
         .grid
         .visit(goal, 2.0 * distance, |index| {
             let peer = &surroundings.peers[index as usize];
-            if has_settled_at(goal, own, peer) && own.shares_floor_with(peer) {
+            if peer.has_settled_at(goal, own) && own.shares_floor_with(peer) {
                 squares += (peer.radius * peer.radius * UNITS) as u64;
             }
         });

@@ -1,15 +1,15 @@
 //! Serves the agents that want a search, longest wait first, until the step's budget is spent.
 
-use super::journey::project;
-use super::route::{Route, Turn};
-use super::{Stage, bypass, survey};
-use crate::agent::Agent;
+use super::following::{self, RouteAge};
+use super::footing::project;
+use super::{bypass, survey};
+use crate::agent::{Agent, Footing, MoveState, Route, Turn};
+use crate::context::Context;
+use crate::index::Index;
 use crate::neighbors::Surroundings;
 use crate::peer::Peer;
-use crate::query::Index;
-use crate::report::News;
+use crate::report::PendingEvents;
 use crate::state::State;
-use crate::step::Context;
 use crate::{RouteEnd, Routing, Surface, Waypoint, parallel};
 
 /// The first batch of a step. Later ones are sized by what the earlier ones cost.
@@ -175,21 +175,45 @@ impl Job {
             journey.next_bypass = context.tick.saturating_add((pause / context.dt) as u64);
         }
         if self.found {
-            // A search that only confirms where the agent has stopped is no news.
             let same_end = self.route.partial == journey.route.partial
                 && self.route.end.reaches(journey.route.end.position);
-            journey.reported &= same_end;
-            agent
-                .news
-                .set(News::REPLANNED, journey.planned && !journey.reported);
-            std::mem::swap(&mut journey.route, &mut self.route);
-            journey.set_off();
+            let (layer, surface) = (agent.settings.layer, context.surface);
+            // These routes are searched for again on a mere doubt, and kept if they still hold.
+            let confirmed = same_end
+                && !bypass
+                && !matches!(journey.state, MoveState::Waiting | MoveState::NoRoute)
+                && (journey.route.partial || journey.route.links_ahead().next().is_some())
+                && self.route.links_ahead().eq(journey.route.links_ahead())
+                && survey::is_walkable(&journey.route, layer, agent.spot, surface);
+            if confirmed {
+                (journey.unchecked, journey.planned_goal) = (false, journey.request.goal);
+            } else {
+                // A search that ends where the agent has stopped is not reported.
+                journey.reported &= same_end;
+                let is_new_plan = journey.planned && !journey.reported;
+                agent.pending.set(PendingEvents::REPLANNED, is_new_plan);
+                std::mem::swap(&mut journey.route, &mut self.route);
+                journey.start_walking();
+            }
         } else if !bypass {
             agent
-                .news
-                .set(News::NO_ROUTE, journey.stage != Stage::NoRoute);
-            (journey.stage, journey.planned_goal) = (Stage::NoRoute, journey.request.goal);
+                .pending
+                .set(PendingEvents::NO_ROUTE, journey.state != MoveState::NoRoute);
+            (journey.state, journey.planned_goal) = (MoveState::NoRoute, journey.request.goal);
         }
-        super::update(agent, self.index, context);
+        // A bypass keeps the rest of the old route.
+        let age = if bypass {
+            RouteAge::Old
+        } else {
+            RouteAge::Fresh
+        };
+        following::update(agent, self.index, age, context);
     }
+}
+
+/// The tick since which an agent has wanted a search, if it can be given one now.
+#[inline]
+pub(crate) fn waiting_since(agent: &Agent) -> Option<u64> {
+    let search = agent.journey.as_ref()?.search?;
+    matches!(agent.footing, Footing::On).then_some(search.since)
 }

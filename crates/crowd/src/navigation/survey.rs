@@ -1,11 +1,11 @@
-//! Walks a route in thought: to ease its corners, find its narrow passages, or see if it is cut.
+//! Traces a route ahead of its agent: to ease its corners, find its narrow passages, or see if it is cut.
 
 use glam::Vec2;
 
 use super::footing::NEAR_RANGE;
-use super::route::Route;
+use crate::agent::Route;
+use crate::context::Context;
 use crate::plane::{flat, flat_distance, lift, right_of};
-use crate::step::Context;
 use crate::{AgentSettings, Layer, Spot, Surface};
 
 /// Turns are moved this many metres out from the corners that they touch, so that a line of sight
@@ -41,8 +41,8 @@ pub(super) fn ease_corners<S: Surface + ?Sized>(route: &mut Route, layer: Layer,
     }
 }
 
-/// Whether every leg ahead can still be walked, and every link taken.
-pub(super) fn is_open<S: Surface + ?Sized>(
+/// Whether every leg ahead can still be walked, and every link has ground to land on.
+pub(super) fn is_walkable<S: Surface + ?Sized>(
     route: &Route,
     layer: Layer,
     from: Spot,
@@ -51,7 +51,6 @@ pub(super) fn is_open<S: Surface + ?Sized>(
     let (mut spot, mut link) = (Some(from), None);
     route.ahead().all(|waypoint| {
         spot = match link {
-            Some(link) if !surface.is_link_open(layer, link) => None,
             Some(_) => surface.locate(layer, waypoint.position, NEAR_RANGE),
             None => spot.map(|spot| surface.cast(layer, spot, waypoint.position)),
         };

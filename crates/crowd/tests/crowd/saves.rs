@@ -20,6 +20,31 @@ fn a_crowd_saved_as_version_1_opens_and_finishes_its_walk() {
 }
 
 #[test]
+fn saving_writes_the_released_form() {
+    let crowd: Crowd = postcard::from_bytes(VERSION_1).unwrap();
+    assert_eq!(postcard::to_stdvec(&crowd).unwrap(), VERSION_1);
+}
+
+#[test]
+fn version_1_is_read_in_line_among_other_fields() {
+    let bytes = [&[7], VERSION_1, &[9]].concat();
+    let (before, crowd, after): (u8, Crowd, u8) = postcard::from_bytes(&bytes).unwrap();
+    assert_eq!((before, crowd.len(), after), (7, 3, 9));
+}
+
+#[test]
+fn a_save_with_named_fields_opens_in_any_order() {
+    let crowd: Crowd = postcard::from_bytes(VERSION_1).unwrap();
+    // A `Value` sorts its keys, which puts the version last.
+    let mut value = serde_json::to_value(&crowd).unwrap();
+    let restored: Crowd = serde_json::from_value(value.clone()).unwrap();
+    assert_eq!(postcard::to_stdvec(&restored), postcard::to_stdvec(&crowd));
+    value["version"] = 99.into();
+    let error = serde_json::from_value::<Crowd>(value).unwrap_err();
+    assert!(error.to_string().contains("version is unknown"));
+}
+
+#[test]
 fn a_damaged_save_is_refused_or_runs_without_a_panic() {
     let mut refused = 0;
     for (place, flip) in (0..VERSION_1.len()).flat_map(|place| [(place, 0x01), (place, 0x7F)]) {

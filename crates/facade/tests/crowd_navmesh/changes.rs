@@ -1,77 +1,13 @@
-//! Crowds on baked meshes that have links and area costs, and that change under them.
+//! Obstacles, links, chunks and costs.
 
-#![cfg(all(feature = "crowd", feature = "navmesh"))]
+use skirmish::adapters::crowd_navmesh::link_of;
+use skirmish::crowd::{AgentSettings, EventKind, LinkTraversal, Status};
+use skirmish::glam::{Vec3, Vec3Swizzles, vec3};
+use skirmish::navmesh::{Area, Filter, Shape};
 
-use skirmish::adapters::crowd_navmesh::{NavSurface, link_of};
-use skirmish::crowd::{AgentId, AgentSettings, Crowd, EventKind, LinkTraversal, Status};
-use skirmish::glam::{Vec2, Vec3, Vec3Swizzles, vec3};
-use skirmish::navmesh::{Area, BakeSettings, Filter, Level, Link, NavMesh, Shape};
-
-const DT: f32 = 1.0 / 30.0;
-const WEST: Vec3 = vec3(3.0, 0.0, 4.0);
-const EAST: Vec3 = vec3(27.0, 0.0, 4.0);
-
-fn floor() -> Level {
-    Level::floor(Vec2::ZERO, Vec2::new(30.0, 20.0), 0.0)
-}
-
-fn wall(from: f32, to: f32) -> Level {
-    Level::cuboid(vec3(14.5, 0.0, from), vec3(15.5, 3.0, to))
-}
-
-/// A door 1.6 m wide between `WEST` and `EAST`, and a gate 5 m wide at the far end of the wall.
-fn door_and_gate() -> Level {
-    floor().and(wall(0.0, 3.2)).and(wall(4.8, 15.0))
-}
-
-fn bake(level: &Level, radius: f32) -> NavMesh {
-    NavMesh::bake(level, &BakeSettings::for_agent(radius, 1.8)).unwrap()
-}
-
-struct Walk {
-    meshes: Vec<NavMesh>,
-    filters: Vec<Filter>,
-    crowd: Crowd,
-    settings: AgentSettings,
-    events: Vec<EventKind>,
-}
-
-impl Walk {
-    fn on(level: &Level) -> Self {
-        Self {
-            meshes: vec![bake(level, 0.4)],
-            filters: Vec::new(),
-            crowd: Crowd::default(),
-            settings: AgentSettings::new(0.4, 1.8, 3.5),
-            events: Vec::new(),
-        }
-    }
-
-    fn send(&mut self, from: Vec3, to: Vec3) -> AgentId {
-        let id = self.crowd.add(from, self.settings).unwrap();
-        self.crowd.move_to(id, to).unwrap();
-        id
-    }
-
-    /// Runs everyone, and returns the track of one.
-    fn run(&mut self, id: AgentId, seconds: f32) -> Vec<Vec3> {
-        let surface = NavSurface::new(&self.meshes, &self.filters);
-        let step = |_| {
-            let events = self.crowd.step(&surface, DT);
-            self.events.extend(events.iter().map(|event| event.kind));
-            self.crowd.agent(id).unwrap().position()
-        };
-        (0..(seconds / DT) as u32).map(step).collect()
-    }
-
-    fn status(&self, id: AgentId) -> Status {
-        self.crowd.agent(id).unwrap().status()
-    }
-}
-
-fn takes_the_gate(track: &[Vec3]) -> bool {
-    track.iter().any(|point| point.z > 15.0)
-}
+use crate::walk::{
+    DT, EAST, WEST, Walk, bake, door_and_gate, floor, over_the_wall, takes_the_gate, wall,
+};
 
 #[test]
 fn d3_an_agent_whose_door_is_shut_takes_the_gate() {
@@ -115,10 +51,6 @@ fn c7_an_agent_under_a_new_obstacle_walks_out_and_goes_on() {
     let strides = track.windows(2).map(|pair| pair[0].distance(pair[1]));
     assert!(strides.fold(0.0, f32::max) < 1.25 * 3.5 * DT);
     assert_eq!(walk.status(id), Status::Arrived);
-}
-
-fn over_the_wall() -> Link {
-    Link::one_way(vec3(13.0, 0.0, 4.0), vec3(17.0, 0.0, 4.0))
 }
 
 #[test]

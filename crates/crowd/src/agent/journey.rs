@@ -2,14 +2,12 @@
 
 use glam::Vec3;
 
-use super::footing::NEAR_RANGE;
 use super::route::Route;
-use crate::step::Context;
-use crate::{Layer, MoveRequest, Spot, Surface};
+use crate::report::PendingEvents;
+use crate::{MoveRequest, Spot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Stage {
+pub(crate) enum MoveState {
     /// No step has seen the request yet.
     New,
     /// It has no route to follow until it is served.
@@ -23,7 +21,6 @@ pub(crate) enum Stage {
 
 /// A place in the queue for searches.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Search {
     pub since: u64,
     /// It wants a way round bodies that will not move, not a new route.
@@ -31,10 +28,9 @@ pub(crate) struct Search {
 }
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Journey {
     pub request: MoveRequest,
-    pub stage: Stage,
+    pub state: MoveState,
     pub route: Route,
     pub search: Option<Search>,
     /// The goal in the last step.
@@ -66,7 +62,7 @@ impl Journey {
         route.reset(request.goal, Spot::at(request.goal));
         Self {
             request,
-            stage: Stage::New,
+            state: MoveState::New,
             route,
             search: None,
             last_goal: request.goal,
@@ -84,13 +80,9 @@ impl Journey {
 
     /// Drops the route, after the agent has left it.
     pub fn start_over(&mut self) {
-        if self.stage != Stage::NoRoute {
-            self.stage = Stage::New;
+        if self.state != MoveState::NoRoute {
+            self.state = MoveState::New;
         }
-    }
-
-    pub fn note_surface_change(&mut self) {
-        (self.end_stale, self.unchecked) = (true, true);
     }
 
     /// Joins the queue for a route, or keeps its place in it.
@@ -102,10 +94,26 @@ impl Journey {
     }
 
     /// Notes that `route` is new.
-    pub fn set_off(&mut self) {
-        (self.stage, self.search, self.planned) = (Stage::Walking, None, true);
+    pub fn start_walking(&mut self) {
+        (self.state, self.search, self.planned) = (MoveState::Walking, None, true);
         (self.end_stale, self.unchecked) = (false, false);
         self.planned_goal = self.request.goal;
+    }
+
+    /// Ends the walk, and reports how unless that was done before.
+    pub fn settle(
+        &mut self,
+        state: MoveState,
+        outcome: PendingEvents,
+        pending: &mut PendingEvents,
+    ) {
+        if !std::mem::replace(&mut self.reported, true) {
+            *pending |= outcome;
+        }
+        (self.state, self.search) = (state, None);
+        if state == MoveState::Gathered {
+            self.planned_goal = self.request.goal;
+        }
     }
 
     #[cfg(feature = "serde")]
@@ -122,14 +130,4 @@ impl Journey {
         let mut points = turns.chain([self.route.start, self.route.end.position, self.last_goal]);
         points.try_for_each(|point| check_vector("route", point))
     }
-}
-
-/// The spot that stands for a goal.
-pub(super) fn project<S: Surface + ?Sized>(
-    layer: Layer,
-    goal: Vec3,
-    context: &Context<'_, S>,
-) -> Option<Spot> {
-    let locate = |range| context.surface.locate(layer, goal, range);
-    locate(NEAR_RANGE).or_else(|| locate(context.settings.search_range))
 }

@@ -3,13 +3,12 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use super::Decision;
+use super::problem::Decision;
 use super::quad::quads;
-use crate::agent::Agent;
+use crate::agent::{Agent, Journey, MoveState};
 use crate::grid::set_bits;
-use crate::navigation::{Journey, Stage, has_settled_at, stands_firm};
 use crate::neighbors::Neighbor;
-use crate::peer::{Mobility, Peer, Traits};
+use crate::peer::{Flags, Mobility, PADDING, Peer};
 use crate::plane::{flat, right_of};
 
 /// The tangent of the furthest that an agent veers (39°).
@@ -28,21 +27,21 @@ const ACROSS: f32 = 0.5;
 const FOLLOWING_LANE: f32 = 1.25;
 /// An agent in the open goes round a leader who is held up by traffic. As all go the same way
 /// round, a knot at a crossing turns into a roundabout. It does so until it is this many radii off
-/// its line, and less keenly from half of that.
+/// its line, and less readily from half of that.
 const MAX_DETOUR: f32 = 26.0;
-/// And less keenly within this many radii of its goal.
+/// And less readily within this many radii of its goal.
 const GOAL_ROOM: f32 = 12.0;
 /// The gap kept behind a leader at rest, in metres.
 const QUEUE_GAP: f32 = 0.22;
 /// The time in which any more gap than that is closed, in seconds.
 const QUEUE_SECONDS: f32 = 0.12;
-/// The share of a leader's speed that a follower counts on.
+/// The fraction of a leader's speed that a follower counts on.
 const LEADER_TRUST: f32 = 0.55;
-/// Following at under this share of the preferred speed is waiting in a queue.
-const QUEUEING_SHARE: f32 = 0.25;
+/// Following at under this fraction of the preferred speed is waiting in a queue.
+const QUEUEING_FRACTION: f32 = 0.25;
 
 /// Whom a walker takes notice of.
-struct Etiquette {
+struct YieldRules {
     /// Oncoming traffic matters up to this many summed radii to the left.
     oncoming_left: f32,
     /// It queues behind those whose heading has at least this cosine to its own.
@@ -50,18 +49,18 @@ struct Etiquette {
 }
 
 /// With a narrow passage ahead, it joins a lane early and lets others merge from any side.
-const BEFORE_NARROWS: Etiquette = Etiquette {
+const BEFORE_NARROWS: YieldRules = YieldRules {
     oncoming_left: 3.3,
     follows: OPPOSED,
 };
 /// Elsewhere, dodging those who cross is quicker than waiting for them.
-const IN_THE_OPEN: Etiquette = Etiquette {
+const IN_THE_OPEN: YieldRules = YieldRules {
     oncoming_left: 1.5,
     follows: 0.7,
 };
 
 /// What a walker sees ahead. The sets have a bit for each neighbour.
-struct Outlook {
+struct Traffic {
     /// Those who stand in its way.
     standing: u64,
     /// Those who walk in its lane, and not against it.
@@ -74,9 +73,9 @@ struct Outlook {
 
 /// `room` is how far it goes before it next turns or stops.
 #[inline]
-fn look_ahead(own: &Peer, room: f32, neighbors: &[Neighbor<'_>]) -> Outlook {
+fn look_ahead(own: &Peer, room: f32, neighbors: &[Neighbor<'_>]) -> Traffic {
     let (heading, right, splat) = (own.aim, right_of(own.aim), f32x4::splat);
-    let etiquette = if own.is(Traits::IN_THE_OPEN) {
+    let rules = if own.is(Flags::IN_THE_OPEN) {
         IN_THE_OPEN
     } else {
         BEFORE_NARROWS
@@ -88,24 +87,24 @@ fn look_ahead(own: &Peer, room: f32, neighbors: &[Neighbor<'_>]) -> Outlook {
         let (ahead, aside) = (along(offset, heading), along(offset, right));
         let agreement = along(quad.vectors(|neighbor| neighbor.peer.aim), heading);
         let radii = quad.of(|neighbor| neighbor.radii);
-        let walking = quad.such_that(|neighbor| neighbor.peer.is(Traits::WALKING));
+        let walking = quad.such_that(|neighbor| neighbor.peer.is(Flags::WALKING));
         let (in_front, opposed) = (
             ahead.simd_gt(f32x4::ZERO),
             agreement.simd_lt(splat(OPPOSED)),
         );
         let traffic = in_front & walking;
         standing |= quad.bits(in_front & !walking & aside.abs().simd_lt(radii));
-        let alike = traffic & agreement.simd_ge(splat(etiquette.follows));
+        let alike = traffic & agreement.simd_ge(splat(rules.follows));
         in_lane |= quad.bits(alike & aside.abs().simd_lt(radii * FOLLOWING_LANE));
         crossing |= traffic & agreement.simd_lt(splat(ACROSS));
         let oncoming = traffic
             & opposed
-            & aside.simd_gt(radii * -etiquette.oncoming_left)
+            & aside.simd_gt(radii * -rules.oncoming_left)
             & aside.simd_lt(radii * ONCOMING_RIGHT)
             & ahead.simd_lt(splat(2.0 * room));
         nearest = nearest.fast_max(quad.of(nearness) & oncoming);
     }
-    Outlook {
+    Traffic {
         standing,
         in_lane,
         crossed: crossing.any(),
@@ -128,26 +127,26 @@ pub(super) fn adjust<'a>(
     let (heading, right) = (own.aim, right_of(own.aim));
     let full_speed = preferred.dot(heading);
     let (room, goal) = (journey.leg_left, flat(journey.route.end.position));
-    let outlook = look_ahead(own, room, neighbors);
+    let traffic = look_ahead(own, room, neighbors);
     let (mut speed, mut leader, mut sidestep) = (full_speed, None, None);
-    let (mut veer, mut contested) = (outlook.oncoming, outlook.crossed);
-    for neighbor in set_bits(outlook.standing).map(|place| &neighbors[place]) {
+    let (mut veer, mut contested) = (traffic.oncoming, traffic.crossed);
+    for neighbor in set_bits(traffic.standing).map(|place| &neighbors[place]) {
         let (ahead, aside) = (neighbor.offset.dot(heading), neighbor.offset.dot(right));
-        if journey.no_way_round && stands_firm(neighbor.peer) {
+        if journey.no_way_round && neighbor.peer.stands_firm() {
             speed = speed.min((neighbor.gap() - QUEUE_GAP).max(0.0) / QUEUE_SECONDS);
         } else if ahead < room && sidestep.is_none() {
             sidestep = Some(tangent(neighbor, ahead, aside));
         }
         // A group flows round those who have settled at its goal, and does not queue for them.
-        contested |= has_settled_at(goal, own, neighbor.peer);
+        contested |= neighbor.peer.has_settled_at(goal, own);
     }
-    let keenness = keenness_to_overtake(journey, own);
-    let in_lane = set_bits(outlook.in_lane).map(|place| &neighbors[place]);
+    let weight = overtake_weight(journey, own);
+    let in_lane = set_bits(traffic.in_lane).map(|place| &neighbors[place]);
     for neighbor in in_lane.filter(|neighbor| neighbor.peer.rank > own.rank) {
-        contested |= neighbor.peer.is(Traits::CONTESTED);
+        contested |= neighbor.peer.is(Flags::CONTESTED);
         let pace = neighbor.peer.velocity.dot(heading).max(0.0);
         let urge = (1.0 - pace / full_speed).max(0.0) * nearness(neighbor);
-        veer = veer.max(keenness * urge);
+        veer = veer.max(weight * urge);
         let limit = (neighbor.gap() - QUEUE_GAP) / QUEUE_SECONDS + LEADER_TRUST * pace;
         if limit < speed {
             (speed, leader) = (limit.max(0.0), Some(neighbor.peer));
@@ -158,12 +157,12 @@ pub(super) fn adjust<'a>(
     if leader.is_some() {
         // The speed that it cannot use goes into stepping round.
         let spare = full_speed - speed.max(own.velocity.dot(heading));
-        velocity += right * spare.max(0.0) * keenness;
+        velocity += right * spare.max(0.0) * weight;
         velocity = velocity.clamp_length_max(full_speed);
     }
     Decision {
         velocity,
-        leader: leader.filter(|_| speed < QUEUEING_SHARE * full_speed),
+        leader: leader.filter(|_| speed < QUEUEING_FRACTION * full_speed),
         contested,
     }
 }
@@ -171,8 +170,8 @@ pub(super) fn adjust<'a>(
 /// From 0 to 1. It fades with the detour made so far, or a stream that is crossed from the left
 /// would be herded along by the other; and near the goal, which the agent would only circle.
 #[inline]
-fn keenness_to_overtake(journey: &Journey, own: &Peer) -> f32 {
-    if !own.is(Traits::IN_THE_OPEN | Traits::CONTESTED) || journey.reported {
+fn overtake_weight(journey: &Journey, own: &Peer) -> f32 {
+    if !own.is(Flags::IN_THE_OPEN | Flags::CONTESTED) || journey.reported {
         return 0.0;
     }
     let detour = journey.route.right_of_leg(own.position) / (MAX_DETOUR * own.radius);
@@ -193,7 +192,7 @@ fn tangent(neighbor: &Neighbor<'_>, ahead: f32, aside: f32) -> f32 {
     } else {
         2.0 * MAX_VEER
     };
-    let overhang = neighbor.radii + super::PADDING + aside * side;
+    let overhang = neighbor.radii + PADDING + aside * side;
     let run = (ahead - 0.5 * neighbor.radii).max(0.1 * neighbor.radii);
     side * (overhang / run).min(most)
 }
@@ -208,16 +207,16 @@ pub(super) fn make_way(agent: &Agent, neighbors: &[Neighbor<'_>]) -> Vec2 {
     let sidestep = neighbors.iter().find_map(|neighbor| {
         let (peer, right) = (neighbor.peer, right_of(neighbor.peer.aim));
         let (ahead, aside) = (-neighbor.offset.dot(peer.aim), -neighbor.offset.dot(right));
-        let coming = peer.is(Traits::WALKING)
-            && !peer.is(Traits::RETURNING)
+        let coming = peer.is(Flags::WALKING)
+            && !peer.is(Flags::RETURNING)
             && ahead > 0.0
             && aside.abs() < neighbor.radii;
         let near = neighbor.gap() < QUEUE_GAP + NOTICE * peer.velocity.dot(peer.aim);
-        (coming && near)
-            .then(|| right * (neighbor.radii.copysign(aside) - aside) / SIDESTEP_SECONDS)
+        let side = if aside > 0.0 { 1.0 } else { -1.0 };
+        (coming && near).then(|| right * (neighbor.radii * side - aside) / SIDESTEP_SECONDS)
     });
     // In a huddle, walkers are coming to join it and not to pass.
-    let stands = agent.stage() == Some(Stage::Gathered) || agent.preferred != Vec2::ZERO;
+    let stands = agent.state() == Some(MoveState::Gathered) || agent.preferred != Vec2::ZERO;
     sidestep
         .filter(|_| !stands)
         .map_or(agent.preferred, |velocity| {

@@ -6,7 +6,6 @@ use crate::plane::{flat, flat_distance, right_of};
 use crate::{Spot, Waypoint};
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Turn {
     pub waypoint: Waypoint,
     /// The distance from the start of the route, seen from above.
@@ -27,7 +26,6 @@ impl Turn {
 
 /// A straight route has no turns, and so needs no memory.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Route {
     pub turns: Vec<Turn>,
     /// The turn being walked to; past the last, it is `end`.
@@ -104,6 +102,10 @@ impl Route {
     pub fn ahead(&self) -> impl Iterator<Item = Waypoint> + '_ {
         let turns = self.turns_ahead().iter().map(|turn| turn.waypoint);
         turns.chain([Waypoint::corner(self.end.position)])
+    }
+
+    pub fn links_ahead(&self) -> impl Iterator<Item = u64> + '_ {
+        self.ahead().filter_map(|waypoint| waypoint.link)
     }
 
     /// The distance from the target to the end.

@@ -2,13 +2,13 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{HalfPlane, Observer, decide};
+use crate::avoidance::{HalfPlane, Observer, decide};
 use crate::grid::Found;
-use crate::motion::lookout;
+use crate::index::Index;
+use crate::movement::neighbor_range;
 use crate::neighbors::{Neighbors, Surroundings};
 use crate::peer::Peer;
 use crate::plane::lift;
-use crate::query::Index;
 use crate::state::State;
 use crate::{AgentId, Crowd};
 
@@ -88,7 +88,7 @@ impl Crowd {
         let mut index = Index::default();
         index.rebuild_from_peers(&peers);
         let own = &peers[id.index()];
-        let range = lookout(agent, own, index.largest_radius);
+        let range = neighbor_range(agent, own, index.largest_radius);
         let mut neighbors = Neighbors::new();
         Surroundings {
             peers: &peers,

@@ -1,14 +1,21 @@
 //! Everything that is kept about one agent from step to step.
 
+mod footing;
+mod journey;
+mod route;
+mod walls;
+
 use glam::{Vec2, Vec3};
 
-use crate::avoidance::NearWalls;
-use crate::navigation::{Footing, Journey, Stage};
-use crate::report::News;
+pub(crate) use footing::Footing;
+pub(crate) use journey::{Journey, MoveState, Search};
+pub(crate) use route::{Route, Turn};
+pub(crate) use walls::{MAX_WALLS, NearWalls, WALL_HORIZON};
+
+use crate::report::PendingEvents;
 use crate::{AgentSettings, Control, Drive, Spot, Status};
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Agent {
     pub settings: AgentSettings,
     pub position: Vec3,
@@ -29,8 +36,8 @@ pub(crate) struct Agent {
     pub holding: bool,
     pub drive: Option<Drive>,
     pub was_driven: bool,
-    pub news: News,
-    pub patience: Patience,
+    pub pending: PendingEvents,
+    pub progress: Progress,
     pub journey: Option<Journey>,
     pub walls: NearWalls,
     /// The range in which it expects to find all its neighbours.
@@ -39,8 +46,7 @@ pub(crate) struct Agent {
 
 /// How long an agent has been held up, which decides what it tries next.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Patience {
+pub(crate) struct Progress {
     /// Seconds at well under its preferred speed.
     pub slow: f32,
     /// Seconds left of walking on as if lower ranks were not there.
@@ -74,8 +80,8 @@ impl Agent {
             holding: false,
             drive: None,
             was_driven: false,
-            news: News::empty(),
-            patience: Patience::default(),
+            pending: PendingEvents::empty(),
+            progress: Progress::default(),
             journey: None,
             walls: NearWalls::default(),
             neighborhood: settings.query_range,
@@ -89,7 +95,7 @@ impl Agent {
 
     pub fn sideline(&mut self) {
         if !self.is_sidelined() {
-            self.news |= News::SIDELINED;
+            self.pending |= PendingEvents::SIDELINED;
         }
         self.footing = Footing::Sidelined;
         self.drive = None;
@@ -104,29 +110,35 @@ impl Agent {
     }
 
     /// Forgets where on the surface it is, and so its route.
-    pub fn uproot(&mut self) {
+    pub fn reset_footing(&mut self) {
         self.footing = Footing::Unknown;
-        self.patience = Patience::default();
+        self.progress = Progress::default();
         if let Some(journey) = &mut self.journey {
             journey.start_over();
         }
     }
 
+    /// Ends a link. The route goes on from its far end.
+    pub fn land(&mut self) {
+        self.footing = Footing::Unknown;
+        self.pending |= PendingEvents::LINK_FINISHED;
+    }
+
     /// Replaces the request, along with any outcome of the old one that is not yet reported.
     pub fn set_journey(&mut self, journey: Option<Journey>) {
-        self.news &= News::SIDELINED | News::LINK_FINISHED;
-        self.patience = Patience::default();
+        self.pending &= PendingEvents::SIDELINED | PendingEvents::LINK_FINISHED;
+        self.progress = Progress::default();
         self.journey = journey;
     }
 
     #[inline]
-    pub fn stage(&self) -> Option<Stage> {
-        self.journey.as_ref().map(|journey| journey.stage)
+    pub fn state(&self) -> Option<MoveState> {
+        self.journey.as_ref().map(|journey| journey.state)
     }
 
     #[inline]
     pub fn is_walking(&self) -> bool {
-        self.stage() == Some(Stage::Walking)
+        self.state() == Some(MoveState::Walking)
     }
 
     /// Where a step starts from. A body that the game moves may be a little off the surface.
@@ -148,16 +160,16 @@ impl Agent {
             Footing::Returning | Footing::Lost => return Status::OffSurface,
             Footing::On | Footing::Unknown => {}
         }
-        match self.stage() {
-            Some(Stage::New | Stage::Waiting) => Status::WaitingForRoute,
-            Some(Stage::Walking) if self.patience.blocked => Status::Blocked,
-            Some(Stage::Walking) if self.patience.queueing => Status::Queueing,
-            Some(Stage::Walking) => Status::Moving,
+        match self.state() {
+            Some(MoveState::New | MoveState::Waiting) => Status::WaitingForRoute,
+            Some(MoveState::Walking) if self.progress.blocked => Status::Blocked,
+            Some(MoveState::Walking) if self.progress.queueing => Status::Queueing,
+            Some(MoveState::Walking) => Status::Moving,
             _ if self.holding => Status::Holding,
-            Some(Stage::Arrived) => Status::Arrived,
-            Some(Stage::Gathered) => Status::Gathered,
-            Some(Stage::PartialEnd) => Status::PartialRouteEnded,
-            Some(Stage::NoRoute) => Status::NoRoute,
+            Some(MoveState::Arrived) => Status::Arrived,
+            Some(MoveState::Gathered) => Status::Gathered,
+            Some(MoveState::PartialEnd) => Status::PartialRouteEnded,
+            Some(MoveState::NoRoute) => Status::NoRoute,
             None => Status::Idle,
         }
     }

@@ -1,0 +1,204 @@
+//! Where each agent tries to go in a step, and what it makes of where it ended up.
+
+use glam::{Vec2, Vec3};
+
+use crate::agent::{Agent, Footing};
+use crate::avoidance::{self, Decision};
+use crate::context::Context;
+use crate::drive::apply_drive;
+use crate::grid::Found;
+use crate::motion::Motion;
+use crate::navigation;
+use crate::neighbors::{Neighbor, Neighbors, Surroundings};
+use crate::peer::{Flags, Mobility, Peer};
+use crate::plane::{flat, flat_distance};
+use crate::report::PendingEvents;
+use crate::{Control, Drive, MAX_COORDINATE, Surface};
+
+/// The fraction of a push that an agent keeps as velocity. All of it would make bodies bounce, and
+/// none would have them walk into the same contact on every step.
+const PUSH_KEPT: f32 = 0.45;
+/// An idle agent looks this far beyond contact for someone to make way for, in metres.
+const IDLE_RANGE: f32 = 1.5;
+/// Under this fraction of its preferred speed an agent is being held up.
+const SLOW_FRACTION: f32 = 0.3;
+/// After this many seconds of that it pushes past lower ranks, for `PUSH_SECONDS`.
+const PUSH_AFTER_SECONDS: f32 = 0.06;
+const PUSH_SECONDS: f32 = 0.3;
+/// Going this far counts as headway, in metres.
+const HEADWAY: f32 = 0.3;
+
+/// Lists that one batch of agents reuses.
+#[derive(Debug, Default)]
+pub(crate) struct Workspace {
+    found: Found,
+    /// The bodies that the last agent proposed for may touch.
+    pub contacts: Vec<u32>,
+    obstacles: Vec<u32>,
+}
+
+/// How far an agent looks for bodies to steer round.
+#[inline]
+pub(crate) fn neighbor_range(agent: &Agent, own: &Peer, largest_radius: f32) -> f32 {
+    if own.avoids == 0 {
+        0.0
+    } else if own.is(Flags::WALKING) {
+        agent.settings.query_range
+    } else {
+        agent
+            .settings
+            .query_range
+            .min(own.radius + largest_radius + IDLE_RANGE)
+    }
+}
+
+pub(crate) fn propose<S: Surface + ?Sized>(
+    agent: &mut Agent,
+    index: u32,
+    surroundings: Surroundings<'_>,
+    workspace: &mut Workspace,
+    context: &Context<'_, S>,
+) -> Motion {
+    let own = &surroundings.peers[index as usize];
+    let range = neighbor_range(agent, own, surroundings.index.largest_radius);
+    let mut neighbors = Neighbors::new();
+    surroundings.scan(
+        index,
+        range,
+        agent.neighborhood,
+        &mut workspace.found,
+        &mut workspace.contacts,
+        &mut neighbors,
+    );
+    let furthest = neighbors.last().filter(|_| neighbors.is_full());
+    agent.neighborhood = furthest.map_or(range, |furthest| furthest.distance + 2.0 * own.reach);
+    let mut motion = Motion::still(agent, own.reach);
+    match (own.mobility, agent.drive) {
+        // Much of an attack's root motion is standing still.
+        (Mobility::Driven, Some(Drive::OnSurface(Vec3::ZERO))) => {}
+        (Mobility::Driven, Some(drive)) => {
+            let keep = |peer: &Peer| own.is(Flags::SOLID) && peer.rank != own.rank;
+            surroundings.solid_near(
+                own.position,
+                own.radius + 2.0 * own.reach,
+                keep,
+                &mut workspace.obstacles,
+            );
+            let obstacles = workspace
+                .obstacles
+                .iter()
+                .map(|&index| &surroundings.peers[index as usize]);
+            apply_drive(&mut motion, drive, own, obstacles, context.surface);
+        }
+        (Mobility::Free | Mobility::Holding, _) => {
+            if own.is(Flags::WALKING) {
+                navigation::react_to(agent, own, &neighbors, surroundings, context.tick);
+            }
+            motion.velocity = steer(agent, own, &neighbors, context);
+            if motion.velocity != Vec2::ZERO {
+                motion.shift(motion.velocity * context.dt, context.surface);
+            }
+        }
+        _ => motion.end.position = navigation::link_position(agent, context.dt),
+    }
+    motion
+}
+
+fn steer<S: Surface + ?Sized>(
+    agent: &mut Agent,
+    own: &Peer,
+    neighbors: &[Neighbor<'_>],
+    context: &Context<'_, S>,
+) -> Vec2 {
+    agent.progress.in_traffic = neighbors
+        .iter()
+        .any(|neighbor| neighbor.peer.is(Flags::WALKING) && !neighbor.peer.is(Flags::RETURNING));
+    agent.progress.crowded = neighbors
+        .first()
+        .is_some_and(|nearest| nearest.gap() < own.radius * 2.0);
+    if !matches!(agent.footing, Footing::On) {
+        agent.walls.forget();
+    } else if !neighbors.is_empty() {
+        agent
+            .walls
+            .refresh(agent.spot, &agent.settings, context.surface);
+    }
+    let Decision {
+        velocity,
+        leader,
+        contested,
+    } = avoidance::decide(agent, own, neighbors, context.dt, &mut ());
+    (agent.progress.queueing, agent.progress.contested) = (leader.is_some(), contested);
+    // Waiting in a queue is not being stuck, unless the queue itself is.
+    if own.is(Flags::WALKING) && leader.is_none_or(|leader| leader.is(Flags::BLOCKED)) {
+        agent.progress.stuck += context.dt;
+    }
+    velocity
+}
+
+pub(crate) fn commit<S: Surface + ?Sized>(
+    agent: &mut Agent,
+    motion: &Motion,
+    context: &Context<'_, S>,
+) {
+    if agent.settings.control == Control::Game {
+        return;
+    }
+    let drive = agent.drive.take();
+    let mut end = motion.end.position;
+    if !end.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
+        return agent.sideline();
+    }
+    if let (Footing::Returning, None) = (agent.footing, drive) {
+        // It climbs or drops evenly over the way back.
+        let left = flat_distance(motion.start.position, agent.spot.position).max(f32::MIN_POSITIVE);
+        end.y += (agent.spot.position.y - end.y) * (motion.travel().length() / left).min(1.0);
+    }
+    let limit = Vec3::splat(MAX_COORDINATE);
+    agent.wanted_velocity = ((end - motion.start.position) / context.dt).clamp(-limit, limit);
+    agent.was_driven = drive.is_some() && agent.footing.crossing().is_none();
+    agent.momentum = match agent.footing {
+        Footing::Link { .. } => {
+            flat(agent.wanted_velocity).clamp_length_max(agent.settings.max_speed)
+        }
+        // Root motion and knock-backs carry their own slowing down.
+        _ if agent.was_driven => Vec2::ZERO,
+        _ => motion.velocity.lerp(flat(agent.wanted_velocity), PUSH_KEPT),
+    };
+    if agent.settings.control == Control::Crowd {
+        if motion.layer.is_some() {
+            agent.spot = motion.end;
+        } else {
+            agent.displaced |= end != agent.position;
+        }
+        agent.position = end;
+        agent.velocity = agent.wanted_velocity;
+    }
+    navigation::advance_link(agent, context.dt);
+    track_progress(agent, context);
+}
+
+fn track_progress<S: ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
+    let trying = agent.is_walking() && !agent.was_driven && matches!(agent.footing, Footing::On);
+    let (progress, position) = (&mut agent.progress, flat(agent.position));
+    let headway = HEADWAY.min(agent.settings.max_speed * context.settings.blocked_seconds * 0.25);
+    if !trying || position.distance_squared(progress.anchor) > headway * headway {
+        (progress.anchor, progress.stuck, progress.blocked) = (position, 0.0, false);
+    }
+    let slow =
+        agent.momentum.dot(agent.preferred) < SLOW_FRACTION * agent.preferred.length_squared();
+    progress.slow = if trying && slow {
+        progress.slow + context.dt
+    } else {
+        0.0
+    };
+    progress.pushing = if progress.slow >= PUSH_AFTER_SECONDS && !progress.queueing {
+        PUSH_SECONDS
+    } else {
+        (progress.pushing - context.dt).max(0.0)
+    };
+    if progress.stuck >= context.settings.blocked_seconds && !progress.blocked {
+        progress.blocked = true;
+        agent.pending |= PendingEvents::BLOCKED;
+    }
+}

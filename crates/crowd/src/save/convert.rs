@@ -1,0 +1,263 @@
+//! Converts between the live types and the saved ones.
+//!
+//! Each conversion names every field, so a new live field does not compile until it is saved.
+
+use serde::{Serialize, Serializer};
+
+use super::version_1 as saved;
+use crate::agent::{Agent, Footing, Journey, MoveState, NearWalls, Progress, Route, Search, Turn};
+use crate::report::PendingEvents;
+use crate::state::Slot;
+use crate::{
+    AgentSettings, Avoidance, Control, Crossing, CrowdSettings, Drive, Groups, Layer,
+    LinkTraversal, MoveRequest, Quality, Routing, Spot, Waypoint,
+};
+
+/// Converts both ways between two types with the same fields, or the same variants.
+macro_rules! mirror {
+    (struct $live:ident = $saved:ident { $($field:ident),* }) => {
+        mirror!(@struct $live, saved::$saved, $($field),*);
+        mirror!(@struct saved::$saved, $live, $($field),*);
+    };
+    (enum $live:ident = $saved:ident { $($variant:ident $(($inner:ident))?),* }) => {
+        mirror!(@enum $live, saved::$saved, $($variant $(($inner))?),*);
+        mirror!(@enum saved::$saved, $live, $($variant $(($inner))?),*);
+    };
+    (@struct $from:ty, $to:ty, $($field:ident),*) => {
+        impl From<$from> for $to {
+            #[inline]
+            fn from(value: $from) -> Self {
+                Self { $($field: value.$field.into()),* }
+            }
+        }
+    };
+    (@enum $from:ty, $to:ty, $($variant:ident $(($inner:ident))?),*) => {
+        impl From<$from> for $to {
+            #[inline]
+            fn from(value: $from) -> Self {
+                type Source = $from;
+                match value {
+                    $(Source::$variant $(($inner))? => Self::$variant $(($inner.into()))?),*
+                }
+            }
+        }
+    };
+}
+
+mirror!(struct CrowdSettings = CrowdSettings {
+    route_budget, route_budget_per_agent, blocked_seconds, search_range, narrow_width
+});
+mirror!(struct AgentSettings = AgentSettings {
+    radius, height, max_speed, acceleration, priority, groups, avoids, query_range, avoidance,
+    solid, control, link_traversal, layer, user_data
+});
+mirror!(struct Progress = Patience {
+    slow, pushing, stuck, anchor, queueing, blocked, crowded, in_traffic, contested
+});
+mirror!(struct Layer = Layer { mesh, filter });
+mirror!(struct Crossing = Crossing { link, start, end });
+mirror!(struct Spot = Spot { position, cell });
+mirror!(struct MoveRequest = MoveRequest { goal, acceptance_radius, routing, gather });
+mirror!(struct Turn = Turn { waypoint, along, bypass });
+mirror!(struct Waypoint = Waypoint { position, link });
+mirror!(struct Search = Search { since, bypass });
+mirror!(struct NearWalls = NearWalls { center, valid_range, segments });
+mirror!(enum Avoidance = Avoidance { Off, Orca, Sampling(quality) });
+mirror!(enum Quality = Quality { Low, Medium, Good, High });
+mirror!(enum Control = Control { Crowd, Steered, Game });
+mirror!(enum LinkTraversal = LinkTraversal { Arc, Game });
+mirror!(enum Drive = Drive { OnSurface(displacement), Free(displacement) });
+mirror!(enum Routing = Routing { AllowPartial, Complete, Straight });
+mirror!(enum MoveState = Stage { New, Waiting, Walking, Arrived, Gathered, PartialEnd, NoRoute });
+
+impl From<Groups> for saved::Groups {
+    #[inline]
+    fn from(groups: Groups) -> Self {
+        Self(groups.bits())
+    }
+}
+
+impl From<saved::Groups> for Groups {
+    fn from(groups: saved::Groups) -> Self {
+        Self::from_bits_retain(groups.0)
+    }
+}
+
+/// A list that is converted while it is written.
+struct Lazy<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Lazy<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+pub(super) fn saved_slots(slots: &[Slot]) -> impl Serialize {
+    Lazy(slots.iter().map(|slot| saved::Slot {
+        generation: slot.generation,
+        agent: slot.agent.as_ref().map(saved_agent),
+    }))
+}
+
+impl From<saved::Slot> for Slot {
+    fn from(slot: saved::Slot) -> Self {
+        Self {
+            generation: slot.generation,
+            agent: slot.agent.map(Into::into),
+        }
+    }
+}
+
+#[inline]
+fn saved_agent(agent: &Agent) -> saved::Agent<impl Serialize> {
+    saved::Agent {
+        settings: agent.settings.into(),
+        position: agent.position,
+        velocity: agent.velocity,
+        wanted_velocity: agent.wanted_velocity,
+        momentum: agent.momentum,
+        preferred: agent.preferred,
+        footing: agent.footing.into(),
+        spot: agent.spot.into(),
+        revision: agent.revision,
+        displaced: agent.displaced,
+        holding: agent.holding,
+        drive: agent.drive.map(Into::into),
+        was_driven: agent.was_driven,
+        news: saved::News(agent.pending.bits()),
+        patience: agent.progress.into(),
+        journey: agent.journey.as_ref().map(saved_journey),
+        walls: agent.walls.clone().into(),
+        neighborhood: agent.neighborhood,
+    }
+}
+
+impl From<saved::Agent> for Agent {
+    fn from(agent: saved::Agent) -> Self {
+        Self {
+            settings: agent.settings.into(),
+            position: agent.position,
+            velocity: agent.velocity,
+            wanted_velocity: agent.wanted_velocity,
+            momentum: agent.momentum,
+            preferred: agent.preferred,
+            footing: agent.footing.into(),
+            spot: agent.spot.into(),
+            revision: agent.revision,
+            displaced: agent.displaced,
+            holding: agent.holding,
+            drive: agent.drive.map(Into::into),
+            was_driven: agent.was_driven,
+            pending: PendingEvents::from_bits_retain(agent.news.0),
+            progress: agent.patience.into(),
+            journey: agent.journey.map(Into::into),
+            walls: agent.walls.into(),
+            neighborhood: agent.neighborhood,
+        }
+    }
+}
+
+impl From<Footing> for saved::Footing {
+    #[inline]
+    fn from(footing: Footing) -> Self {
+        match footing {
+            Footing::Unknown => Self::Unknown,
+            Footing::On => Self::On,
+            Footing::Returning => Self::Returning,
+            Footing::Lost => Self::Lost,
+            Footing::Unloaded => Self::Unloaded,
+            Footing::Link { crossing, progress } => Self::Link {
+                crossing: crossing.into(),
+                progress,
+            },
+            Footing::Sidelined => Self::Sidelined,
+        }
+    }
+}
+
+impl From<saved::Footing> for Footing {
+    fn from(footing: saved::Footing) -> Self {
+        match footing {
+            saved::Footing::Unknown => Self::Unknown,
+            saved::Footing::On => Self::On,
+            saved::Footing::Returning => Self::Returning,
+            saved::Footing::Lost => Self::Lost,
+            saved::Footing::Unloaded => Self::Unloaded,
+            saved::Footing::Link { crossing, progress } => Self::Link {
+                crossing: crossing.into(),
+                progress,
+            },
+            saved::Footing::Sidelined => Self::Sidelined,
+        }
+    }
+}
+
+#[inline]
+fn saved_journey(journey: &Journey) -> saved::Journey<impl Serialize> {
+    saved::Journey {
+        request: journey.request.into(),
+        stage: journey.state.into(),
+        route: saved_route(&journey.route),
+        search: journey.search.map(Into::into),
+        last_goal: journey.last_goal,
+        planned_goal: journey.planned_goal,
+        leg_left: journey.leg_left,
+        next_bypass: journey.next_bypass,
+        no_way_round: journey.no_way_round,
+        planned: journey.planned,
+        reported: journey.reported,
+        returns: journey.returns,
+        end_stale: journey.end_stale,
+        unchecked: journey.unchecked,
+    }
+}
+
+impl From<saved::Journey> for Journey {
+    fn from(journey: saved::Journey) -> Self {
+        Self {
+            request: journey.request.into(),
+            state: journey.stage.into(),
+            route: journey.route.into(),
+            search: journey.search.map(Into::into),
+            last_goal: journey.last_goal,
+            planned_goal: journey.planned_goal,
+            leg_left: journey.leg_left,
+            next_bypass: journey.next_bypass,
+            no_way_round: journey.no_way_round,
+            planned: journey.planned,
+            reported: journey.reported,
+            returns: journey.returns,
+            end_stale: journey.end_stale,
+            unchecked: journey.unchecked,
+        }
+    }
+}
+
+#[inline]
+fn saved_route(route: &Route) -> impl Serialize {
+    saved::Route {
+        turns: Lazy(route.turns.iter().copied().map(saved::Turn::from)),
+        next: route.next,
+        start: route.start,
+        end: route.end.into(),
+        length: route.length,
+        partial: route.partial,
+        narrows: &route.narrows,
+        surveyed: route.surveyed,
+    }
+}
+
+impl From<saved::Route> for Route {
+    fn from(route: saved::Route) -> Self {
+        Self {
+            turns: route.turns.into_iter().map(Into::into).collect(),
+            next: route.next,
+            start: route.start,
+            end: route.end.into(),
+            length: route.length,
+            partial: route.partial,
+            narrows: route.narrows,
+            surveyed: route.surveyed,
+        }
+    }
+}

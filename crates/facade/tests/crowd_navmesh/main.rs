@@ -1,0 +1,7 @@
+//! Crowds on baked meshes that have links and area costs, and that change under them.
+
+#![cfg(all(feature = "crowd", feature = "navmesh"))]
+
+mod changes;
+mod own_surface;
+mod walk;
