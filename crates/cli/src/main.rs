@@ -38,11 +38,10 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    terminal::set_error_style();
     match run(cli) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::note(format!("{error:?}").trim_end());
+            terminal::report(&error);
             ExitCode::FAILURE
         }
     }

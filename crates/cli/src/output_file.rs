@@ -1,21 +1,20 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use miette::{Report, Result, miette};
-use tempfile::TempPath;
 
-/// A file that is written beside its destination and renamed by [`OutputFile::finish`]. If it is
-/// dropped before that, whatever was at the destination stays.
+/// A file that has no name until [`OutputFile::finish`]. If it is dropped or the command is killed
+/// before that, nothing is left behind, and whatever was at the destination stays.
 ///
 /// Create it before long work, so that a wrong path is reported at once.
 pub struct OutputFile {
     path: PathBuf,
     writer: BufWriter<File>,
-    /// The temporary file and the one it will replace. A device or a pipe is written directly.
-    rename: Option<(TempPath, PathBuf)>,
+    /// The file that it will replace. A device or a pipe is written directly.
+    destination: Option<PathBuf>,
 }
 
 impl OutputFile {
@@ -29,33 +28,20 @@ impl OutputFile {
     }
 
     fn open(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing
-            .as_ref()
-            .is_some_and(|existing| !existing.is_file())
-        {
-            let writer = BufWriter::new(File::create(path)?);
-            return Ok(Self {
-                path: path.to_owned(),
-                writer,
-                rename: None,
-            });
-        }
-        // A link keeps pointing at the file, rather than being replaced by it.
-        let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = destination.parent().unwrap_or(&destination);
-        // Made as any new file is, since a temporary one would be private to its owner.
-        let temporary = tempfile::Builder::new()
-            .prefix(".skirmish-")
-            .make_in(folder, |path| File::create_new(path))?;
-        let (file, temporary) = temporary.into_parts();
-        if let Some(existing) = existing {
-            file.set_permissions(existing.permissions())?;
-        }
+        let (file, destination) = if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            (File::create(path)?, None)
+        } else {
+            // A link keeps pointing at the file, rather than being replaced by it.
+            let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            (
+                tempfile::tempfile_in(folder_of(&destination))?,
+                Some(destination),
+            )
+        };
         Ok(Self {
             path: path.to_owned(),
             writer: BufWriter::new(file),
-            rename: Some((temporary, destination)),
+            destination,
         })
     }
 
@@ -74,15 +60,30 @@ impl OutputFile {
     pub fn finish(self) -> Result<()> {
         let finish = || {
             let file = self.writer.into_inner()?;
-            if let Some((temporary, destination)) = self.rename {
-                file.sync_all()?;
-                drop(file);
-                temporary.persist(destination)?;
-            }
-            Ok(())
+            (self.destination).map_or(Ok(()), |destination| replace(&destination, file))
         };
         finish().map_err(|error| cannot_write(&self.path, &error))
     }
+}
+
+/// A file with no name cannot portably be given one, so it is copied, and the copy is renamed.
+fn replace(destination: &Path, mut contents: File) -> io::Result<()> {
+    // Made as any new file is, since a temporary one would be private to its owner.
+    let mut copy = tempfile::Builder::new()
+        .prefix("skirmish-")
+        .suffix(".part")
+        .make_in(folder_of(destination), |path| File::create_new(path))?;
+    if let Ok(existing) = fs::metadata(destination) {
+        copy.as_file().set_permissions(existing.permissions())?;
+    }
+    contents.rewind()?;
+    io::copy(&mut contents, copy.as_file_mut())?;
+    copy.as_file().sync_all()?;
+    Ok(copy.into_temp_path().persist(destination)?)
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Report {
@@ -102,6 +103,8 @@ mod tests {
         abandoned
             .write(|out| write!(out, "half").and_then(|()| out.flush()))
             .unwrap();
+        // A killed command runs no destructor, so there must be nothing to clean up.
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
         drop(abandoned);
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         OutputFile::create(&path)

@@ -6,7 +6,7 @@ use miette::{Diagnostic, IntoDiagnostic, Report, Result, WrapErr, bail};
 use skirmish::load::{Disk, LoadError, Loader, Mistake};
 use skirmish::navmesh::NavMesh;
 use skirmish::scenario::{BUILTIN, Run, Scenario};
-use skirmish::{Fault, Ground, Scenery, Surface};
+use skirmish::{Fault, Ground, Scenery, Surface, TerrainError};
 
 use crate::level::{self, BakeFlags, LevelFile};
 use crate::terminal;
@@ -45,14 +45,15 @@ impl ScenarioFlags {
         let ready_made = self.swap_level(&mut scenario)?;
         let scenery = scenario.scenery().into_owned();
         let triangles = scenery.to_level();
-        let meshes = scenario.definitions().meshes().map(|(_, settings)| {
-            let mut settings = *settings;
-            self.baking.apply(&mut settings);
-            (ready_made.clone()).map_or_else(|| level::bake(source, &triangles, &settings), Ok)
+        let ground = Ground::bake_each(scenario.definitions(), scenery, |settings| {
+            self.baking.apply(settings);
+            (ready_made.clone()).map_or_else(|| level::try_bake(source, &triangles, settings), Ok)
         });
-        let meshes = meshes.collect::<Result<_>>()?;
-        let ground =
-            Ground::from_meshes(scenario.definitions(), meshes, scenery).into_diagnostic()?;
+        let ground = ground.map_err(|error| match error {
+            TerrainError::Bake { error, .. } => level::bake_error(source, &error),
+            other => Report::from_err(other),
+        })?;
+        scenario.misplaced(&ground).iter().for_each(terminal::warn);
         (scenario.start_on(&ground).into_diagnostic())
             .wrap_err_with(|| format!("{}: cannot place everyone", source.display()))
     }

@@ -1,4 +1,5 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(feature = "sim", doc = include_str!("../README.md"))]
+#![cfg_attr(not(feature = "sim"), doc = "A visual debugger for game AI.")]
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "crowd")]

@@ -1,10 +1,11 @@
 //! `skirmish check`: reports every mistake in data files.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use miette::Result;
-use skirmish::load::{Disk, Loader};
+use skirmish::Ground;
+use skirmish::load::{Disk, Loader, Mistake};
 use skirmish::scenario::Scenario;
 
 use crate::{scenario, terminal};
@@ -17,12 +18,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (loader, mut mistakes) = (Loader::<()>::new(), Vec::new());
+    let mut mistakes = Vec::new();
     for file in args.files.iter().map(|path| scenario::entry_of(path)) {
-        match Scenario::check(&loader, &Disk, &file) {
-            Ok(_) => terminal::print(|out| writeln!(out, "{}: no mistakes", file.display()))?,
-            Err(error) => mistakes.extend_from_slice(error.mistakes()),
+        let found = check(&file);
+        if found.is_empty() {
+            terminal::print(|out| writeln!(out, "{}: no mistakes", file.display()))?;
         }
+        mistakes.extend(found);
     }
     // Several of the files may include the same faulty one.
     let mut seen = BTreeSet::new();
@@ -32,4 +34,25 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         Err(scenario::report_all(mistakes))
     }
+}
+
+/// Prints the file's warnings, and gives its mistakes.
+fn check(file: &Path) -> Vec<Mistake> {
+    let warn = |warning: String| terminal::warn(format_args!("{}: {warning}", file.display()));
+    let loader = Loader::<()>::new();
+    let checked = Scenario::check(&loader, &Disk, file).and_then(|scenario| {
+        let Some(scenario) = scenario else {
+            loader.load(&Disk, file)?.warnings().for_each(warn);
+            return Ok(Vec::new());
+        };
+        scenario.definitions().warnings().for_each(warn);
+        // Only the ground itself can tell who has been placed off it.
+        match Ground::bake(scenario.definitions(), scenario.scenery().into_owned()) {
+            Ok(ground) => return Ok(scenario.misplaced(&ground)),
+            // The flags of `run` may yet make it bake.
+            Err(error) => warn(error.to_string()),
+        }
+        Ok(Vec::new())
+    });
+    checked.unwrap_or_else(|error| error.mistakes().to_vec())
 }

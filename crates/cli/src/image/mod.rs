@@ -133,8 +133,8 @@ fn round_length(most: f32) -> f32 {
 
 /// Text that stays text in XML, which has no way to write control characters.
 pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;")
+    crate::terminal::printable(text)
+        .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
-        .replace(char::is_control, " ")
 }

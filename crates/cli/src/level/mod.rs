@@ -7,9 +7,9 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use miette::{IntoDiagnostic, Result, bail, miette};
+use miette::{IntoDiagnostic, Report, Result, bail, miette};
 use skirmish::import::{ImportSettings, Mesh};
-use skirmish::navmesh::{Area, BakeSettings, Level, NavMesh, Prebuilt};
+use skirmish::navmesh::{Area, BakeError, BakeSettings, Level, NavMesh, Prebuilt};
 
 use crate::{input_file, terminal};
 pub use bake_flags::BakeFlags;
@@ -109,10 +109,18 @@ fn ready_made(path: &Path, mesh: &Mesh, flags: &BakeFlags) -> Result<NavMesh> {
 
 /// Bakes with progress and warnings on standard error. An error names `path` and the flag to try.
 pub fn bake(path: &Path, level: &Level, settings: &BakeSettings) -> Result<NavMesh> {
+    try_bake(path, level, settings).map_err(|error| bake_error(path, &error))
+}
+
+pub fn bake_error(path: &Path, error: &BakeError) -> Report {
+    miette!("{}: {}", path.display(), bake_flags::in_flags(error))
+}
+
+/// As [`bake`], for a caller that can go on after some errors.
+pub fn try_bake(path: &Path, level: &Level, settings: &BakeSettings) -> Result<NavMesh, BakeError> {
     let mut progress = Progress::new();
     let baked = NavMesh::bake_with_progress(level, settings, move |tiles| progress.show(tiles));
-    let (mesh, report) =
-        baked.map_err(|error| miette!("{}: {}", path.display(), bake_flags::in_flags(&error)))?;
+    let (mesh, report) = baked?;
     if report.degenerate_triangles > 0 {
         let count = report.degenerate_triangles;
         terminal::warn(format_args!(

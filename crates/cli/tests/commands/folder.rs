@@ -47,7 +47,10 @@ impl Folder {
         let [out, error] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(output.status.code(), Some(code), "{line}: {error}");
-        [out, error]
+        // Progress is shown only when the machine is slow.
+        let lines = error.split_inclusive('\n');
+        let warnings = lines.filter(|line| !line.starts_with("baking: "));
+        [out, warnings.collect()]
     }
 
     /// The standard output of a command line that succeeds without a warning.

@@ -129,3 +129,60 @@ fn a_copy_is_never_overwritten_and_its_mistakes_are_located() {
         folder.refuses(command, 1, "did you mean `RandomSelector`");
     }
 }
+
+/// A scenario on the yard, with one actor of the archetype `name`.
+fn lone(name: &str, position: &str) -> String {
+    format!(
+        r#"(
+    archetypes: {{"{name}": ()}},
+    scenario: (level: File(path: "yard.obj"), heroes: [(archetype: "{name}", position: {position})]),
+)"#
+    )
+}
+
+#[test]
+fn an_actor_placed_off_the_level_is_a_mistake_for_check_and_a_warning_for_run() {
+    let folder = Folder::new();
+    folder.write("far.ron", lone("Guard", "(1600, 160, -1600)"));
+    let words = "(1600, 160, -1600) is more than 20 m from any ground";
+    folder.refuses("check far.ron", 1, "far.ron:3:");
+    folder.refuses("check far.ron", 1, words);
+    let [_, warnings] = folder.run("run far.ron --seconds 1", 0);
+    assert!(
+        warnings.starts_with("warning: ") && warnings.contains(words),
+        "{warnings}"
+    );
+
+    folder.write("near.ron", lone("Guard", "(16, 0.5, 16)"));
+    assert_eq!(folder.output("check near.ron"), "near.ron: no mistakes\n");
+}
+
+#[test]
+fn check_warns_of_a_weapon_with_no_grip() {
+    let folder = Folder::new();
+    let window = "(start: 0.2, end: 0.8, payload: Weapon(radius: 0.2))";
+    folder.write(
+        "cut.ron",
+        format!(r#"(montages: {{"Cut": (length: 1, windows: [{window}])}})"#),
+    );
+    let [_, warnings] = folder.run("check cut.ron", 0);
+    assert!(warnings.contains("`Cut` has no `grip`"), "{warnings}");
+}
+
+#[test]
+fn control_characters_in_a_name_reach_neither_the_terminal_nor_a_picture() {
+    let folder = Folder::new();
+    let level = "a\u{1b}[2J\u{9b}\u{fffe}.obj";
+    folder.write(level, crate::folder::YARD);
+    let shown = [
+        folder
+            .run(&format!("bake {level} --image map.svg"), 0)
+            .concat()
+            + &folder.text("map.svg"),
+        folder.run(&format!("bake missing-{level}"), 1).concat(),
+    ];
+    for text in shown {
+        assert!(text.contains(r"a\u001b[2J\u009b\ufffe"), "{text}");
+        assert!(!text.contains(['\u{1b}', '\u{9b}', '\u{fffe}']), "{text}");
+    }
+}

@@ -6,6 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::combat::found_in;
+use super::sizes;
 use super::{Catalog, Fault, FilterId, fingerprint};
 use crate::blackboard::Schema;
 use crate::crowd::{AgentSettings, Avoidance, Control, CrowdError, Groups, Layer, LinkTraversal};
@@ -60,7 +61,7 @@ pub struct Archetype {
     pub speed: f32,
     /// In metres a second squared. Default 8.
     pub acceleration: f32,
-    /// The navmesh that it walks on. By default the first.
+    /// The navmesh that it walks on. By default the one that is nearest to its size.
     pub mesh: Option<String>,
     /// Its usual navigation filter. By default all ground costs the same.
     pub filter: Option<String>,
@@ -176,11 +177,12 @@ impl Archetype {
             .as_deref()
             .map(|name| catalog.trees.resolve(name))
             .transpose()?;
-        let mesh = self
-            .mesh
-            .as_deref()
-            .map(|name| catalog.meshes.resolve(name))
-            .transpose()?;
+        let mesh = match self.mesh.as_deref() {
+            Some(name) if catalog.names_its_meshes || name != sizes::DEFAULT_MESH => {
+                catalog.meshes.resolve(name)? as u16
+            }
+            _ => sizes::nearest_mesh(&catalog.meshes, self),
+        };
         let filter = self
             .filter
             .as_deref()
@@ -194,7 +196,7 @@ impl Archetype {
         Ok(Kind {
             def: self.clone(),
             parent,
-            agent: self.check_agent(mesh.unwrap_or(0) as u16, filter.unwrap_or_default())?,
+            agent: self.check_agent(mesh, filter.unwrap_or_default())?,
             senses: self
                 .senses
                 .clone()

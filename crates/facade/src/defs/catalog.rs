@@ -5,12 +5,15 @@ use std::sync::Arc;
 use super::combat::{Combat, find_attribute, find_tag};
 use super::montage::Montage;
 use super::sound::Sound;
-use super::{Archetype, Fault, FilterId, Kind, Table};
+use super::{Archetype, Fault, FilterId, Kind, Stretch, Table, Weapon, sizes};
 use crate::blackboard::{self, ClassId, Schema, TagId};
 use crate::gas_lite::{self, Attribute, Library, Tag};
 use crate::geometry::{ActorId, Channels};
-use crate::navmesh::{Area, BakeSettings, Filter};
+use crate::navmesh::{Area, BakeSettings, Filter, NavMesh};
 use crate::perception::Attitudes;
+
+/// The most meshes, and the most filters, that definitions may name.
+pub(super) const MESH_LIMIT: usize = 255;
 
 /// Looks up what the definitions name. Look a name up once and keep the answer, until the
 /// definitions are reloaded.
@@ -28,6 +31,8 @@ pub struct Catalog {
     pub(crate) channels: Table<Channels>,
     pub(crate) areas: Table<Area>,
     pub(crate) meshes: Table<BakeSettings>,
+    /// False if the meshes follow from the archetypes' sizes.
+    pub(crate) names_its_meshes: bool,
     /// The fingerprint of each of `filters`.
     pub(crate) filter_names: Table<u64>,
     pub(crate) filters: Vec<Filter>,
@@ -121,10 +126,49 @@ impl Catalog {
         Ok(FilterId(self.filter_names.resolve(name)? as u16))
     }
 
-    /// The name and settings of each navmesh. Definitions that name none get one, `Default`,
-    /// which fits their largest archetype.
+    /// The name and settings of each navmesh. Definitions that name none get one for each size of
+    /// body that Skirmish steers, the smallest first, and at most eight.
     pub fn meshes(&self) -> impl Iterator<Item = (&str, &BakeSettings)> {
         self.meshes.iter()
+    }
+
+    /// What is allowed, but is probably not what was meant.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let montages = self.montages.iter();
+        let gripless = montages.filter(|(_, montage)| {
+            let mut stretches = montage.stretches.iter();
+            stretches.any(|stretch| matches!(stretch, Stretch::Weapon(weapon) if weapon.lacks_grip))
+        });
+        gripless.map(|(name, _)| Weapon::lacks_grip_warning(name))
+    }
+
+    /// Whether actors can walk on this many meshes.
+    pub(crate) fn takes_mesh_count(&self, count: usize) -> bool {
+        count == self.meshes.len() || !self.names_its_meshes && (1..=MESH_LIMIT).contains(&count)
+    }
+
+    /// This catalog with each archetype on the nearest in size of these meshes, if they were baked
+    /// for other sizes than it asks for: before a reload, say, or into a file.
+    pub(crate) fn adapted_to(&self, meshes: &[NavMesh]) -> Option<Self> {
+        let baked = meshes.iter().map(NavMesh::bake_settings);
+        let baked: Vec<_> = baked
+            .map(|settings| settings.copied().unwrap_or_default())
+            .collect();
+        let wanted = self.meshes().map(|(_, settings)| sizes::agent_of(settings));
+        if self.names_its_meshes || wanted.eq(baked.iter().map(sizes::agent_of)) {
+            return None;
+        }
+        let meshes = sizes::named(&baked);
+        let kinds = self.kinds.map(|_, kind| {
+            let mut kind = kind.clone();
+            kind.agent.layer.mesh = sizes::nearest_mesh(&meshes, &kind.def);
+            kind
+        });
+        Some(Self {
+            meshes,
+            kinds,
+            ..self.clone()
+        })
     }
 
     /// Whether a tree written for `needed` can run on a blackboard of `schema`.

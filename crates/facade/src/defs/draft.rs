@@ -5,8 +5,10 @@
 
 use std::sync::Arc;
 
+use super::catalog::MESH_LIMIT;
 use super::combat::Combat;
 use super::montage::MontageNames;
+use super::sizes;
 use super::sound::Sound;
 use super::{
     Archetype, Catalog, Clip, CombatDef, DefinitionError, DefinitionErrors, Fault, FilterDef,
@@ -20,9 +22,6 @@ use crate::geometry::{ActorId, Channels};
 use crate::import::Rig;
 use crate::navmesh::{Area, BakeError, BakeSettings, NavMesh};
 use crate::perception::Attitudes;
-
-/// The most meshes, and the most filters, that definitions may name.
-const MESH_LIMIT: usize = 255;
 
 #[derive(Clone)]
 pub(crate) struct Draft {
@@ -107,6 +106,7 @@ impl Draft {
             attitudes: self.attitudes.clone(),
             channels: self.check_channels(errors),
             meshes: self.check_meshes(errors),
+            names_its_meshes: self.meshes.len() > 0,
             montages: self.check_montages(&library, &sounds, errors)?,
             ability_montages: self.check_ability_montages(&library, errors),
             schemas: Table::new("schema"),
@@ -297,13 +297,7 @@ impl Draft {
         if self.meshes.len() > 0 {
             return self.meshes.clone();
         }
-        let sizes = self
-            .archetypes
-            .iter()
-            .map(|(_, (def, _))| glam::vec2(def.radius, def.height));
-        let largest = sizes.reduce(glam::Vec2::max);
-        let fitting = largest.map(|size| BakeSettings::for_agent(size.x, size.y));
-        Table::new("mesh").with("Default", fitting.unwrap_or_default())
+        sizes::meshes_for(self.archetypes.iter().map(|(_, (def, _))| def))
     }
 
     fn check_schemas(

@@ -9,6 +9,7 @@ mod filter;
 mod game;
 mod montage;
 mod ranged;
+mod sizes;
 mod sound;
 mod table;
 mod weapon;

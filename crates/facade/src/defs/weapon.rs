@@ -30,7 +30,7 @@ impl Default for WeaponDef {
             hilt: Vec3::ZERO,
             tip: Vec3::NEG_Z,
             radius: 0.1,
-            grip: Grip::Supplied,
+            grip: Grip::Unset,
             blockable: true,
         }
     }
@@ -47,6 +47,8 @@ pub enum Grip {
     Keys(Vec<GripKey>),
     /// This bone of the montage's clip.
     Bone(String),
+    /// The default. As `Supplied`, but a swing that the game gave no pose or hit is a warning.
+    Unset,
 }
 
 /// The grip's pose in the actor's space at one time.
@@ -95,6 +97,7 @@ const REACH_LIMIT: f32 = 100.0;
 pub(crate) struct Weapon {
     pub radius: f32,
     pub blockable: bool,
+    pub lacks_grip: bool,
     ends: [Vec3; 2],
     pub grip: Option<(Track<Vec3>, Track<Quat>)>,
 }
@@ -105,7 +108,7 @@ impl Weapon {
         bone_track: impl FnOnce(&str) -> Result<Vec<BoneKey>, Fault>,
     ) -> Result<Self, Fault> {
         let keys: Option<Vec<_>> = match &def.grip {
-            Grip::Supplied => None,
+            Grip::Supplied | Grip::Unset => None,
             Grip::Keys(keys) => Some(keys.iter().map(GripKey::pose).collect()),
             Grip::Bone(bone) => {
                 let pose = |key: &BoneKey| (key.time, key.position, key.rotation);
@@ -131,9 +134,17 @@ impl Weapon {
         Ok(Self {
             radius: Fault::unless_positive("radius", def.radius)?,
             blockable: def.blockable,
+            lacks_grip: def.grip == Grip::Unset,
             ends: [def.hilt, def.tip],
             grip: tracks.transpose().map_err(bad_keys)?,
         })
+    }
+
+    pub fn lacks_grip_warning(montage: &str) -> String {
+        format!(
+            "a weapon of the montage `{montage}` has no `grip`, so it hits nothing; give it \
+             `Keys` or a `Bone`, or `Supplied` if the game calls `set_weapon` or `report_hit`"
+        )
     }
 
     /// The hilt and tip in the actor's space at a clip time, if the weapon is keyed.

@@ -7,6 +7,8 @@ use super::{Mind, Queries};
 use crate::bt_core::Tree;
 use crate::defs::{Catalog, Fault, Game, Table};
 use crate::eqs::Query;
+use crate::navmesh::NavMesh;
+use crate::state::TerrainError;
 
 /// The definitions that hold code of the game's.
 pub(crate) struct Behaviors<G: Game> {
@@ -38,6 +40,16 @@ impl<G: Game> Definitions<G> {
     /// If there is none.
     pub fn query(&self, name: &str) -> Result<&Arc<Query<Queries<G>>>, Fault> {
         self.behaviors.queries.named(name)
+    }
+
+    /// These definitions, with every archetype on one of `meshes`.
+    pub(crate) fn on(&self, meshes: &[NavMesh]) -> Result<Self, TerrainError> {
+        TerrainError::unless_taken(self, meshes.len())?;
+        let adapted = self.adapted_to(meshes).map(Arc::new);
+        Ok(Self {
+            catalog: adapted.unwrap_or_else(|| self.catalog.clone()),
+            behaviors: self.behaviors.clone(),
+        })
     }
 }
 

@@ -130,6 +130,14 @@ impl<G: Game> Scenario<G> {
         self.plan.scenery()
     }
 
+    /// A mistake for each actor or waypoint that the file places far from this ground. They do not
+    /// stop the scenario from starting.
+    pub fn misplaced(&self, ground: &Ground) -> Vec<Mistake> {
+        let definitions = self.definitions.on(ground.meshes());
+        let find = |definitions: Definitions<G>| self.plan.misplaced(&definitions, ground.meshes());
+        definitions.map(find).unwrap_or_default()
+    }
+
     /// Bakes the level and puts everyone on it.
     ///
     /// # Errors

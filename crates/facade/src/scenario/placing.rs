@@ -18,16 +18,19 @@ const SIGHT_RANGE: f32 = 30.0;
 /// Room for a fight: more clearance than this many metres is no better.
 const OPEN: f32 = 8.0;
 
-/// The most open spot of the largest island, on the mesh of the widest agent; of equals, the one
-/// nearest the island's middle.
-pub(super) fn open_ground(world: World<'_>) -> Option<Vec3> {
+/// The most open spot of the largest island, on the mesh of the widest of the `cast`; of equals,
+/// the one nearest the island's middle.
+pub(super) fn open_ground<'a>(
+    world: World<'_>,
+    cast: impl Iterator<Item = &'a Spawn>,
+) -> Option<Vec3> {
     let radius = |mesh: &&NavMesh| {
         mesh.bake_settings()
             .map_or(0.0, |settings| settings.agent_radius)
     };
-    let mesh = world
-        .meshes()
-        .iter()
+    let mesh = cast
+        .filter_map(|spawn| world.catalog.kinds.named(&spawn.archetype).ok())
+        .map(|kind| &world.meshes()[usize::from(kind.agent.layer.mesh)])
         .max_by(|one, other| radius(one).total_cmp(&radius(other)))?;
     let island = mesh.largest_island()?;
     let spots: Vec<_> = mesh

@@ -14,7 +14,7 @@ use crate::import::{ImportSettings, Mesh};
 use crate::load::{Element, Mistake, Reading, Span};
 use crate::navmesh::{NavMesh, Shape};
 use crate::perception::Team;
-use crate::sim::{Spawn, check_point};
+use crate::sim::{Spawn, check_ground, check_point};
 use crate::state::{Fixture, Settings};
 
 pub(super) enum Level {
@@ -37,6 +37,8 @@ pub(super) struct Plan {
     pub settings: Settings,
     pub heroes: Vec<Spawn>,
     pub enemies: Vec<Spawn>,
+    /// Where the file places each hero, and then each enemy.
+    pub placements: Vec<Span>,
     pub enemy_count: usize,
     pub replace_fallen: bool,
     pub fixtures: Vec<Scheduled>,
@@ -94,6 +96,7 @@ impl Plan {
         let mut plan = Self {
             heroes: spawns(&heroes),
             enemies: spawns(&enemies),
+            placements: [&heroes[..], &enemies[..]].concat(),
             enemy_count: enemies.len(),
             fixtures: fixtures
                 .iter()
@@ -133,6 +136,38 @@ impl Plan {
             .iter_mut()
             .chain(&mut self.enemies)
             .for_each(|spawn| spawn.patrol.clear());
+    }
+
+    /// A mistake for each actor or waypoint that the file places far from any ground.
+    pub fn misplaced(&self, catalog: &Catalog, meshes: &[NavMesh]) -> Vec<Mistake> {
+        // The others are put wherever there is room.
+        let placed = match self.level {
+            _ if self.is_swapped => 0,
+            Level::Field(_) => self.heroes.len(),
+            Level::Scenery(_) => self.heroes.len() + self.enemy_count,
+        };
+        let range = self.settings.crowd.search_range;
+        let cast = self
+            .heroes
+            .iter()
+            .chain(&self.enemies)
+            .zip(&self.placements);
+        let mut mistakes = Vec::new();
+        for (spawn, span) in cast.take(placed) {
+            let Ok(kind) = catalog.kinds.named(&spawn.archetype) else {
+                continue;
+            };
+            let waypoints = spawn.patrol.iter().map(|point| ("patrol", *point));
+            for (field, point) in [("position", spawn.pose.position)]
+                .into_iter()
+                .chain(waypoints)
+            {
+                if let Err(fault) = check_ground(meshes, kind, point, range) {
+                    mistakes.push(span.blame(&Fault::about(field, fault)));
+                }
+            }
+        }
+        mistakes
     }
 
     pub fn scenery(&self) -> Cow<'_, Scenery> {

@@ -114,7 +114,8 @@ fn cast<G: Game>(sim: &mut Sim<G>, plan: &Plan) -> Result<(), SimError> {
     if plan.is_swapped {
         let mut spiral = Spiral::new(
             sim.world(),
-            placing::open_ground(sim.world()).unwrap_or_default(),
+            placing::open_ground(sim.world(), plan.heroes.iter().chain(&plan.enemies))
+                .unwrap_or_default(),
         );
         let mut everyone = plan
             .heroes

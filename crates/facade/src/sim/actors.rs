@@ -6,9 +6,10 @@ use glam::Vec3;
 
 use super::error::check_point;
 use super::{Sim, SimError};
-use crate::defs::{AutoPossess, Fault, Game};
+use crate::defs::{AutoPossess, Body, Fault, Game, Kind};
 use crate::geometry::ActorId;
 use crate::motion_warp::{Pose, wrap};
+use crate::navmesh::{Filter, NavMesh, Reach};
 use crate::perception::Team;
 use crate::phases::roster;
 use crate::state::{Actor, EventKind, KnockBack};
@@ -76,8 +77,38 @@ fn check_patrol(points: &[Vec3]) -> Result<Option<Arc<[Vec3]>>, Fault> {
     Ok((!points.is_empty()).then(|| points.into()))
 }
 
+/// Fails if an actor at `point` would find none of its mesh within `range`, and is not just
+/// waiting for a chunk.
+pub(crate) fn check_ground(
+    meshes: &[NavMesh],
+    kind: &Kind,
+    point: Vec3,
+    range: f32,
+) -> Result<(), Fault> {
+    let mesh = &meshes[usize::from(kind.agent.layer.mesh)];
+    // Nearly everyone stands on the mesh, and a short search is the quicker.
+    let is_within = |reach| mesh.nearest(point, reach, &Filter::new()).is_some();
+    if is_within(Reach::default())
+        || is_within(Reach::new(range, range))
+        || meshes.iter().all(|mesh| mesh.is_unloaded(point))
+    {
+        return Ok(());
+    }
+    let Vec3 { x, y, z } = point;
+    let level = mesh.bounds().map_or_else(
+        || "no part of the level is large enough for it".to_owned(),
+        |(low, high)| {
+            format!("its ground lies between {low:.0} and {high:.0}, in metres with Y up")
+        },
+    );
+    Err(Fault::new(format!(
+        "({x}, {y}, {z}) is more than {range} m from any ground that this actor can walk on; {level}"
+    )))
+}
+
 impl<G: Game> Sim<G> {
-    /// Adds an actor, with a controller if its archetype says so.
+    /// Adds an actor, with a controller if its archetype says so. One that is to walk, and has no
+    /// ground near it, is added with a warning.
     ///
     /// # Errors
     /// If the archetype is unknown, a point is not finite, or the crowd is full.
@@ -105,6 +136,11 @@ impl<G: Game> Sim<G> {
         roster::fit_senses(definitions, stores, minds, id);
         let archetype = definitions.kinds.name(index).clone();
         stores.journal.record(id, EventKind::Spawned { archetype });
+        let (meshes, range) = (stores.terrain.meshes(), stores.settings.crowd.search_range);
+        if kind.def.body != Body::External {
+            let found = check_ground(meshes, kind, spawn.pose.position, range);
+            stores.journal.unless_refused(id, found);
+        }
         for set in &kind.sets {
             stores
                 .journal

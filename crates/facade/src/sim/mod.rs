@@ -13,6 +13,7 @@ mod step;
 use std::sync::Arc;
 
 pub use actors::Spawn;
+pub(crate) use actors::check_ground;
 pub use controllers::ControllerView;
 pub use error::SimError;
 pub(crate) use error::check_point;
@@ -25,9 +26,7 @@ use crate::nodes::{Definitions, Minds};
 use crate::perception::Perception;
 use crate::phases::settle;
 use crate::snapshot::Manifest;
-use crate::state::{
-    Abilities, Actor, ActorView, Bodies, Ground, Settings, Stores, Terrain, TerrainError, World,
-};
+use crate::state::{Abilities, Actor, ActorView, Bodies, Ground, Settings, Stores, Terrain, World};
 
 /// A world of actors that sense, think, walk and fight.
 ///
@@ -54,7 +53,7 @@ impl<G: Game> Sim<G> {
         ground: &Ground,
         settings: Settings,
     ) -> Result<Self, SimError> {
-        TerrainError::unless_count(ground.meshes().len(), definitions.meshes().count())?;
+        let definitions = &definitions.on(ground.meshes())?;
         let mut sim = Self {
             stores: Stores {
                 clock: Default::default(),

@@ -6,7 +6,6 @@ use super::Sim;
 use crate::defs::{Game, fingerprint};
 use crate::nodes::Definitions;
 use crate::snapshot::{self, Manifest, Migration, Saved, SnapshotError};
-use crate::state::TerrainError;
 
 impl<G: Game> Sim<G> {
     fn saved(&self) -> Result<Saved, SnapshotError> {
@@ -73,10 +72,9 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the new definitions name more or fewer meshes than the ground has.
     pub fn reload(&mut self, definitions: &Definitions<G>) -> Result<Migration, SnapshotError> {
-        let fits =
-            TerrainError::unless_count(self.world().meshes().len(), definitions.meshes().count());
-        fits.map_err(|error| SnapshotError::Ground(error.to_string()))?;
-        self.migrate(definitions.clone(), self.saved()?)
+        let definitions = definitions.on(self.world().meshes());
+        let definitions = definitions.map_err(|error| SnapshotError::Ground(error.to_string()))?;
+        self.migrate(definitions, self.saved()?)
     }
 
     fn migrate(

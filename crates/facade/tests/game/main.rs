@@ -7,6 +7,7 @@ mod conditions;
 mod nodes;
 mod props;
 mod ranged;
+mod sizes;
 #[allow(dead_code, reason = "the other test binary uses the rest")]
 #[path = "../sim/stage.rs"]
 mod stage;

@@ -29,8 +29,9 @@ const RIG: &str = r#"{
     }]
 }"#;
 
-/// A swordsman whose weapon has this `grip`, and is live from 0.2 s to 0.8 s.
+/// A swordsman whose weapon has this `grip`, if any, and is live from 0.2 s to 0.8 s.
 fn armoury(grip: &str) -> MemoryFiles {
+    let field = if grip.is_empty() { "" } else { "grip: " };
     let mut files = files(&format!(
         r#"archetypes: {{"Swordsman": (team: 1, sets: ["Sword"])}},
         sets: {{"Sword": (abilities: ["Cut"])}},
@@ -41,7 +42,7 @@ fn armoury(grip: &str) -> MemoryFiles {
         rigs: {{"Body": (file: "rig.gltf")}},
         montages: {{"Cut": (
             clip: (rig: "Body", name: "Cut"),
-            windows: [(start: 0.2, end: 0.8, payload: Weapon(tip: (0, 0, 2), grip: {grip}))],
+            windows: [(start: 0.2, end: 0.8, payload: Weapon(tip: (0, 0, 2), {field}{grip}))],
         )}}"#
     ));
     let turns = [-80.0_f32, 80.0].map(|degrees| Quat::from_rotation_y(degrees.to_radians()));
@@ -130,6 +131,29 @@ fn a_pose_from_the_game_is_swept_between_steps_and_hits_once() {
             [dummy]
         );
     }
+}
+
+#[test]
+fn a_weapon_with_no_grip_says_why_it_hits_nothing_unless_the_game_poses_it() {
+    let warnings = |events: &[Event]| -> Vec<String> {
+        let warning = |event: &Event| match &event.kind {
+            EventKind::Warning { message, .. } => Some(message.to_string()),
+            _ => None,
+        };
+        events.iter().filter_map(warning).collect()
+    };
+    let (mut sim, _) = swinging("");
+    let foretold: Vec<_> = sim.definitions().warnings().collect();
+    assert!(foretold[0].contains("`Cut` has no `grip`"), "{foretold:?}");
+    assert_eq!(warnings(&play(&mut sim, 1.2)), foretold);
+
+    let (mut sim, swordsman) = swinging("");
+    let dummy = spawn(&mut sim, "Dummy", 0.0, -4.0);
+    assert_eq!(victims(&supply(&mut sim, swordsman, |_| 0.0)), [dummy]);
+
+    let (mut sim, _) = swinging("Supplied");
+    assert_eq!(sim.definitions().warnings().count(), 0);
+    assert_eq!(warnings(&play(&mut sim, 1.2)), [""; 0]);
 }
 
 #[test]

@@ -74,6 +74,9 @@ impl<'a> Fight<'a> {
             }
             Passed::Begin(index) | Passed::End(index) => {
                 let (index, open) = (index as u32, matches!(passed, Passed::Begin(_)));
+                if !open {
+                    self.warn_of_missing_grip(id, index);
+                }
                 if let Some(performance) = self.performance(id) {
                     performance.open.retain(|window| window.index != index);
                     performance

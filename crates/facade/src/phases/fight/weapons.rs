@@ -29,6 +29,19 @@ impl Fight<'_> {
         open.iter_mut().find(|window| window.index == index)
     }
 
+    /// Says why a window that is about to close could not have hit anyone.
+    pub(super) fn warn_of_missing_grip(&mut self, id: ActorId, window: u32) {
+        let catalog = self.stage.catalog;
+        let is_unused = |open: &mut OpenWindow| open.ends.is_none() && open.victims.is_empty();
+        if self.open_window(id, window).is_some_and(is_unused)
+            && let Some(performance) = self.performance(id)
+            && weapon(catalog, performance, window).is_some_and(|weapon| weapon.lacks_grip)
+        {
+            let warning = Weapon::lacks_grip_warning(catalog.montages.name(performance.montage));
+            self.stage.journal.warn(id, warning);
+        }
+    }
+
     /// Sweeps the weapon of a window over the clip times `from` to `to`.
     pub(super) fn sweep_weapon(&mut self, id: ActorId, window: u32, from: f32, to: f32) {
         let Some(actor) = self.stage.actors.get(id) else {

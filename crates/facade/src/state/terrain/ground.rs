@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::TerrainError;
 use crate::defs::{Catalog, fingerprint};
 use crate::geometry::{Collider, Scenery};
-use crate::navmesh::{BakeProgress, NavMesh};
+use crate::navmesh::{BakeError, BakeProgress, BakeSettings, NavMesh};
 
 /// Scenery together with a navmesh for each mesh that the definitions name. Clones share it, so
 /// many simulations can stand on one bake.
@@ -43,15 +43,38 @@ impl Ground {
     ) -> Result<Self, TerrainError> {
         let scenery = scenery.into();
         let level = scenery.to_level();
-        let meshes = catalog.meshes().map(|(name, settings)| {
-            let mut settings = *settings;
+        Self::bake_each(catalog, scenery, |settings| {
             settings.bounds = bounds.or(settings.bounds);
-            let baked = NavMesh::bake_with_progress(&level, &settings, &mut progress);
-            baked
-                .map(|(mesh, _)| mesh)
-                .map_err(|error| TerrainError::bake(name, error))
-        });
-        Self::from_meshes(catalog, meshes.collect::<Result<_, _>>()?, scenery)
+            Ok(NavMesh::bake_with_progress(&level, settings, &mut progress)?.0)
+        })
+    }
+
+    /// Has `bake` make each mesh from its settings, which it may change first.
+    ///
+    /// # Errors
+    /// If a bake fails. Where the definitions name no meshes, one that comes out empty is an error
+    /// only if all do, so that a body that fits nowhere spoils the level for nobody else.
+    pub fn bake_each(
+        catalog: &Catalog,
+        scenery: impl Into<Scenery>,
+        mut bake: impl FnMut(&mut BakeSettings) -> Result<NavMesh, BakeError>,
+    ) -> Result<Self, TerrainError> {
+        let (mut meshes, mut empty) = (Vec::new(), Vec::new());
+        for (name, settings) in catalog.meshes() {
+            let mut settings = *settings;
+            let mesh = match bake(&mut settings) {
+                Err(error @ BakeError::Empty(_)) if !catalog.names_its_meshes => {
+                    empty.push(TerrainError::bake(name, error));
+                    NavMesh::empty(&settings)
+                }
+                baked => baked,
+            };
+            meshes.push(mesh.map_err(|error| TerrainError::bake(name, error))?);
+        }
+        if empty.len() == meshes.len() {
+            return Err(empty.swap_remove(0));
+        }
+        Self::from_meshes(catalog, meshes, scenery)
     }
 
     /// Ground with nothing in it, for a world whose chunks are all streamed.
@@ -70,7 +93,8 @@ impl Ground {
     }
 
     /// Meshes that were baked before, in the order of [`Catalog::meshes`]. The scenery only
-    /// answers rays, so it may be empty where the game's physics does that.
+    /// answers rays, so it may be empty where the game's physics does that. Definitions that name
+    /// no meshes take any number, and each archetype walks on the one nearest to its size.
     ///
     /// # Errors
     /// If there are more or fewer meshes than the definitions name.
@@ -79,7 +103,7 @@ impl Ground {
         meshes: Vec<NavMesh>,
         scenery: impl Into<Scenery>,
     ) -> Result<Self, TerrainError> {
-        TerrainError::unless_count(meshes.len(), catalog.meshes().count())?;
+        TerrainError::unless_taken(catalog, meshes.len())?;
         let scenery = Arc::new(scenery.into());
         Ok(Self {
             digest: fingerprint(&meshes.iter().map(NavMesh::digest).collect::<Vec<_>>()),

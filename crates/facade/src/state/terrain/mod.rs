@@ -13,6 +13,7 @@ pub use self::fixture::{Fixture, FixtureId};
 pub use self::ground::Ground;
 pub(crate) use self::saved::SavedTerrain;
 use super::slots::Slots;
+use crate::defs::Catalog;
 use crate::geometry::{Colliders, Scenery};
 use crate::navmesh::{self, BakeError, ChangeError, LinkError, NavMesh, Shape};
 
@@ -57,7 +58,14 @@ impl TerrainError {
         Self::Bake { mesh, error }
     }
 
-    pub(crate) fn unless_count(found: usize, expected: usize) -> Result<(), Self> {
+    pub(crate) fn unless_taken(catalog: &Catalog, found: usize) -> Result<(), Self> {
+        if catalog.takes_mesh_count(found) {
+            return Ok(());
+        }
+        Self::unless_count(found, catalog.meshes().count())
+    }
+
+    fn unless_count(found: usize, expected: usize) -> Result<(), Self> {
         (found == expected)
             .then_some(())
             .ok_or(Self::MeshCount { found, expected })
@@ -67,8 +75,8 @@ impl TerrainError {
 #[derive(Clone, Debug)]
 struct Chunk {
     ground: Ground,
-    /// What each mesh knows it by.
-    handles: Vec<navmesh::ChunkId>,
+    /// What each mesh knows it by, unless it has no ground for that size of body.
+    handles: Vec<Option<navmesh::ChunkId>>,
 }
 
 /// All but the meshes is shared between clones until it changes, which keeps rollback cheap.
@@ -207,7 +215,10 @@ impl Terrain {
         // On copies, so that one mesh's refusal leaves the others as they were.
         let mut meshes = self.meshes.clone();
         let pairs = meshes.iter_mut().zip(&ground.meshes);
-        let handles = pairs.map(|(mesh, chunk)| mesh.load_chunk(chunk));
+        let handles = pairs.map(|(mesh, chunk)| {
+            let has_ground = chunk.chunks().next().is_some() || chunk.polygon_count() > 0;
+            has_ground.then(|| mesh.load_chunk(chunk)).transpose()
+        });
         let chunk = Chunk {
             handles: handles.collect::<Result<_, _>>()?,
             ground: ground.clone(),
@@ -228,7 +239,7 @@ impl Terrain {
         };
         let chunk = Arc::make_mut(&mut self.chunks).remove(index);
         for (handle, mesh) in chunk.handles.into_iter().zip(&mut self.meshes) {
-            mesh.unload_chunk(handle);
+            handle.map(|handle| mesh.unload_chunk(handle));
         }
         self.colliders_are_stale = true;
         true
