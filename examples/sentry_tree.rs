@@ -38,10 +38,6 @@ impl Task<Game> for WalkTo {
         Status::InProgress
     }
 
-    fn ticks(&self) -> bool {
-        true
-    }
-
     fn tick(&self, turn: &mut Call<'_, '_, Game>, _: &mut (), dt: f32) -> Status {
         let left = self.0 - turn.sentry.position;
         turn.sentry.position += left.clamp(-2.0 * dt, 2.0 * dt);

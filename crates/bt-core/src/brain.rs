@@ -55,6 +55,7 @@ pub enum BrainStatus {
 ///
 /// Calls that end tasks or stop, start and restart the brain are queued, and take effect in order
 /// at the start of the next [`update`](Self::update).
+#[doc(alias = "BehaviorTreeComponent", alias = "BrainComponent")]
 pub struct Brain<H: Host> {
     pub(crate) core: Core<H>,
     pub(crate) instance: Instance<H>,
@@ -66,6 +67,7 @@ impl<H: Host> Brain<H> {
     pub fn new(tree: &Tree<H>, seed: u64) -> Self {
         let core = Core {
             now: 0.0,
+            dt: 0.0,
             wake: f64::NEG_INFINITY,
             ticking: false,
             random: Pcg32::seed_from_u64(seed),
@@ -91,6 +93,7 @@ impl<H: Host> Brain<H> {
     /// Advances the brain by `dt` seconds; a negative or NaN `dt` counts as 0. With no signal, due
     /// timer or ticking task this is a few comparisons, however large the tree.
     #[inline]
+    #[doc(alias = "tick")]
     pub fn update(&mut self, context: &mut H::Context<'_>, dt: f32) {
         H::drain_signals(context, |signal| self.signal(signal));
         if !self.core.paused {
@@ -106,6 +109,7 @@ impl<H: Host> Brain<H> {
 
     /// An update in which nothing is due but the ticks of tasks, which mostly change nothing.
     fn tick(&mut self, context: &mut H::Context<'_>, dt: f32) {
+        self.core.dt = dt;
         let epoch = self.core.next_stamp;
         Runner::new(context, &mut self.core, &mut self.instance, epoch).tick_tasks(dt);
         H::drain_signals(context, |signal| self.signal(signal));
@@ -127,6 +131,7 @@ impl<H: Host> Brain<H> {
 
     #[inline(never)]
     fn work(&mut self, context: &mut H::Context<'_>, dt: f32) {
+        self.core.dt = dt;
         let epoch = self.core.next_stamp;
         Runner::new(context, &mut self.core, &mut self.instance, epoch).begin();
         if self.core.extras.is_some() {
@@ -188,11 +193,13 @@ impl<H: Host> Brain<H> {
 
     /// Ends a task that is in progress, in success or failure. Ignored if the run is over or is
     /// being aborted. [`Outcome::Aborted`] means [`finish_abort`](Self::finish_abort).
+    #[doc(alias = "FinishLatentTask")]
     pub fn finish(&mut self, run: RunId, outcome: Outcome) {
         self.core.request(Request::Finish(run.0, outcome));
     }
 
     /// Ends a latent abort. Ignored for a run that is not in one.
+    #[doc(alias = "FinishLatentAbort")]
     pub fn finish_abort(&mut self, run: RunId) {
         self.finish(run, Outcome::Aborted);
     }
@@ -203,6 +210,7 @@ impl<H: Host> Brain<H> {
     }
 
     /// Aborts the running tasks and leaves every node. It also ends a pause.
+    #[doc(alias = "StopLogic")]
     pub fn stop(&mut self, how: Stop) {
         self.core.paused = false;
         self.core.request(Request::Stop(how));
@@ -211,6 +219,7 @@ impl<H: Host> Brain<H> {
     /// A forced stop that does not wait for an update, for an agent about to be removed. Queued
     /// calls are dropped.
     pub fn stop_now(&mut self, context: &mut H::Context<'_>) {
+        self.core.dt = 0.0;
         let epoch = self.core.next_stamp;
         Runner::new(context, &mut self.core, &mut self.instance, epoch).stop(Stop::Forced);
         (self.core.paused, self.core.start_wanted) = (false, false);
@@ -220,6 +229,7 @@ impl<H: Host> Brain<H> {
     }
 
     /// Starts over from the top.
+    #[doc(alias = "RestartLogic")]
     pub fn restart(&mut self, how: Restart) {
         self.core.request(Request::Restart(how));
     }
@@ -239,6 +249,7 @@ impl<H: Host> Brain<H> {
     ///
     /// # Errors
     /// If the tree could come to run this slot again. Nothing changes then.
+    #[doc(alias = "SetDynamicSubtree")]
     pub fn set_subtree(&mut self, slot: &str, tree: Option<&Tree<H>>) -> Result<(), SubtreeCycle> {
         let hash = Label::from(slot).hash;
         if tree.is_some_and(|tree| self.core.reaches(tree, hash)) {

@@ -47,6 +47,7 @@ impl<H: Host> Builder<H> {
     }
 
     /// A task that calls `act` when it starts, and on each later update while it is in progress.
+    /// [`Call::dt`] gives it the time step, and [`Node::on_abort`] lets it clean up.
     pub fn action(
         &self,
         name: &str,

@@ -1,6 +1,7 @@
 //! What a node can reach during a callback.
 
 use std::{
+    any::TypeId,
     fmt,
     ops::{Deref, DerefMut},
     sync::Arc,
@@ -61,6 +62,10 @@ pub struct Call<'r, 'c, H: Host> {
     pub(crate) passes: u32,
     pub(crate) active: bool,
     pub(crate) timer: f64,
+    /// The task wants no tick until a timer runs out.
+    pub(crate) sleeps: bool,
+    /// Set by the default body of `Task::tick`.
+    pub(crate) task_without_tick: Option<TypeId>,
 }
 
 impl<'r, 'c, H: Host> Call<'r, 'c, H> {
@@ -74,12 +79,20 @@ impl<'r, 'c, H: Host> Call<'r, 'c, H> {
             passes: 0,
             active: false,
             timer: NEVER,
+            sleeps: false,
+            task_without_tick: None,
         }
     }
 
     /// Brain time in seconds: the sum of every `dt` given while it was not paused.
     pub fn now(&self) -> f64 {
         self.core.now
+    }
+
+    /// The time step of this update, in seconds.
+    #[doc(alias = "delta_time", alias = "DeltaSeconds")]
+    pub fn dt(&self) -> f32 {
+        self.core.dt
     }
 
     /// The task, or the node that this decorator or service is attached to.
@@ -117,15 +130,17 @@ impl<'r, 'c, H: Host> Call<'r, 'c, H> {
         self.core.random_around(centre, deviation)
     }
 
-    /// Starts this node's timer. When it runs out a task is ticked, and a decorator with
-    /// [`Watch::timer`](crate::Watch::timer) is tested. Negative and NaN times count as 0.
+    /// Starts this node's timer. When it runs out a task or service is ticked, and a decorator
+    /// with [`Watch::timer`](crate::Watch::timer) is tested. Negative and NaN times count as 0.
     pub fn start_timer(&mut self, seconds: f32) {
         self.timer = self.core.now + duration(seconds);
+        self.sleeps = true;
     }
 
-    /// Cancels this node's timer.
+    /// Cancels a task's or decorator's timer. A task goes back to a tick on every update.
     pub fn stop_timer(&mut self) {
         self.timer = NEVER;
+        self.sleeps = false;
     }
 
     /// Whether this node's timer has been started and has not run out.

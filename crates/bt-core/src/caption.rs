@@ -62,8 +62,12 @@ pub(crate) fn decorator_caption<H: Host>(
     )
 }
 
-pub(crate) fn service_caption<H: Host>(any: &AnyService<H>, description: String) -> String {
-    let schedule = match (any.interval, any.deviation) {
+pub(crate) fn service_caption<H: Host>(
+    any: &AnyService<H>,
+    description: String,
+    deviation: f32,
+) -> String {
+    let schedule = match (any.interval, deviation) {
         (0.0, _) => "every update".into(),
         (interval, 0.0) => format!("every {interval} s"),
         (interval, deviation) => format!("every {interval} ± {deviation} s"),

@@ -18,6 +18,9 @@ pub const MAX_DEPTH: usize = 128;
 /// The most nodes, decorators and services in one tree, fixed subtrees included.
 pub const MAX_NODES: usize = 30_000;
 
+/// In seconds. It spreads agents' services over several frames.
+const DEFAULT_DEVIATION: f32 = 0.1;
+
 pub(crate) fn compile<H: Host>(
     top: &Node<H>,
     subtrees: &BTreeMap<String, Node<H>>,
@@ -35,6 +38,7 @@ pub(crate) fn compile<H: Host>(
         captions: Vec::new(),
         decorator_captions: Vec::new(),
         service_captions: Vec::new(),
+        service_signatures: Vec::new(),
         fingerprint: 0,
     };
     let mut compiler = Compiler {
@@ -187,7 +191,7 @@ impl<'a, H: Host> Compiler<'a, H> {
                 Kind::Task {
                     task: task.clone(),
                     memory,
-                    ticks: task.0.ticks(),
+                    ticking: task.0.ticking(),
                 }
             }
         })
@@ -330,6 +334,7 @@ impl<'a, H: Host> Compiler<'a, H> {
         self.flat.decorators.push(FlatDecorator {
             any,
             role,
+            index: self.flat.decorators.len() as u16,
             node,
             memory,
             observer,
@@ -362,17 +367,21 @@ impl<'a, H: Host> Compiler<'a, H> {
         let facts = any.inner.facts();
         facts.check?;
         check_not_negative("interval", any.interval)?;
-        check_not_negative("deviation", any.deviation)?;
-        let mut any = any.clone();
-        if any.interval == 0.0 {
-            any.deviation = 0.0;
-        }
+        let nominal = any.deviation.unwrap_or(DEFAULT_DEVIATION);
+        check_not_negative("deviation", nominal)?;
+        let deviation = match any.deviation {
+            _ if any.interval == 0.0 => 0.0,
+            Some(given) => given,
+            None => DEFAULT_DEVIATION.min(any.interval / 5.0),
+        };
         let (memory, times) = (self.slot(facts.memory), self.words(2 * TIME_WORDS));
-        self.flat
-            .service_captions
-            .push(service_caption(&any, facts.description));
+        let caption = |deviation| service_caption(any, facts.description.clone(), deviation);
+        self.flat.service_captions.push(caption(deviation));
+        // Saves carry the fingerprint, so it does not depend on how the default is scaled.
+        self.flat.service_signatures.push(caption(nominal));
         self.flat.services.push(FlatService {
-            any,
+            any: any.clone(),
+            deviation,
             node,
             memory,
             times,

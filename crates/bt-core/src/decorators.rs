@@ -119,6 +119,7 @@ impl<H: Host> Decorator<H> for TagCooldown<H> {
 }
 
 /// Aborts its node, which then fails, when it has run too long.
+#[doc(alias = "timeout")]
 pub struct TimeLimit<H: Host>(Input<H>);
 
 impl<H: Host> TimeLimit<H> {
@@ -164,6 +165,7 @@ enum Until<H: Host> {
 }
 
 /// Repeats its node after success and failure alike. The parent sees the last result.
+#[doc(alias = "repeater", alias = "repeat")]
 pub struct Loop<H: Host>(Until<H>);
 
 impl<H: Host> Loop<H> {
@@ -240,6 +242,7 @@ impl<H: Host> Decorator<H> for Loop<H> {
 
 /// Makes its node succeed even when it fails, is rejected or aborts itself.
 #[derive(Clone, Copy, Debug, Default)]
+#[doc(alias = "succeeder")]
 pub struct ForceSuccess;
 
 impl<H: Host> Decorator<H> for ForceSuccess {
@@ -310,5 +313,26 @@ impl<H: Host> Decorator<H> for Chance<H> {
             "the bounds are {} and {}; they must rise, within 0 to 1",
             self.min, self.max
         ))
+    }
+}
+
+/// Calls a closure when its node is aborted.
+pub(crate) struct OnAbort<F>(pub F);
+
+impl<H: Host, F: Fn(&mut Call<'_, '_, H>) + Send + Sync + 'static> Decorator<H> for OnAbort<F> {
+    type Memory = ();
+
+    fn describe(&self) -> String {
+        "OnAbort".into()
+    }
+
+    fn leave(&self, call: &mut Call<'_, '_, H>, _: &mut (), outcome: Outcome) {
+        if outcome == Outcome::Aborted {
+            self.0(call);
+        }
+    }
+
+    fn role(&self) -> Role {
+        Role::Effect
     }
 }

@@ -2,7 +2,10 @@
 
 use std::any::{Any, TypeId};
 
-use crate::{Abort, Call, Decorator, Host, Memory, Outcome, Role, Service, Status, Task, Watch};
+use crate::{
+    Abort, Call, Decorator, Host, Memory, Outcome, Role, Service, Status, Task, Watch,
+    ticking::Ticking,
+};
 
 /// All of one brain's memory of one type.
 pub(crate) trait Cell: Any + Send + Sync {
@@ -83,7 +86,7 @@ pub(crate) struct Facts {
 
 pub(crate) trait ErasedTask<H: Host>: Send + Sync {
     fn facts(&self) -> Facts;
-    fn ticks(&self) -> bool;
+    fn ticking(&self) -> Ticking;
     fn keeps_memory(&self) -> bool;
     fn execute(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Status;
     fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Status;
@@ -100,8 +103,8 @@ impl<H: Host, T: Task<H>> ErasedTask<H> for T {
             check: self.check(),
         }
     }
-    fn ticks(&self) -> bool {
-        Task::ticks(self)
+    fn ticking(&self) -> Ticking {
+        Ticking::of(|| self.ticks())
     }
     fn keeps_memory(&self) -> bool {
         Task::keeps_memory(self)
@@ -115,7 +118,12 @@ impl<H: Host, T: Task<H>> ErasedTask<H> for T {
         })
     }
     fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Status {
-        place.with(|memory| Task::tick(self, call, memory, dt))
+        let status = place.with(|memory| Task::tick(self, call, memory, dt));
+        // The type tells this task from one that it wraps and passes its ticks on to.
+        if call.task_without_tick == Some(TypeId::of::<T>()) {
+            call.sleeps = true;
+        }
+        status
     }
     fn abort(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Abort {
         place.with(|memory| Task::abort(self, call, memory))

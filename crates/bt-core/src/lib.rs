@@ -19,8 +19,10 @@ mod run;
 #[cfg(feature = "serde")]
 mod save;
 mod shared;
+mod spare;
 mod state;
 mod tasks;
+mod ticking;
 mod traits;
 mod tree;
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    AbortMode, AnyCondition, Decorator, FinishMode, Host, Input, Label, Notify, Service, Task,
-    Tree,
+    AbortMode, AnyCondition, Call, Decorator, FinishMode, Host, Input, Label, Notify, Service,
+    Task, Tree,
+    decorators::OnAbort,
     erased::{ErasedDecorator, ErasedService, ErasedTask},
 };
 
@@ -44,6 +45,7 @@ impl<H: Host> AnyDecorator<H> {
     }
 
     /// Negates the test.
+    #[doc(alias = "inverter", alias = "invert")]
     pub fn inverse(self) -> Self {
         Self {
             inverse: !self.inverse,
@@ -81,7 +83,7 @@ impl<H: Host> From<AnyCondition<H>> for AnyDecorator<H> {
 pub struct AnyService<H: Host> {
     pub(crate) inner: Arc<dyn ErasedService<H>>,
     pub(crate) interval: f32,
-    pub(crate) deviation: f32,
+    pub(crate) deviation: Option<f32>,
     pub(crate) tick_on_search_start: bool,
     pub(crate) restart_timer: bool,
 }
@@ -92,7 +94,7 @@ impl<H: Host> AnyService<H> {
         Self {
             inner: Arc::new(service),
             interval: 0.5,
-            deviation: 0.1,
+            deviation: None,
             tick_on_search_start: false,
             restart_timer: false,
         }
@@ -103,9 +105,14 @@ impl<H: Host> AnyService<H> {
         Self { interval, ..self }
     }
 
-    /// Sets how many seconds each interval may be longer or shorter.
+    /// Sets how many seconds each interval may be longer or shorter. By default a fifth of the
+    /// interval, and at most 0.1.
+    #[doc(alias = "RandomDeviation", alias = "jitter")]
     pub fn deviation(self, deviation: f32) -> Self {
-        Self { deviation, ..self }
+        Self {
+            deviation: Some(deviation),
+            ..self
+        }
     }
 
     /// Also ticks when a search passes its node, so that decorators below see fresh values.
@@ -189,6 +196,7 @@ impl<H: Host> Node<H> {
     }
 
     /// Tries its children from the left until one succeeds.
+    #[doc(alias = "fallback")]
     pub fn selector(children: impl IntoIterator<Item = Self>) -> Self {
         Self::new(Body::Selector, children)
     }
@@ -199,6 +207,7 @@ impl<H: Host> Node<H> {
     }
 
     /// Runs the task `main`, repeating `background` beside it. The result is that of `main`.
+    #[doc(alias = "SimpleParallel")]
     pub fn parallel(mode: FinishMode, main: Self, background: Self) -> Self {
         Self::new(Body::Parallel(mode), [main, background])
     }
@@ -231,6 +240,7 @@ impl<H: Host> Node<H> {
 
     /// Runs the tree that [`Brain::set_subtree`](crate::Brain::set_subtree) put in `slot`, or else
     /// `default`. It fails if there is neither.
+    #[doc(alias = "RunBehaviorDynamic")]
     pub fn dynamic_subtree(slot: &str, default: Option<Tree<H>>) -> Self {
         Self::new(Body::Dynamic(slot.into(), default), [])
     }
@@ -242,9 +252,16 @@ impl<H: Host> Node<H> {
     }
 
     /// Attaches a decorator or a condition.
+    #[doc(alias = "decorate", alias = "guard")]
     pub fn when(mut self, decorator: impl Into<AnyDecorator<H>>) -> Self {
         self.decorators.push(decorator.into());
         self
+    }
+
+    /// Calls `clean_up` whenever this node is aborted, once its tasks have stopped. It is how a
+    /// [closure action](crate::Builder::action) undoes what it began.
+    pub fn on_abort(self, clean_up: impl Fn(&mut Call<'_, '_, H>) + Send + Sync + 'static) -> Self {
+        self.when(AnyDecorator::new(OnAbort(clean_up)))
     }
 
     /// Attaches a service.

@@ -8,6 +8,7 @@ pub struct Signal(pub u16);
 
 /// What a decorator interrupts when its condition changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(alias = "ObserverAborts", alias = "FlowAbortMode", alias = "interrupt")]
 pub enum AbortMode {
     /// Nothing: it is tested only when a search arrives.
     #[default]
@@ -33,6 +34,7 @@ impl AbortMode {
 
 /// What counts as a change for a decorator with an abort mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(alias = "NotifyObserver")]
 pub enum Notify {
     /// The condition's result changed.
     #[default]
@@ -121,8 +123,8 @@ impl Watch {
         }
     }
 
-    /// Gives the decorator a timer for [`Call::start_timer`](crate::Call::start_timer), and tests
-    /// it when that runs out or a tag's cooldown is set.
+    /// When the timer of [`Call::start_timer`](crate::Call::start_timer) runs out, or a tag's
+    /// cooldown is set.
     pub fn timer() -> Self {
         Self {
             timer: true,

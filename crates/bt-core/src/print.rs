@@ -14,7 +14,9 @@ pub(crate) fn fingerprint<H: Host>(tree: &Flat<H>) -> u64 {
         for number in [flat.end, flat.decorators.end, flat.services.end] {
             hash.update(&number.to_le_bytes());
         }
-        for line in lines(node) {
+        let services = usize::from(flat.services.start)..usize::from(flat.services.end);
+        let services = tree.service_signatures[services].iter();
+        for line in lines_with(node, services.map(String::as_str)) {
             hash.update(&(line.len() as u64).to_le_bytes());
             hash.update(line.as_bytes());
         }
@@ -27,6 +29,13 @@ pub(crate) fn fingerprint<H: Host>(tree: &Flat<H>) -> u64 {
 
 /// The node's heading, then a line for each attachment.
 fn lines<H: Host>(node: NodeInfo<'_, H>) -> impl Iterator<Item = String> {
+    lines_with(node, node.services())
+}
+
+fn lines_with<'a, H: Host>(
+    node: NodeInfo<'a, H>,
+    services: impl Iterator<Item = &'a str>,
+) -> impl Iterator<Item = String> {
     let heading = match node.name() {
         Some(name) => format!("{name}: {}", node.description()),
         None => node.description().into(),
@@ -35,7 +44,7 @@ fn lines<H: Host>(node: NodeInfo<'_, H>) -> impl Iterator<Item = String> {
     [heading]
         .into_iter()
         .chain(decorators)
-        .chain(node.services().map(|text| format!("<{text}>")))
+        .chain(services.map(|text| format!("<{text}>")))
 }
 
 /// An outline: a line for each node, with its `[decorators]` and `<services>`.

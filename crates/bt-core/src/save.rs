@@ -143,6 +143,7 @@ impl<H: Host> Brain<H> {
             || extras.requests.len() + extras.cooldowns.len() + extras.subtrees.len() > 0;
         let core = Core {
             now: saved.now,
+            dt: 0.0,
             wake: f64::NEG_INFINITY,
             ticking: false,
             random: saved.random.clone(),
@@ -213,7 +214,7 @@ fn restore_instance<H: Host>(
         .try_fold(&saved.memory[..], |bytes, cell| {
             Cell::load(&mut **cell, bytes)
         });
-    if !rest.is_ok_and(<[u8]>::is_empty) || saved.words.len() != state.words.0.len() {
+    if !rest.is_ok_and(<[u8]>::is_empty) || !tree.0.fits_words(saved.words.len()) {
         return Err(RestoreError::Damaged);
     }
     state.words = Words(saved.words.as_slice().into());

@@ -40,6 +40,8 @@ impl<H: Host> Clone for Extras<H> {
 /// What a tree shares with its dynamic subtrees.
 pub(crate) struct Core<H: Host> {
     pub now: f64,
+    /// The time step of the update under way.
+    pub dt: f32,
     /// Before this time an update has nothing to do, unless a signal is heard.
     pub wake: f64,
     pub random: Pcg32,

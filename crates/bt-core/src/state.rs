@@ -62,6 +62,8 @@ pub(crate) struct Lane {
     pub may_loop: bool,
     /// The task ended in the update in which it started.
     pub instant: bool,
+    /// A task without `ticks` has started a timer, or has no `tick`.
+    pub sleeps: bool,
     /// The run's id; otherwise orders the waiting lanes and tells in which update they began to wait.
     pub stamp: u32,
 }
@@ -76,6 +78,7 @@ impl Lane {
             succeeded: false,
             may_loop: false,
             instant: false,
+            sleeps: false,
             stamp,
         }
     }
@@ -135,6 +138,7 @@ impl Words {
             succeeded: flag(19),
             may_loop: flag(20),
             instant: flag(21),
+            sleeps: flag(22),
             stamp: pair[1],
         }
     }
@@ -144,7 +148,8 @@ impl Words {
         let at = tree.layout.lanes + usize::from(lane) * LANE_WORDS;
         let flags = u32::from(value.succeeded)
             | u32::from(value.may_loop) << 1
-            | u32::from(value.instant) << 2;
+            | u32::from(value.instant) << 2
+            | u32::from(value.sleeps) << 3;
         let packed = u32::from(value.node) | (value.phase as u32) << 16 | flags << 19;
         self.0[at..at + 2].copy_from_slice(&[packed, value.stamp]);
     }

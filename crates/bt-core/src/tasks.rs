@@ -43,6 +43,10 @@ impl<H: Host> Task<H> for Wait<H> {
         Status::InProgress
     }
 
+    fn ticks(&self) -> bool {
+        false
+    }
+
     fn tick(&self, _: &mut Call<'_, '_, H>, _: &mut (), _: f32) -> Status {
         Status::Succeeded
     }
@@ -66,6 +70,10 @@ impl<H: Host> Task<H> for Idle {
 
     fn execute(&self, _: &mut Call<'_, '_, H>, _: &mut ()) -> Status {
         Status::InProgress
+    }
+
+    fn ticks(&self) -> bool {
+        false
     }
 }
 

@@ -1,5 +1,7 @@
 //! The seams that a game fills: its host type and its own nodes.
 
+use std::any::TypeId;
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Call, Role, Signal, Trace, Tree, Watch};
@@ -21,11 +23,13 @@ pub trait Host: Sized + 'static {
 }
 
 /// What a node keeps for each agent. It is cloned and saved with the brain; `()` takes no space.
+#[doc(alias = "NodeMemory")]
 pub trait Memory: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static {}
 impl<T: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static> Memory for T {}
 
 /// What a task answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(alias = "Running", alias = "Success", alias = "Failure")]
 pub enum Status {
     /// It is done.
     Succeeded,
@@ -47,6 +51,7 @@ impl From<bool> for Status {
 
 /// How a node ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(alias = "EBTNodeResult")]
 pub enum Outcome {
     /// It reached its aim.
     Succeeded,
@@ -77,6 +82,7 @@ pub enum Abort {
 
 /// A leaf of the tree.
 #[allow(unused_variables, reason = "the names document the hooks")]
+#[doc(alias = "BTTaskNode", alias = "action", alias = "leaf")]
 pub trait Task<H: Host>: Send + Sync + 'static {
     /// State for one run, reset before each `execute` unless [`keeps_memory`](Self::keeps_memory).
     type Memory: Memory;
@@ -87,14 +93,19 @@ pub trait Task<H: Host>: Send + Sync + 'static {
     /// Starts a run. One in progress ends through `tick` or [`Brain::finish`](crate::Brain::finish).
     fn execute(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) -> Status;
 
-    /// Whether `tick` is called on every later update. If not, it is called only when the timer
-    /// of [`Call::start_timer`] runs out, and the brain is idle until then.
+    /// Overrides when [`tick`](Self::tick) is called; most tasks leave it out. True means on
+    /// every update, even while a timer runs. False means only when a timer runs out.
     fn ticks(&self) -> bool {
-        false
+        crate::ticking::default_ticks()
     }
 
-    /// Continues a run. `dt` is that of this update.
+    /// Continues a run, on every update after the one that started it. `dt` is that of this update.
+    ///
+    /// Once the run has called [`Call::start_timer`], it is ticked only when a timer runs out,
+    /// until it calls [`Call::stop_timer`]. A task that waits for a timer, or has no `tick`, leaves
+    /// the brain idle.
     fn tick(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, dt: f32) -> Status {
+        call.task_without_tick = Some(TypeId::of::<Self>());
         Status::InProgress
     }
 
@@ -128,6 +139,7 @@ pub trait Task<H: Host>: Send + Sync + 'static {
 }
 
 /// A test without memory. It serves as a decorator, or as an operand of And, Or and Not.
+#[doc(alias = "guard", alias = "predicate")]
 pub trait Condition<H: Host>: Send + Sync + 'static {
     /// The test and its parameters. It is part of the tree's fingerprint.
     fn describe(&self) -> String;
@@ -151,6 +163,7 @@ pub trait Condition<H: Host>: Send + Sync + 'static {
 
 /// A guard or modifier on a node, with memory and hooks.
 #[allow(unused_variables, reason = "the names document the hooks")]
+#[doc(alias = "BTDecorator")]
 pub trait Decorator<H: Host>: Send + Sync + 'static {
     /// State that lasts until the brain is started afresh.
     type Memory: Memory;
@@ -163,7 +176,7 @@ pub trait Decorator<H: Host>: Send + Sync + 'static {
         true
     }
 
-    /// When to test again, if it has an abort mode; and whether it has a timer.
+    /// When to test again, if it has an abort mode.
     fn watch(&self) -> Watch {
         Watch::every_update()
     }
@@ -174,7 +187,8 @@ pub trait Decorator<H: Host>: Send + Sync + 'static {
     /// Its node is left.
     fn leave(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, outcome: Outcome) {}
 
-    /// For [`Role::Loop`]: whether to run the node again, after [`Call::passes`] passes.
+    /// Whether to run the node again, after [`Call::passes`] passes. It is asked of a
+    /// [`Role::Condition`], the default, and of a [`Role::Loop`].
     fn repeat(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) -> bool {
         false
     }
@@ -195,6 +209,7 @@ pub trait Decorator<H: Host>: Send + Sync + 'static {
 
 /// Periodic work while a node is active.
 #[allow(unused_variables, reason = "the names document the hooks")]
+#[doc(alias = "BTService")]
 pub trait Service<H: Host>: Send + Sync + 'static {
     /// State that lasts until the brain is started afresh.
     type Memory: Memory;
@@ -208,7 +223,8 @@ pub trait Service<H: Host>: Send + Sync + 'static {
     /// Its node is entered.
     fn activate(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) {}
 
-    /// Its interval has passed. `dt` is the time since its last tick or its activation.
+    /// Its interval has passed, or the time that it gave [`Call::start_timer`]. `dt` is the time
+    /// since its last tick or its activation.
     fn tick(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, dt: f32) {}
 
     /// Its node is left.

@@ -6,6 +6,7 @@ use crate::{
     AnyDecorator, AnyService, AnyTask, BuildError, FinishMode, Host, Input, Label, Node, NodeKind,
     Role,
     erased::{MemoryType, Slot},
+    ticking::Ticking,
 };
 
 /// The index that stands for no node: the parent of the top.
@@ -27,7 +28,7 @@ pub(crate) enum Kind<H: Host> {
     Task {
         task: AnyTask<H>,
         memory: Slot,
-        ticks: bool,
+        ticking: Ticking,
     },
     Dynamic {
         slot: usize,
@@ -50,7 +51,7 @@ pub(crate) struct FlatNode<H: Host> {
     pub observers: Range<u16>,
     /// One past the last observer of its descendants.
     pub observers_end: u16,
-    /// The word that counts its passes, if it loops.
+    /// The word that counts its passes, if it has a decorator of [`Role::Loop`].
     pub passes: Option<u32>,
 }
 
@@ -64,10 +65,13 @@ impl<H: Host> FlatNode<H> {
 pub(crate) struct FlatDecorator<H: Host> {
     pub any: AnyDecorator<H>,
     pub role: Role,
+    /// Its place among all the tree's decorators.
+    pub index: u16,
     pub node: u16,
     pub memory: Slot,
     /// Its place among the decorators that have an abort mode.
     pub observer: Option<u16>,
+    /// The word of its timer, if its [`Watch`](crate::Watch) needs one.
     pub timer: Option<u32>,
     /// Seconds between polls, if positive.
     pub interval: f32,
@@ -75,6 +79,7 @@ pub(crate) struct FlatDecorator<H: Host> {
 
 pub(crate) struct FlatService<H: Host> {
     pub any: AnyService<H>,
+    pub deviation: f32,
     pub node: u16,
     pub memory: Slot,
     /// Two times: the deadline (what is left of it, while inactive), then the last tick.
@@ -110,6 +115,8 @@ pub(crate) struct Flat<H: Host> {
     pub captions: Vec<Caption>,
     pub decorator_captions: Vec<String>,
     pub service_captions: Vec<String>,
+    /// What the fingerprint hashes for each service.
+    pub service_signatures: Vec<String>,
     pub fingerprint: u64,
 }
 
@@ -142,6 +149,7 @@ impl<H: Host> Flat<H> {
 }
 
 /// A checked, immutable tree. Clones share it, and so do all the brains that run it.
+#[doc(alias = "BehaviorTree", alias = "BehaviourTree")]
 pub struct Tree<H: Host>(pub(crate) Arc<Flat<H>>);
 
 impl<H: Host> Tree<H> {

@@ -26,13 +26,13 @@ impl<H: Host> Runner<'_, '_, H> {
                 Phase::Empty => continue,
                 Phase::Aborting => {}
                 Phase::Running => {
-                    self.set_lane(
-                        index,
-                        Lane {
-                            phase: Phase::Aborting,
-                            ..lane
-                        },
-                    );
+                    // A task with no `tick` may still have a `tick_abort`.
+                    let lane = Lane {
+                        phase: Phase::Aborting,
+                        sleeps: false,
+                        ..lane
+                    };
+                    self.set_lane(index, lane);
                     if let Kind::Dynamic { .. } = self.tree.node(lane.node).kind {
                         self.in_subtree(|subtree| subtree.stop(Stop::Safe));
                     } else if self.call_task(lane, |task, call, place| task.abort(call, place))

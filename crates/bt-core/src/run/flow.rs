@@ -92,20 +92,23 @@ impl<H: Host> Runner<'_, '_, H> {
     #[inline]
     fn loops(&mut self, index: u16, began_now: bool) -> bool {
         let node = self.tree.node(index);
-        let Some(at) = node.passes else { return false };
-        let passes = &mut self.state.words.0[at as usize];
-        *passes = passes.saturating_add(1);
+        if node.decorators.is_empty() {
+            return false;
+        }
+        let passes = self.state.words.passes(self.tree, index).saturating_add(1);
         let mut loops = self
             .decorators(index)
             .iter()
-            .filter(|decorator| decorator.role == Role::Loop);
+            .filter(|decorator| matches!(decorator.role, Role::Loop | Role::Condition));
         if !loops.any(|decorator| {
             self.call_decorator(decorator, false, |call, place| {
+                call.passes = passes;
                 decorator.any.inner.repeat(call, place)
             })
         }) {
             return false;
         }
+        self.state.words.set_passes(self.tree, index, passes);
         self.state.words.remove(
             self.tree,
             Set::Listening,
@@ -124,9 +127,7 @@ impl<H: Host> Runner<'_, '_, H> {
 
     #[inline]
     pub(super) fn reset_loop(&mut self, index: u16) {
-        if let Some(at) = self.tree.node(index).passes {
-            self.state.words.0[at as usize] = 0;
-        }
+        self.state.words.set_passes(self.tree, index, 0);
     }
 
     /// Gives a node's last result to its parent, and so on up until something is left to run.
@@ -165,6 +166,10 @@ impl<H: Host> Runner<'_, '_, H> {
             return self.shut_down(succeeded.into());
         }
         self.stop_watchers_from(TOP);
+        // If no task was found the top was never entered, but its services may be what opens a branch.
+        for service in self.tree.node(TOP).services.clone() {
+            self.activate_service(service);
+        }
         if self.state.first_started == TOP {
             self.wait(Phase::Rerun, TOP)
         } else {

@@ -141,7 +141,9 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
             match (lane.phase, &self.tree.node(lane.node).kind) {
                 (Phase::Empty | Phase::Held, _) => {}
                 (Phase::Running | Phase::Aborting, Kind::Dynamic { .. }) => {}
-                (Phase::Running | Phase::Aborting, Kind::Task { ticks: false, .. }) => {
+                (Phase::Running | Phase::Aborting, &Kind::Task { ticking, .. })
+                    if !self.ticks_every_update(lane, ticking) =>
+                {
                     wake = wake.min(self.state.words.time(lane_timer(self.tree, index)));
                 }
                 (Phase::Running, _) => self.core.ticking = true,

@@ -5,6 +5,7 @@ use crate::{
     Abort, Call, FinishMode, Host, NodeId, Outcome, Status, Trace,
     erased::{ErasedTask, Place},
     state::{Instance, Lane, NEVER, Phase, Set, lane_timer},
+    ticking::Ticking,
     tree::{FlatDecorator, Kind, NO_NODE, TOP},
 };
 
@@ -149,18 +150,21 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
     pub fn tick_tasks(&mut self, dt: f32) -> bool {
         let mut ticked = false;
         for index in 0..self.tree.layout.lane_count {
-            let lane = self.lane(index);
+            let mut lane = self.lane(index);
             if !lane.has_task() || self.is_from_this_update(lane) {
                 continue;
             }
-            let Kind::Task { ticks, .. } = self.tree.node(lane.node).kind else {
+            let Kind::Task { ticking, .. } = self.tree.node(lane.node).kind else {
                 ticked |= self.in_subtree(|subtree| subtree.tick_tasks(dt)) == Some(true);
                 continue;
             };
             let timer = lane_timer(self.tree, index);
             if self.core.now >= self.state.words.time(timer) {
                 self.state.words.set_time(timer, NEVER);
-            } else if !ticks {
+                // A restored or aborting task can have a timer without the flag.
+                lane.sleeps = ticking == Ticking::Automatic;
+                self.set_lane(index, lane);
+            } else if !self.ticks_every_update(lane, ticking) {
                 continue;
             }
             ticked = true;
@@ -174,6 +178,18 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
             }
         }
         ticked
+    }
+
+    #[inline]
+    pub(super) fn ticks_every_update(&self, lane: Lane, ticking: Ticking) -> bool {
+        match ticking {
+            Ticking::EveryUpdate => true,
+            Ticking::TimerOnly => false,
+            Ticking::Automatic => {
+                let timer = lane_timer(self.tree, self.tree.node(lane.node).lane);
+                !lane.sleeps && self.state.words.time(timer) == NEVER
+            }
+        }
     }
 
     /// Ends a run at the host's word, unless it is stale or the word does not fit its phase.
@@ -229,7 +245,12 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         hook: impl FnOnce(&dyn ErasedTask<H>, &mut Call<'_, 'c, H>, Place<'_>) -> R,
     ) -> R {
         let node = self.tree.node(lane.node);
-        let Kind::Task { task, memory, .. } = &node.kind else {
+        let Kind::Task {
+            task,
+            memory,
+            ticking,
+        } = &node.kind
+        else {
             unreachable!("callers have told tasks from subtrees");
         };
         let at = lane_timer(self.tree, node.lane);
@@ -238,10 +259,17 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
             run: lane.stamp,
             active: true,
             timer,
+            sleeps: lane.sleeps,
             ..Call::new(self.context, self.core, lane.node)
         };
         let answer = hook(&*task.0, &mut call, Place(&mut self.state.cells, *memory));
         self.state.words.set_time(at, call.timer);
+        let sleeps = call.sleeps;
+        if *ticking == Ticking::Automatic && sleeps != lane.sleeps {
+            self.set_lane(node.lane, Lane { sleeps, ..lane });
+            // The brain must work out anew whether it can be idle.
+            self.core.wake = f64::NEG_INFINITY;
+        }
         answer
     }
 
@@ -255,18 +283,12 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         let words = &mut self.state.words;
         let mut call = Call {
             active,
-            passes: self
-                .tree
-                .node(decorator.node)
-                .passes
-                .map_or(0, |at| words.0[at as usize]),
-            timer: decorator.timer.map_or(NEVER, |at| words.time(at as usize)),
+            passes: words.passes(self.tree, decorator.node),
+            timer: words.decorator_timer(self.tree, decorator),
             ..Call::new(self.context, self.core, decorator.node)
         };
         let answer = hook(&mut call, Place(&mut self.state.cells, decorator.memory));
-        if let Some(at) = decorator.timer {
-            words.set_time(at as usize, call.timer);
-        }
+        words.set_decorator_timer(self.tree, decorator, call.timer);
         answer
     }
 }

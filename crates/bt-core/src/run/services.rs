@@ -39,8 +39,9 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
 
     pub(super) fn start_service_search(&mut self, index: u16) {
         let service = self.service(index);
-        let (mut call, place) = self.service_call(index);
-        service.any.inner.search_start(&mut call, place);
+        self.call_service(index, |call, place| {
+            service.any.inner.search_start(call, place)
+        });
         if service.any.tick_on_search_start {
             self.tick_service(index);
         }
@@ -59,9 +60,8 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         self.toggle_service(index);
         self.state.words.set_time(service.times, now + left);
         self.state.words.set_time(service.times + TIME_WORDS, now);
-        let (mut call, place) = self.service_call(index);
-        service.any.inner.activate(&mut call, place);
-        if left <= 0.0 && !service.any.restart_timer {
+        self.call_service(index, |call, place| service.any.inner.activate(call, place));
+        if self.state.words.time(service.times) <= now && !service.any.restart_timer {
             self.tick_service(index);
         }
     }
@@ -70,12 +70,13 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         for index in self.tree.node(node).services.clone().rev() {
             if self.is_service_active(index) {
                 let service = self.service(index);
+                self.call_service(index, |call, place| {
+                    service.any.inner.deactivate(call, place)
+                });
                 let left = self.state.words.time(service.times) - self.core.now;
                 self.state
                     .words
                     .set_time(service.times, if left > 0.0 { left } else { 0.0 });
-                let (mut call, place) = self.service_call(index);
-                service.any.inner.deactivate(&mut call, place);
                 self.toggle_service(index);
             }
         }
@@ -91,14 +92,13 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         }
         self.state.words.set_time(service.times, next);
         self.state.words.set_time(service.times + TIME_WORDS, now);
-        let (mut call, place) = self.service_call(index);
-        service.any.inner.tick(&mut call, place, dt);
+        self.call_service(index, |call, place| service.any.inner.tick(call, place, dt));
     }
 
     fn draw_interval(&mut self, service: &FlatService<H>) -> f64 {
         duration(
             self.core
-                .random_around(service.any.interval, service.any.deviation),
+                .random_around(service.any.interval, service.deviation),
         )
     }
 
@@ -118,13 +118,22 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
             1 << (index % 32);
     }
 
+    /// Calls one of a service's hooks. A timer that it starts sets the time of its next tick.
     #[inline]
-    fn service_call(&mut self, index: u16) -> (Call<'_, 'c, H>, Place<'_>) {
+    fn call_service(&mut self, index: u16, hook: impl FnOnce(&mut Call<'_, 'c, H>, Place<'_>)) {
         let (service, active) = (self.service(index), self.is_service_active(index));
-        let call = Call {
+        let mut call = Call {
             active,
             ..Call::new(self.context, self.core, service.node)
         };
-        (call, Place(&mut self.state.cells, service.memory))
+        hook(&mut call, Place(&mut self.state.cells, service.memory));
+        if call.timer != NEVER {
+            let next = if active {
+                call.timer
+            } else {
+                call.timer - call.now()
+            };
+            self.state.words.set_time(service.times, next);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod building;
 mod cases;
+mod hooks;
 mod nodes;
 mod plan;
 mod properties;

@@ -325,7 +325,11 @@ impl Reference {
                 observer.deadline = self.now + seconds;
             }
         }
-        for (s, chore) in node.plan.chores.clone().iter().enumerate() {
+        self.activate_services(n);
+    }
+
+    fn activate_services(&mut self, n: usize) {
+        for (s, chore) in self.nodes[n].plan.chores.clone().iter().enumerate() {
             if !std::mem::replace(&mut self.nodes[n].timers[s].active, true) {
                 self.world.log.push(format!("{}+", chore.name));
                 if chore.restarts {

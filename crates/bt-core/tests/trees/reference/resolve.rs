@@ -169,6 +169,7 @@ impl Reference {
         let succeeded = succeeded || self.forces(n);
         let Some(parent) = self.nodes[n].parent else {
             self.unwatch(0..self.nodes.len());
+            self.activate_services(0);
             return self.rerun(0, false);
         };
         match self.parallel_above(n) {
