@@ -11,11 +11,13 @@ use skirmish_perception::{
 const GUARD: &str = "guard";
 const INTRUDER: &str = "intruder";
 const DT: f32 = 0.1;
+/// Where the guard stands.
+const POST: Vec3 = vec3(40.0, 0.0, -24.0);
 
-/// A wall along z = 4, with a gap from x = -2 to x = 2.
+/// A wall along z = -20, with a gap from x = 38 to x = 42.
 fn line_of_sight(ray: &Ray<&str>) -> bool {
-    let fraction = (4.0 - ray.from.z) / (ray.to.z - ray.from.z);
-    !(0.0..=1.0).contains(&fraction) || ray.from.lerp(ray.to, fraction).x.abs() < 2.0
+    let fraction = (-20.0 - ray.from.z) / (ray.to.z - ray.from.z);
+    !(0.0..=1.0).contains(&fraction) || (38.0..42.0).contains(&ray.from.lerp(ray.to, fraction).x)
 }
 
 fn guard_senses() -> ListenerSettings {
@@ -32,7 +34,7 @@ fn guard_senses() -> ListenerSettings {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut world = Perception::new();
-    world.add(GUARD, 1, Pose::at(Vec3::ZERO))?;
+    world.add(GUARD, 1, Pose::at(POST))?;
     world.set_listener(GUARD, &Senses::new(guard_senses())?)?;
     world.add(INTRUDER, 2, Pose::default())?;
     world.set_source(INTRUDER, &Source::default())?;
@@ -40,7 +42,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (mut events, mut story) = (Vec::new(), Vec::new());
     for tick in 0..140_u8 {
         let time = f32::from(tick) * DT;
-        world.set_pose(INTRUDER, Pose::at(vec3(1.5 * time - 8.0, 0.0, 8.0)))?;
+        world.set_pose(INTRUDER, Pose::at(POST + vec3(1.5 * time - 8.0, 0.0, 8.0)))?;
         if tick == 10 {
             world.report_noise(Noise::by(INTRUDER).tag("Footstep"))?;
         }
@@ -69,7 +71,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             story.push(what);
         }
         if let Some(place) = world.last_known_location(GUARD, INTRUDER) {
-            world.set_pose(GUARD, Pose::looking(Vec3::ZERO, place))?;
+            world.set_pose(GUARD, Pose::looking_at(POST, place))?;
         }
     }
 

@@ -36,7 +36,18 @@ impl Pose {
         }
     }
 
-    /// At rest, looking along any non-zero vector, which may point up or down.
+    /// At rest, looking towards a point, such as another actor's feet; along -Z if it stands on it.
+    #[doc(alias = "look_at", alias = "face")]
+    pub fn looking_at(position: Vec3, point: Vec3) -> Self {
+        if point == position {
+            Self::at(position)
+        } else {
+            Self::looking(position, point - position)
+        }
+    }
+
+    /// At rest, looking along any non-zero vector, which may point up or down. To look at a place,
+    /// use [`looking_at`](Self::looking_at).
     pub fn looking(position: Vec3, direction: Vec3) -> Self {
         Self {
             forward: direction.normalize_or_zero(),

@@ -9,13 +9,14 @@ use std::sync::Arc;
 pub const MAX_SAMPLE_POINTS: usize = 32;
 
 /// The largest distance or time in settings: above real use, and its square is finite.
-const HUGE: f32 = 1e9;
+pub(crate) const HUGE: f32 = 1e9;
 
 /// Keeps a point exactly on the cone's edge inside it, despite rounding in the cosine.
 const EDGE_SLACK: f32 = 1e-6;
 
 /// Checked [`ListenerSettings`]. Cloning shares them.
 #[derive(Clone, Debug)]
+#[doc(alias = "AIPerceptionComponent", alias = "sensor")]
 pub struct Senses(pub(crate) Arc<Profile>);
 
 #[derive(Debug)]
@@ -34,7 +35,8 @@ impl Senses {
     ///
     /// # Errors
     /// Names the first number that is NaN, infinite or out of range.
-    pub fn new(settings: ListenerSettings) -> Result<Self, SettingsError> {
+    pub fn new(mut settings: ListenerSettings) -> Result<Self, SettingsError> {
+        settings.sight = settings.sight.map(SightSettings::resolved);
         check_offset("eye_offset", settings.eye_offset)?;
         settings.sight.as_ref().map_or(Ok(()), check_sight)?;
         let ListenerSettings {
@@ -138,6 +140,7 @@ impl SightSettings {
 
 /// Checked [`SourceSettings`]. Cloning shares them.
 #[derive(Clone, Debug)]
+#[doc(alias = "StimuliSource")]
 pub struct Source(pub(crate) Arc<Shape>);
 
 #[derive(Debug)]

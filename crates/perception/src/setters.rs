@@ -31,8 +31,6 @@ impl ListenerSettings {
 
 impl SightSettings {
     setters! {
-        radius: f32,
-        lose_radius: f32,
         half_angle_degrees: f32,
         auto_success_range: impl Into<Option<f32>>,
         back_offset: f32,

@@ -1,5 +1,9 @@
 //! Listeners and sources as plain data. Distances are metres and times seconds.
 
+mod sight;
+
+pub use sight::SightSettings;
+
 use crate::{Affiliation, Attitudes, Sense};
 use glam::Vec3;
 
@@ -53,57 +57,6 @@ impl Default for ListenerSettings {
     }
 }
 
-/// How a listener sees.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
-#[non_exhaustive]
-pub struct SightSettings {
-    /// The reach for a target not yet seen. Default 30.
-    pub radius: f32,
-    /// The reach for a target already seen; anything below `radius` means `radius`. Default 35.
-    pub lose_radius: f32,
-    /// From forward to the cone's edge, clamped to 0..=180; 180 sees all round. Default 90.
-    pub half_angle_degrees: f32,
-    /// A seen target stays seen within this distance of where it was last really seen.
-    pub auto_success_range: Option<f32>,
-    /// Moves the cone's apex behind the eye, so that it takes in what is close beside.
-    pub back_offset: f32,
-    /// The blind distance from the apex.
-    pub near_clip: f32,
-    /// Makes detection gradual.
-    pub awareness: Option<AwarenessSettings>,
-    /// Watches only this many targets: those already seen, then the nearest in the cone.
-    pub max_tracked: Option<u32>,
-    /// Whom it sees.
-    pub detects: Affiliation,
-    /// How long a lost target is remembered; 0, the default, is for ever.
-    pub max_age: f32,
-    /// Whether it starts switched on. Default true.
-    pub enabled: bool,
-}
-
-impl Default for SightSettings {
-    fn default() -> Self {
-        Self {
-            radius: 30.0,
-            lose_radius: 35.0,
-            half_angle_degrees: 90.0,
-            auto_success_range: None,
-            back_offset: 0.0,
-            near_clip: 0.0,
-            awareness: None,
-            max_tracked: None,
-            detects: Affiliation::ENEMIES,
-            max_age: 0.0,
-            enabled: true,
-        }
-    }
-}
-
 /// A meter per target, from 0 to 1, that must fill before the target counts as seen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
@@ -112,10 +65,13 @@ impl Default for SightSettings {
     serde(default, deny_unknown_fields)
 )]
 #[non_exhaustive]
+#[doc(alias = "suspicion", alias = "detection_meter")]
 pub struct AwarenessSettings {
-    /// The time to fill for a fully visible target at the eye. Default 0.5.
+    /// The time to fill for a fully visible target at the eye. Default 0.5, or `far_seconds` if
+    /// that is less.
     pub near_seconds: f32,
-    /// The same at the edge of `radius`; between the two it is linear. Default 3.
+    /// The same at the edge of `radius`; between the two it is linear. Default 3, or
+    /// `near_seconds` if that is more.
     pub far_seconds: f32,
     /// The time for a full meter to empty while the target is out of view. Default 4.
     pub drain_seconds: f32,
@@ -134,6 +90,20 @@ impl Default for AwarenessSettings {
     }
 }
 
+impl AwarenessSettings {
+    /// The time to fill at this fraction of the sight radius.
+    pub(crate) fn fill_seconds(&self, fraction: f32) -> f32 {
+        let default = Self::default();
+        // A time left at its default gives way, or a far target would be noticed before a near one.
+        let (near, far) = match (self.near_seconds, self.far_seconds) {
+            (near, far) if far == default.far_seconds => (near, far.max(near)),
+            (near, far) if near == default.near_seconds => (near.min(far), far),
+            given => given,
+        };
+        near + (far - near) * fraction
+    }
+}
+
 /// How a listener hears. Walls do not matter.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
@@ -142,6 +112,7 @@ impl Default for AwarenessSettings {
     serde(default, deny_unknown_fields)
 )]
 #[non_exhaustive]
+#[doc(alias = "AISenseConfig_Hearing")]
 pub struct HearingSettings {
     /// The reach for a noise of loudness 1. Default 30.
     pub range: f32,

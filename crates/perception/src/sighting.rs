@@ -150,14 +150,9 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
         match distance {
             Some(distance) if other.visibility > 0.0 => {
                 let farness = (distance / self.looker.view.sight.radius).min(1.0);
-                let AwarenessSettings {
-                    near_seconds: near,
-                    far_seconds: far,
-                    ..
-                } = *settings;
                 share(
                     self.elapsed * other.visibility,
-                    near + (far - near) * farness,
+                    settings.fill_seconds(farness),
                 )
             }
             _ => -share(self.elapsed, settings.drain_seconds),

@@ -74,6 +74,7 @@ impl From<&str> for Tag {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[doc(alias = "AIStimulus")]
 pub struct Stimulus {
     /// Which sense.
     pub sense: Sense,

@@ -1,6 +1,7 @@
 //! Teams, and what they think of each other.
 
 /// A team's number.
+#[doc(alias = "GenericTeamId", alias = "faction")]
 pub type Team = u8;
 
 /// The team of an actor that has none. It is Neutral to everyone, and everyone to it.
@@ -9,6 +10,7 @@ pub const NO_TEAM: Team = 255;
 /// What one actor thinks of another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "ETeamAttitude", alias = "relationship")]
 pub enum Attitude {
     /// On the same side.
     Friendly,
@@ -95,6 +97,7 @@ impl Attitudes {
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
+#[doc(alias = "DetectionByAffiliation")]
 pub struct Affiliation {
     /// Hostile actors.
     pub enemies: bool,

@@ -21,6 +21,7 @@ pub struct Ray<Id> {
 /// The game's ray test. Any `Fn(&Ray<Id>) -> bool` is one.
 ///
 /// Rays come in no particular order, and from several threads under the `rayon` feature.
+#[doc(alias = "raycast", alias = "occlusion", alias = "los")]
 pub trait LineOfSight<Id>: Sync {
     /// Whether nothing blocks the ray.
     fn is_clear(&self, ray: &Ray<Id>) -> bool;
@@ -97,6 +98,7 @@ impl std::fmt::Display for Verdict {
 /// A listener's field of view, for debug drawing. Distances are from `apex`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "fov", alias = "vision_cone")]
 pub struct Cone {
     /// Where rays start.
     pub eye: Vec3,

@@ -23,6 +23,7 @@ use std::sync::Arc;
 /// Add actors, give them [senses](Self::set_listener) or make them [visible](Self::set_source), and
 /// each tick [set their poses](Self::set_pose), report noises and hits, and [update](Self::update).
 #[derive(Clone, Debug)]
+#[doc(alias = "AIPerceptionSystem")]
 pub struct Perception<Id> {
     actors: Actors<Id>,
     /// By the actor's slot.
@@ -282,6 +283,7 @@ impl<Id: ActorId> Perception<Id> {
 
     /// Decides attitudes by `function(listener, its team, the other's team)`, in place of the
     /// world's [`Attitudes`]. It is not asked about [`NO_TEAM`](crate::NO_TEAM), and is not saved.
+    #[doc(alias = "SetAttitudeSolver")]
     pub fn set_attitude_function(
         &mut self,
         function: impl Fn(Id, Team, Team) -> Attitude + Send + Sync + 'static,
@@ -302,12 +304,14 @@ impl<Id: ActorId> Perception<Id> {
     ) -> Result<(), Error<Id>> {
         let handle = self.actors.handle_at(self.slot(other)?);
         let personal = &mut self.listener_mut(listener)?.outlook.personal;
-        personal.retain(|entry| entry.0 != other);
-        if let Some(attitude) = attitude {
-            personal.insert(
-                personal.partition_point(|entry| entry.0 < other),
-                (other, handle, attitude),
-            );
+        match (
+            personal.binary_search_by_key(&other, |entry| entry.0),
+            attitude,
+        ) {
+            (Ok(at), Some(attitude)) => personal[at] = (other, handle, attitude),
+            (Err(at), Some(attitude)) => personal.insert(at, (other, handle, attitude)),
+            (Ok(at), None) => _ = personal.remove(at),
+            (Err(_), None) => {}
         }
         Ok(())
     }

@@ -162,6 +162,7 @@ impl<Id: ActorId> Perception<Id> {
     }
 
     /// Whether the listener sees the target.
+    #[doc(alias = "can_see", alias = "is_visible")]
     pub fn sees(&self, listener: Id, target: Id) -> bool {
         self.progress(listener, target)
             .is_some_and(|progress| progress.seen)

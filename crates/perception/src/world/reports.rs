@@ -24,6 +24,7 @@ impl<Id: ActorId> Perception<Id> {
     ///
     /// # Errors
     /// If a number is negative or not finite, or the noise is at the feet of an unknown actor.
+    #[doc(alias = "ReportNoiseEvent", alias = "MakeNoise")]
     pub fn report_noise(&mut self, noise: Noise<Id>) -> Result<(), Error<Id>> {
         let Noise {
             origin,
@@ -48,6 +49,7 @@ impl<Id: ActorId> Perception<Id> {
     ///
     /// # Errors
     /// If a number is negative or not finite, or an actor whose position is needed is unknown.
+    #[doc(alias = "ReportDamageEvent")]
     pub fn report_damage(&mut self, damage: Damage<Id>) -> Result<(), Error<Id>> {
         let Damage {
             victim,
@@ -86,6 +88,7 @@ impl<Id: ActorId> Perception<Id> {
     ///
     /// # Errors
     /// If the sender is unknown, or a number is negative or not finite.
+    #[doc(alias = "AITeamStimulusEvent", alias = "alert")]
     pub fn broadcast(&mut self, broadcast: Broadcast<Id>) -> Result<(), Error<Id>> {
         let sender = self.actor(broadcast.sender)?;
         self.queue(Report::Team {

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod cases;
+mod defaults;
 mod properties;
 #[cfg(feature = "serde")]
 mod saving;

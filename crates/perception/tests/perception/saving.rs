@@ -82,7 +82,7 @@ fn settings_read_from_ron_and_refuse_unknown_fields() {
     let sight = settings.sight.unwrap();
     assert_eq!(
         (sight.radius, sight.lose_radius, sight.max_tracked),
-        (50.0, 35.0, Some(4))
+        (50.0, 50.0 * 7.0 / 6.0, Some(4))
     );
     assert!(sight.detects.enemies && sight.detects.neutrals && settings.damage.is_some());
     assert!(ron::from_str::<ListenerSettings>(&text.replace("radius", "radios")).is_err());
