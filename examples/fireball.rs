@@ -4,8 +4,8 @@
 
 use skirmish_gas_lite::{
     AbilityDef, ApplyEffect, AttributeDef, Bound, CurveTableDef, Definitions, Duration, EffectDef,
-    Event, Library, Magnitude, ModifierDef, MontageOutcome, Op, OutputKind, PlayMontage, Step,
-    System, Who,
+    Library, Magnitude, ModifierDef, MontageOutcome, Op, OutputKind, PlayMontage, Step, System,
+    Who,
 };
 use std::error::Error;
 
@@ -42,7 +42,6 @@ fn definitions() -> Definitions {
         .name("Cast")
         .on_completed([Step::ApplyEffect(ignite)]);
     Definitions::default()
-        .tags(["Aim"])
         .attributes([
             AttributeDef::new("Mana", 70.0),
             AttributeDef::new("Health", 100.0)
@@ -61,7 +60,6 @@ fn definitions() -> Definitions {
 fn main() -> Result<(), Box<dyn Error>> {
     let library = Library::new(&definitions())?;
     let fireball = library.ability("Fireball").ok_or("no Fireball")?;
-    let aim = library.tag("Aim").ok_or("no Aim")?;
     let dead = library.tag("Dead").ok_or("no Dead")?;
     let mut system = System::new(library.clone());
     system.add_actor(MAGE)?;
@@ -74,7 +72,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         if let Some((play, _)) = animation.take_if(|&mut (_, end)| end == tick) {
             system.report_montage(MAGE, play, MontageOutcome::Completed);
         }
-        match system.activate_with(MAGE, fireball, Event::new(aim).on(TROLL)) {
+        match system.activate_on(MAGE, fireball, TROLL) {
             Ok(_) => casts += 1,
             Err(why) if last_refusal.replace(why) != Some(why) => {
                 println!("{time:.1} {MAGE} waits: {why}")

@@ -142,6 +142,33 @@ fn add_and_remove_among_10000(bencher: Bencher) {
     });
 }
 
+/// Removes every actor under one aura that follows its source. The time for each should be level.
+#[divan::bench(args = [1_000, 10_000], sample_count = 10)]
+fn remove_all_under_an_aura(bencher: Bencher, actors: u32) {
+    let power = Magnitude::Attribute(AttributeBased::default().attribute("Power"));
+    let aura = EffectDef::default()
+        .name("Aura")
+        .duration(Duration::Infinite)
+        .modifiers([ModifierDef::new("Power", Op::AddBase, power)]);
+    let definitions = Definitions::default()
+        .attributes([AttributeDef::new("Power", 1.0)])
+        .effects([aura]);
+    let library = Library::new(&definitions).unwrap();
+    let mut system = System::new(library.clone());
+    system.add_actor(actors).unwrap();
+    let aura = system
+        .spec(library.effect("Aura").unwrap(), actors, 1.0)
+        .unwrap();
+    for id in 0..actors {
+        system.add_actor(id).unwrap();
+        system.apply(id, &aura).unwrap();
+    }
+    bencher
+        .counter(actors)
+        .with_inputs(|| system.clone())
+        .bench_local_refs(|system| (0..actors).try_for_each(|id| system.remove_actor(id)));
+}
+
 #[divan::bench]
 fn clone_1000_fighting(bencher: Bencher) {
     let system = Fight::under_way(1_000).system;

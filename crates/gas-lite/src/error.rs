@@ -220,4 +220,7 @@ pub enum CannotActivate {
     /// Its custom check said no.
     #[error("the ability's own check refused")]
     Custom,
+    /// The target does not exist.
+    #[error("the target is unknown")]
+    UnknownTarget,
 }

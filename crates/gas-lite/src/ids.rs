@@ -43,6 +43,11 @@ indices! {
     SoundGroupId,
 }
 
+impl Tag {
+    /// Stands for no tag, in the event of [`System::activate_on`](crate::System::activate_on).
+    pub const NONE: Self = Self(u16::MAX);
+}
+
 macro_rules! serials {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*

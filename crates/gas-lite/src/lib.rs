@@ -26,6 +26,7 @@ pub use defs::{
     Trigger, Who,
 };
 pub use error::{BuildError, CannotActivate, Mistake, NameKind, Problem, Refusal};
+pub use glam;
 pub use ids::{
     AbilityId, ActiveEffectId, ActorId, Attribute, CurveId, EffectId, GrantId, MontageId, PlayId,
     RunId, SetId, SoundGroupId, SoundId, Tag, TaskId,

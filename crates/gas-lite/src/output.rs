@@ -169,6 +169,7 @@ pub enum MontageOutcome {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[doc(alias = "GameplayEventData")]
 pub struct Event<Id> {
     /// What happened.
     pub tag: Tag,
@@ -233,6 +234,7 @@ impl<Id> Event<Id> {
 /// A cosmetic message. Its target is the output's actor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "GameplayCue")]
 pub struct Cue<Id> {
     /// A tag under `GameplayCue`.
     pub tag: Tag,

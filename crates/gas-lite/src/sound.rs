@@ -11,6 +11,7 @@ use std::cmp::Ordering;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "SoundConcurrency")]
 pub struct SoundGroupDef {
     /// Its name.
     pub name: String,

@@ -32,6 +32,7 @@ pub(crate) type Values = SmallVec<[Value; 8]>;
 /// that outlives a change of library.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "GameplayEffectSpec")]
 pub struct Spec<Id> {
     /// The effect.
     pub effect: EffectId,
@@ -48,10 +49,24 @@ pub struct Spec<Id> {
     pub(crate) source_tags: TagSet,
     /// Empty if there is no source, or the effect never reads it.
     pub(crate) source_values: Values,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) actors_added: ActorsAdded,
+}
+
+/// How many actors the system had added when a spec was made, which shows whether its source's id
+/// has been reused since. It is not saved, so it plays no part in equality.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ActorsAdded(pub Option<u64>);
+
+impl PartialEq for ActorsAdded {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl<Id: Copy> Spec<Id> {
-    /// A spec with no source, as of a trap. [`System::spec`](crate::System::spec) makes one with.
+    /// A spec with no source, such as a trap's. Use [`System::spec`](crate::System::spec) to give
+    /// it one.
     pub fn new(effect: EffectId, level: f32) -> Self {
         Self {
             effect,
@@ -63,6 +78,7 @@ impl<Id: Copy> Spec<Id> {
             numbers: SmallVec::new(),
             source_tags: TagSet::default(),
             source_values: Values::new(),
+            actors_added: ActorsAdded::default(),
         }
     }
 

@@ -100,6 +100,7 @@ pub trait HasTags {
 /// Tags without counts, made by [`TagTable::set`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "GameplayTagContainer")]
 pub struct TagSet {
     exact: SmallVec<[Tag; 8]>,
     implied: SmallVec<[Tag; 16]>,
@@ -213,6 +214,7 @@ impl HasTags for TagCounts {
 /// A [`QueryDef`](crate::QueryDef) with its names resolved.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "GameplayTagQuery")]
 pub enum Query {
     /// This tag or a descendant is held.
     Tag(Tag),
@@ -241,6 +243,7 @@ impl Query {
 
 /// A [`RequirementDef`](crate::RequirementDef) with its names resolved.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[doc(alias = "GameplayTagRequirements")]
 pub struct Requirement {
     /// All of these must be held.
     pub all: Vec<Tag>,

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "GameplayAbility", alias = "skill", alias = "spell")]
 pub struct AbilityDef {
     /// Its name.
     pub name: String,
@@ -106,6 +107,7 @@ pub enum Trigger {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "AbilityTask")]
 pub enum Step {
     /// Asks the host to play a montage, interrupting the owner's present one.
     PlayMontage(PlayMontage),
@@ -225,7 +227,7 @@ pub enum Who {
     /// The ability's owner.
     #[default]
     Owner,
-    /// The target of the event in hand.
+    /// The target of the event in hand, or the one that the ability was activated on.
     EventTarget,
     /// The instigator of the event in hand.
     EventInstigator,

@@ -8,6 +8,12 @@ use std::collections::BTreeMap;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(
+    alias = "GameplayEffect",
+    alias = "buff",
+    alias = "debuff",
+    alias = "status_effect"
+)]
 pub struct EffectDef {
     /// Its name.
     pub name: String,
@@ -124,6 +130,7 @@ impl ModifierDef {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[doc(alias = "GameplayModOp")]
 pub enum Op {
     /// Summed, and added first.
     #[default]
@@ -145,6 +152,7 @@ pub enum Op {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "ScalableFloat")]
 pub enum Magnitude {
     /// A constant.
     Value(f32),
@@ -242,6 +250,7 @@ pub enum Reading {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "ExecutionCalculation")]
 pub enum ExecutionDef {
     /// The built-in damage formula.
     Damage(DamageDef),
@@ -340,6 +349,14 @@ pub struct Stacking {
     pub overflow_effects: Vec<String>,
 }
 
+impl Stacking {
+    /// Whether nothing is set. `period` does not count, since definitions that were written out in
+    /// full hold whichever default it had then.
+    pub(crate) fn is_unset(&self) -> bool {
+        *self == Self::default().period(self.period)
+    }
+}
+
 /// Which applications share a stack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -373,10 +390,10 @@ pub enum StackDuration {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum StackPeriod {
-    /// Starts it afresh.
-    #[default]
+    /// Starts it afresh, so an effect that is stacked faster than its period never ticks.
     Reset,
-    /// Leaves it.
+    /// Leaves it. The default.
+    #[default]
     NeverReset,
 }
 

@@ -55,6 +55,7 @@ pub struct CurveTableDef {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "AttributeSet", alias = "stat")]
 pub struct AttributeDef {
     /// Its name.
     pub name: String,
@@ -101,6 +102,7 @@ pub enum Bound {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "PostGameplayEffectExecute")]
 pub enum Hook {
     /// Takes this meta attribute's value from the base of the named attribute.
     SubtractFrom(String),
@@ -115,6 +117,7 @@ pub enum Hook {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "AbilitySet", alias = "loadout")]
 pub struct SetDef {
     /// Its name.
     pub name: String,

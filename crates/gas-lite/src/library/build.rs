@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::registry::Factories;
-use std::fmt::{Debug, Write};
+use std::fmt::Debug;
 
 /// A resolver that also takes the fingerprint of each definition that it compiles.
 struct Builder {
@@ -22,23 +22,33 @@ impl Builder {
         let one = |def| {
             self.names.enter(kind, name(def));
             let compiled = compile(def, &mut self.names);
-            let mut text = format!("{def:?}");
-            for curve in self
-                .names
-                .curves_used
-                .iter()
-                .filter_map(|id| self.curves.get(id.index()))
-            {
-                // Writing to a string cannot fail.
-                let _ = write!(text, "{:?}{:?}", curve.keys, curve.interpolation);
-            }
-            self.fingerprints
-                .entry(kind)
-                .or_default()
-                .push(xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+            let print = self.fingerprint(def);
+            self.fingerprints.entry(kind).or_default().push(print);
             compiled
         };
         defs.iter().map(one).collect()
+    }
+
+    /// Of the definition that was compiled last.
+    fn fingerprint(&self, def: &impl Debug) -> u64 {
+        let used = self.names.curves_used.iter();
+        fingerprint::of(def, used.filter_map(|id| self.curves.get(id.index())))
+    }
+
+    fn effect(&mut self, def: &EffectDef) -> Effect {
+        self.names.enter(NameKind::Effect, &def.name);
+        let mut effect = Effect::compile(def, &mut self.names);
+        let mut hashed = def.clone();
+        let [print, former] = fingerprint::period_rules(def).map(|rule| {
+            hashed.stacking.period = rule;
+            self.fingerprint(&hashed)
+        });
+        self.fingerprints
+            .entry(NameKind::Effect)
+            .or_default()
+            .push(print);
+        effect.former_fingerprint = former;
+        effect
     }
 
     /// Makes shared settings part of every fingerprint of a kind.
@@ -151,12 +161,7 @@ impl<Id: ActorId> Library<Id> {
             AttributeRules::compile,
         );
         let bound_order = attribute::link(&mut attributes, &defs.attributes, &mut b.names);
-        let effects = b.each(
-            NameKind::Effect,
-            &defs.effects,
-            |def| &def.name,
-            Effect::compile,
-        );
+        let effects: Vec<_> = defs.effects.iter().map(|def| b.effect(def)).collect();
         let abilities = b.each(
             NameKind::Ability,
             &defs.abilities,

@@ -87,6 +87,8 @@ pub(crate) struct Effect {
     pub reads_source: bool,
     /// The set-by-caller tags that its data reads.
     pub numbers_read: Vec<Tag>,
+    /// What a version 1 save may hold as its fingerprint.
+    pub former_fingerprint: u64,
 }
 
 impl Effect {
@@ -158,6 +160,7 @@ impl Effect {
                 .collect(),
             cues: def.cues.iter().map(|name| names.cue(name)).collect(),
             events: names.tags(&def.events),
+            former_fingerprint: 0,
             numbers_read: names.numbers_read.clone(),
             // Overflow effects inherit this spec's view of the source.
             reads_source: names.reads_source || !def.stacking.overflow_effects.is_empty(),
@@ -193,7 +196,7 @@ fn check(def: &EffectDef, names: &mut Resolver) {
                 def.ongoing_requirements == RequirementDef::default(),
                 "ongoing_requirements",
             ),
-            (def.stacking == Stacking::default(), "stacking"),
+            (def.stacking.is_unset(), "stacking"),
         ] {
             names.require(unused, field, "needs an effect with a `duration`");
         }
@@ -205,7 +208,7 @@ fn check(def: &EffectDef, names: &mut Resolver) {
         );
         let stacks = def.stacking.by != StackBy::None;
         names.require(
-            stacks || def.stacking == Stacking::default(),
+            stacks || def.stacking.is_unset(),
             "stacking",
             "needs `by: Source` or `by: Target`",
         );

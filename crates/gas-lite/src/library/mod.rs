@@ -4,6 +4,7 @@ mod ability;
 mod attribute;
 mod build;
 mod effect;
+mod fingerprint;
 mod resolver;
 
 pub(crate) use ability::{Ability, Action, Block};
@@ -118,6 +119,14 @@ impl<Id> Library<Id> {
             .get(&kind)?
             .get(usize::from(self.names.find(kind, name)?))
             .copied()
+    }
+
+    /// Whether a definition is the one that had this [`fingerprint`](Self::fingerprint) when it was
+    /// saved, by this release or an earlier one.
+    pub fn is_unchanged(&self, kind: NameKind, name: &str, saved: u64) -> bool {
+        let effect = self.effect(name).filter(|_| kind == NameKind::Effect);
+        self.fingerprint(kind, name) == Some(saved)
+            || effect.is_some_and(|id| self.effects[id.index()].former_fingerprint == saved)
     }
 
     /// Resolves a recipe for specs.

@@ -127,12 +127,16 @@ impl<Id: ActorId> System<Id> {
     pub fn save(&self) -> SavedState<Id> {
         let mut order: Vec<&Actor<Id>> = self.actors.iter().collect();
         order.sort_unstable_by_key(|actor| actor.id);
-        let essentials = |actor: &Actor<Id>| Actor {
-            loose: actor.loose.clone(),
-            effects: actor.effects.clone(),
-            grants: actor.grants.clone(),
-            runs: actor.runs.clone(),
-            ..Actor::new(actor.id, actor.values.clone())
+        let essentials = |actor: &Actor<Id>| {
+            let mut saved = Actor {
+                loose: actor.loose.clone(),
+                effects: actor.effects.clone(),
+                grants: actor.grants.clone(),
+                runs: actor.runs.clone(),
+                ..Actor::new(actor.id, actor.values.clone())
+            };
+            self.clear_ids_added_after(&mut saved, actor.ids_checked_at);
+            saved
         };
         SavedState {
             version: STATE_VERSION,
@@ -170,7 +174,7 @@ impl<Id: ActorId> System<Id> {
             .map(|name| (NameKind::Tag, name.as_str()));
         let changed = manifest
             .definitions()
-            .find(|&(kind, name, print)| library.fingerprint(kind, name) != Some(print));
+            .find(|&(kind, name, print)| !library.is_unchanged(kind, name, print));
         if let Some((kind, name)) = changed.map(|entry| (entry.0, entry.1)).or(lost_tag)
             && state.version == STATE_VERSION
         {

@@ -41,7 +41,7 @@ impl<'a, Id: ActorId> Remap<'a, Id> {
             let one = |(name, print): &'a (String, u64)| Fate {
                 name,
                 index: library.names.find(kind, name),
-                changed: library.fingerprint(kind, name) != Some(*print),
+                changed: !library.is_unchanged(kind, name, *print),
             };
             list.iter().map(one).collect()
         };

@@ -66,6 +66,7 @@ impl<Id: ActorId> System<Id> {
     ///
     /// # Errors
     /// Why it cannot start. Nothing has changed.
+    #[doc(alias = "TryActivateAbility")]
     pub fn activate(
         &mut self,
         actor: Id,
@@ -75,7 +76,29 @@ impl<Id: ActorId> System<Id> {
         self.settled(|system| system.try_activate(slot, which.into(), None, None))
     }
 
-    /// Starts an ability with an event in hand, which is how to give it a target.
+    /// Starts an ability on a target. Its steps see the target as [`Who::EventTarget`] and its
+    /// `target_requirements` apply. A custom ability gets an event whose tag is [`Tag::NONE`].
+    ///
+    /// # Errors
+    /// Why it cannot start. Nothing has changed.
+    #[doc(alias = "cast", alias = "target", alias = "TargetData")]
+    pub fn activate_on(
+        &mut self,
+        actor: Id,
+        which: impl Into<Which>,
+        target: Id,
+    ) -> Result<RunId, CannotActivate> {
+        self.activate_with(actor, which, self.target_event(actor, target)?)
+    }
+
+    fn target_event(&self, actor: Id, target: Id) -> Result<Event<Id>, CannotActivate> {
+        self.slot(target).or(Err(CannotActivate::UnknownTarget))?;
+        let mut event = Event::new(Tag::NONE).by(actor).on(target);
+        self.fill_tags(&mut event);
+        Ok(event)
+    }
+
+    /// Starts an ability with an event in hand, which can carry a location and a magnitude.
     ///
     /// # Errors
     /// Why it cannot start. Nothing has changed.
@@ -95,12 +118,41 @@ impl<Id: ActorId> System<Id> {
     ///
     /// # Errors
     /// Why the chosen or first candidate cannot start, or `NotGranted` if there is none.
+    #[doc(alias = "TryActivateAbilitiesByTag")]
     pub fn activate_by_tags(
         &mut self,
         actor: Id,
         tags: &[Tag],
         pick: Pick,
         random: u32,
+    ) -> Result<RunId, CannotActivate> {
+        self.pick_and_activate(actor, tags, pick, random, None)
+    }
+
+    /// As [`activate_by_tags`](Self::activate_by_tags), with a target as for
+    /// [`activate_on`](Self::activate_on).
+    ///
+    /// # Errors
+    /// As for either.
+    pub fn activate_by_tags_on(
+        &mut self,
+        actor: Id,
+        tags: &[Tag],
+        pick: Pick,
+        random: u32,
+        target: Id,
+    ) -> Result<RunId, CannotActivate> {
+        let event = self.target_event(actor, target)?;
+        self.pick_and_activate(actor, tags, pick, random, Some(&event))
+    }
+
+    fn pick_and_activate(
+        &mut self,
+        actor: Id,
+        tags: &[Tag],
+        pick: Pick,
+        random: u32,
+        event: Option<&Event<Id>>,
     ) -> Result<RunId, CannotActivate> {
         let slot = self.slot(actor).or(Err(CannotActivate::NotGranted))?;
         let mut candidates = self.grants_where(slot, |ability| ability.tags.has_all(tags));
@@ -109,7 +161,7 @@ impl<Id: ActorId> System<Id> {
             return self.settled(|system| {
                 let results = candidates
                     .iter()
-                    .map(|grant| system.try_activate(slot, grant.id.into(), None, None));
+                    .map(|grant| system.try_activate(slot, grant.id.into(), event, None));
                 results
                     .reduce(|best, next| {
                         if best.is_err() && next.is_ok() {
@@ -122,10 +174,11 @@ impl<Id: ActorId> System<Id> {
             });
         }
         if pick == Pick::RandomReady {
-            candidates.retain(|grant| self.check(slot, *grant, None).is_ok());
+            candidates.retain(|grant| self.check(slot, *grant, event).is_ok());
         }
         let index = (u64::from(random) * candidates.len() as u64) >> 32;
-        self.activate(actor, candidates.get(index as usize).unwrap_or(&first).id)
+        let chosen = candidates.get(index as usize).unwrap_or(&first).id;
+        self.settled(|system| system.try_activate(slot, chosen.into(), event, None))
     }
 
     /// Checks a run's cost or cooldown again and applies it.

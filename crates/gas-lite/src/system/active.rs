@@ -1,11 +1,6 @@
 //! The life of a lasting effect: added, stacked, switched, ticked and removed.
 
-use super::{
-    Slot,
-    apply::Prepared,
-    clock::Alarm,
-    state::{Active, insert_sorted},
-};
+use super::{Slot, apply::Prepared, clock::Alarm, state::Active};
 use crate::{
     library::{Amount, Effect},
     time::{self, Nanos},
@@ -175,6 +170,7 @@ impl<Id: ActorId> System<Id> {
     }
 
     fn set_stacks(&mut self, slot: Slot, id: ActiveEffectId, stacks: u32) {
+        self.clear_reused_ids(slot);
         let Some(active) = self.actors[slot].effect_mut(id) else {
             return;
         };
@@ -196,6 +192,7 @@ impl<Id: ActorId> System<Id> {
 
     /// Turns an effect's modifiers, tags and cues on or off. No game code runs meanwhile.
     fn switch(&mut self, slot: Slot, effect: &Effect, id: ActiveEffectId, on: bool) {
+        self.clear_reused_ids(slot);
         let Some(active) = self.actors[slot]
             .effect_mut(id)
             .filter(|active| active.on != on)
@@ -287,6 +284,7 @@ impl<Id: ActorId> System<Id> {
     }
 
     fn execute_active(&mut self, library: &Library<Id>, slot: Slot, id: ActiveEffectId) {
+        self.clear_reused_ids(slot);
         // A copy, since a hook may remove the effect halfway.
         let Some(active) = self.actors[slot].effect(id).cloned() else {
             return;
@@ -408,17 +406,15 @@ impl<Id: ActorId> System<Id> {
     }
 
     pub(crate) fn link(&mut self, slot: Slot, id: ActiveEffectId) {
-        let entry = (id, self.actors[slot].id);
+        let owner = self.actors[slot].id;
         for followed in self.followed(slot, id).into_iter().flatten() {
-            insert_sorted(&mut self.actors[followed].followers, entry);
+            self.actors[followed].followers.insert(id, owner);
         }
     }
 
     fn unlink(&mut self, slot: Slot, id: ActiveEffectId) {
         for followed in self.followed(slot, id).into_iter().flatten() {
-            self.actors[followed]
-                .followers
-                .retain(|entry| entry.0 != id);
+            self.actors[followed].followers.remove(&id);
         }
     }
 

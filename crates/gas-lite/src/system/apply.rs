@@ -43,6 +43,7 @@ impl<Id: ActorId> System<Id> {
     ///
     /// # Errors
     /// The source or effect is unknown.
+    #[doc(alias = "MakeOutgoingSpec")]
     pub fn spec(&self, effect: EffectId, source: Id, level: f32) -> Result<Spec<Id>, Refusal> {
         self.library
             .effects
@@ -68,6 +69,7 @@ impl<Id: ActorId> System<Id> {
     ///
     /// # Errors
     /// Why it did not land. Nothing has changed, except by a full stack's overflow rules.
+    #[doc(alias = "ApplyGameplayEffectSpecToTarget")]
     pub fn apply(&mut self, target: Id, spec: &Spec<Id>) -> Result<Applied, Refusal> {
         let slot = self.slot(target)?;
         self.settled(|system| system.apply_to(slot, spec))
@@ -90,6 +92,7 @@ impl<Id: ActorId> System<Id> {
         let actor = &self.actors[source];
         let mut spec = Spec::new(effect, level);
         spec.source = Some(actor.id);
+        spec.actors_added.0 = Some(self.actors_added);
         spec.source_tags = actor.tags.to_set();
         if self.library.effects[effect.index()].reads_source {
             spec.source_values = actor.values.clone();
@@ -139,6 +142,16 @@ impl<Id: ActorId> System<Id> {
     }
 
     fn apply_to(&mut self, slot: Slot, spec: &Spec<Id>) -> Result<Applied, Refusal> {
+        if self.is_source_replaced(spec) {
+            return self.apply_to(
+                slot,
+                &Spec {
+                    source: None,
+                    ..spec.clone()
+                },
+            );
+        }
+        self.clear_reused_ids(slot);
         let library = Arc::clone(&self.library);
         let effect = library
             .effects

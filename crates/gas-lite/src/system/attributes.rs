@@ -212,7 +212,7 @@ impl<Id: ActorId> System<Id> {
     ) -> SmallVec<[(Slot, ActiveEffectId, usize); 4]> {
         let read = self.actors[slot].id;
         let mut readers = SmallVec::new();
-        for &(id, owner) in &self.actors[slot].followers {
+        for (&id, &owner) in &self.actors[slot].followers {
             let Ok(target) = self.slot(owner) else {
                 continue;
             };
@@ -245,6 +245,7 @@ impl<Id: ActorId> System<Id> {
 
     fn update_followers(&mut self, slot: Slot, attribute: Attribute) {
         for (target, id, index) in self.readers(slot, attribute) {
+            self.clear_reused_ids(target);
             let Some(active) = self.actors[target].effect(id) else {
                 continue;
             };

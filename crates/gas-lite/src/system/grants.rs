@@ -10,6 +10,7 @@ impl<Id: ActorId> System<Id> {
     ///
     /// # Errors
     /// The actor or ability is unknown, or the level is not finite.
+    #[doc(alias = "GiveAbility")]
     pub fn grant(&mut self, actor: Id, ability: AbilityId, level: f32) -> Result<GrantId, Refusal> {
         let (slot, level) = (self.slot(actor)?, finite(level)?);
         self.library
@@ -82,6 +83,7 @@ impl<Id: ActorId> System<Id> {
     }
 
     /// Takes a grant away, cancelling its run. Returns whether it was there.
+    #[doc(alias = "ClearAbility")]
     pub fn revoke(&mut self, actor: Id, which: impl Into<Which>) -> bool {
         let Ok(slot) = self.slot(actor) else {
             return false;

@@ -12,6 +12,7 @@ mod calculation;
 mod clock;
 mod grants;
 mod rebuild;
+mod reuse;
 mod script;
 mod signals;
 pub(crate) mod state;
@@ -38,12 +39,15 @@ pub(crate) type Slot = usize;
 ///
 /// Read an actor through [`actor`](Self::actor), and take what happened from [`drain`](Self::drain).
 #[derive(Clone, Debug)]
+#[doc(alias = "AbilitySystemComponent", alias = "ASC")]
 pub struct System<Id> {
     pub(crate) library: Arc<Library<Id>>,
     /// In no meaningful order.
     pub(crate) actors: Vec<Actor<Id>>,
     /// Never iterated.
     pub(crate) slots: FxHashMap<Id, Slot>,
+    /// How many actors have been added since the system was made or restored.
+    actors_added: u64,
     pub(crate) now: Nanos,
     pub(crate) next_serial: u64,
     pub(crate) random: u64,
@@ -64,6 +68,7 @@ impl<Id: ActorId> System<Id> {
             library,
             actors: Vec::new(),
             slots: FxHashMap::default(),
+            actors_added: 0,
             now: 0,
             next_serial: 1,
             random: 0,
@@ -121,7 +126,8 @@ impl<Id: ActorId> System<Id> {
         self.outputs.shrink_to_fit();
     }
 
-    /// Adds an actor with every attribute at its default.
+    /// Adds an actor with every attribute at its default. It may take the id of one that was
+    /// removed: the effects, specs and targets left from that one then refer to nobody.
     ///
     /// # Errors
     /// The id is in use.
@@ -130,8 +136,12 @@ impl<Id: ActorId> System<Id> {
             return Err(Refusal::DuplicateActor);
         }
         self.slots.insert(id, self.actors.len());
-        self.actors
-            .push(Actor::new(id, self.library.default_values.clone()));
+        self.actors_added += 1;
+        self.actors.push(Actor {
+            number: self.actors_added,
+            ids_checked_at: self.actors_added,
+            ..Actor::new(id, self.library.default_values.clone())
+        });
         Ok(())
     }
 
@@ -176,6 +186,7 @@ impl<Id: ActorId> System<Id> {
     ///
     /// # Errors
     /// The actor or tag is unknown.
+    #[doc(alias = "AddLooseGameplayTag")]
     pub fn add_tag(&mut self, actor: Id, tag: Tag) -> Result<(), Refusal> {
         let slot = self.slot(actor)?;
         self.check_tag(tag)?;

@@ -8,8 +8,11 @@ impl<Id: ActorId> System<Id> {
     /// Works out tag counts, links and timers from what was saved.
     pub(crate) fn rebuild_derived(&mut self) {
         let library = Arc::clone(&self.library);
+        // A save holds no reused ids, so every restored actor counts as there from the start.
+        self.actors_added = 0;
         for slot in 0..self.actors.len() {
             let actor = &mut self.actors[slot];
+            (actor.number, actor.ids_checked_at) = (0, 0);
             let effects = actor.effects.iter().filter(|active| active.on);
             let granted = effects
                 .flat_map(|active| &library.effects[active.spec.effect.index()].granted_tags);

@@ -63,6 +63,7 @@ impl<Id: ActorId> System<Id> {
     ///
     /// # Errors
     /// The actor or tag is unknown, the magnitude is not finite, or an endless chain followed.
+    #[doc(alias = "SendGameplayEventToActor")]
     pub fn send_event(&mut self, to: Id, event: Event<Id>) -> Result<(), Refusal> {
         let slot = self.slot(to)?;
         self.check_tag(event.tag)?;
@@ -231,7 +232,11 @@ impl<Id: ActorId> System<Id> {
                     if on == receiver && (tag == event.tag || include_children && tags.matches(event.tag, tag)))
         };
         self.wake_tasks(library, slot, Some(event), hears);
-        let listeners: SmallVec<[_; 4]> = self.actors[slot].listeners.iter().copied().collect();
+        let listeners: SmallVec<[_; 4]> = self.actors[slot]
+            .listeners
+            .iter()
+            .map(|(&id, &owner)| (id, owner))
+            .collect();
         for (id, owner) in listeners {
             if let Ok(owner) = self.slot(owner) {
                 self.wake_tasks(library, owner, Some(event), |task| {

@@ -3,6 +3,7 @@
 use crate::{library::Block, spec::Values, time::Nanos, *};
 use glam::Vec3;
 use smallvec::SmallVec;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -19,12 +20,18 @@ pub(crate) struct Actor<Id> {
     pub runs: Vec<Running<Id>>,
     #[cfg_attr(feature = "serde", serde(skip, default = "Default::default"))]
     pub tags: TagCounts,
-    /// Lasting effects, on any actor, that read this one's attributes. Sorted.
+    /// Lasting effects, on any actor, that read this one's attributes, with their owners.
     #[cfg_attr(feature = "serde", serde(skip, default = "Default::default"))]
-    pub followers: Vec<(ActiveEffectId, Id)>,
-    /// Tasks of other actors that wait for this one's events. Sorted.
+    pub followers: BTreeMap<ActiveEffectId, Id>,
+    /// Tasks of other actors that wait for this one's events, with their owners.
     #[cfg_attr(feature = "serde", serde(skip, default = "Default::default"))]
-    pub listeners: Vec<(TaskId, Id)>,
+    pub listeners: BTreeMap<TaskId, Id>,
+    /// Its place in the order of adding, from 1; 0 if it was restored.
+    #[cfg_attr(feature = "serde", serde(skip, default = "Default::default"))]
+    pub number: u64,
+    /// How many actors had been added when the ids that it holds were last checked for reuse.
+    #[cfg_attr(feature = "serde", serde(skip, default = "Default::default"))]
+    pub ids_checked_at: u64,
 }
 
 impl<Id> Actor<Id> {
@@ -37,8 +44,10 @@ impl<Id> Actor<Id> {
             grants: SmallVec::new(),
             runs: Vec::new(),
             tags: TagCounts::default(),
-            followers: Vec::new(),
-            listeners: Vec::new(),
+            followers: BTreeMap::new(),
+            listeners: BTreeMap::new(),
+            number: 0,
+            ids_checked_at: 0,
         }
     }
 
@@ -92,6 +101,7 @@ pub(crate) struct Active<Id> {
 /// An ability that an actor has been granted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "GameplayAbilitySpec")]
 pub struct Grant {
     /// Its handle.
     pub id: GrantId,
@@ -165,11 +175,4 @@ pub(crate) struct Task<Id> {
     /// `None` if custom code asked.
     pub then: Option<Block>,
     pub payload: Payload<Id>,
-}
-
-/// Adds to a sorted list that has no repeats.
-pub(crate) fn insert_sorted<T: Ord>(list: &mut Vec<T>, item: T) {
-    if let Err(at) = list.binary_search(&item) {
-        list.insert(at, item);
-    }
 }

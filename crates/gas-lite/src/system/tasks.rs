@@ -4,7 +4,7 @@ use super::{
     Slot,
     clock::Alarm,
     signals::Signal,
-    state::{Payload, Playing, Task, insert_sorted},
+    state::{Payload, Playing, Task},
 };
 use crate::{
     library::{Block, MIN_PERIOD},
@@ -91,6 +91,7 @@ impl<Id: ActorId> System<Id> {
         then: Option<[Block; 3]>,
         payload: Payload<Id>,
     ) -> Option<PlayId> {
+        self.clear_reused_ids(slot);
         let own = self.actors[slot].run(run)?.montage;
         let id = PlayId(self.serial());
         let mut interrupted = None;
@@ -143,6 +144,7 @@ impl<Id: ActorId> System<Id> {
         play: PlayId,
         outcome: MontageOutcome,
     ) -> Option<()> {
+        self.clear_reused_ids(slot);
         let owner = self.actors[slot].id;
         let run = self.actors[slot]
             .runs
@@ -182,6 +184,7 @@ impl<Id: ActorId> System<Id> {
         payload: Payload<Id>,
     ) -> Result<TaskId, Refusal> {
         self.actors[slot].run(run).ok_or(Refusal::UnknownHandle)?;
+        self.clear_reused_ids(slot);
         let mut due = None;
         match wait {
             Wait::Delay(seconds)
@@ -226,7 +229,7 @@ impl<Id: ActorId> System<Id> {
             && on != owner
             && let Ok(heard) = self.slot(on)
         {
-            insert_sorted(&mut self.actors[heard].listeners, (task.id, owner));
+            self.actors[heard].listeners.insert(task.id, owner);
         }
     }
 
@@ -234,9 +237,7 @@ impl<Id: ActorId> System<Id> {
         if let Wait::Event { on, .. } = task.wait
             && let Ok(heard) = self.slot(on)
         {
-            self.actors[heard]
-                .listeners
-                .retain(|entry| entry.0 != task.id);
+            self.actors[heard].listeners.remove(&task.id);
         }
     }
 
@@ -290,6 +291,7 @@ impl<Id: ActorId> System<Id> {
         id: TaskId,
         event: Option<&Event<Id>>,
     ) -> Option<()> {
+        self.clear_reused_ids(slot);
         let handle = self.run_handle(slot, run)?;
         let task = self.actors[slot]
             .run_mut(run)?

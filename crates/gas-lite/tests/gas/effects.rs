@@ -274,3 +274,43 @@ fn effects_that_undo_each_other_for_ever_are_stopped() {
     scene.apply("E");
     assert!(scene.drain().contains(&OutputKind::EndlessChain));
 }
+
+#[test]
+fn a_periodic_effect_ticks_though_it_is_stacked_faster_than_its_period() {
+    let left_after_three_seconds = |option: &str| {
+        let mut scene = Scene::effects(&format!(
+            r#"(name: "Poison", duration: Seconds(5), period: 1, execute_on_application: false,
+                stacking: (by: Target, {option}), modifiers: [(attribute: "X", magnitude: Value(-1))])"#
+        ));
+        for half_seconds in 1..=6 {
+            scene.apply("Poison");
+            scene.until(f64::from(half_seconds) / 2.0);
+        }
+        scene.value("X")
+    };
+    assert_eq!(left_after_three_seconds(""), 100.0 - 2.0 - 4.0 - 6.0);
+    assert_eq!(left_after_three_seconds("period: Reset"), 100.0);
+}
+
+#[test]
+fn an_effect_that_does_not_stack_may_spell_out_either_period_rule() {
+    let mut scene = Scene::effects(
+        r#"(name: "Hit", stacking: (period: Reset), modifiers: [(attribute: "X", magnitude: Value(-1))])"#,
+    );
+    scene.apply("Hit");
+    assert_eq!(scene.value("X"), 99.0);
+}
+
+#[test]
+fn a_save_from_when_reset_was_the_default_period_rule_still_fits() {
+    let poison = |option: &str| {
+        Scene::effects(&format!(
+            r#"(name: "Poison", duration: Infinite, period: 1, stacking: (by: Target, {option}))"#
+        ))
+        .system
+    };
+    let fits =
+        |saved, now| System::restore(poison(now).library().clone(), &poison(saved).save()).is_ok();
+    assert!(fits("period: Reset", ""));
+    assert!(!fits("", "period: Reset"));
+}
