@@ -4,6 +4,7 @@ use crate::{Entity, Key, KeyError, KeyId, KeyInfo, KeyKind, KeySet, Schema, Valu
 
 /// One agent's values, and which of them changed.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "BlackboardComponent")]
 pub struct Blackboard<E> {
     pub(crate) changed: KeySet,
     pub(crate) schema: Schema,
@@ -152,6 +153,7 @@ impl<E: Entity> Blackboard<E> {
 
     /// The keys that changed since the last call, each once. Writing an equal value is no change.
     #[inline]
+    #[doc(alias = "dirty")]
     pub fn take_changes(&mut self) -> KeySet {
         std::mem::take(&mut self.changed)
     }

@@ -22,6 +22,7 @@ impl KeyId {
 }
 
 /// A key whose type has been checked. Get one from [`Schema::key`](crate::Schema::key).
+#[doc(alias = "BlackboardKeySelector")]
 pub struct Key<T>(KeyId, PhantomData<fn() -> T>);
 
 impl<T> Key<T> {

@@ -11,6 +11,7 @@ type Callback<'a, E> = Box<dyn FnMut(&Value<E>) -> ControlFlow<()> + Send + 'a>;
 pub struct ObserverId(u64);
 
 /// Callbacks for one board's keys. They are kept apart from it so that it stays plain data.
+#[doc(alias = "listener", alias = "subscribe")]
 pub struct Observers<'a, E> {
     callbacks: Vec<(ObserverId, KeyId, Callback<'a, E>)>,
     registered: u64,

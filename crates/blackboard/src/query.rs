@@ -6,6 +6,7 @@ use crate::{Blackboard, Entity, KeyError, KeyId, KeyInfo, KeyType, Value};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[doc(alias = "KeyQuery", alias = "condition")]
 pub enum Query {
     /// See [`Value::is_set`]. Applies to every type.
     #[default]

@@ -14,6 +14,7 @@ use crate::{
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias = "BlackboardEntry")]
 pub struct KeyDef {
     /// Unique in the schema and its ancestors.
     pub name: String,
@@ -340,6 +341,7 @@ struct Inner {
 
 /// A checked, immutable schema. Clones share it.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "BlackboardData", alias = "BlackboardAsset")]
 pub struct Schema(Arc<Inner>);
 
 impl Schema {

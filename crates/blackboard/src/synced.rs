@@ -24,6 +24,7 @@ impl<E> Shared<E> {
 /// [`commit`](Self::commit) on each board in a fixed order, in which the last write wins, and then
 /// [`publish`](Self::publish) on each. Both return at once for a schema without synced keys.
 #[derive(Clone, Debug)]
+#[doc(alias = "InstanceSynced", alias = "shared", alias = "global")]
 pub struct SyncedKeys<E> {
     /// Sorted by declaration, so that equal worlds save equal bytes.
     shared: Vec<Shared<E>>,
