@@ -50,6 +50,7 @@ pub(crate) enum Request {
         tags: Arc<[Tag]>,
         pick: Pick,
         random: u32,
+        target: Option<ActorId>,
     },
     Montage {
         montage: u32,

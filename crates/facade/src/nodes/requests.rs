@@ -114,7 +114,28 @@ impl<'a, G: Game> Think<'a, G> {
 
     /// Starts an ability that has all of `tags`. Releasing the ticket cancels it.
     pub fn activate(&mut self, tags: Arc<[Tag]>, pick: Pick, random: u32) -> Ticket {
-        self.request(Request::Ability { tags, pick, random })
+        self.request(Request::Ability {
+            tags,
+            pick,
+            random,
+            target: None,
+        })
+    }
+
+    /// As [`activate`](Self::activate), on a target that the ability's steps see as `EventTarget`.
+    pub fn activate_on(
+        &mut self,
+        tags: Arc<[Tag]>,
+        pick: Pick,
+        random: u32,
+        target: ActorId,
+    ) -> Ticket {
+        self.request(Request::Ability {
+            tags,
+            pick,
+            random,
+            target: Some(target),
+        })
     }
 
     /// Turns towards a place until released, at this interpolation speed or the archetype's.

@@ -94,10 +94,18 @@ impl<G: Game> Apply<'_, G> {
                     .unless_refused(id, run)
                     .map(|run| Hold::Query(run, delivery))
             }
-            Request::Ability { tags, pick, random } => abilities
-                .activate_by_tags(id, &tags, pick, random)
-                .ok()
-                .map(Hold::Ability),
+            Request::Ability {
+                tags,
+                pick,
+                random,
+                target,
+            } => {
+                let started = match target {
+                    Some(target) => abilities.activate_by_tags_on(id, &tags, pick, random, target),
+                    None => abilities.activate_by_tags(id, &tags, pick, random),
+                };
+                started.ok().map(Hold::Ability)
+            }
             Request::Focus(focus) => Some(Hold::Focus(focus)),
             Request::Strafe { tag } => {
                 let tag = tag.filter(|tag| abilities.add_tag(id, *tag).is_ok());

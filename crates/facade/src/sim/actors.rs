@@ -277,11 +277,25 @@ impl<G: Game> Sim<G> {
     /// If the actor is gone.
     pub fn set_team(&mut self, id: ActorId, team: Team) -> Result<(), SimError> {
         self.actor_mut(id)?.team = team;
-        // Anyone may have it as a target.
-        for (_, actor) in self.stores.actors.iter_mut() {
-            actor.news.other.raise();
+        // Anyone may have it as a target. Waking them once serves every change before they think.
+        if !std::mem::replace(&mut self.stores.clock.are_brains_woken, true) {
+            self.wake_all_brains();
         }
         Ok(self.stores.perception.set_team(id, team)?)
+    }
+
+    /// Makes every brain that has begun think in the next step, and check its target. Calling it
+    /// again before then changes nothing, so a save need not record that it was called.
+    fn wake_all_brains(&mut self) {
+        for (_, controller) in self.minds.controllers.iter() {
+            let (record, brain) = (&controller.record, controller.brain.as_ref());
+            if let Some(actor) = record.actor.and_then(|id| self.stores.actors.get_mut(id))
+                && brain.is_some_and(|brain| brain.now() > 0.0)
+                && actor.news == record.seen
+            {
+                actor.news.other.raise();
+            }
+        }
     }
 
     /// Gives an actor another patrol route.

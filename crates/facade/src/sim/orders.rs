@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::error::check_point;
 use super::{Sim, SimError};
 use crate::defs::{Game, found_in};
-use crate::gas_lite::{Applied, Event, NameKind, RunId, Spec, System};
+use crate::gas_lite::{AbilityId, Applied, Event, NameKind, RunId, Spec, System};
 use crate::geometry::ActorId;
 use crate::motion_warp::{Play, Player};
 use crate::perception::{Attitude, Broadcast, Noise, Sense};
@@ -72,14 +72,32 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the name is unknown, or why the ability cannot start.
     pub fn activate(&mut self, id: ActorId, ability: &str) -> Result<RunId, SimError> {
+        let ability = self.ability_named(ability)?;
+        Ok(self.with_abilities(|system| system.activate(id, ability))?)
+    }
+
+    /// Starts one of an actor's abilities on a target, which its steps see as `EventTarget`.
+    ///
+    /// # Errors
+    /// If the name is unknown, or why the ability cannot start.
+    pub fn activate_on(
+        &mut self,
+        id: ActorId,
+        ability: &str,
+        target: ActorId,
+    ) -> Result<RunId, SimError> {
+        let ability = self.ability_named(ability)?;
+        Ok(self.with_abilities(|system| system.activate_on(id, ability, target))?)
+    }
+
+    fn ability_named(&self, name: &str) -> Result<AbilityId, SimError> {
         let library = self.definitions.abilities();
-        let ability = found_in(
+        Ok(found_in(
             library,
             NameKind::Ability,
-            ability,
-            library.ability(ability),
-        )?;
-        Ok(self.with_abilities(|system| system.activate(id, ability))?)
+            name,
+            library.ability(name),
+        )?)
     }
 
     /// Makes the spec of an effect, by name, to set numbers on and then [apply](Self::apply_effect).

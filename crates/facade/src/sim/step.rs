@@ -71,6 +71,7 @@ impl<G: Game> Sim<G> {
             return Err(SimError::OutOfStep);
         }
         (stores.clock.tick, stores.clock.dt) = (stores.clock.tick + 1, dt);
+        stores.clock.are_brains_woken = false;
         stores.journal.now += f64::from(dt);
         let (catalog, game) = (&*definitions.catalog, G::shorten(view));
         let lent = G::geometry(game);

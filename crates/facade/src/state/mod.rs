@@ -73,6 +73,9 @@ pub(crate) struct Clock {
     pub totals: Totals,
     /// A hash of every event reported.
     pub history: u64,
+    /// A change of team has woken every brain since they last thought. It only saves work.
+    #[serde(skip)]
+    pub are_brains_woken: bool,
 }
 
 /// Counts of what has been reported since the start, through saves.

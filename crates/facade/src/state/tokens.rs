@@ -1,5 +1,7 @@
 //! Turn-taking: each target has pools of tokens, handed out to whoever has waited longest.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::ActorId;
@@ -33,72 +35,103 @@ pub(crate) struct Claim {
     pub standing: Standing,
 }
 
-/// Sorted by pool, then by actor.
+/// Saved as a list of claims, sorted by pool and then by actor.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<Claim>", into = "Vec<Claim>")]
 pub(crate) struct Tokens {
-    claims: Vec<Claim>,
+    claims: BTreeMap<(Pool, ActorId), Claim>,
+    /// The same keys, so that an actor's claims are found without reading everyone's.
+    by_actor: BTreeSet<(ActorId, Pool)>,
+}
+
+impl From<Vec<Claim>> for Tokens {
+    fn from(claims: Vec<Claim>) -> Self {
+        Self {
+            by_actor: claims
+                .iter()
+                .map(|claim| (claim.actor, claim.pool))
+                .collect(),
+            claims: claims
+                .into_iter()
+                .map(|claim| ((claim.pool, claim.actor), claim))
+                .collect(),
+        }
+    }
+}
+
+impl From<Tokens> for Vec<Claim> {
+    fn from(tokens: Tokens) -> Self {
+        tokens.claims.into_values().collect()
+    }
 }
 
 impl Tokens {
-    fn search(&self, pool: Pool, actor: ActorId) -> Result<usize, usize> {
-        let key = |claim: &Claim| (claim.pool, claim.actor);
-        self.claims.binary_search_by_key(&(pool, actor), key)
-    }
-
     pub fn standing(&self, pool: Pool, actor: ActorId) -> Option<Standing> {
-        Some(self.claims[self.search(pool, actor).ok()?].standing)
+        Some(self.claims.get(&(pool, actor))?.standing)
     }
 
     pub fn ask(&mut self, pool: Pool, actor: ActorId, count: u32, tick: u64) {
-        match self.search(pool, actor) {
-            Ok(index) => self.claims[index].asked = tick,
-            Err(index) => {
-                let claim = Claim {
-                    pool,
-                    actor,
-                    count,
-                    since: tick,
-                    asked: tick,
-                    standing: Standing::Waiting,
-                };
-                self.claims.insert(index, claim);
+        let claim = self.claims.entry((pool, actor)).or_insert_with(|| {
+            self.by_actor.insert((actor, pool));
+            Claim {
+                pool,
+                actor,
+                count,
+                since: tick,
+                asked: tick,
+                standing: Standing::Waiting,
             }
-        }
+        });
+        claim.asked = tick;
     }
 
     /// Turns a grant into a hold, and says whether the actor now holds the token.
     pub fn take(&mut self, pool: Pool, actor: ActorId) -> bool {
-        let claim = self
-            .search(pool, actor)
-            .ok()
-            .map(|index| &mut self.claims[index]);
+        let claim = self.claims.get_mut(&(pool, actor));
         let claim = claim.filter(|claim| claim.standing != Standing::Waiting);
         claim.map(|claim| claim.standing = Standing::Held).is_some()
     }
 
     pub fn give_back(&mut self, pool: Pool, actor: ActorId) {
-        if let Ok(index) = self.search(pool, actor) {
-            self.claims.remove(index);
-        }
+        self.claims.remove(&(pool, actor));
+        self.by_actor.remove(&(actor, pool));
     }
 
     /// Drops every claim of an actor.
     pub fn withdraw(&mut self, actor: ActorId) {
-        self.claims.retain(|claim| claim.actor != actor);
+        // Any pool serves as a starting point, since the actor's entries lie on either side of it.
+        let probe = (
+            actor,
+            Pool {
+                target: actor,
+                name: 0,
+            },
+        );
+        let is_own = |entry: &&(ActorId, Pool)| entry.0 == actor;
+        let before = self.by_actor.range(..probe).rev().take_while(is_own);
+        let after = self.by_actor.range(probe..).take_while(is_own);
+        let pools: Vec<Pool> = before.chain(after).map(|entry| entry.1).collect();
+        for pool in pools {
+            self.give_back(pool, actor);
+        }
     }
 
     /// Drops what those who `thought` on this tick left unused, and grants what is free.
     pub fn settle(&mut self, tick: u64, thought: impl Fn(ActorId) -> bool) {
-        self.claims.retain(|claim| match claim.standing {
-            Standing::Waiting => claim.asked == tick || !thought(claim.actor),
-            Standing::Granted => !thought(claim.actor),
-            Standing::Held => true,
+        self.claims.retain(|_, claim| {
+            let stays = match claim.standing {
+                Standing::Waiting => claim.asked == tick || !thought(claim.actor),
+                Standing::Granted => !thought(claim.actor),
+                Standing::Held => true,
+            };
+            if !stays {
+                self.by_actor.remove(&(claim.actor, claim.pool));
+            }
+            stays
         });
         let is_waiting = |claim: &Claim| claim.standing == Standing::Waiting;
-        for pool in self
-            .claims
-            .chunk_by_mut(|one, other| one.pool == other.pool)
-        {
+        let mut claims: Vec<&mut Claim> = self.claims.values_mut().collect();
+        for pool in claims.chunk_by_mut(|one, other| one.pool == other.pool) {
             let mut out = pool.iter().filter(|claim| !is_waiting(claim)).count() as u32;
             while let Some(next) = (pool.iter_mut())
                 .filter(|claim| is_waiting(claim))

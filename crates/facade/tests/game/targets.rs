@@ -130,3 +130,21 @@ fn it_can_be_limited_to_what_one_sense_has_now() {
         assert_eq!(chooser.choice(), hears.then_some(dummy));
     }
 }
+
+#[test]
+fn an_ability_is_given_its_target_by_the_game_or_by_a_key() {
+    let mut sim = crate::props::yard(
+        r#"archetypes: {"Mage": (team: 1, tree: "Cast", sets: ["Spells"])},
+        abilities: {"Zap": (tags: ["Shared.Event.MeleeHit"], steps: [ApplyEffect(effect: "Scratch", to: EventTarget)])},
+        sets: {"Spells": (abilities: ["Zap"])},
+        trees: {"Cast": (schema: "Keys", top: Sequence(children: [
+            ActivateAbility(tag: "Shared.Event.MeleeHit", target: "Target"), Idle,
+        ]))}"#,
+    );
+    let mage = spawn(&mut sim, "Mage", 0.0, 0.0);
+    let [first, second] = [3.0, 6.0].map(|x| spawn(&mut sim, "Dummy", x, 0.0));
+    sim.activate_on(mage, "Zap", first).unwrap();
+    assert_eq!(crate::props::victims(&play(&mut sim, 0.2)), [first]);
+    sim.set_key(mage, "Target", Value::Object(second)).unwrap();
+    assert_eq!(crate::props::victims(&play(&mut sim, 0.2)), [second]);
+}

@@ -224,6 +224,25 @@ fn a_target_that_turns_friend_is_dropped_at_once() {
 }
 
 #[test]
+fn changes_of_team_count_the_same_with_a_restore_between_them() {
+    let mut live = on_floor(CAST);
+    let guardian = spawn(&mut live, "Guardian", 0.0, 0.0);
+    let dummy = spawn(&mut live, "Dummy", 30.0, 0.0);
+    // A change in an earlier step must not stand in for those below.
+    live.set_team(dummy, 2).unwrap();
+    play(&mut live, 1.1);
+    live.set_team(dummy, 3).unwrap();
+    spawn(&mut live, "Guardian", -30.0, 0.0);
+    let mut restored = live.clone();
+    restored.restore(&live.save().unwrap()).unwrap();
+    for sim in [&mut live, &mut restored] {
+        sim.set_team(dummy, 1).unwrap();
+        assert_eq!(branches(&play(sim, DT), guardian), ["Halt"]);
+    }
+    assert_eq!(live.digest(), restored.digest());
+}
+
+#[test]
 fn stale_ids_and_bad_numbers_are_errors_that_change_nothing() {
     let (mut sim, runner) = runner_on_its_way();
     let gone = spawn(&mut sim, "Runner", 5.0, 5.0);

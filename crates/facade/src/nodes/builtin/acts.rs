@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::patterns::{describe, requesting};
 use super::settings;
+use crate::blackboard::Object;
 use crate::bt_core::Status;
 use crate::commands::{Command, Request};
 use crate::defs::{Fault, Game};
@@ -18,15 +19,27 @@ node! {
         tag: String,
         /// How to choose among several. Default `RandomReady`.
         pick: Pick,
+        /// An Object key, whose actor the ability's steps see as `EventTarget`. The task fails if
+        /// the key is unset.
+        target: Option<String>,
     }
 }
 
 impl<G: Game> Bind<G, Node<G>> for ActivateAbility {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
         let (tags, pick): (Arc<[_]>, _) = ([tree.catalog().tag(&self.tag)?].into(), self.pick);
+        let key = self
+            .target
+            .as_ref()
+            .map(|name| tree.key::<Object>(name))
+            .transpose()?;
         Ok(requesting(describe("ActivateAbility", self), move |call| {
             let random = call.random_bits();
-            Ok(call.activate(tags.clone(), pick, random))
+            let Some(key) = key else {
+                return Ok(call.activate(tags.clone(), pick, random));
+            };
+            let target = call.board.get(key).ok_or(Status::Failed)?;
+            Ok(call.activate_on(tags.clone(), pick, random, target))
         }))
     }
 }
