@@ -1,5 +1,6 @@
 //! Checking a definition: validates settings, links names to indices, and takes the fingerprint.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Debug};
 
 use xxhash_rust::xxh3::Xxh3Default;
@@ -59,6 +60,14 @@ impl fmt::Display for Category {
     }
 }
 
+/// The longest length in a query, and the farthest that a context may be from the origin along an
+/// axis, in metres. Out there an `f32` moves in steps of a metre.
+pub const MAX_DISTANCE: f32 = 1e7;
+
+/// The largest radius or half extent of a shape, in metres. Collision libraries multiply sizes
+/// together several times over, and break down long before a size alone overflows.
+pub const MAX_SIZE: f32 = 1e4;
+
 choice! {
     /// The values that a numeric setting may take. NaN is never one.
     Domain {
@@ -74,6 +83,12 @@ choice! {
         Count,
         /// From 0 to 360.
         Degrees,
+        /// A coordinate or an offset: up to 10,000 km either way.
+        Coordinate,
+        /// A length: from 0 to 10,000 km.
+        Length,
+        /// The radius or half extent of a shape: from 0 to 10 km.
+        Size,
     }
 }
 
@@ -90,14 +105,19 @@ impl Domain {
                 "a whole number from 1",
             ),
             Self::Degrees => ((0.0..=360.0).contains(&value), "from 0 to 360"),
+            Self::Coordinate => (value.abs() <= MAX_DISTANCE, "from -1e7 to 1e7"),
+            Self::Length => ((0.0..=MAX_DISTANCE).contains(&value), "from 0 to 1e7"),
+            Self::Size => ((0.0..=MAX_SIZE).contains(&value), "from 0 to 10,000"),
         };
         if admitted {
             return Ok(());
         }
-        Err(Problem::setting(
-            field,
-            format!("must be {expected}, not {value}"),
-        ))
+        // In full, the largest float has 39 digits.
+        let reason = match value.abs() < 1e10 {
+            true => format!("must be {expected}, not {value}"),
+            false => format!("must be {expected}, not {value:e}"),
+        };
+        Err(Problem::setting(field, reason))
     }
 }
 
@@ -107,15 +127,17 @@ pub(crate) struct NameList {
     pub names: Vec<String>,
     pub keys: Vec<u64>,
     pub uses: Vec<Location>,
+    positions: BTreeMap<String, usize>,
 }
 
 impl NameList {
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|known| known == name)
+        self.positions.get(name).copied()
     }
 
     fn intern(&mut self, name: &str, location: Location) -> usize {
         self.position(name).unwrap_or_else(|| {
+            self.positions.insert(name.to_owned(), self.names.len());
             self.keys.push(self.names.len() as u64);
             self.names.push(name.to_owned());
             self.uses.push(location);
@@ -295,7 +317,7 @@ impl Checker {
                 return Err(Problem::setting(field, "cannot be `Item` in a generator"));
             }
             Context::Querier | Context::Item => self.note(context),
-            Context::Point(point) => self.vector(field, *point, Domain::Finite)?,
+            Context::Point(point) => self.vector(field, *point, Domain::Coordinate)?,
             Context::Named(name) => self.names(Category::Context, [name]),
         }
         Ok(())

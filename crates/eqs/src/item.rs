@@ -57,6 +57,10 @@ impl<Id> Item<Id> {
         self.index as usize
     }
 
+    pub(crate) fn is_too_far(&self) -> bool {
+        self.position.abs().max_element() > crate::MAX_DISTANCE
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         self.position.is_finite() && self.facing.is_finite()
     }

@@ -33,7 +33,7 @@ pub use builtin::{
     rings::{Circle, Cone, Donut, Rays},
     states::{Tags, Volume},
 };
-pub use check::{Category, Checker, Domain};
+pub use check::{Category, Checker, Domain, MAX_DISTANCE, MAX_SIZE};
 pub use claims::{Claim, Claims};
 pub use error::{Error, Location, Problem, RestoreError};
 pub use extend::{Generator, Test, TestKind};
@@ -41,7 +41,7 @@ pub use glam;
 pub use item::{Item, Items};
 pub use outcome::{Fate, ItemReport, OptionReport, Outcome, Report, Scored, Status, TestReport};
 pub use projection::{Onto, Projection};
-pub use query::{DEFAULT_MAX_ITEMS, Query, QueryBuilder, QueryOption};
+pub use query::{DEFAULT_MAX_ITEMS, MAX_ITEMS, MAX_TESTS, Query, QueryBuilder, QueryOption};
 pub use request::{Request, RunMode, Slot};
 pub use rules::{
     Bound, Equation, Filter, FilterOperator, Normalization, Purpose, Reading, Rules, ScoreOperator,

@@ -28,13 +28,13 @@ settings! {
     Projection {
         /// What they are projected onto.
         projection: Onto = Onto::Auto,
-        /// Metres above the point at which the search starts. Default: 10.
+        /// Metres above the point at which the search starts, 0 to 1e7. Default: 10.
         up: Number = 10.0,
-        /// Metres below the point at which it ends. Default: 10.
+        /// Metres below the point at which it ends, 0 to 1e7. Default: 10.
         down: Number = 10.0,
-        /// Metres that a point may move sideways to reach the navmesh. Default: 0.5.
+        /// Metres that a point may move sideways to reach the navmesh, 0 to 1e7. Default: 0.5.
         sideways: Number = 0.5,
-        /// Metres added to the height afterwards. Default: 0.
+        /// Metres added to the height afterwards, up to 1e7 either way. Default: 0.
         vertical_offset: Number = 0.0,
     }
     optional {
@@ -54,10 +54,14 @@ impl From<Onto> for Projection {
 impl Projection {
     pub(crate) fn check(&mut self, checker: &mut Checker) -> Result<(), Problem> {
         checker.note(self.projection);
-        checker.number("up", &mut self.up, Domain::NotNegative)?;
-        checker.number("down", &mut self.down, Domain::NotNegative)?;
-        checker.number("sideways", &mut self.sideways, Domain::NotNegative)?;
-        checker.number("vertical_offset", &mut self.vertical_offset, Domain::Finite)?;
+        checker.number("up", &mut self.up, Domain::Length)?;
+        checker.number("down", &mut self.down, Domain::Length)?;
+        checker.number("sideways", &mut self.sideways, Domain::Length)?;
+        checker.number(
+            "vertical_offset",
+            &mut self.vertical_offset,
+            Domain::Coordinate,
+        )?;
         checker.names(Category::Channel, &mut self.channel);
         checker.names(Category::NavigationFilter, &mut self.navigation_filter);
         Ok(())

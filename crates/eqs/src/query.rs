@@ -11,6 +11,12 @@ use crate::{
 /// How many items a generator may make unless the query says otherwise.
 pub const DEFAULT_MAX_ITEMS: u32 = 10_000;
 
+/// The most that a query may raise its `max_items` to.
+pub const MAX_ITEMS: u32 = 1_000_000;
+
+/// The most tests in an option. A run holds a value for each test and item.
+pub const MAX_TESTS: usize = 256;
+
 pub(crate) struct Stage<H: Host> {
     pub test: Box<dyn Test<H>>,
     pub rules: Rules,
@@ -81,6 +87,10 @@ impl<H: Host> QueryOption<H> {
 
     fn check(&mut self, index: usize, checker: &mut Checker) -> Result<(), Problem> {
         checker.location = Location::at(index, None);
+        if self.stages.len() > MAX_TESTS {
+            let reason = format!("must be at most {MAX_TESTS}, not {}", self.stages.len());
+            return Err(Problem::setting("tests", reason));
+        }
         self.source.check(checker)?;
         for (test, stage) in self.stages.iter_mut().enumerate() {
             checker.location = Location::at(index, Some(test));
@@ -132,7 +142,8 @@ impl<H: Host> QueryBuilder<H> {
         self
     }
 
-    /// Sets how many items a generator may make. Default: [`DEFAULT_MAX_ITEMS`].
+    /// Sets how many items a generator may make, up to [`MAX_ITEMS`]. Default:
+    /// [`DEFAULT_MAX_ITEMS`].
     #[must_use]
     pub fn max_items(mut self, max_items: u32) -> Self {
         self.max_items = max_items;
@@ -169,6 +180,10 @@ impl<H: Host> QueryBuilder<H> {
     fn check(&mut self, checker: &mut Checker) -> Result<(), Problem> {
         if self.options.is_empty() {
             return Err(Problem::setting("options", "must not be empty"));
+        }
+        if self.max_items > MAX_ITEMS {
+            let reason = format!("must be at most {MAX_ITEMS}, not {}", self.max_items);
+            return Err(Problem::setting("max_items", reason));
         }
         checker.note((self.mode, self.max_items));
         for (name, default) in &self.params {

@@ -248,6 +248,10 @@ impl<Id: ActorId> Inputs<Id> {
         if !self.querier.is_finite() {
             return Err(Problem::not_finite("the querier's pose"));
         }
+        let too_far = |name| Problem::setting(name, "is more than 10,000 km from the origin");
+        if self.querier.is_too_far() {
+            return Err(too_far("Querier"));
+        }
         if let Some(radius) = self.claim_radius {
             Domain::NotNegative.admit("claim", radius)?;
         }
@@ -256,6 +260,9 @@ impl<Id: ActorId> Inputs<Id> {
                 .ok_or_else(|| Problem::MissingContext { name: name.clone() })?;
             if !members.iter().all(Item::is_finite) {
                 return Err(Problem::not_finite(format!("a member of context `{name}`")));
+            }
+            if members.iter().any(Item::is_too_far) {
+                return Err(too_far(name));
             }
         }
         for (index, name) in links.list(Category::Param).names.iter().enumerate() {

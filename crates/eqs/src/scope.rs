@@ -93,7 +93,7 @@ macro_rules! required_services {
 }
 
 impl<'a, 'w, H: Host> Scope<'a, 'w, H> {
-    /// What the game lent.
+    /// The world that the game passed in.
     pub fn world(&self) -> &'a H::World<'w> {
         self.world
     }

@@ -16,12 +16,12 @@ impl<T: Copy + Ord + Hash + Debug + Send + Sync + 'static> ActorId for T {}
 pub trait Host: 'static {
     /// The game's name for an actor.
     type Id: ActorId;
-    /// What the game lends. Its own generators and tests reach it through
+    /// What the game passes to each call. Its own generators and tests reach it through
     /// [`Scope::world`](crate::Scope::world).
     type World<'w>: World<Self::Id>;
 }
 
-/// The host of a game that lends nothing but [`Services`].
+/// The host of a game that has nothing but [`Services`].
 #[derive(Debug)]
 pub struct Plain<Id = u32>(PhantomData<Id>);
 

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
+use super::{EYE_HEIGHT, WAIST_HEIGHT};
 use crate::{
     Category, Checker, Context, Domain, Flag, Heading, Host, Item, Name, Number, Problem, Reading,
     Scope, Solid, Test, TestKind, macros::settings,
@@ -13,7 +14,8 @@ pub(super) fn ignored<Id>(actors: [Option<Id>; 2]) -> ArrayVec<Id, 2> {
     actors.into_iter().flatten().collect()
 }
 
-/// What a test casts or overlaps, in metres. Boxes are world-aligned and capsules upright.
+/// What a test casts or overlaps. Sizes are from 0 to 10,000 metres. Boxes are world-aligned and
+/// capsules upright.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -64,7 +66,7 @@ impl Shape {
     }
 
     fn check(&mut self, checker: &mut Checker) -> Result<(), Problem> {
-        let mut size = |field, number| checker.number(field, number, Domain::NotNegative).map(drop);
+        let mut size = |field, number| checker.number(field, number, Domain::Size).map(drop);
         match self {
             Self::Line => Ok(()),
             Self::Box { half_extents } => half_extents
@@ -109,7 +111,8 @@ impl Shape {
 
 settings! {
     /// True if the way between the item and a context is blocked, so by default it keeps hidden
-    /// spots. Their own actors do not block. Raise both ends, or kerbs count as cover.
+    /// spots. Their own actors do not block. By default it joins the middle of a person who stands
+    /// at the item to the eyes of one who stands at the context.
     Trace {
         /// The context. Default: the querier.
         to: Context = Context::Querier,
@@ -117,10 +120,10 @@ settings! {
         heading: Heading = Heading::ToContext,
         /// What is cast. Default: a line.
         shape: Shape = Shape::Line,
-        /// Metres above the item. Default: 0.
-        item_height: Number = 0.0,
-        /// Metres above the context. Default: 0.
-        context_height: Number = 0.0,
+        /// Metres above the item, up to 1e7 either way. Default: 0.9.
+        item_height: Number = WAIST_HEIGHT,
+        /// Metres above the context, up to 1e7 either way. Default: 1.6.
+        context_height: Number = EYE_HEIGHT,
     }
     optional {
         /// What can block. Default: the game's default channel.
@@ -132,8 +135,12 @@ impl<H: Host> Test<H> for Trace {
     fn check(&mut self, checker: &mut Checker) -> Result<TestKind, Problem> {
         checker.note(self.heading);
         checker.context("to", &mut self.to)?;
-        checker.number("item_height", &mut self.item_height, Domain::Finite)?;
-        checker.number("context_height", &mut self.context_height, Domain::Finite)?;
+        checker.number("item_height", &mut self.item_height, Domain::Coordinate)?;
+        checker.number(
+            "context_height",
+            &mut self.context_height,
+            Domain::Coordinate,
+        )?;
         checker.names(Category::Channel, &mut self.channel);
         self.shape.check(checker)?;
         Ok(TestKind::BOOLEAN.costly())
@@ -165,8 +172,9 @@ settings! {
     Overlap {
         /// The shape. Default: a box of half extent 0.1.
         shape: Shape = Shape::cuboid(Vec3::splat(0.1)),
-        /// From the item to the shape's centre, in metres. Default: none.
-        offset: Vec3 = Vec3::ZERO,
+        /// From the item to the shape's centre, in metres, up to 1e7 along each axis. Default:
+        /// 0.9 up, clear of the ground.
+        offset: Vec3 = Vec3::Y * WAIST_HEIGHT,
         /// Whether the querier's own body is passed over. Default: true.
         ignore_querier: Flag = true,
     }
@@ -184,7 +192,7 @@ impl<H: Host> Test<H> for Overlap {
                 "must be a box, a sphere or a capsule",
             ));
         }
-        checker.vector("offset", self.offset, Domain::Finite)?;
+        checker.vector("offset", self.offset, Domain::Coordinate)?;
         checker.flag(&mut self.ignore_querier)?;
         checker.names(Category::Channel, &mut self.channel);
         self.shape.check(checker)?;

@@ -13,9 +13,9 @@ settings! {
     Grid {
         /// The centres. Default: the querier.
         around: Context = Context::Querier,
-        /// Metres from the centre to a side. Default: 5.
+        /// Metres from the centre to a side, 0 to 1e7. Default: 5.
         half_size: Number = 5.0,
-        /// Metres between points. Default: 1.
+        /// Metres between points, above 0. Default: 1.
         spacing: Number = 1.0,
     }
 }
@@ -45,15 +45,15 @@ settings! {
     PathingGrid {
         /// The centres. Default: the querier.
         around: Context = Context::Querier,
-        /// Metres from the centre to a side. Default: 5.
+        /// Metres from the centre to a side, 0 to 1e7. Default: 5.
         half_size: Number = 5.0,
-        /// Metres between points. Default: 1.
+        /// Metres between points, above 0. Default: 1.
         spacing: Number = 1.0,
         /// Which way the paths run. Default: from the centre.
         heading: Heading = Heading::FromContext,
     }
     optional {
-        /// The longest path, in metres. Default: 1.5 times `half_size`.
+        /// The longest path, in metres, at least 0. Default: 1.5 times `half_size`.
         max_path_length: Number,
         /// The navigation filter of the paths.
         path_filter: Name,
@@ -122,7 +122,7 @@ fn check_square(
     spacing: &mut Number,
 ) -> Result<(), Problem> {
     checker.context("around", around)?;
-    let half_size = checker.number("half_size", half_size, Domain::NotNegative)?;
+    let half_size = checker.number("half_size", half_size, Domain::Length)?;
     let spacing = checker.number("spacing", spacing, Domain::Positive)?;
     checker.item_count(points_a_side(half_size, spacing).saturating_pow(2))
 }

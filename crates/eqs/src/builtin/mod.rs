@@ -12,6 +12,13 @@ pub mod states;
 /// counts as that number.
 const SLACK: f64 = 1e-6;
 
+/// Metres from the feet to the middle of a person. Rays and shapes at the feet would touch the
+/// ground that they stand on.
+const WAIST_HEIGHT: f32 = 0.9;
+
+/// Metres from the feet to a person's eyes.
+const EYE_HEIGHT: f32 = 1.6;
+
 /// How many whole steps fit in a length.
 fn steps_within(length: f64, step: f32) -> u64 {
     (length / f64::from(step) * (1.0 + SLACK)) as u64

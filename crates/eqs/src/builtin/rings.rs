@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use super::{SLACK, steps_within};
+use super::{SLACK, WAIST_HEIGHT, steps_within};
 use crate::{
     Category, Checker, Context, Direction, Domain, Flag, Generator, Host, Item, Items, Name,
     Number, Problem, Scope, Solid,
@@ -24,10 +24,17 @@ fn spokes(forward: Vec3, first: f64, step: f64) -> impl Iterator<Item = Vec3> {
     .map(|spoke| Vec3::new(spoke.x as f32, 0.0, spoke.y as f32))
 }
 
-/// The middle of an arc: the direction's first vector, or `None` if its context is empty.
-fn arc_middle<H: Host>(scope: &Scope<'_, '_, H>, direction: Option<&Direction>) -> Option<Vec3> {
+/// The middle of an arc about `center`: the direction's first vector, or `None` if its context is
+/// empty. A whole ring stays aligned with the world, so that its points do not turn with an actor.
+fn arc_middle<H: Host>(
+    scope: &Scope<'_, '_, H>,
+    direction: Option<&Direction>,
+    center: &Item<H::Id>,
+    arc_degrees: f32,
+) -> Option<Vec3> {
     let Some(direction) = direction else {
-        return Some(Vec3::NEG_Z);
+        let is_whole = arc_degrees >= 360.0;
+        return Some(if is_whole { Vec3::NEG_Z } else { center.facing });
     };
     let mut first = None;
     scope
@@ -53,21 +60,22 @@ settings! {
     Circle {
         /// The centres. Default: the querier.
         around: Context = Context::Querier,
-        /// In metres. Default: 10.
+        /// In metres, 0 to 1e7. Default: 10.
         radius: Number = 10.0,
         /// The whole width of the arc, half on each side of its direction. Default: 360.
         arc_degrees: Number = 360.0,
         /// What pulls a point in to where its ray from the centre is stopped. Default: nothing.
         rays: Rays = Rays::None,
-        /// Metres above the centre at which rays against geometry run. Default: 0.
-        ray_height: Number = 0.0,
+        /// Metres above the centre at which rays against geometry run, up to 1e7 either way.
+        /// Default: 0.9.
+        ray_height: Number = WAIST_HEIGHT,
     }
     optional {
         /// The number of points. Default: 8, unless `spacing` is given.
         count: Number,
         /// The greatest gap between points along the arc, in metres, in place of `count`.
         spacing: Number,
-        /// The middle of the arc. Default: -Z.
+        /// The middle of the arc. Default: the way the centre faces, or -Z for a whole ring.
         arc_direction: Direction,
         /// The channel of rays against geometry.
         ray_channel: Name,
@@ -122,13 +130,17 @@ impl<H: Host> Generator<H> for Circle {
         }
         checker.context("around", &mut self.around)?;
         checker.note(self.rays);
-        checker.number("ray_height", &mut self.ray_height, Domain::Finite)?;
+        // A default that is not used stays out of the fingerprint.
+        if self.rays != Rays::Geometry && self.ray_height == WAIST_HEIGHT.into() {
+            self.ray_height = 0.0.into();
+        }
+        checker.number("ray_height", &mut self.ray_height, Domain::Coordinate)?;
         checker.names(Category::Channel, &mut self.ray_channel);
         checker.names(Category::NavigationFilter, &mut self.ray_filter);
         if let Some(direction) = &mut self.arc_direction {
             checker.direction("arc_direction", direction)?;
         }
-        let radius = checker.number("radius", &mut self.radius, Domain::NotNegative)?;
+        let radius = checker.number("radius", &mut self.radius, Domain::Length)?;
         let arc = checker.number("arc_degrees", &mut self.arc_degrees, Domain::Degrees)?;
         let count = (self.count.as_mut()).map(|it| checker.number("count", it, Domain::Count));
         let spacing = self
@@ -148,9 +160,6 @@ impl<H: Host> Generator<H> for Circle {
         scope: &Scope<'_, '_, H>,
         items: &mut Items<'_, H::Id>,
     ) -> Result<(), Problem> {
-        let Some(forward) = arc_middle(scope, self.arc_direction.as_ref()) else {
-            return Ok(());
-        };
         let (radius, arc) = (scope.number(&self.radius), scope.number(&self.arc_degrees));
         let [count, spacing] =
             [&self.count, &self.spacing].map(|it| Some(scope.number(it.as_ref()?)));
@@ -162,6 +171,9 @@ impl<H: Host> Generator<H> for Circle {
         let centers = scope.members(&self.around);
         items.reserve(count.saturating_mul(centers.len() as u64))?;
         for center in centers.iter() {
+            let Some(forward) = arc_middle(scope, self.arc_direction.as_ref(), center, arc) else {
+                break;
+            };
             for spoke in spokes(forward, first, step).take(count as usize) {
                 items.push(self.pull_in(scope, center, center.position + spoke * radius)?)?;
             }
@@ -175,9 +187,9 @@ settings! {
     Donut {
         /// The centres. Default: the querier.
         around: Context = Context::Querier,
-        /// The radius of the first ring, in metres. Default: 3.
+        /// The radius of the first ring, in metres, 0 to 1e7. Default: 3.
         inner: Number = 3.0,
-        /// The radius of the last ring, in metres. Default: 10.
+        /// The radius of the last ring, in metres, 0 to 1e7. Default: 10.
         outer: Number = 10.0,
         /// The number of rings. Default: 3.
         rings: Number = 3,
@@ -189,7 +201,8 @@ settings! {
         arc_degrees: Number = 360.0,
     }
     optional {
-        /// The middle of the arc, from which bearings are counted. Default: -Z.
+        /// The middle of the arc, from which bearings are counted. Default: the way the centre
+        /// faces, or -Z for whole rings.
         arc_direction: Direction,
     }
 }
@@ -197,8 +210,8 @@ settings! {
 impl<H: Host> Generator<H> for Donut {
     fn check(&mut self, checker: &mut Checker) -> Result<(), Problem> {
         checker.context("around", &mut self.around)?;
-        checker.number("inner", &mut self.inner, Domain::NotNegative)?;
-        checker.number("outer", &mut self.outer, Domain::NotNegative)?;
+        checker.number("inner", &mut self.inner, Domain::Length)?;
+        checker.number("outer", &mut self.outer, Domain::Length)?;
         checker.number("arc_degrees", &mut self.arc_degrees, Domain::Degrees)?;
         checker.flag(&mut self.spiral)?;
         if let Some(direction) = &mut self.arc_direction {
@@ -214,13 +227,11 @@ impl<H: Host> Generator<H> for Donut {
         scope: &Scope<'_, '_, H>,
         items: &mut Items<'_, H::Id>,
     ) -> Result<(), Problem> {
-        let Some(forward) = arc_middle(scope, self.arc_direction.as_ref()) else {
-            return Ok(());
-        };
         let (inner, outer) = (scope.number(&self.inner), scope.number(&self.outer));
         let [rings, points] =
             [&self.rings, &self.points_per_ring].map(|it| scope.number(it) as u64);
-        let half_arc = f64::from(scope.number(&self.arc_degrees)) / 2.0 * (1.0 + SLACK);
+        let arc = scope.number(&self.arc_degrees);
+        let half_arc = f64::from(arc) / 2.0 * (1.0 + SLACK);
         let step = 360.0 / points as f64;
         let stagger = if scope.flag(&self.spiral) {
             step / rings as f64
@@ -234,6 +245,9 @@ impl<H: Host> Generator<H> for Donut {
                 .saturating_mul(centers.len() as u64),
         )?;
         for center in centers.iter() {
+            let Some(forward) = arc_middle(scope, self.arc_direction.as_ref(), center, arc) else {
+                break;
+            };
             for ring in 0..rings {
                 let radius = inner + (outer - inner) * ring as f32 / (rings - 1).max(1) as f32;
                 let first = stagger * ring as f64;
@@ -260,7 +274,7 @@ settings! {
         step_degrees: Number = 10.0,
         /// Metres between the points of a spoke. Default: 1.
         spacing: Number = 1.0,
-        /// The length of a spoke, in metres. Default: 10.
+        /// The length of a spoke, in metres, 0 to 1e7. Default: 10.
         range: Number = 10.0,
         /// Whether the centre itself comes first. Default: false.
         include_center: Flag = false,
@@ -282,7 +296,7 @@ impl<H: Host> Generator<H> for Cone {
         let angle = checker.number("angle_degrees", &mut self.angle_degrees, Domain::Degrees)?;
         let step = checker.number("step_degrees", &mut self.step_degrees, Domain::Positive)?;
         let spacing = checker.number("spacing", &mut self.spacing, Domain::Positive)?;
-        let range = checker.number("range", &mut self.range, Domain::NotNegative)?;
+        let range = checker.number("range", &mut self.range, Domain::Length)?;
         checker.item_count(
             spoke_count(angle, step).saturating_mul(steps_within(range.into(), spacing)),
         )

@@ -18,6 +18,9 @@ pub const DEFAULT_BUDGET: u32 = 256;
 /// asks at once would otherwise take memory for every one of them.
 const MOST_AT_ONCE: usize = 256;
 
+/// The most items that those runs may come to hold, so fewer take turns if their queries are large.
+const MOST_ITEMS_AT_ONCE: u32 = MOST_AT_ONCE as u32 * crate::DEFAULT_MAX_ITEMS;
+
 /// Below this many units in a round, waking other threads costs more than it saves.
 #[cfg(feature = "rayon")]
 const UNITS_WORTH_SHARING: u64 = 512;
@@ -314,7 +317,12 @@ impl<H: Host> Scheduler<H> {
     fn grant_round(&mut self, budget: &mut u64) -> u64 {
         /// A generator is one unit, but makes and projects dozens of items.
         const LEAST_WEIGHT: u64 = 16;
-        let admitted = self.jobs.len().min(MOST_AT_ONCE);
+        let mut items = 0;
+        let fits = |job: &&Job<H>| {
+            items += job.query.max_items;
+            items <= MOST_ITEMS_AT_ONCE
+        };
+        let admitted = self.jobs.iter().take(MOST_AT_ONCE).take_while(fits).count();
         let jobs = &mut self.jobs[..admitted];
         let first = jobs.partition_point(|job| job.ticket < self.turn);
         let (earlier, later) = jobs.split_at_mut(first);

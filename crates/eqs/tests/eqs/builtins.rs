@@ -250,8 +250,9 @@ fn a_trace_passes_through_its_own_ends_only() {
             QueryOption::new(ActorsOfKind::new().radius(10)).test(trace, Rules::require(false)),
         )
     };
-    assert_eq!(seen(Trace::new()), [0, 1, 3]);
-    assert_eq!(seen(Trace::new().channel("Ghost")), [0, 1, 2, 3]);
+    let low = || Trace::new().item_height(0).context_height(0);
+    assert_eq!(seen(low()), [0, 1, 3]);
+    assert_eq!(seen(low().channel("Ghost")), [0, 1, 2, 3]);
     let raised = || {
         Trace::new()
             .item_height(1)
@@ -271,10 +272,11 @@ fn an_overlap_ignores_the_querier_unless_told() {
             along_x(&[0.0, 3.0, 4.3]).test(overlap, Rules::new()),
         )
     };
-    assert_eq!(touching(Overlap::new()), [4.3]);
-    assert_eq!(touching(Overlap::new().ignore_querier(false)), [0.0, 4.3]);
+    let low = || Overlap::new().offset(Vec3::ZERO);
+    assert_eq!(touching(low()), [4.3]);
+    assert_eq!(touching(low().ignore_querier(false)), [0.0, 4.3]);
     assert_eq!(touching(Overlap::new().offset(Vec3::X)), [3.0]);
-    assert_eq!(touching(Overlap::new().shape(Shape::sphere(1))), [3.0, 4.3]);
+    assert_eq!(touching(low().shape(Shape::sphere(1))), [3.0, 4.3]);
 }
 
 #[test]
@@ -439,4 +441,41 @@ option 1: Listed, items: 3
      2  8.00  0.00  0.00          8.00       no match  failed 2:Pathfinding
 ";
     assert_eq!(outcome.report.unwrap().to_string(), expected);
+}
+
+#[test]
+fn by_default_the_ground_and_a_kerb_stop_no_ray_or_shape() {
+    let scene = Scene::default()
+        .with_box([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0])
+        .with_box([1.0, 0.0, -9.0], [1.2, 0.3, 9.0])
+        .with_box([4.0, 0.0, -9.0], [4.2, 2.0, 9.0]);
+    let items = || along_x(&[2.0, 4.1, 6.0]);
+    assert_eq!(
+        xs(&scene, items().test(Trace::new(), Rules::new())),
+        [4.1, 6.0]
+    );
+    assert_eq!(
+        xs(&scene, items().test(Overlap::new(), Rules::new())),
+        [4.1]
+    );
+    let ring = Circle::new().radius(8).count(4).rays(Rays::Geometry);
+    assert_points(&scene.points(unprojected(ring))[1..2], &[at(4.0, 0.0)]);
+}
+
+#[test]
+fn an_arc_lies_ahead_of_its_center_and_a_whole_ring_does_not_turn() {
+    let first = |option| {
+        let request = Request::new(Item::actor(ME, Vec3::ZERO).facing(Vec3::X));
+        [Scene::default().survivors(option, request)[0].position]
+    };
+    let circle = || Circle::new().radius(3).count(1);
+    assert_points(
+        &first(unprojected(circle().arc_degrees(90))),
+        &[at(3.0, 0.0)],
+    );
+    assert_points(
+        &first(unprojected(Donut::new().arc_degrees(10))),
+        &[at(3.0, 0.0)],
+    );
+    assert_points(&first(unprojected(circle())), &[at(0.0, -3.0)]);
 }

@@ -116,7 +116,7 @@ fn case_06_bounds_references_and_parameters() {
 
 #[test]
 fn case_07_tests_add_up() {
-    let scene = Scene::default().with_box([3.0, -1.0, -1.0], [3.5, 1.0, 1.0]);
+    let scene = Scene::default().with_box([3.0, -1.0, -1.0], [3.5, 2.0, 1.0]);
     let option = || {
         abc()
             .test(Distance::new(), Rules::score(-1))

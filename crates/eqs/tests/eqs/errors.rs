@@ -28,7 +28,7 @@ fn a_bad_generator_is_named_with_its_option() {
         ),
         (
             unprojected(Grid::new().half_size(f32::NAN)),
-            "`half_size` must be finite and at least 0, not NaN",
+            "`half_size` must be from 0 to 1e7, not NaN",
         ),
         (
             unprojected(Grid::new().half_size(50)),
@@ -179,6 +179,10 @@ fn a_bad_request_is_refused() {
             good().context("Post", [Vec3::ZERO; 83]),
             "10043 items are more",
         ),
+        (
+            good().context("Post", [Vec3::X * 1e20]),
+            "`Post` is more than 10,000 km from the origin",
+        ),
         (good().claim(-1.0), "`claim` must be"),
         (
             Request::new(Vec3::INFINITY),
@@ -223,4 +227,32 @@ fn a_missing_service_is_named() {
 fn a_cone_of_countless_empty_spokes_ends_at_once() {
     let cone = Cone::new().step_degrees(1e-20).range(0);
     assert_eq!(Scene::default().points(unprojected(cone)), []);
+}
+
+#[test]
+fn sizes_and_counts_have_limits_in_a_definition_and_in_a_request() {
+    let trace = |radius: Number| {
+        along_x(&[1.0]).test(Trace::new().shape(Shape::sphere(radius)), Rules::new())
+    };
+    let too_large = "`radius` must be from 0 to 10,000, not 1e20";
+    assert!(refusal(trace(1e20.into())).ends_with(too_large));
+    let query = Query::builder("q")
+        .param("Size", 1)
+        .option(trace(Param("Size").into()));
+    let request = me().param("Size", 1e20);
+    assert!(
+        failure(&query.build().unwrap(), Scene::default().world(), request).ends_with(too_large)
+    );
+
+    let build = |max_items| {
+        Query::builder("q")
+            .max_items(max_items)
+            .option(along_x(&[]))
+            .build()
+    };
+    assert!(build(MAX_ITEMS).is_ok() && build(MAX_ITEMS + 1).is_err());
+    let tests = (0..=MAX_TESTS).fold(along_x(&[]), |option, _| {
+        option.test(Random::new(), Rules::new())
+    });
+    assert!(refusal(tests).ends_with("`tests` must be at most 256, not 257"));
 }

@@ -215,3 +215,19 @@ fn threads_change_no_result() {
     }
     assert_eq!(serial.claims().iter().len(), 60);
 }
+
+#[test]
+fn fewer_runs_hold_their_items_at_once_if_they_may_be_large() {
+    let first_to_end = |max_items| {
+        let option = along_x(&[1.0]).test(Distance::new(), Rules::new());
+        let query = Query::builder("q").max_items(max_items).option(option);
+        let (query, mut scheduler) = (Arc::new(query.build().unwrap()), Scheduler::new());
+        scheduler.set_budget(4);
+        for _ in 0..4 {
+            scheduler.submit(&query, &me()).unwrap();
+        }
+        scheduler.update(&Scene::default().world()).count()
+    };
+    // Either all four generate, or two generate and test.
+    assert_eq!([DEFAULT_MAX_ITEMS, MAX_ITEMS].map(first_to_end), [0, 2]);
+}
