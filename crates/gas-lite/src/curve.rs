@@ -87,7 +87,7 @@ impl CurveTable {
     /// Levels that do not rise, a row of another length, a repeated name, and a cell that is not
     /// a finite number or could be two different ones, such as `1,500`.
     pub fn parse(text: &str, interpolation: Interpolation) -> Result<Self, CurveError> {
-        crate::curve_csv::read(text, interpolation).map(|curves| Self { curves })
+        crate::curve_csv::read(text, interpolation).map(|(_, table)| table)
     }
 
     /// The curve with this name.

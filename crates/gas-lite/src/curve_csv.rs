@@ -19,10 +19,11 @@ fn error(line: u64, cause: impl Into<String>) -> CurveError {
     }
 }
 
+/// The label of the header, and the curves.
 pub(crate) fn read(
     text: &str,
     interpolation: Interpolation,
-) -> Result<Vec<(String, Curve)>, CurveError> {
+) -> Result<(String, CurveTable), CurveError> {
     if text.len() > CurveTable::MAX_BYTES {
         return Err(error(
             1,
@@ -47,14 +48,18 @@ pub(crate) fn read(
     let (header, body) = (&rows[0], &rows[1..]);
     let mark = decimal_mark(&rows, separator)?;
     let levels = numbers(header, mark)?;
+    // Any row of numbers can pass for a header, so a table that lacks one fails in these two ways.
+    let label = &header.cells[0];
+    let bad_header = |cause: &str| {
+        let advice = "is a curve, put a header above it, as in `Level,1,5,10`";
+        error(header.line, format!("{cause}; if `{label}` {advice}"))
+    };
     if let Some(pair) = levels.windows(2).find(|pair| pair[0] >= pair[1]) {
-        return Err(error(
-            header.line,
-            format!("levels must rise, but {} follows {}", pair[1], pair[0]),
-        ));
+        let cause = format!("levels must rise, but {} follows {}", pair[1], pair[0]);
+        return Err(bad_header(&cause));
     }
     if body.is_empty() {
-        return Err(error(header.line, "no curve follows the header"));
+        return Err(bad_header("no curve follows the header"));
     }
     let mut seen = BTreeSet::new();
     let mut curves = Vec::new();
@@ -81,7 +86,7 @@ pub(crate) fn read(
             },
         ));
     }
-    Ok(curves)
+    Ok((label.clone(), CurveTable { curves }))
 }
 
 fn rows(text: &str, separator: u8) -> Vec<Row> {

@@ -69,7 +69,7 @@ pub struct Mistake {
 }
 
 /// What is wrong with a definition.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Problem {
     /// It uses a name that nothing has.

@@ -4,6 +4,9 @@ use super::*;
 use crate::registry::Factories;
 use std::fmt::Debug;
 
+/// The most disabling tags. Every ability keeps its own list of them.
+const MAX_DISABLING_TAGS: usize = 1024;
+
 /// A resolver that also takes the fingerprint of each definition that it compiles.
 struct Builder {
     names: Resolver,
@@ -111,8 +114,9 @@ impl Builder {
         let mut all_read = true;
         for def in tables {
             self.names.enter(NameKind::CurveTable, &def.name);
-            match CurveTable::parse(&def.csv, def.interpolation) {
-                Ok(table) => {
+            match crate::curve_csv::read(&def.csv, def.interpolation) {
+                Ok((label, table)) => {
+                    self.names.note_table_label(label);
                     for (name, curve) in table.curves {
                         self.names.declare(NameKind::Curve, &name);
                         self.curves.push(curve);
@@ -146,14 +150,18 @@ impl<Id: ActorId> Library<Id> {
         registry: &Registry<Id>,
     ) -> Result<Arc<Self>, BuildError> {
         let mut b = Builder {
-            names: Resolver::new(Names::default()),
+            names: Resolver::new(Arc::default()),
             curves: Vec::new(),
             fingerprints: BTreeMap::new(),
         };
         b.declare(defs, registry);
         let curves_read = b.read_curves(&defs.curve_tables);
         b.names.enter(NameKind::Tag, "disabling_tags");
-        let disabling_tags = b.names.tags(&defs.disabling_tags);
+        let mut disabling_tags = b.names.tags(&defs.disabling_tags);
+        let are_few = disabling_tags.len() <= MAX_DISABLING_TAGS;
+        b.names
+            .require(are_few, "disabling_tags", "may be at most 1,024");
+        disabling_tags.truncate(MAX_DISABLING_TAGS);
         let mut attributes = b.each(
             NameKind::Attribute,
             &defs.attributes,
@@ -169,11 +177,12 @@ impl<Id: ActorId> Library<Id> {
             |def, names| Ability::compile(def, &effects, &disabling_tags, names),
         );
         b.mix_in(NameKind::Ability, &defs.disabling_tags);
+        let ranks: BTreeMap<_, _> = bound_order.iter().copied().zip(0..).collect();
         let sets = b.each(
             NameKind::Set,
             &defs.sets,
             |def| &def.name,
-            |def, names| compile_set(def, &bound_order, &effects, names),
+            |def, names| compile_set(def, &ranks, &effects, names),
         );
         let sound_groups = b.each(
             NameKind::SoundGroup,
@@ -219,9 +228,10 @@ impl<Id: ActorId> Library<Id> {
     }
 }
 
+/// `ranks` puts each attribute after its bounds.
 fn compile_set(
     def: &SetDef,
-    bound_order: &[Attribute],
+    ranks: &BTreeMap<Attribute, u32>,
     effects: &[Effect],
     names: &mut Resolver,
 ) -> Set {
@@ -230,11 +240,7 @@ fn compile_set(
         .iter()
         .map(|(name, def)| (names.attribute(name), names.own_amount(def)))
         .collect();
-    attributes.sort_by_key(|entry| {
-        bound_order
-            .iter()
-            .position(|&attribute| attribute == entry.0)
-    });
+    attributes.sort_by_key(|entry| ranks.get(&entry.0));
     Set {
         attributes,
         tags: names.tags(&def.tags),

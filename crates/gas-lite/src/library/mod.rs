@@ -32,7 +32,7 @@ pub(crate) struct Set {
 ///
 /// Look names up once and keep the handles. Tags ignore ASCII case; other names do not.
 pub struct Library<Id> {
-    pub(crate) names: Names,
+    pub(crate) names: Arc<Names>,
     pub(crate) manifest: Arc<Manifest>,
     fingerprints: BTreeMap<NameKind, Vec<u64>>,
     pub(crate) curves: Vec<Curve>,

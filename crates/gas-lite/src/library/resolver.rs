@@ -2,7 +2,10 @@
 
 use super::{Amount, AttributeAmount};
 use crate::*;
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 /// How deeply queries and steps may nest.
 pub(super) const MAX_NESTING: usize = 64;
@@ -19,6 +22,8 @@ struct NameList {
 pub(crate) struct Names {
     pub tags: TagTable,
     lists: BTreeMap<NameKind, NameList>,
+    /// The first cell of each curve table's header.
+    table_labels: BTreeSet<String>,
 }
 
 impl Names {
@@ -41,7 +46,8 @@ impl Names {
 /// the build, so the handle returned for it is never used.
 #[derive(Debug)]
 pub struct Resolver {
-    pub(super) names: Names,
+    /// Shared with a finished library, whose names are only read.
+    pub(super) names: Arc<Names>,
     pub(super) declared_tags_only: bool,
     /// The curves that the present definition reads; they are part of its fingerprint.
     pub(super) curves_used: Vec<CurveId>,
@@ -67,7 +73,8 @@ impl Resolver {
         if self.declared_tags_only {
             return Tag(self.index(NameKind::Tag, name));
         }
-        self.names.tags.intern(name).unwrap_or_else(|| {
+        let tags = &mut Arc::make_mut(&mut self.names).tags;
+        tags.intern(name).unwrap_or_else(|| {
             self.unsuitable(NameKind::Tag, name, "is past the limit of 65,536");
             Tag(0)
         })
@@ -90,6 +97,14 @@ impl Resolver {
 
     /// The curve with this name.
     pub fn curve(&mut self, name: &str) -> CurveId {
+        if self.names.table_labels.contains(name)
+            && self.names.find(NameKind::Curve, name).is_none()
+        {
+            let reason = "stands where its table's header should: \
+                put a label and the levels above it, as in `Level,1,5,10`";
+            self.unsuitable(NameKind::Curve, name, reason);
+            return CurveId(0);
+        }
         let curve = CurveId(self.index(NameKind::Curve, name));
         self.curves_used.push(curve);
         curve
@@ -105,7 +120,7 @@ impl Resolver {
         )
     }
 
-    pub(super) fn new(names: Names) -> Self {
+    pub(super) fn new(names: Arc<Names>) -> Self {
         Self {
             names,
             declared_tags_only: false,
@@ -117,6 +132,11 @@ impl Resolver {
         }
     }
 
+    /// A table with no header reads as one whose label is its first curve's name.
+    pub(super) fn note_table_label(&mut self, label: String) {
+        Arc::make_mut(&mut self.names).table_labels.insert(label);
+    }
+
     /// Starts on a definition.
     pub(super) fn enter(&mut self, kind: NameKind, name: &str) {
         self.place = (kind, name.to_owned());
@@ -125,17 +145,17 @@ impl Resolver {
         self.reads_source = false;
     }
 
-    pub(super) fn finish(self) -> Result<Names, BuildError> {
+    pub(super) fn finish(self) -> Result<Arc<Names>, BuildError> {
         if self.mistakes.is_empty() {
             return Ok(self.names);
         }
-        let mut valid: BTreeMap<_, _> = self
-            .names
+        let names = Arc::unwrap_or_clone(self.names);
+        let mut valid: BTreeMap<_, _> = names
             .lists
             .into_iter()
             .map(|(kind, list)| (kind, list.names))
             .collect();
-        valid.insert(NameKind::Tag, self.names.tags.names);
+        valid.insert(NameKind::Tag, names.tags.names);
         Err(BuildError {
             mistakes: self.mistakes,
             valid,
@@ -195,7 +215,8 @@ impl Resolver {
             });
         }
         // Even a bad name takes its index, so that indices stay positions in the definitions.
-        let list = self.names.lists.entry(kind).or_default();
+        let lists = &mut Arc::make_mut(&mut self.names).lists;
+        let list = lists.entry(kind).or_default();
         let Ok(index) = u16::try_from(list.names.len()) else {
             self.unsuitable(kind, name, "is past the limit of 65,536");
             return None;

@@ -76,3 +76,24 @@ fn a_bad_table_is_refused_with_its_line_and_cause() {
         );
     }
 }
+
+#[test]
+fn a_table_with_no_header_is_told_to_get_one() {
+    for text in [
+        "Slash,9,14",
+        "Slash,14,9\nSmash,1,2",
+        "Slash,9,14\nSmash,1,2",
+    ] {
+        let definitions = format!(
+            r#"(attributes: [(name: "X")], curve_tables: [(csv: {text:?})],
+            sets: [(name: "S", attributes: {{"X": Curve("Slash")}})])"#
+        );
+        let error = Library::<u32>::new(&ron::from_str(&definitions).unwrap()).unwrap_err();
+        let message = error.to_string();
+        assert_eq!(error.mistakes.len(), 1, "{message}");
+        assert!(
+            message.contains("`Slash`") && message.contains("`Level,1,5,10`"),
+            "{message}"
+        );
+    }
+}
