@@ -9,7 +9,7 @@ use super::combat::found_in;
 use super::sizes;
 use super::{Catalog, Fault, FilterId, fingerprint};
 use crate::blackboard::Schema;
-use crate::crowd::{AgentSettings, Avoidance, Control, CrowdError, Groups, Layer, LinkTraversal};
+use crate::crowd::{AgentSettings, Avoidance, Control, Groups, Layer, LinkTraversal};
 use crate::gas_lite::{Attribute, NameKind, SetId};
 use crate::motion_warp::{BlendSpace, BlendSpaceDef, FacingSettings};
 use crate::perception::{
@@ -49,17 +49,18 @@ pub enum AutoPossess {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Archetype {
-    /// The capsule's radius in metres, above 0. Default 0.4.
+    /// The capsule's radius in metres, 0.01 to 100. Default 0.4.
     pub radius: f32,
-    /// The capsule's height in metres, above 0. Default 1.8.
+    /// The capsule's height in metres, 0.01 to 1,000. Default 1.8.
     pub height: f32,
-    /// Its team, unless the spawn gives another. Default 255, which is no team.
+    /// Its team, unless the spawn gives another. Default 255, which is no team, though a scenario
+    /// puts heroes and enemies that have none on opposite sides.
     pub team: Team,
     /// Who moves it.
     pub body: Body,
-    /// The top speed in metres a second. Default 3.5.
+    /// The top speed in metres a second, 0 to 1,000. Default 3.5.
     pub speed: f32,
-    /// In metres a second squared. Default 8.
+    /// In metres a second squared, 0.01 to 1e6. Default 8.
     pub acceleration: f32,
     /// The navmesh that it walks on. By default the one that is nearest to its size.
     pub mesh: Option<String>,
@@ -67,7 +68,7 @@ pub struct Archetype {
     pub filter: Option<String>,
     /// How it avoids others.
     pub avoidance: Avoidance,
-    /// How far it looks for others to avoid, in metres. Default 6.
+    /// How far it looks for others to avoid, in metres, 0 to 1,000. Default 6.
     pub avoidance_range: f32,
     /// In a crowd, the lower gives way. Default 0.
     pub priority: u8,
@@ -82,7 +83,8 @@ pub struct Archetype {
     pub game_crosses_links: bool,
     /// How it turns.
     pub facing: FacingSettings,
-    /// Its controller's senses. Default: none.
+    /// Its controller's senses. Default: none. On a body under 1.6 m or over 3.2 m tall, the default
+    /// `eye_offset` is scaled with the height.
     pub senses: Option<ListenerSettings>,
     /// The points that others' sight aims at, from its feet. By default its middle.
     pub seen_at: Option<Vec<Vec3>>,
@@ -94,7 +96,7 @@ pub struct Archetype {
     pub auto_possess: AutoPossess,
     /// The start-up sets that it is given, in order.
     pub sets: Vec<String>,
-    /// The level of those sets. Default 1.
+    /// The level of those sets, 0 to 1e9. Default 1.
     pub level: f32,
     /// Base values of attributes, set after the sets.
     pub attributes: BTreeMap<String, f32>,
@@ -159,15 +161,9 @@ pub(crate) struct Kind {
 
 impl Archetype {
     pub(super) fn check(&self, parent: Option<u32>, catalog: &Catalog) -> Result<Kind, Fault> {
-        self.check_numbers()?;
         let library = catalog.abilities();
         let set = |name: &String| found_in(library, NameKind::Set, name, library.set(name));
-        let value = |(name, value): (&String, &f32)| {
-            Ok((
-                catalog.attribute(name)?,
-                Fault::unless(name, *value, true, "")?,
-            ))
-        };
+        let value = |(name, value): (&String, &f32)| Ok((catalog.attribute(name)?, *value));
         let blend_space = |field, def: &Option<BlendSpaceDef>| {
             let space = def.clone().map(BlendSpace::new).transpose();
             space.map_err(|error| Fault::about(field, error))
@@ -198,8 +194,7 @@ impl Archetype {
             parent,
             agent: self.check_agent(mesh, filter.unwrap_or_default())?,
             senses: self
-                .senses
-                .clone()
+                .senses_to_fit()
                 .map(Senses::new)
                 .transpose()
                 .map_err(sense_fault)?,
@@ -240,33 +235,20 @@ impl Archetype {
         if self.game_crosses_links {
             agent.link_traversal = LinkTraversal::Game;
         }
-        match agent.validate() {
-            Ok(()) => Ok(agent),
-            Err(CrowdError::OutOfRange {
-                name,
-                value,
-                min,
-                max,
-            }) => {
-                let field = name
-                    .replace("max_speed", "speed")
-                    .replace("query_", "avoidance_");
-                Err(Fault::about(
-                    &field,
-                    format!("`{field}` is {value}, but must be from {min} to {max}"),
-                ))
-            }
-            Err(error) => Err(Fault::new(error)),
-        }
+        agent.validate().map_err(Fault::new)?;
+        Ok(agent)
     }
 
-    fn check_numbers(&self) -> Result<(), Fault> {
-        Fault::unless_non_negative("level", self.level)?;
-        Fault::unless_non_negative("turn_rate_degrees", self.facing.turn_rate_degrees)?;
-        Fault::unless_non_negative("orient_speed", self.facing.orient_speed)?;
-        Fault::unless_non_negative("precision_degrees", self.facing.precision_degrees)?;
-        Fault::unless_non_negative("strafe_speed", self.facing.strafe_speed.unwrap_or(0.0))?;
-        Ok(())
+    /// The usual eye is a person's. Where that is above this body or in its lower half, the eye
+    /// goes to the same fraction of its height.
+    fn senses_to_fit(&self) -> Option<ListenerSettings> {
+        let mut senses = self.senses.clone()?;
+        let usual = ListenerSettings::default().eye_offset;
+        let fits = (self.height / 2.0..=self.height).contains(&usual.y);
+        if senses.eye_offset == usual && !fits {
+            senses.eye_offset.y *= self.height / Self::default().height;
+        }
+        Some(senses)
     }
 
     fn check_schema(&self, tree: Option<u32>, catalog: &Catalog) -> Result<Schema, Fault> {

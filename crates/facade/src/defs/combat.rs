@@ -60,9 +60,6 @@ impl Combat {
         }
         let usual = CombatDef::default();
         let tag = |name: &str, usual: &str| optional(find_tag(library, name), name == usual);
-        let angle = def.block_half_angle_degrees;
-        let is_angle = (0.0..=180.0).contains(&angle);
-        Fault::unless("block_half_angle_degrees", angle, is_angle, "from 0 to 180")?;
         Ok(Self {
             health: optional(
                 find_attribute(library, &def.health),
@@ -72,7 +69,7 @@ impl Combat {
             hit_event: tag(&def.hit_event, &usual.hit_event)?,
             blocking_tag: tag(&def.blocking_tag, &usual.blocking_tag)?,
             block_event: tag(&def.block_event, &usual.block_event)?,
-            block_half_angle: angle.to_radians(),
+            block_half_angle: def.block_half_angle_degrees.to_radians(),
         })
     }
 }

@@ -75,12 +75,12 @@ impl Draft {
         let areas = self.check_areas(errors);
         let sounds = self.sounds.map(|name, def| {
             errors
-                .note(Section::Sound, name, Sound::new(def, &library))
+                .attempt(Section::Sound, name, || Sound::new(def, &library))
                 .unwrap_or_default()
         });
         let filters = self.filters.iter().map(|(name, def)| {
             errors
-                .note(Section::Filter, name, def.check(&areas))
+                .attempt(Section::Filter, name, || def.check(&areas))
                 .unwrap_or_default()
         });
         let mut catalog = Catalog {
@@ -91,9 +91,9 @@ impl Draft {
                 .collect(),
             ability_names: names(NameKind::Ability).map(Arc::from).collect(),
             tag_queries: self.tag_queries.map(|name, def| {
-                let query = library.query(def).map_err(first_ability_fault);
+                let query = || library.query(def).map_err(first_ability_fault);
                 errors
-                    .note(Section::TagQuery, name, query)
+                    .attempt(Section::TagQuery, name, query)
                     .unwrap_or(gas_lite::Query::Any(Vec::new()))
             }),
             combat: errors
@@ -122,15 +122,14 @@ impl Draft {
         };
         catalog.schemas = self.check_schemas(&catalog, errors)?;
         catalog.trees = self.trees.map(|name, schema| {
-            let schema = schema
-                .as_deref()
-                .map(|schema| catalog.schemas.named(schema));
-            let schema = schema.and_then(|found| errors.note(Section::Tree, name, found));
+            let schema = schema.as_deref().and_then(|schema| {
+                errors.attempt(Section::Tree, name, || catalog.schemas.named(schema))
+            });
             schema.unwrap_or(&catalog.bare_schema).clone()
         });
         let harmless = Archetype::default().check(None, &catalog).ok()?;
         catalog.kinds = self.archetypes.map(|name, (def, parent)| {
-            let kind = errors.note(Section::Archetype, name, def.check(*parent, &catalog));
+            let kind = errors.attempt(Section::Archetype, name, || def.check(*parent, &catalog));
             kind.unwrap_or_else(|| harmless.clone())
         });
         Some(catalog)
@@ -178,7 +177,9 @@ impl Draft {
             Ok(library) => return Some(library),
             Err(error) => error,
         };
-        errors.0.extend(ability_faults(&error));
+        errors
+            .0
+            .extend(ability_faults(&error).take(DefinitionErrors::LIMIT));
         let mut names = self.abilities.clone();
         names.disabling_tags.clear();
         names.tags = error.valid_names(NameKind::Tag).to_vec();
@@ -201,6 +202,10 @@ impl Draft {
         errors: &mut DefinitionErrors,
     ) -> Vec<u32> {
         let resolve = |name: &String| {
+            let index = self.montages.index(name);
+            if index.is_some() || errors.is_full() {
+                return index;
+            }
             let player = self
                 .abilities
                 .abilities
@@ -234,11 +239,9 @@ impl Draft {
         };
         let harmless = names.check("", &MontageDef::default(), None).ok()?;
         Some(self.montages.map(|name, (def, clip)| {
-            let montage = errors.note(
-                Section::Montage,
-                name,
-                names.check(name, def, clip.as_ref()),
-            );
+            let montage = errors.attempt(Section::Montage, name, || {
+                names.check(name, def, clip.as_ref())
+            });
             montage.unwrap_or_else(|| harmless.clone())
         }))
     }
@@ -367,6 +370,7 @@ fn ability_faults(error: &BuildError) -> impl Iterator<Item = DefinitionError> {
                 None => Fault::new(problem),
             },
         };
+        let fault = fault.caused_by(&mistake.problem);
         DefinitionError::new(Section::Abilities(mistake.kind), &mistake.definition, fault)
     })
 }

@@ -2,16 +2,24 @@
 
 use std::fmt;
 
-use crate::gas_lite::NameKind;
+use crate::gas_lite::{NameKind, Problem};
 
 /// The valid name most like `wrong`, if any is alike enough to have been meant.
 pub(crate) fn nearest(wrong: &str, valid: impl IntoIterator<Item: AsRef<str>>) -> Option<String> {
     /// Below this, names share less than half their letters.
     const LEAST_LIKENESS: f64 = 0.4;
+    /// Comparing two names takes memory for the product of their lengths, in bytes.
+    const LONGEST: usize = 256;
+    if wrong.len() > LONGEST {
+        return None;
+    }
     let wrong = wrong.to_lowercase();
     let mut best: Option<(f64, String)> = None;
     for name in valid {
         let name = name.as_ref();
+        if name.len() > LONGEST {
+            continue;
+        }
         let likeness = strsim::normalized_damerau_levenshtein(&wrong, &name.to_lowercase());
         if likeness > best.as_ref().map_or(LEAST_LIKENESS, |(most, _)| *most) {
             best = Some((likeness, name.to_owned()));
@@ -30,6 +38,27 @@ pub struct Fault {
     pub name: Option<String>,
     /// The nearest valid name.
     pub suggestion: Option<String>,
+    /// Boxed, since most faults have none and every `Result` has room for one.
+    pub(crate) origin: Option<Box<Origin>>,
+}
+
+/// What the loader needs to find a fault's place, where its name is not enough.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The way from the definition to the faulty value.
+    Path(Vec<PathStep>),
+    /// The ability library's own account.
+    Abilities(Problem),
+}
+
+/// From a value to one of its parts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum PathStep {
+    Field(&'static str),
+    /// Of a list or a tuple.
+    Item(usize),
+    /// Of a map.
+    Key(String),
 }
 
 impl Fault {
@@ -39,6 +68,7 @@ impl Fault {
             cause: cause.to_string(),
             name: None,
             suggestion: None,
+            origin: None,
         }
     }
 
@@ -55,6 +85,37 @@ impl Fault {
         Self {
             suggestion: nearest(name, valid),
             ..Self::about(name, format_args!("unknown {kind} `{name}`"))
+        }
+    }
+
+    pub(crate) fn at(self, path: Vec<PathStep>) -> Self {
+        let origin = Some(Box::new(Origin::Path(path)));
+        Self { origin, ..self }
+    }
+
+    /// For `map_err`: says which field has the name, since several may have the same one.
+    pub(crate) fn in_field(field: &'static str) -> impl Fn(Self) -> Self {
+        move |fault| fault.at(vec![PathStep::Field(field)])
+    }
+
+    pub(crate) fn caused_by(self, problem: &Problem) -> Self {
+        let origin = Some(Box::new(Origin::Abilities(problem.clone())));
+        Self { origin, ..self }
+    }
+
+    /// The way from the definition to the faulty value. Empty if it is not known.
+    pub(crate) fn path(&self) -> &[PathStep] {
+        match self.origin.as_deref() {
+            Some(Origin::Path(path)) => path,
+            _ => &[],
+        }
+    }
+
+    /// What the ability library found, if it found this fault.
+    pub(crate) fn problem(&self) -> Option<&Problem> {
+        match self.origin.as_deref() {
+            Some(Origin::Abilities(problem)) => Some(problem),
+            _ => None,
         }
     }
 
@@ -178,9 +239,30 @@ impl DefinitionError {
 pub struct DefinitionErrors(pub(crate) Vec<DefinitionError>);
 
 impl DefinitionErrors {
+    /// Checking stops at this many faults. Each costs a search for the nearest valid name, so
+    /// without a limit the time would grow with the square of the definitions.
+    pub const LIMIT: usize = 200;
+
     /// The faults.
     pub fn errors(&self) -> &[DefinitionError] {
         &self.0
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.0.len() >= Self::LIMIT
+    }
+
+    /// As [`note`](Self::note), but `check` is not called once the limit is reached.
+    pub(crate) fn attempt<T>(
+        &mut self,
+        section: Section,
+        name: &str,
+        check: impl FnOnce() -> Result<T, Fault>,
+    ) -> Option<T> {
+        if self.is_full() {
+            return None;
+        }
+        self.note(section, name, check())
     }
 
     /// The value of `result`, or else nothing, with the fault noted.
@@ -197,7 +279,10 @@ impl DefinitionErrors {
 
 impl fmt::Display for DefinitionErrors {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<_> = self.0.iter().map(DefinitionError::to_string).collect();
+        let mut lines: Vec<_> = self.0.iter().map(DefinitionError::to_string).collect();
+        if self.is_full() {
+            lines.push(format!("checking stopped after {} faults", Self::LIMIT));
+        }
         formatter.write_str(&lines.join("\n"))
     }
 }

@@ -153,11 +153,9 @@ impl MontageNames<'_> {
             Notify::Cue(tag) => Moment::Cue(find_tag(self.library, tag)?),
             Notify::Event(tag) => Moment::Event(find_tag(self.library, tag)?),
             Notify::Projectile(def) => {
-                def.check()?;
                 Moment::Projectile(def.clone(), self.recipe(&def.effect, &def.set_by_caller)?)
             }
             Notify::Area(def) => {
-                def.check()?;
                 Moment::Area(def.clone(), self.recipe(&def.effect, &def.set_by_caller)?)
             }
             Notify::Named(name) => Moment::Named(name.as_str().into()),

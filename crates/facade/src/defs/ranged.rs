@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Fault;
 use crate::gas_lite::Magnitude;
 
 /// A ball that flies until it meets a wall or a hostile actor, or its time is up. It is aimed at
@@ -20,13 +19,13 @@ pub struct ProjectileDef {
     pub set_by_caller: BTreeMap<String, Magnitude>,
     /// Where it starts, in metres from the attacker's feet. Default (0, 1.4, -0.5).
     pub from: Vec3,
-    /// Metres a second at launch, above 0. Default 20.
+    /// Metres a second at launch, above 0 and up to 1e6. Default 20.
     pub speed: f32,
-    /// Metres a second squared, downwards; the aim allows for it. Default 0.
+    /// Metres a second squared, downwards, 0 to 1e6; the aim allows for it. Default 0.
     pub gravity: f32,
-    /// In metres, above 0. Default 0.05.
+    /// In metres, above 0 and up to 10,000. Default 0.05.
     pub radius: f32,
-    /// Seconds until it is gone, above 0. Default 5.
+    /// Seconds until it is gone, above 0 and up to 1e9. Default 5.
     pub lifetime: f32,
     /// Whether to aim where a moving target will be. Default false.
     pub lead: bool,
@@ -50,17 +49,6 @@ impl Default for ProjectileDef {
     }
 }
 
-impl ProjectileDef {
-    pub(crate) fn check(&self) -> Result<(), Fault> {
-        Fault::unless_non_negative("from", self.from.length())?;
-        Fault::unless_positive("speed", self.speed)?;
-        Fault::unless_non_negative("gravity", self.gravity)?;
-        Fault::unless_positive("radius", self.radius)?;
-        Fault::unless_positive("lifetime", self.lifetime)?;
-        Ok(())
-    }
-}
-
 /// A ball that at once hits every hostile actor that it touches, except behind a wall.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -72,9 +60,9 @@ pub struct BlastDef {
     pub set_by_caller: BTreeMap<String, Magnitude>,
     /// Its centre, in metres from the attacker's feet. Default (0, 0.5, 0).
     pub center: Vec3,
-    /// In metres, above 0. Default 3.
+    /// In metres, above 0 and up to 1e6. Default 3.
     pub radius: f32,
-    /// Metres that it knocks its victims away. Default 0.
+    /// Metres that it knocks its victims away, 0 to 10,000. Default 0.
     pub knock_back: f32,
     /// Whether a block from the front stops it. Default false.
     pub blockable: bool,
@@ -90,14 +78,5 @@ impl Default for BlastDef {
             knock_back: 0.0,
             blockable: false,
         }
-    }
-}
-
-impl BlastDef {
-    pub(crate) fn check(&self) -> Result<(), Fault> {
-        Fault::unless_non_negative("center", self.center.length())?;
-        Fault::unless_positive("radius", self.radius)?;
-        Fault::unless_non_negative("knock_back", self.knock_back)?;
-        Ok(())
     }
 }

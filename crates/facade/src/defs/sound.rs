@@ -14,7 +14,7 @@ use crate::geometry::ActorId;
 pub struct SoundDef {
     /// The sound group whose limits it shares. With none, it always plays.
     pub group: Option<String>,
-    /// How long it counts against its group, above 0. Default 1.
+    /// How long it counts against its group, above 0 and up to 1e9. Default 1.
     pub seconds: f32,
     /// Its loudness, for groups that stop the quietest. Default 1.
     pub volume: f32,
@@ -45,9 +45,6 @@ pub(crate) struct Sound {
 
 impl Sound {
     pub fn new(def: &SoundDef, library: &Library<ActorId>) -> Result<Self, Fault> {
-        Fault::unless_positive("seconds", def.seconds)?;
-        Fault::unless_non_negative("volume", def.volume)?;
-        Fault::unless_non_negative("priority", def.priority)?;
         let group = |name| {
             found_in(
                 library,

@@ -1,5 +1,6 @@
 //! Named things, found by name at load and by index in a tick.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ pub(crate) struct Table<T> {
     /// What the entries are called in messages.
     kind: &'static str,
     entries: Vec<(Arc<str>, T)>,
+    indices: BTreeMap<Arc<str>, u32>,
 }
 
 impl<T> Table<T> {
@@ -17,6 +19,7 @@ impl<T> Table<T> {
         Self {
             kind,
             entries: Vec::new(),
+            indices: BTreeMap::new(),
         }
     }
 
@@ -26,8 +29,10 @@ impl<T> Table<T> {
             self.entries[index as usize].1 = value;
             return index;
         }
-        self.entries.push((name.into(), value));
-        self.entries.len() as u32 - 1
+        let (name, index) = (Arc::<str>::from(name), self.entries.len() as u32);
+        self.indices.insert(name.clone(), index);
+        self.entries.push((name, value));
+        index
     }
 
     pub fn with(mut self, name: &str, value: T) -> Self {
@@ -43,12 +48,12 @@ impl<T> Table<T> {
             entries: entries
                 .map(|(name, value)| (name.clone(), convert(name, value)))
                 .collect(),
+            indices: self.indices.clone(),
         }
     }
 
     pub fn index(&self, name: &str) -> Option<u32> {
-        let index = self.names().position(|held| held == name)?;
-        Some(index as u32)
+        self.indices.get(name).copied()
     }
 
     pub fn resolve(&self, name: &str) -> Result<u32, Fault> {
@@ -76,6 +81,10 @@ impl<T> Table<T> {
         self.entries.iter().map(|(name, value)| (&**name, value))
     }
 
+    pub fn into_entries(self) -> Vec<(Arc<str>, T)> {
+        self.entries
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -93,11 +102,9 @@ impl<T> Table<Option<T>> {
     /// The entries that have a value.
     pub fn flatten(self) -> Table<T> {
         let entries = self.entries.into_iter();
-        Table {
-            kind: self.kind,
-            entries: entries
-                .filter_map(|(name, value)| Some((name, value?)))
-                .collect(),
-        }
+        let entries = entries.filter_map(|(name, value)| Some((name, value?)));
+        entries.fold(Table::new(self.kind), |table, (name, value)| {
+            table.with(&name, value)
+        })
     }
 }

@@ -16,7 +16,7 @@ pub struct WeaponDef {
     pub hilt: Vec3,
     /// The other end. Default: 1 m along -Z.
     pub tip: Vec3,
-    /// The capsule's radius in metres, above 0. Default 0.1.
+    /// The capsule's radius in metres, above 0 and up to 10,000. Default 0.1.
     pub radius: f32,
     /// Where the grip is through the clip.
     pub grip: Grip,
@@ -132,7 +132,7 @@ impl Weapon {
         });
         let bad_keys = |error: crate::motion_warp::TrackError| Fault::about("grip", error);
         Ok(Self {
-            radius: Fault::unless_positive("radius", def.radius)?,
+            radius: def.radius,
             blockable: def.blockable,
             lacks_grip: def.grip == Grip::Unset,
             ends: [def.hilt, def.tip],

@@ -17,14 +17,9 @@ pub(crate) struct Element {
 
 impl Element {
     pub fn new(span: &Span) -> Result<Self, Mistake> {
-        let fields = span.fields()?;
-        let mut seen = std::collections::BTreeSet::new();
-        if let Some((name, _)) = fields.iter().find(|(name, _)| !seen.insert(name.text())) {
-            return Err(name.mistake(format!("field `{}` is given twice", name.text())));
-        }
         Ok(Self {
             span: span.clone(),
-            fields,
+            fields: span.fields()?,
             known: Vec::new(),
         })
     }
@@ -32,8 +27,9 @@ impl Element {
     /// Takes the value of one field.
     pub fn field(&mut self, name: &'static str) -> Option<Span> {
         self.known.push(name);
-        let index = self.fields.iter().position(|(key, _)| key.text() == name)?;
-        Some(self.fields.remove(index).1)
+        // A field that is given twice has been reported, and must not be left over as unknown.
+        let given = self.fields.extract_if(.., |(key, _)| key.text() == name);
+        given.last().map(|(_, value)| value)
     }
 
     /// Takes the value of a field that must be there.
@@ -61,8 +57,25 @@ impl Element {
         }
     }
 
+    /// The same without the fields that the struct `T` does not declare.
+    pub fn narrowed_to<T: DeserializeOwned>(&self) -> Self {
+        let (mut narrowed, declared) = (self.clone(), declared_fields::<T>());
+        narrowed
+            .fields
+            .retain(|(name, _)| declared.contains(&name.text()));
+        narrowed
+    }
+
+    /// Whether a field is given and not yet taken.
+    pub fn has(&self, name: &str) -> bool {
+        self.fields.iter().any(|(key, _)| key.text() == name)
+    }
+
     /// Points at what `fault` is about among the fields not yet taken, or else at the kind.
     pub fn blame(&self, fault: &Fault) -> Mistake {
+        if self.span.follow(fault.path()).is_some() {
+            return self.span.blame(fault);
+        }
         let mentions = |part: &&Span| {
             fault
                 .name

@@ -2,12 +2,17 @@
 
 use super::reading::Entry;
 use super::{Mistake, Reading, Span};
-use crate::defs::{DefinitionError, Section};
-use crate::gas_lite::NameKind;
+use crate::defs::{DefinitionError, PathStep, Section};
+use crate::gas_lite::{NameKind, Problem};
 
 pub(super) fn locate(reading: &Reading<'_>, error: &DefinitionError) -> Mistake {
+    if let Some(place) = by_path(reading, error).or_else(|| in_curve_table(reading, error)) {
+        return place
+            .mistake(&error.fault.cause)
+            .suggesting(error.fault.suggestion.clone());
+    }
     let entries = reading.entries(field_of(error.section));
-    let entry = entries.iter().find(|entry| entry.name == error.definition);
+    let entry = entry(reading, error.section, &error.definition);
     let part = entry.map(|entry| part_of(entry, error));
     let mention = |span: &Span| span.mention(error.fault.name.as_ref()?);
     // What an archetype inherits, and what is in no named definition, may stand anywhere.
@@ -31,6 +36,48 @@ pub(super) fn locate(reading: &Reading<'_>, error: &DefinitionError) -> Mistake 
         (_, _, Some(entry)) => entry.key.blame(&error.fault),
         _ => reading.documents[reading.documents.len() - 1].mistake(error),
     }
+}
+
+fn entry<'r>(reading: &'r Reading<'_>, section: Section, name: &str) -> Option<&'r Entry> {
+    let section = field_of(section);
+    Some(&reading.entries(section)[reading.position(section, name)?])
+}
+
+/// The value at the end of the fault's path. An archetype may have it from an ancestor.
+fn by_path(reading: &Reading<'_>, error: &DefinitionError) -> Option<Span> {
+    let path = Some(error.fault.path()).filter(|path| !path.is_empty())?;
+    if error.section == Section::Combat {
+        return reading.values("combat").first()?.follow(path);
+    }
+    let parent = |heir: &&Entry| {
+        let name = heir.value.follow(&[PathStep::Field("extends")])?;
+        entry(reading, error.section, &name.parse::<String>().ok()?)
+    };
+    std::iter::successors(entry(reading, error.section, &error.definition), parent)
+        // The line may be a circle.
+        .take(reading.entries(field_of(error.section)).len())
+        .find_map(|entry| entry.value.follow(path))
+}
+
+/// The cell that has the name, if the fault is a table's own and not of what reads the table.
+fn in_curve_table(reading: &Reading<'_>, error: &DefinitionError) -> Option<Span> {
+    let (Problem::Unsuitable {
+        kind: NameKind::Curve,
+        name,
+        ..
+    }
+    | Problem::Duplicate {
+        kind: NameKind::Curve,
+        name,
+    }) = error.fault.problem()?
+    else {
+        return None;
+    };
+    reading.curve_tables.iter().rev().find_map(|table| {
+        let cells = table.text().split([',', ';', '|', '"', '\t', '\n']);
+        let cell = cells.map(str::trim).find(|cell| cell == name)?;
+        Some(table.of(cell))
+    })
 }
 
 fn field_of(section: Section) -> &'static str {

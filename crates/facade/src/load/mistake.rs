@@ -8,6 +8,9 @@ use std::sync::Arc;
 
 use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
 
+use super::lookalikes::revealed;
+use crate::defs::DefinitionErrors;
+
 /// The text of one file, under the name that messages show.
 pub(crate) type Source = Arc<NamedSource<String>>;
 
@@ -26,7 +29,7 @@ impl Mistake {
         Self {
             source: source.clone(),
             bytes,
-            cause: cause.to_string(),
+            cause: revealed(&cause.to_string()),
             suggestion: None,
         }
     }
@@ -49,6 +52,16 @@ impl Mistake {
             &Arc::new(NamedSource::new(name, text)),
             start..start + length,
             cause,
+        )
+    }
+
+    /// A mistake at the first byte of a file that `error` says is not UTF-8.
+    pub(crate) fn not_utf8(name: &str, bytes: &[u8], error: &std::str::Utf8Error) -> Self {
+        let (text, start) = (String::from_utf8_lossy(bytes), error.valid_up_to());
+        Self::new(
+            &Arc::new(NamedSource::new(name, text.into_owned())),
+            start..start + char::REPLACEMENT_CHARACTER.len_utf8(),
+            "this is not UTF-8 text; save the file as UTF-8",
         )
     }
 
@@ -91,10 +104,10 @@ impl Mistake {
         &self.source.inner()[..self.bytes.start]
     }
 
-    /// A generated file may be one huge line, which would drown the message.
+    /// A generated file may be one huge line, which would drown the message, or not be text at all.
     fn is_worth_showing(&self) -> bool {
         let mut lines = self.source.inner().lines().peekable();
-        lines.peek().is_some() && lines.all(|line| line.len() <= 400)
+        lines.peek().is_some() && lines.all(|line| line.len() <= 400 && !line.contains('\0'))
     }
 }
 
@@ -103,7 +116,7 @@ impl fmt::Display for Mistake {
         let (file, line, column) = (self.file(), self.line(), self.column());
         write!(formatter, "{file}:{line}:{column}: {}", self.cause)?;
         match &self.suggestion {
-            Some(name) => write!(formatter, "; did you mean `{name}`?"),
+            Some(name) => write!(formatter, "; did you mean `{}`?", revealed(name)),
             None => Ok(()),
         }
     }
@@ -123,6 +136,8 @@ impl Diagnostic for Mistake {
 }
 
 /// Every mistake found in a set of data files, by file and then by line. Never empty.
+///
+/// Checking stops at [`DefinitionErrors::LIMIT`] mistakes, and a last one then says so.
 #[derive(Clone)]
 pub struct LoadError {
     mistakes: Vec<Mistake>,
@@ -131,9 +146,18 @@ pub struct LoadError {
 impl LoadError {
     pub(crate) fn new(mut mistakes: Vec<Mistake>) -> Self {
         let place = |mistake: &Mistake| (mistake.file().to_owned(), mistake.bytes.start);
+        let is_cut_short = mistakes.len() >= DefinitionErrors::LIMIT;
+        mistakes.truncate(DefinitionErrors::LIMIT);
         mistakes.sort_by_cached_key(place);
         // What an archetype inherits is read again for each heir.
         mistakes.dedup_by(|one, other| place(one) == place(other) && one.text() == other.text());
+        if is_cut_short {
+            let cause = format!(
+                "checking stopped after {} mistakes",
+                DefinitionErrors::LIMIT
+            );
+            mistakes.push(Mistake::about_file(mistakes[0].file(), cause));
+        }
         Self { mistakes }
     }
 
@@ -177,6 +201,17 @@ impl Mistakes {
     /// The value of `result`, or else nothing, with its mistakes noted.
     pub fn note<T>(&self, result: Result<T, impl Into<Vec<Mistake>>>) -> Option<T> {
         result.map_err(|mistakes| self.add(mistakes)).ok()
+    }
+
+    /// As [`note`](Self::note), but `read` is not called once there are mistakes enough.
+    pub fn attempt<T, E: Into<Vec<Mistake>>>(
+        &self,
+        read: impl FnOnce() -> Result<T, E>,
+    ) -> Option<T> {
+        if self.0.borrow().len() >= DefinitionErrors::LIMIT {
+            return None;
+        }
+        self.note(read())
     }
 
     /// Fails if there are any.

@@ -13,12 +13,14 @@ mod archetypes;
 mod element;
 mod files;
 mod locate;
+mod lookalikes;
 mod mistake;
 mod queries;
 mod reading;
 mod registry;
 mod sections;
 mod span;
+mod tokens;
 mod trees;
 
 use std::path::Path;
@@ -33,6 +35,7 @@ pub use span::NESTING_LIMIT;
 pub(crate) use span::Span;
 
 use crate::defs::Game;
+use crate::gas_lite::{NameKind, Problem};
 use crate::nodes::{Blueprint, Definitions};
 
 impl<G: Game> Loader<G> {
@@ -60,7 +63,14 @@ impl<G: Game> Loader<G> {
         self.amend(&mut blueprint);
         let (definitions, errors) = blueprint.check();
         for error in errors.errors() {
-            if !(reading.lacks_curves && error.fault.cause.starts_with("unknown curve")) {
+            let is_unknown_curve = matches!(
+                error.fault.problem(),
+                Some(Problem::Unknown {
+                    kind: NameKind::Curve,
+                    ..
+                })
+            );
+            if !(reading.lacks_curves && is_unknown_curve) {
                 reading.mistakes.add(locate::locate(reading, error));
             }
         }

@@ -9,9 +9,10 @@ use super::reading::Entry;
 use super::{Element, Loader, Mistake, Reading, Span};
 use crate::defs::Game;
 use crate::eqs::{
-    self, Composite, CurrentLocation, Generator, Projection, QueryOption, Random, Rules, RunMode,
+    self, Composite, CurrentLocation, Generator, Projection, Query, QueryBuilder, QueryOption,
+    Random, Rules, RunMode,
 };
-use crate::nodes::{Blueprint, Queries};
+use crate::nodes::{Blueprint, Queries, query_fault};
 
 /// The fields that every query has, besides `options`.
 #[derive(Default, Deserialize)]
@@ -21,8 +22,18 @@ struct QueryOptions {
     mode: RunMode,
     /// The default of each parameter, which settings read as `Param("Name")`.
     params: BTreeMap<String, eqs::Value>,
-    /// A generator that makes more items than this is an error. Default 10,000.
+    /// A generator that makes more items than this is an error. Up to 1,000,000. Default 10,000.
     max_items: Option<u32>,
+}
+
+impl QueryOptions {
+    fn apply<G: Game>(&self, query: QueryBuilder<Queries<G>>) -> QueryBuilder<Queries<G>> {
+        let query = query
+            .mode(self.mode)
+            .max_items(self.max_items.unwrap_or(eqs::DEFAULT_MAX_ITEMS));
+        let params = self.params.iter();
+        params.fold(query, |query, (name, value)| query.param(name, *value))
+    }
 }
 
 /// A part with a mistake is replaced by a harmless one, so that the others keep their indices.
@@ -35,27 +46,21 @@ pub(super) fn read<G: Game>(
     let harmless = || QueryOption::new(CurrentLocation::default());
     for Entry { name, value, .. } in reading.entries("queries") {
         let header = || {
-            let mut element = Element::new(&value)?;
+            let mut element = Element::new(value)?;
             Ok::<_, Vec<Mistake>>((
                 element.items("options")?,
                 element.take_rest::<QueryOptions>()?,
             ))
         };
         let Some((options, settings)) = mistakes.note(header()) else {
-            blueprint.query(&name, |query| query.option(harmless()));
+            blueprint.query(name, |query| query.option(harmless()));
             continue;
         };
-        blueprint.query(&name, |mut query| {
-            query = query
-                .mode(settings.mode)
-                .max_items(settings.max_items.unwrap_or(eqs::DEFAULT_MAX_ITEMS));
-            query = settings
-                .params
-                .into_iter()
-                .fold(query, |query, (name, value)| query.param(name, value));
+        blueprint.query(name, |query| {
+            let query = settings.apply(query);
             let options = options.iter().map(|span| {
                 mistakes
-                    .note(option(loader, span, mistakes))
+                    .attempt(|| option(loader, span, &settings, mistakes))
                     .unwrap_or_else(harmless)
             });
             options.fold(query, |query, option| query.option(option))
@@ -66,6 +71,7 @@ pub(super) fn read<G: Game>(
 fn option<G: Game>(
     loader: &Loader<G>,
     span: &Span,
+    settings: &QueryOptions,
     mistakes: &Mistakes,
 ) -> Result<QueryOption<Queries<G>>, Vec<Mistake>> {
     let mut element = Element::new(span)?;
@@ -75,7 +81,7 @@ fn option<G: Game>(
         element.parse("auto_sort")?,
     );
     element.finish()?;
-    let mut option = match mistakes.note(generator(loader, &source?)) {
+    let mut option = match mistakes.note(generator(loader, &source?, settings)) {
         Some((generator, projection)) => QueryOption::boxed(generator).projection(projection),
         None => QueryOption::new(CurrentLocation::default()),
     };
@@ -99,21 +105,32 @@ fn option<G: Game>(
 
 type Source<G> = (Box<dyn Generator<Queries<G>>>, Projection);
 
-fn generator<G: Game>(loader: &Loader<G>, span: &Span) -> Result<Source<G>, Vec<Mistake>> {
+fn generator<G: Game>(
+    loader: &Loader<G>,
+    span: &Span,
+    settings: &QueryOptions,
+) -> Result<Source<G>, Vec<Mistake>> {
     let mut element = Element::new(span)?;
-    let projection = element.take()?;
+    let projection: Projection = element.take()?;
     if span.kind().text() != "Composite" {
         let (_, read) = loader
             .generators
             .get(span.kind().text())
             .ok_or_else(|| loader.unknown(&element, &["generator"], &["Composite"]))?;
-        return Ok((read(&mut element)?, projection));
+        // A query's error names only the option, so each generator is first tried on its own.
+        let alone = QueryOption::boxed(read(&mut element.clone())?).projection(projection.clone());
+        return match settings.apply(Query::builder("")).option(alone).build() {
+            Err(error) if error.location.option.is_some() => {
+                Err(span.blame(&query_fault(&error.problem)).into())
+            }
+            _ => Ok((read(&mut element)?, projection)),
+        };
     }
     let parts = element.items("of")?;
     element.finish()?;
     let mut composite = Composite::new();
     for part in &parts {
-        let (part, projection) = generator(loader, part)?;
+        let (part, projection) = generator(loader, part, settings)?;
         composite = composite.with_boxed(part, projection);
     }
     Ok((Box::new(composite), projection))

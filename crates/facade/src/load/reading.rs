@@ -1,7 +1,7 @@
 //! One load: the files that were read, what they hold, and the mistakes so far.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use miette::NamedSource;
 
 use super::files::{tidy, too_large};
 use super::mistake::Mistakes;
-use super::{Element, Files, LoadError, Mistake, Span};
+use super::{Element, Files, LoadError, Mistake, Span, lookalikes, tokens};
 use crate::defs::nearest;
 use crate::import::{ImportError, limits};
 
@@ -63,7 +63,15 @@ pub(crate) struct Reading<'a> {
     pub(super) documents: Vec<Span>,
     /// A table could not be read, so any curve that seems unknown may be in it.
     pub(super) lacks_curves: bool,
+    /// The whole text of each curve table.
+    pub(super) curve_tables: Vec<Span>,
+    /// The names in those tables that have an invisible character.
+    pub(super) unusual_curve_names: Vec<Span>,
     named: BTreeMap<&'static str, Vec<Entry>>,
+    /// The place in `named` of each section's names.
+    positions: BTreeMap<(&'static str, String), usize>,
+    /// The same as `paths`, to look up.
+    known_paths: BTreeSet<PathBuf>,
     values: BTreeMap<&'static str, Vec<Span>>,
 }
 
@@ -77,32 +85,45 @@ impl<'a> Reading<'a> {
             scenario: None,
             documents: Vec::new(),
             lacks_curves: false,
+            curve_tables: Vec::new(),
+            unusual_curve_names: Vec::new(),
             named: BTreeMap::new(),
+            positions: BTreeMap::new(),
+            known_paths: BTreeSet::new(),
             values: BTreeMap::new(),
         };
         let path = tidy(path);
-        let text =
-            reading
-                .text_at(&path, &path.to_string_lossy())
-                .map_err(|(cause, suggestion)| {
-                    Mistake::about_file(&path.to_string_lossy(), cause).suggesting(suggestion)
-                })?;
+        let name = path.to_string_lossy().into_owned();
+        let text = reading.text_at(&path, &name, |cause| Mistake::about_file(&name, cause))?;
         let read = reading.document(text, &mut vec![path]);
         reading.mistakes.note(read);
         reading.mistakes.check()?;
+        for document in &reading.documents {
+            reading.mistakes.add(tokens::repeated_keys(document));
+        }
         Ok(reading)
     }
 
     /// `value`, unless a mistake was found.
     pub fn finish<T>(self, value: Option<T>) -> Result<T, LoadError> {
+        // These go alone, since each also shows as an unknown name wherever its twin stands.
+        let lookalikes = lookalikes::find(&self.documents, &self.unusual_curve_names);
+        if !lookalikes.is_empty() {
+            return Err(LoadError::new(lookalikes));
+        }
         self.mistakes.check()?;
         Ok(value.ok_or_else(|| {
             Mistake::about_file(&self.paths[0].to_string_lossy(), "it cannot be loaded")
         })?)
     }
 
-    pub(super) fn entries(&self, section: &str) -> Vec<Entry> {
-        self.named.get(section).cloned().unwrap_or_default()
+    pub(super) fn entries(&self, section: &str) -> &[Entry] {
+        self.named.get(section).map_or(&[], Vec::as_slice)
+    }
+
+    /// Where the definition of this name is among the [entries](Self::entries) of `section`.
+    pub(super) fn position(&self, section: &'static str, name: &str) -> Option<usize> {
+        self.positions.get(&(section, name.to_owned())).copied()
     }
 
     pub(super) fn values(&self, section: &str) -> Vec<Span> {
@@ -145,7 +166,8 @@ impl<'a> Reading<'a> {
                     key.parse::<String>()?,
                     self.named.entry(section).or_default(),
                 );
-                match entries.iter().find(|entry| entry.name == name) {
+                let position = self.positions.entry((section, name.clone()));
+                match entries.get(*position.or_insert(entries.len())) {
                     Some(first) => self.mistakes.add(key.mistake(format!(
                         "`{name}` is already defined in {}",
                         first.key.file()
@@ -179,7 +201,7 @@ impl<'a> Reading<'a> {
                 ))
                 .into());
         }
-        if self.paths.contains(&path) {
+        if self.known_paths.contains(&path) {
             return Ok(());
         }
         let text = self.text(name)?;
@@ -191,21 +213,26 @@ impl<'a> Reading<'a> {
 
     /// The text of the file that a string names.
     pub(super) fn text(&mut self, name: &Span) -> Result<String, Mistake> {
-        let text = self.text_at(&path_in(name)?, &name.parse::<String>()?);
-        text.map_err(|(cause, suggestion)| name.mistake(cause).suggesting(suggestion))
+        self.text_at(&path_in(name)?, &name.parse::<String>()?, |cause| {
+            name.mistake(cause)
+        })
     }
 
-    fn text_at(&mut self, path: &Path, written: &str) -> Result<String, (String, Option<String>)> {
-        let bytes = self
-            .bytes_at(path, FILE_LIMIT)
-            .map_err(|error| self.explain(path, written, &error))?;
-        let text = str::from_utf8(&bytes).map_err(|error| {
-            (
-                format!("`{}` is not UTF-8 text: {error}", path.display()),
-                None,
-            )
+    /// The text with line ends of one kind. `blame` places the mistake if the file cannot be read.
+    fn text_at(
+        &mut self,
+        path: &Path,
+        written: &str,
+        blame: impl FnOnce(String) -> Mistake,
+    ) -> Result<String, Mistake> {
+        let bytes = self.bytes_at(path, FILE_LIMIT).map_err(|error| {
+            let (cause, suggestion) = self.explain(path, written, &error);
+            blame(cause).suggesting(suggestion)
         })?;
-        Ok(text.trim_start_matches('\u{feff}').to_owned())
+        let text = str::from_utf8(&bytes)
+            .map_err(|error| Mistake::not_utf8(&path.to_string_lossy(), &bytes, &error))?;
+        let text = text.trim_start_matches('\u{feff}');
+        Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
     fn bytes_at(&mut self, path: &Path, limit: u64) -> io::Result<Cow<'a, [u8]>> {
@@ -213,7 +240,7 @@ impl<'a> Reading<'a> {
         if bytes.len() as u64 > limit {
             return Err(too_large(limit));
         }
-        if !self.paths.iter().any(|read| read == path) {
+        if self.known_paths.insert(path.to_owned()) {
             self.paths.push(path.to_owned());
         }
         Ok(bytes)
@@ -221,6 +248,9 @@ impl<'a> Reading<'a> {
 
     /// The cause, and what was `written` for the path with its misspelt file or folder put right.
     fn explain(&self, path: &Path, written: &str, error: &io::Error) -> (String, Option<String>) {
+        if error.kind() == io::ErrorKind::IsADirectory || !self.files.names_in(path).is_empty() {
+            return (format!("`{written}` is a folder; name a file"), None);
+        }
         if error.kind() != io::ErrorKind::NotFound {
             return (format!("cannot read `{}`: {error}", path.display()), None);
         }

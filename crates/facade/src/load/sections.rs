@@ -2,12 +2,16 @@
 //!
 //! One that cannot be read is added with its defaults, so that what names it is not blamed too.
 
+use std::sync::Arc;
+
+use miette::NamedSource;
 use serde::de::DeserializeOwned;
 
+use super::lookalikes::is_invisible;
 use super::reading::{Entry, path_in};
 use super::{Element, Mistake, Reading, Span};
-use crate::blackboard::SchemaDef;
-use crate::defs::Game;
+use crate::blackboard::{KeyDef, SchemaDef};
+use crate::defs::{Game, check_ranges};
 use crate::gas_lite::{CurveTable, CurveTableDef};
 use crate::import::{ImportSettings, Rig};
 use crate::nodes::Blueprint;
@@ -37,20 +41,20 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
     }
     for Entry { name, value, .. } in reading.entries("tag_queries") {
         blueprint.tag_query(
-            &name,
+            name,
             reading.mistakes.note(value.parse()).unwrap_or_default(),
         );
     }
     for Entry { name, value, .. } in reading.entries("schemas") {
-        let schema = schema(&name, &value);
+        let schema = schema(reading, name, value);
         blueprint.schema(
             reading
                 .mistakes
                 .note(schema)
-                .unwrap_or(SchemaDef::new(&name)),
+                .unwrap_or(SchemaDef::new(name)),
         );
     }
-    for Entry { name, value, .. } in reading.entries("rigs") {
+    for Entry { name, value, .. } in reading.entries("rigs").to_vec() {
         let rig = rig(reading, &value);
         reading
             .mistakes
@@ -59,11 +63,11 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
     }
     for Entry { name, value, .. } in reading.entries("montages") {
         let montage = || {
-            let mut element = Element::new(&value)?;
+            let mut element = Element::new(value)?;
             Ok::<_, Vec<Mistake>>((element.parse("clip")?, element.take_rest()?))
         };
         let (clip, timeline) = reading.mistakes.note(montage()).unwrap_or_default();
-        blueprint.montage(&name, timeline, clip);
+        blueprint.montage(name, timeline, clip);
     }
 }
 
@@ -103,17 +107,27 @@ fn records<T: DeserializeOwned + Default>(
     reading: &Reading<'_>,
     section: &str,
 ) -> Vec<(String, T)> {
-    let entries = reading.entries(section).into_iter();
+    let entries = reading.entries(section).iter();
     entries
-        .map(|entry| (entry.name, record(reading, &entry.value)))
+        .map(|entry| (entry.name.clone(), record(reading, &entry.value)))
         .collect()
 }
 
-fn schema(name: &str, value: &Span) -> Result<SchemaDef, Vec<Mistake>> {
+fn schema(reading: &Reading<'_>, name: &str, value: &Span) -> Result<SchemaDef, Vec<Mistake>> {
     let (mut element, mut schema) = (Element::new(value)?, SchemaDef::new(name));
     schema.parent = element.parse("parent")?;
-    schema.keys = element.parse("keys")?.unwrap_or_default();
-    element.finish()?;
+    let keys = element.items("keys")?;
+    // A key with a mistake keeps its name and kind if it can, and spoils no other key.
+    let bare = |span: &Span| {
+        let mut key = Element::new(span).ok()?;
+        Some(KeyDef::new(
+            key.parse::<String>("name").ok()??,
+            key.parse("kind").ok()??,
+        ))
+    };
+    let key = |span: &Span| reading.mistakes.note(span.parse()).or_else(|| bare(span));
+    schema.keys = keys.iter().filter_map(key).collect();
+    reading.mistakes.note(element.finish());
     Ok(schema)
 }
 
@@ -121,6 +135,7 @@ fn rig(reading: &mut Reading<'_>, value: &Span) -> Result<Rig, Vec<Mistake>> {
     let mut element = Element::new(value)?;
     let file = element.required("file");
     let settings: ImportSettings = element.take_rest()?;
+    check_ranges(&settings).map_err(|fault| value.blame(&fault))?;
     Ok(reading.import(&file?, |path, bytes, buffers| {
         Rig::from_files(path, bytes, &settings, buffers)
     })?)
@@ -138,11 +153,25 @@ fn curve_table(reading: &mut Reading<'_>, value: &Span) -> Result<CurveTableDef,
         path_in(&file)?.to_string_lossy().into_owned(),
         reading.text(&file)?,
     );
-    match CurveTable::parse(&csv, interpolation) {
-        Ok(_) => Ok(CurveTableDef::default()
-            .name(name)
-            .csv(csv)
-            .interpolation(interpolation)),
-        Err(error) => Err(Mistake::at_line(&name, csv, error.line as usize, error.cause).into()),
+    let table = CurveTable::parse(&csv, interpolation)
+        .map_err(|error| Mistake::at_line(&name, csv.clone(), error.line as usize, error.cause))?;
+    let text = Span::unparsed(Arc::new(NamedSource::new(&name, csv.clone())));
+    // The names come in the order of the text, so one pass finds them all.
+    let mut rest = text.text();
+    for (curve, _) in table
+        .iter()
+        .filter(|(curve, _)| curve.contains(is_invisible))
+    {
+        if let Some(start) = rest.find(curve) {
+            rest = &rest[start..];
+            reading
+                .unusual_curve_names
+                .push(text.of(&rest[..curve.len()]));
+        }
     }
+    reading.curve_tables.push(text);
+    Ok(CurveTableDef::default()
+        .name(name)
+        .csv(csv)
+        .interpolation(interpolation))
 }

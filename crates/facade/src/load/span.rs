@@ -9,8 +9,10 @@ use ron::extensions::Extensions;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::lookalikes::is_invisible;
 use super::mistake::{Mistake, Source};
-use crate::defs::{Fault, nearest};
+use super::tokens::number_with_comma;
+use crate::defs::{Fault, PathStep, nearest};
 
 /// How many brackets may be open at once. A level of a tree takes two.
 pub const NESTING_LIMIT: usize = 280;
@@ -23,7 +25,7 @@ pub(crate) fn options() -> ron::Options {
 }
 
 /// `text` from its first character that is neither white space nor a comment.
-fn skip_blank(text: &str) -> &str {
+pub(super) fn skip_blank(text: &str) -> &str {
     ron::Deserializer::from_str(text).map_or(text, |reader| reader.remainder())
 }
 
@@ -37,10 +39,15 @@ pub(crate) struct Span {
 impl Span {
     /// The value that a file holds. All other spans are cut from it, so they are well formed too.
     pub fn whole(source: Source) -> Result<Self, Mistake> {
-        let bytes = 0..source.inner().len();
-        let file = Self { source, bytes };
+        let file = Self::unparsed(source);
         file.parse::<IgnoredAny>()?;
         Ok(file.of(skip_blank(file.text())))
+    }
+
+    /// All of a file that need not be RON, which is then only good for pointing at.
+    pub(super) fn unparsed(source: Source) -> Self {
+        let bytes = 0..source.inner().len();
+        Self { source, bytes }
     }
 
     pub fn text(&self) -> &str {
@@ -52,7 +59,7 @@ impl Span {
     }
 
     /// The span of `part`, which must be a slice of this file's text.
-    fn of(&self, part: &str) -> Self {
+    pub(super) fn of(&self, part: &str) -> Self {
         let start = part.as_ptr().addr() - self.source.inner().as_ptr().addr();
         Self {
             source: self.source.clone(),
@@ -66,14 +73,39 @@ impl Span {
         Mistake::new(&self.source, self.of(first_line.trim_end()).bytes, cause)
     }
 
-    /// A mistake that points at the name which `fault` is about, if this value mentions it.
+    /// A mistake that points at the value or name which `fault` is about, if this value has it.
     pub fn blame(&self, fault: &Fault) -> Mistake {
-        let mention = fault.name.as_ref().and_then(|name| self.mention(name));
-        mention
+        let mention = || self.mention(fault.name.as_ref()?);
+        self.follow(fault.path())
+            .or_else(mention)
             .as_ref()
             .unwrap_or(self)
             .mistake(&fault.cause)
             .suggesting(fault.suggestion.clone())
+    }
+
+    /// Follows `path` as far as the text goes, since a file may leave out what has a default.
+    /// `None` if it has not even the first step.
+    pub fn follow(&self, path: &[PathStep]) -> Option<Self> {
+        let (first, rest) = path.split_first()?;
+        let part = self.part(first)?;
+        Some(part.follow(rest).unwrap_or(part))
+    }
+
+    fn part(&self, step: &PathStep) -> Option<Self> {
+        let value_of = |pairs: Vec<(Self, Self)>, name: &str| {
+            let mut pairs = pairs.into_iter();
+            pairs.find_map(|(key, value)| (key.text().trim_matches('"') == name).then_some(value))
+        };
+        // A path has no step for `Some(..)` or a variant that wraps one value.
+        if let [inner] = &self.tuple()[..] {
+            return inner.part(step);
+        }
+        match step {
+            PathStep::Field(name) => value_of(self.fields().ok()?, name),
+            PathStep::Key(name) => value_of(self.entries().ok()?, name),
+            PathStep::Item(index) => self.parts().into_iter().nth(*index),
+        }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
@@ -85,9 +117,13 @@ impl Span {
     /// Words RON's `error`, which it met `offset` bytes into this span.
     pub fn explain(&self, offset: usize, error: Error) -> Mistake {
         let text = self.text();
-        let rest = &text[text.floor_char_boundary(offset)..];
+        let offset = text.floor_char_boundary(offset);
+        let rest = &text[offset..];
         let is_word = |letter: char| letter.is_alphanumeric() || "_.\"-".contains(letter);
         let word = &rest[..rest.find(|letter| !is_word(letter)).unwrap_or(rest.len())];
+        if let Some(mistake) = self.typing_mistake(offset, word, &error) {
+            return mistake;
+        }
         let (what, found, expected) = match &error {
             Error::NoSuchEnumVariant {
                 expected, found, ..
@@ -108,6 +144,29 @@ impl Span {
         );
         let mistake = self.of(word).mistake(cause);
         mistake.suggesting(nearest(found, expected.iter().copied()))
+    }
+
+    /// The cause of an `error` at `word`, where it is one that RON's message would hide.
+    fn typing_mistake(&self, offset: usize, word: &str, error: &Error) -> Option<Mistake> {
+        let after = &self.text()[offset + word.len()..];
+        let next = after.chars().next().unwrap_or(' ');
+        let at_next = || self.of(&after[..next.len_utf8()]);
+        if is_invisible(next) && !next.is_ascii_whitespace() {
+            let code = u32::from(next);
+            let cause = format!("there is an invisible character here, U+{code:04X}; remove it");
+            return Some(at_next().mistake(cause));
+        }
+        if "\u{201c}\u{201d}\u{201e}".contains(next) {
+            return Some(at_next().mistake(format!("`{next}` is a curly quote; write `\"`")));
+        }
+        // A list that is too short has not had a number split in two.
+        let is_short = matches!(error, Error::ExpectedDifferentLength { .. });
+        let number = number_with_comma(self.text(), offset).filter(|_| !is_short)?;
+        let advice = "write a decimal point, and no thousands separator";
+        Some(
+            self.of(number)
+                .mistake(format!("`{number}` has a comma in it: {advice}")),
+        )
     }
 
     /// The name before the brackets, as in `Wait(seconds: 1)`. Empty if there is none.
@@ -187,12 +246,14 @@ impl Span {
         if let Ok(pairs) = self.entries().or_else(|_| self.fields()) {
             return pairs.into_iter().flat_map(<[Self; 2]>::from).collect();
         }
-        let tuple = || {
-            let inside = skip_blank(split_name(self.text()).1);
-            let item = |rest| split_value(rest).map(|(value, rest)| (self.of(value), rest));
-            self.split(inside, '(', "", item)
-        };
-        self.items().or_else(|_| tuple()).unwrap_or_default()
+        self.items().unwrap_or_else(|_| self.tuple())
+    }
+
+    /// The values of `Kind(a, b)`. None if it is anything else.
+    fn tuple(&self) -> Vec<Self> {
+        let inside = skip_blank(split_name(self.text()).1);
+        let item = |rest| split_value(rest).map(|(value, rest)| (self.of(value), rest));
+        self.split(inside, '(', "", item).unwrap_or_default()
     }
 }
 
@@ -202,7 +263,7 @@ fn split_name(text: &str) -> (&str, &str) {
 }
 
 // RON's own `RawValue` would do this, but it parses with a fixed depth too small for deep trees.
-fn split_value(text: &str) -> Option<(&str, &str)> {
+pub(super) fn split_value(text: &str) -> Option<(&str, &str)> {
     let mut reader = ron::Deserializer::from_str_with_options(text, &options()).ok()?;
     IgnoredAny::deserialize(&mut reader).ok()?;
     Some(text.split_at(text.len() - reader.remainder().len()))

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::mistake::Mistakes;
 use super::reading::Entry;
 use super::{Element, Loader, Mistake, Reading, Span};
-use crate::adapters::tree_blackboard::Param;
+use crate::adapters::tree_blackboard::{Chance, Param};
 use crate::bt_core::{AbortMode, Idle, Notify};
-use crate::defs::Game;
-use crate::nodes::{AnyCondition, AnyDecorator, AnyService, Blueprint, Node, TreeBuilder};
+use crate::defs::{Game, check_ranges};
+use crate::nodes::{AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, Node, TreeBuilder};
 
 const COMPOSITES: [&str; 5] = [
     "Selector",
@@ -32,7 +32,7 @@ pub(super) fn read<G: Game>(
     });
     for Entry { name, value, .. } in reading.entries("trees") {
         let header = || {
-            let mut element = Element::new(&value)?;
+            let mut element = Element::new(value)?;
             let (schema, top) = (element.parse::<String>("schema")?, element.required("top"));
             element.finish()?;
             Ok::<_, Vec<Mistake>>((schema, Some(top?)))
@@ -41,15 +41,15 @@ pub(super) fn read<G: Game>(
             reading.mistakes.note(header()).unwrap_or_default(),
             reader.clone(),
         );
-        blueprint.tree(&name, schema.as_deref(), move |tree| {
-            top.and_then(|top| reader.node(&top, tree))
+        blueprint.tree(name, schema.as_deref(), move |tree| {
+            top.and_then(|top| reader.node(&top, "", tree))
                 .unwrap_or_else(|| Node::selector([]))
         });
     }
 }
 
 /// The fields that every node has, besides `when`, `services` and `children`.
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct NodeOptions {
     /// What events and the debugger call it.
@@ -75,7 +75,7 @@ struct DecoratorOptions {
 }
 
 /// The fields that every service has.
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct ServiceOptions {
     /// Seconds between its ticks; 0 is every think. By default as the service says, or 0.5.
@@ -95,31 +95,37 @@ struct Reader<G: Game> {
 }
 
 impl<G: Game> Reader<G> {
-    fn node(&self, span: &Span, tree: &mut TreeBuilder<'_, G>) -> Option<Node<G>> {
+    /// `parent` is the kind of the node above it, if there is one.
+    fn node(&self, span: &Span, parent: &str, tree: &mut TreeBuilder<'_, G>) -> Option<Node<G>> {
         let mut element = self.mistakes.note(Element::new(span))?;
         let options: NodeOptions = self.mistakes.note(element.take()).unwrap_or_default();
+        self.mistakes
+            .note(check_ranges(&options).map_err(|fault| span.blame(&fault)));
         let mut list = |name| self.mistakes.note(element.items(name)).unwrap_or_default();
         let (when, services, children) = (list("when"), list("services"), list("children"));
         let decorators = when
             .iter()
-            .map(|span| self.mistakes.note(self.decorator(span, tree)));
+            .map(|span| self.mistakes.attempt(|| self.decorator(span, parent, tree)));
         let decorators: Vec<_> = decorators
             .map(|read| read.unwrap_or_else(|| AnyCondition::all([]).into()))
             .collect();
         let services = services.iter().map(|span| {
             self.mistakes
-                .note(self.service(span, tree))
+                .attempt(|| self.service(span, tree))
                 .unwrap_or_else(|| tree.every(1.0, "", |_| {}))
         });
         let services: Vec<_> = services.collect();
         let children = children
             .iter()
-            .map(|child| self.node(child, tree).unwrap_or_else(|| Node::task(Idle)))
+            .map(|child| {
+                self.node(child, span.kind().text(), tree)
+                    .unwrap_or_else(|| Node::task(Idle))
+            })
             .collect();
 
         let mut node = self
             .mistakes
-            .note(self.bare_node(&mut element, children, tree))?;
+            .attempt(|| self.bare_node(&mut element, children, tree))?;
         node = services
             .into_iter()
             .fold(decorators.into_iter().fold(node, Node::when), Node::service);
@@ -192,11 +198,20 @@ impl<G: Game> Reader<G> {
     fn decorator(
         &self,
         span: &Span,
+        parent: &str,
         tree: &mut TreeBuilder<'_, G>,
     ) -> Result<AnyDecorator<G>, Vec<Mistake>> {
-        let mut element = Element::new(span)?;
-        let options: DecoratorOptions = element.take()?;
-        let mut decorator = match self.loader.decorators.get(span.kind().text()) {
+        let (mut element, kind) = (Element::new(span)?, span.kind());
+        // A token lapses unless its grant interrupts what runs, which only a selector allows.
+        let needs_aborts = kind.text() == "Token" && parent == "Selector" && !element.has("aborts");
+        let mut options: DecoratorOptions = element.take()?;
+        if needs_aborts {
+            options.aborts = AbortMode::Both;
+        }
+        let mut decorator = match self.loader.decorators.get(kind.text()) {
+            _ if kind.text() == "Chance" && element.has("min") != element.has("max") => {
+                exact_chance(&mut element, tree)?
+            }
             Some((_, read)) => read(&mut element, tree)?,
             None => self
                 .condition(&mut element, &["decorator", "condition"], tree)?
@@ -235,7 +250,7 @@ impl<G: Game> Reader<G> {
             |span: &Span| self.condition(&mut Element::new(span)?, &["condition"], tree);
         let operands: Vec<_> = operands
             .iter()
-            .filter_map(|span| self.mistakes.note(operand(span)))
+            .filter_map(|span| self.mistakes.attempt(|| operand(span)))
             .collect();
         Ok(match kind.text() {
             "And" => AnyCondition::all(operands),
@@ -251,6 +266,7 @@ impl<G: Game> Reader<G> {
     ) -> Result<AnyService<G>, Vec<Mistake>> {
         let mut element = Element::new(span)?;
         let options: ServiceOptions = element.take()?;
+        check_ranges(&options).map_err(|fault| span.blame(&fault))?;
         let (_, read) = self
             .loader
             .services
@@ -272,4 +288,15 @@ impl<G: Game> Reader<G> {
             service
         })
     }
+}
+
+/// A `Chance` that gives one end of its range means that probability, not a range out to 0.5.
+fn exact_chance<G: Game>(
+    element: &mut Element,
+    tree: &mut TreeBuilder<'_, G>,
+) -> Result<AnyDecorator<G>, Vec<Mistake>> {
+    let (written, has_min) = (element.clone(), element.has("min"));
+    let Chance { min, max } = element.take_rest()?;
+    let chance = Chance::new(if has_min { min } else { max });
+    Ok(chance.bind(tree).map_err(|fault| written.blame(&fault))?)
 }

@@ -23,7 +23,7 @@ pub struct Blueprint<G: Game = ()> {
     pub(crate) draft: Draft,
     /// In the order of the draft's trees.
     trees: Vec<Option<Sketch<G>>>,
-    queries: Vec<(String, QueryBuilder<Queries<G>>)>,
+    queries: Table<QueryBuilder<Queries<G>>>,
     errors: DefinitionErrors,
 }
 
@@ -32,7 +32,7 @@ impl<G: Game> Default for Blueprint<G> {
         Self {
             draft: Draft::default(),
             trees: Vec::new(),
-            queries: Vec::new(),
+            queries: Table::new("query"),
             errors: DefinitionErrors::default(),
         }
     }
@@ -112,9 +112,7 @@ impl<G: Game> Blueprint<G> {
         name: &str,
         describe: impl FnOnce(QueryBuilder<Queries<G>>) -> QueryBuilder<Queries<G>>,
     ) -> &mut Self {
-        self.queries.retain(|(earlier, _)| earlier != name);
-        self.queries
-            .push((name.to_owned(), describe(Query::builder(name))));
+        self.queries.insert(name, describe(Query::builder(name)));
         self
     }
 
@@ -189,6 +187,10 @@ impl<G: Game> Blueprint<G> {
 
     /// Checks everything and resolves every name.
     ///
+    /// Each number has a range. Unless its field says otherwise, a time, distance or rate is from 0
+    /// to 1e9, an angle within 1e9 either way and a coordinate within 1e6, and the value of an
+    /// attribute or a key is finite.
+    ///
     /// # Errors
     /// Every fault that was found, each with its definition.
     pub fn build(self) -> Result<Definitions<G>, DefinitionErrors> {
@@ -206,11 +208,17 @@ impl<G: Game> Blueprint<G> {
             queries: unchecked,
             mut errors,
         } = self;
-        let Some(catalog) = draft.check(&mut errors) else {
+        let catalog = draft.check(&mut errors);
+        draft.check_ranges(&mut errors);
+        let Some(catalog) = catalog.filter(|_| !errors.is_full()) else {
+            errors.0.truncate(DefinitionErrors::LIMIT);
             return (None, errors);
         };
         let mut queries = Table::new("query");
-        for (name, query) in unchecked {
+        for (name, query) in unchecked.into_entries() {
+            if errors.is_full() {
+                return (None, errors);
+            }
             let query = check_query(&catalog, &name, query).map_err(|found| errors.0.extend(found));
             queries.insert(&name, query.ok().map(Arc::new));
         }
@@ -239,20 +247,7 @@ fn check_query<G: Game>(
             ..DefinitionError::new(Section::Query, name, fault)
         }
     };
-    let explain = |error: eqs::Error| {
-        let fault = match &error.problem {
-            Problem::UnknownName {
-                category,
-                name,
-                known,
-            } => Fault::unknown(&category.to_string(), name, known),
-            Problem::Setting { field: name, .. } | Problem::WrongType { name, .. } => {
-                Fault::about(name, &error.problem)
-            }
-            problem => Fault::new(problem),
-        };
-        vec![error_at(&error.location, fault)]
-    };
+    let explain = |error: eqs::Error| vec![error_at(&error.location, query_fault(&error.problem))];
     let query = query.build().map_err(explain)?;
     use Category::{ActorKind, Channel, NavigationFilter, Sense, TagQuery, VolumeKind};
     let mut unknown = Vec::new();
@@ -278,4 +273,18 @@ fn check_query<G: Game>(
     query
         .bind(|category, name| resolve(catalog, category, name).ok())
         .map_err(explain)
+}
+
+pub(crate) fn query_fault(problem: &Problem) -> Fault {
+    match problem {
+        Problem::UnknownName {
+            category,
+            name,
+            known,
+        } => Fault::unknown(&category.to_string(), name, known),
+        Problem::Setting { field: name, .. } | Problem::WrongType { name, .. } => {
+            Fault::about(name, problem)
+        }
+        _ => Fault::new(problem),
+    }
 }

@@ -16,6 +16,7 @@ mod think;
 mod tree_builder;
 
 pub use blueprint::Blueprint;
+pub(crate) use blueprint::query_fault;
 pub use builtin::*;
 pub use controller::LastAbort;
 pub(crate) use controller::{Controller, Minds, Record};

@@ -41,11 +41,16 @@ type Grown<G> = (Node<G>, Tree<Mind<G>>);
 /// The most trees that may run one inside another.
 const SUBTREE_LIMIT: usize = 32;
 
+/// The most nodes that trees may take from others, all told. A tree holds a copy of each one that
+/// it runs, so a short file could otherwise ask for any amount of memory.
+const COPIED_NODE_LIMIT: usize = 1_000_000;
+
 /// All the trees of some definitions, each grown when it is first needed.
 pub(super) struct Forest<G: Game> {
     sketches: Vec<Option<Sketch<G>>>,
     grown: Vec<Option<Grown<G>>>,
     depth: usize,
+    copied_nodes: usize,
     errors: Vec<DefinitionError>,
 }
 
@@ -63,6 +68,7 @@ impl<G: Game> Forest<G> {
             sketches,
             grown,
             depth: 0,
+            copied_nodes: 0,
             errors: Vec::new(),
         };
         for index in 0..forest.sketches.len() {
@@ -322,7 +328,18 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
             ));
         }
         self.forest.grow_one(self.catalog, self.queries, index);
-        let grown = self.forest.grown[index as usize].clone();
-        grown.ok_or_else(|| Fault::about(name, format!("`{name}` would come to run itself")))
+        let Some(grown) = &self.forest.grown[index as usize] else {
+            return Err(Fault::about(
+                name,
+                format!("`{name}` would come to run itself"),
+            ));
+        };
+        let copied = self.forest.copied_nodes + grown.1.nodes().len();
+        if copied > COPIED_NODE_LIMIT {
+            let cause = format!("trees run more than {COPIED_NODE_LIMIT} nodes of other trees");
+            return Err(Fault::about(name, cause));
+        }
+        self.forest.copied_nodes = copied;
+        Ok(grown.clone())
     }
 }

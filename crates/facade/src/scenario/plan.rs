@@ -1,20 +1,20 @@
 //! The `scenario` field of a data file.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::ENEMY_LIMIT;
 use super::field::Field;
-use crate::defs::{Catalog, Fault};
+use crate::defs::{Catalog, Fault, check_ranges};
 use crate::geometry::{Channels, Scenery, Surface};
 use crate::import::{ImportSettings, Mesh};
 use crate::load::{Element, Mistake, Reading, Span};
 use crate::navmesh::{NavMesh, Shape};
-use crate::perception::Team;
-use crate::sim::{Spawn, check_ground, check_point};
+use crate::perception::{NO_TEAM, Team};
+use crate::sim::{Spawn, check_ground};
 use crate::state::{Fixture, Settings};
 
 pub(super) enum Level {
@@ -45,7 +45,7 @@ pub(super) struct Plan {
 }
 
 /// An actor that is there from the start.
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Placement {
     /// The name of its archetype.
     archetype: String,
@@ -55,7 +55,7 @@ struct Placement {
     /// How far it faces to the left of -Z.
     #[serde(default)]
     yaw_degrees: f32,
-    /// By default the archetype's.
+    /// By default the archetype's. If no hero has one, or no enemy, that side gets its own.
     team: Option<Team>,
     /// The points that `NextWaypoint` hands out.
     #[serde(default)]
@@ -83,7 +83,7 @@ impl Plan {
         let spawns = |spans: &[Span]| {
             spans
                 .iter()
-                .filter_map(|span| mistakes.note(spawn(span, catalog)))
+                .filter_map(|span| mistakes.attempt(|| spawn(span, catalog)))
                 .collect()
         };
         let level = element.required("level");
@@ -100,7 +100,7 @@ impl Plan {
             enemy_count: enemies.len(),
             fixtures: fixtures
                 .iter()
-                .filter_map(|span| mistakes.note(fixture(span, catalog)))
+                .filter_map(|span| mistakes.attempt(|| fixture(span, catalog)))
                 .collect(),
             level: mistakes.note(read_level(reading, &mistakes.note(level)?, catalog))?,
             is_swapped: false,
@@ -113,7 +113,30 @@ impl Plan {
                     .map_err(|fault| count.blame(&fault))
             }));
         }
+        plan.take_sides(catalog);
         Some(plan)
+    }
+
+    /// Senses notice only hostiles, and nobody is hostile without a team. So if none of the heroes
+    /// has one, or none of the enemies, they get the lowest that the other side does not use.
+    fn take_sides(&mut self, catalog: &Catalog) {
+        let teams = |side: &[Spawn]| -> BTreeSet<Team> {
+            let usual = |spawn: &Spawn| Some(catalog.archetype(&spawn.archetype).ok()?.team);
+            side.iter()
+                .filter_map(|spawn| spawn.team.or_else(|| usual(spawn)))
+                .collect()
+        };
+        let enlist = |side: &mut [Spawn], others: &[Spawn]| {
+            let taken = teams(others);
+            if teams(side).into_iter().eq([NO_TEAM]) && !taken.is_empty() {
+                let team = (0..NO_TEAM).find(|team| !taken.contains(team));
+                // A placement that gives 255 itself means to have none.
+                side.iter_mut()
+                    .for_each(|spawn| spawn.team = spawn.team.or(team));
+            }
+        };
+        enlist(&mut self.heroes, &self.enemies);
+        enlist(&mut self.enemies, &self.heroes);
     }
 
     pub fn set_enemies(&mut self, count: usize) -> Result<(), Fault> {
@@ -185,22 +208,16 @@ fn settings(span: &Span) -> Result<Settings, Vec<Mistake>> {
 }
 
 fn spawn(span: &Span, catalog: &Catalog) -> Result<Spawn, Vec<Mistake>> {
+    let placement: Placement = Element::new(span)?.take_rest()?;
+    let checked = check_ranges(&placement).and_then(|()| catalog.class(&placement.archetype));
+    checked.map_err(|fault| span.blame(&fault))?;
     let Placement {
         archetype,
         position,
         yaw_degrees,
         team,
         patrol,
-    } = Element::new(span)?.take_rest()?;
-    let check = || {
-        catalog.class(&archetype)?;
-        check_point("position", position)?;
-        patrol
-            .iter()
-            .try_for_each(|point| check_point("patrol", *point))?;
-        Fault::unless("yaw_degrees", yaw_degrees, true, "of degrees")
-    };
-    check().map_err(|fault| span.blame(&fault))?;
+    } = placement;
     Ok(Spawn {
         team,
         ..Spawn::new(archetype, position)
@@ -243,13 +260,15 @@ fn read_level(
     let path = element.required("path");
     let defs: BTreeMap<String, SurfaceDef> = element.parse("surfaces")?.unwrap_or_default();
     let settings: ImportSettings = element.take_rest()?;
+    check_ranges(&settings).map_err(blame)?;
     let mesh = reading.import(&path?, |path, bytes, buffers| {
         Mesh::from_files(path, bytes, &settings, buffers)
     })?;
     let mut surfaces = BTreeMap::new();
+    let names = || mesh.parts().iter().flat_map(|part| part.names());
+    let known: BTreeSet<_> = names().collect();
     for (name, def) in defs {
-        let names = || mesh.parts().iter().flat_map(|part| part.names());
-        if names().all(|known| known != name) {
+        if !known.contains(&*name) {
             return Err(blame(Fault::unknown("material, group or object", &name, names())).into());
         }
         let area = catalog
@@ -301,7 +320,11 @@ fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
             let Volume { shape, area } = element.take_rest()?;
             Fixture::Volume(shape, catalog.area(&area).map_err(blame)?)
         }
-        "Link" => Fixture::Link(element.take_rest()?),
+        "Link" => {
+            let link = element.take_rest()?;
+            check_ranges(&link).map_err(blame)?;
+            Fixture::Link(link)
+        }
         other => {
             return Err(span
                 .kind()

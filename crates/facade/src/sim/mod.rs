@@ -16,7 +16,6 @@ pub use actors::Spawn;
 pub(crate) use actors::check_ground;
 pub use controllers::ControllerView;
 pub use error::SimError;
-pub(crate) use error::check_point;
 pub use inspect::ExplainedQuery;
 
 use crate::crowd::Crowd;

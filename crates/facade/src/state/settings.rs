@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::crowd::CrowdSettings;
-use crate::defs::Fault;
+use crate::defs::{Fault, check_ranges};
 use crate::perception::RayBudget;
 
 /// How a [`Sim`](crate::Sim) spends its time. Budgets count work, so every machine gets the same
@@ -56,14 +56,7 @@ impl Settings {
     }
 
     pub(crate) fn check(&self) -> Result<(), Fault> {
-        Fault::unless_non_negative("query_budget_per_agent", self.query_budget_per_agent)?;
-        for band in &self.detail {
-            Fault::unless_non_negative("beyond", band.beyond)?;
-            Fault::unless_positive("every", band.every as f32)?;
-        }
-        for point in &self.viewpoints {
-            Fault::unless_non_negative("viewpoints", point.length())?;
-        }
+        check_ranges(self)?;
         self.crowd
             .validate()
             .map_err(|error| Fault::about("crowd", error))

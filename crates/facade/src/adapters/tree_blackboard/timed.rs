@@ -72,9 +72,10 @@ settings! {
 settings! {
     /// A decorator: see [`tree::Chance`].
     Chance {
-        /// The lowest probability, from 0 to 1. Default 0.5.
+        /// The lowest probability, from 0 to 1. Default 0.5, or `max` if a data file gives only that.
         min: Param = 0.5,
-        /// The highest probability, from `min` to 1. Default 0.5.
+        /// The highest probability, from `min` to 1. Default 0.5, or `min` if a data file gives only
+        /// that.
         max: Param = 0.5,
     }
 }

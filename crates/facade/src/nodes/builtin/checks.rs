@@ -7,7 +7,7 @@ use super::settings;
 use crate::adapters::tree_blackboard::key_signal;
 use crate::blackboard::{Key, KeyType, Object, Query, Value};
 use crate::bt_core::{Signal, Watch};
-use crate::defs::{Fault, Game};
+use crate::defs::{Fault, Game, check_ranges};
 use crate::gas_lite::HasTags as _;
 use crate::nodes::{AnyCondition, Bind, Mind, TreeBuilder};
 
@@ -78,6 +78,7 @@ node! {
 
 impl<G: Game> Bind<G, AnyCondition<G>> for Attribute {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
+        check_ranges(self)?;
         let (passes, limit): (fn(&f32, &f32) -> bool, f64) = match self.is {
             Query::IsSet => (f32::ne, 0.0),
             Query::IsNotSet => (f32::eq, 0.0),
@@ -95,8 +96,11 @@ impl<G: Game> Bind<G, AnyCondition<G>> for Attribute {
             }
         };
         let (actor, attribute) = (
-            tree.key::<Object>(&self.actor)?,
-            tree.catalog().attribute(&self.attribute)?,
+            tree.key::<Object>(&self.actor)
+                .map_err(Fault::in_field("actor"))?,
+            tree.catalog()
+                .attribute(&self.attribute)
+                .map_err(Fault::in_field("attribute"))?,
         );
         let whole = self
             .share_of
@@ -149,7 +153,10 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsOfClass {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         let key =
             tree.with_keys(|keys| keys.key_of(&self.key, &[KeyType::Object, KeyType::Class]))?;
-        let ancestor = tree.catalog().class(&self.class)?;
+        let ancestor = tree
+            .catalog()
+            .class(&self.class)
+            .map_err(Fault::in_field("class"))?;
         let test = tree.test(&describe("IsBBEntryOfClass", self), move |call| {
             let class = match call.board.value(key) {
                 Value::Class(class) => Some(*class),

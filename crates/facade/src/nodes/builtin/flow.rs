@@ -3,13 +3,14 @@
 use super::settings;
 use crate::adapters::tree_blackboard::{self as keyed, Param};
 use crate::bt_core;
-use crate::defs::{Fault, Game};
+use crate::defs::{Fault, Game, check_ranges};
 use crate::nodes::{AnyCondition, AnyDecorator, Bind, Mind, Node, TreeBuilder};
 
 macro_rules! keyed {
     ($part:ident from $made:ty: $($def:ident),*) => {$(
         impl<G: Game> Bind<G, $part<G>> for keyed::$def {
             fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<$part<G>, Fault> {
+                check_ranges(self)?;
                 tree.with_keys(|keys| keyed::Bind::<Mind<G>, $made>::bind(self, keys)).map(Into::into)
             }
         }

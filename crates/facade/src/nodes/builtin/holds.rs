@@ -1,9 +1,9 @@
 //! Services that hold something for as long as their branch is active.
 
-use super::patterns::{amount, describe, holding};
+use super::patterns::{describe, holding};
 use super::settings;
 use crate::adapters::tree_blackboard::Param;
-use crate::defs::{Fault, Game};
+use crate::defs::{Fault, Game, check_ranges};
 use crate::motion_warp::TargetId;
 use crate::nodes::{AnyService, Bind, TreeBuilder};
 
@@ -22,8 +22,8 @@ pub type DefaultFocus = OrientToTarget;
 
 impl<G: Game> Bind<G, AnyService<G>> for OrientToTarget {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
+        check_ranges(self)?;
         let (target, speed) = (tree.place(&self.target)?, self.speed);
-        Fault::unless_non_negative("speed", speed.unwrap_or(0.0))?;
         let description = describe("OrientToTarget", self);
         Ok(holding(
             description,
@@ -69,10 +69,8 @@ node! {
 
 impl<G: Game> Bind<G, AnyService<G>> for Claim {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        let (spot, radius) = (
-            tree.place(&self.spot)?,
-            amount(tree, "radius", &self.radius)?,
-        );
+        check_ranges(self)?;
+        let (spot, radius) = (tree.place(&self.spot)?, tree.param(&self.radius)?);
         Ok(holding(
             describe("Claim", self),
             move |call| call.position(spot),
@@ -102,7 +100,11 @@ impl<G: Game> Bind<G, AnyService<G>> for UpdateWarpTarget {
         if !known.contains(&&self.warp) && tree.catalog().is_whole {
             return Err(Fault::unknown("warp target", &self.warp, known));
         }
-        let (name, target) = (TargetId::new(&self.warp), tree.place(&self.target)?);
+        let (name, target) = (
+            TargetId::new(&self.warp),
+            tree.place(&self.target)
+                .map_err(Fault::in_field("target"))?,
+        );
         let description = describe("UpdateWarpTarget", self);
         Ok(holding(
             description,

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::patterns::{amount, describe, progress, release, watching};
+use super::patterns::{describe, progress, release, watching};
 use super::settings;
 use crate::adapters::tree_blackboard::{BoundParam, Param};
 use crate::bt_core::{Outcome, Status, Task};
-use crate::defs::{Fault, Game};
+use crate::defs::{Fault, Game, check_ranges};
 use crate::motion_warp::{look_at_yaw, wrap};
 use crate::nodes::{Bind, Call, Mind, Node, PlaceKey, TreeBuilder};
 use crate::state::{Move, Place, Ticket};
@@ -36,7 +36,7 @@ node! {
         observe: bool,
         /// How far a rewritten point must be from the goal in use. Default 0.95 times `radius`.
         tolerance: Option<f32>,
-        /// The top speed in metres a second. By default the archetype's.
+        /// The top speed in metres a second, 0 to 1,000. By default the archetype's.
         speed: Option<Param>,
         /// The navigation filter. By default the archetype's.
         filter: Option<String>,
@@ -75,20 +75,18 @@ struct Walk {
 
 impl Walk {
     fn new<G: Game>(kind: &str, def: &MoveTo, tree: &TreeBuilder<'_, G>) -> Result<Self, Fault> {
+        check_ranges(def)?;
         Ok(Self {
             description: describe(kind, def),
             goal: tree.place(&def.goal)?,
-            radius: amount(tree, "radius", &def.radius)?,
+            radius: tree.param(&def.radius)?,
             speed: def
                 .speed
                 .as_ref()
-                .map(|speed| amount(tree, "speed", speed))
+                .map(|speed| tree.param(speed))
                 .transpose()?,
             observes: def.observe,
-            tolerance: def
-                .tolerance
-                .map(|metres| Fault::unless_non_negative("tolerance", metres))
-                .transpose()?,
+            tolerance: def.tolerance,
             pattern: Move {
                 agent_radius: def.agent_radius,
                 goal_radius: def.goal_radius,
@@ -179,13 +177,12 @@ node! {
 
 impl<G: Game> Bind<G, Node<G>> for RotateToFace {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
+        check_ranges(self)?;
         let (target, precision, speed) = (
             tree.place(&self.target)?,
             self.precision_degrees,
             self.speed,
         );
-        Fault::unless_non_negative("precision_degrees", precision.unwrap_or(0.0))?;
-        Fault::unless_non_negative("speed", speed.unwrap_or(0.0))?;
         let status = move |call: &Call<'_, '_, G>, place: Option<Place>| {
             let (pose, facing) = (call.me.pose(), &call.me.archetype().facing);
             let Some(point) = place.and_then(|place| call.world.locate(place)) else {

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use crate::adapters::tree_blackboard::{BoundParam, Param};
 use crate::bt_core::{Memory, Outcome, Service, Status, Task};
-use crate::defs::{Fault, Game};
-use crate::nodes::{AnyService, Call, Mind, Node, TreeBuilder};
+use crate::defs::Game;
+use crate::nodes::{AnyService, Call, Mind, Node};
 use crate::state::Ticket;
 
 /// `Kind(field: value)`, with the fields that are not at their defaults. A field added in a later
@@ -27,18 +26,6 @@ pub(super) fn describe<T: Serialize + Default>(kind: &str, def: &T) -> String {
         .map(|line| line.trim_end_matches(',').replace('"', ""))
         .collect();
     format!("{kind}({})", changed.join(", "))
-}
-
-/// Binds a parameter that, where it is a constant, may not be negative.
-pub(super) fn amount<G: Game>(
-    tree: &TreeBuilder<'_, G>,
-    field: &str,
-    param: &Param,
-) -> Result<BoundParam, Fault> {
-    if let Param::Constant(value) = param {
-        Fault::unless_non_negative(field, *value)?;
-    }
-    tree.param(param)
 }
 
 /// How far the request of `ticket` has come.

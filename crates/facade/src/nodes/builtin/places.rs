@@ -3,11 +3,11 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::patterns::{amount, describe};
+use super::patterns::describe;
 use super::settings;
 use crate::adapters::tree_blackboard::{BoundParam, Param};
 use crate::bt_core::{Decorator, Outcome, Role, Watch};
-use crate::defs::{Fault, Game};
+use crate::defs::{Fault, Game, check_ranges};
 use crate::motion_warp::forward;
 use crate::navmesh::Reach;
 use crate::nodes::{
@@ -31,8 +31,10 @@ node! {
 impl<G: Game> Bind<G, AnyService<G>> for DistanceTo {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
         let (target, into, gap) = (
-            tree.place(&self.target)?,
-            tree.key::<f32>(&self.into)?,
+            tree.place(&self.target)
+                .map_err(Fault::in_field("target"))?,
+            tree.key::<f32>(&self.into)
+                .map_err(Fault::in_field("into"))?,
             self.gap,
         );
         let measuring = tree.every(0.0, &describe("DistanceTo", self), move |call| {
@@ -62,9 +64,10 @@ node! {
 
 impl<G: Game> Bind<G, AnyCondition<G>> for IsAtLocation {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
+        check_ranges(self)?;
         let (key, radius, is_plain) = (
             tree.place(&self.key)?,
-            amount(tree, "radius", &self.radius)?,
+            tree.param(&self.radius)?,
             self.plain_distance,
         );
         Ok(tree.test(&describe("IsAtLocation", self), move |call| {
@@ -103,13 +106,14 @@ node! {
 
 impl<G: Game> Bind<G, AnyCondition<G>> for ConeCheck {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
+        check_ranges(self)?;
         let (observed, origin) = (tree.place(&self.observed)?, tree.place(&self.origin)?);
         let direction = self
             .direction
             .as_deref()
             .map(|name| tree.place(name))
             .transpose()?;
-        let half_angle = amount(tree, "half_angle_degrees", &self.half_angle_degrees)?;
+        let half_angle = tree.param(&self.half_angle_degrees)?;
         let inside = move |call: &Call<'_, '_, G>| {
             let tip = call.position(origin)?;
             let axis = match direction {
@@ -143,11 +147,12 @@ node! {
 
 impl<G: Game> Bind<G, AnyDecorator<G>> for KeepInCone {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyDecorator<G>, Fault> {
+        check_ranges(self)?;
         Ok(AnyDecorator::new(Keeping {
             description: describe("KeepInCone", self),
             observed: tree.place(&self.observed)?,
             origin: tree.place(&self.origin)?,
-            half_angle: amount(tree, "half_angle_degrees", &self.half_angle_degrees)?,
+            half_angle: tree.param(&self.half_angle_degrees)?,
         }))
     }
 }
@@ -229,6 +234,7 @@ node! {
 
 impl<G: Game> Bind<G, AnyCondition<G>> for DoesPathExist {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
+        check_ranges(self)?;
         let (from, to, by) = (tree.place(&self.from)?, tree.place(&self.to)?, self.by);
         let filter = self
             .filter
@@ -253,9 +259,6 @@ impl<G: Game> Bind<G, AnyCondition<G>> for DoesPathExist {
         let test = tree.test(&describe("DoesPathExist", self), move |call| {
             exists(call) == Some(true)
         });
-        Ok(test.watching(Watch::every(Fault::unless_non_negative(
-            "interval",
-            self.interval,
-        )?)))
+        Ok(test.watching(Watch::every(self.interval)))
     }
 }

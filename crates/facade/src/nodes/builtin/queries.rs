@@ -8,7 +8,7 @@ use super::patterns::{describe, release, requesting};
 use super::settings;
 use crate::blackboard::KeyId;
 use crate::bt_core::Service;
-use crate::defs::{Fault, Game};
+use crate::defs::{Fault, Game, check_ranges};
 use crate::eqs::RunMode;
 use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, Node, TreeBuilder};
 use crate::state::Ticket;
@@ -43,13 +43,12 @@ pub struct QueryService(pub RunQuery);
 
 impl RunQuery {
     fn resolve<G: Game>(&self, tree: &TreeBuilder<'_, G>) -> Result<BoundQuery, Fault> {
+        check_ranges(self)?;
         let mut query = tree.query(&self.query, &self.contexts, &self.params)?;
         query.mode = self.mode;
-        query.claim = self
-            .claim
-            .map(|radius| Fault::unless_non_negative("claim", radius))
-            .transpose()?;
-        query.delivery.into = Some(KeyId::from(tree.place(&self.into)?).index() as u8);
+        query.claim = self.claim;
+        let into = tree.place(&self.into).map_err(Fault::in_field("into"))?;
+        query.delivery.into = Some(KeyId::from(into).index() as u8);
         query.delivery.clear_on_fail = self.update_on_fail;
         Ok(query)
     }

@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 
-use super::patterns::{amount, describe};
+use super::patterns::describe;
 use super::settings;
 use crate::adapters::tree_blackboard::{BoundParam, Param};
 use crate::blackboard::{Key, Object};
 use crate::bt_core::{Service, Status, Task};
 use crate::commands::Command;
-use crate::defs::{Fault, Game};
+use crate::defs::{Fault, Game, check_ranges};
 use crate::nodes::{AnyService, Bind, Call, Mind, Node, TreeBuilder};
 use crate::perception::{Broadcast, Noise, Sense, Tag};
 
@@ -30,11 +30,11 @@ impl<G: Game> Bind<G, AnyService<G>> for Stimulus {
         let noting = Noting {
             description: describe("Stimulus", self),
             sense: self.sense,
-            into: tree.key(&self.into)?,
+            into: tree.key(&self.into).map_err(Fault::in_field("into"))?,
             actor_into: self
                 .actor_into
                 .as_deref()
-                .map(|name| tree.key(name))
+                .map(|name| tree.key(name).map_err(Fault::in_field("actor_into")))
                 .transpose()?,
         };
         Ok(AnyService::new(noting).interval(0.0))
@@ -54,6 +54,13 @@ impl<G: Game> Service<Mind<G>> for Noting {
 
     fn describe(&self) -> String {
         self.description.clone()
+    }
+
+    // A service starts only once a task below it does, and every one of those may need the key.
+    fn search_start(&self, call: &mut Call<'_, '_, G>, written: &mut Option<f64>) {
+        if !call.is_active() {
+            self.tick(call, written, 0.0);
+        }
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, written: &mut Option<f64>, _: f32) {
@@ -88,11 +95,9 @@ node! {
 
 impl<G: Game> Bind<G, Node<G>> for MakeNoise {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        let (loudness, tag) = (
-            amount(tree, "loudness", &self.loudness)?,
-            Tag::new(&self.tag),
-        );
-        let max_range = Fault::unless_non_negative("max_range", self.max_range)?;
+        check_ranges(self)?;
+        let (loudness, tag) = (tree.param(&self.loudness)?, Tag::new(&self.tag));
+        let max_range = self.max_range;
         Ok(tree.action(&describe("MakeNoise", self), move |call| {
             let noise = Noise::by(call.me.id()).loudness(loudness.read(call.board));
             call.make_noise(noise.max_range(max_range).tag(tag));
@@ -114,10 +119,8 @@ node! {
 
 impl<G: Game> Bind<G, Node<G>> for TellTeam {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        let (target, range) = (
-            tree.key::<Object>(&self.target)?,
-            amount(tree, "range", &self.range)?,
-        );
+        check_ranges(self)?;
+        let (target, range) = (tree.key::<Object>(&self.target)?, tree.param(&self.range)?);
         Ok(tree.action(&describe("TellTeam", self), move |call| {
             let (me, range) = (call.me.id(), range.read(call.board));
             let news = call.board.get(target).and_then(|enemy| {
@@ -148,14 +151,15 @@ node! {
 
 impl<G: Game> Bind<G, Node<G>> for RequestPrediction {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
+        check_ranges(self)?;
         Ok(Node::task(Predicting {
             description: describe("RequestPrediction", self),
-            target: tree.key(&self.target)?,
-            seconds: amount(tree, "seconds", &self.seconds)?,
+            target: tree.key(&self.target).map_err(Fault::in_field("target"))?,
+            seconds: tree.param(&self.seconds)?,
             into: self
                 .into
                 .as_deref()
-                .map(|name| tree.key(name))
+                .map(|name| tree.key(name).map_err(Fault::in_field("into")))
                 .transpose()?,
         }))
     }

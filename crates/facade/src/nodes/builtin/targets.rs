@@ -8,7 +8,7 @@ use super::patterns::{describe, release};
 use super::{queries, settings};
 use crate::blackboard::{Key, Object};
 use crate::bt_core::Service;
-use crate::defs::{Fault, Game};
+use crate::defs::{Fault, Game, check_ranges};
 use crate::eqs::RunMode;
 use crate::geometry::ActorId;
 use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, TreeBuilder};
@@ -52,8 +52,7 @@ node! {
 
 impl<G: Game> Bind<G, AnyService<G>> for SelectTarget {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        Fault::unless_non_negative("margin", self.margin)?;
-        Fault::unless_non_negative("review", self.review)?;
+        check_ranges(self)?;
         let query = match &self.by {
             TargetChoice::Query(name) => {
                 Some(tree.query(name, &BTreeMap::new(), &BTreeMap::new())?)
@@ -66,7 +65,7 @@ impl<G: Game> Bind<G, AnyService<G>> for SelectTarget {
         });
         let selecting = Selecting {
             def: self.clone(),
-            into: tree.key(&self.into)?,
+            into: tree.key(&self.into).map_err(Fault::in_field("into"))?,
             query,
         };
         Ok(AnyService::new(selecting).interval(0.0))
@@ -137,6 +136,13 @@ impl<G: Game> Service<Mind<G>> for Selecting {
 
     fn describe(&self) -> String {
         describe("SelectTarget", &self.def)
+    }
+
+    // A service starts only once a task below it does, and every one of those may need a target.
+    fn search_start(&self, call: &mut Call<'_, '_, G>, review: &mut Review) {
+        if !call.is_active() {
+            self.tick(call, review, 0.0);
+        }
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, review: &mut Review, _: f32) {

@@ -9,7 +9,7 @@ use super::settings;
 use crate::blackboard::{Key, Object};
 use crate::bt_core::{Decorator, Outcome, Watch};
 use crate::commands::{Command, Request};
-use crate::defs::{Fault, Game, fingerprint};
+use crate::defs::{Fault, Game, check_ranges, fingerprint};
 use crate::nodes::{AnyDecorator, Bind, Call, Mind, TreeBuilder};
 use crate::state::{Pool, Standing, Ticket};
 
@@ -18,8 +18,9 @@ node! {
     /// for one, and the longest wait is served first. A grant lapses unless the next think enters
     /// the node, and leaving the node or dying gives the token back.
     ///
-    /// Give it the abort mode `Both`: it then keeps its place in the queue, starts its node when
-    /// its turn comes, and ends it if the target changes.
+    /// It needs the abort mode `Both`, which is its default under a `Selector` in a data file. It
+    /// then keeps its place in the queue, starts its node when its turn comes, and ends it if the
+    /// target changes.
     Token {
         /// The name of the pool.
         pool: String,
@@ -32,12 +33,12 @@ node! {
 
 impl<G: Game> Bind<G, AnyDecorator<G>> for Token {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyDecorator<G>, Fault> {
-        Fault::unless_positive("count", self.count as f32)?;
+        check_ranges(self)?;
         Ok(AnyDecorator::new(Turns {
             description: describe("Token", self),
             name: self.pool.as_str().into(),
             hash: fingerprint(&self.pool),
-            target: tree.key(&self.target)?,
+            target: tree.key(&self.target).map_err(Fault::in_field("target"))?,
             count: self.count,
         }))
     }
