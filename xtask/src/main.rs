@@ -7,6 +7,7 @@ mod browser;
 mod cargo;
 mod conformance;
 mod features;
+mod fuzz;
 mod layers;
 mod reference;
 mod test;
@@ -24,6 +25,8 @@ enum Job {
     Test(test::Args),
     /// Compares the product with outside levels and reference answers
     Conformance(conformance::Args),
+    /// Feeds mutated OBJ files, data files and curve tables to their readers, and plays what loads
+    Fuzz(fuzz::Args),
     /// Checks the debugger's page, and drives it in Chromium; needs Node.js
     Browser(browser::Args),
     /// Times the product beside Recast, Detour, DetourCrowd and bonsai-bt
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
     let outcome = match Job::parse() {
         Job::Test(args) => test::run(&args),
         Job::Conformance(args) => conformance::run(&args),
+        Job::Fuzz(args) => fuzz::run(&args),
         Job::Browser(args) => browser::run(&args),
         Job::Bench(args) => bench::run(&args),
         Job::Wasm => wasm::run(),

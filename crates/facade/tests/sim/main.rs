@@ -2,11 +2,15 @@
 #![cfg(feature = "sim")]
 
 mod control;
+mod defaults;
 mod detail;
+mod fuzz;
 mod guardian;
 mod loading;
 mod own_nodes;
 mod patches;
+mod ranges;
 mod releases;
 mod saves;
 mod stage;
+mod typing;

@@ -17,6 +17,12 @@ pub fn load(text: &str) -> Result<Definitions, LoadError> {
     Loader::new().load(&files, "test.ron")
 }
 
+/// What loading a faulty file says.
+#[track_caller]
+pub fn refusal(text: &str) -> String {
+    load(text).err().expect("the file loaded").to_string()
+}
+
 /// An empty square, 80 m across.
 pub fn floor() -> Level {
     Level::floor(Vec2::splat(-40.0), Vec2::splat(40.0), 0.0)
