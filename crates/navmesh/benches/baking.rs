@@ -1,10 +1,10 @@
 //! How baking and changes scale: `cargo bench -p skirmish-navmesh --bench baking`.
 //!
-//! Each argument is the side of a square map in metres, so each map is ten times the last.
+//! Each argument is ten times the last: a map of that side in metres, or that many things in one.
 
 use divan::{AllocProfiler, Bencher};
 use glam::{Vec2, Vec3, vec2, vec3};
-use skirmish_navmesh::{BakeSettings, Level, NavMesh, Shape};
+use skirmish_navmesh::{Area, BakeSettings, Level, Link, NavMesh, Shape};
 
 #[global_allocator]
 static ALLOCATOR: AllocProfiler = AllocProfiler::system();
@@ -66,5 +66,64 @@ fn move_one_obstacle(bencher: Bencher, side: u16) {
         step = step.wrapping_add(1);
         mesh.move_obstacle(id, barrel(step)).unwrap();
         mesh.update(usize::MAX)
+    });
+}
+
+const COUNTS: [u16; 3] = [100, 1000, 10_000];
+
+/// A 500 m floor with this many obstacles, volumes and links, 5 m apart from one corner outward.
+fn cluttered(count: u16) -> NavMesh {
+    let level = Level::floor(Vec2::ZERO, Vec2::splat(505.0), 0.0);
+    let mut mesh = NavMesh::bake(&level, &settings()).unwrap();
+    let side = count.isqrt();
+    for index in 0..count {
+        let at =
+            vec3((index % side).into(), 0.0, (index / side).into()) * 5.0 + vec3(2.0, 0.0, 2.0);
+        mesh.add_obstacle(Shape::cylinder(at, 0.4, 2.0)).unwrap();
+        mesh.add_volume(Shape::cylinder(at + Vec3::X * 2.5, 0.8, 1.0), Area(1))
+            .unwrap();
+        mesh.add_link(Link::two_way(at - Vec3::Z * 1.3, at + Vec3::Z * 1.3))
+            .unwrap();
+    }
+    mesh.finish_changes();
+    mesh
+}
+
+/// Times a change that goes to and fro in one tile, and the rebuild that follows.
+fn to_and_fro(bencher: Bencher, mut mesh: NavMesh, mut change: impl FnMut(&mut NavMesh, Vec3)) {
+    let mut x = 9.0;
+    bencher.bench_local(|| {
+        x = 19.0 - x;
+        change(&mut mesh, vec3(x, 0.0, 9.5));
+        mesh.finish_changes();
+    });
+}
+
+#[divan::bench(args = COUNTS, sample_count = 200)]
+fn move_an_obstacle_among(bencher: Bencher, count: u16) {
+    let mesh = cluttered(count);
+    let (id, _) = mesh.obstacles().next().unwrap();
+    to_and_fro(bencher, mesh, |mesh, at| {
+        mesh.move_obstacle(id, Shape::cylinder(at, 0.4, 2.0))
+            .unwrap();
+    });
+}
+
+#[divan::bench(args = COUNTS, sample_count = 200)]
+fn move_a_volume_among(bencher: Bencher, count: u16) {
+    let mesh = cluttered(count);
+    let (id, ..) = mesh.volumes().next().unwrap();
+    to_and_fro(bencher, mesh, |mesh, at| {
+        mesh.move_volume(id, Shape::cylinder(at, 0.8, 1.0)).unwrap();
+    });
+}
+
+#[divan::bench(args = COUNTS, sample_count = 200)]
+fn move_a_link_among(bencher: Bencher, count: u16) {
+    let mesh = cluttered(count);
+    let mut id = mesh.links().next().unwrap().id;
+    to_and_fro(bencher, mesh, |mesh, at| {
+        mesh.remove_link(id);
+        id = mesh.add_link(Link::two_way(at, at + Vec3::Z)).unwrap();
     });
 }

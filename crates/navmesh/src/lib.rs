@@ -16,6 +16,7 @@ pub use change::{
     VolumeId,
 };
 pub use file::FileError;
+pub use glam;
 pub use mesh::{
     Island, Link, LinkError, LinkId, LinkKind, LinkStatus, Location, NavMesh, Polygon, PolygonRef,
     Prebuilt, PrebuiltError, Wall,

@@ -28,3 +28,9 @@ pub(crate) fn nearest_on_segment(start: Vec3, end: Vec3, point: Vec2) -> Vec3 {
 pub(crate) fn rounding_at(point: Vec2) -> f32 {
     (point.abs().max_element() + 32.0) * 2.0 * f32::EPSILON
 }
+
+/// Turns -0 into 0. Given both, `min` and `max` return either, depending on the platform.
+#[inline]
+pub(crate) fn positive_zero(value: f32) -> f32 {
+    value + 0.0
+}

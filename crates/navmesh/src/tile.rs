@@ -2,6 +2,8 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
+use crate::plane::positive_zero;
+
 /// A kind of ground, which a filter gives a cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -104,7 +106,7 @@ impl TileMesh {
         }
         self.corner_indices(polygon)
             .iter()
-            .map(|&corner| self.vertices[corner as usize].y)
+            .map(|&corner| positive_zero(self.vertices[corner as usize].y))
             .fold((f32::MAX, f32::MIN), |(low, high), y| {
                 (low.min(y), high.max(y))
             })
@@ -139,6 +141,6 @@ impl TileMesh {
                 best_depth = depth;
             }
         }
-        apex.y + best_rise
+        apex.y + positive_zero(best_rise)
     }
 }

@@ -128,5 +128,20 @@ pub fn try_bake(path: &Path, level: &Level, settings: &BakeSettings) -> Result<N
             path.display()
         ));
     }
+    if let Some(at) = report.facing_down_at {
+        terminal::warn(format_args!(
+            "{}: {:.1} m² of ground faces down and was left out, as at {at:.1}; flip its normals",
+            path.display(),
+            report.facing_down_square_metres
+        ));
+    }
+    // Every crate covers some floor. Only a loss this large suggests a room taken for a solid.
+    if report.solid_square_metres > mesh.square_metres() / 2.0 {
+        terminal::warn(format_args!(
+            "{}: {:.1} m² of ground is inside closed solids and was left out; a room's faces must point inward",
+            path.display(),
+            report.solid_square_metres
+        ));
+    }
     Ok(mesh)
 }

@@ -55,6 +55,16 @@ fn a_failed_bake_says_what_to_change_and_loses_nothing() {
 }
 
 #[test]
+fn ground_that_faces_down_is_a_warning_with_its_area_and_a_place() {
+    let folder = Folder::new();
+    let vertices = "v 0 0 0\nv 0 0 8\nv 8 0 8\nv 8 0 0\nv 12 0 0\nv 12 0 8\n";
+    folder.write("half.obj", format!("{vertices}f 1 2 3 4\nf 4 5 6 3\n"));
+    let [_, warnings] = folder.run("bake half.obj", 0);
+    let expected = "32.0 m² of ground faces down and was left out, as at [8.1, 0.0, 4.1]";
+    assert!(warnings.contains(expected), "{warnings}");
+}
+
+#[test]
 fn a_cut_or_damaged_mesh_is_refused() {
     let folder = Folder::new();
     folder.output("bake yard.obj -o yard.nav");

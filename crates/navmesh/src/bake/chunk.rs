@@ -79,7 +79,7 @@ impl Chunk {
             plan,
             footprint,
             tiles,
-            level_digest: level.as_ref().map(Facets::digest),
+            level_digest: level.as_ref().map(|level| level.digest),
             level: level.map(Arc::new),
         }
     }
@@ -90,7 +90,7 @@ impl Chunk {
     /// first bake dropped it.
     pub fn rebake<'a>(&'a self, tile: IVec2, added: impl Iterator<Item = &'a Facet>) -> BakedTile {
         let own = self.level.iter().flat_map(|level| level.in_tile(tile));
-        let mut ground = voxels::ground(tile, own.chain(added), &self.plan);
+        let (mut ground, _) = voxels::ground(tile, own.chain(added), &self.plan);
         let before = self
             .tiles
             .get(&tile.to_array())

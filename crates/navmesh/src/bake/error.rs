@@ -1,6 +1,6 @@
 //! Why a bake gave no mesh, and what to change.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use thiserror::Error;
 
 /// Why a level could not be baked. Items are counted from 0.
@@ -48,6 +48,13 @@ pub enum BakeError {
         limit: u64,
         setting: &'static str,
     },
+    /// Too many triangles lie over one another. Exact repeats of an open surface count once.
+    #[error(
+        "about {layers} triangles lie over one another near x = {}, z = {}, past the limit of {limit}; remove repeated geometry, or lower tile_size",
+        near.x,
+        near.y
+    )]
+    TooManyLayers { near: Vec2, layers: u64, limit: u64 },
     /// There is nowhere for the agent to stand.
     #[error("nothing is walkable: {0}")]
     Empty(EmptyCause),
@@ -63,8 +70,8 @@ pub enum EmptyCause {
     /// All the ground is outside the bounds.
     #[error("no ground lies within the bounds; widen bounds")]
     OutOfBounds,
-    /// Every level face points down.
-    #[error("every level face points down; reverse the triangles' winding")]
+    /// Most of the ground faces down, and what faces up is too little to stand on.
+    #[error("the ground faces down; reverse its triangles' winding, or flip its normals")]
     FacingDown,
     /// Every face is too steep, or marked unwalkable.
     #[error(

@@ -7,7 +7,8 @@ use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::plan::{CELL, FARTHEST_CELL, FARTHEST_HEIGHT, Plan, Rectangle};
-use super::{BakeError, Level, solids};
+use super::solids::{self, Role, Scope, Soup};
+use super::{BakeError, Level};
 use crate::bytes::Writer;
 use crate::tile::Area;
 
@@ -16,11 +17,15 @@ const MOST_CELLS: u64 = 1 << 30;
 const MOST_TILES: u64 = 1 << 20;
 /// Bounds the memory of the lists below, for levels of very many very large triangles.
 const MOST_PLACEMENTS: u64 = 1 << 27;
+/// Bounds the memory of one tile's voxels, to about 250 MB at the default size of tile.
+const MOST_FRAGMENTS: u64 = 1 << 23;
+/// Larger tiles may take this many more for each cell.
+const MOST_FRAGMENTS_PER_CELL: u64 = 32;
 
 /// A tile's coordinates, in a form that orders.
 pub(crate) type TileKey = [i32; 2];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Face {
     Walkable(Area),
@@ -62,6 +67,16 @@ impl Facet {
         )
     }
 
+    /// About how many cells of a window it passes through, less the four that even a speck may.
+    fn fragments_in(&self, window: Rectangle) -> u64 {
+        let cells = self.cells();
+        let [a, b, c] = self.corners.map(|corner| corner.xz().as_i64vec2());
+        let area = (b - a).perp_dot(c - a).unsigned_abs() / (2 * CELL * CELL) as u64;
+        let outline = 2 * (cells.max - cells.min).element_sum() as u64;
+        let most = cells.intersection(window).count();
+        most.min(area + outline).saturating_sub(4)
+    }
+
     pub fn is_in_range(&self) -> bool {
         let reach = IVec3::new(
             FARTHEST_CELL * CELL,
@@ -81,11 +96,13 @@ pub(crate) struct Facets {
     pub by_tile: BTreeMap<TileKey, Vec<u32>>,
     /// The tiles that the facets themselves lie over.
     pub footprint: Rectangle,
+    /// Tells one level from another, whatever the order of its triangles. Zero for an edit.
+    pub digest: u64,
 }
 
 impl Facets {
     /// Leaves out triangles that have no area.
-    pub fn of_level(level: &Level, plan: &Plan) -> Result<Self, BakeError> {
+    pub fn new(level: &Level, scope: Scope, plan: &Plan) -> Result<Self, BakeError> {
         let reach = (f64::from(FARTHEST_CELL) * plan.cell_size) as f32;
         level.check(Vec3::new(reach, FARTHEST_HEIGHT, reach))?;
         let snapped: Vec<IVec3> = level
@@ -95,27 +112,41 @@ impl Facets {
             .collect();
         let mut facets = Vec::with_capacity(level.triangles().len());
         let mut sources = Vec::with_capacity(level.triangles().len());
-        for (index, (triangle, &area)) in level.triangles().iter().zip(level.areas()).enumerate() {
+        let mut ground = Vec::new();
+        for ((triangle, &area), index) in level.triangles().iter().zip(level.areas()).zip(0..) {
             if let Some(face) = classify(
                 triangle.map(|corner| level.vertices()[corner as usize]),
                 area,
                 plan,
             ) {
-                let corners = triangle.map(|corner| snapped[corner as usize]);
                 facets.push(Facet {
-                    corners,
+                    corners: triangle.map(|corner| snapped[corner as usize]),
                     face,
                     bounds_solid: false,
                 });
                 sources.push(index);
+                ground.extend(matches!(face, Face::Walkable(_)).then_some(index));
             }
         }
-        let mut facets = Self::sorted(facets.into(), plan)?;
-        let solid = solids::find(&snapped, level.triangles());
-        for (facet, source) in Arc::make_mut(&mut facets.all).iter_mut().zip(sources) {
-            facet.bounds_solid = solid[source];
+        let digest = digest(&facets);
+        let soup = Soup {
+            vertices: &snapped,
+            triangles: level.triangles(),
+        };
+        let roles = solids::find(soup, &ground, scope);
+        for (facet, source) in facets.iter_mut().zip(sources) {
+            match (roles[source as usize], facet.face) {
+                (Role::Solid, _) => facet.bounds_solid = true,
+                // Nobody is meant to walk on the sky, and its bottom is no floor turned over.
+                (Role::Enclosure, Face::Walkable(_)) => facet.face = Face::Forbidden,
+                (Role::Enclosure, Face::Underside) => facet.face = Face::Steep,
+                _ => {}
+            }
         }
-        Ok(facets)
+        Ok(Self {
+            digest,
+            ..Self::sorted(facets.into(), plan)?
+        })
     }
 
     pub fn sorted(all: Arc<[Facet]>, plan: &Plan) -> Result<Self, BakeError> {
@@ -125,9 +156,10 @@ impl Facets {
             .fold(Rectangle::EMPTY, Rectangle::union)
             .intersection(plan.cells);
         let footprint = plan.tiles_over(cells);
-        let placements = all
+        let distinct = distinct(&all);
+        let placements = distinct
             .iter()
-            .map(|facet| facet.tiles(plan).count())
+            .map(|&index| all[index as usize].tiles(plan).count())
             .fold(0, u64::saturating_add);
         for (count, unit, limit, setting) in [
             (cells.count(), "cells", MOST_CELLS, "cell_size"),
@@ -149,40 +181,81 @@ impl Facets {
             }
         }
         let mut by_tile = BTreeMap::<TileKey, Vec<u32>>::new();
-        for (index, facet) in all.iter().enumerate() {
-            for tile in facet.tiles(plan).places() {
-                by_tile.entry(tile.into()).or_default().push(index as u32);
+        for index in distinct {
+            for tile in all[index as usize].tiles(plan).places() {
+                by_tile.entry(tile.into()).or_default().push(index);
             }
+        }
+        for (&tile, indices) in &by_tile {
+            let facets = indices.iter().map(|&index| &all[index as usize]);
+            check_overlap(tile.into(), facets, plan)?;
         }
         Ok(Self {
             all,
             by_tile,
             footprint,
+            digest: 0,
         })
-    }
-
-    /// The same for the same triangles in any order.
-    pub fn digest(&self) -> u64 {
-        let mut writer = Writer::default();
-        let hashes = self.all.iter().map(|facet| {
-            writer.0.clear();
-            facet
-                .corners
-                .iter()
-                .flat_map(IVec3::to_array)
-                .for_each(|coordinate| writer.signed(coordinate));
-            if let Face::Walkable(area) = facet.face {
-                writer.byte(area.0);
-            }
-            xxh3_64(&writer.0)
-        });
-        hashes.fold(0, u64::wrapping_add)
     }
 
     pub fn in_tile(&self, tile: IVec2) -> impl Iterator<Item = &Facet> {
         let indices = self.by_tile.get(&tile.to_array()).into_iter().flatten();
         indices.map(|&index| &self.all[index as usize])
     }
+}
+
+fn digest(facets: &[Facet]) -> u64 {
+    let mut writer = Writer::default();
+    let hashes = facets.iter().map(|facet| {
+        writer.0.clear();
+        facet
+            .corners
+            .iter()
+            .flat_map(IVec3::to_array)
+            .for_each(|coordinate| writer.signed(coordinate));
+        if let Face::Walkable(area) = facet.face {
+            writer.byte(area.0);
+        }
+        xxh3_64(&writer.0)
+    });
+    hashes.fold(0, u64::wrapping_add)
+}
+
+/// The indices of the facets without repeats. Those of solids all stay, since two solids may share
+/// a face, and a column counts how many it has entered.
+fn distinct(facets: &[Facet]) -> Vec<u32> {
+    let (mut indices, mut open): (Vec<u32>, Vec<u32>) =
+        (0..facets.len() as u32).partition(|&index| facets[index as usize].bounds_solid);
+    let key = |index: &u32| {
+        let facet = &facets[*index as usize];
+        (facet.corners.map(|corner| corner.to_array()), facet.face)
+    };
+    open.sort_unstable_by_key(key);
+    open.dedup_by_key(|index| key(index));
+    indices.append(&mut open);
+    indices
+}
+
+/// Refuses a tile that so many large triangles cover that its voxels would exhaust memory.
+fn check_overlap<'a>(
+    tile: IVec2,
+    facets: impl ExactSizeIterator<Item = &'a Facet>,
+    plan: &Plan,
+) -> Result<(), BakeError> {
+    let window = plan.cells_of(tile).grown(plan.padding());
+    let limit = MOST_FRAGMENTS / window.count() + MOST_FRAGMENTS_PER_CELL;
+    if facets.len() as u64 <= limit {
+        return Ok(());
+    }
+    let layers = facets.map(|facet| facet.fragments_in(window)).sum::<u64>() / window.count();
+    if layers <= limit {
+        return Ok(());
+    }
+    Err(BakeError::TooManyLayers {
+        near: (tile.as_vec2() + 0.5) * plan.tile_size,
+        layers,
+        limit,
+    })
 }
 
 fn classify(corners: [Vec3; 3], area: Option<Area>, plan: &Plan) -> Option<Face> {

@@ -94,6 +94,10 @@ impl Ground {
         local.y as usize * self.width + local.x as usize
     }
 
+    pub fn cell_of(&self, column: usize) -> IVec2 {
+        self.window.min + IVec2::new((column % self.width) as i32, (column / self.width) as i32)
+    }
+
     #[inline]
     pub fn floors_in(&self, column: usize) -> Range<usize> {
         self.starts[column] as usize..self.starts[column + 1] as usize

@@ -7,8 +7,10 @@ use crate::tile::Area;
 
 /// Triangles, anticlockwise seen from outside, each with an area type. A bake checks them.
 ///
+/// Give a two-sided face as two triangles, one of each winding.
+///
 /// ```
-/// # use glam::{Vec2, Vec3};
+/// # use skirmish_navmesh::glam::{Vec2, Vec3};
 /// # use skirmish_navmesh::{Area, Level};
 /// let level = Level::floor(Vec2::splat(-10.0), Vec2::splat(10.0), 0.0)
 ///     .and(Level::floor(Vec2::ZERO, Vec2::splat(4.0), 0.01).with_area(Area(1)))

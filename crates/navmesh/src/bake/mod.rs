@@ -9,6 +9,7 @@ mod level;
 mod packed;
 mod plan;
 mod polygons;
+mod report;
 mod settings;
 mod solids;
 mod voxels;
@@ -19,7 +20,6 @@ use glam::IVec2;
 
 pub(crate) use chunk::{BakedTile, Chunk};
 pub use error::{BakeError, EmptyCause};
-use facets::Face;
 pub(crate) use facets::{Facet, Facets, TileKey};
 pub(crate) use ground::{Footing, Ground};
 use islands::Scrap;
@@ -27,7 +27,10 @@ pub use level::Level;
 pub(crate) use packed::PackedGround;
 pub(crate) use plan::{CELL, Plan, Rectangle, vertical};
 pub(crate) use polygons::mesh as polygons_of;
+pub use report::BakeReport;
+use report::{FloorCounts, Losses};
 pub use settings::BakeSettings;
+pub(crate) use solids::Scope;
 
 use crate::NavMesh;
 
@@ -39,16 +42,6 @@ pub struct BakeProgress {
     pub done: usize,
     /// Tiles in all.
     pub total: usize,
-}
-
-/// What a bake left out.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct BakeReport {
-    /// Triangles that were skipped because they have no area.
-    pub degenerate_triangles: usize,
-    /// The square metres of the islands that were too small.
-    pub dropped_square_metres: f32,
 }
 
 impl NavMesh {
@@ -74,21 +67,16 @@ impl NavMesh {
         progress: impl FnMut(BakeProgress) + Send,
     ) -> Result<(Self, BakeReport), BakeError> {
         let plan = Plan::new(settings)?;
-        let facets = Facets::of_level(level, &plan)?;
+        let facets = Facets::new(level, Scope::Level, &plan)?;
         let mut drafts = draft_tiles(&facets, &plan, progress);
         drop_islands_across_tiles(&mut drafts, &plan);
-        let census = drafts
+        let counts = drafts
             .iter()
-            .fold(Census::default(), |sum, draft| sum.plus(draft.census));
-        if census.of(Footing::Open) == 0 {
-            return Err(BakeError::Empty(why_empty(&facets, census)));
+            .fold(FloorCounts::default(), |sum, draft| sum.plus(draft.counts));
+        if counts.of(Footing::Open) == 0 {
+            return Err(BakeError::Empty(counts.why_empty(&facets)));
         }
-        let report = BakeReport {
-            degenerate_triangles: level.triangles().len() - facets.all.len(),
-            dropped_square_metres: (census.of(Footing::Dropped) as f64
-                * plan.cell_size
-                * plan.cell_size) as f32,
-        };
+        let report = counts.report(level.triangles().len() - facets.all.len(), &plan);
         let footprint = if settings.bounds.is_some() {
             plan.tiles_over(plan.cells)
         } else {
@@ -116,40 +104,21 @@ pub(crate) fn map_tiles<T: Sync, U: Send>(
     items.iter().map(work).collect()
 }
 
-/// How many floors have each footing.
-#[derive(Clone, Copy, Default)]
-struct Census([u64; 4]);
-
-impl Census {
-    fn of(self, footing: Footing) -> u64 {
-        self.0[footing as usize]
-    }
-
-    fn plus(self, other: Self) -> Self {
-        Self(std::array::from_fn(|footing| {
-            self.0[footing] + other.0[footing]
-        }))
-    }
-}
-
 /// A tile that may yet lose islands which lie across its border.
 struct Draft {
     tile: Option<BakedTile>,
     scraps: Vec<Scrap>,
-    census: Census,
+    counts: FloorCounts,
 }
 
 impl Draft {
-    fn new(ground: &Ground, scraps: Vec<Scrap>, plan: &Plan) -> Self {
-        let mut census = Census::default();
-        for floor in ground.inner_rows().flat_map(|row| &ground.floors[row]) {
-            census.0[floor.footing as usize] += 1;
-        }
-        let is_worth_keeping = census.of(Footing::Open) + census.of(Footing::Dropped) > 0;
+    fn new(ground: &Ground, scraps: Vec<Scrap>, losses: Losses, plan: &Plan) -> Self {
+        let counts = FloorCounts::new(ground, losses);
+        let is_worth_keeping = counts.of(Footing::Open) + counts.of(Footing::Dropped) > 0;
         Self {
             tile: is_worth_keeping.then(|| BakedTile::new(ground, plan)),
             scraps,
-            census,
+            counts,
         }
     }
 }
@@ -165,9 +134,9 @@ fn draft_tiles(
         .collect();
     let progress = Mutex::new((0, progress));
     map_tiles(&tiles, |&tile| {
-        let mut ground = voxels::ground(tile, facets.in_tile(tile), plan);
+        let (mut ground, losses) = voxels::ground(tile, facets.in_tile(tile), plan);
         let scraps = islands::drop_small(&mut ground, plan, |_| false);
-        let draft = Draft::new(&ground, scraps, plan);
+        let draft = Draft::new(&ground, scraps, losses, plan);
         let (done, report) = &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
         *done += 1;
         report(BakeProgress {
@@ -186,26 +155,7 @@ fn drop_islands_across_tiles(drafts: &mut [Draft], plan: &Plan) {
         if let Some(tile) = draft.tile.as_ref().filter(|_| !draft.scraps.is_empty()) {
             let mut ground = tile.unpack(plan);
             islands::drop_small(&mut ground, plan, |scrap| draft.scraps.contains(scrap));
-            *draft = Draft::new(&ground, Vec::new(), plan);
+            *draft = Draft::new(&ground, Vec::new(), draft.counts.losses, plan);
         }
-    }
-}
-
-fn why_empty(facets: &Facets, census: Census) -> EmptyCause {
-    let any = |wanted: fn(Face) -> bool| facets.all.iter().any(|facet| wanted(facet.face));
-    if facets.all.is_empty() {
-        EmptyCause::NoTriangles
-    } else if census.of(Footing::Dropped) > 0 {
-        EmptyCause::SmallIslands
-    } else if census.of(Footing::OutOfBounds) > 0 || facets.footprint.count() == 0 {
-        EmptyCause::OutOfBounds
-    } else if census.of(Footing::Blocked) > 0 {
-        EmptyCause::TooNarrow
-    } else if any(|face| matches!(face, Face::Walkable(_))) {
-        EmptyCause::NoHeadroom
-    } else if any(|face| face == Face::Underside) && !any(|face| face == Face::Forbidden) {
-        EmptyCause::FacingDown
-    } else {
-        EmptyCause::TooSteep
     }
 }

@@ -13,28 +13,32 @@ use glam::Vec3;
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct BakeSettings {
-    /// How far the mesh keeps from walls and drops, in metres: 0 to 32 cells. Default 0.4.
+    /// How far the mesh keeps from walls and drops, in metres: 0 to 1,000, and at most 32 cells.
+    /// Default 0.4.
     pub agent_radius: f32,
-    /// The headroom that the agent needs, in metres. Default 1.8.
+    /// The headroom that the agent needs, in metres: 0.01 to 1,000. Default 1.8.
     pub agent_height: f32,
-    /// The highest step that it walks up or down, in metres: under its height. Default 0.4.
+    /// The highest step that it walks up or down, in metres: from 0 to 2 mm under its height.
+    /// Default 0.4.
     pub max_climb: f32,
-    /// The steepest ground that it walks on: 0 to 85. Default 45.
+    /// The steepest ground that it walks on, in degrees: 0 to 85. Default 45.
     pub max_slope_degrees: f32,
-    /// The width of a voxel, in metres. By default half the radius, or a smaller part of it where
-    /// one cell up the steepest slope would be more than the climb.
+    /// The width of a voxel, in metres: 0.001 to 1,000. By default half the radius, or a smaller
+    /// part of it where one cell up the steepest slope would be more than the climb, but no less
+    /// than an eighth of the radius or a 32nd of the height.
     pub cell_size: Option<f32>,
-    /// The smallest difference in height that matters, in metres: thinner gaps are closed, and
-    /// ground that is flat to an eighth of it keeps no detail. By default half the cell size.
+    /// The smallest difference in height that matters, in metres: 0 to the agent's height. Thinner
+    /// gaps are closed, and ground that is flat to an eighth of it keeps no detail. By default half
+    /// the cell size, or a quarter of the agent's height if that is less.
     pub cell_height: Option<f32>,
     /// The width of a tile, in metres: 8 to 1,024 cells, and by default 64. It is kept exactly,
     /// and the cells shrink to fit it.
     pub tile_size: Option<f32>,
-    /// The lowest and highest corner of the box to bake; by default the whole level. Geometry
-    /// outside it still counts as wall and floor, so chunks baked from adjoining boxes meet.
+    /// The lowest and highest corner of the box to bake, both finite; by default the whole level.
+    /// Geometry outside it still counts as wall and floor, so chunks baked from adjoining boxes meet.
     pub bounds: Option<[Vec3; 2]>,
-    /// Islands smaller than this many square metres, such as table tops, are dropped. By default
-    /// 64 cells, which is a square four radii wide.
+    /// Islands smaller than this many square metres, such as table tops, are dropped: 0 to 10⁸. By
+    /// default 64 cells, which is a square four radii wide.
     pub smallest_island: Option<f32>,
 }
 

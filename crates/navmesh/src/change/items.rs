@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{ChangeError, Request, Shape};
 use crate::NavMesh;
-use crate::bake::{Facets, Level};
+use crate::bake::{Facets, Level, Scope};
 use crate::tile::Area;
 
 macro_rules! id {
@@ -127,7 +127,7 @@ impl NavMesh {
     /// If the triangles are not valid, or the mesh is ready-made, or it came from a file and
     /// [`Self::attach_level`] has not given it its level.
     pub fn add_geometry(&mut self, geometry: &Level) -> Result<GeometryId, ChangeError> {
-        let facets = Facets::of_level(geometry, &self.changes()?.plan)?;
+        let facets = Facets::new(geometry, Scope::Addition, &self.changes()?.plan)?;
         self.changes_mut()?
             .put(None, Request::Geometry(facets.all))
             .map(GeometryId)
@@ -147,8 +147,8 @@ impl NavMesh {
     /// If it is another level, or the mesh is not from one bake.
     pub fn attach_level(&mut self, level: &Level) -> Result<(), ChangeError> {
         let mut chunk = self.only_chunk()?.as_ref().clone();
-        let facets = Facets::of_level(level, &chunk.plan)?;
-        if chunk.level_digest != Some(facets.digest()) {
+        let facets = Facets::new(level, Scope::Level, &chunk.plan)?;
+        if chunk.level_digest != Some(facets.digest) {
             return Err(ChangeError::WrongLevel);
         }
         chunk.level = Some(Arc::new(facets));
@@ -159,13 +159,13 @@ impl NavMesh {
     }
 
     fn request(&self, id: u64) -> Option<&Request> {
-        Some(&self.changes.as_ref()?.edits.get(&id)?.request)
+        Some(&self.changes.as_ref()?.edits.by_id().get(&id)?.request)
     }
 
     pub(crate) fn requests(&self) -> impl Iterator<Item = (u64, &Request)> {
         self.changes
             .iter()
-            .flat_map(|changes| &changes.edits)
+            .flat_map(|changes| changes.edits.by_id())
             .map(|(&id, edit)| (id, &edit.request))
     }
 }

@@ -6,6 +6,7 @@
 
 mod edit;
 mod error;
+mod index;
 mod items;
 mod rebuild;
 mod shape;
@@ -20,6 +21,7 @@ use glam::IVec2;
 use edit::Edit;
 pub(crate) use edit::Request;
 pub use error::ChangeError;
+use index::Edits;
 pub use items::{GeometryId, ObstacleId, VolumeId};
 pub use shape::Shape;
 pub use state::{NavMeshState, RestoreError, STATE_VERSION};
@@ -37,8 +39,7 @@ pub(crate) struct Changes {
     chunks: BTreeMap<u64, Loaded>,
     /// Whether ground outside the chunks counts as unloaded, rather than as not there.
     is_streamed: bool,
-    /// By id, which is the serial that each had when it was added.
-    edits: BTreeMap<u64, Arc<Edit>>,
+    edits: Edits,
     next_serial: u64,
     /// The tiles that were last built with any edits.
     built: BTreeMap<TileKey, Arc<Built>>,
@@ -104,7 +105,7 @@ impl Changes {
             plan: plan.unbounded(),
             chunks: BTreeMap::new(),
             is_streamed: false,
-            edits: BTreeMap::new(),
+            edits: Edits::default(),
             next_serial: 0,
             built: BTreeMap::new(),
             dirty: DirtyTiles::default(),
@@ -127,7 +128,7 @@ impl Changes {
     }
 
     /// Queues the tiles that an edit touches and that have, or may get, any ground.
-    fn soil(&mut self, edit: &Edit) {
+    fn mark_dirty(&mut self, edit: &Edit) {
         let mut tiles = keys_within(&self.built, edit.tiles);
         tiles.extend(
             self.chunks().flat_map(|chunk| {
@@ -154,14 +155,14 @@ impl Changes {
         self.next_serial += 1;
         let id = id.unwrap_or(edit.serial);
         // The new place first: a blocked way matters more than one that has opened.
-        self.soil(&edit);
+        self.mark_dirty(&edit);
         self.take(id);
         self.edits.insert(id, Arc::new(edit));
         Ok(id)
     }
 
     fn take(&mut self, id: u64) -> Option<Arc<Edit>> {
-        self.edits.remove(&id).inspect(|edit| self.soil(edit))
+        self.edits.remove(id).inspect(|edit| self.mark_dirty(edit))
     }
 }
 

@@ -86,8 +86,7 @@ impl Changes {
     /// Brings tiles up to date with the edits, and returns their polygons.
     pub(super) fn rebuild(&mut self, tiles: &[TileKey]) -> Vec<Arc<TileMesh>> {
         let results = map_tiles(tiles, |&tile| {
-            let edits = self.edits.values().filter(|edit| edit.touches(tile.into()));
-            self.build(tile.into(), edits.cloned().collect())
+            self.build(tile.into(), self.edits.touching(tile.into()))
         });
         let mut meshes = Vec::with_capacity(tiles.len());
         for (&tile, built) in tiles.iter().zip(results) {

@@ -129,6 +129,7 @@ impl NavMesh {
 impl Changes {
     fn all_edits(&self) -> impl Iterator<Item = &Arc<Edit>> {
         self.edits
+            .by_id()
             .values()
             .chain(self.built.values().flat_map(|built| &built.edits))
     }
@@ -148,6 +149,7 @@ impl Changes {
                 .collect(),
             edits: self
                 .edits
+                .by_id()
                 .iter()
                 .map(|(&id, edit)| (id, edit.serial))
                 .collect(),

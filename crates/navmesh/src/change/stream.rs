@@ -165,7 +165,12 @@ impl Changes {
                 });
             }
         }
-        if self.edits.values().any(|edit| lacks_level_for(chunk, edit)) {
+        if self
+            .edits
+            .by_id()
+            .values()
+            .any(|edit| lacks_level_for(chunk, edit))
+        {
             return Err(ChangeError::NeedsLevel);
         }
         Ok(())
@@ -175,6 +180,7 @@ impl Changes {
     fn rebuild_around(&mut self, chunk: &Chunk) -> Vec<Arc<TileMesh>> {
         let added = self
             .edits
+            .by_id()
             .values()
             .filter_map(|edit| edit.geometry())
             .flat_map(|facets| facets.by_tile.keys());

@@ -93,9 +93,7 @@ impl Tile {
             }
             tile.edge_starts.push(tile.edges.len() as u32);
             let (lowest, highest) = ground.mesh.height_range(polygon);
-            // As interpolating does, the sum makes a negative zero positive.
-            tile.levels
-                .push((lowest == highest).then_some(lowest + 0.0));
+            tile.levels.push((lowest == highest).then_some(lowest));
         }
         tile.contacts.sort_unstable();
         tile.contacts.dedup();

@@ -60,6 +60,9 @@ fn ends_of(edge: &Edge) -> [Vec3; 2] {
 }
 
 /// The least of four numbers, none of which is NaN.
+///
+/// Costs are sums of lengths times positive rates, so they are never NaN or -0. Only for those do
+/// `fast_min` and `fast_max` differ between platforms.
 #[inline]
 pub(super) fn least(values: f32x4) -> f32 {
     let lesser = |a: f32, b: f32| if a < b { a } else { b };

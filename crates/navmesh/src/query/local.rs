@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::Filter;
 use super::nearest::nearest_in_polygon;
 use crate::mesh::{Edge, Location, NavMesh, PolygonIndex, Wall};
-use crate::plane::{leftness, nearest_on_segment, rounding_at};
+use crate::plane::{leftness, nearest_on_segment, positive_zero, rounding_at};
 
 /// More polygons than an agent has round it. Only a wider query allocates.
 const FEW: usize = 64;
@@ -134,7 +134,7 @@ impl NavMesh {
     /// The distance to the nearest wall, or `radius` if that is less. `None` if `at` is stale.
     pub fn clearance(&self, at: Location, radius: f32, filter: &Filter) -> Option<f32> {
         let centre = at.position.xz();
-        let mut least = radius;
+        let mut least = positive_zero(radius);
         self.walls_near(at, radius, filter, |wall| {
             least = least.min(
                 nearest_on_segment(wall.start, wall.end, centre)

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Filter;
 use crate::mesh::{Edge, Location, NavMesh, PolygonIndex, Tiles, Wall};
-use crate::plane::{leftness, nearest_on_segment, rounding_at};
+use crate::plane::{leftness, nearest_on_segment, positive_zero, rounding_at};
 
 /// How far a straight walk got.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,7 +139,7 @@ impl Tiles {
             };
             let detour = self.round_corner(polygon, exit, &open);
             let Some(last) = detour.clone().position(goes_on) else {
-                let fraction = (exit.along / direction.length_squared()).max(0.0);
+                let fraction = positive_zero(exit.along / direction.length_squared()).max(0.0);
                 return Stop {
                     polygon,
                     point: exit.point,

@@ -127,6 +127,17 @@ fn a_ready_made_mesh_keeps_its_links() {
 }
 
 #[test]
+fn heights_of_minus_zero_give_the_same_bits_as_heights_of_zero() {
+    let corners = [Vec3::ZERO, Vec3::Z, Vec3::X].map(|corner| corner.with_y(-0.0));
+    let mesh = Prebuilt::new(corners.to_vec())
+        .with_faces([[0, 1, 2]], Area(0))
+        .build()
+        .unwrap();
+    let (min, max) = mesh.bounds().unwrap();
+    assert_eq!([min.y, max.y].map(f32::to_bits), [0, 0]);
+}
+
+#[test]
 fn every_cut_and_every_damaged_byte_is_refused() {
     for index in 0..VERSION_1.len() {
         assert!(matches!(

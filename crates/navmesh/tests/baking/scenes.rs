@@ -1,7 +1,9 @@
 //! Small levels, and questions to ask of their meshes.
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use skirmish_navmesh::{Area, BakeSettings, Filter, Level, Location, NavMesh, Reach, Shape};
+use skirmish_navmesh::{
+    Area, BakeReport, BakeSettings, Filter, Level, Location, NavMesh, Reach, Shape,
+};
 
 pub const CELL: f32 = 0.25;
 pub const RADIUS: f32 = 0.5;
@@ -71,6 +73,19 @@ pub fn corners(level: &Level) -> Vec<[Vec3; 3]> {
 
 pub fn inside_out(level: &Level) -> Level {
     Level::from_triangles(corners(level).into_iter().map(|[a, b, c]| [a, c, b]))
+}
+
+/// Every face in both windings, as an importer gives those of a two-sided material.
+pub fn two_sided(level: &Level) -> Level {
+    let both = |&[a, b, c]: &[u32; 3]| [[a, b, c], [a, c, b]];
+    let triangles: Vec<_> = level.triangles().iter().flat_map(both).collect();
+    Level::new(level.vertices(), triangles)
+}
+
+pub fn report(level: &Level) -> BakeReport {
+    NavMesh::bake_with_progress(level, &settings(), |_| {})
+        .unwrap()
+        .1
 }
 
 pub fn locate(mesh: &NavMesh, point: Vec3) -> Option<Location> {

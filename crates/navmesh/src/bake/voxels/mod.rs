@@ -1,6 +1,7 @@
 //! From triangles to the floors that an agent may stand on.
 
 mod erode;
+mod facing_down;
 mod floors;
 mod raster;
 
@@ -9,23 +10,31 @@ use glam::IVec2;
 use super::facets::Facet;
 use super::ground::{Footing, Ground};
 use super::plan::Plan;
+use super::report::Losses;
 
 /// The ground of one tile, whatever the order of the facets.
 pub(crate) fn ground<'a>(
     tile: IVec2,
     facets: impl Iterator<Item = &'a Facet>,
     plan: &Plan,
-) -> Ground {
+) -> (Ground, Losses) {
     let mut ground = Ground::new(tile, plan.padding(), plan);
     let mut raster = raster::Raster::new(ground.window);
     facets.for_each(|facet| raster.add(facet));
-    floors::stack(&raster, &mut ground, plan);
+    let in_solids = floors::stack(&raster, &mut ground, plan);
     ground.find_steps(plan);
     erode::erode(&mut ground, &raster, plan);
     if plan.settings.bounds.is_some() {
         apply_bounds(&mut ground, plan);
     }
-    ground
+    let spots = facing_down::find(&raster, &ground, plan);
+    let facing_down = spots.len() as u64;
+    let losses = Losses {
+        in_solids,
+        facing_down,
+        most_facing_down: spots.get(spots.len() / 2).map(|&spot| (facing_down, spot)),
+    };
+    (ground, losses)
 }
 
 fn apply_bounds(ground: &mut Ground, plan: &Plan) {

@@ -18,7 +18,15 @@ pub(super) enum Matter {
     Walkable(Area),
     /// Level, but not to be walked on, even where it lies flush with a floor.
     Forbidden,
+    /// Level, facing down, and no part of a solid.
+    Underside,
     Obstruction,
+}
+
+impl Matter {
+    pub fn faces_up(self) -> bool {
+        matches!(self, Self::Walkable(_) | Self::Forbidden)
+    }
 }
 
 /// What a fragment is, leaving aside where in its cell it lies.
@@ -46,6 +54,8 @@ pub(super) struct Raster {
     /// The latest fragment of each column, which leads to the others.
     heads: Vec<u32>,
     fragments: Vec<Fragment>,
+    /// Holds every cell with a [`Matter::Underside`].
+    pub undersides: Rectangle,
 }
 
 /// Adding 1.5 × 2⁵² leaves the nearest whole number in the low bits, far faster than `round` does.
@@ -201,6 +211,7 @@ impl Raster {
             width,
             heads: vec![NONE; columns],
             fragments: Vec::with_capacity(4 * columns),
+            undersides: Rectangle::EMPTY,
         }
     }
 
@@ -261,8 +272,15 @@ impl Raster {
                     self.add_level(&strip, plane, Matter::Walkable(area))
                 }
                 (Face::Forbidden, Some(plane)) => self.add_level(&strip, plane, Matter::Forbidden),
-                (Face::Underside, Some(plane)) => {
+                (Face::Underside, Some(plane)) if facet.bounds_solid => {
                     self.add_level(&strip, plane, Matter::Obstruction)
+                }
+                (Face::Underside, Some(plane)) => {
+                    self.undersides = self.undersides.union(Rectangle {
+                        min: IVec2::new(strip.cells.start, z),
+                        max: IVec2::new(strip.cells.end - 1, z),
+                    });
+                    self.add_level(&strip, plane, Matter::Underside)
                 }
                 // A sliver that snapping closed. Its neighbours now cover its place.
                 (_, None) => {}

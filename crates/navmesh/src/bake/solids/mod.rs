@@ -1,0 +1,82 @@
+//! Finds the closed solids of a level, so that nothing inside them is taken for a floor.
+
+mod enclosures;
+mod pieces;
+mod two_sided;
+
+use glam::IVec3;
+
+use pieces::Piece;
+
+/// What a triangle is part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// An open surface, or a room that faces inward.
+    Surface,
+    /// The skin of a solid, from outside or around a cavity.
+    Solid,
+    /// The outside of a sky box, or of another shell around the level.
+    Enclosure,
+}
+
+/// What triangles stand for. Only a whole level can have a shell around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Level,
+    Addition,
+}
+
+/// Indexed triangles, in the grid's units.
+#[derive(Clone, Copy)]
+pub(super) struct Soup<'a> {
+    pub vertices: &'a [IVec3],
+    pub triangles: &'a [[u32; 3]],
+}
+
+impl Soup<'_> {
+    fn corners(self, triangle: u32) -> [IVec3; 3] {
+        self.triangles[triangle as usize].map(|vertex| self.vertices[vertex as usize])
+    }
+}
+
+/// The role of each triangle. `ground` lists those that are level enough to walk on.
+pub(super) fn find(soup: Soup, ground: &[u32], scope: Scope) -> Vec<Role> {
+    let (mut solids, hollows): (Vec<_>, Vec<_>) = closed_pieces(soup)
+        .into_iter()
+        .partition(|piece| piece.volume > 0);
+    let mut roles = vec![Role::Surface; soup.triangles.len()];
+    if scope == Scope::Level {
+        enclosures::take(&mut solids, &hollows, soup, ground, &mut roles);
+    }
+    // A piece that faces inward is a cavity if a solid surrounds it, and otherwise just a room.
+    let cavities = hollows.iter().filter(|hollow| {
+        solids
+            .iter()
+            .any(|solid| solid.bounds.contains(hollow.bounds))
+    });
+    for piece in solids.iter().chain(cavities) {
+        piece.assign(Role::Solid, &mut roles);
+    }
+    roles
+}
+
+/// The watertight pieces that have any volume.
+fn closed_pieces(soup: Soup) -> Vec<Piece> {
+    // Pieces as authored come first: welding would fuse a crate to a floor that shares its edges.
+    // Welding then closes pieces whose vertices an exporter split for their normals.
+    let same_place = pieces::weld(soup.vertices);
+    let welded: Vec<[u32; 3]> = soup
+        .triangles
+        .iter()
+        .map(|corners| corners.map(|vertex| same_place[vertex as usize]))
+        .collect();
+    let mut open: Vec<u32> = (0..soup.triangles.len() as u32).collect();
+    let mut closed = Vec::new();
+    for indices in [soup.triangles, &welded] {
+        closed.extend(pieces::take_closed(&mut open, indices, soup));
+    }
+    for indices in [soup.triangles, &welded] {
+        closed.extend(two_sided::take_closed(&mut open, indices, soup));
+    }
+    closed
+}

@@ -1,0 +1,110 @@
+//! Closed pieces with two-sided faces, which come as a triangle of each winding.
+//!
+//! The two windings cancel, so such a piece has no volume until the outward one is picked.
+
+use glam::{I64Vec3, IVec3};
+use petgraph::unionfind::UnionFind;
+
+use super::Soup;
+use super::pieces::{self, Piece, cone_volume, edges_of};
+
+/// The triangles that show a face from its front and, if it is two-sided, from its back.
+struct Face {
+    front: u32,
+    back: Option<u32>,
+}
+
+/// Removes from `open` the pieces that are closed once each face keeps only its outward side.
+pub(super) fn take_closed(open: &mut Vec<u32>, indices: &[[u32; 3]], soup: Soup) -> Vec<Piece> {
+    let faces = pair_up(open, indices);
+    if faces.iter().all(|face| face.back.is_none()) {
+        return Vec::new();
+    }
+    let sides = face_outward(&faces, indices, soup);
+    let mut outward: Vec<u32> = sides.iter().map(|face| face.front).collect();
+    let mut closed = pieces::take_closed(&mut outward, indices, soup);
+    let mut back_of = vec![None; indices.len()];
+    for face in sides {
+        back_of[face.front as usize] = face.back;
+    }
+    let mut is_taken = vec![false; indices.len()];
+    for piece in &mut closed {
+        let backs = piece.triangles.iter();
+        piece.backs = backs.filter_map(|&it| back_of[it as usize]).collect();
+        for &triangle in piece.triangles.iter().chain(&piece.backs) {
+            is_taken[triangle as usize] = true;
+        }
+    }
+    open.retain(|&triangle| !is_taken[triangle as usize]);
+    closed
+}
+
+/// Where two pieces abut, each has the face between them. It is inside both, and is left out.
+fn pair_up(triangles: &[u32], indices: &[[u32; 3]]) -> Vec<Face> {
+    let mut keyed: Vec<([u32; 3], bool, u32)> = Vec::with_capacity(triangles.len());
+    for &triangle in triangles {
+        let mut corners @ [a, b, c] = indices[triangle as usize];
+        let is_rising = u8::from(a < b) + u8::from(b < c) + u8::from(c < a) == 2;
+        corners.sort_unstable();
+        keyed.push((corners, is_rising, triangle));
+    }
+    keyed.sort_unstable();
+    let mut faces = Vec::new();
+    for same in keyed.chunk_by(|a, b| a.0 == b.0) {
+        let (falling, rising) = same.split_at(same.partition_point(|it| !it.1));
+        let pairs = falling.len().min(rising.len());
+        if pairs % 2 == 1 {
+            faces.push(Face {
+                front: rising[0].2,
+                back: Some(falling[0].2),
+            });
+        }
+        let single = falling[pairs..].iter().chain(&rising[pairs..]);
+        faces.extend(single.map(|it| Face {
+            front: it.2,
+            back: None,
+        }));
+    }
+    faces
+}
+
+/// The same faces, with the two-sided ones turned so that each smooth patch bulges to its front.
+fn face_outward(faces: &[Face], indices: &[[u32; 3]], soup: Soup) -> Vec<Face> {
+    // Side `2 * n` is the front of face `n`, and the next is its back.
+    let mut patches = UnionFind::<u32>::new(2 * faces.len());
+    let edges = edges_of(faces.iter().map(|face| face.front), indices);
+    for uses in edges.chunk_by(|a, b| a.ends == b.ends) {
+        if let [a, b] = uses {
+            let turned = u32::from(a.direction == b.direction);
+            patches.union(2 * a.owner, 2 * b.owner + turned);
+            patches.union(2 * a.owner + 1, 2 * b.owner + 1 - turned);
+        }
+    }
+    let patch_of = patches.into_labeling();
+    let patches_of = |face: usize| [0, 1].map(|side| patch_of[2 * face + side] as usize);
+
+    let mut sums = vec![(I64Vec3::ZERO, 0); patch_of.len()];
+    for (index, face) in faces.iter().enumerate() {
+        let corners = soup.corners(face.front).map(|corner| corner.as_i64vec3());
+        for patch in patches_of(index) {
+            sums[patch].0 += corners.iter().sum::<I64Vec3>();
+            sums[patch].1 += 3;
+        }
+    }
+    let mut volumes = vec![0; patch_of.len()];
+    for (index, face) in faces.iter().enumerate() {
+        let [front, back] = patches_of(index);
+        let center: IVec3 = (sums[front].0 / sums[front].1).as_ivec3();
+        let volume = cone_volume(soup.corners(face.front), center);
+        volumes[front] += volume;
+        volumes[back] -= volume;
+    }
+    let turn = |(index, face): (usize, &Face)| match face.back {
+        Some(back) if volumes[patches_of(index)[0]] < 0 => Face {
+            front: back,
+            back: Some(face.front),
+        },
+        _ => Face { ..*face },
+    };
+    faces.iter().enumerate().map(turn).collect()
+}
