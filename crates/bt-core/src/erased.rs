@@ -15,6 +15,11 @@ pub(crate) trait Cell: Any + Send + Sync {
     /// Reads as many values as it holds, and returns the bytes that follow.
     #[cfg(feature = "serde")]
     fn load<'b>(&mut self, bytes: &'b [u8]) -> postcard::Result<&'b [u8]>;
+    /// One value, with the names of its fields.
+    #[cfg(feature = "serde")]
+    fn save_named(&self, index: u16) -> Result<Vec<u8>, rmp_serde::encode::Error>;
+    #[cfg(feature = "serde")]
+    fn load_named(&mut self, index: u16, bytes: &[u8]) -> Result<(), rmp_serde::decode::Error>;
 }
 
 impl<M: Memory> Cell for Box<[M]> {
@@ -34,6 +39,16 @@ impl<M: Memory> Cell for Box<[M]> {
             (*memory, bytes) = postcard::take_from_bytes(bytes)?;
         }
         Ok(bytes)
+    }
+
+    #[cfg(feature = "serde")]
+    fn save_named(&self, index: u16) -> Result<Vec<u8>, rmp_serde::encode::Error> {
+        rmp_serde::to_vec_named(&self[usize::from(index)])
+    }
+
+    #[cfg(feature = "serde")]
+    fn load_named(&mut self, index: u16, bytes: &[u8]) -> Result<(), rmp_serde::decode::Error> {
+        rmp_serde::from_slice(bytes).map(|memory| self[usize::from(index)] = memory)
     }
 }
 
@@ -55,10 +70,18 @@ impl MemoryType {
 }
 
 /// Where a node's memory is.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Slot {
     pub cell: u16,
     pub index: u16,
+}
+
+/// The slot of a node without memory, which names no cell.
+impl Default for Slot {
+    fn default() -> Self {
+        let (cell, index) = (u16::MAX, 0);
+        Self { cell, index }
+    }
 }
 
 pub(crate) struct Place<'a>(pub &'a mut [Box<dyn Cell>], pub Slot);

@@ -38,7 +38,9 @@ pub use inspect::{DecoratorId, NodeId, NodeInfo, NodeKind, Trace};
 pub use node::{AnyDecorator, AnyService, AnyTask, Node};
 pub use options::{AbortMode, FinishMode, Notify, Role, Signal, Watch};
 #[cfg(feature = "serde")]
-pub use save::{RestoreError, STATE_VERSION, SaveError, SavedBrain};
+pub use save::{
+    LastingBrain, NamedTrees, Outline, RestoreError, STATE_VERSION, SaveError, SavedBrain,
+};
 pub use tasks::{FinishWithResult, Idle, SetTagCooldown, Wait};
 pub use traits::{Abort, Condition, Decorator, Host, Memory, Outcome, Service, Status, Task};
 pub use tree::Tree;

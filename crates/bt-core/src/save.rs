@@ -10,7 +10,13 @@ use crate::{
     state::{Goal, Instance, Words},
 };
 
+mod lasting;
+mod outline;
+mod progress;
 mod verify;
+
+pub use lasting::LastingBrain;
+pub use outline::{NamedTrees, Outline};
 
 /// The version of [`SavedBrain`] that this release writes.
 pub const STATE_VERSION: u32 = 1;
@@ -73,6 +79,9 @@ pub enum RestoreError {
     /// A dynamic subtree is not among those given.
     #[error("the brain needs a dynamic subtree with fingerprint {0:016x}")]
     MissingSubtree(u64),
+    /// A tree that a lasting save names is not among those given.
+    #[error("the brain needs the tree `{0}`")]
+    MissingTree(String),
     /// The save is damaged, or a node's type of memory has changed.
     #[error("the saved brain is damaged, or a node's memory has another type now")]
     Damaged,

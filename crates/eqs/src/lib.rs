@@ -48,7 +48,8 @@ pub use rules::{
 };
 pub use run::Runner;
 pub use scheduler::{
-    DEFAULT_BUDGET, Finished, STATE_VERSION, Scheduler, SchedulerState, Sharing, Ticket,
+    DEFAULT_BUDGET, Finished, LastingState, STATE_VERSION, Scheduler, SchedulerState, Sharing,
+    Ticket,
 };
 pub use scope::{Directions, Members, Scope};
 pub use setting::{Context, Direction, Flag, Name, Number, Param, Value};

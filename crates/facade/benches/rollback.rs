@@ -54,8 +54,14 @@ fn save_to_bytes(bencher: Bencher<'_, '_>) {
 }
 
 #[divan::bench]
+fn save_exact_to_bytes(bencher: Bencher<'_, '_>) {
+    let sim = battle();
+    bencher.bench_local(|| sim.save_exact().unwrap());
+}
+
+#[divan::bench]
 fn restore_from_bytes(bencher: Bencher<'_, '_>) {
     let mut sim = battle();
-    let bytes = sim.save().unwrap();
+    let bytes = sim.save_exact().unwrap();
     bencher.bench_local(|| sim.restore(&bytes).unwrap());
 }

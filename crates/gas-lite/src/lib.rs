@@ -34,7 +34,9 @@ pub use ids::{
 pub use library::{Library, Resolver};
 pub use output::{Cue, CuePhase, Event, MontageOutcome, MontageRequest, Output, OutputKind};
 pub use registry::{Changes, CustomAbility, Executed, Memory, Registry, Run, Wait, Wake};
-pub use save::{DropReason, Dropped, RestoreError, STATE_VERSION, SavedSpec, SavedState};
+pub use save::{
+    DropReason, Dropped, LastingState, RestoreError, STATE_VERSION, SavedSpec, SavedState,
+};
 pub use sound::{Sound, SoundDecision, SoundGroupDef, WhenFull};
 pub use spec::{Recipe, Spec};
 pub use system::{

@@ -107,17 +107,17 @@ pub enum SoundDecision {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Voice<Id> {
-    id: SoundId,
-    sound: Sound<Id>,
-    ends: Option<Nanos>,
+    pub id: SoundId,
+    pub sound: Sound<Id>,
+    pub ends: Option<Nanos>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct GroupState<Id> {
-    last_start: Option<Nanos>,
+    pub last_start: Option<Nanos>,
     /// Oldest first.
-    voices: Vec<Voice<Id>>,
+    pub voices: Vec<Voice<Id>>,
 }
 
 impl<Id> Default for GroupState<Id> {

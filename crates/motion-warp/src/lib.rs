@@ -33,7 +33,7 @@ pub use facing::{
 pub use glam;
 pub use locomotion::{Locomotion, calculate_direction, ground_speed, has_acceleration};
 pub use montage::{MAX_ITEMS, MAX_LENGTH, Montage};
-pub use player::{Layer, Motion, Play, Player, PlayerState, STATE_VERSION};
+pub use player::{LastingState, Layer, Motion, Play, Player, PlayerState, STATE_VERSION};
 pub use pose::{Pose, forward, look_at_yaw, right, rotate, wrap};
 pub use target::{Target, TargetId};
 pub use track::{Lerp, Track, TrackError};

@@ -1,7 +1,9 @@
 //! The per-character player.
 
+mod lasting;
 mod state;
 
+pub use lasting::LastingState;
 pub use state::{PlayerState, STATE_VERSION};
 
 use crate::error::in_range;

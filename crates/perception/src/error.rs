@@ -40,6 +40,9 @@ pub enum Error<Id> {
     /// A pose holds NaN or infinity, or has no direction.
     #[error("the pose of actor {0:?} is not finite or has no direction")]
     InvalidPose(Id),
+    /// The world was saved with an attitude function, and has not been given it since.
+    #[error("the world was saved with an attitude function; call `set_attitude_function` again")]
+    MissingAttitudeFunction,
     /// A point of a report holds NaN or infinity.
     #[error("`{0}` is not finite")]
     InvalidPoint(&'static str),

@@ -34,7 +34,7 @@ pub use settings::{
 pub use stimulus::{Sense, Stimulus, Tag};
 pub use team::{Affiliation, Attitude, AttitudeRule, Attitudes, NO_TEAM, Team};
 pub use view::{Cone, LineOfSight, OpenGround, Ray, Verdict};
-pub use world::{Perception, PerceptionState, STATE_VERSION, UpdateStats};
+pub use world::{LastingState, Perception, PerceptionState, STATE_VERSION, UpdateStats};
 
 /// What the game's name for an actor must be. Integers and most engines' entity ids qualify.
 pub trait ActorId: Copy + Ord + std::hash::Hash + std::fmt::Debug + Send + Sync {}

@@ -125,11 +125,11 @@ impl<Id> Damage<Id> {
 #[must_use]
 pub struct Broadcast<Id> {
     pub(crate) sender: Id,
-    enemy: Id,
-    location: Vec3,
+    pub(crate) enemy: Id,
+    pub(crate) location: Vec3,
     pub(crate) range: f32,
-    age: f32,
-    strength: f32,
+    pub(crate) age: f32,
+    pub(crate) strength: f32,
 }
 
 impl<Id> Broadcast<Id> {

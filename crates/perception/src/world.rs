@@ -6,7 +6,7 @@ mod reports;
 mod state;
 mod update;
 
-pub use state::{PerceptionState, STATE_VERSION};
+pub use state::{LastingState, PerceptionState, STATE_VERSION};
 pub use update::UpdateStats;
 
 use crate::actor::{Actor, Actors, Sieve};
@@ -39,6 +39,8 @@ pub struct Perception<Id> {
     next_posed: usize,
     /// The slots that some listener may hold a stale handle to.
     vanished: Sieve,
+    /// It was saved with an attitude function, which the game has yet to set again.
+    awaits_attitudes: bool,
     scratch: update::Scratch<Id>,
 }
 
@@ -56,6 +58,7 @@ impl<Id> Default for Perception<Id> {
             next_phase: 0,
             next_posed: 0,
             vanished: Sieve::default(),
+            awaits_attitudes: false,
             scratch: update::Scratch::default(),
         }
     }
@@ -279,16 +282,19 @@ impl<Id: ActorId> Perception<Id> {
     pub fn set_attitudes(&mut self, attitudes: Attitudes) {
         self.actors.attitudes = attitudes;
         self.actors.attitude_function = None;
+        self.awaits_attitudes = false;
     }
 
     /// Decides attitudes by `function(listener, its team, the other's team)`, in place of the
-    /// world's [`Attitudes`]. It is not asked about [`NO_TEAM`](crate::NO_TEAM), and is not saved.
+    /// world's [`Attitudes`]. It is not asked about [`NO_TEAM`](crate::NO_TEAM). A save cannot hold
+    /// it, so a [restored](Self::restore) world asks for it again.
     #[doc(alias = "SetAttitudeSolver")]
     pub fn set_attitude_function(
         &mut self,
         function: impl Fn(Id, Team, Team) -> Attitude + Send + Sync + 'static,
     ) {
         self.actors.attitude_function = Some(Arc::new(function));
+        self.awaits_attitudes = false;
     }
 
     /// Sets what one listener thinks of one actor whatever their teams, such as a grudge; `None`

@@ -36,6 +36,33 @@ pub(crate) fn link_position(agent: &Agent, dt: f32) -> Vec3 {
     }
 }
 
+impl crate::Crowd {
+    /// Has an agent go on over a link from where it is, as when a game is loaded in mid-jump.
+    ///
+    /// # Errors
+    /// If the agent is gone or a point is not finite.
+    pub fn resume_link(
+        &mut self,
+        id: crate::AgentId,
+        link: u64,
+        [start, end]: [Vec3; 2],
+    ) -> Result<(), crate::CrowdError> {
+        crate::error::check_vector("start", start)?;
+        crate::error::check_vector("end", end)?;
+        let agent = self.state.agent_mut(id)?;
+        // The arc rises and falls, so only the way across tells how much is done.
+        let across = flat_distance(start, end);
+        let done = if across > 0.01 {
+            flat_distance(start, agent.position) / across
+        } else {
+            start.distance(agent.position) / start.distance(end).max(f32::EPSILON)
+        };
+        let (crossing, progress) = (Crossing { link, start, end }, done.min(1.0));
+        agent.footing = Footing::Link { crossing, progress };
+        Ok(())
+    }
+}
+
 #[inline]
 pub(crate) fn advance_link(agent: &mut Agent, dt: f32) {
     match arc_after(agent, dt) {

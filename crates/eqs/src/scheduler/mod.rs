@@ -4,7 +4,7 @@ mod state;
 
 use std::{sync::Arc, vec::Drain};
 
-pub use state::{STATE_VERSION, SchedulerState};
+pub use state::{LastingState, STATE_VERSION, SchedulerState};
 
 use crate::{
     ActorId, Claims, Error, Host, Outcome, Plain, Query, Request, Runner, Status, macros::choice,

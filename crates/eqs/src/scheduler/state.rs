@@ -1,6 +1,10 @@
 //! Saving and restoring a scheduler, in mid-query too.
 
+mod lasting;
+
 use std::sync::Arc;
+
+pub use lasting::LastingState;
 
 use super::{Job, Scheduler, Sharing, Ticket};
 use crate::{Claim, Host, Query, RestoreError, Runner, run::Progress};

@@ -78,14 +78,15 @@ impl Draft {
                 .attempt(Section::Sound, name, || Sound::new(def, &library))
                 .unwrap_or_default()
         });
-        let filters = self.filters.iter().map(|(name, def)| {
+        let filter_defs = self.sorted_filters();
+        let filters = filter_defs.iter().map(|(name, def)| {
             errors
                 .attempt(Section::Filter, name, || def.check(&areas))
                 .unwrap_or_default()
         });
         let mut catalog = Catalog {
             filters: filters.collect(),
-            filter_names: self.filters.map(|_, def| fingerprint(def)),
+            filter_names: filter_defs.map(|_, def| fingerprint(def)),
             tags: names(NameKind::Tag)
                 .filter_map(|name| Some((library.tag(name)?, name.into())))
                 .collect(),
@@ -244,6 +245,15 @@ impl Draft {
             });
             montage.unwrap_or_else(|| harmless.clone())
         }))
+    }
+
+    /// `Default`, then the rest by name. A saved crowd knows filters by index, so their order in a
+    /// file must not matter.
+    fn sorted_filters(&self) -> Table<FilterDef> {
+        let mut filters: Vec<_> = self.filters.iter().collect();
+        filters[1..].sort_by_key(|(name, _)| *name);
+        let add = |table: Table<_>, (name, def): (&str, &FilterDef)| table.with(name, def.clone());
+        filters.into_iter().fold(Table::new("filter"), add)
     }
 
     fn check_areas(&self, errors: &mut DefinitionErrors) -> Table<Area> {

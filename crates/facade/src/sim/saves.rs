@@ -5,62 +5,82 @@ use std::sync::Arc;
 use super::Sim;
 use crate::defs::{Game, fingerprint};
 use crate::nodes::Definitions;
-use crate::snapshot::{self, Manifest, Migration, Saved, SnapshotError};
+use crate::snapshot::{self, Lasting, Manifest, Migration, Saved, SnapshotError};
 
 impl<G: Game> Sim<G> {
-    fn saved(&self) -> Result<Saved, SnapshotError> {
+    fn exact(&self) -> Result<Saved, SnapshotError> {
         Saved::of(&self.manifest, &self.definitions, &self.stores, &self.minds)
     }
 
+    fn lasting(&self) -> Result<Lasting, SnapshotError> {
+        Lasting::of(&self.definitions, &self.stores, &self.minds)
+    }
+
     /// Everything that can change what happens next, but for the definitions and the baked ground.
+    /// It opens exactly in this release, and whole in every later one.
+    ///
+    /// # Errors
+    /// If the memory of one of the game's nodes cannot be written by postcard or as MessagePack.
+    pub fn save(&self) -> Result<Vec<u8>, SnapshotError> {
+        Ok(snapshot::seal(&self.exact()?, Some(&self.lasting()?)))
+    }
+
+    /// A smaller and quicker [`save`](Self::save), for rollback and for moving a match. It opens
+    /// only in this release, under the same definitions and on the same ground.
     ///
     /// # Errors
     /// If the memory of one of the game's nodes cannot be written by postcard.
-    pub fn save(&self) -> Result<Vec<u8>, SnapshotError> {
-        Ok(snapshot::seal(&self.saved()?))
+    pub fn save_exact(&self) -> Result<Vec<u8>, SnapshotError> {
+        Ok(snapshot::seal(&self.exact()?, None))
     }
 
     /// A hash of the whole state and of every event so far. Equal runs have equal digests. It
-    /// costs about as much as a save.
+    /// costs about as much as [`save_exact`](Self::save_exact).
     ///
     /// # Errors
-    /// As [`save`](Self::save).
+    /// As `save_exact`.
     pub fn digest(&self) -> Result<u64, SnapshotError> {
-        Ok(fingerprint(&self.saved()?))
+        Ok(fingerprint(&self.exact()?))
     }
 
     /// Goes back to a saved state, from which the run goes on exactly as the saved one did. This
     /// simulation needs the same definitions and ground, with the saved chunks loaded.
     ///
+    /// A save from an earlier release opens whole but not exactly: routes are planned again, and
+    /// the run goes on by this release's rules. Changes to its definitions are noticed only where
+    /// something would be lost.
+    ///
     /// # Errors
     /// If the snapshot is damaged, or was made with other definitions or ground.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
-        let saved = snapshot::open(bytes)?;
-        saved.manifest.require_same(&self.manifest)?;
-        let (stores, minds, migration) = snapshot::restore(
-            &self.definitions,
-            &self.manifest,
-            saved,
-            &self.stores.terrain,
-            true,
-        )?;
-        if let Some(loss) = migration.losses.first() {
-            return Err(SnapshotError::Damaged(format!(
-                "it does not fit the game's own nodes ({loss})"
-            )));
-        }
-        (self.stores, self.minds, self.scratch) = (stores, minds, Default::default());
+        let (snapshot, definitions) = (snapshot::open(bytes)?, &self.definitions);
+        (self.stores, self.minds) = match snapshot.exact()? {
+            Some(exact) => exact.restore(definitions, &self.manifest, &self.stores.terrain)?,
+            None => {
+                let lasting = snapshot
+                    .lasting(definitions)?
+                    .ok_or(SnapshotError::OtherBuild)?;
+                let (stores, minds, losses) =
+                    lasting.restore(definitions, &self.stores.terrain, None)?;
+                losses.require_none()?;
+                (stores, minds)
+            }
+        };
+        self.scratch = Default::default();
         Ok(())
     }
 
     /// Opens a save whose definitions or ground have changed since, as after a balance patch.
-    /// Poses, attributes, effects, memories and keys are kept by name; the trees, abilities,
-    /// montages and queries that changed start afresh.
+    /// Poses, attributes, effects, memories and keys are kept by name, and routes and queries are
+    /// worked out again. The trees, abilities and montages that changed start afresh.
     ///
     /// # Errors
-    /// If the snapshot is damaged.
+    /// If the snapshot is damaged, or is from [`save_exact`](Self::save_exact) and does not open
+    /// exactly.
     pub fn restore_migrating(&mut self, bytes: &[u8]) -> Result<Migration, SnapshotError> {
-        let migration = self.migrate(self.definitions.clone(), snapshot::open(bytes)?)?;
+        let snapshot = snapshot::open(bytes)?;
+        let lasting = |sim: &Self| snapshot.lasting(&sim.definitions);
+        let migration = self.migrate(self.definitions.clone(), snapshot.exact()?, lasting)?;
         self.scratch = Default::default();
         Ok(migration)
     }
@@ -74,17 +94,29 @@ impl<G: Game> Sim<G> {
     pub fn reload(&mut self, definitions: &Definitions<G>) -> Result<Migration, SnapshotError> {
         let definitions = definitions.on(self.world().meshes());
         let definitions = definitions.map_err(|error| SnapshotError::Ground(error.to_string()))?;
-        self.migrate(definitions, self.saved()?)
+        let lasting = |sim: &Self| sim.lasting().map(Some);
+        self.migrate(definitions, Some(self.exact()?), lasting)
     }
 
+    /// Takes the exact form if it fits `definitions`, and else the lasting one.
     fn migrate(
         &mut self,
         definitions: Definitions<G>,
-        saved: Saved,
+        exact: Option<Saved>,
+        lasting: impl FnOnce(&Self) -> Result<Option<Lasting>, SnapshotError>,
     ) -> Result<Migration, SnapshotError> {
-        let manifest = Arc::new(Manifest::of(&definitions));
-        let (stores, minds, migration) =
-            snapshot::restore(&definitions, &manifest, saved, &self.stores.terrain, false)?;
+        let (manifest, present) = (Arc::new(Manifest::of(&definitions)), &self.stores.terrain);
+        let restored = exact.as_ref().ok_or(SnapshotError::OtherBuild);
+        let restored = restored.and_then(|exact| exact.restore(&definitions, &manifest, present));
+        let (stores, minds, migration) = match restored {
+            Ok((stores, minds)) => (stores, minds, Migration::default()),
+            Err(refusal) => {
+                let exact = exact.as_ref().map(|exact| (exact, &*manifest));
+                let lasting = lasting(self)?.ok_or(refusal)?;
+                let (stores, minds, losses) = lasting.restore(&definitions, present, exact)?;
+                (stores, minds, losses.migration)
+            }
+        };
         (self.definitions, self.manifest, self.stores, self.minds) =
             (definitions, manifest, stores, minds);
         Ok(migration)

@@ -1,4 +1,4 @@
-//! The name and fingerprint of every definition, which give a snapshot's indices their meaning.
+//! The name and fingerprint of every definition, which give the exact form's indices their meaning.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,8 +14,8 @@ pub(super) type List = Vec<(String, u64)>;
 pub(crate) struct Manifest {
     pub(super) archetypes: List,
     pub(super) montages: List,
-    pub(super) schemas: List,
-    pub(super) filters: List,
+    schemas: List,
+    filters: List,
     pub(super) tags: List,
     /// By kind. No index of the facade's refers to these.
     others: Vec<(String, List)>,
@@ -122,8 +122,18 @@ impl Manifest {
             .chain(self.others.iter().map(|(kind, list)| (&**kind, list)))
     }
 
+    /// The fingerprint of a definition of one of the kinds that [`lists`](Self::lists) names.
+    pub(super) fn fingerprint(&self, kind: &str, name: &str) -> Option<u64> {
+        let (_, list) = self.lists().find(|(held, _)| *held == kind)?;
+        list.iter()
+            .find_map(|(held, print)| (held == name).then_some(*print))
+    }
+
     /// Names the first definition that is not the same in both.
     pub fn require_same(&self, other: &Self) -> Result<(), SnapshotError> {
+        if self == other {
+            return Ok(());
+        }
         for ((kind, ours), (_, theirs)) in self.lists().zip(other.lists()) {
             let only_in =
                 |one: &List, other: &List| one.iter().find(|entry| !other.contains(entry)).cloned();
@@ -135,36 +145,5 @@ impl Manifest {
             }
         }
         Ok(())
-    }
-}
-
-/// What has become of the definition that had an index in a snapshot.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fate {
-    Same(u32),
-    Changed(u32),
-    Gone,
-}
-
-impl Fate {
-    pub fn of(index: usize, old: &List, new: &List) -> Self {
-        let found = old.get(index).and_then(|(name, print)| {
-            let index = new.iter().position(|(new_name, _)| new_name == name)?;
-            Some((index as u32, new[index].1 == *print))
-        });
-        found.map_or(Self::Gone, |(index, is_same)| {
-            if is_same {
-                Self::Same(index)
-            } else {
-                Self::Changed(index)
-            }
-        })
-    }
-
-    pub fn index(self) -> Option<u32> {
-        match self {
-            Self::Same(index) | Self::Changed(index) => Some(index),
-            Self::Gone => None,
-        }
     }
 }

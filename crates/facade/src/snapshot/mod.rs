@@ -1,14 +1,21 @@
-//! Saving a whole simulation, and opening the save under the same definitions or changed ones.
+//! Saving a whole simulation, in two forms.
+//!
+//! The exact form is the live structs, and only the build that wrote it reads it. The lasting form
+//! has types of its own, and opens in every later release and under changed definitions.
 
 mod envelope;
+mod exact;
+mod keys;
+mod lasting;
 mod manifest;
-mod restore;
+mod migration;
 mod saved;
+mod version_1;
 
 pub(crate) use envelope::{open, seal};
+pub(crate) use lasting::Lasting;
 pub(crate) use manifest::Manifest;
-pub(crate) use restore::restore;
-pub use restore::{Loss, Migration};
+pub use migration::{Loss, Migration};
 pub(crate) use saved::Saved;
 
 /// Why a snapshot could not be made or opened. The simulation is then as it was.
@@ -26,6 +33,9 @@ pub enum SnapshotError {
         /// The version found.
         version: u32,
     },
+    /// The snapshot has only the exact form, and another build of Skirmish wrote it.
+    #[error("the snapshot was made by `save_exact` in another build of Skirmish")]
+    OtherBuild,
     /// The bytes are not what was written, or contradict themselves.
     #[error("the snapshot is damaged: {0}")]
     Damaged(String),

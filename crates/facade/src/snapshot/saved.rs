@@ -1,4 +1,4 @@
-//! A whole simulation as plain data.
+//! The exact form: a whole simulation as plain data, laid out as this build keeps it.
 
 use std::sync::Arc;
 

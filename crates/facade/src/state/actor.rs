@@ -40,7 +40,7 @@ pub(crate) struct News {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Count(u32);
+pub(crate) struct Count(pub u32);
 
 impl Count {
     pub fn raise(&mut self) {

@@ -32,7 +32,7 @@ pub use request::{Move, MoveOutcome, Outcome, Place, Ticket};
 pub use settings::{DetailBand, Settings};
 pub use terrain::{ChunkId, Fixture, FixtureId, Ground, TerrainError};
 pub(crate) use terrain::{SavedTerrain, Terrain};
-pub(crate) use tokens::{Pool, Standing, Tokens};
+pub(crate) use tokens::{Claim as TokenClaim, Pool, Standing, Tokens};
 pub use world::World;
 
 use crate::geometry::ActorId;

@@ -64,6 +64,33 @@ impl<Id, T> Default for Slots<Id, T> {
 const SMALLEST_BATCH: usize = 128;
 
 impl<Id: SlotId, T> Slots<Id, T> {
+    /// The store with these entries and [free list](Self::free_list), unless they do not fill its
+    /// slots exactly.
+    pub fn from_parts(values: Vec<(Id, T)>, free: Vec<u32>, issued: u32) -> Option<Self> {
+        let taken = values.iter().map(|(id, _)| id.slot());
+        let mut slots: Vec<_> = taken
+            .chain(free.iter().map(|&slot| slot as usize))
+            .collect();
+        slots.sort_unstable();
+        if !slots.iter().copied().eq(0..slots.len()) {
+            return None;
+        }
+        let mut entries: Entries<Id, T> = slots.iter().map(|_| None).collect();
+        for (id, value) in values {
+            entries[id.slot()] = Some((id, value));
+        }
+        Some(Self {
+            entries,
+            free,
+            issued,
+        })
+    }
+
+    /// The empty slots, and how many ids have been handed out.
+    pub fn free_list(&self) -> (&[u32], u32) {
+        (&self.free, self.issued)
+    }
+
     /// The id that the next [`insert`](Self::insert) will return.
     pub fn next_id(&self) -> Id {
         let slot = self.free.last().copied();

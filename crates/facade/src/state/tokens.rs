@@ -29,9 +29,9 @@ pub(crate) struct Claim {
     pub pool: Pool,
     pub actor: ActorId,
     /// How many may hold a token of this pool at once.
-    count: u32,
-    since: u64,
-    asked: u64,
+    pub count: u32,
+    pub since: u64,
+    pub asked: u64,
     pub standing: Standing,
 }
 
@@ -66,6 +66,10 @@ impl From<Tokens> for Vec<Claim> {
 }
 
 impl Tokens {
+    pub fn claims(&self) -> impl Iterator<Item = &Claim> {
+        self.claims.values()
+    }
+
     pub fn standing(&self, pool: Pool, actor: ActorId) -> Option<Standing> {
         Some(self.claims.get(&(pool, actor))?.standing)
     }

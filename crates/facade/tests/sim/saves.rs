@@ -23,7 +23,10 @@ fn every_built_in_scenario_resumes_on_other_threads() {
             let expected: Vec<_> = (0..11)
                 .flat_map(|_| unbroken.step(DT, &()).unwrap().events)
                 .collect();
-            spare.sim.restore(&hopping.sim.save().unwrap()).unwrap();
+            spare
+                .sim
+                .restore(&hopping.sim.save_exact().unwrap())
+                .unwrap();
             std::mem::swap(&mut spare, &mut hopping);
             let events: Vec<_> = on_threads(1 + leg % 3, || {
                 (0..11)
@@ -45,7 +48,7 @@ fn a_save_between_the_halves_of_a_step_resumes() {
     let (mut sim, mut copy) = (guardian(0).sim, guardian(0).sim);
     for _ in 0..400 {
         sim.begin_step(DT, &()).unwrap();
-        copy.restore(&sim.save().unwrap()).unwrap();
+        copy.restore(&sim.save_exact().unwrap()).unwrap();
         assert_eq!(
             sim.finish_step(&()).unwrap().events,
             copy.finish_step(&()).unwrap().events

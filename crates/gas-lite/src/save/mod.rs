@@ -1,9 +1,12 @@
 //! Saving and restoring, exactly or into changed definitions.
 
+mod fit;
+mod lasting;
 mod migrate;
 mod remap;
 mod spec;
 
+pub use lasting::LastingState;
 pub use spec::SavedSpec;
 
 use crate::{library::Names, sound::GroupState, system::state::Actor, time::Nanos, *};

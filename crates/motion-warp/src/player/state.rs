@@ -13,10 +13,10 @@ pub const STATE_VERSION: u32 = 1;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PlayerState<Id = u64> {
-    version: u32,
-    playback: Option<Playback>,
-    fades: Vec<Fade>,
-    targets: Vec<NamedTarget<Id>>,
+    pub(super) version: u32,
+    pub(super) playback: Option<Playback>,
+    pub(super) fades: Vec<Fade>,
+    pub(super) targets: Vec<NamedTarget<Id>>,
 }
 
 impl<Id> PlayerState<Id> {

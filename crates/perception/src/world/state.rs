@@ -1,5 +1,9 @@
 //! Saving and restoring.
 
+mod lasting;
+
+pub use lasting::LastingState;
+
 use super::Perception;
 use crate::actor::Handle;
 use crate::error::is_amount;
@@ -13,8 +17,12 @@ use crate::{
     SourceSettings, Team,
 };
 
-/// The version of the layout of [`PerceptionState`].
-pub const STATE_VERSION: u32 = 1;
+/// The latest version of [`PerceptionState`].
+pub const STATE_VERSION: u32 = 2;
+
+/// Both versions have one layout. The second says that the world had an attitude function, so a
+/// world without one is still saved as the first.
+const WITHOUT_FUNCTION: u32 = 1;
 
 /// All of a [`Perception`] but its attitude function, as a plain value. Settings that actors share
 /// are stored once.
@@ -115,7 +123,11 @@ impl<Id: ActorId> Perception<Id> {
             }
         });
         PerceptionState {
-            version: STATE_VERSION,
+            version: if self.actors.attitude_function.is_some() || self.awaits_attitudes {
+                STATE_VERSION
+            } else {
+                WITHOUT_FUNCTION
+            },
             now: self.now,
             updates: self.updates,
             next_phase: self.next_phase,
@@ -157,7 +169,8 @@ impl<Id: ActorId> Perception<Id> {
     }
 
     /// Rebuilds a world that goes on exactly as the saved one would have. If that had an
-    /// [attitude function](Self::set_attitude_function), set it again.
+    /// [attitude function](Self::set_attitude_function), set it again: until then,
+    /// [`update`](Self::update) is refused. [`restore_in_place`](Self::restore_in_place) keeps it.
     ///
     /// # Errors
     /// If the state is damaged or from a later release.
@@ -172,7 +185,7 @@ impl<Id: ActorId> Perception<Id> {
             reports,
             ..
         } = state;
-        if version != STATE_VERSION {
+        if !(WITHOUT_FUNCTION..=STATE_VERSION).contains(&version) {
             return Err(RestoreError::Version(version));
         }
         require(now.is_finite() && now >= 0.0, "clock")?;
@@ -201,6 +214,7 @@ impl<Id: ActorId> Perception<Id> {
             ray_budget,
             reports,
             latest_noise,
+            awaits_attitudes: version != WITHOUT_FUNCTION,
             vanished: crate::actor::Sieve::ALL,
             ..Self::new()
         };
@@ -229,6 +243,21 @@ impl<Id: ActorId> Perception<Id> {
             }
         }
         Ok(world)
+    }
+
+    /// Goes back to a saved state. If the saved world had an
+    /// [attitude function](Self::set_attitude_function), this world's takes its place.
+    ///
+    /// # Errors
+    /// As [`restore`](Self::restore). Nothing has changed then.
+    pub fn restore_in_place(&mut self, state: PerceptionState<Id>) -> Result<(), RestoreError> {
+        let mut world = Self::restore(state)?;
+        if world.awaits_attitudes {
+            world.actors.attitude_function = self.actors.attitude_function.take();
+            world.awaits_attitudes = world.actors.attitude_function.is_none();
+        }
+        *self = world;
+        Ok(())
     }
 
     fn restore_listener(

@@ -103,7 +103,7 @@ impl<Id: ActorId> Perception<Id> {
     /// keep the order in which they were made; the rest are ordered by target.
     ///
     /// # Errors
-    /// If `dt` is negative or not finite.
+    /// If `dt` is negative or not finite, or a restored world still lacks its attitude function.
     pub fn update(
         &mut self,
         dt: f32,
@@ -111,6 +111,9 @@ impl<Id: ActorId> Perception<Id> {
         events: &mut Vec<Event<Id>>,
     ) -> Result<UpdateStats, Error<Id>> {
         check_amount("dt", dt)?;
+        if self.awaits_attitudes {
+            return Err(Error::MissingAttitudeFunction);
+        }
         self.now += f64::from(dt);
         self.updates = self.updates.wrapping_add(1);
         let mut scratch = std::mem::take(&mut self.scratch);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fitted, FixtureId, Terrain, TerrainError};
+use super::{Fitted, Fixture, FixtureId, Terrain, TerrainError};
 use crate::navmesh::{NavMesh, NavMeshState};
 use crate::state::slots::Slots;
 
@@ -62,15 +62,23 @@ impl Terrain {
         Ok(terrain)
     }
 
+    pub fn chunk_count(&self) -> usize {
+        self.chunks.len()
+    }
+
+    pub fn save_fixtures(&self) -> Slots<FixtureId, Fixture> {
+        self.fixtures.map(|fitted| fitted.fixture.clone())
+    }
+
     /// This ground with the `saved` fixtures in place of its own, and why any were left out.
-    pub fn refitted(&self, saved: &SavedTerrain) -> (Self, Vec<TerrainError>) {
+    pub fn refitted(&self, saved: &Slots<FixtureId, Fixture>) -> (Self, Vec<TerrainError>) {
         let mut terrain = self.clone();
         for (id, _) in self.fixtures.iter() {
             terrain.remove(id);
         }
         let mut refused = Vec::new();
-        let Ok(fixtures) = saved.fixtures.try_filter_map(|_, fitted| {
-            let refitted = Fitted::new(fitted.fixture.clone(), &mut terrain.meshes);
+        let Ok(fixtures) = saved.try_filter_map(|_, fixture| {
+            let refitted = Fitted::new(fixture.clone(), &mut terrain.meshes);
             Ok::<_, Infallible>(refitted.map_err(|error| refused.push(error)).ok())
         });
         terrain.fixtures = Arc::new(fixtures);

@@ -1,0 +1,181 @@
+//! A brain in a form that outlasts this release, and changes to its tree's parameters.
+
+use std::collections::BTreeMap;
+
+use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
+
+use super::{NamedTrees, Outline, RestoreError, SaveError, progress::Progress};
+use crate::{Brain, BrainStatus, Host, Outcome, Restart, Stop, shared};
+
+/// A brain for players' saves. Write it in a format that names its fields, such as MessagePack, and
+/// every later release reads it. So does a node whose memory has gained a `#[serde(default)]` field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LastingBrain {
+    tree: String,
+    now: f64,
+    random: Pcg32,
+    next_run: u32,
+    paused: bool,
+    stopped: bool,
+    single_run: bool,
+    start_wanted: bool,
+    cooldowns_changed: bool,
+    requests: Vec<Request>,
+    /// The hash of each tag, and when its cooldown ends.
+    cooldowns: Vec<(u64, f64)>,
+    /// The hash of each slot, and the name of its tree.
+    slots: Vec<(u64, String)>,
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Request {
+    Finish(u32, Outcome),
+    Start,
+    Stop(Stop),
+    Restart(Restart),
+    Swap(u64),
+}
+
+impl Request {
+    fn of(request: &shared::Request) -> Self {
+        match *request {
+            shared::Request::Finish(run, outcome) => Self::Finish(run, outcome),
+            shared::Request::Start => Self::Start,
+            shared::Request::Stop(how) => Self::Stop(how),
+            shared::Request::Restart(how) => Self::Restart(how),
+            shared::Request::Swap(slot) => Self::Swap(slot),
+        }
+    }
+
+    fn restore(self) -> shared::Request {
+        match self {
+            Self::Finish(run, outcome) => shared::Request::Finish(run, outcome),
+            Self::Start => shared::Request::Start,
+            Self::Stop(how) => shared::Request::Stop(how),
+            Self::Restart(how) => shared::Request::Restart(how),
+            Self::Swap(slot) => shared::Request::Swap(slot),
+        }
+    }
+}
+
+impl LastingBrain {
+    /// The name of the tree that the brain ran.
+    pub fn tree(&self) -> &str {
+        &self.tree
+    }
+
+    /// The names of the trees in its slots.
+    pub fn subtrees(&self) -> impl Iterator<Item = &str> {
+        self.slots.iter().map(|(_, name)| name.as_str())
+    }
+}
+
+impl<H: Host> Brain<H> {
+    /// Saves the brain in a form that later releases read. Store the
+    /// [outlines](NamedTrees::outlines) of `trees` with it.
+    ///
+    /// # Errors
+    /// If some node's memory cannot be written as MessagePack.
+    pub fn save_lasting(&self, trees: &NamedTrees<H>) -> Result<LastingBrain, SaveError> {
+        let (core, extras) = (&self.core, self.core.extras.iter());
+        let requests = extras.clone().flat_map(|extras| &extras.requests);
+        let cooldowns = extras.clone().flat_map(|extras| &extras.cooldowns);
+        let slots = extras.flat_map(|extras| &extras.subtrees);
+        Ok(LastingBrain {
+            tree: trees.name_of(self.tree()),
+            now: core.now,
+            random: core.random.clone(),
+            next_run: core.next_stamp,
+            paused: core.paused,
+            stopped: matches!(self.status(), BrainStatus::Stopping | BrainStatus::Stopped),
+            single_run: core.single_run,
+            start_wanted: core.start_wanted,
+            cooldowns_changed: core.cooldowns_changed,
+            requests: requests.map(Request::of).collect(),
+            cooldowns: cooldowns.copied().collect(),
+            slots: slots
+                .map(|(slot, tree)| (*slot, trees.name_of(tree)))
+                .collect(),
+            progress: Progress::of(&self.instance, trees)?,
+        })
+    }
+
+    /// The brain where it was, with its timers and memory, in today's `trees`. `outlines` are
+    /// those that were stored with it.
+    ///
+    /// # Errors
+    /// If a tree that it ran is gone or has another outline, or a node cannot read its memory. Then
+    /// start a new brain, and let it [`inherit`](Self::inherit).
+    pub fn restore_lasting(
+        saved: &LastingBrain,
+        trees: &NamedTrees<H>,
+        outlines: &BTreeMap<String, Outline>,
+    ) -> Result<Self, RestoreError> {
+        let find = |name: &str| match trees.get(name) {
+            Some((tree, outline)) if outlines.get(name) == Some(outline) => Ok(tree.clone()),
+            Some(_) => Err(RestoreError::TreeChanged),
+            None => Err(RestoreError::MissingTree(name.into())),
+        };
+        let tree = find(&saved.tree)?;
+        let mut brain = Self::new(&tree, 0);
+        if let Some(name) = brain.take_settings(saved, trees).pop() {
+            return Err(RestoreError::MissingTree(name));
+        }
+        if !saved.now.is_finite() {
+            return Err(RestoreError::Damaged);
+        }
+        brain.instance = saved.progress.restore(&tree, &find, 0)?;
+        let core = &mut brain.core;
+        (core.random, core.next_stamp) = (saved.random.clone(), saved.next_run);
+        (core.start_wanted, core.cooldowns_changed) = (saved.start_wanted, saved.cooldowns_changed);
+        if saved.start_wanted {
+            core.extras();
+        }
+        for request in &saved.requests {
+            core.request(request.restore());
+        }
+        Ok(brain)
+    }
+
+    /// Gives a new brain what the game had set on a saved one: its slots and tag cooldowns, and
+    /// whether it is paused or stopped. Returns the names of the subtrees that `trees` lacks.
+    pub fn inherit(&mut self, saved: &LastingBrain, trees: &NamedTrees<H>) -> Vec<String> {
+        let missing = self.take_settings(saved, trees);
+        let is_stopped = (saved.requests.iter()).fold(
+            saved.stopped && !saved.start_wanted,
+            |is_stopped, request| match request {
+                Request::Stop(_) => true,
+                Request::Start | Request::Restart(Restart::Full) => false,
+                _ => is_stopped,
+            },
+        );
+        if is_stopped {
+            self.stop(Stop::Forced);
+        }
+        missing
+    }
+
+    fn take_settings(&mut self, saved: &LastingBrain, trees: &NamedTrees<H>) -> Vec<String> {
+        let core = &mut self.core;
+        (core.paused, core.single_run) = (saved.paused, saved.single_run);
+        if saved.now.is_finite() {
+            core.now = saved.now;
+        }
+        if !saved.cooldowns.is_empty() {
+            core.extras().cooldowns.clone_from(&saved.cooldowns);
+        }
+        let mut missing = Vec::new();
+        for (slot, name) in &saved.slots {
+            match trees
+                .get(name)
+                .filter(|(tree, _)| !core.reaches(tree, *slot))
+            {
+                Some((tree, _)) => core.extras().subtrees.push((*slot, tree.clone())),
+                None => missing.push(name.clone()),
+            }
+        }
+        missing
+    }
+}
