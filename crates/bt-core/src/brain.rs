@@ -71,7 +71,7 @@ impl<H: Host> Brain<H> {
             wake: f64::NEG_INFINITY,
             ticking: false,
             random: Pcg32::seed_from_u64(seed),
-            extras: None,
+            lazy: None,
             next_stamp: 1,
             paused: false,
             single_run: false,
@@ -134,7 +134,7 @@ impl<H: Host> Brain<H> {
         self.core.dt = dt;
         let epoch = self.core.next_stamp;
         Runner::new(context, &mut self.core, &mut self.instance, epoch).begin();
-        if self.core.extras.is_some() {
+        if self.core.lazy.is_some() {
             self.apply_requests(context, epoch);
         }
         let mut wake = Runner::new(context, &mut self.core, &mut self.instance, epoch).update(dt);
@@ -147,7 +147,7 @@ impl<H: Host> Brain<H> {
     fn apply_requests(&mut self, context: &mut H::Context<'_>, epoch: u32) {
         // Requests that callbacks make meanwhile wait for the next update.
         for _ in 0..self.core.request_count() {
-            let Some(request) = self.core.extras().requests.pop_front() else {
+            let Some(request) = self.core.lazy().requests.pop_front() else {
                 break;
             };
             let state = &self.instance.state;
@@ -177,7 +177,7 @@ impl<H: Host> Brain<H> {
         let starts = self.core.start_wanted && self.instance.state.result.is_some();
         if starts {
             self.core.start_wanted = false;
-            self.core.extras().cooldowns.clear();
+            self.core.lazy().cooldowns.clear();
             self.instance = starting(&self.instance.tree, epoch);
         }
         starts
@@ -223,8 +223,8 @@ impl<H: Host> Brain<H> {
         let epoch = self.core.next_stamp;
         Runner::new(context, &mut self.core, &mut self.instance, epoch).stop(Stop::Forced);
         (self.core.paused, self.core.start_wanted) = (false, false);
-        if let Some(extras) = &mut self.core.extras {
-            extras.requests.clear();
+        if let Some(lazy) = &mut self.core.lazy {
+            lazy.requests.clear();
         }
     }
 
@@ -255,7 +255,7 @@ impl<H: Host> Brain<H> {
         if tree.is_some_and(|tree| self.core.reaches(tree, hash)) {
             return Err(SubtreeCycle { slot: slot.into() });
         }
-        let subtrees = &mut self.core.extras().subtrees;
+        let subtrees = &mut self.core.lazy().subtrees;
         subtrees.retain(|held| held.0 != hash);
         subtrees.extend(tree.map(|tree| (hash, tree.clone())));
         self.core.request(Request::Swap(hash));
@@ -353,7 +353,7 @@ impl<H: Host> Clone for Brain<H> {
     fn clone(&self) -> Self {
         let core = Core {
             random: self.core.random.clone(),
-            extras: self.core.extras.clone(),
+            lazy: self.core.lazy.clone(),
             ..self.core
         };
         Self {

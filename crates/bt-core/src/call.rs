@@ -125,9 +125,9 @@ impl<'r, 'c, H: Host> Call<'r, 'c, H> {
         self.core.random.next_u32()
     }
 
-    /// A uniform draw within `deviation` of `centre`, floored at 0. No deviation, no draw.
-    pub fn random_around(&mut self, centre: f32, deviation: f32) -> f32 {
-        self.core.random_around(centre, deviation)
+    /// A uniform draw within `deviation` of `center`, floored at 0. No deviation, no draw.
+    pub fn random_around(&mut self, center: f32, deviation: f32) -> f32 {
+        self.core.random_around(center, deviation)
     }
 
     /// Starts this node's timer. When it runs out a task or service is ticked, and a decorator

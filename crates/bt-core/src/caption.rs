@@ -20,7 +20,7 @@ pub(crate) fn caption<H: Host>(node: &Node<H>) -> Caption {
             NodeKind::RunBehaviorDynamic,
             format!("RunBehaviorDynamic({slot})"),
         ),
-        Body::Task(task) => (NodeKind::Task, task.0.facts().description),
+        Body::Task(task) => (NodeKind::Task, task.0.metadata().description),
     };
     let options = [
         node.weight

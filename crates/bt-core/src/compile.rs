@@ -180,11 +180,11 @@ impl<'a, H: Host> Compiler<'a, H> {
                 }
             }
             Body::Task(task) => {
-                let facts = task.0.facts();
-                facts
+                let metadata = task.0.metadata();
+                metadata
                     .check
                     .map_err(|message| self.error(Problem::Parameter(message)))?;
-                let memory = match facts.memory {
+                let memory = match metadata.memory {
                     Some(kind) if !task.0.keeps_memory() => self.shared_slot(kind, lane),
                     kind => self.slot(kind),
                 };
@@ -290,20 +290,20 @@ impl<'a, H: Host> Compiler<'a, H> {
         node: u16,
         parent: Option<NodeKind>,
     ) -> Result<(), Problem> {
-        let (facts, role, watch) = any.inner.facts();
+        let (metadata, role, watch) = any.inner.metadata();
         let mut any = any.clone();
-        facts.check.map_err(Problem::Parameter)?;
+        metadata.check.map_err(Problem::Parameter)?;
         check_not_negative("interval", watch.interval.unwrap_or(0.0))
             .map_err(Problem::Parameter)?;
         if !role.allows(any.aborts) {
             return Err(Problem::AbortMode {
-                decorator: facts.description,
+                decorator: metadata.description,
                 mode: any.aborts,
             });
         }
         if any.inverse && !role.can_invert() {
             return Err(Problem::Inverse {
-                decorator: facts.description,
+                decorator: metadata.description,
             });
         }
         if role == Role::Limit {
@@ -327,10 +327,10 @@ impl<'a, H: Host> Compiler<'a, H> {
         let observer = (any.aborts != AbortMode::None).then(|| self.add_observer(&watch));
         let interval = observer.and(watch.interval).unwrap_or(0.0);
         let timer = (watch.timer || interval > 0.0).then(|| self.words(TIME_WORDS) as u32);
-        let memory = self.slot(facts.memory);
+        let memory = self.slot(metadata.memory);
         self.flat
             .decorator_captions
-            .push(decorator_caption(&any, facts.description, interval));
+            .push(decorator_caption(&any, metadata.description, interval));
         self.flat.decorators.push(FlatDecorator {
             any,
             role,
@@ -364,8 +364,8 @@ impl<'a, H: Host> Compiler<'a, H> {
     }
 
     fn add_service(&mut self, any: &AnyService<H>, node: u16) -> Result<(), String> {
-        let facts = any.inner.facts();
-        facts.check?;
+        let metadata = any.inner.metadata();
+        metadata.check?;
         check_not_negative("interval", any.interval)?;
         let nominal = any.deviation.unwrap_or(DEFAULT_DEVIATION);
         check_not_negative("deviation", nominal)?;
@@ -374,8 +374,8 @@ impl<'a, H: Host> Compiler<'a, H> {
             Some(given) => given,
             None => DEFAULT_DEVIATION.min(any.interval / 5.0),
         };
-        let (memory, times) = (self.slot(facts.memory), self.words(2 * TIME_WORDS));
-        let caption = |deviation| service_caption(any, facts.description.clone(), deviation);
+        let (memory, times) = (self.slot(metadata.memory), self.words(2 * TIME_WORDS));
+        let caption = |deviation| service_caption(any, metadata.description.clone(), deviation);
         self.flat.service_captions.push(caption(deviation));
         // Saves carry the fingerprint, so it does not depend on how the default is scaled.
         self.flat.service_signatures.push(caption(nominal));

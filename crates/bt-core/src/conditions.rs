@@ -108,9 +108,9 @@ impl<H: Host> Condition<H> for Logic<H> {
 }
 
 /// A condition in a decorator's place.
-pub(crate) struct Guard<H: Host>(pub AnyCondition<H>);
+pub(crate) struct ConditionDecorator<H: Host>(pub AnyCondition<H>);
 
-impl<H: Host> Decorator<H> for Guard<H> {
+impl<H: Host> Decorator<H> for ConditionDecorator<H> {
     type Memory = ();
 
     fn describe(&self) -> String {

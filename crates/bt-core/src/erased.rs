@@ -84,9 +84,9 @@ impl Default for Slot {
     }
 }
 
-pub(crate) struct Place<'a>(pub &'a mut [Box<dyn Cell>], pub Slot);
+pub(crate) struct MemoryRef<'a>(pub &'a mut [Box<dyn Cell>], pub Slot);
 
-impl Place<'_> {
+impl MemoryRef<'_> {
     #[inline]
     fn with<M: Memory, R>(self, work: impl FnOnce(&mut M) -> R) -> R {
         if size_of::<M>() == 0 {
@@ -100,27 +100,27 @@ impl Place<'_> {
     }
 }
 
-/// What the compiler asks of every kind of node.
-pub(crate) struct Facts {
+/// What building a tree needs to know about any kind of node.
+pub(crate) struct Metadata {
     pub description: String,
     pub memory: Option<MemoryType>,
     pub check: Result<(), String>,
 }
 
 pub(crate) trait ErasedTask<H: Host>: Send + Sync {
-    fn facts(&self) -> Facts;
+    fn metadata(&self) -> Metadata;
     fn ticking(&self) -> Ticking;
     fn keeps_memory(&self) -> bool;
-    fn execute(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Status;
-    fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Status;
-    fn abort(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Abort;
-    fn tick_abort(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Abort;
-    fn finished(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, outcome: Outcome);
+    fn execute(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) -> Status;
+    fn tick(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, dt: f32) -> Status;
+    fn abort(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) -> Abort;
+    fn tick_abort(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, dt: f32) -> Abort;
+    fn finished(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, outcome: Outcome);
 }
 
 impl<H: Host, T: Task<H>> ErasedTask<H> for T {
-    fn facts(&self) -> Facts {
-        Facts {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             description: self.describe(),
             memory: MemoryType::of::<T::Memory>(),
             check: self.check(),
@@ -132,90 +132,90 @@ impl<H: Host, T: Task<H>> ErasedTask<H> for T {
     fn keeps_memory(&self) -> bool {
         Task::keeps_memory(self)
     }
-    fn execute(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Status {
-        place.with(|memory| {
+    fn execute(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) -> Status {
+        memory_ref.with(|memory| {
             if !Task::keeps_memory(self) {
                 *memory = T::Memory::default();
             }
             Task::execute(self, call, memory)
         })
     }
-    fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Status {
-        let status = place.with(|memory| Task::tick(self, call, memory, dt));
+    fn tick(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, dt: f32) -> Status {
+        let status = memory_ref.with(|memory| Task::tick(self, call, memory, dt));
         // The type tells this task from one that it wraps and passes its ticks on to.
         if call.task_without_tick == Some(TypeId::of::<T>()) {
             call.sleeps = true;
         }
         status
     }
-    fn abort(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> Abort {
-        place.with(|memory| Task::abort(self, call, memory))
+    fn abort(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) -> Abort {
+        memory_ref.with(|memory| Task::abort(self, call, memory))
     }
-    fn tick_abort(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) -> Abort {
-        place.with(|memory| Task::tick_abort(self, call, memory, dt))
+    fn tick_abort(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, dt: f32) -> Abort {
+        memory_ref.with(|memory| Task::tick_abort(self, call, memory, dt))
     }
-    fn finished(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, outcome: Outcome) {
-        place.with(|memory| Task::finished(self, call, memory, outcome));
+    fn finished(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, outcome: Outcome) {
+        memory_ref.with(|memory| Task::finished(self, call, memory, outcome));
     }
 }
 
 pub(crate) trait ErasedDecorator<H: Host>: Send + Sync {
-    fn facts(&self) -> (Facts, Role, Watch);
-    fn test(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> bool;
-    fn enter(&self, call: &mut Call<'_, '_, H>, place: Place<'_>);
-    fn leave(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, outcome: Outcome);
-    fn repeat(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> bool;
+    fn metadata(&self) -> (Metadata, Role, Watch);
+    fn test(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) -> bool;
+    fn enter(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>);
+    fn leave(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, outcome: Outcome);
+    fn repeat(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) -> bool;
 }
 
 impl<H: Host, D: Decorator<H>> ErasedDecorator<H> for D {
-    fn facts(&self) -> (Facts, Role, Watch) {
-        let facts = Facts {
+    fn metadata(&self) -> (Metadata, Role, Watch) {
+        let metadata = Metadata {
             description: self.describe(),
             memory: MemoryType::of::<D::Memory>(),
             check: self.check(),
         };
-        (facts, self.role(), self.watch())
+        (metadata, self.role(), self.watch())
     }
-    fn test(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> bool {
-        place.with(|memory| Decorator::test(self, call, memory))
+    fn test(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) -> bool {
+        memory_ref.with(|memory| Decorator::test(self, call, memory))
     }
-    fn enter(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) {
-        place.with(|memory| Decorator::enter(self, call, memory));
+    fn enter(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) {
+        memory_ref.with(|memory| Decorator::enter(self, call, memory));
     }
-    fn leave(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, outcome: Outcome) {
-        place.with(|memory| Decorator::leave(self, call, memory, outcome));
+    fn leave(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, outcome: Outcome) {
+        memory_ref.with(|memory| Decorator::leave(self, call, memory, outcome));
     }
-    fn repeat(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) -> bool {
-        place.with(|memory| Decorator::repeat(self, call, memory))
+    fn repeat(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) -> bool {
+        memory_ref.with(|memory| Decorator::repeat(self, call, memory))
     }
 }
 
 pub(crate) trait ErasedService<H: Host>: Send + Sync {
-    fn facts(&self) -> Facts;
-    fn search_start(&self, call: &mut Call<'_, '_, H>, place: Place<'_>);
-    fn activate(&self, call: &mut Call<'_, '_, H>, place: Place<'_>);
-    fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32);
-    fn deactivate(&self, call: &mut Call<'_, '_, H>, place: Place<'_>);
+    fn metadata(&self) -> Metadata;
+    fn search_start(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>);
+    fn activate(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>);
+    fn tick(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, dt: f32);
+    fn deactivate(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>);
 }
 
 impl<H: Host, S: Service<H>> ErasedService<H> for S {
-    fn facts(&self) -> Facts {
-        Facts {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             description: self.describe(),
             memory: MemoryType::of::<S::Memory>(),
             check: self.check(),
         }
     }
-    fn search_start(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) {
-        place.with(|memory| Service::search_start(self, call, memory));
+    fn search_start(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) {
+        memory_ref.with(|memory| Service::search_start(self, call, memory));
     }
-    fn activate(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) {
-        place.with(|memory| Service::activate(self, call, memory));
+    fn activate(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) {
+        memory_ref.with(|memory| Service::activate(self, call, memory));
     }
-    fn tick(&self, call: &mut Call<'_, '_, H>, place: Place<'_>, dt: f32) {
-        place.with(|memory| Service::tick(self, call, memory, dt));
+    fn tick(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, dt: f32) {
+        memory_ref.with(|memory| Service::tick(self, call, memory, dt));
     }
-    fn deactivate(&self, call: &mut Call<'_, '_, H>, place: Place<'_>) {
-        place.with(|memory| Service::deactivate(self, call, memory));
+    fn deactivate(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>) {
+        memory_ref.with(|memory| Service::deactivate(self, call, memory));
     }
 }

@@ -1,4 +1,4 @@
-//! Reading a tree's structure, and hearing what a brain does with it.
+//! Reading a tree's structure, and tracing what a brain does with it.
 
 use std::ops::Range;
 
@@ -41,7 +41,7 @@ pub enum NodeKind {
     Task,
 }
 
-/// What [`Host::trace`] hears.
+/// What [`Host::trace`] is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Trace {
@@ -49,7 +49,7 @@ pub enum Trace {
     Entered(NodeId),
     /// The node is no longer active.
     Left(NodeId, Outcome),
-    /// A search was turned away from the node by this decorator.
+    /// This decorator failed, so a search skipped the node.
     Rejected(NodeId, DecoratorId),
     /// This decorator of the node stopped holding, and the node is about to be aborted.
     AbortedSelf(NodeId, DecoratorId),

@@ -75,7 +75,7 @@ impl<H: Host> Clone for AnyDecorator<H> {
 
 impl<H: Host> From<AnyCondition<H>> for AnyDecorator<H> {
     fn from(condition: AnyCondition<H>) -> Self {
-        Self::new(crate::conditions::Guard(condition))
+        Self::new(crate::conditions::ConditionDecorator(condition))
     }
 }
 
@@ -282,7 +282,7 @@ impl<H: Host> Node<H> {
         self
     }
 
-    /// Lets this task run on when a restart would only pick it again.
+    /// Keeps this task running when a restart would only pick it again.
     pub fn ignore_restart_self(mut self) -> Self {
         self.ignore_restart_self = true;
         self

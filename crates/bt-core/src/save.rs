@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Brain, Host, Outcome, Tree,
     erased::Cell,
-    shared::{Core, Extras, Request},
+    shared::{Core, LazyState, Request},
     state::{Goal, Instance, Words},
 };
 
@@ -108,12 +108,11 @@ impl<H: Host> Brain<H> {
             subtrees: Vec::new(),
             instances: Vec::new(),
         };
-        if let Some(extras) = &core.extras {
-            saved.requests.extend(extras.requests.iter().cloned());
-            saved.cooldowns.clone_from(&extras.cooldowns);
+        if let Some(lazy) = &core.lazy {
+            saved.requests.extend(lazy.requests.iter().cloned());
+            saved.cooldowns.clone_from(&lazy.cooldowns);
             saved.subtrees.extend(
-                extras
-                    .subtrees
+                lazy.subtrees
                     .iter()
                     .map(|(slot, tree)| (*slot, tree.fingerprint())),
             );
@@ -143,20 +142,20 @@ impl<H: Host> Brain<H> {
             .subtrees
             .iter()
             .map(|&(slot, wanted)| Ok((slot, find(subtrees, wanted)?.clone())));
-        let extras = Extras {
+        let lazy = LazyState {
             requests: saved.requests.iter().cloned().collect(),
             cooldowns: saved.cooldowns.clone(),
             subtrees: assigned.collect::<Result<_, _>>()?,
         };
-        let has_extras = saved.start_wanted
-            || extras.requests.len() + extras.cooldowns.len() + extras.subtrees.len() > 0;
+        let has_lazy_state = saved.start_wanted
+            || lazy.requests.len() + lazy.cooldowns.len() + lazy.subtrees.len() > 0;
         let core = Core {
             now: saved.now,
             dt: 0.0,
             wake: f64::NEG_INFINITY,
             ticking: false,
             random: saved.random.clone(),
-            extras: has_extras.then(|| Box::new(extras)),
+            lazy: has_lazy_state.then(|| Box::new(lazy)),
             next_stamp: saved.next_stamp,
             paused: saved.paused,
             single_run: saved.single_run,
@@ -167,9 +166,9 @@ impl<H: Host> Brain<H> {
         let instance = restore_instance(Some(tree), subtrees, &mut entries, 0)?
             .ok_or(RestoreError::Damaged)?;
         let cyclic = core
-            .extras
+            .lazy
             .iter()
-            .flat_map(|extras| &extras.subtrees)
+            .flat_map(|lazy| &lazy.subtrees)
             .any(|(slot, tree)| core.reaches(tree, *slot));
         if cyclic || entries.next().is_some() || !core.now.is_finite() {
             return Err(RestoreError::Damaged);

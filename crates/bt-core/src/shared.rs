@@ -18,8 +18,8 @@ pub(crate) enum Request {
     Swap(u64),
 }
 
-/// What most brains never use, and so do not pay for.
-pub(crate) struct Extras<H: Host> {
+/// State that most brains never use, allocated on first use.
+pub(crate) struct LazyState<H: Host> {
     pub requests: VecDeque<Request>,
     /// The hash of each tag, and when its cooldown ends.
     pub cooldowns: Vec<(u64, f64)>,
@@ -27,7 +27,7 @@ pub(crate) struct Extras<H: Host> {
     pub subtrees: Vec<(u64, Tree<H>)>,
 }
 
-impl<H: Host> Clone for Extras<H> {
+impl<H: Host> Clone for LazyState<H> {
     fn clone(&self) -> Self {
         Self {
             requests: self.requests.clone(),
@@ -42,10 +42,10 @@ pub(crate) struct Core<H: Host> {
     pub now: f64,
     /// The time step of the update under way.
     pub dt: f32,
-    /// Before this time an update has nothing to do, unless a signal is heard.
+    /// Before this time an update has nothing to do, unless a signal is raised.
     pub wake: f64,
     pub random: Pcg32,
-    pub extras: Option<Box<Extras<H>>>,
+    pub lazy: Option<Box<LazyState<H>>>,
     pub next_stamp: u32,
     /// Some task wants a tick in every update, even before `wake`.
     pub ticking: bool,
@@ -57,25 +57,23 @@ pub(crate) struct Core<H: Host> {
 }
 
 impl<H: Host> Core<H> {
-    pub fn extras(&mut self) -> &mut Extras<H> {
+    pub fn lazy(&mut self) -> &mut LazyState<H> {
         self.wake = f64::NEG_INFINITY;
-        let empty = || Extras {
+        let empty = || LazyState {
             requests: VecDeque::new(),
             cooldowns: Vec::new(),
             subtrees: Vec::new(),
         };
-        self.extras.get_or_insert_with(|| Box::new(empty()))
+        self.lazy.get_or_insert_with(|| Box::new(empty()))
     }
 
     pub fn request(&mut self, request: Request) {
-        self.extras().requests.push_back(request);
+        self.lazy().requests.push_back(request);
     }
 
     #[inline]
     pub fn request_count(&self) -> usize {
-        self.extras
-            .as_ref()
-            .map_or(0, |extras| extras.requests.len())
+        self.lazy.as_ref().map_or(0, |lazy| lazy.requests.len())
     }
 
     pub fn random(&mut self) -> f32 {
@@ -83,21 +81,21 @@ impl<H: Host> Core<H> {
     }
 
     #[inline]
-    pub fn random_around(&mut self, centre: f32, deviation: f32) -> f32 {
+    pub fn random_around(&mut self, center: f32, deviation: f32) -> f32 {
         let offset = if deviation > 0.0 {
             (2.0 * self.random() - 1.0) * deviation
         } else {
             0.0
         };
-        (centre + offset).max(0.0)
+        (center + offset).max(0.0)
     }
 
     /// When a tag's cooldown ends; `NEVER`, like a stopped timer, if it is not running.
     pub fn cooldown_end(&self, tag: &Label) -> f64 {
         let found = self
-            .extras
+            .lazy
             .as_ref()
-            .and_then(|extras| extras.cooldowns.iter().find(|held| held.0 == tag.hash));
+            .and_then(|lazy| lazy.cooldowns.iter().find(|held| held.0 == tag.hash));
         found
             .map(|held| held.1)
             .filter(|&end| end > self.now)
@@ -120,14 +118,14 @@ impl<H: Host> Core<H> {
         } else {
             self.now
         };
-        let cooldowns = &mut self.extras().cooldowns;
+        let cooldowns = &mut self.lazy().cooldowns;
         cooldowns.retain(|held| held.0 != tag.hash);
         cooldowns.push((tag.hash, from + duration(seconds)));
         self.cooldowns_changed = true;
     }
 
     pub fn subtree(&self, slot: &Label) -> Option<&Tree<H>> {
-        self.extras
+        self.lazy
             .as_ref()?
             .subtrees
             .iter()

@@ -23,7 +23,7 @@ pub(crate) const OBSERVER_SETS: usize = 6;
 /// The bits that each observer has.
 #[derive(Clone, Copy)]
 pub(crate) enum Set {
-    /// Its node is active and it aborts that, or it watches from the left of what runs.
+    /// It can fire: to abort its own active node, or a lower-priority one.
     Listening,
     /// Its result may have changed since its last test.
     Stale,
@@ -58,13 +58,13 @@ pub(crate) struct Lane {
     pub phase: Phase,
     pub node: u16,
     pub succeeded: bool,
-    /// The node ended by itself, so its loops get a say.
+    /// The node ended by itself, so its loop decorators may repeat it.
     pub may_loop: bool,
     /// The task ended in the update in which it started.
     pub instant: bool,
     /// A task without `ticks` has started a timer, or has no `tick`.
     pub sleeps: bool,
-    /// The run's id; otherwise orders the waiting lanes and tells in which update they began to wait.
+    /// A running task's run id. For a waiting lane, when it began to wait, as a serial number.
     pub stamp: u32,
 }
 
@@ -193,16 +193,16 @@ impl Words {
     /// Marks a signal's observers, and says whether one of them is listening.
     #[inline]
     pub fn signal<H: Host>(&mut self, tree: &Flat<H>, signal: Signal) -> bool {
-        let mut heard = false;
+        let mut is_listening = false;
         for &observer in tree
             .listeners
             .get(usize::from(signal.0))
             .map_or(&[][..], |list| list)
         {
             self.put(tree, observer, [(Set::Stale, true), (Set::Signalled, true)]);
-            heard |= self.has(tree, Set::Listening, observer);
+            is_listening |= self.has(tree, Set::Listening, observer);
         }
-        heard
+        is_listening
     }
 }
 
@@ -287,8 +287,8 @@ impl<H: Host> State<H> {
     #[cold]
     fn signal_subtrees(&mut self, signal: Signal) -> bool {
         let subtrees = self.subtrees.iter_mut().flatten();
-        subtrees.fold(false, |heard, subtree| {
-            subtree.state.signal(&subtree.tree.0, signal) | heard
+        subtrees.fold(false, |is_listening, subtree| {
+            subtree.state.signal(&subtree.tree.0, signal) | is_listening
         })
     }
 }

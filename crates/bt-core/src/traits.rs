@@ -1,4 +1,4 @@
-//! The seams that a game fills: its host type and its own nodes.
+//! The traits that a game implements: its host type and its own nodes.
 
 use std::any::TypeId;
 
@@ -16,7 +16,7 @@ pub trait Host: Sized + 'static {
     #[inline]
     fn drain_signals(_context: &mut Self::Context<'_>, _raise: impl FnMut(Signal)) {}
 
-    /// Hears what the brain does. `tree` is the brain's own tree or a dynamic subtree. The empty
+    /// Is told what the brain does. `tree` is the brain's own tree or a dynamic subtree. The empty
     /// default compiles to nothing.
     #[inline]
     fn trace(_context: &mut Self::Context<'_>, _tree: &Tree<Self>, _event: Trace) {}

@@ -93,7 +93,7 @@ pub(crate) struct Masks {
     pub timed: u32,
 }
 
-/// What only people and tools read.
+/// A node's name and description, for printing and debugging.
 pub(crate) struct Caption {
     pub kind: NodeKind,
     pub name: Option<String>,

@@ -162,7 +162,7 @@ pub trait CustomAbility<Id>: Send + Sync + 'static {
     /// The run begins, with the event that started it.
     fn start(&self, system: &mut System<Id>, run: Run<Id>, event: Option<&Event<Id>>);
 
-    /// One of its waits is over, or its montage has news.
+    /// One of its waits is over, or its montage has an outcome.
     fn wake(&self, _system: &mut System<Id>, _run: Run<Id>, _wake: Wake<'_, Id>) {}
 
     /// The run has ended and is gone; this was its memory.
@@ -252,6 +252,6 @@ pub enum Wait<Id> {
 pub enum Wake<'a, Id> {
     /// A wait is over. For an event's wait, this is the event.
     Task(TaskId, Option<&'a Event<Id>>),
-    /// Its montage has news. There is exactly one outcome besides `BlendOut`.
+    /// Its montage has an outcome. There is exactly one outcome besides `BlendOut`.
     Montage(PlayId, MontageOutcome),
 }

@@ -131,12 +131,12 @@ impl<Id> Default for GroupState<Id> {
 
 impl WhenFull {
     /// The rival that gives way to `new`, if any does.
-    fn victim<'a, Id: 'a>(
+    fn voice_to_stop<'a, Id: 'a>(
         self,
         new: &Sound<Id>,
-        rivals: impl Iterator<Item = &'a Voice<Id>> + Clone,
+        competing: impl Iterator<Item = &'a Voice<Id>> + Clone,
     ) -> Option<SoundId> {
-        let worth = |sound: &Sound<Id>| match self {
+        let score = |sound: &Sound<Id>| match self {
             Self::PreventNew | Self::StopOldest => 0.0,
             Self::StopQuietest => sound.volume,
             Self::StopFarthestThenOldest | Self::StopFarthestThenPreventNew => -sound.distance,
@@ -145,21 +145,21 @@ impl WhenFull {
             }
         };
         let order = |a: &&Voice<Id>, b: &&Voice<Id>| {
-            worth(&a.sound)
-                .partial_cmp(&worth(&b.sound))
+            score(&a.sound)
+                .partial_cmp(&score(&b.sound))
                 .unwrap_or(Ordering::Equal)
         };
-        let worst = rivals.clone().min_by(order)?;
+        let worst = competing.clone().min_by(order)?;
         let refuses_ties = matches!(
             self,
             Self::PreventNew
                 | Self::StopFarthestThenPreventNew
                 | Self::StopLowestPriorityThenPreventNew
         );
-        let all_equal = rivals
+        let all_equal = competing
             .into_iter()
-            .all(|voice| worth(&voice.sound) == worth(new));
-        let refused = worth(new) < worth(&worst.sound) || (refuses_ties && all_equal);
+            .all(|voice| score(&voice.sound) == score(new));
+        let refused = score(new) < score(&worst.sound) || (refuses_ties && all_equal);
         (!refused).then_some(worst.id)
     }
 }
@@ -199,14 +199,14 @@ impl<Id: ActorId> System<Id> {
         if state.last_start.is_some_and(too_soon) {
             return Ok(SoundDecision::Reject);
         }
-        let rivals = state
+        let competing = state
             .voices
             .iter()
             .filter(|voice| !rules.limit_to_owner || voice.sound.owner == sound.owner);
         let play = SoundId(self.next_serial);
         let mut decision = SoundDecision::Play(play);
-        if rivals.clone().count() >= rules.max_count as usize {
-            let Some(stop) = rules.when_full.victim(&sound, rivals) else {
+        if competing.clone().count() >= rules.max_count as usize {
+            let Some(stop) = rules.when_full.voice_to_stop(&sound, competing) else {
                 return Ok(SoundDecision::Reject);
             };
             state.voices.retain(|voice| voice.id != stop);

@@ -13,12 +13,12 @@ fn typed(seconds: f32) -> Option<Nanos> {
     })
 }
 
-/// A step of the clock. It errs long, so that 144 steps of 1/144 reach one second.
+/// A step of the clock. It is rounded up, so that 144 steps of 1/144 reach one second.
 pub(crate) fn step(seconds: f32) -> Nanos {
     typed(seconds).unwrap_or_else(|| libm::ceil(f64::from(seconds.next_up()) * PER_SECOND) as Nanos)
 }
 
-/// A duration or period. It errs short, so that three periods of 1/3 fit in one second.
+/// A duration or period. It is rounded down, so that three periods of 1/3 fit in one second.
 pub(crate) fn span(seconds: f32) -> Nanos {
     let nanos = typed(seconds).unwrap_or((f64::from(seconds.next_down()) * PER_SECOND) as Nanos);
     nanos.max(1)

@@ -4,18 +4,18 @@ use crate::{ActorId, Attitude, Attitudes, NO_TEAM, Pose, Source, Team};
 use rustc_hash::FxHashMap;
 use std::{fmt, sync::Arc};
 
-/// A shortcut to an actor's slot. It goes stale when the actor is to be forgotten by all, which is
-/// what lets a removal cost the same however many listeners know the actor.
+/// An actor's slot and generation. Removing the actor makes every handle to it stale at once, so a
+/// removal costs the same however many listeners know the actor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Handle {
     pub slot: u32,
-    pub epoch: u32,
+    pub generation: u32,
 }
 
 impl Handle {
     pub const STALE: Self = Self {
         slot: u32::MAX,
-        epoch: 0,
+        generation: 0,
     };
 }
 
@@ -25,11 +25,11 @@ impl Default for Handle {
     }
 }
 
-/// A rough set of slots: it may hold ones that were never put in it.
+/// A set of slots that can give false positives, but no false negatives.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Sieve(u128);
+pub(crate) struct BloomFilter(u128);
 
-impl Sieve {
+impl BloomFilter {
     pub const ALL: Self = Self(u128::MAX);
 
     pub fn insert(&mut self, slot: u32) {
@@ -40,7 +40,7 @@ impl Sieve {
         self.0 == 0
     }
 
-    pub fn meets(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 }
@@ -48,7 +48,7 @@ impl Sieve {
 #[derive(Clone, Debug)]
 pub(crate) struct Actor<Id> {
     pub id: Id,
-    pub epoch: u32,
+    pub generation: u32,
     pub is_removed: bool,
     pub team: Team,
     pub pose: Pose,
@@ -102,7 +102,7 @@ impl<Id: ActorId> Actors<Id> {
     pub fn handle_at(&self, slot: usize) -> Handle {
         Handle {
             slot: slot as u32,
-            epoch: self.slots[slot].epoch,
+            generation: self.slots[slot].generation,
         }
     }
 
@@ -113,13 +113,13 @@ impl<Id: ActorId> Actors<Id> {
     pub fn resolve(&self, handle: Handle) -> Option<&Actor<Id>> {
         self.slots
             .get(handle.slot as usize)
-            .filter(|actor| actor.epoch == handle.epoch)
+            .filter(|actor| actor.generation == handle.generation)
     }
 
     pub fn insert(&mut self, id: Id, team: Team, pose: Pose) -> usize {
         let actor = Actor {
             id,
-            epoch: 0,
+            generation: 0,
             is_removed: false,
             team,
             pose,
@@ -133,7 +133,7 @@ impl<Id: ActorId> Actors<Id> {
         match self.slots.get_mut(slot) {
             Some(old) => {
                 *old = Actor {
-                    epoch: old.epoch,
+                    generation: old.generation,
                     ..actor
                 }
             }
@@ -143,7 +143,7 @@ impl<Id: ActorId> Actors<Id> {
         slot
     }
 
-    /// The attitude of an actor that has no opinions of its own.
+    /// The world's attitude between teams, for an actor with no overrides.
     #[inline]
     pub fn common_attitude(&self, actor: &Actor<Id>, theirs: Team) -> Attitude {
         match &self.attitude_function {

@@ -24,9 +24,9 @@ impl RayBudget {
     }
 }
 
-/// A pair's claim on one ray. Lesser claims go first.
+/// A request for one ray from a listener to a target. The lowest is served first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Claim<Id> {
+pub(crate) struct RayRequest<Id> {
     pub rank: u32,
     pub listener: Id,
     pub target: Id,
@@ -38,12 +38,12 @@ pub(crate) fn rank(waited: u32, distance: f32, reach: f32) -> u32 {
     !(waited as f32 + 4.0 * (1.0 - distance / reach).max(0.0)).to_bits()
 }
 
-pub(crate) struct Selector<Id> {
+pub(crate) struct RayAllocator<Id> {
     ranks: Vec<u32>,
-    tied: Vec<Claim<Id>>,
+    tied: Vec<RayRequest<Id>>,
 }
 
-impl<Id> Default for Selector<Id> {
+impl<Id> Default for RayAllocator<Id> {
     fn default() -> Self {
         Self {
             ranks: Vec::new(),
@@ -52,30 +52,30 @@ impl<Id> Default for Selector<Id> {
     }
 }
 
-impl<Id: Copy + Ord> Selector<Id> {
-    /// The last claim that gets a ray, or `None` if all do. Linear in the number of claims.
+impl<Id: Copy + Ord> RayAllocator<Id> {
+    /// The last request that gets a ray, or `None` if all do. Linear in the number of requests.
     pub fn last_served<'a>(
         &mut self,
-        lists: impl Iterator<Item = &'a [Claim<Id>]> + Clone,
+        lists: impl Iterator<Item = &'a [RayRequest<Id>]> + Clone,
         rays: usize,
-    ) -> Option<Claim<Id>>
+    ) -> Option<RayRequest<Id>>
     where
         Id: 'a,
     {
         if lists.clone().map(<[_]>::len).sum::<usize>() <= rays {
             return None;
         }
-        // Selecting among bare ranks first is several times quicker than among whole claims.
+        // Selecting among bare ranks first is several times quicker than among whole requests.
         self.ranks.clear();
         lists
             .clone()
-            .for_each(|list| self.ranks.extend(list.iter().map(|claim| claim.rank)));
+            .for_each(|list| self.ranks.extend(list.iter().map(|request| request.rank)));
         let (before, &mut last_rank, _) = self.ranks.select_nth_unstable(rays - 1);
         let tied_before = before.iter().filter(|&&rank| rank == last_rank).count();
         self.tied.clear();
         lists.for_each(|list| {
             self.tied
-                .extend(list.iter().filter(|claim| claim.rank == last_rank))
+                .extend(list.iter().filter(|request| request.rank == last_rank))
         });
         Some(*self.tied.select_nth_unstable(tied_before).1)
     }

@@ -1,6 +1,6 @@
 //! A spatial index split by team, rebuilt in linear time.
 //!
-//! Each team has a square grid that wraps round like a torus, sized by its head count. So memory
+//! Each team has a square grid that wraps round like a torus, sized by its number of actors. So memory
 //! does not depend on how far apart actors are, and a team of one is a single cell.
 
 use crate::Team;
@@ -140,12 +140,12 @@ impl Grid {
     /// nearer rows first. It returns the reach that is still of interest, so a search for the
     /// nearest few narrows as it finds them.
     #[inline]
-    pub fn search(&self, centre: Vec3, reach: f32, mut visit: impl FnMut(usize) -> f32) {
-        let centre = centre.xz();
-        let padding = self.spread + centre.abs().max_element() * RELATIVE_SLACK;
+    pub fn search(&self, center: Vec3, reach: f32, mut visit: impl FnMut(usize) -> f32) {
+        let center = center.xz();
+        let padding = self.spread + center.abs().max_element() * RELATIVE_SLACK;
         let pad = |reach: f32| (reach + padding) * (1.0 + RELATIVE_SLACK);
         let mut reach = pad(reach);
-        let (x, z) = (f64::from(centre.x), f64::from(centre.y));
+        let (x, z) = (f64::from(center.x), f64::from(center.y));
         let home = self.cell(z);
         // Rows in the order 0, 1, -1, 2, -2, ... until each has been met once.
         for step in 0..self.side {
@@ -166,7 +166,7 @@ impl Grid {
             let last = self.cell(x + wide).min(first + self.side - 1);
             for run in self.run(home + offset, first, last) {
                 for entry in run {
-                    if entry.place.distance_squared(centre) <= reach * reach {
+                    if entry.place.distance_squared(center) <= reach * reach {
                         reach = pad(visit(entry.slot as usize));
                     }
                 }

@@ -30,16 +30,16 @@ impl Schedule {
     }
 }
 
-/// How a listener stands towards others.
+/// A listener's senses and its attitudes to particular actors.
 #[derive(Clone, Debug)]
-pub(crate) struct Outlook<Id> {
+pub(crate) struct ListenerConfig<Id> {
     pub senses: Senses,
     pub enabled: SenseSet,
     /// Attitudes to particular actors, sorted by id.
     pub personal: Vec<(Id, Handle, Attitude)>,
 }
 
-impl<Id: ActorId> Outlook<Id> {
+impl<Id: ActorId> ListenerConfig<Id> {
     pub fn has(&self, sense: Sense) -> bool {
         self.enabled.contains(sense.into())
     }
@@ -82,7 +82,7 @@ impl<Id: ActorId> Outlook<Id> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Listener<Id> {
-    pub outlook: Outlook<Id>,
+    pub config: ListenerConfig<Id>,
     pub schedule: Schedule,
     pub watches: Watches<Id>,
     pub memory: Memory<Id>,
@@ -103,7 +103,7 @@ impl<Id: ActorId> Listener<Id> {
     pub fn end_watches(&mut self, chosen: impl Fn(&Watch<Id>) -> bool) {
         if self.watches.iter().any(&chosen) {
             let ending = self.watches.iter().filter(|watch| chosen(watch));
-            ending.for_each(|watch| self.memory.catch_up(watch));
+            ending.for_each(|watch| self.memory.store_sighting(watch));
             self.watches.retain(|watch| !chosen(watch));
         }
     }

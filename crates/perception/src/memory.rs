@@ -1,12 +1,12 @@
 //! A listener's stimuli: storing, ageing and forgetting them.
 
-use crate::actor::{Actors, Handle, Sieve};
-use crate::senses::Profile;
+use crate::actor::{Actors, BloomFilter, Handle};
+use crate::senses::CheckedSenses;
 use crate::sight::{Sighting, Watch};
 use crate::{ActorId, Cause, Event, Sense, Stimulus, Tag};
 use glam::Vec3;
 
-/// A stimulus as stored. It has a date rather than an age, so ageing costs nothing.
+/// A stimulus as stored. It has a timestamp rather than an age, so ageing costs nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Trace {
@@ -58,7 +58,7 @@ impl Trace {
     }
 
     #[inline]
-    pub fn stimulus(&self, profile: &Profile, now: f64) -> Stimulus {
+    pub fn stimulus(&self, profile: &CheckedSenses, now: f64) -> Stimulus {
         let Self {
             sense,
             sensed,
@@ -84,7 +84,7 @@ impl Trace {
     }
 
     /// A moment just before it expires, allowing for the rounding of its age.
-    fn deadline(&self, profile: &Profile) -> f64 {
+    fn deadline(&self, profile: &CheckedSenses) -> f64 {
         let max_age = f64::from(profile.max_age(self.sense));
         if self.expired || self.is_in_sight() || max_age == 0.0 {
             return f64::INFINITY;
@@ -102,14 +102,14 @@ pub(crate) struct Record<Id> {
 }
 
 /// Where one listener's events go in one update.
-pub(crate) struct Outbox<'a, Id> {
+pub(crate) struct EventWriter<'a, Id> {
     pub listener: Id,
-    pub profile: &'a Profile,
+    pub profile: &'a CheckedSenses,
     pub now: f64,
     pub events: &'a mut Vec<Event<Id>>,
 }
 
-impl<Id: Copy> Outbox<'_, Id> {
+impl<Id: Copy> EventWriter<'_, Id> {
     pub fn updated(&mut self, target: Option<Id>, trace: &Trace, cause: Cause) {
         let stimulus = trace.stimulus(self.profile, self.now);
         self.events.push(Event::TargetUpdated {
@@ -136,17 +136,17 @@ pub(crate) struct Memory<Id> {
     /// Sorted by target, then sense.
     pub records: Vec<Record<Id>>,
     /// Nothing expires before this time.
-    pub review_at: f64,
+    pub next_expiry: f64,
     /// The slots of the targets, so that most listeners can ignore most removals.
-    pub slots: Sieve,
+    pub slots: BloomFilter,
 }
 
 impl<Id: ActorId> Memory<Id> {
     pub fn new(records: Vec<Record<Id>>) -> Self {
         Self {
             records,
-            review_at: f64::NEG_INFINITY,
-            slots: Sieve::ALL,
+            next_expiry: f64::NEG_INFINITY,
+            slots: BloomFilter::ALL,
         }
     }
 
@@ -167,8 +167,8 @@ impl<Id: ActorId> Memory<Id> {
             .count()]
     }
 
-    pub fn store(&mut self, record: Record<Id>, profile: &Profile) {
-        self.review_at = self.review_at.min(record.trace.deadline(profile));
+    pub fn store(&mut self, record: Record<Id>, profile: &CheckedSenses) {
+        self.next_expiry = self.next_expiry.min(record.trace.deadline(profile));
         self.slots.insert(record.handle.slot);
         match self.position(record.target, record.trace.sense) {
             Ok(index) => self.records[index] = record,
@@ -176,57 +176,61 @@ impl<Id: ActorId> Memory<Id> {
         }
     }
 
-    /// Takes over the latest sighting of a watch that is about to end.
-    pub fn catch_up(&mut self, watch: &Watch<Id>) {
+    /// Copies the latest sighting into the stimulus, before its watch ends.
+    pub fn store_sighting(&mut self, watch: &Watch<Id>) {
         if let Ok(index) = self.position(watch.target, Sense::Sight) {
             let trace = &mut self.records[index].trace;
             *trace = trace.after(watch.sighting);
         }
     }
 
-    pub fn lose_sight(&mut self, watch: &mut Watch<Id>, outbox: &mut Outbox<Id>) {
-        self.catch_up(watch);
+    pub fn lose_sight(&mut self, watch: &mut Watch<Id>, writer: &mut EventWriter<Id>) {
+        self.store_sighting(watch);
         watch.sighting = None;
         if let Ok(index) = self.position(watch.target, Sense::Sight) {
-            outbox.lose(&mut self.records[index]);
-            self.review_at = self
-                .review_at
-                .min(self.records[index].trace.deadline(outbox.profile));
+            writer.lose(&mut self.records[index]);
+            self.next_expiry = self
+                .next_expiry
+                .min(self.records[index].trace.deadline(writer.profile));
         }
     }
 
     /// Drops targets that were removed or forgotten since the last update.
-    pub fn purge(&mut self, actors: &Actors<Id>, outbox: &mut Outbox<Id>) {
-        self.forget_where(outbox, |group| actors.resolve(group[0].handle).is_none());
+    pub fn purge(&mut self, actors: &Actors<Id>, writer: &mut EventWriter<Id>) {
+        self.forget_where(writer, |group| actors.resolve(group[0].handle).is_none());
     }
 
-    /// Expires stimuli, and forgets targets that have no other kind left.
-    pub fn review(&mut self, outbox: &mut Outbox<Id>) {
-        let (profile, now) = (outbox.profile, outbox.now);
-        self.review_at = f64::INFINITY;
+    /// Expires stimuli, and forgets targets whose stimuli have all expired.
+    pub fn expire(&mut self, writer: &mut EventWriter<Id>) {
+        let (profile, now) = (writer.profile, writer.now);
+        self.next_expiry = f64::INFINITY;
         for Record { target, trace, .. } in &mut self.records {
             if trace.deadline(profile) <= now && trace.age(now) >= profile.max_age(trace.sense) {
                 (trace.sensed, trace.expired) = (false, true);
-                outbox.updated(Some(*target), trace, Cause::Expired);
+                writer.updated(Some(*target), trace, Cause::Expired);
             }
-            self.review_at = self.review_at.min(trace.deadline(profile));
+            self.next_expiry = self.next_expiry.min(trace.deadline(profile));
         }
         if profile.settings.forget_stale {
-            self.forget_where(outbox, |group| {
+            self.forget_where(writer, |group| {
                 group.iter().all(|record| record.trace.expired)
             });
         }
     }
 
-    fn forget_where(&mut self, outbox: &mut Outbox<Id>, is_gone: impl Fn(&[Record<Id>]) -> bool) {
+    fn forget_where(
+        &mut self,
+        writer: &mut EventWriter<Id>,
+        is_gone: impl Fn(&[Record<Id>]) -> bool,
+    ) {
         let mut any = false;
         for group in self.records.chunk_by_mut(|a, b| a.target == b.target) {
             if is_gone(group) {
                 if group[0].trace.is_in_sight() {
-                    outbox.lose(&mut group[0]);
+                    writer.lose(&mut group[0]);
                 }
-                outbox.events.push(Event::Forgotten {
-                    listener: outbox.listener,
+                writer.events.push(Event::Forgotten {
+                    listener: writer.listener,
                     target: group[0].target,
                 });
                 group
@@ -238,7 +242,7 @@ impl<Id: ActorId> Memory<Id> {
         if any {
             self.records.retain(|record| record.handle != Handle::STALE);
         }
-        self.slots = Sieve::default();
+        self.slots = BloomFilter::default();
         for record in &self.records {
             self.slots.insert(record.handle.slot);
         }

@@ -2,7 +2,7 @@
 
 use crate::actor::{Actor, Actors};
 use crate::error::{check_amount, check_point};
-use crate::listener::Outlook;
+use crate::listener::ListenerConfig;
 use crate::memory::Trace;
 use crate::{ActorId, Error, Sense, Tag, Team, Verdict};
 use glam::Vec3;
@@ -119,7 +119,7 @@ impl<Id> Damage<Id> {
     }
 }
 
-/// Word of an enemy, for the sender's teammates.
+/// A report of an enemy's location, for the sender's teammates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
@@ -145,7 +145,7 @@ impl<Id> Broadcast<Id> {
         }
     }
 
-    /// How many seconds old the news is. Default 0.
+    /// How many seconds old the information is. Default 0.
     pub fn age(self, age: f32) -> Self {
         Self { age, ..self }
     }
@@ -156,7 +156,7 @@ impl<Id> Broadcast<Id> {
     }
 }
 
-/// A noise whose place is settled.
+/// A noise with its location worked out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Sound<Id> {
@@ -183,9 +183,9 @@ impl<Id: ActorId> Sound<Id> {
         &self,
         actors: &Actors<Id>,
         me: &Actor<Id>,
-        outlook: &Outlook<Id>,
+        config: &ListenerConfig<Id>,
     ) -> Result<f32, Verdict> {
-        let profile = &*outlook.senses.0;
+        let profile = &*config.senses.0;
         if self.instigator == Some(me.id) {
             return Err(Verdict::Itself);
         }
@@ -193,11 +193,11 @@ impl<Id: ActorId> Sound<Id> {
             .settings
             .hearing
             .as_ref()
-            .filter(|_| outlook.has(Sense::Hearing));
+            .filter(|_| config.has(Sense::Hearing));
         let hearing = hearing.ok_or(Verdict::Disabled)?;
         if !hearing
             .detects
-            .accepts(outlook.attitude_to_id(actors, me, self.instigator))
+            .accepts(config.attitude_to_id(actors, me, self.instigator))
         {
             return Err(Verdict::Affiliation);
         }
@@ -301,10 +301,10 @@ impl<Id: ActorId> Report<Id> {
         &self,
         actors: &Actors<Id>,
         me: &Actor<Id>,
-        outlook: &Outlook<Id>,
+        config: &ListenerConfig<Id>,
         now: f64,
     ) -> Option<(Option<Id>, Trace)> {
-        let profile = &*outlook.senses.0;
+        let profile = &*config.senses.0;
         let trace = |sense, location| {
             Trace::new(
                 sense,
@@ -315,7 +315,7 @@ impl<Id: ActorId> Report<Id> {
         };
         let (target, trace) = match *self {
             Self::Noise(sound) => {
-                let strength = sound.strength(actors, me, outlook).ok()?;
+                let strength = sound.strength(actors, me, config).ok()?;
                 (
                     sound.instigator,
                     Trace {
@@ -341,7 +341,7 @@ impl<Id: ActorId> Report<Id> {
                 },
             ),
             Self::Touch { other, point, .. } => {
-                let attitude = outlook.attitude_to_id(actors, me, Some(other));
+                let attitude = config.attitude_to_id(actors, me, Some(other));
                 profile
                     .settings
                     .touch
@@ -384,7 +384,7 @@ impl<Id: ActorId> Report<Id> {
             }
         };
         let is_valid =
-            outlook.has(trace.sense) && target != Some(me.id) && trace.location.is_finite();
+            config.has(trace.sense) && target != Some(me.id) && trace.location.is_finite();
         is_valid.then_some((target, trace))
     }
 }

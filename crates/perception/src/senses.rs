@@ -17,10 +17,10 @@ const EDGE_SLACK: f32 = 1e-6;
 /// Checked [`ListenerSettings`]. Cloning shares them.
 #[derive(Clone, Debug)]
 #[doc(alias = "AIPerceptionComponent", alias = "sensor")]
-pub struct Senses(pub(crate) Arc<Profile>);
+pub struct Senses(pub(crate) Arc<CheckedSenses>);
 
 #[derive(Debug)]
-pub(crate) struct Profile {
+pub(crate) struct CheckedSenses {
     pub settings: ListenerSettings,
     /// The least cosine of the angle to a point in view; below -1 for all round.
     pub min_cosine: f32,
@@ -100,7 +100,7 @@ impl Senses {
         }
         let half_angle = sight.map_or(0.0, |sight| sight.half_angle());
         let tags = hearing.and_then(|hearing| hearing.tags.as_ref());
-        Ok(Self(Arc::new(Profile {
+        Ok(Self(Arc::new(CheckedSenses {
             min_cosine: libm::cosf(half_angle) - EDGE_SLACK,
             heard_tags: tags.map(|names| names.iter().map(|name| Tag::new(name)).collect()),
             configured,
@@ -116,7 +116,7 @@ impl Senses {
     }
 }
 
-impl Profile {
+impl CheckedSenses {
     #[inline]
     pub fn max_age(&self, sense: Sense) -> f32 {
         self.max_ages[sense as usize]
@@ -141,10 +141,10 @@ impl SightSettings {
 /// Checked [`SourceSettings`]. Cloning shares them.
 #[derive(Clone, Debug)]
 #[doc(alias = "StimuliSource")]
-pub struct Source(pub(crate) Arc<Shape>);
+pub struct Source(pub(crate) Arc<CheckedSource>);
 
 #[derive(Debug)]
-pub(crate) struct Shape {
+pub(crate) struct CheckedSource {
     pub settings: SourceSettings,
     /// How far the points stick out sideways.
     pub spread: f32,
@@ -168,7 +168,7 @@ impl Source {
             .iter()
             .map(|point| point.with_y(0.0).length())
             .fold(0.0, f32::max);
-        Ok(Self(Arc::new(Shape { settings, spread })))
+        Ok(Self(Arc::new(CheckedSource { settings, spread })))
     }
 
     /// What it was made from.
@@ -179,7 +179,7 @@ impl Source {
 
 impl Default for Source {
     fn default() -> Self {
-        Self(Arc::new(Shape {
+        Self(Arc::new(CheckedSource {
             settings: SourceSettings::default(),
             spread: 0.0,
         }))

@@ -1,10 +1,10 @@
 //! The first pass of sight: choosing the pairs that need rays.
 
 use crate::actor::{Actor, Actors, Handle};
-use crate::budget::{Claim, rank};
+use crate::budget::{RayRequest, rank};
 use crate::grid::Index;
-use crate::listener::Outlook;
-use crate::view::{Glimpse, View};
+use crate::listener::ListenerConfig;
+use crate::view::{PointsInCone, View};
 use crate::{ActorId, Sense};
 use glam::Vec3;
 use smallvec::SmallVec;
@@ -57,9 +57,9 @@ pub(crate) struct Watch<Id> {
     pub handle: Handle,
     pub progress: Progress,
     /// Planned afresh at each check. With no points, it is seen only by `auto_success_range`.
-    pub tracked: Option<Glimpse>,
-    /// What is newer than its sight stimulus. That lies far off in memory, so it is brought up to
-    /// date only when it is read or the watch ends.
+    pub tracked: Option<PointsInCone>,
+    /// The latest sighting. Writing it to the stimulus on every update would miss the cache, so
+    /// that is done only when the stimulus is read or the watch ends.
     pub sighting: Option<Sighting>,
 }
 
@@ -79,36 +79,36 @@ impl<Id> Watch<Id> {
 pub(crate) struct Candidate<Id> {
     target: Id,
     slot: usize,
-    glimpse: Glimpse,
+    in_cone: PointsInCone,
 }
 
 impl<Id: Ord> Candidate<Id> {
     fn is_nearer_than(&self, other: &Self) -> bool {
-        (self.glimpse.distance, &self.target) < (other.glimpse.distance, &other.target)
+        (self.in_cone.distance, &self.target) < (other.in_cone.distance, &other.target)
     }
 }
 
 /// One listener's sight in one update.
-pub(crate) struct Looker<'a, Id> {
+pub(crate) struct SightQuery<'a, Id> {
     pub actors: &'a Actors<Id>,
     pub me: &'a Actor<Id>,
-    pub outlook: &'a Outlook<Id>,
+    pub config: &'a ListenerConfig<Id>,
     pub view: View<'a>,
 }
 
-impl<'a, Id: ActorId> Looker<'a, Id> {
+impl<'a, Id: ActorId> SightQuery<'a, Id> {
     /// `None` if the listener cannot see.
     #[inline]
     pub fn new(
         actors: &'a Actors<Id>,
         me: &'a Actor<Id>,
-        outlook: &'a Outlook<Id>,
+        config: &'a ListenerConfig<Id>,
     ) -> Option<Self> {
-        let view = View::new(&outlook.senses.0, &me.pose).filter(|_| outlook.has(Sense::Sight))?;
+        let view = View::new(&config.senses.0, &me.pose).filter(|_| config.has(Sense::Sight))?;
         Some(Self {
             actors,
             me,
-            outlook,
+            config,
             view,
         })
     }
@@ -118,14 +118,14 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
         self.view
             .sight
             .detects
-            .accepts(self.outlook.attitude(self.actors, self.me, other))
+            .accepts(self.config.attitude(self.actors, self.me, other))
     }
 
     #[inline(always)]
-    fn glimpse(&self, other: &Actor<Id>, seen: bool) -> Option<Glimpse> {
+    fn in_cone(&self, other: &Actor<Id>, seen: bool) -> Option<PointsInCone> {
         let points = &other.source.as_ref()?.0.settings.points;
         self.view
-            .glimpse(&other.pose, points, self.view.sight.reach(seen))
+            .in_cone(&other.pose, points, self.view.sight.reach(seen))
     }
 
     pub fn is_near_anchor(&self, progress: &Progress, other: &Actor<Id>) -> bool {
@@ -134,23 +134,23 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
     }
 
     #[inline]
-    pub fn claim(&self, watch: &Watch<Id>, glimpse: Glimpse) -> Claim<Id> {
+    pub fn request(&self, watch: &Watch<Id>, in_cone: PointsInCone) -> RayRequest<Id> {
         let Progress { waited, seen, .. } = watch.progress;
-        let rank = rank(waited, glimpse.distance, self.view.sight.reach(seen));
-        Claim {
+        let rank = rank(waited, in_cone.distance, self.view.sight.reach(seen));
+        RayRequest {
             rank,
             listener: self.me.id,
             target: watch.target,
         }
     }
 
-    /// Chooses the targets to track, and files a claim for each of their points in view.
+    /// Chooses the targets to track, and requests a ray for each of their points in the cone.
     pub fn plan(
         &self,
         watches: &mut Watches<Id>,
         index: &Index,
         found: &mut Vec<Candidate<Id>>,
-        claims: &mut Vec<Claim<Id>>,
+        requests: &mut Vec<RayRequest<Id>>,
     ) {
         let limit = self
             .view
@@ -171,10 +171,10 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
             drop_farthest(watches, kept - limit);
         }
         for watch in watches.iter() {
-            if let Some(glimpse) = watch.tracked {
-                let (claim, mut points) = (self.claim(watch, glimpse), glimpse.points);
+            if let Some(in_cone) = watch.tracked {
+                let (request, mut points) = (self.request(watch, in_cone), in_cone.points);
                 while points != 0 {
-                    claims.push(claim);
+                    requests.push(request);
                     points &= points - 1;
                 }
             }
@@ -188,10 +188,10 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
             let other = &self.actors.slots[watch.handle.slot as usize];
             watch.tracked = None;
             if watch.progress.seen && self.accepts(other) {
-                watch.tracked = self.glimpse(other, true).or_else(|| {
+                watch.tracked = self.in_cone(other, true).or_else(|| {
                     let distance = other.pose.position.distance(self.view.eye);
                     self.is_near_anchor(&watch.progress, other)
-                        .then_some(Glimpse {
+                        .then_some(PointsInCone {
                             points: 0,
                             distance,
                         })
@@ -213,20 +213,20 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
         let Self {
             actors,
             me,
-            outlook,
+            config,
             view,
         } = self;
         // A wide cone reaches `back_offset` past the radius from an apex that is as far behind the eye.
         let full_reach = view.sight.radius + 2.0 * view.sight.back_offset;
         let mut offer = |slot: usize, reach: &mut f32| {
             let other = &actors.slots[slot];
-            let Some(glimpse) = self.glimpse(other, false) else {
+            let Some(in_cone) = self.in_cone(other, false) else {
                 return;
             };
             let candidate = Candidate {
                 target: other.id,
                 slot,
-                glimpse,
+                in_cone,
             };
             let Some(wanted) = wanted else {
                 return found.push(candidate);
@@ -237,7 +237,7 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
             );
             found.truncate(wanted);
             if let Some(last) = found.get(wanted - 1) {
-                *reach = last.glimpse.distance;
+                *reach = last.in_cone.distance;
             }
         };
         let mut reach = full_reach;
@@ -250,7 +250,7 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
         }
         let is_new =
             |slot: usize| !is_watched(watches, actors, slot) && actors.slots[slot].id != me.id;
-        for &(_, handle, attitude) in &outlook.personal {
+        for &(_, handle, attitude) in &config.personal {
             if view.sight.detects.accepts(attitude) && is_new(handle.slot as usize) {
                 offer(handle.slot as usize, &mut reach);
             }
@@ -259,11 +259,11 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
             if view
                 .sight
                 .detects
-                .accepts(outlook.team_attitude(actors, me, grid.team))
+                .accepts(config.team_attitude(actors, me, grid.team))
             {
                 grid.search(view.eye, reach, |slot| {
                     if is_new(slot)
-                        && outlook
+                        && config
                             .personal_attitude(actors, actors.slots[slot].id)
                             .is_none()
                     {
@@ -280,7 +280,7 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
         for &Candidate {
             target,
             slot,
-            glimpse,
+            in_cone,
         } in found
         {
             let at = position(&watches[..old], target).unwrap_or_else(|_| {
@@ -291,7 +291,7 @@ impl<'a, Id: ActorId> Looker<'a, Id> {
                 ));
                 watches.len() - 1
             });
-            watches[at].tracked = Some(glimpse);
+            watches[at].tracked = Some(in_cone);
         }
         if watches.len() > old {
             watches.sort_unstable_by_key(|watch| watch.target);
@@ -317,7 +317,7 @@ fn is_watched<Id: ActorId>(watches: &[Watch<Id>], actors: &Actors<Id>, slot: usi
 
 /// Needed only after `max_tracked` has been lowered.
 fn drop_farthest<Id>(watches: &mut [Watch<Id>], count: usize) {
-    let distance = |watch: &Watch<Id>| watch.tracked.map_or(-1.0, |glimpse| glimpse.distance);
+    let distance = |watch: &Watch<Id>| watch.tracked.map_or(-1.0, |in_cone| in_cone.distance);
     for _ in 0..count {
         if let Some(watch) = watches
             .iter_mut()

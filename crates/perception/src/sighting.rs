@@ -1,16 +1,16 @@
 //! The second pass of sight: casting the rays that the budget allows, and gaining and losing targets.
 
 use crate::actor::Actor;
-use crate::budget::Claim;
-use crate::memory::{Memory, Outbox, Record, Trace};
-use crate::sight::{Line, Looker, Sighting, Watch, Watches};
+use crate::budget::RayRequest;
+use crate::memory::{EventWriter, Memory, Record, Trace};
+use crate::sight::{Line, SightQuery, Sighting, Watch, Watches};
 use crate::{ActorId, AwarenessSettings, Cause, Event, LineOfSight, Ray, Sense};
 
 /// The second pass for one listener.
-pub(crate) struct Check<'a, Id, L: ?Sized> {
-    pub looker: Looker<'a, Id>,
+pub(crate) struct RayPass<'a, Id, L: ?Sized> {
+    pub query: SightQuery<'a, Id>,
     pub line_of_sight: &'a L,
-    pub last_served: Option<Claim<Id>>,
+    pub last_served: Option<RayRequest<Id>>,
     /// Seconds and updates since this listener's previous check.
     pub elapsed: f32,
     pub interval: u32,
@@ -18,18 +18,18 @@ pub(crate) struct Check<'a, Id, L: ?Sized> {
     pub waiting: usize,
 }
 
-impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
+impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
     pub fn run(
         &mut self,
         watches: &mut Watches<Id>,
         memory: &mut Memory<Id>,
-        outbox: &mut Outbox<Id>,
+        writer: &mut EventWriter<Id>,
     ) {
         let is_needed =
             |watch: &Watch<Id>| watch.tracked.is_some() || watch.progress.awareness > 0.0;
         let mut all_needed = true;
         for watch in watches.iter_mut() {
-            self.settle(watch, memory, outbox);
+            self.update_watch(watch, memory, writer);
             all_needed &= is_needed(watch);
         }
         if !all_needed {
@@ -38,9 +38,14 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
     }
 
     #[inline]
-    fn settle(&mut self, watch: &mut Watch<Id>, memory: &mut Memory<Id>, outbox: &mut Outbox<Id>) {
-        let other = &self.looker.actors.slots[watch.handle.slot as usize];
-        let is_fresh = self.look(watch, other);
+    fn update_watch(
+        &mut self,
+        watch: &mut Watch<Id>,
+        memory: &mut Memory<Id>,
+        writer: &mut EventWriter<Id>,
+    ) {
+        let other = &self.query.actors.slots[watch.handle.slot as usize];
+        let is_fresh = self.cast_rays(watch, other);
         let Watch {
             target,
             handle,
@@ -55,15 +60,15 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
         }
         if was_seen {
             progress.seen =
-                in_view || tracked.is_some() && self.looker.is_near_anchor(progress, other);
-        } else if let Some(settings) = &self.looker.view.sight.awareness {
+                in_view || tracked.is_some() && self.query.is_near_anchor(progress, other);
+        } else if let Some(settings) = &self.query.view.sight.awareness {
             let before = progress.awareness;
-            let distance = tracked.filter(|_| in_view).map(|glimpse| glimpse.distance);
+            let distance = tracked.filter(|_| in_view).map(|in_cone| in_cone.distance);
             progress.awareness =
                 (before + self.meter_change(settings, distance, other)).clamp(0.0, 1.0);
             if before < settings.suspect_at && progress.awareness >= settings.suspect_at {
-                let (listener, location) = (outbox.listener, progress.anchor);
-                outbox.events.push(Event::Suspected {
+                let (listener, location) = (writer.listener, progress.anchor);
+                writer.events.push(Event::Suspected {
                     listener,
                     target,
                     location,
@@ -76,40 +81,40 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
         }
         if progress.seen {
             progress.awareness = 1.0;
-            let (location, eye) = (other.pose.position, self.looker.view.eye);
+            let (location, eye) = (other.pose.position, self.query.view.eye);
             *sighting = Some(Sighting { location, eye });
             if !was_seen {
-                let trace = Trace::new(Sense::Sight, location, eye, outbox.now);
+                let trace = Trace::new(Sense::Sight, location, eye, writer.now);
                 memory.store(
                     Record {
                         target,
                         handle,
                         trace,
                     },
-                    outbox.profile,
+                    writer.profile,
                 );
-                outbox.updated(Some(target), &trace, Cause::Gained);
+                writer.updated(Some(target), &trace, Cause::Gained);
             }
             return;
         }
-        if self.looker.view.sight.awareness.is_none() {
+        if self.query.view.sight.awareness.is_none() {
             progress.awareness = 0.0;
         }
         if was_seen {
-            memory.lose_sight(watch, outbox);
+            memory.lose_sight(watch, writer);
         }
     }
 
     /// Brings a pair's `line` up to date, or returns false if the budget makes it wait.
     #[inline]
-    fn look(&mut self, watch: &mut Watch<Id>, other: &Actor<Id>) -> bool {
-        let Some(glimpse) = watch.tracked.filter(|glimpse| glimpse.points != 0) else {
+    fn cast_rays(&mut self, watch: &mut Watch<Id>, other: &Actor<Id>) -> bool {
+        let Some(in_cone) = watch.tracked.filter(|in_cone| in_cone.points != 0) else {
             (watch.progress.line, watch.progress.waited) = (Line::Untested, 0);
             return true;
         };
         if self
             .last_served
-            .is_some_and(|last| self.looker.claim(watch, glimpse) > last)
+            .is_some_and(|last| self.query.request(watch, in_cone) > last)
         {
             watch.progress.waited = watch.progress.waited.saturating_add(self.interval);
             self.waiting += 1;
@@ -121,13 +126,13 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
             .as_ref()
             .map_or(&[][..], |source| &source.0.settings.points);
         for (index, &offset) in offsets.iter().enumerate() {
-            if glimpse.points & (1 << index) != 0 {
+            if in_cone.points & (1 << index) != 0 {
                 self.rays += 1;
-                let (from, to) = (self.looker.view.eye, other.pose.place(offset));
+                let (from, to) = (self.query.view.eye, other.pose.place(offset));
                 if self.line_of_sight.is_clear(&Ray {
                     from,
                     to,
-                    listener: self.looker.me.id,
+                    listener: self.query.me.id,
                     target: other.id,
                 }) {
                     (watch.progress.line, watch.progress.anchor) =
@@ -146,16 +151,17 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Check<'_, Id, L> {
         distance: Option<f32>,
         other: &Actor<Id>,
     ) -> f32 {
-        let share = |amount: f32, seconds: f32| if seconds > 0.0 { amount / seconds } else { 1.0 };
+        let fraction =
+            |amount: f32, seconds: f32| if seconds > 0.0 { amount / seconds } else { 1.0 };
         match distance {
             Some(distance) if other.visibility > 0.0 => {
-                let farness = (distance / self.looker.view.sight.radius).min(1.0);
-                share(
+                let of_radius = (distance / self.query.view.sight.radius).min(1.0);
+                fraction(
                     self.elapsed * other.visibility,
-                    settings.fill_seconds(farness),
+                    settings.fill_seconds(of_radius),
                 )
             }
-            _ => -share(self.elapsed, settings.drain_seconds),
+            _ => -fraction(self.elapsed, settings.drain_seconds),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The geometry of sight, and the ray test that the game supplies.
 
-use crate::senses::Profile;
+use crate::senses::CheckedSenses;
 use crate::{Pose, SightSettings};
 use glam::Vec3;
 
@@ -127,7 +127,7 @@ pub(crate) struct View<'a> {
 
 /// The part of a source that lies in a cone.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Glimpse {
+pub(crate) struct PointsInCone {
     /// A bit for each sample point in view.
     pub points: u32,
     /// From the eye to the nearest of them.
@@ -136,7 +136,7 @@ pub(crate) struct Glimpse {
 
 impl<'a> View<'a> {
     #[inline]
-    pub fn new(profile: &'a Profile, pose: &Pose) -> Option<Self> {
+    pub fn new(profile: &'a CheckedSenses, pose: &Pose) -> Option<Self> {
         let sight = profile.settings.sight.as_ref()?;
         let eye = pose.place(profile.settings.eye_offset);
         let apex = eye - pose.forward * sight.back_offset;
@@ -165,7 +165,7 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    pub fn glimpse(&self, pose: &Pose, offsets: &[Vec3], reach: f32) -> Option<Glimpse> {
+    pub fn in_cone(&self, pose: &Pose, offsets: &[Vec3], reach: f32) -> Option<PointsInCone> {
         let (mut points, mut nearest) = (0, f32::INFINITY);
         for (index, &offset) in offsets.iter().enumerate() {
             let point = pose.place(offset);
@@ -174,7 +174,7 @@ impl<'a> View<'a> {
                 nearest = nearest.min(point.distance_squared(self.eye));
             }
         }
-        (points != 0).then(|| Glimpse {
+        (points != 0).then(|| PointsInCone {
             points,
             distance: nearest.sqrt(),
         })

@@ -9,9 +9,9 @@ mod update;
 pub use state::{LastingState, PerceptionState, STATE_VERSION};
 pub use update::UpdateStats;
 
-use crate::actor::{Actor, Actors, Sieve};
+use crate::actor::{Actor, Actors, BloomFilter};
 use crate::error::check_amount;
-use crate::listener::{Listener, Outlook, Schedule};
+use crate::listener::{Listener, ListenerConfig, Schedule};
 use crate::memory::Memory;
 use crate::report::{Report, Sound};
 use crate::sight::Watches;
@@ -38,7 +38,7 @@ pub struct Perception<Id> {
     /// The slot after the one whose pose was set last. Only a hint.
     next_posed: usize,
     /// The slots that some listener may hold a stale handle to.
-    vanished: Sieve,
+    stale_slots: BloomFilter,
     /// It was saved with an attitude function, which the game has yet to set again.
     awaits_attitudes: bool,
     scratch: update::Scratch<Id>,
@@ -57,7 +57,7 @@ impl<Id> Default for Perception<Id> {
             updates: 0,
             next_phase: 0,
             next_posed: 0,
-            vanished: Sieve::default(),
+            stale_slots: BloomFilter::default(),
             awaits_attitudes: false,
             scratch: update::Scratch::default(),
         }
@@ -116,17 +116,17 @@ impl<Id: ActorId> Perception<Id> {
         let Some(slot) = self.actors.by_id.remove(&id) else {
             return false;
         };
-        self.vanish(slot as usize);
+        self.invalidate_handles(slot as usize);
         self.actors.slots[slot as usize].is_removed = true;
         self.actors.free.push(slot);
         true
     }
 
-    fn vanish(&mut self, slot: usize) {
+    fn invalidate_handles(&mut self, slot: usize) {
         let actor = &mut self.actors.slots[slot];
         actor.source = None;
-        actor.epoch = actor.epoch.wrapping_add(1);
-        self.vanished.insert(slot as u32);
+        actor.generation = actor.generation.wrapping_add(1);
+        self.stale_slots.insert(slot as u32);
     }
 
     /// Gives an actor senses, or replaces them. Memory stays; each sense is switched on or off as
@@ -138,13 +138,13 @@ impl<Id: ActorId> Perception<Id> {
         let slot = self.slot(id)?;
         let (senses, enabled) = (senses.clone(), senses.0.enabled_at_start);
         if let Some(listener) = &mut self.listeners[slot] {
-            (listener.outlook.senses, listener.outlook.enabled) = (senses, enabled);
+            (listener.config.senses, listener.config.enabled) = (senses, enabled);
             listener.schedule.forced = true;
-            listener.memory.review_at = f64::NEG_INFINITY;
+            listener.memory.next_expiry = f64::NEG_INFINITY;
             return Ok(());
         }
         self.listeners[slot] = Some(Listener {
-            outlook: Outlook {
+            config: ListenerConfig {
                 senses,
                 enabled,
                 personal: Vec::new(),
@@ -189,7 +189,7 @@ impl<Id: ActorId> Perception<Id> {
             .actors
             .slot(id)
             .filter(|&slot| self.actors.slots[slot].source.is_some());
-        slot.map(|slot| self.vanish(slot)).is_some()
+        slot.map(|slot| self.invalidate_handles(slot)).is_some()
     }
 
     /// Moves an actor.
@@ -247,13 +247,13 @@ impl<Id: ActorId> Perception<Id> {
 
     fn switch(&mut self, id: Id, sense: Sense, on: bool) -> Result<(), Error<Id>> {
         let Listener {
-            outlook, schedule, ..
+            config, schedule, ..
         } = self.listener_mut(id)?;
-        if !outlook.senses.0.configured.contains(sense.into()) {
+        if !config.senses.0.configured.contains(sense.into()) {
             return Err(Error::MissingSense(id, sense));
         }
-        schedule.forced |= sense == Sense::Sight && outlook.has(sense) != on;
-        outlook.enabled.set(sense.into(), on);
+        schedule.forced |= sense == Sense::Sight && config.has(sense) != on;
+        config.enabled.set(sense.into(), on);
         Ok(())
     }
 
@@ -309,7 +309,7 @@ impl<Id: ActorId> Perception<Id> {
         attitude: Option<Attitude>,
     ) -> Result<(), Error<Id>> {
         let handle = self.actors.handle_at(self.slot(other)?);
-        let personal = &mut self.listener_mut(listener)?.outlook.personal;
+        let personal = &mut self.listener_mut(listener)?.config.personal;
         match (
             personal.binary_search_by_key(&other, |entry| entry.0),
             attitude,
@@ -330,7 +330,7 @@ impl<Id: ActorId> Perception<Id> {
     pub fn forget(&mut self, listener: Id, target: Id) -> Result<(), Error<Id>> {
         self.listener_mut(listener)?
             .forget_where(|known| known == target);
-        self.vanished = Sieve::ALL;
+        self.stale_slots = BloomFilter::ALL;
         Ok(())
     }
 
@@ -340,7 +340,7 @@ impl<Id: ActorId> Perception<Id> {
     /// If the actor is not a listener.
     pub fn forget_all(&mut self, listener: Id) -> Result<(), Error<Id>> {
         self.listener_mut(listener)?.forget_where(|_| true);
-        self.vanished = Sieve::ALL;
+        self.stale_slots = BloomFilter::ALL;
         Ok(())
     }
 }

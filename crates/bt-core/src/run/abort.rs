@@ -11,7 +11,7 @@ impl<H: Host> Runner<'_, '_, H> {
     /// Aborts the lanes from `first` on, and reaches `goal` now or when their latent aborts end.
     pub(super) fn abort(&mut self, first: u8, goal: Goal) {
         if self.abort_lanes(first) {
-            self.reach(goal)
+            self.run_goal(goal)
         } else {
             self.state.goal = Some(goal)
         }
@@ -51,27 +51,29 @@ impl<H: Host> Runner<'_, '_, H> {
         ended
     }
 
-    /// Reaches a goal whose latent aborts have ended, and says whether it did. `None` if there is no goal.
+    /// Goes on once the latent aborts have ended, and says whether they have. `None` if there are none.
     #[inline]
-    pub(super) fn settle(&mut self) -> Option<bool> {
-        let nested = self.in_subtree(|subtree| subtree.settle()).flatten();
+    pub(super) fn resume_after_aborts(&mut self) -> Option<bool> {
+        let nested = self
+            .in_subtree(|subtree| subtree.resume_after_aborts())
+            .flatten();
         let Some(goal) = self.state.goal else {
             return nested;
         };
         let waiting =
             (0..self.tree.layout.lane_count).any(|lane| self.lane(lane).phase == Phase::Aborting);
         if !waiting {
-            self.reach(goal);
+            self.run_goal(goal);
         }
         Some(!waiting)
     }
 
-    pub(super) fn reach(&mut self, goal: Goal) {
+    pub(super) fn run_goal(&mut self, goal: Goal) {
         self.state.goal = None;
         match goal {
             Goal::Fail(index) => {
                 self.leave_below(self.tree.node(index).parent);
-                self.post(index, false, false);
+                self.post_result(index, false, false);
             }
             Goal::Seek(index) => {
                 let above = self.active_ancestor(index);
@@ -81,14 +83,14 @@ impl<H: Host> Runner<'_, '_, H> {
                 self.start_watchers();
                 match found {
                     Some(leaf) => self.start_leaf(leaf),
-                    None => self.post(self.branch_of(above, index), false, false),
+                    None => self.post_result(self.branch_of(above, index), false, false),
                 }
             }
             Goal::Join(parallel) => {
                 let succeeded = self.lane(self.tree.node(parallel).lane).succeeded;
                 self.leave_below(parallel);
                 self.leave_tip(succeeded.into());
-                self.post(parallel, succeeded, true);
+                self.post_result(parallel, succeeded, true);
             }
             Goal::Swap(leaf) => self.start_leaf(leaf),
             Goal::Stop => {
@@ -105,7 +107,7 @@ impl<H: Host> Runner<'_, '_, H> {
         }
     }
 
-    /// Makes a trial search for a node. If that finds a task, it displaces what runs.
+    /// If this node can start a task, interrupts the running one with it.
     pub(super) fn preempt(&mut self, index: u16, cause: Option<DecoratorId>) {
         let restarts = self.state.is_active(self.tree, index);
         let above = self.active_ancestor(index);
@@ -141,20 +143,20 @@ impl<H: Host> Runner<'_, '_, H> {
         let ended = self.abort_lanes(0);
         self.state.goal = Some(Goal::Stop);
         if ended || how == Stop::Forced {
-            self.cut_aborts_short();
+            self.force_end_aborts();
         }
     }
 
-    fn cut_aborts_short(&mut self) {
+    fn force_end_aborts(&mut self) {
         for index in 0..self.tree.layout.lane_count {
             let lane = self.lane(index);
             match self.tree.node(lane.node).kind {
                 _ if !lane.has_task() => {}
-                Kind::Dynamic { .. } => _ = self.in_subtree(|subtree| subtree.cut_aborts_short()),
+                Kind::Dynamic { .. } => _ = self.in_subtree(|subtree| subtree.force_end_aborts()),
                 _ => self.end_task(lane, Outcome::Aborted),
             }
         }
-        self.reach(Goal::Stop);
+        self.run_goal(Goal::Stop);
     }
 
     /// Searches again from the top, keeping memory and timers.
@@ -162,15 +164,15 @@ impl<H: Host> Runner<'_, '_, H> {
         if self.state.tip == NO_NODE || self.state.goal == Some(Goal::Stop) {
             return;
         }
-        if self.is_unwinding() {
+        if self.is_aborting() {
             self.abort(0, Goal::Seek(TOP))
         } else {
             self.preempt(TOP, None)
         }
     }
 
-    fn is_unwinding(&mut self) -> bool {
-        self.state.goal.is_some() || self.in_subtree(|subtree| subtree.is_unwinding()) == Some(true)
+    fn is_aborting(&mut self) -> bool {
+        self.state.goal.is_some() || self.in_subtree(|subtree| subtree.is_aborting()) == Some(true)
     }
 
     /// Replaces the running dynamic subtree of this slot, if the slot now holds another tree.

@@ -8,7 +8,7 @@ use crate::{
 };
 
 impl<H: Host> Runner<'_, '_, H> {
-    /// Takes up the lane that has waited longest, and says whether there was one.
+    /// Advances the lane that has waited longest, and says whether there was one.
     pub(super) fn advance_oldest(&mut self) -> bool {
         let own = self.oldest_lane();
         let nested = self.in_subtree(|subtree| subtree.oldest_age()).flatten();
@@ -69,12 +69,12 @@ impl<H: Host> Runner<'_, '_, H> {
         self.start_watchers();
         match search {
             Search::Found(leaf) => self.start_leaf(leaf),
-            Search::Done(succeeded) => self.post(index, succeeded, false),
+            Search::Done(succeeded) => self.post_result(index, succeeded, false),
         }
     }
 
-    /// Leaves a result in the node's lane, so that observers are heard before it is passed up.
-    pub(super) fn post(&mut self, index: u16, succeeded: bool, may_loop: bool) {
+    /// Leaves a result in the node's lane, so that observers can fire before it is passed up.
+    pub(super) fn post_result(&mut self, index: u16, succeeded: bool, may_loop: bool) {
         let lane = Lane {
             succeeded,
             may_loop,
@@ -208,8 +208,8 @@ impl<H: Host> Runner<'_, '_, H> {
     fn rerun_background(&mut self, background: u16, began_now: bool) {
         let node = self.tree.node(background);
         match self.lane(node.lane - 1).phase {
-            Phase::Held => self.reach(Goal::Join(node.parent)),
-            // A main task that has just ended is heard first, so that no pass begins only to be cut short.
+            Phase::Held => self.run_goal(Goal::Join(node.parent)),
+            // Handle an ended main task first, so that no background pass starts only to be aborted.
             main if began_now || main == Phase::Ended => self.wait(Phase::Rerun, background),
             _ => self.start(background),
         }

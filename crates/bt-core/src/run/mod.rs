@@ -69,8 +69,8 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
     fn resolve(&mut self) {
         loop {
             self.drain_signals();
-            let progressed = match self.settle() {
-                Some(settled) => settled,
+            let progressed = match self.resume_after_aborts() {
+                Some(resumed) => resumed,
                 None => self.observe() || self.advance_oldest(),
             };
             if !progressed {

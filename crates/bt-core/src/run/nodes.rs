@@ -3,7 +3,7 @@
 use super::Runner;
 use crate::{
     Abort, Call, FinishMode, Host, NodeId, Outcome, Status, Trace,
-    erased::{ErasedTask, Place},
+    erased::{ErasedTask, MemoryRef},
     state::{Instance, Lane, NEVER, Phase, Set, lane_timer},
     ticking::Ticking,
     tree::{FlatDecorator, Kind, NO_NODE, TOP},
@@ -95,7 +95,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
             self.deactivate_services(index);
         }
         if !node.observers.is_empty() {
-            // Values that changed while the node ran are not news once it has been left.
+            // Changes made while the node ran must not fire its observers after it is left.
             self.drain_signals();
         }
         for decorator in self.decorators(index).iter().rev() {
@@ -192,7 +192,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         }
     }
 
-    /// Ends a run at the host's word, unless it is stale or the word does not fit its phase.
+    /// Carries out `Brain::finish`, unless the run is over or the outcome does not fit its phase.
     pub fn finish(&mut self, run: u32, outcome: Outcome) {
         let expected = if outcome == Outcome::Aborted {
             Phase::Aborting
@@ -242,7 +242,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
     pub(super) fn call_task<R>(
         &mut self,
         lane: Lane,
-        hook: impl FnOnce(&dyn ErasedTask<H>, &mut Call<'_, 'c, H>, Place<'_>) -> R,
+        hook: impl FnOnce(&dyn ErasedTask<H>, &mut Call<'_, 'c, H>, MemoryRef<'_>) -> R,
     ) -> R {
         let node = self.tree.node(lane.node);
         let Kind::Task {
@@ -262,7 +262,11 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
             sleeps: lane.sleeps,
             ..Call::new(self.context, self.core, lane.node)
         };
-        let answer = hook(&*task.0, &mut call, Place(&mut self.state.cells, *memory));
+        let answer = hook(
+            &*task.0,
+            &mut call,
+            MemoryRef(&mut self.state.cells, *memory),
+        );
         self.state.words.set_time(at, call.timer);
         let sleeps = call.sleeps;
         if *ticking == Ticking::Automatic && sleeps != lane.sleeps {
@@ -278,7 +282,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         &mut self,
         decorator: &FlatDecorator<H>,
         active: bool,
-        hook: impl FnOnce(&mut Call<'_, 'c, H>, Place<'_>) -> R,
+        hook: impl FnOnce(&mut Call<'_, 'c, H>, MemoryRef<'_>) -> R,
     ) -> R {
         let words = &mut self.state.words;
         let mut call = Call {
@@ -287,7 +291,10 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
             timer: words.decorator_timer(self.tree, decorator),
             ..Call::new(self.context, self.core, decorator.node)
         };
-        let answer = hook(&mut call, Place(&mut self.state.cells, decorator.memory));
+        let answer = hook(
+            &mut call,
+            MemoryRef(&mut self.state.cells, decorator.memory),
+        );
         words.set_decorator_timer(self.tree, decorator, call.timer);
         answer
     }

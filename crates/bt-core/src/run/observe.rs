@@ -128,7 +128,7 @@ impl<H: Host> Runner<'_, '_, H> {
         self.state.words.put(self.tree, observer, changes);
     }
 
-    /// Makes watchers of the observers that the last search tested.
+    /// Lets the lower-priority observers that the last search tested fire from now on.
     #[inline]
     pub(super) fn start_watchers(&mut self) {
         for group in 0..self.tree.masks.len() {

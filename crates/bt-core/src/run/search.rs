@@ -17,7 +17,7 @@ pub(super) enum Search {
 impl<'r, H: Host> Runner<'r, '_, H> {
     pub(super) fn search(&mut self, index: u16) -> Search {
         let node = self.tree.node(index);
-        if !self.admit(index) {
+        if !self.try_node(index) {
             return Search::Done(node.force_success);
         }
         let search = match &node.kind {
@@ -29,9 +29,9 @@ impl<'r, H: Host> Runner<'r, '_, H> {
                 children,
                 scores,
             } => {
-                let draft = scores + children.len();
-                self.rank(children, *random, draft);
-                self.search_from(self.next_ranked(children, draft, None), children.len())
+                let new_scores = scores + children.len();
+                self.rank(children, *random, new_scores);
+                self.search_from(self.next_ranked(children, new_scores, None), children.len())
             }
             Kind::Selector | Kind::Sequence => self.search_from(Some(index + 1), 0),
         };
@@ -48,8 +48,8 @@ impl<'r, H: Host> Runner<'r, '_, H> {
         Search::Done(succeeded || node.force_success)
     }
 
-    /// Searches a child and then its siblings, for as long as their parent wants. `offset` picks a
-    /// ranked parent's draft scores over those it was entered with.
+    /// Searches a child and then its siblings, until their parent's result is known. `offset`
+    /// picks a ranked parent's new scores over those it was entered with.
     pub(super) fn search_from(&mut self, mut child: Option<u16>, offset: usize) -> Search {
         let mut last = false;
         while let Some(index) = child {
@@ -84,7 +84,7 @@ impl<'r, H: Host> Runner<'r, '_, H> {
     /// Searches straight down from below `above` to `target`, skipping earlier siblings, then on
     /// into `target`.
     pub(super) fn search_towards(&mut self, above: u16, target: u16) -> Option<u16> {
-        if !self.admit_path(above, self.tree.node(target).parent) {
+        if !self.try_path(above, self.tree.node(target).parent) {
             return None;
         }
         match self.search(target) {
@@ -93,8 +93,8 @@ impl<'r, H: Host> Runner<'r, '_, H> {
         }
     }
 
-    fn admit_path(&mut self, above: u16, index: u16) -> bool {
-        index == above || self.admit_path(above, self.tree.node(index).parent) && self.admit(index)
+    fn try_path(&mut self, above: u16, index: u16) -> bool {
+        index == above || self.try_path(above, self.tree.node(index).parent) && self.try_node(index)
     }
 
     /// The lowest active node above this one.
@@ -116,7 +116,7 @@ impl<'r, H: Host> Runner<'r, '_, H> {
 
     /// Tests a node's decorators and, if they pass, tells its services.
     #[inline]
-    fn admit(&mut self, index: u16) -> bool {
+    fn try_node(&mut self, index: u16) -> bool {
         let node = self.tree.node(index);
         if !node.decorators.is_empty() && !self.test_decorators(index) {
             return false;
@@ -146,7 +146,7 @@ impl<'r, H: Host> Runner<'r, '_, H> {
                 self.state
                     .words
                     .put(self.tree, observer, [(Set::Visited, watches)]);
-                // A restart's trial may come to nothing, so it leaves an active node's changes unhandled.
+                // A search to restart an active node may find no task, so its changes stay pending.
                 if !active {
                     self.record(observer, passed);
                 }

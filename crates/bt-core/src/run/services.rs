@@ -4,7 +4,7 @@ use super::Runner;
 use crate::{
     Call, Host,
     call::duration,
-    erased::Place,
+    erased::MemoryRef,
     state::{NEVER, TIME_WORDS, bits},
     tree::FlatService,
 };
@@ -120,13 +120,13 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
 
     /// Calls one of a service's hooks. A timer that it starts sets the time of its next tick.
     #[inline]
-    fn call_service(&mut self, index: u16, hook: impl FnOnce(&mut Call<'_, 'c, H>, Place<'_>)) {
+    fn call_service(&mut self, index: u16, hook: impl FnOnce(&mut Call<'_, 'c, H>, MemoryRef<'_>)) {
         let (service, active) = (self.service(index), self.is_service_active(index));
         let mut call = Call {
             active,
             ..Call::new(self.context, self.core, service.node)
         };
-        hook(&mut call, Place(&mut self.state.cells, service.memory));
+        hook(&mut call, MemoryRef(&mut self.state.cells, service.memory));
         if call.timer != NEVER {
             let next = if active {
                 call.timer

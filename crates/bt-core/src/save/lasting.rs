@@ -79,10 +79,10 @@ impl<H: Host> Brain<H> {
     /// # Errors
     /// If some node's memory cannot be written as MessagePack.
     pub fn save_lasting(&self, trees: &NamedTrees<H>) -> Result<LastingBrain, SaveError> {
-        let (core, extras) = (&self.core, self.core.extras.iter());
-        let requests = extras.clone().flat_map(|extras| &extras.requests);
-        let cooldowns = extras.clone().flat_map(|extras| &extras.cooldowns);
-        let slots = extras.flat_map(|extras| &extras.subtrees);
+        let (core, lazy) = (&self.core, self.core.lazy.iter());
+        let requests = lazy.clone().flat_map(|lazy| &lazy.requests);
+        let cooldowns = lazy.clone().flat_map(|lazy| &lazy.cooldowns);
+        let slots = lazy.flat_map(|lazy| &lazy.subtrees);
         Ok(LastingBrain {
             tree: trees.name_of(self.tree()),
             now: core.now,
@@ -131,7 +131,7 @@ impl<H: Host> Brain<H> {
         (core.random, core.next_stamp) = (saved.random.clone(), saved.next_run);
         (core.start_wanted, core.cooldowns_changed) = (saved.start_wanted, saved.cooldowns_changed);
         if saved.start_wanted {
-            core.extras();
+            core.lazy();
         }
         for request in &saved.requests {
             core.request(request.restore());
@@ -164,7 +164,7 @@ impl<H: Host> Brain<H> {
             core.now = saved.now;
         }
         if !saved.cooldowns.is_empty() {
-            core.extras().cooldowns.clone_from(&saved.cooldowns);
+            core.lazy().cooldowns.clone_from(&saved.cooldowns);
         }
         let mut missing = Vec::new();
         for (slot, name) in &saved.slots {
@@ -172,7 +172,7 @@ impl<H: Host> Brain<H> {
                 .get(name)
                 .filter(|(tree, _)| !core.reaches(tree, *slot))
             {
-                Some((tree, _)) => core.extras().subtrees.push((*slot, tree.clone())),
+                Some((tree, _)) => core.lazy().subtrees.push((*slot, tree.clone())),
                 None => missing.push(name.clone()),
             }
         }

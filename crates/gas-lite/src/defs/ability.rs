@@ -36,7 +36,7 @@ pub struct AbilityDef {
     pub activate_on_grant: bool,
     /// Exempts it from [`Definitions::disabling_tags`](crate::Definitions::disabling_tags).
     pub works_while_disabled: bool,
-    /// What starts it unasked.
+    /// What activates it automatically.
     pub triggers: Vec<Trigger>,
     /// What the tags of a triggering event's instigator must meet.
     pub source_requirements: RequirementDef,
@@ -76,7 +76,7 @@ impl Default for AbilityDef {
     }
 }
 
-/// When an ability ends, short of being told to.
+/// When an ability ends by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -88,7 +88,7 @@ pub enum Ends {
     Manually,
 }
 
-/// What starts an ability unasked.
+/// What activates an ability automatically.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -132,7 +132,7 @@ pub enum Step {
         #[cfg_attr(feature = "serde", serde(default))]
         magnitude: Magnitude,
     },
-    /// Executes a cue, with the location and magnitude of the event in hand.
+    /// Executes a cue, with the location and magnitude of the current event.
     Cue {
         /// A tag under `GameplayCue`.
         tag: String,
@@ -140,7 +140,7 @@ pub enum Step {
         #[cfg_attr(feature = "serde", serde(default))]
         on: Who,
     },
-    /// Waits for an event, which becomes the event in hand for `then`.
+    /// Waits for an event, which becomes the current event for `then`.
     OnEvent {
         /// The event's tag.
         tag: String,
@@ -218,7 +218,7 @@ pub enum Step {
     Cancel,
 }
 
-/// An actor, as a step sees it. The event in hand is the one last waited for by an enclosing
+/// An actor, as a step sees it. The current event is the one last waited for by an enclosing
 /// step, or else the one that started the ability.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -227,9 +227,9 @@ pub enum Who {
     /// The ability's owner.
     #[default]
     Owner,
-    /// The target of the event in hand, or the one that the ability was activated on.
+    /// The target of the current event, or the one that the ability was activated on.
     EventTarget,
-    /// The instigator of the event in hand.
+    /// The instigator of the current event.
     EventInstigator,
 }
 
@@ -245,7 +245,7 @@ pub struct ApplyEffect {
     pub to: Who,
     /// Numbers to put on the spec, by tag.
     pub set_by_caller: BTreeMap<String, Magnitude>,
-    /// Also puts the magnitude of the event in hand on the spec, under this tag.
+    /// Also puts the magnitude of the current event on the spec, under this tag.
     pub event_magnitude_as: Option<String>,
     /// Removes a lasting effect when the ability ends. Otherwise it stays.
     pub remove_on_end: bool,

@@ -311,7 +311,7 @@ pub enum OnResume {
     ExecuteAndReset,
 }
 
-/// The fate of abilities granted by an effect that is removed.
+/// What happens to the abilities granted by an effect that is removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -93,7 +93,7 @@ pub(crate) struct Effect {
 
 impl Effect {
     /// The modifiers that act on current values, which is none if the effect executes.
-    pub fn standing_modifiers(&self) -> &[Modifier] {
+    pub fn continuous_modifiers(&self) -> &[Modifier] {
         if self.lasting && self.period.is_none() {
             &self.modifiers
         } else {

@@ -286,7 +286,7 @@ impl<Id: ActorId> Loaded<Id> {
     /// Applies the new definitions to what was kept.
     pub fn reconcile(mut self) -> (System<Id>, Vec<Dropped<Id>>) {
         let (library, dropped) = (Arc::clone(&self.system.library), &mut self.dropped);
-        self.system.settled(|system| {
+        self.system.then_drain_queue(|system| {
             for (slot, former) in self.former_tags.iter().enumerate() {
                 system.report_tag_differences(slot, &library.tags().set(former.iter().copied()));
             }

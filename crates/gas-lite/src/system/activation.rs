@@ -73,7 +73,7 @@ impl<Id: ActorId> System<Id> {
         which: impl Into<Which>,
     ) -> Result<RunId, CannotActivate> {
         let slot = self.slot(actor).or(Err(CannotActivate::NotGranted))?;
-        self.settled(|system| system.try_activate(slot, which.into(), None, None))
+        self.then_drain_queue(|system| system.try_activate(slot, which.into(), None, None))
     }
 
     /// Starts an ability on a target. Its steps see the target as [`Who::EventTarget`] and its
@@ -98,7 +98,7 @@ impl<Id: ActorId> System<Id> {
         Ok(event)
     }
 
-    /// Starts an ability with an event in hand, which can carry a location and a magnitude.
+    /// Starts an ability with an event, which can carry a location and a magnitude.
     ///
     /// # Errors
     /// Why it cannot start. Nothing has changed.
@@ -110,7 +110,7 @@ impl<Id: ActorId> System<Id> {
     ) -> Result<RunId, CannotActivate> {
         let slot = self.slot(actor).or(Err(CannotActivate::NotGranted))?;
         self.fill_tags(&mut event);
-        self.settled(|system| system.try_activate(slot, which.into(), Some(&event), None))
+        self.then_drain_queue(|system| system.try_activate(slot, which.into(), Some(&event), None))
     }
 
     /// Starts an ability that has all these tags. `random` is uniform over all of `u32`. With
@@ -158,7 +158,7 @@ impl<Id: ActorId> System<Id> {
         let mut candidates = self.grants_where(slot, |ability| ability.tags.has_all(tags));
         let first = *candidates.first().ok_or(CannotActivate::NotGranted)?;
         if pick == Pick::All {
-            return self.settled(|system| {
+            return self.then_drain_queue(|system| {
                 let results = candidates
                     .iter()
                     .map(|grant| system.try_activate(slot, grant.id.into(), event, None));
@@ -178,7 +178,7 @@ impl<Id: ActorId> System<Id> {
         }
         let index = (u64::from(random) * candidates.len() as u64) >> 32;
         let chosen = candidates.get(index as usize).unwrap_or(&first).id;
-        self.settled(|system| system.try_activate(slot, chosen.into(), event, None))
+        self.then_drain_queue(|system| system.try_activate(slot, chosen.into(), event, None))
     }
 
     /// Checks a run's cost or cooldown again and applies it.
@@ -191,7 +191,7 @@ impl<Id: ActorId> System<Id> {
             .run(run)
             .ok_or(CannotActivate::NotGranted)?;
         let verdict = self.check_commit(slot, ability, level, what);
-        self.settled(|system| match verdict {
+        self.then_drain_queue(|system| match verdict {
             Ok(()) => system.pay(slot, ability, level, what),
             Err(_) => system.finish(slot, run, true),
         });
@@ -211,13 +211,15 @@ impl<Id: ActorId> System<Id> {
     /// Cancels the running abilities that have any of these tags, and returns how many.
     pub fn cancel_by_tags(&mut self, actor: Id, tags: &[Tag]) -> usize {
         let Ok(slot) = self.slot(actor) else { return 0 };
-        self.settled(|system| system.cancel_where(slot, |_, ability| ability.tags.has_any(tags)))
+        self.then_drain_queue(|system| {
+            system.cancel_where(slot, |_, ability| ability.tags.has_any(tags))
+        })
     }
 
     /// Cancels all of an actor's running abilities, and returns how many.
     pub fn cancel_all(&mut self, actor: Id) -> usize {
         let Ok(slot) = self.slot(actor) else { return 0 };
-        self.settled(|system| system.cancel_where(slot, |_, _| true))
+        self.then_drain_queue(|system| system.cancel_where(slot, |_, _| true))
     }
 
     fn stop(&mut self, actor: Id, run: RunId, cancelled: bool) -> bool {
@@ -225,7 +227,7 @@ impl<Id: ActorId> System<Id> {
             .slot(actor)
             .ok()
             .filter(|&slot| self.actors[slot].run(run).is_some());
-        slot.map(|slot| self.settled(|system| system.finish(slot, run, cancelled)))
+        slot.map(|slot| self.then_drain_queue(|system| system.finish(slot, run, cancelled)))
             .is_some()
     }
 
@@ -240,7 +242,7 @@ impl<Id: ActorId> System<Id> {
         if (!ability.retrigger || grant.revoke_on_end) && actor.run_of(grant.id).is_some() {
             return Err(CannotActivate::AlreadyActive);
         }
-        // The run that a retrigger replaces does not stand in its way.
+        // The run that a retrigger replaces does not block it.
         let others = actor.runs.iter().filter(|run| run.grant != grant.id);
         let mut blocks = others.flat_map(|run| &abilities[run.ability.index()].blocks);
         let payload = event.iter().flat_map(|event| {
@@ -357,7 +359,7 @@ impl<Id: ActorId> System<Id> {
         event: Option<&Event<Id>>,
         held_by: Option<Tag>,
     ) -> Result<RunId, CannotActivate> {
-        // Nothing new starts while an endless chain is being wound up.
+        // Nothing new starts while an endless chain is being stopped.
         let grant = self.actors[slot]
             .grant(which)
             .filter(|_| !self.queue.stopping)
@@ -402,11 +404,11 @@ impl<Id: ActorId> System<Id> {
     pub(super) fn cancel_where(
         &mut self,
         slot: Slot,
-        doomed: impl Fn(&Running<Id>, &Ability) -> bool,
+        chosen: impl Fn(&Running<Id>, &Ability) -> bool,
     ) -> usize {
         let runs = self.actors[slot].runs.iter();
         let ids: SmallVec<[_; 4]> = runs
-            .filter(|run| doomed(run, &self.library.abilities[run.ability.index()]))
+            .filter(|run| chosen(run, &self.library.abilities[run.ability.index()]))
             .map(|run| run.id)
             .collect();
         for &id in &ids {

@@ -1,6 +1,6 @@
 //! The life of a lasting effect: added, stacked, switched, ticked and removed.
 
-use super::{Slot, apply::Prepared, clock::Alarm, state::Active};
+use super::{Slot, apply::Prepared, clock::TimerKind, state::Active};
 use crate::{
     library::{Amount, Effect},
     time::{self, Nanos},
@@ -23,7 +23,7 @@ impl<Id: ActorId> System<Id> {
         let Some(stacks) = self.actors[slot].effect(active).map(|active| active.stacks) else {
             return false;
         };
-        self.settled(|system| match stacks.saturating_sub(count) {
+        self.then_drain_queue(|system| match stacks.saturating_sub(count) {
             0 => system.remove_active(slot, active, false),
             left => system.set_stacks(slot, active, left),
         });
@@ -33,7 +33,7 @@ impl<Id: ActorId> System<Id> {
     /// Removes effects that have any of these asset or granted tags, and returns how many.
     pub fn remove_effects_with_tags(&mut self, actor: Id, tags: &[Tag]) -> usize {
         let Ok(slot) = self.slot(actor) else { return 0 };
-        self.settled(|system| {
+        self.then_drain_queue(|system| {
             system.remove_effects_where(slot, |_, effect| effect.tags.has_any(tags))
         })
     }
@@ -55,23 +55,23 @@ impl<Id: ActorId> System<Id> {
         if !(seconds.is_finite() && seconds > 0.0) {
             return Err(Refusal::BadDuration);
         }
-        self.schedule(slot, active, Alarm::Expiry, Some(time::span(seconds)));
+        self.schedule(slot, active, TimerKind::Expiry, Some(time::span(seconds)));
         Ok(())
     }
 
     /// Sets an effect's next tick or its expiry to a time from now.
-    fn schedule(&mut self, slot: Slot, id: ActiveEffectId, alarm: Alarm, after: Option<Nanos>) {
+    fn schedule(&mut self, slot: Slot, id: ActiveEffectId, kind: TimerKind, after: Option<Nanos>) {
         let (at, actor) = (
             after.map(|after| self.now.saturating_add(after)),
             &mut self.actors[slot],
         );
         if let Some(active) = actor.effect_mut(id) {
-            *(if alarm == Alarm::Tick {
+            *(if kind == TimerKind::Tick {
                 &mut active.next_tick
             } else {
                 &mut active.ends
             }) = at;
-            self.timers.set(at, id.0, alarm, actor.id);
+            self.timers.set(at, id.0, kind, actor.id);
         }
     }
 
@@ -105,8 +105,8 @@ impl<Id: ActorId> System<Id> {
             departed,
         });
         self.link(slot, id);
-        self.schedule(slot, id, Alarm::Expiry, duration);
-        self.schedule(slot, id, Alarm::Tick, effect.period);
+        self.schedule(slot, id, TimerKind::Expiry, duration);
+        self.schedule(slot, id, TimerKind::Tick, effect.period);
         self.emit(
             slot,
             OutputKind::EffectAdded {
@@ -154,17 +154,17 @@ impl<Id: ActorId> System<Id> {
         let left = active.ends.map_or(0, |end| end.saturating_sub(now));
         self.link(slot, id);
         match effect.stacking.duration {
-            StackDuration::Refresh => self.schedule(slot, id, Alarm::Expiry, prepared.duration),
+            StackDuration::Refresh => self.schedule(slot, id, TimerKind::Expiry, prepared.duration),
             StackDuration::Extend => self.schedule(
                 slot,
                 id,
-                Alarm::Expiry,
+                TimerKind::Expiry,
                 prepared.duration.map(|more| left.saturating_add(more)),
             ),
             StackDuration::NeverRefresh => {}
         }
         if effect.stacking.period == StackPeriod::Reset {
-            self.schedule(slot, id, Alarm::Tick, effect.period);
+            self.schedule(slot, id, TimerKind::Tick, effect.period);
         }
         self.set_stacks(slot, id, stacks);
     }
@@ -249,7 +249,7 @@ impl<Id: ActorId> System<Id> {
             } else if on != active.on {
                 self.switch(slot, effect, id, on);
                 if on && effect.period.is_some() && effect.on_resume != OnResume::NeverReset {
-                    self.schedule(slot, id, Alarm::Tick, effect.period);
+                    self.schedule(slot, id, TimerKind::Tick, effect.period);
                     if effect.on_resume == OnResume::ExecuteAndReset {
                         self.execute_active(library, slot, id);
                     }
@@ -275,7 +275,7 @@ impl<Id: ActorId> System<Id> {
         self.schedule(
             slot,
             id,
-            Alarm::Tick,
+            TimerKind::Tick,
             library.effects[active.spec.effect.index()].period,
         );
         if on {
@@ -306,10 +306,10 @@ impl<Id: ActorId> System<Id> {
             .zip(&active.magnitudes)
             .map(magnitude)
             .collect();
-        match calculation.rehearse(effect).and(magnitudes) {
+        match calculation.dry_run(effect).and(magnitudes) {
             Ok(magnitudes) => self.caused_by(&active.spec, |system| {
                 let last = system.execute(library, slot, &active.spec, &magnitudes, Some(&active));
-                system.announce(slot, effect, &active.spec, last);
+                system.send_cues_and_events(slot, effect, &active.spec, last);
             }),
             Err(reason) => self.report_refusal(slot, &active.spec, reason),
         }
@@ -331,12 +331,12 @@ impl<Id: ActorId> System<Id> {
             StackExpiry::Refresh => active.stacks,
         };
         match active.duration.filter(|_| stacks > 0) {
-            // A stack that renews itself is a period by another name, and has the same floor.
+            // A stack that renews itself repeats like a period, so it has the same minimum.
             Some(duration) => {
                 self.schedule(
                     slot,
                     id,
-                    Alarm::Expiry,
+                    TimerKind::Expiry,
                     Some(duration.max(time::span(library::MIN_PERIOD))),
                 );
                 self.set_stacks(slot, id, stacks);
@@ -348,11 +348,11 @@ impl<Id: ActorId> System<Id> {
     pub(super) fn remove_effects_where(
         &mut self,
         slot: Slot,
-        doomed: impl Fn(&Active<Id>, &Effect) -> bool,
+        chosen: impl Fn(&Active<Id>, &Effect) -> bool,
     ) -> usize {
         let effects = self.actors[slot].effects.iter();
         let matching = effects
-            .filter(|active| doomed(active, &self.library.effects[active.spec.effect.index()]));
+            .filter(|active| chosen(active, &self.library.effects[active.spec.effect.index()]));
         let ids: SmallVec<[_; 8]> = matching.map(|active| active.id).collect();
         for &id in &ids {
             self.remove_active(slot, id, false);
@@ -384,7 +384,7 @@ impl<Id: ActorId> System<Id> {
     }
 
     /// The actors whose attributes an effect goes on reading.
-    fn followed(&self, slot: Slot, id: ActiveEffectId) -> [Option<Slot>; 2] {
+    fn dependencies(&self, slot: Slot, id: ActiveEffectId) -> [Option<Slot>; 2] {
         let Some(active) = self.actors[slot].effect(id) else {
             return [None; 2];
         };
@@ -393,7 +393,7 @@ impl<Id: ActorId> System<Id> {
             .spec
             .source
             .filter(|_| effect.reads_source && active.departed.is_none());
-        let follows_target = effect.standing_modifiers().iter().any(|modifier| {
+        let follows_target = effect.continuous_modifiers().iter().any(|modifier| {
             modifier
                 .amount
                 .live()
@@ -407,14 +407,14 @@ impl<Id: ActorId> System<Id> {
 
     pub(crate) fn link(&mut self, slot: Slot, id: ActiveEffectId) {
         let owner = self.actors[slot].id;
-        for followed in self.followed(slot, id).into_iter().flatten() {
-            self.actors[followed].followers.insert(id, owner);
+        for read in self.dependencies(slot, id).into_iter().flatten() {
+            self.actors[read].dependents.insert(id, owner);
         }
     }
 
     fn unlink(&mut self, slot: Slot, id: ActiveEffectId) {
-        for followed in self.followed(slot, id).into_iter().flatten() {
-            self.actors[followed].followers.remove(&id);
+        for read in self.dependencies(slot, id).into_iter().flatten() {
+            self.actors[read].dependents.remove(&id);
         }
     }
 
@@ -426,9 +426,9 @@ impl<Id: ActorId> System<Id> {
     }
 
     /// Gives the effects that read a departing source its last values.
-    pub(super) fn freeze_followers(&mut self, slot: Slot) {
+    pub(super) fn freeze_dependents(&mut self, slot: Slot) {
         let values = self.actors[slot].values.clone();
-        for (id, owner) in std::mem::take(&mut self.actors[slot].followers) {
+        for (id, owner) in std::mem::take(&mut self.actors[slot].dependents) {
             if let Ok(target) = self.slot(owner)
                 && target != slot
                 && let Some(active) = self.actors[target].effect_mut(id)

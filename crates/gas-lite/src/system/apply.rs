@@ -72,7 +72,7 @@ impl<Id: ActorId> System<Id> {
     #[doc(alias = "ApplyGameplayEffectSpecToTarget")]
     pub fn apply(&mut self, target: Id, spec: &Spec<Id>) -> Result<Applied, Refusal> {
         let slot = self.slot(target)?;
-        self.settled(|system| system.apply_to(slot, spec))
+        self.then_drain_queue(|system| system.apply_to(slot, spec))
     }
 
     /// Applies an effect whose source is the target itself.
@@ -157,16 +157,23 @@ impl<Id: ActorId> System<Id> {
             .effects
             .get(spec.effect.index())
             .ok_or(Refusal::UnknownHandle)?;
-        self.admit(slot, effect, spec)?;
+        self.check_application(slot, effect, spec)?;
         let prepared = self.prepare(slot, effect, spec)?;
-        let land = |system: &mut Self| {
-            system.caused_by(spec, |system| system.land(&library, slot, spec, prepared))
+        let apply_prepared = |system: &mut Self| {
+            system.caused_by(spec, |system| {
+                system.apply_prepared(&library, slot, spec, prepared)
+            })
         };
-        self.nested(slot, land)
+        self.nested(slot, apply_prepared)
             .unwrap_or(Err(Refusal::EndlessChain))
     }
 
-    fn admit(&mut self, slot: Slot, effect: &Effect, spec: &Spec<Id>) -> Result<(), Refusal> {
+    fn check_application(
+        &mut self,
+        slot: Slot,
+        effect: &Effect,
+        spec: &Spec<Id>,
+    ) -> Result<(), Refusal> {
         let actor = &self.actors[slot];
         let blocks = |active: &&Active<Id>| {
             active.on
@@ -181,8 +188,8 @@ impl<Id: ActorId> System<Id> {
                                 .is_none_or(|query| query.matches(&effect.tags))
                     })
         };
-        if let Some(shield) = actor.effects.iter().find(blocks) {
-            let reason = Refusal::Immune(shield.id);
+        if let Some(immunity_effect) = actor.effects.iter().find(blocks) {
+            let reason = Refusal::Immune(immunity_effect.id);
             self.report_refusal(slot, spec, reason);
             return Err(reason);
         }
@@ -219,7 +226,7 @@ impl<Id: ActorId> System<Id> {
         if seconds.is_some_and(|seconds| seconds <= 0.0) {
             return Err(Refusal::BadDuration);
         }
-        calculation.rehearse(effect)?;
+        calculation.dry_run(effect)?;
         self.check_cycles(slot, effect, spec)?;
         Ok(Prepared {
             magnitudes,
@@ -227,7 +234,7 @@ impl<Id: ActorId> System<Id> {
         })
     }
 
-    fn land(
+    fn apply_prepared(
         &mut self,
         library: &Library<Id>,
         slot: Slot,
@@ -238,7 +245,7 @@ impl<Id: ActorId> System<Id> {
         if !effect.lasting {
             let magnitude = self.execute(library, slot, spec, &prepared.magnitudes, None);
             self.remove_others(slot, effect, None);
-            self.announce(slot, effect, spec, magnitude);
+            self.send_cues_and_events(slot, effect, spec, magnitude);
             return Ok(Applied::Executed);
         }
         let magnitude = prepared.magnitudes.last().copied().unwrap_or(0.0);
@@ -344,7 +351,7 @@ impl<Id: ActorId> System<Id> {
     }
 
     /// Sends the cues and events of an execution.
-    pub(super) fn announce(
+    pub(super) fn send_cues_and_events(
         &mut self,
         slot: Slot,
         effect: &Effect,

@@ -44,7 +44,7 @@ impl<Id: ActorId> Actor<Id> {
             .iter()
             .filter(|active| active.on)
             .flat_map(move |active| {
-                let modifiers = library.effects[active.spec.effect.index()].standing_modifiers();
+                let modifiers = library.effects[active.spec.effect.index()].continuous_modifiers();
                 let modifiers = modifiers.iter().zip(&active.magnitudes);
                 modifiers
                     .filter(move |pair| pair.0.attribute == attribute)
@@ -87,7 +87,7 @@ impl<Id: ActorId> System<Id> {
             .attributes
             .get(attribute.index())
             .ok_or(Refusal::UnknownHandle)?;
-        self.settled(|system| system.write_base(slot, attribute, base));
+        self.then_drain_queue(|system| system.write_base(slot, attribute, base));
         Ok(())
     }
 
@@ -107,7 +107,7 @@ impl<Id: ActorId> System<Id> {
     }
 
     pub(super) fn recompute_modified(&mut self, slot: Slot, effect: &Effect) {
-        for modifier in effect.standing_modifiers() {
+        for modifier in effect.continuous_modifiers() {
             self.recompute(slot, modifier.attribute);
         }
     }
@@ -160,7 +160,7 @@ impl<Id: ActorId> System<Id> {
             }
         }
         if new != old || base != before.base {
-            self.update_followers(slot, attribute);
+            self.update_dependents(slot, attribute);
         }
     }
 
@@ -212,7 +212,7 @@ impl<Id: ActorId> System<Id> {
     ) -> SmallVec<[(Slot, ActiveEffectId, usize); 4]> {
         let read = self.actors[slot].id;
         let mut readers = SmallVec::new();
-        for (&id, &owner) in &self.actors[slot].followers {
+        for (&id, &owner) in &self.actors[slot].dependents {
             let Ok(target) = self.slot(owner) else {
                 continue;
             };
@@ -221,7 +221,7 @@ impl<Id: ActorId> System<Id> {
             };
             let source = active.spec.source.filter(|_| active.departed.is_none());
             for (index, modifier) in self.library.effects[active.spec.effect.index()]
-                .standing_modifiers()
+                .continuous_modifiers()
                 .iter()
                 .enumerate()
             {
@@ -243,7 +243,7 @@ impl<Id: ActorId> System<Id> {
         readers
     }
 
-    fn update_followers(&mut self, slot: Slot, attribute: Attribute) {
+    fn update_dependents(&mut self, slot: Slot, attribute: Attribute) {
         for (target, id, index) in self.readers(slot, attribute) {
             self.clear_reused_ids(target);
             let Some(active) = self.actors[target].effect(id) else {
@@ -288,7 +288,7 @@ impl<Id: ActorId> System<Id> {
                         }
             })
         };
-        let modifiers = effect.standing_modifiers();
+        let modifiers = effect.continuous_modifiers();
         for start in modifiers
             .iter()
             .filter(|modifier| modifier.amount.live().is_some())

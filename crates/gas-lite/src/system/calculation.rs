@@ -137,7 +137,7 @@ impl<Id: ActorId> Calculation<'_, Id> {
     }
 
     /// Finds out whether the executions would refuse.
-    pub(super) fn rehearse(&self, effect: &Effect) -> Result<(), Refusal> {
+    pub(super) fn dry_run(&self, effect: &Effect) -> Result<(), Refusal> {
         effect
             .executions
             .iter()

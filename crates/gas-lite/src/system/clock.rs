@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc};
 
 /// In the order that they run when one effect has two at the same moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Alarm {
+pub(super) enum TimerKind {
     Tick,
     Expiry,
     Delay,
@@ -20,7 +20,7 @@ pub(super) enum Alarm {
 /// comes up. So the heap can be rebuilt from the actors at any time, and is not saved.
 #[derive(Clone, Debug)]
 pub(super) struct Timers<Id> {
-    heap: BinaryHeap<Reverse<(Nanos, u64, Alarm, Id)>>,
+    heap: BinaryHeap<Reverse<(Nanos, u64, TimerKind, Id)>>,
     live_at_rebuild: usize,
 }
 
@@ -34,10 +34,10 @@ impl<Id: Ord> Default for Timers<Id> {
 }
 
 impl<Id: Ord> Timers<Id> {
-    pub fn set(&mut self, at: Option<Nanos>, serial: u64, alarm: Alarm, actor: Id) {
+    pub fn set(&mut self, at: Option<Nanos>, serial: u64, kind: TimerKind, actor: Id) {
         // A deadline that saturated the clock never comes.
         if let Some(at) = at.filter(|&at| at < Nanos::MAX) {
-            self.heap.push(Reverse((at, serial, alarm, actor)));
+            self.heap.push(Reverse((at, serial, kind, actor)));
         }
     }
 }
@@ -64,17 +64,17 @@ impl<Id: ActorId> System<Id> {
             .filter(|_| dt.is_finite() && dt >= 0.0)
             .ok_or(Refusal::BadNumber)?;
         let mut result = Ok(());
-        while let Some(&Reverse((at, serial, alarm, actor))) = self.timers.heap.peek()
+        while let Some(&Reverse((at, serial, kind, actor))) = self.timers.heap.peek()
             && at <= end
         {
             self.timers.heap.pop();
             let Ok(slot) = self.slot(actor) else { continue };
             self.now = self.now.max(at);
             let library = Arc::clone(&self.library);
-            let ((), ending) = self.try_settled(|system| match alarm {
-                Alarm::Tick => system.tick(&library, slot, ActiveEffectId(serial), at),
-                Alarm::Expiry => system.expire(slot, ActiveEffectId(serial), at),
-                Alarm::Delay => system.wake_tasks(&library, slot, None, |task| {
+            let ((), ending) = self.try_then_drain_queue(|system| match kind {
+                TimerKind::Tick => system.tick(&library, slot, ActiveEffectId(serial), at),
+                TimerKind::Expiry => system.expire(slot, ActiveEffectId(serial), at),
+                TimerKind::Delay => system.wake_tasks(&library, slot, None, |task| {
                     task.id.0 == serial && task.due == Some(at)
                 }),
             });
@@ -93,12 +93,13 @@ impl<Id: ActorId> System<Id> {
         for actor in &self.actors {
             for active in &actor.effects {
                 self.timers
-                    .set(active.next_tick, active.id.0, Alarm::Tick, actor.id);
+                    .set(active.next_tick, active.id.0, TimerKind::Tick, actor.id);
                 self.timers
-                    .set(active.ends, active.id.0, Alarm::Expiry, actor.id);
+                    .set(active.ends, active.id.0, TimerKind::Expiry, actor.id);
             }
             for task in actor.runs.iter().flat_map(|run| &run.tasks) {
-                self.timers.set(task.due, task.id.0, Alarm::Delay, actor.id);
+                self.timers
+                    .set(task.due, task.id.0, TimerKind::Delay, actor.id);
             }
         }
         self.timers.live_at_rebuild = self.timers.heap.len();

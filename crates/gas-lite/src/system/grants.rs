@@ -17,7 +17,7 @@ impl<Id: ActorId> System<Id> {
             .abilities
             .get(ability.index())
             .ok_or(Refusal::UnknownHandle)?;
-        Ok(self.settled(|system| system.add_grant(slot, ability, level, None)))
+        Ok(self.then_drain_queue(|system| system.add_grant(slot, ability, level, None)))
     }
 
     /// Gives an actor a start-up set: attributes, tags, effects, then abilities. An effect that
@@ -37,7 +37,7 @@ impl<Id: ActorId> System<Id> {
             .iter()
             .map(|entry| self.own_amount(slot, &entry.1, level));
         let bases = bases.collect::<Result<SmallVec<[f32; 8]>, _>>()?;
-        self.settled(|system| {
+        self.then_drain_queue(|system| {
             for (entry, tried) in set.attributes.iter().zip(bases) {
                 // Read again, so that Health can start from the MaxHealth just set.
                 let base = system.own_amount(slot, &entry.1, level).unwrap_or(tried);
@@ -91,7 +91,7 @@ impl<Id: ActorId> System<Id> {
         let Some(grant) = self.actors[slot].grant(which.into()) else {
             return false;
         };
-        self.settled(|system| system.remove_grant(slot, grant.id));
+        self.then_drain_queue(|system| system.remove_grant(slot, grant.id));
         true
     }
 

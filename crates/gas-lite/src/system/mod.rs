@@ -1,7 +1,7 @@
 //! The state of every actor, and the calls that change it.
 //!
-//! A public call does its own work at once, then settles: whatever that work set off (triggers,
-//! waits, effects that switch) runs from a queue. Actors are addressed by slot inside a call,
+//! A public call does its own work at once, then drains a queue of whatever that work caused
+//! (triggers, waits, effects that switch). Actors are addressed by slot inside a call,
 //! which is sound because none can be removed until it returns.
 
 mod activation;
@@ -153,21 +153,21 @@ impl<Id: ActorId> System<Id> {
     pub fn remove_actor(&mut self, id: Id) -> Result<(), Refusal> {
         let slot = self.slot(id)?;
         self.require_idle()?;
-        self.settled(|system| {
-            system.freeze_followers(slot);
+        self.then_drain_queue(|system| {
+            system.freeze_dependents(slot);
             system.actors[slot].grants.clear();
             system.cancel_where(slot, |_, _| true);
             system.remove_effects_where(slot, |_, _| true);
         });
         // Whatever reacted to the above may have put new links on the actor.
-        self.freeze_followers(slot);
+        self.freeze_dependents(slot);
         self.unlink_actor(slot);
         self.slots.remove(&id);
         let gone = self.actors.swap_remove(slot);
         if let Some(moved) = self.actors.get(slot) {
             self.slots.insert(moved.id, slot);
         }
-        self.settled(|system| {
+        self.then_drain_queue(|system| {
             for (task, owner) in gone.listeners {
                 system.drop_wait(owner, task);
             }
@@ -190,7 +190,7 @@ impl<Id: ActorId> System<Id> {
     pub fn add_tag(&mut self, actor: Id, tag: Tag) -> Result<(), Refusal> {
         let slot = self.slot(actor)?;
         self.check_tag(tag)?;
-        self.settled(|system| system.add_loose(slot, tag));
+        self.then_drain_queue(|system| system.add_loose(slot, tag));
         Ok(())
     }
 
@@ -220,7 +220,7 @@ impl<Id: ActorId> System<Id> {
         if loose[index].1 == 0 {
             loose.remove(index);
         }
-        self.settled(|system| system.count_tags(slot, &[tag], -1));
+        self.then_drain_queue(|system| system.count_tags(slot, &[tag], -1));
         true
     }
 

@@ -113,9 +113,9 @@ impl<Id: ActorId> System<Id> {
         }
         let (tick, end, owner) = (active.next_tick, active.ends, self.actors[slot].id);
         self.timers
-            .set(tick, id.0, super::clock::Alarm::Tick, owner);
+            .set(tick, id.0, super::clock::TimerKind::Tick, owner);
         self.timers
-            .set(end, id.0, super::clock::Alarm::Expiry, owner);
+            .set(end, id.0, super::clock::TimerKind::Expiry, owner);
         let grants: Vec<Grant> = self.actors[slot]
             .grants
             .iter()

@@ -1,4 +1,4 @@
-//! The queue of things that have happened and have yet to be reacted to.
+//! The queue of events and changes that have yet to be handled.
 
 use super::Slot;
 use crate::*;
@@ -70,7 +70,8 @@ impl<Id: ActorId> System<Id> {
         if !event.magnitude.is_finite() {
             return Err(Refusal::BadNumber);
         }
-        self.try_settled(|system| system.post(slot, event)).1
+        self.try_then_drain_queue(|system| system.post(slot, event))
+            .1
     }
 
     pub(super) fn post(&mut self, slot: Slot, mut event: Event<Id>) {
@@ -114,12 +115,12 @@ impl<Id: ActorId> System<Id> {
         }
     }
 
-    /// Does some work, then everything that it set off, unless an outer call is going to.
-    pub(crate) fn settled<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.try_settled(work).0
+    /// Does some work and then drains the queue, unless an outer call is going to.
+    pub(crate) fn then_drain_queue<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.try_then_drain_queue(work).0
     }
 
-    pub(super) fn try_settled<T>(
+    pub(super) fn try_then_drain_queue<T>(
         &mut self,
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Result<(), Refusal>) {
@@ -127,12 +128,12 @@ impl<Id: ActorId> System<Id> {
             return (work(self), Ok(()));
         }
         let result = work(self);
-        let ending = self.settle();
+        let ending = self.drain_queue();
         (self.queue.busy, self.queue.depth, self.queue.stopping) = (false, 0, false);
         (result, ending)
     }
 
-    fn settle(&mut self) -> Result<(), Refusal> {
+    fn drain_queue(&mut self) -> Result<(), Refusal> {
         if self.queue.starts.is_empty() && self.queue.others.is_empty() {
             return Ok(());
         }
@@ -151,7 +152,7 @@ impl<Id: ActorId> System<Id> {
             steps_left = steps_left.saturating_sub(1);
             self.queue.depth = next.depth;
             if self.queue.stopping {
-                self.abandon(next);
+                self.discard_signal(next);
             } else {
                 self.react(&library, next);
             }
@@ -164,7 +165,7 @@ impl<Id: ActorId> System<Id> {
     }
 
     /// Drops a signal. A run that depended on it would hang, so it is cancelled.
-    fn abandon(&mut self, Queued { slot, signal, .. }: Queued<Id>) {
+    fn discard_signal(&mut self, Queued { slot, signal, .. }: Queued<Id>) {
         match signal {
             Signal::Start(id, _) => self.cancel_where(slot, |run, _| run.id == id),
             Signal::Montage(play, _) => self.cancel_where(slot, |run, _| {
@@ -187,7 +188,7 @@ impl<Id: ActorId> System<Id> {
         match signal {
             Signal::Start(run, event) => self.begin(library, slot, run, event.as_ref()),
             Signal::Montage(play, outcome) => {
-                self.montage_news(library, slot, play, outcome);
+                self.handle_montage_outcome(library, slot, play, outcome);
             }
             Signal::Event(event) => self.deliver(library, slot, &event, serial),
             Signal::Tag(tag, present) => {

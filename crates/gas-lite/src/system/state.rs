@@ -22,7 +22,7 @@ pub(crate) struct Actor<Id> {
     pub tags: TagCounts,
     /// Lasting effects, on any actor, that read this one's attributes, with their owners.
     #[cfg_attr(feature = "serde", serde(skip, default = "Default::default"))]
-    pub followers: BTreeMap<ActiveEffectId, Id>,
+    pub dependents: BTreeMap<ActiveEffectId, Id>,
     /// Tasks of other actors that wait for this one's events, with their owners.
     #[cfg_attr(feature = "serde", serde(skip, default = "Default::default"))]
     pub listeners: BTreeMap<TaskId, Id>,
@@ -44,7 +44,7 @@ impl<Id> Actor<Id> {
             grants: SmallVec::new(),
             runs: Vec::new(),
             tags: TagCounts::default(),
-            followers: BTreeMap::new(),
+            dependents: BTreeMap::new(),
             listeners: BTreeMap::new(),
             number: 0,
             ids_checked_at: 0,
@@ -114,7 +114,7 @@ pub struct Grant {
     pub(crate) revoke_on_end: bool,
 }
 
-/// What steps can ask of the event in hand.
+/// The parts of the current event that steps can read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Payload<Id> {

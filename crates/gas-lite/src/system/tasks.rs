@@ -2,7 +2,7 @@
 
 use super::{
     Slot,
-    clock::Alarm,
+    clock::TimerKind,
     signals::Signal,
     state::{Payload, Playing, Task},
 };
@@ -60,8 +60,10 @@ impl<Id: ActorId> System<Id> {
         request: MontageRequest,
     ) -> Result<PlayId, Refusal> {
         let slot = self.slot(run.owner)?;
-        self.settled(|system| system.start_montage(slot, run.id, request, None, Payload::of(None)))
-            .ok_or(Refusal::UnknownHandle)
+        self.then_drain_queue(|system| {
+            system.start_montage(slot, run.id, request, None, Payload::of(None))
+        })
+        .ok_or(Refusal::UnknownHandle)
     }
 
     /// A run's memory, while it runs.
@@ -79,7 +81,7 @@ impl<Id: ActorId> System<Id> {
     /// stopped or replaced by another request is ignored, so the host may pass on everything.
     pub fn report_montage(&mut self, actor: Id, play: PlayId, outcome: MontageOutcome) {
         if let Ok(slot) = self.slot(actor) {
-            self.settled(|system| system.raise(slot, Signal::Montage(play, outcome)));
+            self.then_drain_queue(|system| system.raise(slot, Signal::Montage(play, outcome)));
         }
     }
 
@@ -123,7 +125,7 @@ impl<Id: ActorId> System<Id> {
         if let Some(old) = interrupted {
             self.raise(slot, Signal::Montage(old, MontageOutcome::Interrupted));
         }
-        // Custom code is owed an outcome even for a montage that its own run replaced.
+        // Custom code gets an outcome even for a montage that its own run replaced.
         let (library, handle) = (
             std::sync::Arc::clone(&self.library),
             self.run_handle(slot, run)?,
@@ -131,13 +133,13 @@ impl<Id: ActorId> System<Id> {
         if let Some(old) = own.filter(|old| old.then.is_none())
             && let Some(custom) = self.custom(&library, handle.ability)
         {
-            let news = Wake::Montage(old.id, MontageOutcome::Interrupted);
-            self.nested(slot, |system| custom.wake(system, handle, news));
+            let wake = Wake::Montage(old.id, MontageOutcome::Interrupted);
+            self.nested(slot, |system| custom.wake(system, handle, wake));
         }
         Some(id)
     }
 
-    pub(super) fn montage_news(
+    pub(super) fn handle_montage_outcome(
         &mut self,
         library: &Library<Id>,
         slot: Slot,
@@ -214,7 +216,7 @@ impl<Id: ActorId> System<Id> {
             },
             self.actors[slot].id,
         );
-        self.timers.set(due, task.id.0, Alarm::Delay, owner);
+        self.timers.set(due, task.id.0, TimerKind::Delay, owner);
         self.listen(owner, &task);
         self.actors[slot]
             .run_mut(run)
@@ -300,7 +302,8 @@ impl<Id: ActorId> System<Id> {
             .find(|task| task.id == id)?;
         if let (Wait::Delay(seconds), false) = (task.wait, task.once) {
             task.due = Some(self.now.saturating_add(time::span(seconds.max(MIN_PERIOD))));
-            self.timers.set(task.due, id.0, Alarm::Delay, handle.owner);
+            self.timers
+                .set(task.due, id.0, TimerKind::Delay, handle.owner);
         }
         let task = *task;
         if task.once {

@@ -199,18 +199,18 @@ impl<'a, Id: ActorId> ActorView<'a, Id> {
         };
         let mut longest = 0.0_f32;
         for &tag in &library.effects[cooldown.index()].granted_tags {
-            let mut unexplained = self.actor.tags.count(tag);
+            let mut unaccounted = self.actor.tags.count(tag);
             for active in self.effects().filter(|active| active.on) {
                 let granted = &library.effects[active.spec.effect.index()].granted_tags;
                 for _ in granted
                     .iter()
                     .filter(|&&held| library.tags().matches(held, tag))
                 {
-                    unexplained = unexplained.saturating_sub(1);
+                    unaccounted = unaccounted.saturating_sub(1);
                     longest = longest.max(active.time_left.unwrap_or(f32::INFINITY));
                 }
             }
-            if unexplained > 0 {
+            if unaccounted > 0 {
                 return f32::INFINITY;
             }
         }

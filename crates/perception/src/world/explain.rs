@@ -1,7 +1,7 @@
 //! Saying why something is not perceived.
 
 use super::Perception;
-use crate::sight::{Line, Looker};
+use crate::sight::{Line, SightQuery};
 use crate::{ActorId, Cone, Verdict};
 
 impl<Id: ActorId> Perception<Id> {
@@ -18,20 +18,20 @@ impl<Id: ActorId> Perception<Id> {
         if listener == target {
             return Verdict::Itself;
         }
-        let Some(looker) = Looker::new(&self.actors, me, &state.outlook) else {
+        let Some(query) = SightQuery::new(&self.actors, me, &state.config) else {
             return Verdict::Disabled;
         };
-        if !looker.accepts(other) {
+        if !query.accepts(other) {
             return Verdict::Affiliation;
         }
         let progress = self.progress(listener, target).copied().unwrap_or_default();
         if progress.seen {
             return Verdict::Sensed;
         }
-        let sight = looker.view.sight;
+        let sight = query.view.sight;
         let points = source.settings().points.iter();
         let best = points
-            .map(|&offset| looker.view.test(other.pose.place(offset), sight.radius))
+            .map(|&offset| query.view.test(other.pose.place(offset), sight.radius))
             .max();
         if let Some(verdict) = best.filter(|&verdict| verdict != Verdict::Sensed) {
             return verdict;
@@ -61,7 +61,7 @@ impl<Id: ActorId> Perception<Id> {
         };
         Some(
             sound
-                .strength(&self.actors, me, &state.outlook)
+                .strength(&self.actors, me, &state.config)
                 .err()
                 .unwrap_or(Verdict::Sensed),
         )
@@ -70,6 +70,6 @@ impl<Id: ActorId> Perception<Id> {
     /// A listener's field of view, if its sight is switched on.
     pub fn cone(&self, listener: Id) -> Option<Cone> {
         let (me, state) = self.listener(listener)?;
-        Looker::new(&self.actors, me, &state.outlook).map(|looker| looker.view.cone())
+        SightQuery::new(&self.actors, me, &state.config).map(|query| query.view.cone())
     }
 }

@@ -36,13 +36,13 @@ impl<Id: ActorId> Perception<Id> {
     /// A listener's senses.
     pub fn senses(&self, id: Id) -> Option<&Senses> {
         self.listener(id)
-            .map(|(_, listener)| &listener.outlook.senses)
+            .map(|(_, listener)| &listener.config.senses)
     }
 
     /// Whether a listener has this sense switched on.
     pub fn is_enabled(&self, id: Id, sense: Sense) -> bool {
         self.listener(id)
-            .is_some_and(|(_, listener)| listener.outlook.has(sense))
+            .is_some_and(|(_, listener)| listener.config.has(sense))
     }
 
     /// How many rays each update may cast.
@@ -60,7 +60,7 @@ impl<Id: ActorId> Perception<Id> {
         };
         let me = &self.actors.slots[slot];
         match &self.listeners[slot] {
-            Some(listener) => listener.outlook.attitude(&self.actors, me, other),
+            Some(listener) => listener.config.attitude(&self.actors, me, other),
             None => self.actors.common_attitude(me, other.team),
         }
     }
@@ -111,7 +111,7 @@ impl<Id: ActorId> Perception<Id> {
             owner
                 .zip(self.actors.resolve(record.handle))
                 .is_some_and(|((me, listener), other)| {
-                    listener.outlook.attitude(&self.actors, me, other) == Attitude::Hostile
+                    listener.config.attitude(&self.actors, me, other) == Attitude::Hostile
                 })
         })
     }
@@ -124,7 +124,7 @@ impl<Id: ActorId> Perception<Id> {
         let live = records
             .iter()
             .filter(|record| self.actors.resolve(record.handle).is_some());
-        let profile = &listener.outlook.senses.0;
+        let profile = &listener.config.senses.0;
         live.map(|record| {
             (
                 record.target,
@@ -184,7 +184,7 @@ impl<Id: ActorId> Perception<Id> {
     /// otherwise by the youngest stimulus. Predictions are never used.
     pub fn last_known_location(&self, listener: Id, target: Id) -> Option<Vec3> {
         let dominant = self.senses(listener)?.settings().dominant;
-        let doubt = |it: &Stimulus| {
+        let rank = |it: &Stimulus| {
             let leads = Some(it.sense) == dominant && it.is_active();
             // Ages are not negative, so they sort as their bits do.
             (!leads, it.age.to_bits(), !it.is_active())
@@ -192,6 +192,6 @@ impl<Id: ActorId> Perception<Id> {
         let observed = self
             .stimuli(listener, target)
             .filter(|it| it.sense != Sense::Prediction);
-        observed.min_by_key(doubt).map(|stimulus| stimulus.location)
+        observed.min_by_key(rank).map(|stimulus| stimulus.location)
     }
 }

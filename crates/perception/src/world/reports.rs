@@ -121,16 +121,16 @@ impl<Id: ActorId> Perception<Id> {
     /// Lists `(slot, report)` for each listener that a report may reach, in that order.
     pub(super) fn route_reports(&self, index: &mut Index, deliveries: &mut Vec<(usize, usize)>) {
         deliveries.clear();
-        let carries =
+        let has_range =
             |report: &Report<Id>| matches!(report, Report::Noise(_) | Report::Team { .. });
-        let keenest = if self.reports.iter().any(carries) {
+        let longest_range = if self.reports.iter().any(has_range) {
             self.index_hearers(index)
         } else {
             0.0
         };
         for (number, report) in self.reports.iter().enumerate() {
-            let (centre, reach, only_team) = match *report {
-                Report::Noise(sound) => (sound.location, sound.reach(keenest), None),
+            let (center, reach, only_team) = match *report {
+                Report::Noise(sound) => (sound.location, sound.reach(longest_range), None),
                 Report::Team { team: NO_TEAM, .. } => continue,
                 Report::Team {
                     broadcast,
@@ -149,7 +149,7 @@ impl<Id: ActorId> Perception<Id> {
                 .iter()
                 .filter(|grid| only_team.is_none_or(|team| team == grid.team))
             {
-                grid.search(centre, reach, |slot| {
+                grid.search(center, reach, |slot| {
                     deliveries.push((slot, number));
                     reach
                 });
@@ -162,18 +162,18 @@ impl<Id: ActorId> Perception<Id> {
     fn index_hearers(&self, index: &mut Index) -> f32 {
         /// Sizes the cells; noises and shouts both carry about this many metres.
         const TYPICAL_REACH: f32 = 30.0;
-        let mut keenest = 0.0_f32;
+        let mut longest_range = 0.0_f32;
         let hearers = self
             .listeners
             .iter()
             .enumerate()
             .filter_map(|(slot, listener)| {
-                let outlook = &listener.as_ref()?.outlook;
-                if !outlook.has(Sense::Hearing) && !outlook.has(Sense::Team) {
+                let config = &listener.as_ref()?.config;
+                if !config.has(Sense::Hearing) && !config.has(Sense::Team) {
                     return None;
                 }
-                let (actor, settings) = (&self.actors.slots[slot], outlook.senses.settings());
-                keenest = keenest.max(
+                let (actor, settings) = (&self.actors.slots[slot], config.senses.settings());
+                longest_range = longest_range.max(
                     settings
                         .hearing
                         .as_ref()
@@ -187,6 +187,6 @@ impl<Id: ActorId> Perception<Id> {
                 ))
             });
         index.rebuild(hearers, TYPICAL_REACH);
-        keenest
+        longest_range
     }
 }

@@ -7,7 +7,7 @@ pub use lasting::LastingState;
 use super::Perception;
 use crate::actor::Handle;
 use crate::error::is_amount;
-use crate::listener::{Listener, Outlook, Schedule};
+use crate::listener::{Listener, ListenerConfig, Schedule};
 use crate::memory::{Memory, Record, Trace};
 use crate::report::{Report, Sound};
 use crate::sight::{Progress, Watch};
@@ -117,7 +117,7 @@ impl<Id: ActorId> Perception<Id> {
                 listener: self.listeners[slot].as_ref().map(|listener| {
                     self.save_listener(
                         listener,
-                        intern(&mut senses, listener.outlook.senses.settings()),
+                        intern(&mut senses, listener.config.senses.settings()),
                     )
                 }),
             }
@@ -143,13 +143,13 @@ impl<Id: ActorId> Perception<Id> {
 
     fn save_listener(&self, listener: &Listener<Id>, senses: u32) -> SavedListener<Id> {
         let Listener {
-            outlook,
+            config,
             schedule,
             watches,
             memory,
         } = listener;
         let is_live = |handle| self.actors.resolve(handle).is_some();
-        let personal = outlook.personal.iter().filter(|entry| is_live(entry.1));
+        let personal = config.personal.iter().filter(|entry| is_live(entry.1));
         let watches = watches.iter().filter(|watch| is_live(watch.handle));
         let records = memory.records.iter().map(|record| SavedRecord {
             target: record.target,
@@ -158,7 +158,7 @@ impl<Id: ActorId> Perception<Id> {
         });
         SavedListener {
             senses,
-            enabled: outlook.enabled.bits(),
+            enabled: config.enabled.bits(),
             schedule: *schedule,
             personal: personal.map(|entry| (entry.0, entry.2)).collect(),
             watches: watches
@@ -215,7 +215,7 @@ impl<Id: ActorId> Perception<Id> {
             reports,
             latest_noise,
             awaits_attitudes: version != WITHOUT_FUNCTION,
-            vanished: crate::actor::Sieve::ALL,
+            stale_slots: crate::actor::BloomFilter::ALL,
             ..Self::new()
         };
         world.actors.attitudes = state.attitudes;
@@ -306,7 +306,7 @@ impl<Id: ActorId> Perception<Id> {
         );
         let personal = personal.collect::<Result<_, RestoreError>>()?;
         Ok(Listener {
-            outlook: Outlook {
+            config: ListenerConfig {
                 senses: senses.clone(),
                 enabled,
                 personal,

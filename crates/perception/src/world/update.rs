@@ -2,15 +2,15 @@
 //! the same result.
 
 use super::Perception;
-use crate::actor::{Actors, Sieve};
-use crate::budget::{Claim, Selector};
+use crate::actor::{Actors, BloomFilter};
+use crate::budget::{RayAllocator, RayRequest};
 use crate::error::check_amount;
 use crate::grid::Index;
 use crate::listener::Listener;
-use crate::memory::{Outbox, Record};
+use crate::memory::{EventWriter, Record};
 use crate::report::Report;
-use crate::sight::{Candidate, Looker};
-use crate::sighting::Check;
+use crate::sight::{Candidate, SightQuery};
+use crate::sighting::RayPass;
 use crate::{ActorId, Cause, Error, Event, LineOfSight, Targets};
 use smallvec::SmallVec;
 use std::{fmt, ops::Range};
@@ -33,7 +33,7 @@ pub(super) struct Scratch<Id> {
     sources: Index,
     hearers: Index,
     deliveries: Vec<(usize, usize)>,
-    selector: Selector<Id>,
+    allocator: RayAllocator<Id>,
     batches: Vec<Batch<Id>>,
     /// Each listener's events: its id, its batch and their place there.
     runs: Vec<(Id, usize, Range<usize>)>,
@@ -45,7 +45,7 @@ impl<Id> Default for Scratch<Id> {
             sources: Index::default(),
             hearers: Index::default(),
             deliveries: Vec::new(),
-            selector: Selector::default(),
+            allocator: RayAllocator::default(),
             batches: Vec::new(),
             runs: Vec::new(),
         }
@@ -66,7 +66,7 @@ impl<Id> fmt::Debug for Scratch<Id> {
 
 struct Batch<Id> {
     found: Vec<Candidate<Id>>,
-    claims: Vec<Claim<Id>>,
+    requests: Vec<RayRequest<Id>>,
     events: Vec<Event<Id>>,
     stats: UpdateStats,
 }
@@ -75,7 +75,7 @@ impl<Id> Batch<Id> {
     fn new() -> Self {
         Self {
             found: Vec::new(),
-            claims: Vec::new(),
+            requests: Vec::new(),
             events: Vec::new(),
             stats: UpdateStats::default(),
         }
@@ -91,8 +91,8 @@ struct Frame<'a, Id, L: ?Sized> {
     line_of_sight: &'a L,
     now: f64,
     update: u64,
-    vanished: Sieve,
-    last_served: Option<Claim<Id>>,
+    stale_slots: BloomFilter,
+    last_served: Option<RayRequest<Id>>,
 }
 
 impl<Id: ActorId> Perception<Id> {
@@ -130,7 +130,7 @@ impl<Id: ActorId> Perception<Id> {
             line_of_sight,
             now: self.now,
             update: self.updates,
-            vanished: std::mem::take(&mut self.vanished),
+            stale_slots: std::mem::take(&mut self.stale_slots),
             last_served: None,
         };
         for_each_batch(
@@ -140,10 +140,10 @@ impl<Id: ActorId> Perception<Id> {
                 frame.plan(first, listeners, batch);
             },
         );
-        let claims = scratch.batches.iter().map(|batch| &batch.claims[..]);
+        let requests = scratch.batches.iter().map(|batch| &batch.requests[..]);
         frame.last_served = scratch
-            .selector
-            .last_served(claims, self.ray_budget.rays(self.listener_count));
+            .allocator
+            .last_served(requests, self.ray_budget.rays(self.listener_count));
         for_each_batch(
             &mut self.listeners,
             &mut scratch.batches,
@@ -162,7 +162,7 @@ impl<Id: ActorId> Perception<Id> {
         let stride = (self.listeners.len() / 16) | 1;
         let sample = self.listeners.iter().step_by(stride).flatten();
         let (sum, sighted) = sample
-            .filter_map(|listener| listener.outlook.senses.settings().sight.as_ref())
+            .filter_map(|listener| listener.config.senses.settings().sight.as_ref())
             .fold((0.0, 0.0), |(sum, sighted), sight| {
                 (sum + sight.radius, sighted + 1.0)
             });
@@ -197,7 +197,7 @@ fn for_each_batch<Id: ActorId>(
     if batches.len() > 1 && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
         let jobs = listeners.par_chunks_mut(BATCH).zip(batches).enumerate();
-        // Left to itself, rayon makes a few long pieces, and a thread waits out the last.
+        // Left to itself, rayon makes a few long pieces, and one thread idles while the last finishes.
         return jobs
             .with_max_len(1)
             .for_each(|(index, (listeners, batch))| work(index * BATCH, listeners, batch));
@@ -227,26 +227,26 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
 
     fn plan(&self, first: usize, listeners: &mut [Option<Listener<Id>>], batch: &mut Batch<Id>) {
         self.prefetch(listeners);
-        batch.claims.clear();
+        batch.requests.clear();
         for (me, listener) in self.actors.slots[first..].iter().zip(listeners) {
             let Some(listener) = listener else {
                 continue;
             };
-            if !self.vanished.is_empty() {
+            if !self.stale_slots.is_empty() {
                 let is_gone = |handle| self.actors.resolve(handle).is_none();
                 listener.end_watches(|watch| is_gone(watch.handle));
-                listener.outlook.personal.retain(|entry| !is_gone(entry.1));
+                listener.config.personal.retain(|entry| !is_gone(entry.1));
             }
             let Listener {
-                outlook,
+                config,
                 schedule,
                 watches,
                 ..
             } = listener;
             if schedule.is_due(self.update)
-                && let Some(looker) = Looker::new(self.actors, me, outlook)
+                && let Some(query) = SightQuery::new(self.actors, me, config)
             {
-                looker.plan(watches, self.sources, &mut batch.found, &mut batch.claims);
+                query.plan(watches, self.sources, &mut batch.found, &mut batch.requests);
             }
         }
     }
@@ -269,7 +269,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
                 let start = batch.events.len();
                 self.perceive(slot, listener, mine, batch);
                 if batch.events.len() > start {
-                    summarise(&mut batch.events, start);
+                    push_summary(&mut batch.events, start);
                 }
             }
         }
@@ -290,27 +290,27 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
             ..
         } = *self;
         let Listener {
-            outlook,
+            config,
             schedule,
             watches,
             memory,
         } = listener;
-        let (me, profile) = (&actors.slots[slot], &*outlook.senses.0);
-        let outbox = &mut Outbox {
+        let (me, profile) = (&actors.slots[slot], &*config.senses.0);
+        let writer = &mut EventWriter {
             listener: me.id,
             profile,
             now,
             events: &mut batch.events,
         };
-        if self.vanished.meets(memory.slots) {
-            memory.purge(actors, outbox);
+        if self.stale_slots.intersects(memory.slots) {
+            memory.purge(actors, writer);
         }
         if schedule.is_due(self.update) {
             let (elapsed, interval) = ((now - schedule.last_check) as f32, schedule.interval);
             (schedule.last_check, schedule.forced) = (now, false);
-            if let Some(looker) = Looker::new(actors, me, outlook) {
-                let mut check = Check {
-                    looker,
+            if let Some(query) = SightQuery::new(actors, me, config) {
+                let mut pass = RayPass {
+                    query,
                     line_of_sight,
                     last_served,
                     elapsed,
@@ -318,21 +318,21 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
                     rays: 0,
                     waiting: 0,
                 };
-                check.run(watches, memory, outbox);
-                batch.stats.rays += check.rays;
-                batch.stats.waiting += check.waiting;
+                pass.run(watches, memory, writer);
+                batch.stats.rays += pass.rays;
+                batch.stats.waiting += pass.waiting;
             } else {
                 for mut watch in watches.drain(..).filter(|watch| watch.progress.seen) {
-                    memory.lose_sight(&mut watch, outbox);
+                    memory.lose_sight(&mut watch, writer);
                 }
             }
         }
         for &(_, report) in deliveries {
-            let Some((target, trace)) = self.reports[report].sensed_by(actors, me, outlook, now)
+            let Some((target, trace)) = self.reports[report].sensed_by(actors, me, config, now)
             else {
                 continue;
             };
-            outbox.updated(target, &trace, Cause::Reported);
+            writer.updated(target, &trace, Cause::Reported);
             if let Some((target, handle)) = target.zip(target.and_then(|id| actors.handle(id))) {
                 memory.store(
                     Record {
@@ -344,14 +344,14 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
                 );
             }
         }
-        if now >= memory.review_at {
-            memory.review(outbox);
+        if now >= memory.next_expiry {
+            memory.expire(writer);
         }
     }
 }
 
-/// Appends `Updated` for the listener whose events begin at `start`, if it is owed one.
-fn summarise<Id: ActorId>(events: &mut Vec<Event<Id>>, start: usize) {
+/// Appends `Updated` for the listener whose events begin at `start`, if any is a `TargetUpdated`.
+fn push_summary<Id: ActorId>(events: &mut Vec<Event<Id>>, start: usize) {
     let (mut targets, mut any) = (SmallVec::new(), false);
     for event in &events[start..] {
         if let Event::TargetUpdated { target, .. } = *event {
