@@ -1,6 +1,9 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+// Transforms use glam's `f64` types throughout. Its `f32` matrices and quaternions add in an order
+// that depends on the processor, and tracks and levels must have the same bits on all of them.
+
 mod error;
 mod gltf;
 pub mod limits;
@@ -8,10 +11,14 @@ mod mesh;
 mod obj;
 mod rig;
 mod settings;
+mod skipped;
 mod source;
 mod triangulate;
+mod two_sided;
 
 pub use error::{Cause, ImportError};
+pub use glam;
 pub use mesh::{Mesh, Part};
 pub use rig::{BoneKey, Rig, RootKey};
 pub use settings::{Forward, ImportSettings, RootSettings, Up};
+pub use skipped::{SkipKind, Skipped};

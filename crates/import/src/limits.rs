@@ -1,6 +1,7 @@
 //! Sizes past which a file is refused.
 
-/// The most bytes in one file, and in all the buffers of a glTF file together: 1 GiB.
+/// The most bytes in one file, and in all the buffers of a glTF file together, once
+/// decompressed: 1 GiB.
 pub const FILE_BYTES: u64 = 1 << 30;
 /// The most vertices in a mesh, counting each placement of a glTF mesh.
 pub const VERTICES: u64 = 50_000_000;
@@ -8,7 +9,7 @@ pub const VERTICES: u64 = 50_000_000;
 pub const TRIANGLES: u64 = 50_000_000;
 /// The most corners of one OBJ face.
 pub const FACE_CORNERS: u64 = 4096;
-/// The most keys in one channel of a clip, and in one track.
+/// The most keys in one channel of a clip, and in one track; and the most joints in a skin.
 pub const KEYS: u64 = 1_000_000;
 /// The most levels of glTF nodes within nodes.
 pub const NODE_DEPTH: u64 = 1024;

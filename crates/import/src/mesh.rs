@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::error::check_limit;
 use crate::triangulate::triangulate;
-use crate::{Cause, ImportError, ImportSettings, gltf, limits, obj, source};
+use crate::{Cause, ImportError, ImportSettings, Skipped, gltf, limits, obj, source};
 
 /// The names that a file gives to some of its faces. A name that is absent is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +40,8 @@ impl Part {
 
 /// All the faces of a file, in metres with Y up, counter-clockwise when seen from outside.
 ///
+/// A glTF face that is two-sided faces up, unless it is the underside of a closed solid.
+///
 /// There is at least one triangle, every vertex is finite and every index is in range.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
@@ -50,6 +52,7 @@ pub struct Mesh {
     /// The corners of every polygon, one polygon after another.
     corners: Vec<u32>,
     polygons: Vec<Polygon>,
+    skipped: Vec<Skipped>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,7 +115,8 @@ impl Mesh {
         builder.finish().map_err(in_file)
     }
 
-    /// The positions that triangles and polygons refer to. Equal ones are not merged.
+    /// The positions that triangles and polygons refer to, in the file's order. Equal ones are not
+    /// merged, and those that no face uses are left out.
     pub fn vertices(&self) -> &[Vec3] {
         &self.vertices
     }
@@ -151,6 +155,11 @@ impl Mesh {
         self.polygons.iter().map(|polygon| polygon.part)
     }
 
+    /// What an OBJ file held that could not be used, for showing as warnings. Usually empty.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
+    }
+
     /// The lowest and highest corner of the box round all triangles.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.triangle_positions().flatten().fold(
@@ -169,6 +178,7 @@ pub(crate) struct MeshBuilder {
     parts: Vec<Part>,
     part_indices: BTreeMap<Part, u32>,
     triangle_count: u64,
+    pub(crate) skipped: Vec<Skipped>,
 }
 
 impl MeshBuilder {
@@ -176,12 +186,18 @@ impl MeshBuilder {
         self.vertices.len() as u32
     }
 
+    pub(crate) fn has_faces(&self) -> bool {
+        !self.polygons.is_empty()
+    }
+
+    /// The first vertex that a face uses and that is not finite.
+    pub(crate) fn first_broken_corner(&self) -> Option<u32> {
+        let mut corners = self.corners.iter().copied();
+        corners.find(|&corner| !self.vertices[corner as usize].is_finite())
+    }
+
+    /// Adds a vertex. It need be finite only if a face uses it.
     pub(crate) fn add_vertex(&mut self, position: Vec3) -> Result<(), Cause> {
-        if !position.is_finite() {
-            return Err(Cause::Malformed(
-                "a vertex is not at a finite position".to_owned(),
-            ));
-        }
         check_limit("vertices", self.vertices.len() as u64 + 1, limits::VERTICES)?;
         self.vertices.push(position);
         Ok(())
@@ -195,7 +211,8 @@ impl MeshBuilder {
         })
     }
 
-    /// Adds a face of three or more corners, which must all exist by [`MeshBuilder::finish`].
+    /// Adds a face of three or more corners, which must all exist and be finite by
+    /// [`MeshBuilder::finish`].
     pub(crate) fn add_face(&mut self, corners: &[u32], part: u32) -> Result<(), Cause> {
         self.triangle_count += corners.len() as u64 - 2;
         check_limit("triangles", self.triangle_count, limits::TRIANGLES)?;
@@ -208,18 +225,40 @@ impl MeshBuilder {
         Ok(())
     }
 
-    fn finish(self) -> Result<Mesh, Cause> {
+    /// Keeps a stray vertex, however far away or broken, from spoiling a bake.
+    fn drop_unused_vertices(&mut self) {
+        let mut new_indices = vec![None; self.vertices.len()];
+        for &corner in &self.corners {
+            new_indices[corner as usize] = Some(0);
+        }
+        let mut kept = 0;
+        for (old, new) in new_indices.iter_mut().enumerate() {
+            if let Some(new) = new {
+                *new = kept;
+                self.vertices[kept as usize] = self.vertices[old];
+                kept += 1;
+            }
+        }
+        self.vertices.truncate(kept as usize);
+        for corner in &mut self.corners {
+            *corner = new_indices[*corner as usize].unwrap_or_default();
+        }
+    }
+
+    fn finish(mut self) -> Result<Mesh, Cause> {
+        if !self.has_faces() {
+            return Err(Cause::NoFaces);
+        }
+        self.drop_unused_vertices();
         let Self {
             vertices,
             corners,
             polygons,
             parts,
             triangle_count,
+            skipped,
             ..
         } = self;
-        if polygons.is_empty() {
-            return Err(Cause::NoFaces);
-        }
         let mut triangles = Vec::with_capacity(triangle_count as usize);
         let mut triangle_parts = Vec::with_capacity(triangle_count as usize);
         for polygon in &polygons {
@@ -234,6 +273,7 @@ impl MeshBuilder {
             parts,
             corners,
             polygons,
+            skipped,
         })
     }
 }

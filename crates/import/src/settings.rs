@@ -1,4 +1,4 @@
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 use crate::Cause;
 
@@ -41,16 +41,16 @@ impl ImportSettings {
     }
 
     /// The transform from the file's space to the world's.
-    pub(crate) fn transform(&self) -> Result<Affine3A, Cause> {
+    pub(crate) fn transform(&self) -> Result<DAffine3, Cause> {
         if !(self.scale.is_finite() && self.scale > 0.0) {
             return Err(Cause::BadScale(self.scale));
         }
         // Written out, since a rotation by a computed right angle would not be exact.
         let turn = match self.up {
-            Up::Y => Mat3::IDENTITY,
-            Up::Z => Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y),
+            Up::Y => DMat3::IDENTITY,
+            Up::Z => DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
         };
-        Ok(Affine3A::from_mat3(turn * self.scale))
+        Ok(DAffine3::from_mat3(turn * f64::from(self.scale)))
     }
 }
 
@@ -71,14 +71,14 @@ pub enum Forward {
 
 impl Forward {
     /// The turn about Y that makes the character face -Z.
-    pub(crate) fn transform(self) -> Affine3A {
+    pub(crate) fn transform(self) -> DAffine3 {
         let (x, z) = match self {
-            Self::PlusZ => (Vec3::NEG_X, Vec3::NEG_Z),
-            Self::MinusZ => (Vec3::X, Vec3::Z),
-            Self::PlusX => (Vec3::NEG_Z, Vec3::X),
-            Self::MinusX => (Vec3::Z, Vec3::NEG_X),
+            Self::PlusZ => (DVec3::NEG_X, DVec3::NEG_Z),
+            Self::MinusZ => (DVec3::X, DVec3::Z),
+            Self::PlusX => (DVec3::NEG_Z, DVec3::X),
+            Self::MinusX => (DVec3::Z, DVec3::NEG_X),
         };
-        Affine3A::from_mat3(Mat3::from_cols(x, Vec3::Y, z))
+        DAffine3::from_mat3(DMat3::from_cols(x, DVec3::Y, z))
     }
 }
 
@@ -91,7 +91,8 @@ impl Forward {
 )]
 #[non_exhaustive]
 pub struct RootSettings {
-    /// The bone that carries the motion. By default, the topmost one that the clip moves.
+    /// The bone that carries the motion. By default it is a root bone on the ground, if the clip
+    /// moves one; or else the hips, over the ground only, if they end a step away; or else none.
     pub bone: Option<String>,
     /// The way that the character faces in the file.
     pub forward: Forward,

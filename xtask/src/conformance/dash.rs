@@ -7,6 +7,8 @@ use skirmish_motion_warp::{Montage, MontageDef, Play, Player, Pose, RootKey, Tar
 
 use super::{Context, Table};
 
+/// The file's other nine clips play in place.
+const DASH: &str = "dash_root.001";
 /// Six metres away, and off to one side so that the dash must also bend.
 const TARGET: Vec3 = Vec3::new(3.6, 0.0, -4.8);
 
@@ -16,9 +18,21 @@ pub fn rows(context: &Context, table: &mut Table) -> Result<()> {
         &ImportSettings::default(),
     )
     .into_diagnostic()?;
-    let track = rig
-        .root_track("dash_root.001", &RootSettings::hips("pelvis"))
-        .into_diagnostic()?;
+    let root_track = |clip| {
+        rig.root_track(clip, &RootSettings::default())
+            .into_diagnostic()
+    };
+    let mut moving = Vec::new();
+    for clip in rig.clips() {
+        if root_track(clip)?
+            .iter()
+            .any(|key| key.position != Vec3::ZERO || key.yaw != 0.0)
+        {
+            moving.push(clip);
+        }
+    }
+    table.equal("clips with root motion", moving.join(", ").as_str(), DASH);
+    let track = root_track(DASH)?;
     let end = track
         .last()
         .ok_or_else(|| miette!("the dash has no keys"))?;

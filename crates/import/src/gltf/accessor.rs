@@ -5,7 +5,7 @@ use ::gltf::json::buffer::View;
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{Accessor, Index};
 
-use super::{Document, item, missing, within};
+use super::{Document, item, missing, slice, within};
 use crate::Cause;
 use crate::error::check_limit;
 
@@ -20,6 +20,13 @@ struct Layout {
 }
 
 impl Document {
+    /// How many elements an accessor says that it has.
+    pub(super) fn count(&self, index: Index<Accessor>) -> Result<u64, Cause> {
+        Ok(item("accessor", &self.root.accessors, index.value())?
+            .count
+            .0)
+    }
+
     /// Reads an accessor of at most `limit` elements, each `N` numbers passed through `convert`.
     ///
     /// The numbers come as `f64`, which holds every component type exactly.
@@ -104,25 +111,19 @@ impl Document {
         layout: Layout,
     ) -> Result<impl Iterator<Item = [f64; N]>, Cause> {
         let view = item("buffer view", &self.root.buffer_views, layout.view.value())?;
-        let buffer = item("buffer", &self.buffers, view.buffer.value())?;
         let size = layout.component.size();
-        let stride = view.byte_stride.map_or(0, |stride| stride.0).max(size * N);
+        let stride = usize::from(view.byte_stride).max(size * N);
         let length = match layout.count.checked_sub(1) {
             Some(steps) => steps
                 .saturating_mul(stride as u64)
                 .saturating_add((size * N) as u64),
             None => 0,
         };
-        let bytes = slice(
-            buffer,
-            view.byte_offset.unwrap_or_default().0,
-            view.byte_length.0,
-        )
-        .and_then(|bytes| slice(bytes, layout.offset, length))
-        .ok_or_else(|| {
-            let (buffer, length) = (view.buffer, buffer.len());
+        let bytes = self.view(layout.view.value())?;
+        let bytes = slice(bytes, layout.offset, length).ok_or_else(|| {
+            let (view, length) = (layout.view, bytes.len());
             Cause::Malformed(format!(
-                "it runs past the end of its view or of buffer {buffer}, which has {length} bytes"
+                "it runs past the end of buffer view {view}, which has {length} bytes"
             ))
         })?;
         Ok(bytes
@@ -131,26 +132,32 @@ impl Document {
     }
 }
 
-fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
-    bytes
-        .get(usize::try_from(offset).ok()?..)?
-        .get(..usize::try_from(length).ok()?)
-}
-
 fn number(bytes: &[u8], layout: Layout) -> f64 {
     let two = || [bytes[0], bytes[1]];
     let four = || [bytes[0], bytes[1], bytes[2], bytes[3]];
-    let (value, full_scale): (f64, f64) = match layout.component {
-        ComponentType::I8 => (bytes[0].cast_signed().into(), i8::MAX.into()),
-        ComponentType::U8 => (bytes[0].into(), u8::MAX.into()),
-        ComponentType::I16 => (i16::from_le_bytes(two()).into(), i16::MAX.into()),
-        ComponentType::U16 => (u16::from_le_bytes(two()).into(), u16::MAX.into()),
-        ComponentType::U32 => return u32::from_le_bytes(four()).into(),
-        ComponentType::F32 => return f32::from_le_bytes(four()).into(),
+    let value = match layout.component {
+        ComponentType::I8 => bytes[0].cast_signed().into(),
+        ComponentType::U8 => bytes[0].into(),
+        ComponentType::I16 => i16::from_le_bytes(two()).into(),
+        ComponentType::U16 => u16::from_le_bytes(two()).into(),
+        ComponentType::U32 => u32::from_le_bytes(four()).into(),
+        ComponentType::F32 => f32::from_le_bytes(four()).into(),
     };
     if layout.normalized {
-        (value / full_scale).max(-1.0)
+        normalize(value, layout.component)
     } else {
         value
     }
+}
+
+/// The fraction that a whole number stands for in a normalized accessor.
+pub(super) fn normalize(value: f64, component: ComponentType) -> f64 {
+    let full_scale: f64 = match component {
+        ComponentType::I8 => i8::MAX.into(),
+        ComponentType::U8 => u8::MAX.into(),
+        ComponentType::I16 => i16::MAX.into(),
+        ComponentType::U16 => u16::MAX.into(),
+        ComponentType::U32 | ComponentType::F32 => return value,
+    };
+    (value / full_scale).max(-1.0)
 }

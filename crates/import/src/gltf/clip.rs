@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use ::gltf::json::animation::{Interpolation, Property, Sampler};
 use ::gltf::json::validation::Checked;
-use glam::{Affine3A, DVec3, DVec4, Vec4};
+use glam::{DAffine3, DVec3, DVec4};
 
 use super::nodes::unit_rotation;
 use super::{Document, Node, item, within};
 use crate::{Cause, limits};
 
-/// Tracks are linear between keys, so a curved span is sampled this many times.
+/// A spline can wander between equal keys, so each span is sampled at least this many times.
 const SAMPLES_IN_A_CURVE: usize = 4;
 /// A stepped channel gets a key this many seconds before each jump: far less than any tick.
 const JUMP_SECONDS: f32 = 1e-4;
@@ -34,7 +34,7 @@ struct Channel {
     interpolation: Interpolation,
     times: Vec<f32>,
     /// One for each time or, in a spline, three: the slope in, the value and the slope out.
-    values: Vec<Vec4>,
+    values: Vec<DVec4>,
 }
 
 pub(crate) fn read_clips(document: &Document) -> Result<Vec<Clip>, Cause> {
@@ -66,14 +66,14 @@ impl Clip {
             let Some(node) = channel.target.node else {
                 continue;
             };
-            item("node", &document.root.nodes, node.value())?;
+            item("node", &document.root.nodes, node)?;
             let Checked::Valid(
                 property @ (Property::Translation | Property::Rotation | Property::Scale),
             ) = channel.target.path
             else {
                 continue;
             };
-            let channels = clip.nodes.entry(node.value()).or_default();
+            let channels = clip.nodes.entry(node).or_default();
             let slot = match property {
                 Property::Translation => &mut channels.translation,
                 Property::Rotation => &mut channels.rotation,
@@ -91,7 +91,7 @@ impl Clip {
         self.nodes.keys().copied()
     }
 
-    /// The times at which a track must sample this node to follow it.
+    /// The times at which a track must sample this node, before it is refined.
     pub(crate) fn sample_times(&self, node: usize) -> impl Iterator<Item = f32> {
         let channels = self.nodes.get(&node).into_iter();
         channels
@@ -101,14 +101,14 @@ impl Clip {
     }
 
     /// The transform of `node`, whose index is `index`, relative to its parent.
-    pub(crate) fn pose(&self, index: usize, node: &Node, time: f32) -> Affine3A {
+    pub(crate) fn pose(&self, index: usize, node: &Node, time: f32) -> DAffine3 {
         let Some(channels) = self.nodes.get(&index) else {
             return node.transform;
         };
-        let vector = |channel: &Channel| channel.sample(time, Vec4::lerp).truncate();
+        let vector = |channel: &Channel| channel.sample(time, DVec4::lerp).truncate();
         let slerp = |from, to, share| unit_rotation(from).slerp(unit_rotation(to), share).into();
         let rotation = |channel: &Channel| unit_rotation(channel.sample(time, slerp));
-        Affine3A::from_scale_rotation_translation(
+        DAffine3::from_scale_rotation_translation(
             channels.scale.as_ref().map_or(node.scale, vector),
             channels.rotation.as_ref().map_or(node.rotation, rotation),
             channels
@@ -128,10 +128,10 @@ impl Channel {
         let times = document.read(sampler.input, ("keys", limits::KEYS), |[time]| time as f32)?;
         let limit = ("key values", 3 * limits::KEYS);
         let values = if property == Property::Rotation {
-            document.read(sampler.output, limit, |value| DVec4::from(value).as_vec4())?
+            document.read(sampler.output, limit, DVec4::from)?
         } else {
             document.read(sampler.output, limit, |value| {
-                DVec3::from(value).as_vec3().extend(0.0)
+                DVec3::from(value).extend(0.0)
             })?
         };
         let values_in_a_key = if interpolation == Interpolation::CubicSpline {
@@ -176,7 +176,7 @@ impl Channel {
         times
     }
 
-    fn sample(&self, time: f32, blend: impl Fn(Vec4, Vec4, f32) -> Vec4) -> Vec4 {
+    fn sample(&self, time: f32, blend: impl Fn(DVec4, DVec4, f64) -> DVec4) -> DVec4 {
         let spline = self.interpolation == Interpolation::CubicSpline;
         let value = |key: usize| self.values[if spline { 3 * key + 1 } else { key }];
         let next = self.times.partition_point(|&key_time| key_time <= time);
@@ -184,8 +184,9 @@ impl Channel {
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
             return value(last);
         }
-        let span = self.times[next] - self.times[last];
-        let share = (time - self.times[last]) / span;
+        let since_last = |time: f32| f64::from(time) - f64::from(self.times[last]);
+        let span = since_last(self.times[next]);
+        let share = since_last(time) / span;
         if !spline {
             return blend(value(last), value(next), share);
         }

@@ -5,35 +5,32 @@
 
 mod accessor;
 mod clip;
+mod draco;
+mod meshopt;
 mod model;
 mod nodes;
+mod primitive;
 mod scene;
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use ::gltf::json;
 use base64::Engine;
 
 pub(crate) use clip::{Clip, read_clips};
-pub(crate) use nodes::{Node, read_nodes};
+pub(crate) use nodes::{Node, parents_first, read_nodes, scene_transforms};
 pub(crate) use scene::read_scene;
 
 use crate::source::{self, ReadFile};
 use crate::{Cause, ImportError};
 
-/// Extensions without which positions cannot be read.
-const COMPRESSION: &[&str] = &[
-    "KHR_draco_mesh_compression",
-    "EXT_meshopt_compression",
-    "KHR_meshopt_compression",
-];
-/// A file need not require this one, but all its copies of a mesh would be lost without a word.
-const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-
 /// A file's JSON with the bytes of its buffers.
 pub(crate) struct Document {
     root: model::Root,
     buffers: Vec<Vec<u8>>,
+    /// For each view, once it is asked for: normals and texture coordinates never are.
+    decompressed: Vec<OnceCell<Result<Vec<u8>, Cause>>>,
 }
 
 impl Document {
@@ -46,20 +43,52 @@ impl Document {
         let root = json::deserialize::from_slice::<model::Root>(&text).map_err(|error| {
             Cause::Malformed(format!("not valid glTF 2: {error}")).at_line(file, error.line())
         })?;
-        let buffers = check_support(&root).and_then(|()| {
-            let mut total = 0;
-            let buffers = root.buffers.iter().map(|buffer| {
-                let bytes = read_buffer(file, buffer, &mut blob, read)?;
-                total += bytes.len() as u64;
-                source::check_size(total).map(|()| bytes)
-            });
-            buffers.collect()
+        let in_file = |cause: Cause| cause.in_file(file);
+        // Compressed views count at their full size, before any is decompressed.
+        let compressed = root.buffer_views.iter();
+        let compressed = compressed.filter_map(|view| view.extensions.meshopt.as_ref());
+        let mut total = compressed.map(meshopt::size).fold(0, u64::saturating_add);
+        source::check_size(total).map_err(in_file)?;
+        let buffers = root.buffers.iter().map(|buffer| {
+            let bytes = read_buffer(file, buffer, &mut blob, read)?;
+            total += bytes.len() as u64;
+            source::check_size(total).map(|()| bytes)
         });
         Ok(Self {
-            buffers: buffers.map_err(|cause| cause.in_file(file))?,
+            buffers: buffers.collect::<Result<_, _>>().map_err(in_file)?,
+            decompressed: vec![OnceCell::new(); root.buffer_views.len()],
             root,
         })
     }
+
+    /// The bytes of a buffer view, decompressed if need be.
+    fn view(&self, index: usize) -> Result<&[u8], Cause> {
+        let view = item("buffer view", &self.root.buffer_views, index)?;
+        let Some(packed) = &view.extensions.meshopt else {
+            return self.bytes(view.buffer, view.byte_offset, view.byte_length);
+        };
+        let bytes = self.bytes(packed.buffer, packed.byte_offset, packed.byte_length)?;
+        self.decompressed[index]
+            .get_or_init(|| meshopt::decode(packed, bytes))
+            .as_deref()
+            .map_err(Cause::clone)
+    }
+
+    fn bytes(&self, buffer: usize, offset: u64, length: u64) -> Result<&[u8], Cause> {
+        let bytes = item("buffer", &self.buffers, buffer)?;
+        slice(bytes, offset, length).ok_or_else(|| {
+            Cause::Malformed(format!(
+                "it runs past the end of buffer {buffer}, which has {} bytes",
+                bytes.len()
+            ))
+        })
+    }
+}
+
+fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
+    bytes
+        .get(usize::try_from(offset).ok()?..)?
+        .get(..usize::try_from(length).ok()?)
 }
 
 /// The item at `index`, which the error calls a `kind`.
@@ -101,26 +130,17 @@ fn split(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>), Cause> {
     Ok((glb.json.into_owned(), glb.bin.map(|bin| bin.into_owned())))
 }
 
-fn check_support(root: &model::Root) -> Result<(), Cause> {
-    let compressed = root
-        .extensions_required
-        .iter()
-        .find(|name| COMPRESSION.contains(&name.as_str()));
-    match compressed.or(root.extensions_used.iter().find(|name| *name == INSTANCING)) {
-        Some(name) => Err(Cause::Unsupported(format!(
-            "{name} is not read; export the file without it"
-        ))),
-        None => Ok(()),
-    }
-}
-
 fn read_buffer(
     file: &Path,
-    buffer: &json::Buffer,
+    buffer: &model::Buffer,
     blob: &mut Option<Vec<u8>>,
     read: ReadFile<'_>,
 ) -> Result<Vec<u8>, Cause> {
-    source::check_size(buffer.byte_length.0)?;
+    let meshopt = buffer.extensions.meshopt.as_ref();
+    if meshopt.is_some_and(|meshopt| meshopt.fallback) {
+        return Ok(Vec::new());
+    }
+    source::check_size(buffer.byte_length)?;
     let Some(uri) = &buffer.uri else {
         // A buffer with no source is an error only if geometry turns out to need it.
         return Ok(blob.take().unwrap_or_default());

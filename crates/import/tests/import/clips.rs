@@ -7,8 +7,8 @@ use skirmish_import::{Cause, Forward, ImportSettings, Rig, RootSettings, Up};
 use crate::assert_near;
 use crate::gltf_file::File;
 
-const ROOT: usize = 0;
-const HIPS: usize = 1;
+pub const ROOT: usize = 0;
+pub const HIPS: usize = 1;
 
 /// Hips a metre up, and a hand half a metre ahead of them.
 pub fn figure() -> File {
@@ -39,11 +39,11 @@ pub fn animate<const N: usize>(
     clip["channels"].as_array_mut().unwrap().push(channel);
 }
 
-fn rig(file: &File) -> Rig {
+pub fn rig(file: &File) -> Rig {
     Rig::from_bytes("knight.glb", &file.glb(), &ImportSettings::default()).unwrap()
 }
 
-fn turns(angles: &[f32]) -> Vec<[f32; 4]> {
+pub fn turns(angles: &[f32]) -> Vec<[f32; 4]> {
     angles
         .iter()
         .map(|&angle| Quat::from_rotation_y(angle).to_array())
@@ -114,7 +114,7 @@ fn a_forward_roll_is_no_turn() {
     let roll = [0.0, 0.5, 1.0, 1.5, 2.0].map(|turn| Quat::from_rotation_x(turn * PI).to_array());
     animate(&mut file, HIPS, "LINEAR", &roll);
     let track = rig(&file)
-        .root_track("lunge", &RootSettings::default())
+        .root_track("lunge", &RootSettings::bone("hips"))
         .unwrap();
     assert!(track.iter().all(|key| key.yaw.abs() < 1e-4), "{track:?}");
 }
@@ -130,7 +130,8 @@ fn a_root_that_is_keyed_but_still_is_passed_over() {
         &[[0.0, 1.0, 0.0], [0.0, 0.75, 2.0]],
     );
     let end = |root| rig(&file).root_track("lunge", &root).unwrap()[1].position;
-    assert_near(end(RootSettings::default()), [0.0, -0.25, -2.0]);
+    assert_near(end(RootSettings::default()), [0.0, 0.0, -2.0]);
+    assert_near(end(RootSettings::bone("hips")), [0.0, -0.25, -2.0]);
     assert_near(end(RootSettings::hips("hips")), [0.0, 0.0, -2.0]);
     assert_near(end(RootSettings::bone("root")), [0.0; 3]);
 }
@@ -150,8 +151,9 @@ fn a_bone_track_keeps_only_what_the_root_track_does_not() {
         .bone_track("lunge", "hand", &RootSettings::default())
         .unwrap();
     assert_near(track[0].position, [0.0, 1.0, -0.5]);
-    assert_near(track[1].position, [-0.5, 1.0, 0.0]);
-    assert_near(track[1].rotation * Vec3::Z, [-1.0, 0.0, 0.0]);
+    let end = track.last().unwrap();
+    assert_near(end.position, [-0.5, 1.0, 0.0]);
+    assert_near(end.rotation * Vec3::Z, [-1.0, 0.0, 0.0]);
 }
 
 #[test]
@@ -177,8 +179,44 @@ fn steps_and_splines_get_the_keys_that_a_linear_track_needs() {
         [(0.0, 0.0), (0.9999, 0.0), (1.0, 2.0)]
     );
     // The slopes of t³ + t, with ones outside the span that must not be used.
-    let cubic = [0.0, 0.25, 0.5, 0.75, 1.0].map(|time| (time, time * time * time + time));
-    assert_eq!(track("CUBICSPLINE", &[9.0, 0.0, 1.0, 4.0, 2.0, 9.0]), cubic);
+    let keys = track("CUBICSPLINE", &[9.0, 0.0, 1.0, 4.0, 2.0, 9.0]);
+    assert_eq!(keys.last(), Some(&(1.0, 2.0)));
+    for pair in keys.windows(2) {
+        let (time, distance) = ((pair[0].0 + pair[1].0) / 2.0, (pair[0].1 + pair[1].1) / 2.0);
+        assert!(
+            (distance - time * time * time - time).abs() < 0.0021,
+            "{keys:?}"
+        );
+    }
+}
+
+#[test]
+fn a_hand_follows_its_arc_between_two_keys() {
+    let mut file = figure();
+    animate(&mut file, HIPS, "LINEAR", &turns(&[0.0, 3.0]));
+    let track = rig(&file)
+        .bone_track("lunge", "hand", &RootSettings::default())
+        .unwrap();
+    for pair in track.windows(2) {
+        let turn = Quat::from_rotation_y(3.0 * (pair[0].time + pair[1].time) / 2.0);
+        let on_arc = Vec3::Y + turn * Vec3::new(0.0, 0.0, -0.5);
+        assert!(pair[0].position.midpoint(pair[1].position).distance(on_arc) < 0.0021);
+    }
+    assert!(track.len() < 40, "{}", track.len());
+}
+
+#[test]
+fn a_bone_that_turns_on_the_spot_keeps_an_even_pace() {
+    let mut file = figure();
+    animate(&mut file, 2, "LINEAR", &turns(&[0.0, 3.0]));
+    let track = rig(&file)
+        .bone_track("lunge", "hand", &RootSettings::default())
+        .unwrap();
+    for pair in track.windows(2) {
+        let turn = Quat::from_rotation_y(3.0 * (0.75 * pair[0].time + 0.25 * pair[1].time));
+        let blade = pair[0].rotation.lerp(pair[1].rotation, 0.25) * Vec3::Z;
+        assert!(blade.distance(turn * Vec3::NEG_Z) < 0.0021);
+    }
 }
 
 #[test]

@@ -173,15 +173,45 @@ fn a_mistake_is_reported_with_its_item_and_cause() {
 }
 
 #[test]
-fn geometry_that_would_be_misread_is_refused_by_name() {
-    for (list, name) in [
-        ("extensionsRequired", "KHR_draco_mesh_compression"),
-        ("extensionsUsed", "EXT_mesh_gpu_instancing"),
-    ] {
-        let mut file = plain();
-        file.json[list] = json!([name]);
-        assert!(file.mesh().unwrap_err().to_string().contains(name));
-    }
+fn each_instance_is_placed_within_its_node_and_counts_towards_the_limits() {
+    let mut file = File::triangle(json!([{"mesh": 0, "translation": [0, 5, 0]}]));
+    let attributes = json!({
+        "TRANSLATION": file.floats(&[[10.0, 0.0, 0.0], [20.0, 0.0, 0.0]]),
+        "ROTATION": file.floats(&[[0.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 0.0]]),
+        "SCALE": file.floats(&[[-1.0, 1.0, 1.0], [2.0, 2.0, 2.0]]),
+    });
+    file.json["nodes"][0]["extensions"] =
+        json!({"EXT_mesh_gpu_instancing": {"attributes": attributes}});
+    let mesh = file.mesh().unwrap();
+    assert_eq!(normals(&mesh), [Vec3::Y / 2.0, Vec3::Y * 2.0]);
+    assert_near(mesh.vertices()[2], [9.0, 5.0, 0.0]);
+    assert_near(mesh.vertices()[5], [18.0, 5.0, 0.0]);
+
+    file.json["accessors"][2]["count"] = json!(20_000_000);
+    let cause = file.mesh().unwrap_err().cause;
+    assert!(
+        matches!(
+            cause,
+            Cause::TooLarge {
+                count: 60_000_000,
+                ..
+            }
+        ),
+        "{cause}"
+    );
+}
+
+#[test]
+fn morph_targets_are_applied_at_their_default_weights() {
+    let mut file = plain();
+    let raised = file.floats(&[[0.0, 4.0, 0.0]; 3]);
+    file.primitive()["targets"] = json!([{"POSITION": raised}]);
+    let height = |file: &File| file.mesh().unwrap().bounds().0.y;
+    assert_eq!(height(&file), 0.0);
+    file.json["meshes"][0]["weights"] = json!([0.5]);
+    assert_eq!(height(&file), 2.0);
+    file.json["nodes"][0]["weights"] = json!([0.25]);
+    assert_eq!(height(&file), 1.0);
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! Files as modelling tools write them, and as they get damaged.
 
 mod clips;
+mod compression;
 mod gltf;
 mod gltf_file;
 mod obj;
 mod properties;
+mod root_motion;
+mod skins;
+mod two_sided;
 
 use glam::Vec3;
 use skirmish_import::Mesh;

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use skirmish_import::{Cause, ImportError, ImportSettings, Mesh, Up, limits};
+use skirmish_import::{Cause, ImportError, ImportSettings, Mesh, SkipKind, Up, limits};
 
 use crate::normals;
 
@@ -30,6 +30,10 @@ fn a_file_reads_the_same_however_it_was_written() {
         face("f 1/1/1 2//1 3/1 4"),
         face("f 1 2\\\r\n3 4 \\"),
         format!("f 1 2 3 4\n{}", face("")),
+        format!("mtllib D:\\levels\\\n{SQUARE}"),
+        face("vt 0 0\\\nf 1 2 \\\n3 \\\n4"),
+        SQUARE.replace("\nv 2 0 0", "\n\u{feff}v 2 0 0"),
+        format!("{SQUARE}v 1e30 0 0"),
     ] {
         assert_eq!(read(&text), read(SQUARE), "{text:?}");
     }
@@ -89,10 +93,18 @@ fn a_face_with_a_slit_to_a_hole_leaves_the_hole_open() {
 #[test]
 fn a_mistake_is_reported_with_its_line_and_cause() {
     for (line, cause) in [
-        ("v 1 2", "a vertex needs 3 coordinates, and this one has 2"),
-        ("v 1 nan 2", "the coordinate `nan` is not a finite number"),
-        ("v 1 2 1e99", "the coordinate `1e99` is not a finite number"),
-        ("f 1 2", "a face needs 3 corners, and this one has 2"),
+        (
+            "v 1 2\nf 1 2 5",
+            "a vertex needs 3 coordinates, and this one has 2",
+        ),
+        (
+            "v 1 nan 2\nf 1 2 5",
+            "the coordinate `nan` is not a finite number",
+        ),
+        (
+            "v 1 2 1e99\nf 1 2 5",
+            "the coordinate `1e99` is not a finite number",
+        ),
         ("f 0 1 2", "the face uses vertex 0, but OBJ counts from 1"),
         ("f 1 2 5", "the face uses vertex 5, but the file has 4"),
         (
@@ -100,14 +112,57 @@ fn a_mistake_is_reported_with_its_line_and_cause() {
             "the face uses vertex -5, but only 4 come before it",
         ),
         ("f 1 2 x/1", "the corner `x/1` is not a vertex number"),
-        ("<html>", "`<html>` is not an OBJ statement"),
         (
-            "surf 0 1 0 1 1 2 3 4",
-            "free-form surfaces are not read; export them as polygons",
+            "v1 2 3",
+            "`v1` is not an OBJ statement; put a space between the letter and each number",
         ),
     ] {
         let error = read(format!("{SQUARE}\r\n{line}\nf 1 2 3")).unwrap_err();
         assert_eq!(error.to_string(), format!("level.obj:7: {cause}"));
+    }
+}
+
+#[test]
+fn what_cannot_be_used_is_skipped_and_counted() {
+    for (line, kind) in [
+        ("f 1 2", SkipKind::ShortFace),
+        ("f", SkipKind::ShortFace),
+        ("v -nan(ind) inf 0", SkipKind::BrokenVertex),
+        ("v 1.#QNAN 0 0", SkipKind::BrokenVertex),
+        ("vw 1 0 0.5", SkipKind::UnknownStatement),
+        ("The old keep, east wing", SkipKind::UnknownStatement),
+        ("surf 0 1 0 1 1 2 3 4", SkipKind::FreeFormSurface),
+    ] {
+        let square = SQUARE.replace("f 1 2 3 4", "f -4 -3 -2 -1");
+        let mesh = read(format!("\n{line}\n{square}{line}")).unwrap();
+        let clean = read(SQUARE).unwrap();
+        assert_eq!(
+            (mesh.vertices(), mesh.triangles()),
+            (clean.vertices(), clean.triangles())
+        );
+        let [skipped] = mesh.skipped() else {
+            panic!("{line}: {:?}", mesh.skipped());
+        };
+        assert_eq!(
+            (skipped.kind, skipped.count, skipped.first_line),
+            (kind, 2, 2)
+        );
+    }
+}
+
+#[test]
+fn a_file_with_nothing_left_is_refused_for_the_first_thing_skipped() {
+    for (text, error) in [
+        ("<html>\n<body>", "1: `<html>` is not an OBJ statement"),
+        (
+            "v 0 0 0\nsurf 0 1 0 1 1",
+            "2: free-form surfaces are not read; export them as polygons",
+        ),
+    ] {
+        assert_eq!(
+            read(text).unwrap_err().to_string(),
+            format!("level.obj:{error}")
+        );
     }
 }
 
