@@ -14,7 +14,7 @@ use glam::Vec3;
 )]
 #[non_exhaustive]
 pub struct MontageDef<N = String, W = N> {
-    /// Clip seconds, above 0. Default 1.
+    /// Clip seconds, above 0. Default 1; in a `skirmish` data file, at least the last root key's time.
     pub length: f32,
     /// Real seconds over which the weight rises to 1. Default 0.25.
     pub blend_in: f32,
@@ -22,7 +22,8 @@ pub struct MontageDef<N = String, W = N> {
     pub blend_out: f32,
     /// Named parts, in time order. Each lasts until the next one starts.
     pub sections: Vec<Section>,
-    /// The authored movement, in time order. Empty for none.
+    /// The authored movement, in time order. Empty for none. A single key is reached from the
+    /// origin at time 0.
     pub root: Vec<RootKey>,
     /// Events at one time.
     pub notifies: Vec<Notify<N>>,
@@ -204,7 +205,7 @@ pub struct WarpWindow {
     pub translation: Translation,
     /// How the yaw is warped. Default `Slerp`.
     pub rotation: Rotation,
-    /// Which yaw is wanted. Default `Match`.
+    /// Which yaw is wanted. Default `Match`; in a `skirmish` data file, `Facing`.
     pub aim: Aim,
     /// Leaves vertical motion as authored. Default true.
     pub ignore_vertical: bool,

@@ -32,6 +32,13 @@ impl Lerp for RootSample {
 }
 
 pub(crate) fn root_track(keys: &[RootKey]) -> Result<Track<RootSample>, TrackError> {
+    // Held on both sides, a single key would be no motion at all, which nobody writes one for.
+    if let [only] = keys
+        && only.time > 0.0
+    {
+        let track = root_track(&[RootKey::default(), *only]);
+        return track.map_err(|_| TrackError::InvalidKey { index: 0 });
+    }
     let Some(first) = keys.first() else {
         return Ok(Track::constant(RootSample::default()));
     };

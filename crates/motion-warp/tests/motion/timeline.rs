@@ -254,3 +254,9 @@ fn a_track_holds_its_ends_and_lists_the_corners_of_a_span() {
         Err(TrackError::InvalidKey { index: 0 })
     );
 }
+
+#[test]
+fn a_single_root_key_is_reached_from_the_origin() {
+    let mut rig = Rig::new(MontageDef::new(1.0).root([RootKey::new(0.5, ahead(2.0))]));
+    assert_eq!(rig.quarters(), [1.0, 2.0, 2.0, 2.0].map(ahead));
+}
