@@ -43,6 +43,7 @@ impl ScenarioFlags {
         }
         let source = self.level.as_deref().unwrap_or(name);
         let ready_made = self.swap_level(&mut scenario)?;
+        warn_of_skipped(&scenario);
         let scenery = scenario.scenery().into_owned();
         let triangles = scenery.to_level();
         let ground = Ground::bake_each(scenario.definitions(), scenery, |settings| {
@@ -72,6 +73,12 @@ impl ScenarioFlags {
         };
         scenario.set_level(scenery);
         Ok(navmesh)
+    }
+}
+
+pub fn warn_of_skipped(scenario: &Scenario) {
+    for (path, skipped) in scenario.skipped() {
+        terminal::warn(format_args!("{}: {skipped}", path.display()));
     }
 }
 

@@ -45,6 +45,7 @@ fn check(file: &Path) -> Vec<Mistake> {
             loader.load(&Disk, file)?.warnings().for_each(warn);
             return Ok(Vec::new());
         };
+        scenario::warn_of_skipped(&scenario);
         scenario.definitions().warnings().for_each(warn);
         // Only the ground itself can tell who has been placed off it.
         match Ground::bake(scenario.definitions(), scenario.scenery().into_owned()) {

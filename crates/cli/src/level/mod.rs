@@ -67,6 +67,9 @@ impl LevelFile {
             Some("obj" | "gltf" | "glb") => {
                 let mesh =
                     Mesh::load(path, &flags.import(ImportSettings::default())).into_diagnostic()?;
+                for skipped in mesh.skipped() {
+                    terminal::warn(format_args!("{}: {skipped}", path.display()));
+                }
                 if !flags.prebuilt {
                     return Ok(Self::Triangles(mesh));
                 }

@@ -65,6 +65,21 @@ fn ground_that_faces_down_is_a_warning_with_its_area_and_a_place() {
 }
 
 #[test]
+fn what_a_level_was_read_without_is_a_warning_in_every_command() {
+    let folder = Folder::new();
+    folder.write("yard.obj", format!("f 1 2\n{YARD}f 3"));
+    folder.write(
+        "a.ron",
+        r#"(archetypes: {"A": ()}, scenario: (level: File(path: "yard.obj")))"#,
+    );
+    let warning = "yard.obj: faces with fewer than 3 corners were skipped: 2, the first on line 1";
+    for line in ["bake yard.obj", "check a.ron", "run a.ron --seconds 1"] {
+        let [_, error] = folder.run(line, 0);
+        assert_eq!(error.matches(warning).count(), 1, "{line}: {error}");
+    }
+}
+
+#[test]
 fn a_cut_or_damaged_mesh_is_refused() {
     let folder = Folder::new();
     folder.output("bake yard.obj -o yard.nav");

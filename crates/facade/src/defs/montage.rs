@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::combat::find_tag;
@@ -45,7 +46,8 @@ pub enum Window {
     Named(String),
 }
 
-/// The glTF clip that gives a montage its length, its root motion and its bones.
+/// The glTF clip that gives a montage its length, its bones and, unless `root` keys are typed in
+/// the montage, its root motion.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -117,12 +119,18 @@ impl MontageNames<'_> {
                 .rigs
                 .named(&clip.rig)?
                 .root_track(&clip.name, &clip.root);
-            let keys = track
-                .map_err(import_fault)?
-                .into_iter()
-                .map(|key| RootKey::new(key.time, key.position).yaw_degrees(key.yaw.to_degrees()));
-            def.root = keys.collect();
-            def.length = def.root.last().map_or(0.0, |key| key.time);
+            let track = track.map_err(import_fault)?;
+            def.length = track.last().map_or(0.0, |key| key.time);
+            // Any root keys hold the actor to them, so a clip that plays in place gives none.
+            let moves = track
+                .iter()
+                .any(|key| key.position != Vec3::ZERO || key.yaw != 0.0);
+            if moves && def.root.is_empty() {
+                let keys = track.into_iter().map(|key| {
+                    RootKey::new(key.time, key.position).yaw_degrees(key.yaw.to_degrees())
+                });
+                def.root = keys.collect();
+            }
         }
         let moments = def
             .notifies

@@ -14,7 +14,8 @@ use crate::motion_warp::Track;
 pub struct WeaponDef {
     /// One end of the capsule's axis, in metres from the grip. Default: the grip.
     pub hilt: Vec3,
-    /// The other end. Default: 1 m along -Z.
+    /// The other end. Default: 1 m along -Z. In a data file a `Bone` grip has it 1 m along +Y,
+    /// the way that bones from Blender point.
     pub tip: Vec3,
     /// The capsule's radius in metres, above 0 and up to 10,000. Default 0.1.
     pub radius: f32,
@@ -151,6 +152,14 @@ impl Weapon {
     pub fn ends_at(&self, time: f32) -> Option<[Vec3; 2]> {
         let (positions, rotations) = self.grip.as_ref()?;
         let (position, rotation) = (positions.sample(time), rotations.sample(time));
-        Some(self.ends.map(|end| position + rotation * end))
+        Some(self.ends.map(|end| position + rotate(rotation, end)))
     }
+}
+
+/// `rotation * point`, without glam's SIMD sums, whose order depends on the platform.
+fn rotate(rotation: Quat, point: Vec3) -> Vec3 {
+    let (axis, w) = (rotation.xyz(), rotation.w);
+    point * (w * w - axis.dot(axis))
+        + axis * (point.dot(axis) * 2.0)
+        + axis.cross(point) * (w * 2.0)
 }

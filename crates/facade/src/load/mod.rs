@@ -15,6 +15,7 @@ mod files;
 mod locate;
 mod lookalikes;
 mod mistake;
+mod montages;
 mod queries;
 mod reading;
 mod registry;

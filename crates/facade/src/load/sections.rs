@@ -8,6 +8,7 @@ use miette::NamedSource;
 use serde::de::DeserializeOwned;
 
 use super::lookalikes::is_invisible;
+use super::montages::montage;
 use super::reading::{Entry, path_in};
 use super::{Element, Mistake, Reading, Span};
 use crate::blackboard::{KeyDef, SchemaDef};
@@ -62,11 +63,7 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
             .map(|rig| blueprint.rig(&name, rig));
     }
     for Entry { name, value, .. } in reading.entries("montages") {
-        let montage = || {
-            let mut element = Element::new(value)?;
-            Ok::<_, Vec<Mistake>>((element.parse("clip")?, element.take_rest()?))
-        };
-        let (clip, timeline) = reading.mistakes.note(montage()).unwrap_or_default();
+        let (clip, timeline) = reading.mistakes.note(montage(value)).unwrap_or_default();
         blueprint.montage(name, timeline, clip);
     }
 }

@@ -27,6 +27,7 @@ pub use run::Run;
 use self::plan::Plan;
 use crate::defs::{Fault, Game};
 use crate::geometry::Scenery;
+use crate::import::Skipped;
 use crate::load::{Files, LoadError, Loader, Mistake, Reading};
 use crate::nodes::Definitions;
 use crate::sim::SimError;
@@ -103,6 +104,12 @@ impl<G: Game> Scenario<G> {
     /// The files that it was read from, its own first.
     pub fn paths(&self) -> &[PathBuf] {
         &self.paths
+    }
+
+    /// What its level's file held that could not be used, with the file's path. Show these as
+    /// warnings.
+    pub fn skipped(&self) -> &[(PathBuf, Skipped)] {
+        &self.plan.skipped
     }
 
     /// The seed, the budgets and the level of detail that it starts with.

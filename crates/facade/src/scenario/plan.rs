@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use super::ENEMY_LIMIT;
 use super::field::Field;
 use crate::defs::{Catalog, Fault, check_ranges};
 use crate::geometry::{Channels, Scenery, Surface};
-use crate::import::{ImportSettings, Mesh};
+use crate::import::{ImportSettings, Mesh, Skipped};
 use crate::load::{Element, Mistake, Reading, Span};
 use crate::navmesh::{NavMesh, Shape};
 use crate::perception::{NO_TEAM, Team};
@@ -34,6 +35,8 @@ pub(super) struct Scheduled {
 pub(super) struct Plan {
     pub level: Level,
     pub is_swapped: bool,
+    /// What the level's file was read without.
+    pub skipped: Vec<(PathBuf, Skipped)>,
     pub settings: Settings,
     pub heroes: Vec<Spawn>,
     pub enemies: Vec<Spawn>,
@@ -93,6 +96,7 @@ impl Plan {
         let replace_fallen = mistakes.note(element.parse("replace_fallen")).flatten();
         let count = element.field("enemy_count");
         mistakes.note(element.finish());
+        let mut skipped = Vec::new();
         let mut plan = Self {
             heroes: spawns(&heroes),
             enemies: spawns(&enemies),
@@ -102,7 +106,13 @@ impl Plan {
                 .iter()
                 .filter_map(|span| mistakes.attempt(|| fixture(span, catalog)))
                 .collect(),
-            level: mistakes.note(read_level(reading, &mistakes.note(level)?, catalog))?,
+            level: mistakes.note(read_level(
+                reading,
+                &mistakes.note(level)?,
+                catalog,
+                &mut skipped,
+            ))?,
+            skipped,
             is_swapped: false,
             settings: settings.unwrap_or_default(),
             replace_fallen: replace_fallen.unwrap_or(false),
@@ -154,6 +164,7 @@ impl Plan {
 
     pub fn swap_level(&mut self, scenery: Scenery) {
         (self.level, self.is_swapped) = (Level::Scenery(scenery), true);
+        self.skipped.clear();
         self.fixtures.clear();
         self.heroes
             .iter_mut()
@@ -237,6 +248,7 @@ fn read_level(
     reading: &mut Reading<'_>,
     span: &Span,
     catalog: &Catalog,
+    skipped: &mut Vec<(PathBuf, Skipped)>,
 ) -> Result<Level, Vec<Mistake>> {
     let mut element = Element::new(span)?;
     let blame = |fault: Fault| span.blame(&fault);
@@ -262,7 +274,9 @@ fn read_level(
     let settings: ImportSettings = element.take_rest()?;
     check_ranges(&settings).map_err(blame)?;
     let mesh = reading.import(&path?, |path, bytes, buffers| {
-        Mesh::from_files(path, bytes, &settings, buffers)
+        Mesh::from_files(path, bytes, &settings, buffers).inspect(|mesh| {
+            skipped.extend(mesh.skipped().iter().map(|&kind| (path.to_owned(), kind)));
+        })
     })?;
     let mut surfaces = BTreeMap::new();
     let names = || mesh.parts().iter().flat_map(|part| part.names());

@@ -1,6 +1,7 @@
 //! The whole simulation, as a game uses it.
 #![cfg(feature = "sim")]
 
+mod blender;
 mod control;
 mod defaults;
 mod detail;
