@@ -40,7 +40,8 @@ impl Part {
 
 /// All the faces of a file, in metres with Y up, counter-clockwise when seen from outside.
 ///
-/// A glTF face that is two-sided faces up, unless it is the underside of a closed solid.
+/// A glTF face that is two-sided faces up, unless it is part of a closed surface. If that is
+/// inside out, the face is there twice, once with each winding.
 ///
 /// There is at least one triangle, every vertex is finite and every index is in range.
 #[derive(Clone, Debug, PartialEq)]

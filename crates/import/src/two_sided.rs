@@ -1,8 +1,9 @@
 //! Chooses the side of each two-sided face.
 //!
 //! Such a face looks the same whichever way it is wound, so its author never sees that it points
-//! down. It is turned to point up, unless it bounds a solid. Keeping both sides would cancel each
-//! solid's volume, and a bake would then find floors inside every wall and crate.
+//! down. It is turned to point up, unless it is part of a closed surface. A solid stays as it is.
+//! A surface that is inside out gets both sides, since only a bake can tell whether it is a flipped
+//! crate or a sky box. Giving every face both would double a level from Blender.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +13,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 const LEAST_OVERHANG: f64 = 0.017_452;
 
 /// A triangle of one object, with its place in the mesh.
+#[derive(Clone, Copy)]
 pub(crate) struct Face {
     pub(crate) corners: [u32; 3],
     pub(crate) part: u32,
@@ -27,8 +29,8 @@ struct Edge {
     is_forward: bool,
 }
 
-/// Reverses those two-sided faces of one object that are the wrong way round.
-pub(crate) fn orient(vertices: &[Vec3], faces: &mut [Face]) {
+/// Reverses, or adds the back of, those two-sided faces of one object that need it.
+pub(crate) fn orient(vertices: &[Vec3], faces: &mut Vec<Face>) {
     let mut object = Object { vertices, faces };
     let all = 0..object.faces.len() as u32;
     if !all.clone().any(|face| object.may_turn_up(face)) {
@@ -43,23 +45,45 @@ pub(crate) fn orient(vertices: &[Vec3], faces: &mut [Face]) {
     // A crate that shares an edge with a floor is closed as a patch. Blocks that share a face are
     // closed only together.
     let wholes = pieces(&edges, all.len(), |_| true);
-    let mut bounds_solid = vec![false; all.len()];
+    let mut roles = vec![Role::Open; all.len()];
     for pieces in [patches, wholes] {
         let shells = closed(&edges, pieces, all.len()).map(|faces| object.measure(faces));
-        let (solids, hollows): (Vec<_>, Vec<_>) = shells.partition(|shell| shell.volume > 0.0);
-        let cavities = hollows.iter().filter(|hollow| {
-            let mut solids = solids.iter();
-            solids.any(|solid| object.encloses(solid, hollow))
-        });
-        for &face in solids.iter().chain(cavities).flat_map(|shell| &shell.faces) {
-            bounds_solid[face as usize] = true;
+        let (hollows, solids): (Vec<_>, Vec<_>) = shells.partition(|shell| shell.is_inside_out);
+        for shell in solids.iter().chain(&hollows) {
+            let mut around = solids.iter();
+            let role = match shell.is_inside_out && !around.any(|it| object.encloses(it, shell)) {
+                true => Role::InsideOut,
+                false => Role::Solid,
+            };
+            for &face in &shell.faces {
+                roles[face as usize] = role.max(roles[face as usize]);
+            }
         }
     }
-    for face in all {
-        if !bounds_solid[face as usize] && object.may_turn_up(face) {
-            object.reverse(face);
+    let mut backs = Vec::new();
+    for (face, role) in all.zip(roles) {
+        let front @ Face {
+            corners: [a, b, c], ..
+        } = object.faces[face as usize];
+        match role {
+            Role::Open if object.may_turn_up(face) => object.reverse(face),
+            Role::InsideOut if front.is_two_sided => backs.push(Face {
+                corners: [a, c, b],
+                ..front
+            }),
+            _ => {}
         }
     }
+    faces.extend(backs);
+}
+
+/// What a face is part of. Where it is part of several, the last counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Open,
+    InsideOut,
+    /// The skin of a solid, from outside or around a cavity.
+    Solid,
 }
 
 /// Connected faces, each with whether it is wound against the first.
@@ -132,8 +156,7 @@ struct Shell {
     faces: Vec<u32>,
     low: DVec3,
     high: DVec3,
-    /// Positive if its faces point outward.
-    volume: f64,
+    is_inside_out: bool,
 }
 
 struct Object<'a> {
@@ -223,7 +246,7 @@ impl Object<'_> {
             faces,
             low,
             high,
-            volume: volume - ROUNDING * size * size * size,
+            is_inside_out: volume < -ROUNDING * size * size * size,
         }
     }
 

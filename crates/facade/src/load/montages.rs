@@ -10,7 +10,7 @@ pub(super) fn montage(value: &Span) -> Result<(Option<Clip>, MontageDef), Vec<Mi
     let mut element = Element::new(value)?;
     let mut written = element.clone();
     let (clip, mut def): (_, MontageDef) = (element.parse("clip")?, element.take_rest()?);
-    if written.field("length").is_none() {
+    if !written.has("length") {
         def.length = def
             .root
             .last()
@@ -19,7 +19,7 @@ pub(super) fn montage(value: &Span) -> Result<(Option<Clip>, MontageDef), Vec<Mi
     // A target here is a point, which has no yaw to match, or an actor: to match the yaw of one
     // that faces the attacker would turn the attacker's back on it.
     for (warp, span) in def.warps.iter_mut().zip(written.items("warps")?) {
-        if Element::new(&span)?.field("aim").is_none() {
+        if !Element::new(&span)?.has("aim") {
             warp.aim = Aim::Facing;
         }
     }
@@ -29,7 +29,7 @@ pub(super) fn montage(value: &Span) -> Result<(Option<Clip>, MontageDef), Vec<Mi
             && matches!(weapon.grip, Grip::Bone(_))
         {
             let payload = Element::new(&span)?.required("payload")?;
-            if Element::new(&payload)?.field("tip").is_none() {
+            if !Element::new(&payload)?.has("tip") {
                 weapon.tip = Vec3::Y;
             }
         }

@@ -76,9 +76,9 @@ fn a_solid_with_a_face_the_wrong_way_round_is_mended() {
 }
 
 #[test]
-fn a_box_that_is_inside_out_is_ground_on_top_and_within() {
-    let normals = normals(&read(&reversed(&cube()), true));
-    assert_eq!(normals[..4], [Vec3::Y * 8.0; 4]);
+fn a_box_that_is_inside_out_gets_both_sides() {
+    let inside_out = reversed(&cube());
+    assert_eq!(oriented(&inside_out), [inside_out, cube()].concat());
 }
 
 #[test]
@@ -93,5 +93,5 @@ fn an_inside_out_crate_under_a_leaning_tower_is_no_cavity() {
     let tower: Vec<_> = cube().iter().map(|triangle| triangle.map(lean)).collect();
     let crate_ = reversed(&block(vec3(12.0, 0.0, 1.0), Vec3::ONE));
     let normals = normals(&read(&[crate_, tower].concat(), true));
-    assert_eq!(normals[..2], [Vec3::Y / 2.0; 2]);
+    assert_eq!(normals[24..26], [Vec3::Y / 2.0; 2]);
 }
