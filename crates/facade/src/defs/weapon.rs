@@ -14,8 +14,8 @@ use crate::motion_warp::Track;
 pub struct WeaponDef {
     /// One end of the capsule's axis, in metres from the grip. Default: the grip.
     pub hilt: Vec3,
-    /// The other end. Default: 1 m along -Z. In a data file a `Bone` grip has it 1 m along +Y,
-    /// the way that bones from Blender point.
+    /// The other end. Default: 1 m along -Z. In a data file it is 1 m along +Y for a `Bone` that
+    /// lies along its parent's +Y, as Blender's do.
     pub tip: Vec3,
     /// The capsule's radius in metres, above 0 and up to 10,000. Default 0.1.
     pub radius: f32,

@@ -1,15 +1,22 @@
 //! Montages, and those of their defaults that depend on the rest of the montage.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
 use super::{Element, Mistake, Span};
 use crate::defs::{Clip, Grip, MontageDef, Window};
+use crate::import::Rig;
 use crate::motion_warp::Aim;
 
-pub(super) fn montage(value: &Span) -> Result<(Option<Clip>, MontageDef), Vec<Mistake>> {
+pub(super) fn montage(
+    value: &Span,
+    rigs: &BTreeMap<String, Rig>,
+) -> Result<(Option<Clip>, MontageDef), Vec<Mistake>> {
     let mut element = Element::new(value)?;
     let mut written = element.clone();
-    let (clip, mut def): (_, MontageDef) = (element.parse("clip")?, element.take_rest()?);
+    let (clip, mut def): (Option<Clip>, MontageDef) =
+        (element.parse("clip")?, element.take_rest()?);
     if !written.has("length") {
         def.length = def
             .root
@@ -23,10 +30,15 @@ pub(super) fn montage(value: &Span) -> Result<(Option<Clip>, MontageDef), Vec<Mi
             warp.aim = Aim::Facing;
         }
     }
-    // Bones point along +Y, so the usual -Z would hold the weapon across the bone.
+    // Where bones point along +Y, the usual -Z would hold the weapon across the bone.
+    let rig = clip.as_ref().and_then(|clip| rigs.get(&clip.rig));
+    let points_along_y = |bone: &str| {
+        let offset = rig.and_then(|rig| rig.rest_offset(bone));
+        offset.is_some_and(|offset| offset.y > offset.x.abs().max(offset.z.abs()))
+    };
     for (window, span) in def.windows.iter_mut().zip(written.items("windows")?) {
         if let Window::Weapon(weapon) = &mut window.payload
-            && matches!(weapon.grip, Grip::Bone(_))
+            && matches!(&weapon.grip, Grip::Bone(bone) if points_along_y(bone))
         {
             let payload = Element::new(&span)?.required("payload")?;
             if !Element::new(&payload)?.has("tip") {

@@ -2,6 +2,7 @@
 //!
 //! One that cannot be read is added with its defaults, so that what names it is not blamed too.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use miette::NamedSource;
@@ -55,15 +56,19 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
                 .unwrap_or(SchemaDef::new(name)),
         );
     }
+    let mut rigs = BTreeMap::new();
     for Entry { name, value, .. } in reading.entries("rigs").to_vec() {
         let rig = rig(reading, &value);
-        reading
-            .mistakes
-            .note(rig)
-            .map(|rig| blueprint.rig(&name, rig));
+        if let Some(rig) = reading.mistakes.note(rig) {
+            blueprint.rig(&name, rig.clone());
+            rigs.insert(name, rig);
+        }
     }
     for Entry { name, value, .. } in reading.entries("montages") {
-        let (clip, timeline) = reading.mistakes.note(montage(value)).unwrap_or_default();
+        let (clip, timeline) = reading
+            .mistakes
+            .note(montage(value, &rigs))
+            .unwrap_or_default();
         blueprint.montage(name, timeline, clip);
     }
 }

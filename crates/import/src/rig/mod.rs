@@ -106,6 +106,12 @@ impl Rig {
             .filter(|name| !name.is_empty())
     }
 
+    /// Where a bone rests along its parent's axes, in the parent's units, if it exists.
+    pub fn rest_offset(&self, bone: &str) -> Option<Vec3> {
+        let node = &self.nodes[self.bone(bone).ok()?];
+        Some(node.transform.translation.as_vec3())
+    }
+
     /// The actor's motion through a clip, to be interpolated linearly.
     ///
     /// Times rise from 0, where position and yaw are zero, to the length of the clip. For a
