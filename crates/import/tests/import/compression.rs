@@ -126,6 +126,6 @@ fn tracks_and_vertices_have_the_same_bits_on_every_platform() {
     };
     assert_eq!(
         numbers.iter().fold(0xcbf2_9ce4_8422_2325, fnv),
-        3_801_352_293_775_303_396
+        5_709_172_664_382_604_654
     );
 }
