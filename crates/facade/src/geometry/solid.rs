@@ -30,13 +30,23 @@ pub enum Solid {
 impl Solid {
     /// Lends the same shape as parry3d's, without allocating.
     pub fn with_shape<R>(self, using: impl FnOnce(&dyn Shape) -> R) -> R {
+        /// A shape of this size covers any level, and parry3d panics on far larger ones.
+        const LARGEST: f32 = 1e7;
         match self {
-            Self::Sphere { radius } => using(&Ball::new(radius)),
-            Self::Box { half_extents } => using(&Cuboid::new(half_extents)),
+            Self::Sphere { radius } => using(&Ball::new(radius.min(LARGEST))),
+            Self::Box { half_extents } => {
+                using(&Cuboid::new(half_extents.min(Vec3::splat(LARGEST))))
+            }
             Self::Capsule {
                 radius,
                 half_height,
-            } => using(&Capsule::new_y((half_height - radius).max(0.0), radius)),
+            } => {
+                let radius = radius.min(LARGEST);
+                using(&Capsule::new_y(
+                    (half_height - radius).clamp(0.0, LARGEST),
+                    radius,
+                ))
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use skirmish::glam::Vec3;
 use skirmish::load::Loader;
 use skirmish::nodes::{MoveTo, Node};
 use skirmish::scenario::Scenario;
-use skirmish::{Blueprint, DefinitionErrors, EventKind};
+use skirmish::{Blueprint, Channels, DefinitionErrors, EventKind, Fixture, Probe, Solid};
 
 use crate::fuzz::{self, EXTREMES, SAMPLES, numbers, replaced, samples};
 use crate::stage::{load, refusal};
@@ -144,6 +144,36 @@ fn any_value_in_a_key_is_survived_and_a_bad_parameter_is_reported() {
             let is_warning = |event: &skirmish::Event| matches!(&event.kind, EventKind::Warning { message, .. } if message.contains("query `Shapes`"));
             assert!(amount != 1e20 || events.iter().any(is_warning), "{key}");
         }
+    }
+}
+
+#[test]
+fn huge_shapes_and_links_from_rust_are_survived() {
+    let start = fuzz::load(&samples()).unwrap().start().unwrap().sim;
+    for size in [1e9, 1e20, f32::MAX] {
+        let (geometry, probe) = (start.world().geometry(), Probe::new(Channels::SIGHT, &[]));
+        for solid in [
+            Solid::Sphere { radius: size },
+            Solid::Box {
+                half_extents: Vec3::splat(size),
+            },
+            Solid::Capsule {
+                radius: size,
+                half_height: size,
+            },
+        ] {
+            assert_eq!(
+                geometry.sweep(solid, Vec3::Y, Vec3::ONE, probe),
+                Some(0.0),
+                "{solid:?}"
+            );
+            assert!(geometry.overlaps(solid, Vec3::Y, probe), "{solid:?}");
+        }
+        let mut sim = start.clone();
+        let link = skirmish::navmesh::Link::one_way(Vec3::ZERO, Vec3::splat(size));
+        // The mesh may refuse it, or find no ground at its end.
+        let _ = sim.add_fixture(Fixture::Link(link));
+        sim.step(0.1, &()).unwrap();
     }
 }
 
