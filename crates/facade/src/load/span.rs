@@ -40,6 +40,9 @@ impl Span {
     /// The value that a file holds. All other spans are cut from it, so they are well formed too.
     pub fn whole(source: Source) -> Result<Self, Mistake> {
         let file = Self::unparsed(source);
+        if skip_blank(file.text()).is_empty() {
+            return Err(file.mistake("the file is empty; the least that it can hold is `()`"));
+        }
         file.parse::<IgnoredAny>()?;
         Ok(file.of(skip_blank(file.text())))
     }

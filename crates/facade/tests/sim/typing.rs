@@ -192,3 +192,10 @@ fn a_key_that_two_fields_name_is_blamed_in_the_one_that_it_does_not_fit() {
         );
     }
 }
+
+#[test]
+fn an_empty_file_is_named() {
+    for text in ["", "// To do.\n"] {
+        assert!(refusal(text).starts_with("test.ron:1:1: the file is empty"));
+    }
+}
