@@ -1,7 +1,7 @@
 //! Saving and restoring brains.
 
 use proptest::prelude::*;
-use skirmish_bt_core::{AbortMode, Brain, FinishMode, RestoreError, SavedBrain};
+use skirmish_bt_core::{AbortMode, Brain, FinishMode, NamedTrees, RestoreError, SavedBrain};
 
 use crate::{
     plan::*,
@@ -63,6 +63,25 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 256, ..config() })]
+
+    #[test]
+    fn a_brain_restored_from_its_lasting_form_goes_on_identically(plan in plans(true), steps in steps()) {
+        let mut live = Rig::new(&node(&plan));
+        let mut copy = live.clone();
+        let trees = NamedTrees::from_iter([("main", live.brain.tree().clone()), ("spare", spare_tree())]);
+        let outlines = trees.outlines();
+        for step in &steps {
+            step.call(&mut live);
+            step.call(&mut copy);
+            let saved = copy.brain.save_lasting(&trees).unwrap();
+            copy.brain = Brain::restore_lasting(&saved, &trees, &outlines).unwrap();
+            prop_assert_eq!(step.update(&mut live), step.update(&mut copy));
+        }
+    }
+}
+
 fn stored_plan() -> Plan {
     let background = Plan::new(Shape::Dynamic, [seq([wait(3.0), task("C")])]);
     sel([
@@ -91,4 +110,23 @@ fn a_changed_or_missing_tree_is_named() {
         RestoreError::MissingSubtree(spare_tree().fingerprint())
     );
     assert_eq!(error(&tree(&sel([wait(1.0)]))), RestoreError::TreeChanged);
+}
+
+#[test]
+fn a_lasting_brain_fits_other_parameters_but_not_another_outline() {
+    let named = |plan| NamedTrees::from_iter([("main", tree(&plan))]);
+    let plan = |seconds| seq([wait(seconds), task("A")]);
+    let (mut rig, old) = (Rig::new(&node(&plan(2.0))), named(plan(2.0)));
+    rig.check(&[("", "+Wait"), ("", "")]);
+    let saved = rig.brain.save_lasting(&old).unwrap();
+    let restore = |plan| Brain::restore_lasting(&saved, &named(plan), &old.outlines());
+    assert_eq!(
+        restore(seq([task("A"), wait(2.0)])).unwrap_err(),
+        RestoreError::TreeChanged
+    );
+    let mut patched = rig.clone();
+    patched.brain = restore(plan(50.0)).unwrap();
+    for rig in [&mut rig, &mut patched] {
+        rig.check(&[("", "Wait:S +A")]);
+    }
 }

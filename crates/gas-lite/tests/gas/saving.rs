@@ -146,3 +146,33 @@ fn a_version_1_state_still_opens() {
         Some(40.0)
     );
 }
+
+#[test]
+fn a_lasting_state_loses_nothing_under_the_same_definitions() {
+    let saved = busy().system.save();
+    let (system, dropped) = System::restore_lasting(library(BEFORE), saved.clone().into()).unwrap();
+    assert_eq!(
+        (system.save(), dropped, system.outputs()),
+        (saved, vec![], &[][..])
+    );
+}
+
+#[test]
+fn a_lasting_state_takes_new_numbers_and_keeps_runs_whose_steps_are_still_there() {
+    let restore =
+        |text: &str| System::restore_lasting(library(text), busy().system.save().into()).unwrap();
+    let cancelled = |text| -> Vec<_> {
+        let runs = restore(text)
+            .1
+            .into_iter()
+            .filter(|item| item.run.is_some());
+        runs.map(|item| item.name).collect()
+    };
+    let (system, _) = restore(AFTER);
+    assert_eq!(
+        system.value(ME, system.library().attribute("X").unwrap()),
+        Some(66.0)
+    );
+    assert_eq!(cancelled(AFTER), [""; 0]);
+    assert_eq!(cancelled(&AFTER.replace("OnEvent", "OnTagAdded")), ["Same"]);
+}

@@ -79,3 +79,18 @@ fn unknown_fields_and_bad_tracks_are_refused() {
     assert!(ron::from_str::<Track<f32>>("[(0.0, 1.0), (1.0, 2.0)]").is_ok());
     assert!(ron::from_str::<Track<f32>>("[(1.0, 1.0), (0.0, 2.0)]").is_err());
 }
+
+#[test]
+fn a_lasting_state_goes_on_in_a_changed_montage_that_still_has_its_place() {
+    let mut rig = mid_lunge();
+    let saved = LastingState::from(rig.player.save());
+    let restore = |from, to| {
+        let changed: Montage =
+            Montage::new(ron::from_str(&LUNGE.replace(from, to)).unwrap()).unwrap();
+        Player::restore_lasting(&saved, Some(&changed))
+    };
+    assert_eq!(restore("", "").unwrap().save(), rig.player.save());
+    assert!(restore("end: 0.8", "end: 0.4").is_err());
+    rig.player = restore("0.6", "0.7").unwrap();
+    assert_at(rig.step(1.0).position, [0.0, 0.0, -4.0]);
+}

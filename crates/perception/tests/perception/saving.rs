@@ -87,3 +87,41 @@ fn settings_read_from_ron_and_refuse_unknown_fields() {
     assert!(sight.detects.enemies && sight.detects.neutrals && settings.damage.is_some());
     assert!(ron::from_str::<ListenerSettings>(&text.replace("radius", "radios")).is_err());
 }
+
+fn at_peace() -> Perception<u32> {
+    let mut world = Perception::new();
+    world.add(0, 0, Pose::default()).unwrap();
+    world.add(1, 1, Pose::default()).unwrap();
+    world.set_attitude_function(|_, _, _| Attitude::Friendly);
+    world
+}
+
+#[test]
+fn a_restore_in_place_keeps_the_attitude_function() {
+    let mut world = at_peace();
+    world.restore_in_place(world.save()).unwrap();
+    assert_eq!(world.attitude(0, 1), Attitude::Friendly);
+    world.update(0.1, &OpenGround, &mut Vec::new()).unwrap();
+}
+
+#[test]
+fn a_restored_world_asks_for_its_attitude_function() {
+    let once = Perception::restore(at_peace().save()).unwrap();
+    let mut world = Perception::restore(once.save()).unwrap();
+    let refusal = world.update(0.1, &OpenGround, &mut Vec::new());
+    assert_eq!(refusal.err(), Some(Error::MissingAttitudeFunction));
+    world.set_attitude_function(|_, _, _| Attitude::Friendly);
+    world.update(0.1, &OpenGround, &mut Vec::new()).unwrap();
+}
+
+#[test]
+fn a_lasting_state_gives_a_new_world_its_memories_and_waiting_reports() {
+    let (mut scene, mut fresh) = (busy_scene(), busy_scene());
+    fresh.steps(3);
+    fresh
+        .world
+        .restore_lasting(&scene.world.save().into())
+        .unwrap();
+    assert_eq!(fresh.world.save(), scene.world.save());
+    assert_eq!(fresh.step(), scene.step());
+}
