@@ -44,6 +44,8 @@ pub(crate) struct Chunk {
     pub level: Option<Arc<Facets>>,
     /// Tells that level from others. `None` once geometry or other chunks have been folded in.
     pub level_digest: Option<u64>,
+    /// In place of `level`, if that came in pieces.
+    pub pieces: Option<Vec<Arc<Facets>>>,
 }
 
 impl Chunk {
@@ -81,6 +83,7 @@ impl Chunk {
             tiles,
             level_digest: level.as_ref().map(|level| level.digest),
             level: level.map(Arc::new),
+            pieces: None,
         }
     }
 
@@ -89,7 +92,8 @@ impl Chunk {
     /// Other tiles are not at hand, so a small island that goes on into one is dropped only if the
     /// first bake dropped it.
     pub fn rebake<'a>(&'a self, tile: IVec2, added: impl Iterator<Item = &'a Facet>) -> BakedTile {
-        let own = self.level.iter().flat_map(|level| level.in_tile(tile));
+        let own = self.level.iter().chain(self.pieces.iter().flatten());
+        let own = own.flat_map(|level| level.in_tile(tile));
         let (mut ground, _) = voxels::ground(tile, own.chain(added), &self.plan);
         let before = self
             .tiles

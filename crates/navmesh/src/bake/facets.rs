@@ -119,6 +119,12 @@ impl Facets {
                 area,
                 plan,
             ) {
+                let face = match face {
+                    Face::Underside if level.is_two_sided(index as usize) => {
+                        area.map_or(Face::Forbidden, Face::Walkable)
+                    }
+                    _ => face,
+                };
                 facets.push(Facet {
                     corners: triangle.map(|corner| snapped[corner as usize]),
                     face,

@@ -12,7 +12,7 @@ use super::plan::Plan;
 pub(crate) type Spot = ([i32; 2], i32);
 
 /// Connected floors of one tile: too few to keep, unless they go on in other tiles.
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Scrap {
     cells: u32,
     /// Steps out of the tile or the bounds, as the spots that they are from and to.

@@ -21,6 +21,7 @@ pub struct Level {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
     areas: Vec<Option<Area>>,
+    two_sided: Vec<bool>,
     /// Noted at once, since joining levels could turn a bad index into a wrong one.
     bad_index: Option<(usize, u32, usize)>,
 }
@@ -41,6 +42,7 @@ impl Level {
             });
         let areas = vec![Some(Area::default()); triangles.len()];
         Self {
+            two_sided: vec![false; triangles.len()],
             vertices,
             triangles,
             areas,
@@ -111,6 +113,18 @@ impl Level {
         self
     }
 
+    /// Makes every triangle ground from behind too, for a source that does not say which faces are
+    /// drawn from both sides. The winding still tells a closed solid from a room.
+    #[must_use]
+    pub fn two_sided(mut self) -> Self {
+        self.two_sided.fill(true);
+        self
+    }
+
+    pub(super) fn is_two_sided(&self, triangle: usize) -> bool {
+        self.two_sided[triangle]
+    }
+
     /// Moves every vertex, for example by a transform that does not mirror.
     #[must_use]
     pub fn map_vertices(mut self, mut moved: impl FnMut(Vec3) -> Vec3) -> Self {
@@ -136,6 +150,7 @@ impl Level {
         );
         self.vertices.extend(other.vertices);
         self.areas.extend(other.areas);
+        self.two_sided.extend(other.two_sided);
         self
     }
 

@@ -41,6 +41,11 @@ pub enum ChangeError {
         "geometry cannot be added to ground from a baked file without its level; call attach_level first, or use an obstacle"
     )]
     NeedsLevel,
+    /// The mesh has no pieces to change.
+    #[error(
+        "a level that was baked whole cannot change; start from an empty mesh, or add geometry instead"
+    )]
+    BakedWhole,
     /// The level is not the one that the mesh was baked from.
     #[error("the mesh was baked from another level")]
     WrongLevel,

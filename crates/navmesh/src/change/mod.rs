@@ -8,6 +8,7 @@ mod edit;
 mod error;
 mod index;
 mod items;
+mod pieces;
 mod rebuild;
 mod shape;
 mod state;
@@ -23,6 +24,7 @@ pub(crate) use edit::Request;
 pub use error::ChangeError;
 use index::Edits;
 pub use items::{GeometryId, ObstacleId, VolumeId};
+use pieces::Pieces;
 pub use shape::Shape;
 pub use state::{NavMeshState, RestoreError, STATE_VERSION};
 pub use stream::ChunkId;
@@ -44,6 +46,8 @@ pub(crate) struct Changes {
     /// The tiles that were last built with any edits.
     built: BTreeMap<TileKey, Arc<Built>>,
     dirty: DirtyTiles,
+    /// Only a mesh that began empty has them.
+    pieces: Option<Arc<Pieces>>,
 }
 
 /// A chunk, and what came into the mesh with it.
@@ -109,6 +113,7 @@ impl Changes {
             next_serial: 0,
             built: BTreeMap::new(),
             dirty: DirtyTiles::default(),
+            pieces: None,
         }
     }
 
@@ -168,6 +173,7 @@ impl Changes {
 
 fn lacks_level_for(chunk: &Chunk, edit: &Edit) -> bool {
     chunk.level.is_none()
+        && chunk.pieces.is_none()
         && edit.geometry().is_some()
         && edit.tiles.intersection(chunk.footprint).count() > 0
 }

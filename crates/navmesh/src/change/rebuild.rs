@@ -16,8 +16,9 @@ impl NavMesh {
     ///
     /// With nothing to rebuild it takes a step of [`Self::refresh_landmarks`] instead.
     pub fn update(&mut self, budget: usize) -> usize {
-        let count = budget.min(self.pending_tiles());
-        if count == 0 {
+        let baked = self.update_pieces(budget);
+        let count = (budget - baked).min(self.pending_tiles() - self.pending_piece_tiles());
+        if baked + count == 0 {
             self.refresh_landmarks();
         } else if let Ok(changes) = self.changes_mut() {
             let tiles: Vec<TileKey> = std::iter::from_fn(|| changes.dirty.pop())
@@ -26,7 +27,7 @@ impl NavMesh {
             let meshes = changes.rebuild(&tiles);
             self.replace_tiles(meshes);
         }
-        count
+        baked + count
     }
 
     /// Rebuilds every tile that changes have touched.
@@ -38,13 +39,17 @@ impl NavMesh {
 
     /// How many tiles are waiting for [`Self::update`].
     pub fn pending_tiles(&self) -> usize {
-        self.changes
-            .as_ref()
-            .map_or(0, |changes| changes.dirty.order.len())
+        let changes = self.changes.as_ref();
+        changes.map_or(0, |changes| changes.dirty.order.len()) + self.pending_piece_tiles()
     }
 
     /// All the ground as one chunk, with added geometry but without obstacles and volumes.
     pub(crate) fn flattened(&self) -> Option<Chunk> {
+        if self.pending_piece_tiles() > 0 {
+            let mut finished = self.clone();
+            finished.finish_changes();
+            return finished.flattened();
+        }
         let mut changes = self.changes.as_deref()?.clone();
         let pending: Vec<TileKey> = changes.dirty.order.iter().copied().collect();
         changes.rebuild(&pending);

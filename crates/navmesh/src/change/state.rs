@@ -167,6 +167,7 @@ impl Changes {
         let mut changes = Self {
             is_streamed: saved.is_streamed,
             next_serial: saved.next_serial,
+            pieces: self.pieces.clone(),
             ..Self::new(&self.plan)
         };
         for (id, edits, links) in saved.chunks.iter().cloned() {
@@ -182,6 +183,10 @@ impl Changes {
                     links,
                 },
             );
+        }
+        let piece_chunk = self.pieces.as_ref().and_then(|pieces| pieces.chunk);
+        if piece_chunk.is_some_and(|id| !changes.chunks.contains_key(&id)) {
+            return Err(RestoreError::Misfit("it was saved with other pieces"));
         }
         let edits = self.revive(saved)?;
         if edits

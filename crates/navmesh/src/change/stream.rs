@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{ChangeError, Changes, Loaded, keys_within, lacks_level_for};
+use super::{ChangeError, Changes, Loaded, Pieces, keys_within, lacks_level_for};
 use crate::NavMesh;
 use crate::bake::{BakeError, BakeSettings, Chunk, Plan, TileKey};
 use crate::tile::TileMesh;
@@ -21,7 +21,8 @@ impl std::fmt::Display for ChunkId {
 }
 
 impl NavMesh {
-    /// A mesh with no ground yet, for chunks that were baked with these settings.
+    /// A mesh with no ground yet, for [pieces](Self::set_piece) or for chunks that were baked with
+    /// these settings.
     ///
     /// # Errors
     /// If a setting is not valid.
@@ -34,6 +35,7 @@ impl NavMesh {
         );
         mesh.changes = Some(Arc::new(Changes {
             is_streamed: true,
+            pieces: Some(Arc::new(Pieces::new(plan.clone()))),
             ..Changes::new(&plan)
         }));
         Ok(mesh)
@@ -109,14 +111,14 @@ impl NavMesh {
             .map(|&id| ChunkId(id))
     }
 
-    /// Whether the mesh streams and no loaded chunk covers a point. An agent there has not fallen
-    /// off the mesh, and should wait for its ground to come back.
+    /// Whether the mesh streams and no loaded chunk covers a point, or a new piece has yet to be
+    /// baked there. An agent there has not fallen off the mesh, and should wait for its ground.
     pub fn is_unloaded(&self, point: Vec3) -> bool {
         self.changes.as_ref().is_some_and(|changes| {
-            changes.is_streamed
-                && changes
-                    .owner((point.xz() / changes.plan.tile_size).floor().as_ivec2())
-                    .is_none()
+            let tile = (point.xz() / changes.plan.tile_size).floor().as_ivec2();
+            let pieces = changes.pieces.as_ref();
+            changes.is_streamed && changes.owner(tile).is_none()
+                || pieces.is_some_and(|pieces| pieces.arriving.contains(&tile.to_array()))
         })
     }
 

@@ -130,7 +130,7 @@ impl NavMesh {
         }
     }
 
-    fn note_change(&mut self) {
+    pub(crate) fn note_change(&mut self) {
         self.revision = self.revision.wrapping_add(1);
     }
 

@@ -5,6 +5,7 @@ mod errors;
 mod files;
 mod ground;
 mod limits;
+mod pieces;
 mod properties;
 mod scenes;
 mod solids;
