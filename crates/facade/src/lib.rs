@@ -58,8 +58,8 @@ pub use self::{
     snapshot::{Loss, Migration, SnapshotError},
     state::{
         ActorView, Animation, ChunkId, ControllerId, DetailBand, Event, EventKind, Fixture,
-        FixtureId, Ground, MontageLayer, Move, MoveOutcome, Outcome, Place, Projectile, Settings,
-        TerrainError, Ticket, Totals, Wanted, World,
+        FixtureId, Ground, MontageLayer, Move, MoveOutcome, Outcome, Piece, Place, Projectile,
+        Settings, TerrainError, Ticket, Totals, Wanted, World,
     },
 };
 #[cfg(feature = "sim")]

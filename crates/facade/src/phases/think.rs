@@ -42,6 +42,9 @@ fn think<'a, G: Game>(
     let (Some(brain), Some(me)) = (brain, record.actor.and_then(|id| world.actor(id))) else {
         return;
     };
+    if !me.is_enabled() {
+        return;
+    }
     if brain.status() != BrainStatus::Paused {
         record.waited += dt;
     }

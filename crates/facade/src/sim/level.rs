@@ -3,7 +3,7 @@
 use super::{Sim, SimError};
 use crate::defs::Game;
 use crate::navmesh::Shape;
-use crate::state::{ChunkId, Fixture, FixtureId, Ground};
+use crate::state::{ChunkId, Fixture, FixtureId, Ground, Piece};
 
 impl<G: Game> Sim<G> {
     /// Puts an obstacle, a volume, a link or more scenery into the level. Rays meet it from the
@@ -13,6 +13,16 @@ impl<G: Game> Sim<G> {
     /// If its shape is not valid, or the meshes are ready-made and so cannot be cut.
     pub fn add_fixture(&mut self, fixture: Fixture) -> Result<FixtureId, SimError> {
         Ok(self.stores.terrain.add(fixture)?)
+    }
+
+    /// As [`add_fixture`](Self::add_fixture), for a fixture that stands for an object of the
+    /// engine's. After a restore, [`FixtureId::is_proxy`] tells a plugin which fixtures it must
+    /// match with objects or remove.
+    ///
+    /// # Errors
+    /// As [`add_fixture`](Self::add_fixture).
+    pub fn add_proxy(&mut self, fixture: Fixture) -> Result<FixtureId, SimError> {
+        Ok(self.stores.terrain.add_proxy(fixture)?)
     }
 
     /// Takes a fixture out of the level and returns it, unless it was gone.
@@ -39,6 +49,48 @@ impl<G: Game> Sim<G> {
     /// Rebuilds every changed tile now, outside the budget, as when a level is being set up.
     pub fn finish_changes(&mut self) {
         self.stores.terrain.finish_changes();
+    }
+
+    /// Adds a piece to a level that began as [`Ground::empty`], in place of any with the same
+    /// `key`. Rays meet it from the next step, and the tiles whose triangles changed are baked
+    /// within [their budget](crate::Settings::tile_budget).
+    ///
+    /// A save holds no pieces. It restores on the same ones, whatever their keys and history. If
+    /// one stands elsewhere, or tiles were waiting, routes are planned again.
+    ///
+    /// # Errors
+    /// If a triangle is not finite or lies over a loaded chunk, or the level was baked whole.
+    pub fn set_piece(&mut self, key: u64, piece: Piece) -> Result<(), SimError> {
+        Ok(self.stores.terrain.set_piece(key, piece)?)
+    }
+
+    /// Takes a piece out of the level, and says whether it was there.
+    pub fn remove_piece(&mut self, key: u64) -> bool {
+        self.stores.terrain.remove_piece(key)
+    }
+
+    /// The piece with this key.
+    pub fn piece(&self, key: u64) -> Option<&Piece> {
+        self.stores.terrain.piece(key)
+    }
+
+    /// The pieces of the level, in order of key.
+    pub fn pieces(&self) -> impl Iterator<Item = (u64, &Piece)> {
+        self.stores.terrain.pieces()
+    }
+
+    /// Whether the navmeshes show every piece as it now is.
+    pub fn are_pieces_baked(&self) -> bool {
+        let mut meshes = self.stores.terrain.meshes().iter();
+        meshes.all(|mesh| mesh.pending_piece_tiles() == 0)
+    }
+
+    /// Checks that the pieces, once they are baked, leave room to stand.
+    ///
+    /// # Errors
+    /// The one that [`Ground::bake`] gives for such a level, which says what to change.
+    pub fn check_pieces(&self) -> Result<(), SimError> {
+        Ok(self.stores.terrain.check_pieces(&self.definitions)?)
     }
 
     /// Adds a chunk of a large world, which joins its neighbours at once.

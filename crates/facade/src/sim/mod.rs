@@ -3,6 +3,7 @@
 mod actors;
 mod combat_view;
 mod controllers;
+mod disabling;
 mod error;
 mod inspect;
 mod level;

@@ -54,14 +54,22 @@ impl<G: Game> Sim<G> {
     /// If the snapshot is damaged, or was made with other definitions or ground.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
         let (snapshot, definitions) = (snapshot::open(bytes)?, &self.definitions);
-        (self.stores, self.minds) = match snapshot.exact()? {
-            Some(exact) => exact.restore(definitions, &self.manifest, &self.stores.terrain)?,
-            None => {
-                let lasting = snapshot
-                    .lasting(definitions)?
-                    .ok_or(SnapshotError::OtherBuild)?;
-                let (stores, minds, losses) =
-                    lasting.restore(definitions, &self.stores.terrain, None)?;
+        let (exact, present) = (snapshot.exact()?, &self.stores.terrain);
+        let restored = exact.as_ref().ok_or(SnapshotError::OtherBuild);
+        let restored =
+            restored.and_then(|exact| exact.restore(definitions, &self.manifest, present));
+        // A level is still the same level when one of its pieces has moved.
+        let takes_lasting = |refusal: &SnapshotError| {
+            exact.as_ref().is_none_or(|exact| {
+                matches!(refusal, SnapshotError::Ground(_)) && present.has_pieces_of(&exact.terrain)
+            })
+        };
+        (self.stores, self.minds) = match restored {
+            Ok(restored) => restored,
+            Err(refusal) if !takes_lasting(&refusal) => return Err(refusal),
+            Err(refusal) => {
+                let lasting = snapshot.lasting(definitions)?.ok_or(refusal)?;
+                let (stores, minds, losses) = lasting.restore(definitions, present, None)?;
                 losses.require_none()?;
                 (stores, minds)
             }

@@ -25,7 +25,7 @@ pub(crate) struct Saved {
     pub manifest: Arc<Manifest>,
     pub(super) clock: Clock,
     pub(super) settings: Settings,
-    pub(super) terrain: SavedTerrain,
+    pub terrain: SavedTerrain,
     pub(super) actors: Slots<ActorId, (Actor, PlayerState<ActorId>)>,
     pub(super) bodies: Bodies,
     pub(super) perception: PerceptionState<ActorId>,

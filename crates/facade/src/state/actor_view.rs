@@ -82,9 +82,16 @@ impl<'a> ActorView<'a> {
         self.actor.team
     }
 
-    /// Whether it is not dead.
+    /// Whether it is neither dead nor disabled.
     pub fn is_alive(self) -> bool {
         self.actor.is_alive()
+    }
+
+    /// Whether it has not been [taken out of play](crate::Sim::set_enabled).
+    pub fn is_enabled(self) -> bool {
+        // Only the dead and the disabled have no body.
+        let dead_tag = self.world.catalog.combat.dead_tag;
+        self.is_alive() || dead_tag.is_some_and(|tag| self.has_tag(tag))
     }
 
     /// Its feet and its yaw.

@@ -30,7 +30,7 @@ pub use projectile::Projectile;
 pub(crate) use projectile::Projectiles;
 pub use request::{Move, MoveOutcome, Outcome, Place, Ticket};
 pub use settings::{DetailBand, Settings};
-pub use terrain::{ChunkId, Fixture, FixtureId, Ground, TerrainError};
+pub use terrain::{ChunkId, Fixture, FixtureId, Ground, Piece, TerrainError};
 pub(crate) use terrain::{SavedTerrain, Terrain};
 pub(crate) use tokens::{Claim as TokenClaim, Pool, Standing, Tokens};
 pub use world::World;

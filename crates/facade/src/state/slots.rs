@@ -107,6 +107,13 @@ impl<Id: SlotId, T> Slots<Id, T> {
         id
     }
 
+    /// Gives an entry another id, which must be of the same slot.
+    pub fn rename(&mut self, id: Id, new: Id) {
+        if let Some(Some((held, _))) = self.entries.get_mut(id.slot()) {
+            *held = new;
+        }
+    }
+
     pub fn remove(&mut self, id: Id) -> Option<T> {
         let entry = self.entries.get_mut(id.slot())?;
         let (_, value) = entry.take_if(|(held, _)| *held == id)?;

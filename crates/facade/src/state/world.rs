@@ -79,7 +79,7 @@ impl<'a> World<'a> {
         self.stores.terrain.meshes()
     }
 
-    /// The triangles of the level, then those of each loaded chunk.
+    /// The triangles of the level or of each of its pieces, then those of each loaded chunk.
     pub fn scenery(self) -> impl Iterator<Item = &'a Scenery> {
         self.stores.terrain.scenery()
     }

@@ -14,6 +14,27 @@ slot_id! {
     FixtureId
 }
 
+impl FixtureId {
+    /// The mark is in the id, so that every form of save keeps it.
+    const PROXY: u32 = 1 << 31;
+
+    /// Whether it came from [`Sim::add_proxy`](crate::Sim::add_proxy).
+    pub fn is_proxy(self) -> bool {
+        self.number & Self::PROXY != 0
+    }
+
+    /// The id that [`Sim::add_fixture`](crate::Sim::add_fixture) would have given in its place.
+    pub fn unmarked(self) -> Self {
+        let number = self.number & !Self::PROXY;
+        Self { number, ..self }
+    }
+
+    pub(super) fn marked(self) -> Self {
+        let number = self.number | Self::PROXY;
+        Self { number, ..self }
+    }
+}
+
 /// A change to the level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

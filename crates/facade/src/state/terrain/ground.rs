@@ -77,7 +77,8 @@ impl Ground {
         Self::from_meshes(catalog, meshes, scenery)
     }
 
-    /// Ground with nothing in it, for a world whose chunks are all streamed.
+    /// Ground with nothing in it, for a world that is made of streamed chunks or of
+    /// [pieces](crate::Sim::set_piece).
     ///
     /// # Errors
     /// If the settings of a mesh are not valid.

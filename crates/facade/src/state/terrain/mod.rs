@@ -1,9 +1,12 @@
-//! The level as it stands: its navmeshes, its colliders, and the chunks and fixtures in it.
+//! The level as it stands: its navmeshes, its colliders, and the pieces, chunks and fixtures
+//! in it.
 
 mod fixture;
 mod ground;
+mod piece;
 mod saved;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +14,8 @@ use serde::{Deserialize, Serialize};
 use self::fixture::{Fitted, Handle};
 pub use self::fixture::{Fixture, FixtureId};
 pub use self::ground::Ground;
+pub use self::piece::Piece;
+use self::piece::Placed;
 pub(crate) use self::saved::SavedTerrain;
 use super::slots::Slots;
 use crate::defs::Catalog;
@@ -84,6 +89,8 @@ struct Chunk {
 pub(crate) struct Terrain {
     meshes: Vec<NavMesh>,
     base: Arc<Ground>,
+    /// They count as part of `base`, and towards its digest.
+    pieces: Arc<BTreeMap<u64, Arc<Placed>>>,
     chunks: Arc<Vec<Chunk>>,
     fixtures: Arc<Slots<FixtureId, Fitted>>,
     colliders: Arc<Colliders>,
@@ -96,6 +103,7 @@ impl Terrain {
         let mut terrain = Self {
             meshes: base.meshes.clone(),
             base: Arc::new(base.clone()),
+            pieces: Arc::default(),
             chunks: Arc::default(),
             fixtures: Arc::default(),
             colliders: Arc::default(),
@@ -124,7 +132,8 @@ impl Terrain {
     }
 
     pub fn scenery(&self) -> impl Iterator<Item = &Scenery> {
-        self.grounds().map(Ground::scenery)
+        let pieces = self.pieces.values().map(|placed| &placed.scenery);
+        pieces.chain(self.grounds().map(Ground::scenery))
     }
 
     /// Rebuilds up to `tiles` tiles of each mesh.
@@ -146,11 +155,12 @@ impl Terrain {
     pub fn refresh_colliders(&mut self) {
         if std::mem::take(&mut self.colliders_are_stale) {
             let fixed = self.grounds().map(|ground| ground.collider.clone());
+            let pieces = self.pieces.values().map(|placed| placed.collider.clone());
             let fitted = self
                 .fixtures
                 .iter()
                 .filter_map(|(_, fitted)| fitted.collider.clone());
-            self.colliders = Arc::new(Colliders::new(fixed.chain(fitted)));
+            self.colliders = Arc::new(Colliders::new(fixed.chain(pieces).chain(fitted)));
         }
     }
 
@@ -158,6 +168,12 @@ impl Terrain {
         let fitted = Fitted::new(fixture, &mut self.meshes)?;
         self.colliders_are_stale |= fitted.collider.is_some();
         Ok(Arc::make_mut(&mut self.fixtures).insert(fitted))
+    }
+
+    pub fn add_proxy(&mut self, fixture: Fixture) -> Result<FixtureId, TerrainError> {
+        let id = self.add(fixture)?;
+        Arc::make_mut(&mut self.fixtures).rename(id, id.marked());
+        Ok(id.marked())
     }
 
     pub fn remove(&mut self, id: FixtureId) -> Option<Fixture> {

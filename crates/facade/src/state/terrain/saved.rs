@@ -62,6 +62,11 @@ impl Terrain {
         Ok(terrain)
     }
 
+    /// Whether the level is made of the pieces that it was `saved` with, wherever they now stand.
+    pub fn has_pieces_of(&self, saved: &SavedTerrain) -> bool {
+        !self.pieces.is_empty() && saved.base == self.base.digest
+    }
+
     pub fn chunk_count(&self) -> usize {
         self.chunks.len()
     }
