@@ -2,25 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::archetype::Archetypes;
+use bevy_ecs::component::Components;
+use bevy_ecs::entity::{Entities, EntityHashSet};
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, Quat, Vec3};
+use bevy_ecs::system::SystemParam;
+use bevy_math::{Quat, Vec3};
 use bevy_transform::prelude::*;
+use skirmish::glam::{self, Affine3};
 use skirmish::motion_warp::Pose;
 use skirmish::perception::Team;
 use skirmish::{ActorId, ActorView, Game, Sim, SimError, Spawn};
 
-use crate::convert::{placement_of, yaw_of};
+use crate::convert::{Placements, rotation_of, yaw_of};
+use crate::interpolation::Blend;
 use crate::messages::{Problems, Refusal};
-use crate::{Problem, Skirmish, ToBevy, ToSkirmish};
+use crate::motion::Motion;
+use crate::{NotLevelGeometry, Problem, Skirmish, ToBevy, ToSkirmish};
 
 /// Makes an entity an agent, or someone for agents to sense and fight. Its archetype says which,
 /// and its archetype's [`body`](skirmish::Body) says who writes the `Transform`.
 ///
 /// Removing it or despawning the entity removes the actor. Inserting a different one starts the
-/// actor afresh.
+/// actor afresh. While the entity is disabled, so is [the actor](Sim::set_enabled).
 #[derive(Component, Clone, Debug, PartialEq)]
-#[require(Transform)]
+#[require(Transform, NotLevelGeometry)]
 pub struct Actor {
     origin: Origin,
     team: Option<Team>,
@@ -50,7 +56,8 @@ impl Actor {
     }
 
     /// An actor that the simulation already has, as after a [restore](Sim::restore). Any other
-    /// entity that stood for it lets go.
+    /// entity that stood for it lets go. An entity with the default `Transform` is put where the
+    /// actor is.
     pub fn existing(id: ActorId) -> Self {
         Self::of(Origin::Existing(id))
     }
@@ -76,9 +83,9 @@ impl Actor {
         }
     }
 
-    pub(crate) fn pose(&self, placement: Affine3A) -> Pose {
-        let feet = Vec3::from(placement.translation) - Vec3::Y * self.origin_height;
-        Pose::new(feet.to_skirmish(), yaw_of(placement))
+    pub(crate) fn pose(&self, placement: Affine3) -> Pose {
+        let feet = placement.translation - glam::Vec3::Y * self.origin_height;
+        Pose::new(feet, yaw_of(placement))
     }
 
     fn existing_id(&self) -> Option<ActorId> {
@@ -88,7 +95,7 @@ impl Actor {
         }
     }
 
-    fn enter<G: Game>(&self, sim: &mut Sim<G>, placement: Affine3A) -> Result<ActorId, SimError> {
+    fn enter<G: Game>(&self, sim: &mut Sim<G>, placement: Affine3) -> Result<ActorId, SimError> {
         let archetype = match &self.origin {
             Origin::Archetype(name) => name,
             Origin::Existing(id) => {
@@ -140,7 +147,7 @@ impl ActorState {
             health: actor.health(),
             velocity: actor.velocity().to_bevy(),
             wanted_velocity: wanted.velocity.to_bevy(),
-            wanted_rotation: Quat::from_rotation_y(wanted.yaw),
+            wanted_rotation: rotation_of(wanted.yaw),
             is_driven: wanted.is_driven,
         }
     }
@@ -152,6 +159,44 @@ pub(crate) struct Link {
     pub actor: Actor,
     /// The transform as it was last written or read, and the pose that it stood for.
     pub agreed: Option<(Transform, Pose)>,
+    /// Its pose as the last step began.
+    pub start: Option<Pose>,
+    pub blend: Option<Blend>,
+    pub motion: Motion,
+    /// Whether the entity has yet to be put where its actor already is.
+    pub needs_placing: bool,
+    is_disabled: bool,
+}
+
+impl Link {
+    fn new(id: ActorId, actor: Actor, placement: Affine3) -> Self {
+        Self {
+            id,
+            needs_placing: actor.existing_id().is_some() && placement == Affine3::IDENTITY,
+            actor,
+            agreed: None,
+            start: None,
+            blend: None,
+            motion: Motion::default(),
+            is_disabled: false,
+        }
+    }
+
+    /// Disables or enables the actor with its entity. It is asked anew in each step, since a
+    /// restore may have changed it.
+    fn set_disabled<G: Game>(
+        &mut self,
+        sim: &mut Sim<G>,
+        is_disabled: bool,
+        placement: impl FnOnce() -> Result<Affine3, Refusal>,
+    ) -> Result<(), Refusal> {
+        let is_back = std::mem::replace(&mut self.is_disabled, is_disabled) && !is_disabled;
+        // Nobody may sense it where it was. A `Simulated` body's transform is read after this.
+        if is_back && self.agreed.is_none() && !self.needs_placing {
+            sim.teleport(self.id, self.actor.pose(placement()?))?;
+        }
+        Ok(sim.set_enabled(self.id, !is_disabled)?)
+    }
 }
 
 #[derive(Default)]
@@ -174,17 +219,25 @@ impl Roster {
         }
     }
 
+    fn knows(&self, entity: Entity) -> bool {
+        self.links.contains_key(&entity) || self.refused.contains(&entity)
+    }
+
     /// Cuts the links that no longer hold, and returns their entities.
     fn dismiss<G: Game>(&mut self, sim: &mut Sim<G>, actors: &Actors) -> Vec<Entity> {
-        let claims = actors.iter().filter(|(_, actor)| actor.is_changed());
+        let claims = actors.enabled.iter();
+        let claims = claims.filter(|(entity, actor)| {
+            actor.existing_id().is_some() && (actor.is_changed() || !self.knows(*entity))
+        });
         let claimed: BTreeSet<_> = claims
             .filter_map(|(_, actor)| actor.existing_id())
             .collect();
         let mut dismissed = Vec::new();
         self.links.retain(|&entity, link| {
-            let is_wanted = actors
-                .get(entity)
-                .is_ok_and(|(_, actor)| !actor.is_changed() || *actor == link.actor);
+            let is_wanted = match actors.enabled.get(entity) {
+                Ok((_, actor)) => !(actor.is_changed() || link.is_disabled) || *actor == link.actor,
+                Err(_) => actors.is_disabled(entity),
+            };
             let is_claimed = claimed.contains(&link.id);
             if is_wanted && !is_claimed && sim.actor(link.id).is_some() {
                 return true;
@@ -199,18 +252,40 @@ impl Roster {
             dismissed.push(entity);
             false
         });
-        let is_unchanged = |entity| actors.get(entity).is_ok_and(|(_, new)| !new.is_changed());
-        self.refused.retain(|entity| is_unchanged(*entity));
+        let is_unchanged = |entity: &Entity| match actors.enabled.get(*entity) {
+            Ok((_, actor)) => !actor.is_changed(),
+            Err(_) => false,
+        };
+        self.refused.retain(is_unchanged);
         dismissed
     }
 }
 
-type Actors<'w, 's> = Query<'w, 's, (Entity, Ref<'static, Actor>)>;
+#[derive(SystemParam)]
+pub(crate) struct Actors<'w, 's> {
+    enabled: Query<'w, 's, (Entity, Ref<'static, Actor>)>,
+    entities: &'w Entities,
+    archetypes: &'w Archetypes,
+    components: &'w Components,
+}
+
+impl Actors<'_, '_> {
+    /// Whether it has an `Actor` that queries do not see. A game can have disabling components of
+    /// its own, so no query could ask that.
+    fn is_disabled(&self, entity: Entity) -> bool {
+        let has_actor = || {
+            let location = self.entities.get_spawned(entity).ok()?;
+            let archetype = self.archetypes.get(location.archetype_id)?;
+            Some(archetype.contains(self.components.component_id::<Actor>()?))
+        };
+        !self.enabled.contains(entity) && has_actor() == Some(true)
+    }
+}
 
 pub(crate) fn take_in<G: Game>(
     mut skirmish: ResMut<Skirmish<G>>,
     actors: Actors,
-    transforms: TransformHelper,
+    placements: Placements,
     mut commands: Commands,
     mut problems: Problems,
 ) {
@@ -222,20 +297,20 @@ pub(crate) fn take_in<G: Game>(
             entity.try_remove::<ActorState>();
         }
     }
-    let is_known = |entity| roster.links.contains_key(&entity) || roster.refused.contains(&entity);
-    let mut new: Vec<_> = actors
-        .iter()
-        .filter(|(entity, _)| !is_known(*entity))
+    let enabled = actors.enabled.iter();
+    let mut new: Vec<_> = enabled
+        .filter(|(entity, _)| !roster.knows(*entity))
         .collect();
     // Ids then do not depend on which other components the entities have.
     new.sort_by_key(|(entity, _)| entity.index());
     for (entity, actor) in new {
-        let entered: Result<_, Refusal> = placement_of(&transforms, entity)
-            .and_then(|placement| Ok(actor.enter(sim, placement)?));
+        let entered: Result<_, Refusal> = placements
+            .of(entity)
+            .and_then(|placement| Ok((actor.enter(sim, placement)?, placement)));
         match entered {
-            Ok(id) => {
-                let (actor, agreed) = (Actor::clone(&actor), None);
-                roster.links.insert(entity, Link { id, actor, agreed });
+            Ok((id, placement)) => {
+                let link = Link::new(id, Actor::clone(&actor), placement);
+                roster.links.insert(entity, link);
                 roster.entities.insert(id, entity);
                 if let Some(view) = sim.actor(id) {
                     commands.entity(entity).try_insert(ActorState::of(view));
@@ -246,6 +321,10 @@ pub(crate) fn take_in<G: Game>(
                 problems.report(Problem::new(Some(entity), cause));
             }
         }
+    }
+    for (&entity, link) in &mut roster.links {
+        let outcome = link.set_disabled(sim, actors.is_disabled(entity), || placements.of(entity));
+        problems.unless_refused(entity, outcome);
     }
 }
 

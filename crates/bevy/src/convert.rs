@@ -1,9 +1,14 @@
 //! Bevy and Skirmish use different releases of glam, whose types do not mix.
+//!
+//! Whatever reaches the simulation is worked out in Skirmish's, whose trigonometry is portable,
+//! and in its scalar types, so that every platform gets the same bits.
 
-use bevy_ecs::entity::Entity;
-use bevy_math::{Affine3A, Vec3};
-use bevy_transform::helper::TransformHelper;
-use skirmish::glam;
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_math::{Quat, Vec3};
+use bevy_transform::prelude::*;
+use skirmish::glam::{self, Affine3};
 use skirmish::motion_warp::look_at_yaw;
 
 use crate::messages::Refusal;
@@ -33,19 +38,57 @@ impl ToSkirmish for Vec3 {
 }
 
 /// Where -Z points, seen from above, or 0 if it points straight up or down.
-pub(crate) fn yaw_of(placement: Affine3A) -> f32 {
-    let forward = placement.transform_vector3(Vec3::NEG_Z).normalize_or_zero();
-    look_at_yaw(glam::Vec3::ZERO, forward.to_skirmish()).unwrap_or(0.0)
+pub(crate) fn yaw_of(placement: Affine3) -> f32 {
+    let forward = -placement.matrix3.z_axis.normalize_or_zero();
+    look_at_yaw(glam::Vec3::ZERO, forward).unwrap_or(0.0)
 }
 
-/// From an entity's own space to the world. Its `GlobalTransform` would be a frame late.
-pub(crate) fn placement_of(
-    transforms: &TransformHelper,
-    entity: Entity,
-) -> Result<Affine3A, Refusal> {
-    let placement = transforms.compute_global_transform(entity)?.affine();
+pub(crate) fn rotation_of(yaw: f32) -> Quat {
+    Quat::from_array(glam::Quat::from_rotation_y(yaw).to_array())
+}
+
+pub(crate) fn affine_of(transform: &Transform) -> Affine3 {
+    Affine3::from_scale_rotation_translation(
+        transform.scale.to_skirmish(),
+        glam::Quat::from_array(transform.rotation.to_array()),
+        transform.translation.to_skirmish(),
+    )
+}
+
+pub(crate) fn finite(placement: Affine3) -> Result<Affine3, Refusal> {
     if !placement.is_finite() {
         return Err("its transform is not finite".into());
     }
     Ok(placement)
+}
+
+type Node = (&'static Transform, Option<&'static ChildOf>);
+
+/// Where entities are now. Their `GlobalTransform` would be a frame late, and interpolated.
+#[derive(SystemParam)]
+pub(crate) struct Placements<'w, 's> {
+    /// An entity stays enabled when its parent is disabled.
+    nodes: Query<'w, 's, Node, Allow<Disabled>>,
+}
+
+impl Placements<'_, '_> {
+    /// From an entity's own space to the world.
+    pub fn of(&self, entity: Entity) -> Result<Affine3, Refusal> {
+        let node = |entity| {
+            let lack = |_| format!("entity {entity} has no `Transform`");
+            self.nodes.get(entity).map_err(lack)
+        };
+        let (own, mut parent) = node(entity)?;
+        let mut placement = affine_of(own);
+        while let Some(link) = parent {
+            let (above, next) = node(link.parent())?;
+            (placement, parent) = (affine_of(above) * placement, next);
+        }
+        finite(placement)
+    }
+
+    /// That of its parent, if it has one.
+    pub fn of_parent(&self, entity: Entity) -> Option<Affine3> {
+        self.of(self.nodes.get(entity).ok()?.1?.parent()).ok()
+    }
 }

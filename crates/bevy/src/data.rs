@@ -10,18 +10,25 @@ use std::sync::Arc;
 
 use bevy_asset::io::{AssetReaderError, Reader};
 use bevy_asset::{
-    Asset, AssetLoader, AssetPath, LoadContext, ReadAssetBytesError, UntypedAssetId,
-    VisitAssetDependencies,
+    Asset, AssetLoader, AssetPath, AssetServer, Assets, Handle, LoadContext, ReadAssetBytesError,
+    UntypedAssetId, VisitAssetDependencies,
 };
+use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use skirmish::load::{Files, LoadError, Loader};
 use skirmish::{Definitions, Game};
+
+use crate::Skirmish;
 
 pub(crate) type Loaded<G> = Result<Definitions<G>, LoadError>;
 
 /// What a data file and those that it names came to. Mistakes are a value and not a failed load,
 /// since Bevy would not watch the included files of an asset that failed.
-pub(crate) struct Data<G: Game>(pub Arc<Loaded<G>>);
+pub(crate) struct Data<G: Game> {
+    pub loaded: Arc<Loaded<G>>,
+    /// The files that were named and not found.
+    missing: Vec<AssetPath<'static>>,
+}
 
 pub(crate) struct DataLoader<G: Game>(pub Arc<Loader<G>>);
 
@@ -68,7 +75,11 @@ impl<G: Game> AssetLoader for DataLoader<G> {
             let loaded = self.0.load(&files, &path);
             let wanted = files.wanted.take();
             if wanted.is_empty() {
-                return Ok(Data(Arc::new(loaded)));
+                let missing = files.missing().map(|path| asset_path(context, path));
+                return Ok(Data {
+                    loaded: Arc::new(loaded),
+                    missing: missing.collect(),
+                });
             }
             for path in wanted {
                 let content = fetch(context, &path).await;
@@ -78,8 +89,12 @@ impl<G: Game> AssetLoader for DataLoader<G> {
     }
 }
 
+fn asset_path(context: &LoadContext<'_>, path: &Path) -> AssetPath<'static> {
+    AssetPath::from_path_buf(path.to_owned()).with_source(context.path().source().clone_owned())
+}
+
 async fn fetch(context: &mut LoadContext<'_>, path: &Path) -> io::Result<Vec<u8>> {
-    let path = AssetPath::from_path(path).with_source(context.path().source().clone_owned());
+    let path = asset_path(context, path);
     if path.is_unapproved() {
         return Err(io::Error::other("it is outside the assets folder"));
     }
@@ -98,6 +113,14 @@ struct Fetched {
     wanted: RefCell<BTreeSet<PathBuf>>,
 }
 
+impl Fetched {
+    fn missing(&self) -> impl Iterator<Item = &PathBuf> {
+        self.contents.iter().filter_map(|(path, content)| {
+            (content.as_ref().err()?.kind() == io::ErrorKind::NotFound).then_some(path)
+        })
+    }
+}
+
 impl Files for Fetched {
     fn read(&self, path: &Path, _: u64) -> io::Result<Cow<'_, [u8]>> {
         match self.contents.get(path) {
@@ -108,5 +131,52 @@ impl Files for Fetched {
                 Err(io::ErrorKind::WouldBlock.into())
             }
         }
+    }
+}
+
+/// A file of which it only matters that it is there. Bevy watches just the files that a load has
+/// read, but it does load an asset that failed once its file appears.
+#[derive(Asset, TypePath)]
+pub(crate) struct Presence;
+
+#[derive(TypePath)]
+pub(crate) struct PresenceLoader;
+
+impl AssetLoader for PresenceLoader {
+    type Asset = Presence;
+    type Settings = ();
+    type Error = io::Error;
+
+    async fn load(
+        &self,
+        _: &mut dyn Reader,
+        _: &(),
+        _: &mut LoadContext<'_>,
+    ) -> io::Result<Presence> {
+        Ok(Presence)
+    }
+}
+
+/// Reloads the data files when one that was missing appears.
+pub(crate) fn watch_missing<G: Game>(
+    skirmish: Res<Skirmish<G>>,
+    assets: Res<Assets<Data<G>>>,
+    server: Res<AssetServer>,
+    mut latest: Local<Option<Arc<Loaded<G>>>>,
+    mut awaited: Local<Vec<Handle<Presence>>>,
+) {
+    let (Some(data), Some(path)) = (assets.get(&skirmish.data), skirmish.data.path()) else {
+        return;
+    };
+    let earlier = latest.replace(data.loaded.clone());
+    if earlier.is_none_or(|earlier| !Arc::ptr_eq(&earlier, &data.loaded))
+        && server.watching_for_changes()
+    {
+        let missing = data.missing.iter().cloned();
+        *awaited = missing.map(|path| server.load(path)).collect();
+    }
+    if awaited.iter().any(|file| server.is_loaded(file)) {
+        awaited.clear();
+        server.reload(path.clone());
     }
 }

@@ -7,8 +7,10 @@ mod data;
 mod game;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod interpolation;
 mod level;
 mod messages;
+mod motion;
 mod obstacles;
 mod plugin;
 mod poses;
@@ -21,20 +23,20 @@ pub use convert::{ToBevy, ToSkirmish};
 pub use game::BevyGame;
 #[cfg(feature = "gizmos")]
 pub use gizmos::{DebugOverlays, Overlays, SkirmishGizmos};
-pub use level::LevelGeometry;
+pub use level::{LevelGeometry, NotLevelGeometry};
 pub use messages::{ActorMessage, Died, GameCommand, Hit, Problem, Reloaded};
 pub use obstacles::Obstacle;
 pub use plugin::{SkirmishPlugin, SkirmishSystems};
 pub use runtime::{Skirmish, Status};
-pub use skirmish;
+pub use skirmish::{self, glam};
 
 /// What most games need.
 pub mod prelude {
     pub use skirmish::EventKind;
 
     pub use crate::{
-        Actor, ActorMessage, ActorState, Died, Hit, LevelGeometry, Obstacle, Skirmish,
-        SkirmishPlugin, SkirmishSystems, ToBevy, ToSkirmish,
+        Actor, ActorMessage, ActorState, Died, Hit, LevelGeometry, NotLevelGeometry, Obstacle,
+        Skirmish, SkirmishPlugin, SkirmishSystems, ToBevy, ToSkirmish,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{DebugOverlays, Overlays};

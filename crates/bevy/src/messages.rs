@@ -49,8 +49,8 @@ pub struct GameCommand<G: Game> {
     pub command: G::Command,
 }
 
-/// Changed data files or level geometry have taken effect. Look up anew any tag, attribute or key
-/// that the game has kept.
+/// Changed data files have taken effect: look up anew any tag, attribute or key that the game has
+/// kept. It also comes, with no losses, once the navmeshes show a change of level geometry.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reloaded {

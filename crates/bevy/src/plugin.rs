@@ -2,24 +2,31 @@
 
 use std::sync::Arc;
 
-use bevy_app::{App, FixedUpdate, Plugin};
+use bevy_app::{
+    App, First, FixedFirst, FixedLast, FixedMainScheduleOrder, FixedUpdate, Plugin, PostUpdate,
+};
 use bevy_asset::{AssetApp, AssetPath, AssetServer};
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
+use bevy_transform::TransformSystems;
 use skirmish::Settings;
 use skirmish::load::Loader;
 
-use crate::data::{Data, DataLoader};
+use crate::data::{Data, DataLoader, Presence, PresenceLoader};
+use crate::interpolation::Interpolated;
+use crate::motion::StepBoundary;
 use crate::{ActorMessage, BevyGame, Died, GameCommand, Hit, Problem, Reloaded, Skirmish};
-use crate::{actors, obstacles, poses, step, upkeep};
+use crate::{actors, data, interpolation, motion, obstacles, poses, step, upkeep};
 
 /// Runs one simulation in `FixedUpdate`. Add it after Bevy's `AssetPlugin`.
 pub struct SkirmishPlugin<G: BevyGame = ()> {
     path: AssetPath<'static>,
     loader: Arc<Loader<G>>,
     settings: Settings,
+    interpolates: bool,
 }
 
-/// The parts of a step, which run in this order in `FixedUpdate`.
+/// The parts of a step, which run in this order in `FixedUpdate`, and the drawing between steps.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SkirmishSystems {
@@ -31,6 +38,10 @@ pub enum SkirmishSystems {
     Move,
     /// Reads those bodies, sweeps weapons, applies effects and writes the messages.
     Fight,
+    /// In `PostUpdate`, before transforms are propagated: puts the transforms that Skirmish writes
+    /// between their last two steps, until the next frame starts. A camera that follows an agent
+    /// goes after it.
+    Interpolate,
 }
 
 impl SkirmishPlugin {
@@ -47,6 +58,7 @@ impl<G: BevyGame> SkirmishPlugin<G> {
             path: path.into(),
             loader: Arc::new(loader),
             settings: Settings::default(),
+            interpolates: true,
         }
     }
 
@@ -54,29 +66,43 @@ impl<G: BevyGame> SkirmishPlugin<G> {
     pub fn settings(self, settings: Settings) -> Self {
         Self { settings, ..self }
     }
+
+    /// Leaves transforms as the last step wrote them, as a server that sends them on would want.
+    pub fn without_interpolation(self) -> Self {
+        let interpolates = false;
+        Self {
+            interpolates,
+            ..self
+        }
+    }
 }
 
 impl<G: BevyGame> Plugin for SkirmishPlugin<G> {
     fn build(&self, app: &mut App) {
-        use SkirmishSystems::{Fight, Move, TakeIn, Think};
+        use SkirmishSystems::{Fight, Interpolate, Move, TakeIn, Think};
 
         let server = app.world().get_resource::<AssetServer>().cloned();
         let server = server.expect("add `SkirmishPlugin` after `DefaultPlugins` or `AssetPlugin`");
         app.init_asset::<Data<G>>()
+            .init_asset::<Presence>()
+            .register_asset_loader(PresenceLoader)
             .register_asset_loader(DataLoader(self.loader.clone()));
         let data = server.load(self.path.clone());
         let take_in = (
+            data::watch_missing::<G>,
             upkeep::refresh::<G>,
+            upkeep::warn_of_missing_level::<G>,
             obstacles::take_in::<G>,
             actors::take_in::<G>,
             poses::read_simulated::<G>,
         );
-        let think = (step::begin::<G>, poses::write::<G>, actors::publish::<G>);
-        let fight = (
-            poses::read_game_moved::<G>,
-            step::finish::<G>,
+        let think = (
+            poses::note_starts::<G>,
+            step::begin::<G>,
+            poses::write::<G>,
             actors::publish::<G>,
         );
+        let fight = (motion::read::<G>, step::finish::<G>, actors::publish::<G>);
         app.insert_resource(Skirmish::<G>::new(data, self.settings.clone()))
             .add_message::<ActorMessage>()
             .add_message::<Died>()
@@ -87,7 +113,20 @@ impl<G: BevyGame> Plugin for SkirmishPlugin<G> {
             .configure_sets(FixedUpdate, (TakeIn, Think, Move, Fight).chain())
             .add_systems(FixedUpdate, take_in.chain().in_set(TakeIn))
             .add_systems(FixedUpdate, think.chain().in_set(Think))
-            .add_systems(FixedUpdate, fight.chain().in_set(Fight));
+            .add_systems(FixedUpdate, fight.chain().in_set(Fight))
+            .add_systems(StepBoundary::Start, motion::start_step::<G>)
+            .add_systems(StepBoundary::End, motion::end_step::<G>)
+            .configure_sets(PostUpdate, Interpolate.before(TransformSystems::Propagate));
+        let mut order = app.world_mut().resource_mut::<FixedMainScheduleOrder>();
+        if !order.labels.contains(&StepBoundary::Start.intern()) {
+            order.insert_after(FixedFirst, StepBoundary::Start);
+            order.insert_after(FixedLast, StepBoundary::End);
+        }
+        if self.interpolates {
+            app.init_resource::<Interpolated>()
+                .add_systems(First, interpolation::undo)
+                .add_systems(PostUpdate, interpolation::apply::<G>.in_set(Interpolate));
+        }
         #[cfg(feature = "gizmos")]
         crate::gizmos::add_to::<G>(app);
     }

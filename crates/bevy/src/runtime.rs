@@ -56,7 +56,7 @@ impl<G: Game> Skirmish<G> {
     }
 
     /// The simulation, to activate abilities, order moves, make noises, save and restore. Leave
-    /// stepping to the plugin, and add and remove actors through their entities.
+    /// stepping to the plugin, and add, disable and remove actors through their entities.
     pub fn sim_mut(&mut self) -> Option<&mut Sim<G>> {
         self.sim.as_mut()
     }

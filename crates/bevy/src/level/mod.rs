@@ -2,20 +2,22 @@
 
 #[cfg(feature = "mesh")]
 mod meshes;
+mod mirror;
+mod survey;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParam;
-use bevy_math::{Affine3A, Vec3};
+use bevy_math::Vec3;
 use bevy_transform::prelude::*;
-use skirmish::{Catalog, Channels, Scenery, Surface, glam};
+use skirmish::Channels;
 
-use crate::convert::placement_of;
-use crate::{Problem, Status, ToSkirmish};
+pub(crate) use self::mirror::Mirror;
+pub(crate) use self::survey::{Layout, Survey};
 
-/// A fixed piece of the level, which is walked on and blocks sight and weapons.
+/// A piece of the level, which is walked on and blocks sight and weapons.
 ///
-/// The whole level is baked again when a piece is added, replaced or removed. Moving a piece does
-/// not do that: use an [`Obstacle`](crate::Obstacle) for what moves.
+/// When it is added, moved, changed or removed, the tiles that it touches are baked again, within
+/// the [budget](skirmish::Settings::tile_budget) of each step. An [`Obstacle`](crate::Obstacle) is
+/// much cheaper to move.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 pub struct LevelGeometry {
@@ -23,6 +25,7 @@ pub struct LevelGeometry {
     /// `None` where nobody may stand.
     area: Option<String>,
     blocks: Channels,
+    is_two_sided: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,13 +41,20 @@ impl LevelGeometry {
             source,
             area: Some("Ground".into()),
             blocks: Channels::all(),
+            is_two_sided: false,
         }
     }
 
     /// The `Mesh3d` of this entity and of all below it, such as those of a glTF scene.
+    ///
+    /// Their faces are ground from either side, since a server has no materials to say which are
+    /// drawn so.
     #[cfg(feature = "mesh")]
     pub fn meshes() -> Self {
-        Self::new(Source::Meshes)
+        Self {
+            is_two_sided: true,
+            ..Self::new(Source::Meshes)
+        }
     }
 
     /// Triangles in the entity's own space, anticlockwise seen from outside.
@@ -76,82 +86,24 @@ impl LevelGeometry {
         Self { area: None, ..self }
     }
 
+    /// Makes a mesh's faces ground only from the front, so that nobody stands on top of a ceiling.
+    #[cfg(feature = "mesh")]
+    pub fn one_sided(self) -> Self {
+        let is_two_sided = false;
+        Self {
+            is_two_sided,
+            ..self
+        }
+    }
+
     /// Sets the channels that it blocks, in place of all.
     pub fn blocking(self, blocks: Channels) -> Self {
         Self { blocks, ..self }
     }
 }
 
-#[derive(SystemParam)]
-pub(crate) struct Level<'w, 's> {
-    pieces: Query<'w, 's, (Entity, Ref<'static, LevelGeometry>)>,
-    transforms: TransformHelper<'w, 's>,
-    /// As of the last step.
-    count: Local<'s, usize>,
-    #[cfg(feature = "mesh")]
-    meshes: meshes::Meshes<'w, 's>,
-}
-
-impl Level<'_, '_> {
-    /// Whether a piece came, went or was replaced since the last step.
-    pub fn has_changed(&mut self) -> bool {
-        let count = self.pieces.iter().len();
-        let has_changed = std::mem::replace(&mut *self.count, count) != count
-            || self.pieces.iter().any(|(_, piece)| piece.is_changed());
-        #[cfg(feature = "mesh")]
-        let has_changed = has_changed | self.meshes.have_changed();
-        has_changed
-    }
-
-    /// The whole level, or `None` while some of it has yet to arrive.
-    pub fn scenery(
-        &mut self,
-        catalog: &Catalog,
-        status: Status,
-    ) -> Result<Option<Scenery>, Problem> {
-        let mut pieces: Vec<_> = self.pieces.iter().collect();
-        pieces.sort_by_key(|(entity, _)| entity.index());
-        let mut faces = Vec::new();
-        for (entity, piece) in pieces {
-            let area = piece.area.as_ref().map(|name| catalog.area(name));
-            let area = area.transpose();
-            let area = area.map_err(|fault| Problem::new(Some(entity), fault))?;
-            let surface = Surface::new(area, piece.blocks);
-            let mut add = |holder, triangles: &[[Vec3; 3]]| {
-                let placement = placement_of(&self.transforms, holder)
-                    .map_err(|cause| Problem::new(Some(holder), cause))?;
-                faces.extend(
-                    triangles
-                        .iter()
-                        .map(|face| (place(placement, *face), surface)),
-                );
-                Ok::<_, Problem>(())
-            };
-            match &piece.source {
-                Source::Triangles(triangles) => add(entity, triangles)?,
-                #[cfg(feature = "mesh")]
-                Source::Meshes => {
-                    let holders = self.meshes.holders(entity);
-                    // A scene spawns its meshes some frames after its root.
-                    if holders.is_empty() && status != Status::Running {
-                        return Ok(None);
-                    }
-                    for holder in holders {
-                        match self.meshes.triangles(holder)? {
-                            Some(triangles) => add(holder, &triangles)?,
-                            None => return Ok(None),
-                        }
-                    }
-                }
-            }
-        }
-        let is_ready = !faces.is_empty() || status == Status::Running;
-        Ok(is_ready.then(|| faces.into_iter().collect()))
-    }
-}
-
-fn place(placement: Affine3A, corners: [Vec3; 3]) -> [glam::Vec3; 3] {
-    let [a, b, c] = corners.map(|corner| placement.transform_point3(corner).to_skirmish());
-    let is_mirrored = placement.matrix3.determinant() < 0.0;
-    if is_mirrored { [a, c, b] } else { [a, b, c] }
-}
+/// Keeps the meshes of this entity and of all below it out of a [`LevelGeometry`] above it, as for
+/// grass or a sky box. Every [`Actor`](crate::Actor) and [`Obstacle`](crate::Obstacle) gets one,
+/// and keeps it when it stops being either.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct NotLevelGeometry;

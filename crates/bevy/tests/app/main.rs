@@ -1,13 +1,18 @@
 //! The plugin in a headless `App`.
 
+mod disabled;
 mod fight;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod interpolation;
 mod level;
+mod level_changes;
 #[cfg(feature = "mesh")]
 mod meshes;
+mod motion;
 mod own_nodes;
 mod reload;
+mod saves;
 mod stage;
 mod transforms;
 

@@ -122,3 +122,30 @@ fn an_entity_leaves_and_rejoins_with_its_archetype() {
     assert!(stage.state(walker).is_some());
     assert_near(stage.position(walker), Vec3::X * 3.0, 0.3);
 }
+
+#[test]
+fn creating_a_missing_include_loads_it() {
+    let stage = Stage::bare();
+    stage.save("own.ron", r#"(include: ["cast.ron", "more/new.ron"])"#);
+    let mut stage = stage.loading("own.ron");
+    stage.spawn(floor());
+    assert!(first_problem(&mut stage).contains("more/new.ron"));
+    stage.play(0.5);
+    stage.create("more/new.ron", r#"(archetypes: {"Newcomer": ()})"#);
+    stage.start();
+    assert!(stage.sim().definitions().archetype("Newcomer").is_ok());
+    assert_eq!(stage.heard::<Problem>().len(), 1);
+}
+
+#[test]
+fn a_piece_keeps_its_area_when_the_areas_are_renumbered() {
+    let (mut stage, (slab, place)) = (Stage::without_level(), floor());
+    stage.spawn((slab.area("Mud"), place));
+    stage.start();
+    let more = EXTRAS.replace(r#"["Mud"]"#, r#"["Ash", "Mud"]"#);
+    reload(&mut stage, "extras.ron", &more);
+    stage.rebuild();
+    let mud = stage.sim().definitions().area("Mud").unwrap();
+    let polygons = stage.sim().world().meshes()[0].polygons();
+    assert_eq!(polygons.map(|polygon| polygon.area()).max(), Some(mud));
+}

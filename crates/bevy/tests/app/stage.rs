@@ -3,13 +3,14 @@
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use bevy::asset::io::memory::{Dir, MemoryAssetReader};
 use bevy::asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetSourceId, AssetWatcher};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use skirmish::scenario::builtin_files;
-use skirmish::{ActorId, Move, Sim};
+use skirmish::{ActorId, Channels, Move, Probe, Sim};
 use skirmish_bevy::prelude::*;
 use skirmish_bevy::{Problem, Reloaded, Status};
 
@@ -72,8 +73,12 @@ impl Stage {
         Self { app, files, notify }
     }
 
-    pub fn loading(mut self, path: &'static str) -> Self {
-        self.add_plugins(SkirmishPlugin::new(path));
+    pub fn loading(self, path: &'static str) -> Self {
+        self.with(SkirmishPlugin::new(path))
+    }
+
+    pub fn with(mut self, plugin: SkirmishPlugin) -> Self {
+        self.add_plugins(plugin);
         self.listen::<ActorMessage>()
             .listen::<Hit>()
             .listen::<Died>();
@@ -114,7 +119,7 @@ impl Stage {
             if is_done(self) {
                 return;
             }
-            std::thread::sleep(std::time::Duration::from_millis(1));
+            std::thread::sleep(Duration::from_millis(1));
         }
         panic!("it never happened; problems: {:?}", self.heard::<Problem>());
     }
@@ -126,6 +131,26 @@ impl Stage {
 
     pub fn play(&mut self, seconds: f32) {
         (0..(seconds * HERTZ).round() as u32).for_each(|_| self.update());
+    }
+
+    /// Updates until no tile waits, and returns how many steps that took.
+    pub fn rebuild(&mut self) -> u64 {
+        let start = self.sim().world().tick();
+        self.until(|stage| stage.sim().world().meshes()[0].pending_tiles() == 0);
+        self.sim().world().tick() - start
+    }
+
+    /// One update that lasts this many steps.
+    pub fn frame(&mut self, steps: f32) {
+        let time = Duration::from_secs_f32(steps / HERTZ);
+        self.insert_resource(TimeUpdateStrategy::ManualDuration(time));
+        self.update();
+    }
+
+    /// Makes a new file, as an editor would.
+    pub fn create(&self, path: &str, text: &str) {
+        self.files.insert_asset_text(Path::new(path), text);
+        self.notify.get().unwrap()(AssetSourceEvent::AddedAsset(path.into()));
     }
 
     /// Saves a file, as an editor would.
@@ -176,6 +201,17 @@ impl Stage {
         self.update();
         let (id, goal) = (self.id(entity), Vec3::new(x, 0.0, z).to_skirmish());
         self.sim_mut().order_move(id, Move::to(goal)).unwrap();
+    }
+
+    pub fn feet(&self, entity: Entity) -> Vec3 {
+        self.skirmish().actor(entity).unwrap().position().to_bevy()
+    }
+
+    /// Whether anything blocks sight at eye height within 2 m of a spot, along X.
+    pub fn blocks_sight(&self, x: f32, z: f32) -> bool {
+        let [from, to] = [x - 2.0, x + 2.0].map(|x| Vec3::new(x, 1.5, z).to_skirmish());
+        let geometry = self.sim().world().geometry();
+        geometry.is_blocked(from, to, Probe::new(Channels::SIGHT, &[]))
     }
 
     /// The height of the navmesh at a spot, if it is there.
