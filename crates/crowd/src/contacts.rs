@@ -4,15 +4,12 @@
 //! Whatever is still too deep after that is undone by taking moves back, so that no amount of
 //! pressure squeezes bodies into each other.
 
-use glam::{Vec2, Vec3};
-use parry3d::math::Pose;
-use parry3d::query::details::closest_points_segment_segment_with_locations;
-use parry3d::shape::Segment;
+use glam::Vec2;
 
 use crate::Surface;
 use crate::motion::Motion;
-use crate::peer::{Mobility, Peer};
-use crate::plane::flat;
+use crate::peer::{Mobility, Peer, clearance};
+use crate::plane::{flat, to_segment};
 
 const PASSES: u32 = 8;
 /// In this many passes the lower rank takes `LOWER_RANK_FRACTION` of a push. Later ones split it
@@ -23,30 +20,10 @@ const LOWER_RANK_FRACTION: f32 = 0.8;
 const RESTING_OVERLAP: f32 = 0.002;
 /// Overlap past which moves are taken back.
 const MAX_OVERLAP: f32 = 0.03;
+/// Two whose centres come within this fraction of their radii in a step are stopped where they met.
+const PASSING_THROUGH: f32 = 0.6;
 /// Moves are halved in this many rounds, and dropped in later ones.
 const HALVING_ROUNDS: u32 = 3;
-
-/// How far apart the axes of two capsules must be, unless one passes over the other.
-pub(crate) fn clearance(first: &Peer, second: &Peer) -> Option<f32> {
-    let radii = first.radius + second.radius;
-    let axis = |peer: &Peer| {
-        Segment::new(
-            Vec3::Y * (peer.bottom + peer.radius),
-            Vec3::Y * (peer.top - peer.radius),
-        )
-    };
-    let (first, second) = (axis(first), axis(second));
-    if first.a.y <= second.b.y && second.a.y <= first.b.y {
-        return Some(radii);
-    }
-    // They meet at their rounded ends, as on stairs or between a giant and a dog.
-    let (on_first, on_second) =
-        closest_points_segment_segment_with_locations(&Pose::IDENTITY, &first, &second);
-    let rise = first
-        .point_at(&on_first)
-        .distance(second.point_at(&on_second));
-    (rise < radii).then(|| (radii * radii - rise * rise).sqrt())
-}
 
 /// The direction and length of an offset. Bodies on one spot part in a direction made from `seed`.
 pub(crate) fn separation(offset: Vec2, seed: u32) -> (Vec2, f32) {
@@ -69,12 +46,15 @@ pub(crate) struct Pair {
     clearance: f32,
     /// Whether `other` moves too.
     mutual: bool,
+    /// They can move far enough in one step to pass through each other.
+    fast: bool,
 }
 
 impl Pair {
     pub fn new(first: u32, second: u32, peers: &[Peer]) -> Option<Self> {
         let (a, b) = (&peers[first as usize], &peers[second as usize]);
-        if a.mobility.max(b.mobility) == Mobility::Fixed {
+        let (least, most) = (a.mobility.min(b.mobility), a.mobility.max(b.mobility));
+        if least == Mobility::Fixed && most <= Mobility::Holding {
             return None;
         }
         let (yielder, other) = if (a.mobility, b.rank) > (b.mobility, a.rank) {
@@ -87,6 +67,10 @@ impl Pair {
             other,
             clearance: clearance(a, b)?,
             mutual: a.mobility == b.mobility,
+            // A drive has already stopped at bodies, or gone round them.
+            fast: most == Mobility::Free
+                && least != Mobility::Driven
+                && a.reach + b.reach > PASSING_THROUGH * (a.radius + b.radius),
         })
     }
 
@@ -122,6 +106,9 @@ impl Solver {
         self.moved_in.resize(motions.len(), 0);
         self.round = 0;
         let pairs = batches.flatten();
+        for pair in pairs.clone().filter(|pair| pair.fast) {
+            stop_at_impact(pair, motions, surface);
+        }
         let settled = (0..PASSES).any(|pass| {
             let fraction = if pass < RANKED_PASSES {
                 LOWER_RANK_FRACTION
@@ -166,6 +153,23 @@ impl Solver {
     }
 }
 
+fn stop_at_impact<S: Surface + ?Sized>(pair: &Pair, motions: &mut [Motion], surface: &S) {
+    let (yielder, other) = (pair.yielder as usize, pair.other as usize);
+    let before = flat(motions[yielder].start.position - motions[other].start.position);
+    let (after, least) = (pair.offset(motions), PASSING_THROUGH * pair.clearance);
+    if before.length() <= least || to_segment(Vec2::ZERO, before, after).length() >= least {
+        return;
+    }
+    let (direction, length) = separation(after - before, 0);
+    let (ahead, aside) = (-before.dot(direction), before.perp_dot(direction));
+    let free = ahead - (pair.clearance * pair.clearance - aside * aside).sqrt();
+    for index in [yielder, other] {
+        if motions[index].reach > 0.0 {
+            shorten(&mut motions[index], free / length, surface);
+        }
+    }
+}
+
 fn push_apart<S: Surface + ?Sized>(
     pair: &Pair,
     fraction: f32,
@@ -200,6 +204,9 @@ fn push_apart<S: Surface + ?Sized>(
 
 /// Pushes a body no further than its reach, and returns how far it went.
 fn push<S: Surface + ?Sized>(motion: &mut Motion, offset: Vec2, surface: &S) -> Vec2 {
+    if motion.pinned {
+        return Vec2::ZERO;
+    }
     let before = motion.travel();
     motion.shift(
         (before + offset).clamp_length_max(motion.reach) - before,

@@ -5,11 +5,11 @@ use glam::Vec3;
 use crate::agent::{Agent, Footing, Journey};
 use crate::error::check_vector;
 use crate::index::Index;
-use crate::plane::flat;
+use crate::plane::{flat, flat_distance};
 use crate::state::State;
 use crate::step::{Scratch, Step};
 use crate::{
-    AgentId, AgentSettings, AgentView, Control, CrowdError, CrowdSettings, Drive, Event,
+    AgentId, AgentSettings, AgentView, Control, Crossing, CrowdError, CrowdSettings, Drive, Event,
     MoveRequest, Surface,
 };
 
@@ -198,11 +198,13 @@ impl Crowd {
     pub fn update_goal(&mut self, id: AgentId, goal: Vec3) -> Result<(), CrowdError> {
         check_vector("goal", goal)?;
         let journey = self.state.agent_mut(id)?.journey.as_mut();
+        let journey = journey.filter(|journey| !journey.is_home);
         journey.ok_or(CrowdError::NoRequest(id))?.request.goal = goal;
         Ok(())
     }
 
-    /// Drops an agent's request, so that it brakes and idles.
+    /// Drops an agent's request, so that it brakes and idles. An idle agent steps aside for others,
+    /// and then goes back.
     ///
     /// # Errors
     /// The id is stale.
@@ -211,7 +213,7 @@ impl Crowd {
         Ok(())
     }
 
-    /// Until [`release`](Self::release), the agent neither gives way nor is pushed by passers-by
+    /// Until [`release`](Self::release), the agent neither gives way nor is pushed, even by the player,
     /// whenever it is not on its way somewhere. It still obeys requests and drives.
     ///
     /// # Errors
@@ -240,6 +242,7 @@ impl Crowd {
         let agent = self.steered(id)?;
         check_vector("displacement", drive.displacement()).inspect_err(|_| agent.sideline())?;
         agent.drive = Some(drive);
+        agent.forget_home();
         Ok(())
     }
 
@@ -260,6 +263,12 @@ impl Crowd {
             .inspect_err(|_| agent.sideline())?;
         if agent.is_sidelined() {
             agent.reset_footing();
+        }
+        // The game has put an idle body here, unless it only applied the crowd's own move.
+        if position != agent.position
+            && (agent.settings.control != Control::Steered || agent.wanted_velocity == Vec3::ZERO)
+        {
+            agent.forget_home();
         }
         agent.displaced |= position != agent.position;
         agent.position = position;
@@ -284,6 +293,7 @@ impl Crowd {
         self.set_pose(id, position, Vec3::ZERO)?;
         let agent = self.state.agent_mut(id)?;
         agent.halt();
+        agent.forget_home();
         agent.reset_footing();
         Ok(())
     }
@@ -300,6 +310,31 @@ impl Crowd {
         agent.position = crossing.end;
         agent.land();
         self.index.update(&self.state, id);
+        Ok(())
+    }
+
+    /// Has an agent go on over a link from where it is, as when a game is loaded in mid-jump.
+    ///
+    /// # Errors
+    /// If the agent is gone or a point is not finite.
+    pub fn resume_link(
+        &mut self,
+        id: AgentId,
+        link: u64,
+        [start, end]: [Vec3; 2],
+    ) -> Result<(), CrowdError> {
+        check_vector("start", start)?;
+        check_vector("end", end)?;
+        let agent = self.state.agent_mut(id)?;
+        // The arc rises and falls, so only the way across tells how much is done.
+        let across = flat_distance(start, end);
+        let done = if across > 0.01 {
+            flat_distance(start, agent.position) / across
+        } else {
+            start.distance(agent.position) / start.distance(end).max(f32::EPSILON)
+        };
+        let (crossing, progress) = (Crossing { link, start, end }, done.min(1.0));
+        agent.footing = Footing::Link { crossing, progress };
         Ok(())
     }
 

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use crate::contacts::{clearance, separation};
+use crate::contacts::separation;
 use crate::motion::Motion;
-use crate::peer::{Mobility, Peer};
+use crate::peer::{Mobility, Peer, clearance};
 use crate::plane::flat;
 use crate::{Drive, Surface};
 

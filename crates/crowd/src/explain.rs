@@ -88,7 +88,7 @@ impl Crowd {
         let mut index = Index::default();
         index.rebuild_from_peers(&peers);
         let own = &peers[id.index()];
-        let range = neighbor_range(agent, own, index.largest_radius);
+        let range = neighbor_range(agent, own);
         let mut neighbors = Neighbors::new();
         Surroundings {
             peers: &peers,

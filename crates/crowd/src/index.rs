@@ -13,6 +13,10 @@ const MAX_SLACK: f32 = 1.0;
 /// Cells of about this many mean radii suit both contacts and the default query range.
 const CELL_RADII: f32 = 7.0;
 
+/// A body of more than this many mean radii is a giant, if there are no more than `MAX_GIANTS`.
+const GIANT_RADII: f32 = 2.0;
+const MAX_GIANTS: usize = 16;
+
 /// The grid, and what it takes to go on using it while bodies move.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Index {
@@ -24,6 +28,13 @@ pub(crate) struct Index {
     /// The furthest that a body is from where the grid has it.
     pub slack: f32,
     pub largest_radius: f32,
+    /// The few bodies that are far larger than the rest. They are checked one by one for
+    /// neighbours, so that one giant does not make everyone search further.
+    pub giants: Vec<u32>,
+    /// The largest radius of the rest.
+    pub usual_radius: f32,
+    /// All bodies have one radius.
+    pub is_uniform: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,22 +55,38 @@ impl Index {
     }
 
     pub fn rebuild_from_peers(&mut self, peers: &[Peer]) {
-        self.fill(
-            peers
+        let body = |peer: &Peer| peer.is_present().then_some((peer.position, peer.radius));
+        let limit = GIANT_RADII * self.fill(peers.iter().map(body));
+        self.giants.clear();
+        self.usual_radius = self.largest_radius;
+        if self.largest_radius > limit {
+            let is_giant = |peer: &Peer| peer.is_present() && peer.radius > limit;
+            let giants = (0..).zip(peers).filter(|(_, peer)| is_giant(peer));
+            self.giants
+                .extend(giants.map(|(index, _)| index).take(MAX_GIANTS + 1));
+            if self.giants.len() > MAX_GIANTS {
+                return self.giants.clear();
+            }
+            let rest = peers
                 .iter()
-                .map(|peer| peer.is_present().then_some((peer.position, peer.radius))),
-        );
+                .filter(|peer| peer.is_present() && !is_giant(peer));
+            self.usual_radius = rest.map(|peer| peer.radius).fold(0.0, f32::max);
+        }
     }
 
-    fn fill(&mut self, bodies: impl Iterator<Item = Option<(Vec2, f32)>>) {
+    /// Returns the mean radius.
+    fn fill(&mut self, bodies: impl Iterator<Item = Option<(Vec2, f32)>>) -> f32 {
         let (mut radii, mut count, mut largest) = (0.0, 0, 0.0);
+        let mut smallest = f32::MAX;
         self.entries.clear();
         self.entries.extend(bodies.map(|body| {
             body.map_or(Entry::Absent, |(position, radius)| {
                 (radii, count, largest) = (radii + radius, count + 1, radius.max(largest));
+                smallest = radius.min(smallest);
                 Entry::At(position)
             })
         }));
+        self.is_uniform = smallest >= largest;
         self.moved.clear();
         (self.slack, self.largest_radius) = (0.0, largest);
         let points = (0..)
@@ -73,6 +100,7 @@ impl Index {
             count,
             points,
         );
+        radii / count.max(1) as f32
     }
 
     /// Visits at least every slot whose axis is now within `radius` of `center`.

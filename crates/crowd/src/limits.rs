@@ -7,4 +7,4 @@ pub const MAX_AGENTS: usize = 1 << 20;
 pub const MAX_COORDINATE: f32 = 1.0e6;
 
 /// The version of a serialized [`Crowd`](crate::Crowd), which is also its first field.
-pub const STATE_VERSION: u32 = 1;
+pub const STATE_VERSION: u32 = 2;

@@ -16,6 +16,8 @@ pub(crate) struct Motion {
     pub reach: f32,
     /// The layer it keeps to, unless it is off the surface.
     pub layer: Option<Layer>,
+    /// It is not pushed, since only its own move has been checked against walls.
+    pub pinned: bool,
 }
 
 impl Motion {
@@ -31,6 +33,7 @@ impl Motion {
             velocity: Vec2::ZERO,
             reach,
             layer: matches!(agent.footing, Footing::On).then_some(agent.settings.layer),
+            pinned: false,
         }
     }
 

@@ -18,7 +18,8 @@ use crate::{Control, Drive, MAX_COORDINATE, Surface};
 /// The fraction of a push that an agent keeps as velocity. All of it would make bodies bounce, and
 /// none would have them walk into the same contact on every step.
 const PUSH_KEPT: f32 = 0.45;
-/// An idle agent looks this far beyond contact for someone to make way for, in metres.
+/// An idle agent looks this far beyond contact for someone to make way for, in metres, or
+/// three radii if that is more.
 const IDLE_RANGE: f32 = 1.5;
 /// Under this fraction of its preferred speed an agent is being held up.
 const SLOW_FRACTION: f32 = 0.3;
@@ -34,22 +35,26 @@ pub(crate) struct Workspace {
     found: Found,
     /// The bodies that the last agent proposed for may touch.
     pub contacts: Vec<u32>,
+    /// Agents of the batch, each with one that it cannot get past.
+    pub conflicts: Vec<[u32; 2]>,
     obstacles: Vec<u32>,
 }
 
-/// How far an agent looks for bodies to steer round.
+/// How far an agent looks for bodies to steer round, from its surface to theirs.
 #[inline]
-pub(crate) fn neighbor_range(agent: &Agent, own: &Peer, largest_radius: f32) -> f32 {
+pub(crate) fn neighbor_range(agent: &Agent, own: &Peer) -> f32 {
     if own.avoids == 0 {
         0.0
     } else if own.is(Flags::WALKING) {
         agent.settings.query_range
     } else {
-        agent
-            .settings
-            .query_range
-            .min(own.radius + largest_radius + IDLE_RANGE)
+        agent.settings.query_range.min(idle_range(own))
     }
+}
+
+#[inline]
+fn idle_range(own: &Peer) -> f32 {
+    IDLE_RANGE.max(3.0 * own.radius)
 }
 
 pub(crate) fn propose<S: Surface + ?Sized>(
@@ -60,7 +65,7 @@ pub(crate) fn propose<S: Surface + ?Sized>(
     context: &Context<'_, S>,
 ) -> Motion {
     let own = &surroundings.peers[index as usize];
-    let range = neighbor_range(agent, own, surroundings.index.largest_radius);
+    let range = neighbor_range(agent, own);
     let mut neighbors = Neighbors::new();
     surroundings.scan(
         index,
@@ -71,8 +76,9 @@ pub(crate) fn propose<S: Surface + ?Sized>(
         &mut neighbors,
     );
     let furthest = neighbors.last().filter(|_| neighbors.is_full());
-    agent.neighborhood = furthest.map_or(range, |furthest| furthest.distance + 2.0 * own.reach);
-    let mut motion = Motion::still(agent, own.reach);
+    agent.neighborhood = furthest.map_or(range, |furthest| furthest.gap() + 2.0 * own.reach);
+    let is_fixed = own.mobility == Mobility::Fixed;
+    let mut motion = Motion::still(agent, if is_fixed { 0.0 } else { own.reach });
     match (own.mobility, agent.drive) {
         // Much of an attack's root motion is standing still.
         (Mobility::Driven, Some(Drive::OnSurface(Vec3::ZERO))) => {}
@@ -91,15 +97,32 @@ pub(crate) fn propose<S: Surface + ?Sized>(
             apply_drive(&mut motion, drive, own, obstacles, context.surface);
         }
         (Mobility::Free | Mobility::Holding, _) => {
-            if own.is(Flags::WALKING) {
-                navigation::react_to(agent, own, &neighbors, surroundings, context.tick);
+            if agent.is_on_surface() {
+                agent
+                    .walls
+                    .refresh(agent.spot, &agent.settings, context.surface);
+            }
+            if own.is(Flags::WALKING) && agent.is_on_surface() {
+                if agent.retreat.is_none() {
+                    navigation::react_to(agent, own, &neighbors, surroundings, context.tick);
+                }
+                let other = navigation::find_conflict(agent, index, own, &neighbors, context);
+                workspace
+                    .conflicts
+                    .extend(other.map(|other| [index, other]));
             }
             motion.velocity = steer(agent, own, &neighbors, context);
             if motion.velocity != Vec2::ZERO {
                 motion.shift(motion.velocity * context.dt, context.surface);
             }
+            if !agent.is_on_surface() && !agent.walls.segments.is_empty() {
+                motion.pinned = true;
+                if navigation::goes_through_wall(agent, motion.end.position) {
+                    (motion.end, motion.velocity) = (motion.start, Vec2::ZERO);
+                }
+            }
         }
-        _ => motion.end.position = navigation::link_position(agent, context.dt),
+        _ => motion.end.position = navigation::link_position(agent),
     }
     motion
 }
@@ -112,23 +135,32 @@ fn steer<S: Surface + ?Sized>(
 ) -> Vec2 {
     agent.progress.in_traffic = neighbors
         .iter()
-        .any(|neighbor| neighbor.peer.is(Flags::WALKING) && !neighbor.peer.is(Flags::RETURNING));
+        .take_while(|neighbor| neighbor.gap() <= idle_range(own))
+        .any(|neighbor| {
+            neighbor.peer.is(Flags::WALKING)
+                && !neighbor
+                    .peer
+                    .flags
+                    .intersects(Flags::RETURNING | Flags::RETREATING)
+        });
     agent.progress.crowded = neighbors
         .first()
         .is_some_and(|nearest| nearest.gap() < own.radius * 2.0);
-    if !matches!(agent.footing, Footing::On) {
-        agent.walls.forget();
-    } else if !neighbors.is_empty() {
-        agent
-            .walls
-            .refresh(agent.spot, &agent.settings, context.surface);
-    }
     let Decision {
         velocity,
         leader,
         contested,
     } = avoidance::decide(agent, own, neighbors, context.dt, &mut ());
     (agent.progress.queueing, agent.progress.contested) = (leader.is_some(), contested);
+    if agent.journey.is_none() && own.velocity == Vec2::ZERO && agent.is_on_surface() {
+        let disturbs = |neighbor: &Neighbor<'_>| {
+            !neighbor.peer.is_at_rest()
+                && (velocity != Vec2::ZERO || neighbor.gap() < neighbor.peer.reach)
+        };
+        if neighbors.iter().any(disturbs) {
+            agent.remember_home();
+        }
+    }
     // Waiting in a queue is not being stuck, unless the queue itself is.
     if own.is(Flags::WALKING) && leader.is_none_or(|leader| leader.is(Flags::BLOCKED)) {
         agent.progress.stuck += context.dt;
@@ -174,8 +206,19 @@ pub(crate) fn commit<S: Surface + ?Sized>(
         agent.position = end;
         agent.velocity = agent.wanted_velocity;
     }
-    navigation::advance_link(agent, context.dt);
+    navigation::finish_arc(agent);
     track_progress(agent, context);
+    if agent
+        .journey
+        .as_ref()
+        .is_some_and(|journey| journey.is_home)
+    {
+        if agent.progress.blocked {
+            agent.set_journey(None);
+        }
+        agent.pending &=
+            PendingEvents::SIDELINED | PendingEvents::LINK_REACHED | PendingEvents::LINK_FINISHED;
+    }
 }
 
 fn track_progress<S: ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
@@ -197,7 +240,10 @@ fn track_progress<S: ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
     } else {
         (progress.pushing - context.dt).max(0.0)
     };
-    if progress.stuck >= context.settings.blocked_seconds && !progress.blocked {
+    if progress.stuck >= context.settings.blocked_seconds
+        && !progress.blocked
+        && agent.retreat.is_none()
+    {
         progress.blocked = true;
         agent.pending |= PendingEvents::BLOCKED;
     }

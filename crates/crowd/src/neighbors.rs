@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use crate::grid::Found;
 use crate::index::Index;
-use crate::peer::{Flags, Peer};
+use crate::peer::{Flags, Peer, clearance};
 
 /// The most neighbours that an agent steers round. Contacts have no such limit.
 pub(crate) const MAX_NEIGHBORS: usize = 10;
@@ -41,9 +41,9 @@ pub(crate) struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    /// Finds the nearest bodies within `range` that an agent avoids, nearest first. It also lists
-    /// the bodies that the agent may touch in this step, of those that reach less far than it
-    /// does, so that every pair is listed by exactly one of the two.
+    /// Finds the nearest bodies within `range` that an agent avoids, nearest first, measured from
+    /// surface to surface. It also lists the bodies that the agent may touch in this step, of those
+    /// that reach less far than it does, so that every pair is listed by exactly one of the two.
     ///
     /// `guess` is a range that probably holds enough of them. It changes only the time taken.
     pub fn scan(
@@ -55,33 +55,105 @@ impl<'a> Surroundings<'a> {
         contacts: &mut Vec<u32>,
         nearest: &mut Neighbors<'a>,
     ) {
-        let own = &self.peers[own_index as usize];
-        let touch_range = 2.0 * own.extent();
-        let mut radius = guess.min(range).max(touch_range);
+        let (own, usual) = (&self.peers[own_index as usize], self.index.usual_radius);
+        let (most_radii, mut searched) = (own.radius + usual, guess.min(range));
         loop {
             nearest.clear();
+            let radius = (searched + most_radii).max(2.0 * own.extent());
             let points = self.index.grid.nearest_first(own.position, radius, found);
-            for &(squared, index) in points {
-                let (peer, distance) = (&self.peers[index as usize], squared.sqrt());
-                if distance > range || nearest.is_full() {
-                    break;
+            if self.index.is_uniform {
+                for &(squared, index) in points {
+                    let neighbor = self.neighbor(own, index, squared.sqrt());
+                    if neighbor.gap() > range || nearest.is_full() {
+                        break;
+                    }
+                    if (index != own_index) & own.steers_round(neighbor.peer) {
+                        nearest.push(neighbor);
+                    }
                 }
-                if (index != own_index) & own.shares_floor_with(peer) & own.avoids(peer) {
-                    let (offset, radii) = (peer.position - own.position, own.radius + peer.radius);
-                    nearest.push(Neighbor {
-                        peer,
-                        index,
-                        offset,
-                        distance,
-                        radii,
-                    });
-                }
+            } else {
+                self.choose_among_sizes(own_index, range, points, nearest);
             }
-            if nearest.is_full() || radius >= range {
+            let needed = nearest.get(MAX_NEIGHBORS - 1).map_or(range, Neighbor::gap);
+            if needed <= searched {
                 return self.list_contacts(own_index, points, contacts);
             }
-            radius = range;
+            searched = needed;
         }
+    }
+
+    #[inline]
+    fn neighbor(&self, own: &Peer, index: u32, distance: f32) -> Neighbor<'a> {
+        let peer = &self.peers[index as usize];
+        Neighbor {
+            peer,
+            index,
+            offset: peer.position - own.position,
+            distance,
+            radii: own.radius + peer.radius,
+        }
+    }
+
+    /// Where sizes differ, the nearest centers are not the nearest surfaces.
+    fn choose_among_sizes(
+        &self,
+        own_index: u32,
+        range: f32,
+        nearest_first: &[(f32, u32)],
+        nearest: &mut Neighbors<'a>,
+    ) {
+        let (own, usual) = (&self.peers[own_index as usize], self.index.usual_radius);
+        let (mut limit, mut giants, mut points) =
+            (range, self.index.giants.iter(), nearest_first.iter());
+        loop {
+            let neighbor = if let Some(&index) = giants.next() {
+                self.neighbor(
+                    own,
+                    index,
+                    self.peers[index as usize].position.distance(own.position),
+                )
+            } else if let Some(&(squared, index)) = points.next() {
+                let neighbor = self.neighbor(own, index, squared.sqrt());
+                if neighbor.distance - (own.radius + usual) > limit {
+                    return;
+                } else if neighbor.peer.radius > usual {
+                    continue;
+                }
+                neighbor
+            } else {
+                return;
+            };
+            let gap = neighbor.gap();
+            let is_near = gap < limit || gap == limit && !nearest.is_full();
+            if is_near & (neighbor.index != own_index) & own.steers_round(neighbor.peer) {
+                nearest.truncate(MAX_NEIGHBORS - 1);
+                nearest.push(neighbor);
+                let mut place = nearest.len() - 1;
+                while place > 0 && nearest[place - 1].gap() > gap {
+                    nearest.swap(place - 1, place);
+                    place -= 1;
+                }
+                limit = nearest.get(MAX_NEIGHBORS - 1).map_or(range, Neighbor::gap);
+            }
+        }
+    }
+
+    /// Whether `body` overlaps a solid body that `counts`, by more than a
+    /// fraction of the two radii. No agent overlaps itself, nor anything unless it is solid.
+    pub fn overlaps(&self, body: &Peer, fraction: f32, counts: impl Fn(u32) -> bool) -> bool {
+        let (range, mut any) = (body.radius + self.index.largest_radius, false);
+        self.index.grid.visit(body.position, range, |index| {
+            let peer = &self.peers[index as usize];
+            let is_inside =
+                |least| peer.position.distance(body.position) < least * (1.0 - fraction);
+            any = any
+                || (peer.flags & body.flags).contains(Flags::SOLID)
+                    && peer.rank != body.rank
+                    && peer.shares_floor_with(body)
+                    && clearance(body, peer).is_some_and(is_inside)
+                    && counts(index);
+        });
+        any
     }
 
     #[inline]

@@ -1,6 +1,9 @@
 //! What agents know of each other during a step.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
+use parry3d::math::Pose;
+use parry3d::query::details::closest_points_segment_segment_with_locations;
+use parry3d::shape::Segment;
 
 use crate::agent::{Agent, Footing, MoveState};
 use crate::plane::flat;
@@ -38,6 +41,7 @@ bitflags::bitflags! {
         /// No narrow passage is left on its route.
         const IN_THE_OPEN = 1 << 5;
         const CONTESTED = 1 << 6;
+ const RETREATING = 1 << 7;
     }
 }
 
@@ -52,6 +56,7 @@ pub(crate) struct Peer {
     pub bottom: f32,
     pub top: f32,
     pub radius: f32,
+    pub max_speed: f32,
     /// The furthest it can move in this step.
     pub reach: f32,
     /// The greater has the right of way. No two agents have the same.
@@ -76,7 +81,9 @@ impl Peer {
                     displacement.length().max(settings.max_speed * dt),
                 )
             }
-            (_, Mobility::Fixed | Mobility::Absent) => (agent.momentum, 0.0),
+            (_, Mobility::Fixed | Mobility::Absent) if agent.footing.crossing().is_none() => {
+                (agent.momentum, 0.0)
+            }
             _ => (
                 agent.momentum,
                 agent
@@ -93,12 +100,15 @@ impl Peer {
             position: flat(origin),
             velocity,
             aim: match &agent.journey {
+                // One that stopped short of its goal does not go back there when it is jostled.
+                Some(journey) if settled && journey.state == MoveState::PartialEnd => flat(origin),
                 Some(journey) if settled => flat(journey.route.end.position),
                 _ => agent.preferred.normalize_or_zero(),
             },
             bottom: origin.y,
             top: origin.y + settings.capsule_height(),
             radius: settings.radius,
+            max_speed: settings.max_speed,
             reach,
             rank,
             groups: settings.groups.bits(),
@@ -133,10 +143,30 @@ impl Peer {
         self.avoids & other.groups != 0
     }
 
+    #[inline]
+    pub fn steers_round(&self, other: &Self) -> bool {
+        self.shares_floor_with(other) & self.avoids(other)
+    }
+
+    /// The same body, with its feet at another point.
+    pub fn moved_to(&self, point: Vec3) -> Self {
+        Self {
+            position: flat(point),
+            bottom: point.y,
+            top: point.y + (self.top - self.bottom),
+            ..*self
+        }
+    }
+
+    #[inline]
+    pub fn is_at_rest(&self) -> bool {
+        const AT_REST: f32 = 0.2;
+        self.velocity.length_squared() < AT_REST * AT_REST
+    }
+
     /// Whether it is at rest and will not give way.
     pub fn stands_firm(&self) -> bool {
-        const AT_REST: f32 = 0.2;
-        self.mobility < Mobility::Driven && self.velocity.length_squared() < AT_REST * AT_REST
+        self.mobility < Mobility::Driven && self.is_at_rest()
     }
 
     /// Whether it has come to rest for a goal too near another's for both to be stood on.
@@ -153,13 +183,14 @@ impl Peer {
 
 #[inline]
 fn flags(agent: &Agent, mobility: Mobility, narrows: usize) -> Flags {
-    let settled = matches!(
-        agent.state(),
-        Some(MoveState::Arrived | MoveState::Gathered | MoveState::PartialEnd)
-    );
-    let (journey, on_link) = (agent.journey.as_ref(), agent.footing.crossing().is_some());
+    let (journey, retreating) = (agent.journey.as_ref(), agent.retreat.is_some());
+    let settled = !retreating
+        && matches!(
+            agent.requested().map(|journey| journey.state),
+            Some(MoveState::Arrived | MoveState::Gathered | MoveState::PartialEnd)
+        );
     let mut flags = Flags::empty();
-    flags.set(Flags::SOLID, agent.settings.solid && !on_link);
+    flags.set(Flags::SOLID, agent.settings.solid);
     flags.set(
         Flags::WALKING,
         agent.is_walking() && mobility == Mobility::Free,
@@ -168,8 +199,9 @@ fn flags(agent: &Agent, mobility: Mobility, narrows: usize) -> Flags {
     flags.set(Flags::BLOCKED, agent.progress.blocked);
     flags.set(
         Flags::RETURNING,
-        journey.is_some_and(|journey| journey.reported),
+        !retreating && journey.is_some_and(|journey| journey.reported),
     );
+    flags.set(Flags::RETREATING, retreating);
     flags.set(Flags::IN_THE_OPEN, narrows == 0);
     flags.set(Flags::CONTESTED, agent.progress.contested);
     flags
@@ -187,6 +219,7 @@ fn mobility(agent: &Agent) -> Mobility {
     }
 }
 
+/// Those who are clearing the way come first, and of them the one at the front of the file.
 /// Walkers outrank those going back to where they stood, who outrank the idle. Among walkers it
 /// goes by priority, then by having found a way out of a dead end, then by fewest narrow passages
 /// left, then by who is nearest the end of the next one, or the goal. By distance to the goal
@@ -195,8 +228,11 @@ fn mobility(agent: &Agent) -> Mobility {
 fn rank(agent: &Agent, index: u32) -> (u64, usize) {
     const TURN_SECONDS: f32 = 1.5;
     const INDEX_BITS: u32 = crate::MAX_AGENTS.ilog2();
-    let (standing, narrows) = match &agent.journey {
-        Some(journey) if journey.state == MoveState::Walking => {
+    let (standing, narrows) = match (&agent.retreat, &agent.journey) {
+        (Some(retreat), _) if !retreat.parked => {
+            (0xFFFF << 28 | 0xFFF_FF00 | u64::from(retreat.depth), 0)
+        }
+        (None, Some(journey)) if journey.state == MoveState::Walking => {
             let (narrows, distance) = journey.route.next_narrow(agent.origin());
             // The bits of a positive float sort as it does.
             let nearness = !distance.abs().to_bits() >> 3 & 0xFFF_FFFF;
@@ -231,4 +267,26 @@ fn rank(agent: &Agent, index: u32) -> (u64, usize) {
         standing << INDEX_BITS | u64::from(!index) & ((1 << INDEX_BITS) - 1),
         narrows,
     )
+}
+
+/// How far apart the axes of two capsules must be, unless one passes over the other.
+pub(crate) fn clearance(first: &Peer, second: &Peer) -> Option<f32> {
+    let radii = first.radius + second.radius;
+    let axis = |peer: &Peer| {
+        Segment::new(
+            Vec3::Y * (peer.bottom + peer.radius),
+            Vec3::Y * (peer.top - peer.radius),
+        )
+    };
+    let (first, second) = (axis(first), axis(second));
+    if first.a.y <= second.b.y && second.a.y <= first.b.y {
+        return Some(radii);
+    }
+    // They meet at their rounded ends, as on stairs or between a giant and a dog.
+    let (on_first, on_second) =
+        closest_points_segment_segment_with_locations(&Pose::IDENTITY, &first, &second);
+    let rise = first
+        .point_at(&on_first)
+        .distance(second.point_at(&on_second));
+    (rise < radii).then(|| (radii * radii - rise * rise).sqrt())
 }

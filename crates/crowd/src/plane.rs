@@ -38,3 +38,9 @@ pub(crate) fn to_segment(point: Vec2, start: Vec2, end: Vec2) -> Vec2 {
 pub(crate) fn without_negative_zero(vector: Vec2) -> Vec2 {
     vector + Vec2::ZERO
 }
+
+/// Sixteen offsets of one length, evenly spread.
+pub(crate) fn ring(radius: f32) -> impl Iterator<Item = Vec2> {
+    const TURN: Vec2 = Vec2::new(0.923_879_5, 0.382_683_43);
+    std::iter::successors(Some(Vec2::X * radius), |&offset| Some(TURN.rotate(offset))).take(16)
+}

@@ -154,7 +154,8 @@ pub struct AgentSettings {
     pub groups: Groups,
     /// The groups it steers round. Default: all.
     pub avoids: Groups,
-    /// How far it looks for neighbours, centre to centre, 0 to 1,000 metres. Default 7.
+    /// How far it looks for neighbours, from its surface to theirs, 0 to 1,000 metres. Default 6,
+    /// or more for a body that is larger or faster than a person.
     pub query_range: f32,
     /// How it steers round them.
     pub avoidance: Avoidance,
@@ -187,7 +188,7 @@ impl AgentSettings {
             priority: 0,
             groups: Groups::DEFAULT,
             avoids: Groups::all(),
-            query_range: 7.0,
+            query_range: (4.0 * radius).max(1.5 * max_speed).clamp(6.0, 1000.0),
             avoidance: Avoidance::Orca,
             solid: true,
             control: Control::Crowd,
@@ -215,6 +216,15 @@ impl AgentSettings {
         check_range("max_speed", self.max_speed, 0.0, 1000.0)?;
         check_range("acceleration", self.acceleration, 0.01, 1.0e6)?;
         check_range("query_range", self.query_range, 0.0, 1000.0)
+    }
+
+    /// How far ahead it avoids other bodies, in seconds: time to stop, or to step round one of its
+    /// size. Longer makes dense crowds timid; veering deals with traffic that is further off.
+    #[inline]
+    pub(crate) fn horizon(&self, dt: f32) -> f32 {
+        let to_stop = self.max_speed / self.acceleration;
+        let to_step_round = 2.8 * self.radius / self.max_speed.max(f32::MIN_POSITIVE);
+        to_stop.max(to_step_round).clamp(0.5, 3.0).max(2.0 * dt)
     }
 
     pub(crate) fn capsule_height(&self) -> f32 {

@@ -114,6 +114,9 @@ impl State {
             check_vector("spot", agent.spot.position)?;
             check_vector("velocity", agent.velocity)?;
             check_vector("momentum", lift(agent.momentum))?;
+            if let Some(retreat) = &agent.retreat {
+                retreat.route.validate()?;
+            }
             if let Some(drive) = agent.drive {
                 check_vector("displacement", drive.displacement())?;
             }

@@ -1,12 +1,12 @@
-//! One step, as a list of phases. All but the grid and the contacts run in parallel.
+//! One step, as a list of phases. Those that visit every agent run in parallel.
 
-use crate::agent::{Agent, MoveState};
+use crate::agent::{Agent, Footing, MoveState};
 use crate::contacts::{self, Pair};
 use crate::context::Context;
 use crate::index::Index;
 use crate::motion::Motion;
 use crate::movement::{self, Workspace};
-use crate::navigation::{self, Planner, RouteAge};
+use crate::navigation::{self, Planner, RightOfWay, RouteAge};
 use crate::neighbors::Surroundings;
 use crate::parallel::{BATCH, for_each_batch};
 use crate::peer::Peer;
@@ -25,6 +25,8 @@ pub(crate) struct Scratch {
     peers: Vec<Peer>,
     motions: Vec<Motion>,
     batches: Vec<Batch>,
+    /// The indices of some agents, gathered from the batches.
+    gathered: Vec<u32>,
     planner: Planner,
     solver: contacts::Solver,
     pub events: Vec<Event>,
@@ -37,6 +39,10 @@ struct Batch {
     waiting: Vec<(u64, u32)>,
     /// How many agents set off without a search.
     newcomers: u32,
+    /// The agents that have just been put on the surface.
+    placed: Vec<u32>,
+    on_links: Vec<u32>,
+    retreating: Vec<u32>,
     workspace: Workspace,
     pairs: Vec<Pair>,
     events: Vec<Event>,
@@ -55,17 +61,15 @@ impl Step<'_> {
         self.scratch.events.clear();
         if dt >= MIN_STEP_SECONDS {
             let dt = dt.min(MAX_STEP_SECONDS);
-            let context = Context {
-                surface,
-                settings: self.state.settings,
-                dt,
-                tick: self.state.tick,
-            };
+            let context = Context::new(surface, self.state.settings, dt, self.state.tick);
             self.scratch.fit(self.state.slots.len());
             self.choose_headings(&context);
             self.index.rebuild_from_peers(&self.scratch.peers);
+            self.spread_piles(&context);
             self.serve_routes(&context);
+            self.advance_links(&context);
             self.steer(&context);
+            self.take_turns(&context);
             self.resolve_contacts(&context);
             self.commit(&context);
             self.state.tick = self.state.tick.wrapping_add(1);
@@ -80,6 +84,9 @@ impl Step<'_> {
             batches,
             |first, slots, peers, batch| {
                 batch.waiting.clear();
+                batch.placed.clear();
+                batch.on_links.clear();
+                batch.retreating.clear();
                 batch.newcomers = 0;
                 for ((index, slot), peer) in (first..).zip(slots).zip(peers) {
                     let Some(agent) = &mut slot.agent else {
@@ -87,7 +94,16 @@ impl Step<'_> {
                         continue;
                     };
                     let was_new = agent.state() == Some(MoveState::New);
+                    let was_unknown = matches!(agent.footing, Footing::Unknown);
                     navigation::update(agent, index, RouteAge::Old, context);
+                    if agent.footing.crossing().is_some() {
+                        batch.on_links.push(index);
+                    } else if was_unknown && agent.is_on_surface() {
+                        batch.placed.push(index);
+                    }
+                    if agent.retreat.is_some() {
+                        batch.retreating.push(index);
+                    }
                     batch.newcomers += u32::from(was_new && agent.is_walking());
                     *peer = Peer::of(agent, index, context.dt);
                     batch
@@ -95,6 +111,67 @@ impl Step<'_> {
                         .extend(navigation::waiting_since(agent).map(|tick| (tick, index)));
                 }
             },
+        );
+    }
+
+    fn spread_piles<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
+        let Scratch {
+            peers,
+            batches,
+            gathered,
+            ..
+        } = &mut *self.scratch;
+        gathered.clear();
+        gathered.extend(batches.iter().flat_map(|batch| &batch.placed));
+        let surroundings = Surroundings {
+            peers,
+            index: self.index,
+        };
+        let moved = navigation::spread_piles(gathered, self.state, surroundings, context.surface);
+        if moved.is_empty() {
+            return;
+        }
+        for (id, agent) in moved.into_iter().filter_map(|index| self.state.at(index)) {
+            peers[id.index()] = Peer::of(agent, id.index, context.dt);
+        }
+        self.index.rebuild_from_peers(peers);
+    }
+
+    fn advance_links<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
+        let Scratch {
+            peers,
+            batches,
+            planner,
+            ..
+        } = &mut *self.scratch;
+        let on_links = batches.iter().flat_map(|batch| &batch.on_links);
+        for &agent in on_links.chain(&planner.on_links) {
+            navigation::advance_link(agent, self.state, peers, self.index, context);
+        }
+    }
+
+    fn take_turns<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
+        let Scratch {
+            peers,
+            batches,
+            gathered,
+            ..
+        } = &mut *self.scratch;
+        gathered.clear();
+        gathered.extend(batches.iter().flat_map(|batch| &batch.retreating));
+        let right_of_way = RightOfWay {
+            state: self.state,
+            surroundings: Surroundings {
+                peers,
+                index: self.index,
+            },
+            retreating: gathered,
+            context,
+        };
+        right_of_way.run(
+            batches
+                .iter()
+                .flat_map(|batch| batch.workspace.conflicts.iter().copied()),
         );
     }
 
@@ -129,6 +206,7 @@ impl Step<'_> {
             batches,
             |first, slots, motions, batch| {
                 batch.pairs.clear();
+                batch.workspace.conflicts.clear();
                 // Packed discs make three pairs each, so a crowd that closes up allocates nothing.
                 batch.pairs.reserve(3 * slots.len());
                 for (index, agent, motion) in present(first, slots, motions) {

@@ -151,7 +151,7 @@ pub trait Surface: Sync {
     /// until then.
     ///
     /// By default it is [`UNKNOWN_REVISION`]: each agent is located afresh in every step, and
-    /// checks its route once in 16.
+    /// checks its route about twice a second.
     fn revision(&self, _layer: Layer) -> u64 {
         UNKNOWN_REVISION
     }

@@ -63,7 +63,7 @@ impl<'a> AgentView<'a> {
 
     /// Its request, which it keeps after arriving, until it is stopped or given another.
     pub fn request(self) -> Option<&'a MoveRequest> {
-        self.agent.journey.as_ref().map(|journey| &journey.request)
+        self.agent.requested().map(|journey| &journey.request)
     }
 
     /// The link that it is on.
@@ -75,8 +75,8 @@ impl<'a> AgentView<'a> {
     pub fn route(self) -> impl Iterator<Item = Waypoint> + 'a {
         let walking = self
             .agent
-            .journey
-            .iter()
+            .requested()
+            .into_iter()
             .filter(|journey| journey.state == MoveState::Walking);
         walking.flat_map(|journey| journey.route.ahead())
     }
@@ -85,9 +85,8 @@ impl<'a> AgentView<'a> {
     pub fn remaining_distance(self) -> Option<f32> {
         let journey = self
             .agent
-            .journey
-            .as_ref()
-            .filter(|_| self.agent.is_walking())?;
+            .requested()
+            .filter(|journey| journey.state == MoveState::Walking)?;
         Some(journey.route.remaining(self.agent.position))
     }
 

@@ -53,6 +53,8 @@ pub(crate) struct Journey {
     pub end_stale: bool,
     /// The surface has changed since the route was checked.
     pub unchecked: bool,
+    /// The game did not ask for it, and is not told of it: it leads an idle agent back to its place.
+    pub is_home: bool,
 }
 
 impl Journey {
@@ -75,7 +77,22 @@ impl Journey {
             returns: 0,
             end_stale: false,
             unchecked: false,
+            is_home: false,
         }
+    }
+
+    /// A journey that has ended at `spot`.
+    pub fn home(spot: Spot) -> Self {
+        let mut journey = Self::new(MoveRequest::to(spot.position), None);
+        journey.route.set_end(spot);
+        (journey.state, journey.reported, journey.is_home) = (MoveState::Arrived, true, true);
+        journey
+    }
+
+    /// Drops the route, without reporting the next as a new plan.
+    pub fn start_over_quietly(&mut self) {
+        self.start_over();
+        (self.planned, self.search) = (false, None);
     }
 
     /// Drops the route, after the agent has left it.
@@ -121,13 +138,7 @@ impl Journey {
         use crate::error::check_vector;
 
         self.request.validate()?;
-        if self.route.next as usize > self.route.turns.len() {
-            return Err(crate::CrowdError::BadState(
-                "an agent is past the end of its route",
-            ));
-        }
-        let turns = self.route.turns.iter().map(|turn| turn.waypoint.position);
-        let mut points = turns.chain([self.route.start, self.route.end.position, self.last_goal]);
-        points.try_for_each(|point| check_vector("route", point))
+        check_vector("route", self.last_goal)?;
+        self.route.validate()
     }
 }

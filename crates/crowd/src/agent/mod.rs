@@ -2,6 +2,7 @@
 
 mod footing;
 mod journey;
+mod retreat;
 mod route;
 mod walls;
 
@@ -9,8 +10,9 @@ use glam::{Vec2, Vec3};
 
 pub(crate) use footing::Footing;
 pub(crate) use journey::{Journey, MoveState, Search};
+pub(crate) use retreat::Retreat;
 pub(crate) use route::{Route, Turn};
-pub(crate) use walls::{MAX_WALLS, NearWalls, WALL_HORIZON};
+pub(crate) use walls::{MAX_WALLS, NearWalls, ON_WALL, WALL_HORIZON};
 
 use crate::report::PendingEvents;
 use crate::{AgentSettings, Control, Drive, Spot, Status};
@@ -39,6 +41,9 @@ pub(crate) struct Agent {
     pub pending: PendingEvents,
     pub progress: Progress,
     pub journey: Option<Journey>,
+    pub retreat: Option<Box<Retreat>>,
+    /// The tick before which it reports no conflict with another agent.
+    pub next_conflict: u64,
     pub walls: NearWalls,
     /// The range in which it expects to find all its neighbours.
     pub neighborhood: f32,
@@ -83,6 +88,8 @@ impl Agent {
             pending: PendingEvents::empty(),
             progress: Progress::default(),
             journey: None,
+            retreat: None,
+            next_conflict: 0,
             walls: NearWalls::default(),
             neighborhood: settings.query_range,
         }
@@ -113,6 +120,7 @@ impl Agent {
     pub fn reset_footing(&mut self) {
         self.footing = Footing::Unknown;
         self.progress = Progress::default();
+        self.retreat = None;
         if let Some(journey) = &mut self.journey {
             journey.start_over();
         }
@@ -122,6 +130,53 @@ impl Agent {
     pub fn land(&mut self) {
         self.footing = Footing::Unknown;
         self.pending |= PendingEvents::LINK_FINISHED;
+    }
+
+    /// Puts an agent that has not yet moved somewhere else.
+    pub fn move_before_start(&mut self, spot: Spot) {
+        (self.position, self.spot, self.preferred) = (spot.position, spot, Vec2::ZERO);
+        if let Some(journey) = &mut self.journey {
+            journey.start_over_quietly();
+        }
+    }
+
+    /// Has an agent without a request come back to where it stands, once it is moved from there.
+    pub fn remember_home(&mut self) {
+        self.journey.get_or_insert_with(|| Journey::home(self.spot));
+    }
+
+    pub fn forget_home(&mut self) {
+        self.journey.take_if(|journey| journey.is_home);
+    }
+
+    pub fn end_retreat(&mut self) {
+        if self.retreat.take().is_some() {
+            self.progress = Progress::default();
+            if let Some(journey) = &mut self.journey {
+                journey.start_over_quietly();
+            }
+        }
+    }
+
+    /// The journey that the game asked for.
+    #[inline]
+    pub fn requested(&self) -> Option<&Journey> {
+        self.journey.as_ref().filter(|journey| !journey.is_home)
+    }
+
+    /// The route that it is walking now.
+    #[inline]
+    pub fn route(&self) -> Option<&Route> {
+        match (&self.retreat, &self.journey) {
+            (Some(retreat), _) => Some(&retreat.route),
+            (None, Some(journey)) if journey.state == MoveState::Walking => Some(&journey.route),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_on_surface(&self) -> bool {
+        matches!(self.footing, Footing::On)
     }
 
     /// Replaces the request, along with any outcome of the old one that is not yet reported.
@@ -138,7 +193,10 @@ impl Agent {
 
     #[inline]
     pub fn is_walking(&self) -> bool {
-        self.state() == Some(MoveState::Walking)
+        match &self.retreat {
+            Some(retreat) => !retreat.parked,
+            None => self.state() == Some(MoveState::Walking),
+        }
     }
 
     /// Where a step starts from. A body that the game moves may be a little off the surface.
@@ -160,13 +218,22 @@ impl Agent {
             Footing::Returning | Footing::Lost => return Status::OffSurface,
             Footing::On | Footing::Unknown => {}
         }
-        match self.state() {
+        let journey = self.requested();
+        match journey.map(|journey| journey.state) {
+            Some(MoveState::New | MoveState::Waiting | MoveState::Walking)
+                if self.retreat.is_some() =>
+            {
+                Status::Queueing
+            }
             Some(MoveState::New | MoveState::Waiting) => Status::WaitingForRoute,
             Some(MoveState::Walking) if self.progress.blocked => Status::Blocked,
             Some(MoveState::Walking) if self.progress.queueing => Status::Queueing,
             Some(MoveState::Walking) => Status::Moving,
             _ if self.holding => Status::Holding,
             Some(MoveState::Arrived) => Status::Arrived,
+            Some(MoveState::Gathered) if journey.is_some_and(|journey| journey.route.partial) => {
+                Status::PartialRouteEnded
+            }
             Some(MoveState::Gathered) => Status::Gathered,
             Some(MoveState::PartialEnd) => Status::PartialRouteEnded,
             Some(MoveState::NoRoute) => Status::NoRoute,

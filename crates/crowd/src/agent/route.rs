@@ -3,7 +3,12 @@
 use glam::{Vec2, Vec3};
 
 use crate::plane::{flat, flat_distance, right_of};
-use crate::{Spot, Waypoint};
+use crate::{AgentSettings, Spot, Waypoint};
+
+/// The fraction of its acceleration that an agent plans to brake with, leaving some for steering.
+const BRAKING_FRACTION: f32 = 0.8;
+/// An agent takes a corner slowly enough to swing out no more than about this many radii.
+const SWING_RADII: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Turn {
@@ -49,6 +54,14 @@ impl Route {
         self.narrows.clear();
         (self.next, self.start, self.partial, self.surveyed) = (0, start, false, false);
         self.set_end(end);
+    }
+
+    /// Goes on along another route, and keeps the turns so far as ones that are passed.
+    pub fn append(&mut self, other: &Self) {
+        self.next = self.turns.len() as u32;
+        self.turns.extend_from_slice(&other.turns);
+        self.end = other.end;
+        self.measure();
     }
 
     /// Works out the distances, after the turns have changed.
@@ -102,6 +115,75 @@ impl Route {
     pub fn ahead(&self) -> impl Iterator<Item = Waypoint> + '_ {
         let turns = self.turns_ahead().iter().map(|turn| turn.waypoint);
         turns.chain([Waypoint::corner(self.end.position)])
+    }
+
+    /// Every turn, and the end.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> + '_ {
+        (0..=self.turns.len() as u32).map(|index| self.point(index))
+    }
+
+    /// The points ahead, as far as the start of a link.
+    pub fn walk_ahead(&self) -> impl Iterator<Item = Vec3> + '_ {
+        let link = self.ahead().position(|waypoint| waypoint.link.is_some());
+        let count = link.map_or(usize::MAX, |link| link + 1);
+        self.ahead().take(count).map(|waypoint| waypoint.position)
+    }
+
+    /// Moves on past the link that starts at the next turn.
+    pub fn pass_link(&mut self) {
+        // The far end is skipped, unless another link starts right there.
+        let chained = self
+            .turns_ahead()
+            .get(1)
+            .is_some_and(|turn| turn.waypoint.link.is_some());
+        self.next = (self.next + if chained { 1 } else { 2 }).min(self.turns.len() as u32);
+    }
+
+    /// The speed from which an agent can stop within `left` metres.
+    #[inline]
+    pub fn stopping_speed(left: f32, settings: &AgentSettings, dt: f32) -> f32 {
+        (2.0 * BRAKING_FRACTION * settings.acceleration * left)
+            .sqrt()
+            .min(left / dt)
+    }
+
+    /// The top speed, or less if an agent has to brake for the turns ahead. It is `distance` from
+    /// the target, in the direction `heading`.
+    #[inline]
+    pub fn cornering_speed(
+        &self,
+        heading: Vec2,
+        mut distance: f32,
+        settings: &AgentSettings,
+    ) -> f32 {
+        let braking = 2.0 * BRAKING_FRACTION * settings.acceleration;
+        let grip = 2.0 * settings.acceleration * SWING_RADII * settings.radius;
+        let (mut speed, mut previous) = (settings.max_speed, heading);
+        for (index, turn) in (self.next..).zip(self.turns_ahead()) {
+            if braking * distance >= speed * speed || turn.waypoint.link.is_some() {
+                break;
+            }
+            let leg = flat(self.point(index + 1) - turn.waypoint.position);
+            let direction = leg.normalize_or(previous);
+            // A rounded corner is several small turns, which add up.
+            let change = direction
+                .distance_squared(heading)
+                .max(direction.distance_squared(previous));
+            speed = speed.min((grip / change + braking * distance).sqrt());
+            (previous, distance) = (direction, distance + leg.length());
+        }
+        speed
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn validate(&self) -> Result<(), crate::CrowdError> {
+        if self.next as usize > self.turns.len() {
+            return Err(crate::CrowdError::BadState(
+                "an agent is past the end of its route",
+            ));
+        }
+        let mut points = self.points().chain([self.start]);
+        points.try_for_each(|point| crate::error::check_vector("route", point))
     }
 
     pub fn links_ahead(&self) -> impl Iterator<Item = u64> + '_ {

@@ -1,6 +1,7 @@
 //! Picks each agent's velocity among its neighbours and walls.
 
 mod orca;
+mod overtaking;
 mod problem;
 mod quad;
 mod sampling;
@@ -12,7 +13,7 @@ use glam::Vec2;
 use wide::f32x4;
 
 pub(crate) use problem::{Decision, HalfPlane, Observer};
-use problem::{HORIZON, HalfPlanes, Problem, Threat};
+use problem::{HalfPlanes, Problem, Threat};
 
 use crate::Avoidance;
 use crate::agent::{Agent, MoveState};
@@ -23,9 +24,9 @@ use crate::plane::without_negative_zero;
 
 /// The fraction of the avoiding that the lower of two ranks does.
 const LOWER_RANK_FRACTION: f32 = 0.65;
-/// A walker would rather stand than back away more slowly than this, in m/s. It is what keeps a
-/// jam from shuffling.
-const MIN_RETREAT_SPEED: f32 = 1.5;
+/// A walker would rather stand than back away at under this fraction of its top speed. It is what
+/// keeps a jam from shuffling.
+const MIN_BACKING_SPEED: f32 = 0.43;
 /// An agent with nowhere to go stands still rather than creep more slowly than this, in m/s.
 const MIN_IDLE_SPEED: f32 = 0.05;
 
@@ -37,14 +38,16 @@ pub(crate) fn decide<'a>(
     observer: &mut impl Observer,
 ) -> Decision<'a> {
     let walking = own.is(Flags::WALKING);
-    let yielded = if walking && let Some(journey) = &agent.journey {
-        yielding::adjust(journey, agent.preferred, own, neighbors)
-    } else {
-        Decision {
-            velocity: yielding::make_way(agent, neighbors),
+    let horizon = agent.settings.horizon(dt);
+    let yielded = match &agent.journey {
+        Some(journey) if walking && agent.retreat.is_none() => {
+            yielding::adjust(agent, journey, own, neighbors, dt)
+        }
+        _ => Decision {
+            velocity: yielding::make_way(agent, neighbors, horizon),
             leader: None,
             contested: false,
-        }
+        },
     };
     let (preferred, leader) = (yielded.velocity, yielded.leader);
     let mut threats = ArrayVec::new();
@@ -54,6 +57,7 @@ pub(crate) fn decide<'a>(
         neighbors,
         preferred,
         leader.is_some(),
+        horizon,
         &mut threats,
     );
     let mut chosen = preferred;
@@ -67,6 +71,8 @@ pub(crate) fn decide<'a>(
             velocity: own.velocity,
             preferred,
             max_speed: agent.settings.max_speed,
+            horizon,
+            dt,
             threats: &threats,
         };
         chosen = match agent.settings.avoidance {
@@ -74,18 +80,40 @@ pub(crate) fn decide<'a>(
             _ => orca::solve(&problem, &mut planes, observer),
         };
         let forward = chosen.dot(own.aim);
-        if walking && (-MIN_RETREAT_SPEED..0.0).contains(&forward) {
+        if walking && (-MIN_BACKING_SPEED * own.max_speed..0.0).contains(&forward) {
             chosen -= own.aim * forward;
         }
         if !walking && chosen.length_squared() < MIN_IDLE_SPEED * MIN_IDLE_SPEED {
             chosen = Vec2::ZERO;
         }
     }
-    let change = (chosen - own.velocity).clamp_length_max(agent.settings.acceleration * dt);
+    let most = agent.settings.acceleration * dt;
+    let change = if threats.is_empty() && !agent.progress.in_traffic {
+        turn_first(own.velocity, chosen, most)
+    } else {
+        (chosen - own.velocity).clamp_length_max(most)
+    };
     Decision {
         velocity: without_negative_zero(own.velocity + change),
         ..yielded
     }
+}
+
+/// A change of velocity of at most `most`, that is spent on turning before speeding up. Doing both
+/// at once would swing a fast agent wide of every corner.
+#[inline]
+fn turn_first(velocity: Vec2, wanted: Vec2, most: f32) -> Vec2 {
+    let change = wanted - velocity;
+    if change.length_squared() <= most * most
+        || change.dot(wanted) <= 0.0
+        || velocity.dot(wanted) < 0.0
+    {
+        return change.clamp_length_max(most);
+    }
+    let heading = wanted.normalize_or_zero();
+    let along = heading * change.dot(heading);
+    let across = (change - along).clamp_length_max(most);
+    across + along.clamp_length_max((most * most - across.length_squared()).max(0.0).sqrt())
 }
 
 #[inline]
@@ -95,15 +123,16 @@ fn find_threats(
     neighbors: &[Neighbor<'_>],
     preferred: Vec2,
     queueing: bool,
+    horizon: f32,
     threats: &mut ArrayVec<Threat, MAX_NEIGHBORS>,
 ) {
     let speed_squared = own
         .velocity
         .length_squared()
         .max(preferred.length_squared());
-    let gathered = agent.state() == Some(MoveState::Gathered);
-    for neighbor in
-        set_bits(within_horizon(speed_squared.sqrt(), neighbors)).map(|place| &neighbors[place])
+    let gathered = own.is(Flags::SETTLED) && agent.state() == Some(MoveState::Gathered);
+    for neighbor in set_bits(within_horizon(speed_squared.sqrt(), horizon, neighbors))
+        .map(|place| &neighbors[place])
     {
         let &Neighbor {
             peer,
@@ -144,13 +173,13 @@ fn find_threats(
 
 /// A bit for each neighbour that an agent at this speed could hit within the horizon.
 #[inline]
-fn within_horizon(speed: f32, neighbors: &[Neighbor<'_>]) -> u64 {
+fn within_horizon(speed: f32, horizon: f32, neighbors: &[Neighbor<'_>]) -> u64 {
     quad::quads(neighbors).fold(0, |bits, quad| {
         let distance = quad.of(|neighbor| neighbor.distance);
         let [x, z] = quad.vectors(|neighbor| neighbor.offset);
         let [velocity_x, velocity_z] = quad.vectors(|neighbor| neighbor.peer.velocity);
         let approach = distance * speed - (x * velocity_x + z * velocity_z);
         let gap = distance - quad.of(|neighbor| neighbor.radii) - PADDING;
-        bits | quad.bits((gap * distance).simd_lt(approach.fast_max(f32x4::ZERO) * HORIZON))
+        bits | quad.bits((gap * distance).simd_lt(approach.fast_max(f32x4::ZERO) * horizon))
     })
 }

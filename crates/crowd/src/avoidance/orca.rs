@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::problem::{HORIZON, HalfPlane, HalfPlanes, Observer, Problem, Threat};
+use super::problem::{HalfPlane, HalfPlanes, Observer, Problem, Threat};
 
 /// Bodies that are too close aim to part within this many seconds. Contacts do the urgent part.
 const PARTING_SECONDS: f32 = 0.15;
@@ -20,7 +20,7 @@ pub(super) fn solve(
 ) -> Vec2 {
     let walls = planes.len();
     for threat in problem.threats {
-        let plane = half_plane(problem.velocity, threat);
+        let plane = half_plane(problem, threat);
         observer.constraint(plane, Some(threat.index));
         planes.push(plane);
     }
@@ -33,7 +33,8 @@ pub(super) fn solve(
 }
 
 #[inline]
-fn half_plane(velocity: Vec2, threat: &Threat) -> HalfPlane {
+fn half_plane(problem: &Problem<'_>, threat: &Threat) -> HalfPlane {
+    let velocity = problem.velocity;
     let &Threat {
         offset,
         distance,
@@ -44,9 +45,9 @@ fn half_plane(velocity: Vec2, threat: &Threat) -> HalfPlane {
     // The relative velocities that collide form a cone, cut off by a circle at the horizon. Find
     // the outward normal at the nearest point of its outline, and how deep inside `relative` is.
     let seconds = if distance > clearance {
-        HORIZON
+        problem.horizon
     } else {
-        PARTING_SECONDS
+        PARTING_SECONDS.max(problem.dt)
     };
     let from_circle = relative - offset / seconds;
     let toward = from_circle.dot(offset);

@@ -7,10 +7,6 @@ use crate::agent::MAX_WALLS;
 use crate::neighbors::MAX_NEIGHBORS;
 use crate::peer::Peer;
 
-/// How far ahead collisions with other bodies are avoided, in seconds. Longer makes dense crowds
-/// timid; veering deals with traffic that is further off.
-pub(super) const HORIZON: f32 = 0.5;
-
 /// The velocities `v` with `v.dot(normal) >= offset`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct HalfPlane {
@@ -46,6 +42,9 @@ pub(super) struct Problem<'a> {
     pub velocity: Vec2,
     pub preferred: Vec2,
     pub max_speed: f32,
+    /// How far ahead collisions are avoided, in seconds.
+    pub horizon: f32,
+    pub dt: f32,
     pub threats: &'a [Threat],
 }
 

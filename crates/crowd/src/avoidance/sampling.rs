@@ -15,8 +15,8 @@ use super::problem::{HalfPlane, Observer, Problem, Threat};
 use crate::Quality;
 use crate::neighbors::MAX_NEIGHBORS;
 
-/// Collisions further off than this many seconds cost nothing.
-const HORIZON: f32 = 0.6;
+/// Collisions further off than this many times the horizon cost nothing.
+const HORIZONS: f32 = 1.2;
 /// What a collision that is about to happen costs, where missing the preferred velocity by the
 /// top speed costs 1.
 const COLLISION_WEIGHT: f32 = 3.0;
@@ -95,7 +95,7 @@ struct SampleScorer<'a> {
 impl<'a> SampleScorer<'a> {
     #[inline]
     fn new(problem: &'a Problem<'a>, walls: &'a [HalfPlane]) -> Self {
-        let obstacle = |threat| Obstacle::new(problem.velocity, threat);
+        let obstacle = |threat| Obstacle::new(problem, threat);
         Self {
             problem,
             walls,
@@ -158,18 +158,21 @@ struct Obstacle {
     /// Their relative velocity is a candidate times `gain`, plus `base`.
     gain: f32,
     base: Vec2,
+    /// The reciprocal of the time within which collisions count.
+    least_rate: f32,
 }
 
 impl Obstacle {
     #[inline]
-    fn new(velocity: Vec2, threat: &Threat) -> Self {
+    fn new(problem: &Problem<'_>, threat: &Threat) -> Self {
         // The neighbour is trusted to do its part, in step with whatever the agent does.
         let gain = threat.fraction.max(0.5).recip();
         Self {
             offset: threat.offset,
             clearance: threat.clearance,
             gain,
-            base: velocity * (1.0 - gain) - threat.velocity,
+            base: problem.velocity * (1.0 - gain) - threat.velocity,
+            least_rate: (HORIZONS * problem.horizon).recip(),
         }
     }
 
@@ -184,7 +187,7 @@ impl Obstacle {
         // Working with the reciprocal of the time saves a division.
         let rate = ((x * x + z * z + 1.0e-6) / closing)
             .fast_min(f32x8::splat(REACTION.recip()))
-            .fast_max(f32x8::splat(HORIZON.recip()));
+            .fast_max(f32x8::splat(self.least_rate));
         let (miss_x, miss_z) = (x - rate * self.offset.x, z - rate * self.offset.y);
         rate * self.clearance - (miss_x * miss_x + miss_z * miss_z).sqrt()
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::problem::{HalfPlane, HalfPlanes};
-use crate::agent::{NearWalls, WALL_HORIZON};
+use crate::agent::{NearWalls, ON_WALL, WALL_HORIZON};
 use crate::plane::right_of;
 
 /// Adds a limit for each wall that is alongside, or that `preferred` leads into. Limits from
@@ -14,8 +14,6 @@ pub(super) fn constrain(
     preferred: Vec2,
     planes: &mut HalfPlanes,
 ) {
-    /// An agent this far behind a wall is on it, but for rounding.
-    const ON_WALL: f32 = 0.01;
     for &[start, end] in &walls.segments {
         let length = start.distance(end);
         let direction = (end - start) / length;

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
+use super::overtaking::{Overtaking, is_slower};
 use super::problem::Decision;
 use super::quad::quads;
 use crate::agent::{Agent, Journey, MoveState};
@@ -13,8 +14,6 @@ use crate::plane::{flat, right_of};
 
 /// The tangent of the furthest that an agent veers (39°).
 const MAX_VEER: f32 = 0.82;
-/// Traffic matters within this many metres.
-const VEER_RANGE: f32 = 7.0;
 /// Oncoming traffic matters up to this many summed radii to the right. One that is further is
 /// passed on that side.
 const ONCOMING_RIGHT: f32 = 0.5;
@@ -31,8 +30,8 @@ const FOLLOWING_LANE: f32 = 1.25;
 const MAX_DETOUR: f32 = 26.0;
 /// And less readily within this many radii of its goal.
 const GOAL_ROOM: f32 = 12.0;
-/// The gap kept behind a leader at rest, in metres.
-const QUEUE_GAP: f32 = 0.22;
+/// The gap kept behind a leader at rest, as a fraction of the two radii.
+const QUEUE_GAP: f32 = 0.183;
 /// The time in which any more gap than that is closed, in seconds.
 const QUEUE_SECONDS: f32 = 0.12;
 /// The fraction of a leader's speed that a follower counts on.
@@ -73,7 +72,7 @@ struct Traffic {
 
 /// `room` is how far it goes before it next turns or stops.
 #[inline]
-fn look_ahead(own: &Peer, room: f32, neighbors: &[Neighbor<'_>]) -> Traffic {
+fn look_ahead(own: &Peer, room: f32, range: f32, neighbors: &[Neighbor<'_>]) -> Traffic {
     let (heading, right, splat) = (own.aim, right_of(own.aim), f32x4::splat);
     let rules = if own.is(Flags::IN_THE_OPEN) {
         IN_THE_OPEN
@@ -102,7 +101,7 @@ fn look_ahead(own: &Peer, room: f32, neighbors: &[Neighbor<'_>]) -> Traffic {
             & aside.simd_gt(radii * -rules.oncoming_left)
             & aside.simd_lt(radii * ONCOMING_RIGHT)
             & ahead.simd_lt(splat(2.0 * room));
-        nearest = nearest.fast_max(quad.of(nearness) & oncoming);
+        nearest = nearest.fast_max(quad.of(|neighbor| nearness(neighbor, range)) & oncoming);
     }
     Traffic {
         standing,
@@ -113,47 +112,80 @@ fn look_ahead(own: &Peer, room: f32, neighbors: &[Neighbor<'_>]) -> Traffic {
 }
 
 #[inline]
-fn nearness(neighbor: &Neighbor<'_>) -> f32 {
-    1.0 - neighbor.distance * VEER_RANGE.recip()
+fn nearness(neighbor: &Neighbor<'_>, range: f32) -> f32 {
+    1.0 - neighbor.distance / (range + neighbor.radii)
 }
 
 /// What a walker would like to do in this company.
 pub(super) fn adjust<'a>(
+    agent: &Agent,
     journey: &Journey,
-    preferred: Vec2,
     own: &Peer,
     neighbors: &[Neighbor<'a>],
+    dt: f32,
 ) -> Decision<'a> {
     let (heading, right) = (own.aim, right_of(own.aim));
-    let full_speed = preferred.dot(heading);
+    let (full_speed, range) = (agent.preferred.dot(heading), agent.settings.query_range);
+    let closing_speed = |neighbor: &Neighbor<'_>| {
+        (neighbor.gap() - QUEUE_GAP * neighbor.radii) / QUEUE_SECONDS.max(dt)
+    };
     let (room, goal) = (journey.leg_left, flat(journey.route.end.position));
-    let traffic = look_ahead(own, room, neighbors);
+    let traffic = look_ahead(own, room, range, neighbors);
     let (mut speed, mut leader, mut sidestep) = (full_speed, None, None);
     let (mut veer, mut contested) = (traffic.oncoming, traffic.crossed);
     for neighbor in set_bits(traffic.standing).map(|place| &neighbors[place]) {
         let (ahead, aside) = (neighbor.offset.dot(heading), neighbor.offset.dot(right));
         if journey.no_way_round && neighbor.peer.stands_firm() {
-            speed = speed.min((neighbor.gap() - QUEUE_GAP).max(0.0) / QUEUE_SECONDS);
+            speed = speed.min(closing_speed(neighbor).max(0.0));
         } else if ahead < room && sidestep.is_none() {
             sidestep = Some(tangent(neighbor, ahead, aside));
         }
         // A group flows round those who have settled at its goal, and does not queue for them.
         contested |= neighbor.peer.has_settled_at(goal, own);
     }
-    let weight = overtake_weight(journey, own);
-    let in_lane = set_bits(traffic.in_lane).map(|place| &neighbors[place]);
-    for neighbor in in_lane.filter(|neighbor| neighbor.peer.rank > own.rank) {
+    let weight = detour_weight(journey, own);
+    let in_lane = || set_bits(traffic.in_lane).map(|place| &neighbors[place]);
+    let is_slower = |neighbor: &&Neighbor<'_>| is_slower(neighbor.peer, own, full_speed);
+    let passing = in_lane().find(is_slower).and_then(|leader| {
+        let overtaking = Overtaking {
+            own,
+            speed: full_speed,
+            room,
+            neighbors,
+            walls: &agent.walls,
+        };
+        // It does not pull out into oncoming traffic.
+        overtaking.direction(
+            leader,
+            if traffic.oncoming > 0.0 {
+                &[1.0]
+            } else {
+                &[1.0, -1.0]
+            },
+        )
+    });
+    // It follows a slower walker whom it cannot pass, whatever their ranks.
+    let leads = |neighbor: &&Neighbor<'_>| {
+        if is_slower(neighbor) {
+            passing.is_none()
+        } else {
+            neighbor.peer.rank > own.rank
+        }
+    };
+    for neighbor in in_lane().filter(leads) {
         contested |= neighbor.peer.is(Flags::CONTESTED);
         let pace = neighbor.peer.velocity.dot(heading).max(0.0);
-        let urge = (1.0 - pace / full_speed).max(0.0) * nearness(neighbor);
+        let urge = (1.0 - pace / full_speed).max(0.0) * nearness(neighbor, range);
         veer = veer.max(weight * urge);
-        let limit = (neighbor.gap() - QUEUE_GAP) / QUEUE_SECONDS + LEADER_TRUST * pace;
+        let limit = closing_speed(neighbor) + LEADER_TRUST * pace;
         if limit < speed {
             (speed, leader) = (limit.max(0.0), Some(neighbor.peer));
         }
     }
     let turn = sidestep.filter(|_| veer == 0.0).unwrap_or(veer * MAX_VEER);
-    let mut velocity = (heading + right * turn).normalize_or_zero() * speed;
+    let passing = passing.filter(|&direction| direction != heading);
+    let mut velocity =
+        passing.unwrap_or_else(|| (heading + right * turn).normalize_or_zero()) * speed;
     if leader.is_some() {
         // The speed that it cannot use goes into stepping round.
         let spare = full_speed - speed.max(own.velocity.dot(heading));
@@ -170,7 +202,7 @@ pub(super) fn adjust<'a>(
 /// From 0 to 1. It fades with the detour made so far, or a stream that is crossed from the left
 /// would be herded along by the other; and near the goal, which the agent would only circle.
 #[inline]
-fn overtake_weight(journey: &Journey, own: &Peer) -> f32 {
+fn detour_weight(journey: &Journey, own: &Peer) -> f32 {
     if !own.is(Flags::IN_THE_OPEN | Flags::CONTESTED) || journey.reported {
         return 0.0;
     }
@@ -199,11 +231,11 @@ fn tangent(neighbor: &Neighbor<'_>, ahead: f32, aside: f32) -> f32 {
 
 /// The preferred velocity of an agent with nowhere to go: out of the lane of whoever is walking at
 /// it. Avoidance alone would back it along that lane, ahead of the walker.
-pub(super) fn make_way(agent: &Agent, neighbors: &[Neighbor<'_>]) -> Vec2 {
-    /// It reacts to a walker within this many seconds.
-    const NOTICE: f32 = 0.4;
-    /// And aims to be out of the lane in this many.
-    const SIDESTEP_SECONDS: f32 = 0.3;
+pub(super) fn make_way(agent: &Agent, neighbors: &[Neighbor<'_>], horizon: f32) -> Vec2 {
+    /// It reacts to a walker within this fraction of its horizon.
+    const NOTICE: f32 = 0.8;
+    /// And aims to be out of the lane in this fraction.
+    const SIDESTEP: f32 = 0.6;
     let sidestep = neighbors.iter().find_map(|neighbor| {
         let (peer, right) = (neighbor.peer, right_of(neighbor.peer.aim));
         let (ahead, aside) = (-neighbor.offset.dot(peer.aim), -neighbor.offset.dot(right));
@@ -211,12 +243,16 @@ pub(super) fn make_way(agent: &Agent, neighbors: &[Neighbor<'_>]) -> Vec2 {
             && !peer.is(Flags::RETURNING)
             && ahead > 0.0
             && aside.abs() < neighbor.radii;
-        let near = neighbor.gap() < QUEUE_GAP + NOTICE * peer.velocity.dot(peer.aim);
+        let near = neighbor.gap()
+            < QUEUE_GAP * neighbor.radii + NOTICE * horizon * peer.velocity.dot(peer.aim);
         let side = if aside > 0.0 { 1.0 } else { -1.0 };
-        (coming && near).then(|| right * (neighbor.radii * side - aside) / SIDESTEP_SECONDS)
+        (coming && near).then(|| right * (neighbor.radii * side - aside) / (SIDESTEP * horizon))
     });
     // In a huddle, walkers are coming to join it and not to pass.
-    let stands = agent.state() == Some(MoveState::Gathered) || agent.preferred != Vec2::ZERO;
+    let stands = agent
+        .requested()
+        .is_some_and(|journey| journey.state == MoveState::Gathered)
+        || agent.preferred != Vec2::ZERO;
     sidestep
         .filter(|_| !stands)
         .map_or(agent.preferred, |velocity| {

@@ -3,17 +3,16 @@
 use glam::{Vec2, Vec3};
 
 use super::footing::{self, NEAR_RANGE, project};
+use super::retreating::retreat;
 use super::survey;
 use crate::agent::{Agent, Footing, Journey, MoveState, Route};
-use crate::context::{CHECK_PERIOD, Context};
+use crate::context::Context;
 use crate::plane::{flat, flat_distance, without_negative_zero};
 use crate::report::PendingEvents;
 use crate::{AgentSettings, Control, Crossing, Layer, Routing, Spot, Surface};
 
 /// A goal in plain view within this many metres is walked to without joining the queue.
 const DIRECT_RANGE: f32 = 15.0;
-/// Each agent looks along its route once in this many steps.
-const LOOK_PERIOD: u64 = 8;
 /// The end of a route is reached within this many metres, whatever the acceptance radius.
 const MIN_ACCEPTANCE: f32 = 0.02;
 /// An agent that has arrived walks back when it is this many metres outside the radius.
@@ -26,8 +25,9 @@ const LEASH_GROWTH: f32 = 0.2;
 const RETRY_DISTANCE: f32 = 1.0;
 /// A turn is done with when it is this near, in metres.
 const TURN_REACHED: f32 = 0.1;
-/// The fraction of its acceleration that an agent plans to brake with, leaving some for steering.
-const BRAKING_FRACTION: f32 = 0.8;
+/// An agent that loses sight of its target goes back to the last turn if that is within this many
+/// radii, and otherwise plans again.
+const STEP_BACK_RADII: f32 = 4.0;
 
 /// Whether a search found the route in this very step, so that nothing on it can have changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +62,7 @@ pub(crate) fn update<S: Surface + ?Sized>(
         footing::update(agent, index, context);
     }
     agent.preferred = without_negative_zero(match agent.footing {
+        Footing::On if agent.retreat.is_some() => retreat(agent, context),
         Footing::On => follow(agent, index, age, context),
         Footing::Returning => footing::way_back(agent, context.dt),
         _ => Vec2::ZERO,
@@ -116,7 +117,18 @@ fn follow<S: Surface + ?Sized>(
         return Vec2::ZERO;
     }
     let held_up = agent.progress.slow > 0.0;
-    follower.pass_turns(if held_up { LOOK_PERIOD } else { CHECK_PERIOD });
+    let sight_period = if held_up {
+        context.look_period
+    } else {
+        context.check_period
+    };
+    // In a crowd it was most likely pushed off its way, and the route still holds.
+    let step_back = if agent.progress.crowded {
+        f32::MAX
+    } else {
+        STEP_BACK_RADII
+    };
+    follower.pass_turns(sight_period, step_back);
     if follower.arrive() {
         return Vec2::ZERO;
     }
@@ -152,7 +164,12 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
                 if moved {
                     self.track_goal();
                 }
-                if self.journey.unchecked && self.context.is_turn_of(self.index, CHECK_PERIOD) {
+                self.check_last_leg();
+                if self.journey.unchecked
+                    && self
+                        .context
+                        .is_turn_of(self.index, self.context.check_period)
+                {
                     self.check_route();
                 }
             }
@@ -190,7 +207,11 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         let journey = &mut *self.journey;
         let opened = journey.unchecked && journey.state != MoveState::NoRoute;
         let moved = journey.request.goal.distance(journey.planned_goal) > RETRY_DISTANCE;
-        if (opened || moved) && self.context.is_turn_of(self.index, CHECK_PERIOD) {
+        if (opened || moved)
+            && self
+                .context
+                .is_turn_of(self.index, self.context.check_period)
+        {
             journey.ask_for_route(self.context.tick);
         }
     }
@@ -210,7 +231,11 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         journey.end_stale = slid.is_none();
         if let Some(slid) = slid {
             journey.route.set_end(slid);
-            if slid.reaches(goal) || !self.context.is_turn_of(self.index, LOOK_PERIOD) {
+            if slid.reaches(goal)
+                || !self
+                    .context
+                    .is_turn_of(self.index, self.context.look_period)
+            {
                 return;
             }
             // The goal is off the surface, which is fine, or has gone behind a wall.
@@ -222,10 +247,41 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         journey.ask_for_route(self.context.tick);
     }
 
+    /// Asks for a route if the goal has drawn the last leg round a corner, or over costly ground.
+    #[inline]
+    fn check_last_leg(&mut self) {
+        let (surface, journey) = (self.context.surface, &mut *self.journey);
+        let moved = journey.request.goal.distance_squared(journey.planned_goal);
+        if moved <= RETRY_DISTANCE * RETRY_DISTANCE
+            || journey.state != MoveState::Walking
+            || !self
+                .context
+                .is_turn_of(self.index, self.context.look_period)
+        {
+            return;
+        }
+        journey.planned_goal = journey.request.goal;
+        let from = match journey.route.turns_ahead().last() {
+            Some(turn) => surface.locate(self.layer, turn.waypoint.position, NEAR_RANGE),
+            None => Some(self.spot),
+        };
+        if !from
+            .is_some_and(|from| surface.is_shortcut(self.layer, from, journey.route.end.position))
+        {
+            journey.ask_for_route(self.context.tick);
+        }
+    }
+
     /// Checks the rest of the route, and asks for another if it is cut.
     fn check_route(&mut self) {
         let (surface, journey) = (self.context.surface, &mut *self.journey);
         journey.unchecked = false;
+        // A goal that was off the surface may be on it now, or nearer to another part of it.
+        let (goal, end) = (journey.request.goal, journey.route.end);
+        let has_moved = |spot: Spot| flat_distance(spot.position, end.position) > TURN_REACHED;
+        if !end.reaches(goal) && project(self.layer, goal, self.context).is_some_and(has_moved) {
+            return journey.ask_for_route(self.context.tick);
+        }
         if journey.state != MoveState::Walking {
             return;
         }
@@ -249,7 +305,11 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
     /// Finds the narrow passages of a route that was taken without a search.
     fn survey(&mut self) {
         let route = &mut self.journey.route;
-        if !route.surveyed && self.context.is_turn_of(self.index, CHECK_PERIOD) {
+        if !route.surveyed
+            && self
+                .context
+                .is_turn_of(self.index, self.context.check_period)
+        {
             survey::find_narrows(route, self.settings, self.spot, self.context);
         }
     }
@@ -292,22 +352,18 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
             self.journey.ask_for_route(self.context.tick);
             return None;
         }
-        let route = &mut self.journey.route;
         let end = route.point(route.next + 1);
-        // The far end is skipped, unless another link starts right there.
-        let chained = route
-            .turns
-            .get(route.next as usize + 1)
-            .is_some_and(|turn| turn.waypoint.link.is_some());
-        route.next = (route.next + if chained { 1 } else { 2 }).min(route.turns.len() as u32);
         *self.pending |= PendingEvents::LINK_REACHED;
         Some(Crossing { link, start, end })
     }
 
     /// Moves on to the next turn when this one is done with, and notices having lost sight of it
-    /// within `sight_period` steps.
-    fn pass_turns(&mut self, sight_period: u64) {
-        let looking = self.context.is_turn_of(self.index, LOOK_PERIOD) && !self.is_straight();
+    /// within `sight_period` steps. It then goes back to the last, if that is within `step_back` radii.
+    fn pass_turns(&mut self, sight_period: u64, step_back: f32) {
+        let looking = self
+            .context
+            .is_turn_of(self.index, self.context.look_period)
+            && !self.is_straight();
         let mut advanced = false;
         while self.is_past_turn(looking) {
             self.journey.route.next += 1;
@@ -322,8 +378,10 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         let previous = route.next.checked_sub(1).filter(|&previous| {
             let landed = previous > 0 && route.turns[previous as usize - 1].waypoint.link.is_some();
             let point = route.point(previous);
+
+            let back = flat_distance(self.spot.position, point);
             !landed
-                && flat_distance(self.spot.position, point) > self.settings.radius
+                && (1.0..=step_back).contains(&(back / self.settings.radius))
                 && self.sees(point)
         });
         match previous {
@@ -344,7 +402,8 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         let to_corner = flat(corner - self.spot.position);
         let distance = to_corner.length();
         let stride = self.settings.max_speed * self.context.dt;
-        if distance <= TURN_REACHED.max(stride)
+        // A long stride may end on the wrong side of the corner, so being within one is not enough.
+        if (distance <= TURN_REACHED || distance <= stride && self.sees(after))
             && self.spot.reaches(self.spot.position.with_y(corner.y))
         {
             return true;
@@ -418,12 +477,14 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         // It aims a little inside the acceptance radius, so as to cross it.
         let acceptance = self.acceptance();
         let left = (distance + route.beyond_target() - acceptance).max(0.0) + acceptance.min(0.05);
-        let braking = (2.0 * BRAKING_FRACTION * self.settings.acceleration * left)
-            .sqrt()
-            .min(left / self.context.dt);
+        let braking = Route::stopping_speed(left, self.settings, self.context.dt);
         // Braking for a goal that is running away would never catch it.
         let speed = braking + goal_velocity.dot(direction).max(0.0);
+        let mut cornering = route.cornering_speed(direction, distance, self.settings);
+        if route.next_turn().is_some() {
+            cornering = cornering.min(distance / self.context.dt);
+        }
         self.journey.leg_left = distance.min(left);
-        direction * speed.min(self.settings.max_speed)
+        direction * speed.min(cornering)
     }
 }

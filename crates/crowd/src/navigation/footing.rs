@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use crate::agent::{Agent, Footing};
-use crate::context::{CHECK_PERIOD, Context};
-use crate::plane::{flat, flat_distance};
+use crate::context::Context;
+use crate::plane::{flat, flat_distance, lift, ring};
 use crate::{Control, Drive, Layer, Spot, Surface, UNKNOWN_REVISION};
 
 /// An agent this near the surface is put on it, in metres: too little to see as a jump.
@@ -16,13 +16,17 @@ const STEERED_SNAP: f32 = 0.3;
 pub(super) const NEAR_RANGE: f32 = 0.5;
 /// A move by the game of more metres than this is not followed along the surface.
 const MAX_SLIDE: f32 = 3.0;
+/// A way back that no wall blocks is looked for on rings, each this many times as wide as the last.
+const RING_GROWTH: f32 = 1.25;
+const MAX_RINGS: usize = 24;
 
 pub(super) fn update<S: Surface + ?Sized>(agent: &mut Agent, index: u32, context: &Context<'_, S>) {
     let revision = context.surface.revision(agent.settings.layer);
     // A surface that does not say when it changes may have done so in any step. Its cells are never
     // kept, and what costs more to renew is renewed in turns.
     let unknown = revision == UNKNOWN_REVISION;
-    let changed = revision != agent.revision || unknown && context.is_turn_of(index, CHECK_PERIOD);
+    let changed =
+        revision != agent.revision || unknown && context.is_turn_of(index, context.check_period);
     let footing = agent.footing;
     match footing {
         Footing::Link { .. } | Footing::Sidelined => return,
@@ -35,7 +39,7 @@ pub(super) fn update<S: Surface + ?Sized>(agent: &mut Agent, index: u32, context
     }
     if changed {
         agent.revision = revision;
-        agent.walls.forget();
+        agent.walls.expire();
     }
     if let Some(journey) = &mut agent.journey {
         journey.end_stale |= changed || unknown;
@@ -70,13 +74,26 @@ fn follow_game<S: Surface + ?Sized>(agent: &mut Agent, surface: &S) -> bool {
 fn find<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
     let (surface, layer, position) = (context.surface, agent.settings.layer, agent.position);
     let near = surface.locate(layer, position, NEAR_RANGE);
-    let underfoot = |spot: &Spot| flat_distance(spot.position, position) <= snap_distance(agent);
+    let snap = snap_distance(agent);
+    let underfoot = |spot: &Spot| flat_distance(spot.position, position) <= snap;
     let was_off = matches!(agent.footing, Footing::Returning | Footing::Lost);
     if !near.as_ref().is_some_and(underfoot) && !surface.is_loaded(layer, position) {
         agent.footing = Footing::Unloaded;
         return agent.halt();
     }
-    let found = near.or_else(|| surface.locate(layer, position, context.settings.search_range));
+    // The walls that it last saw say where it cannot go, unless it has been moved since.
+    let is_moved = match agent.footing {
+        Footing::On => {
+            agent.displaced && flat_distance(agent.spot.position, position) > agent.settings.radius
+        }
+        Footing::Returning | Footing::Lost => agent.was_driven,
+        _ => true,
+    };
+    if is_moved || agent.was_driven && agent.displaced {
+        agent.walls.forget();
+    }
+    let nearest = near.or_else(|| surface.locate(layer, position, context.settings.search_range));
+    let found = nearest.and_then(|nearest| way_out(agent, nearest, context));
     // A body in the middle of a knock-back is not pulled down to the ground.
     let airborne = matches!(agent.drive, Some(Drive::Free(_))) && agent.was_driven;
     let footing = match found {
@@ -84,14 +101,51 @@ fn find<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
         Some(_) => Footing::Returning,
         None => Footing::Lost,
     };
-    if !matches!((agent.footing, footing), (Footing::On, Footing::On)) || agent.displaced {
-        agent.walls.forget();
-    }
     agent.footing = footing;
     agent.spot = found.unwrap_or(agent.spot);
+    if was_off && agent.is_on_surface() {
+        agent.walls.expire();
+    }
     if let (Footing::On, true, Some(journey)) = (footing, was_off, &mut agent.journey) {
         journey.start_over();
     }
+}
+
+/// Where an agent walks back to. The nearest ground may be behind a wall, as when a crate has been
+/// dropped on it next to one.
+fn way_out<S: Surface + ?Sized>(
+    agent: &Agent,
+    nearest: Spot,
+    context: &Context<'_, S>,
+) -> Option<Spot> {
+    let (surface, layer, position) = (context.surface, agent.settings.layer, agent.position);
+    let is_open = |spot: &Spot| !goes_through_wall(agent, spot.position);
+    if is_open(&nearest) {
+        return Some(nearest);
+    }
+    let chosen = matches!(agent.footing, Footing::Returning).then_some(agent.spot.position);
+    let kept = chosen.and_then(|chosen| surface.locate(layer, chosen, NEAR_RANGE));
+    let distance = |spot: &Spot| spot.position.distance(position);
+    let first = flat_distance(nearest.position, position);
+    let radii = std::iter::successors(Some(first), |radius| Some(radius * RING_GROWTH));
+    let mut radii = radii
+        .take_while(|&radius| radius <= context.settings.search_range)
+        .take(MAX_RINGS);
+    kept.filter(is_open).or_else(|| {
+        radii.find_map(|radius| {
+            let locate = |offset| surface.locate(layer, position + lift(offset), radius / 4.0);
+            let spots = ring(radius).filter_map(locate).filter(is_open);
+            spots.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        })
+    })
+}
+
+/// Whether a wall that an agent saw from the surface is between it and a point. The far side of a
+/// real wall is two radii behind the surface's edge; less may be the same edge, rebuilt.
+pub(crate) fn goes_through_wall(agent: &Agent, to: Vec3) -> bool {
+    agent
+        .walls
+        .cross(flat(agent.position), flat(to), agent.settings.radius / 2.0)
 }
 
 /// The velocity that takes an agent back onto the surface.

@@ -5,11 +5,11 @@ use glam::Vec2;
 use crate::Routing;
 use crate::agent::{Agent, MoveState, Search};
 use crate::neighbors::{Neighbor, Surroundings};
-use crate::peer::{PADDING, Peer};
+use crate::peer::{Flags, PADDING, Peer};
 use crate::plane::flat;
 use crate::report::PendingEvents;
 
-/// Bodies this near are touching, in metres.
+/// Bodies are touching when the gap is under this fraction of their radii.
 const TOUCH: f32 = 0.25;
 /// Seconds of being slowed before an agent looks for a way round.
 const SLOW_SECONDS: f32 = 0.15;
@@ -33,26 +33,36 @@ pub(crate) fn react_to(
     };
     let (goal, request) = (flat(journey.route.end.position), &journey.request);
     let held_up = progress.slow >= SLOW_SECONDS || progress.stuck >= STUCK_SECONDS;
-    if request.gather
-        && neighbors
-            .first()
-            .is_some_and(|nearest| nearest.gap() <= TOUCH)
-    {
-        let mut touching = neighbors.iter().filter(|neighbor| neighbor.gap() <= TOUCH);
+    let is_near = |neighbor: &Neighbor<'_>| neighbor.gap() <= TOUCH * neighbor.radii;
+    if request.gather && neighbors.first().is_some_and(is_near) {
+        let mut touching = neighbors.iter().filter(|neighbor| {
+            is_near(neighbor)
+                && !agent
+                    .walls
+                    .cross(own.position, neighbor.peer.position, own.radius)
+        });
         let covers_goal = |neighbor: &Neighbor<'_>| {
             let from_goal = neighbor.peer.position.distance(goal);
-            neighbor.peer.stands_firm()
+            // An idle agent does not push another from the place that it left.
+            let stays = journey.is_home
+                && neighbor.peer.is_at_rest()
+                && !neighbor
+                    .peer
+                    .flags
+                    .intersects(Flags::WALKING | Flags::RETREATING);
+            (stays || neighbor.peer.stands_firm())
                 && from_goal + request.acceptance_radius < neighbor.radii + PADDING
         };
         if touching.clone().any(covers_goal)
             || touching.any(|neighbor| neighbor.peer.has_settled_at(goal, own))
                 && (progress.stuck >= GIVE_UP_SECONDS || is_in_huddle(goal, own, surroundings))
         {
-            return journey.settle(
-                MoveState::Gathered,
-                PendingEvents::GATHERED,
-                &mut agent.pending,
-            );
+            let outcome = if journey.route.partial {
+                PendingEvents::PARTIAL_ROUTE_ENDED
+            } else {
+                PendingEvents::GATHERED
+            };
+            return journey.settle(MoveState::Gathered, outcome, &mut agent.pending);
         }
     }
     journey.no_way_round &= held_up || tick < journey.next_bypass;

@@ -3,7 +3,7 @@
 use super::following::{self, RouteAge};
 use super::footing::project;
 use super::{bypass, survey};
-use crate::agent::{Agent, Footing, MoveState, Route, Turn};
+use crate::agent::{Agent, MoveState, Route, Turn};
 use crate::context::Context;
 use crate::index::Index;
 use crate::neighbors::Surroundings;
@@ -29,6 +29,8 @@ const WORK_PER_PAUSE: f32 = 3000.0;
 pub(crate) struct Planner {
     queue: Vec<(u64, u32)>,
     jobs: Vec<Job>,
+    /// The agents whose new route took them onto a link at once.
+    pub on_links: Vec<u32>,
 }
 
 #[derive(Debug, Default)]
@@ -54,6 +56,7 @@ impl Planner {
         let budget = u64::from(settings.route_budget)
             + (settings.route_budget_per_agent * state.len() as f32) as u64;
         let budget = budget.saturating_sub(u64::from(newcomers) * PLAIN_WAY_WORK);
+        self.on_links.clear();
         self.queue.clear();
         self.queue.extend(waiting);
         let most =
@@ -79,6 +82,8 @@ impl Planner {
                 spent += u64::from(job.work);
                 if let Some(agent) = &mut state.slots[job.index as usize].agent {
                     job.deliver(agent, context);
+                    self.on_links
+                        .extend(agent.footing.crossing().map(|_| job.index));
                     peers[job.index as usize] = Peer::of(agent, job.index, context.dt);
                 }
             }
@@ -215,5 +220,5 @@ impl Job {
 #[inline]
 pub(crate) fn waiting_since(agent: &Agent) -> Option<u64> {
     let search = agent.journey.as_ref()?.search?;
-    matches!(agent.footing, Footing::On).then_some(search.since)
+    (agent.is_on_surface() && agent.retreat.is_none()).then_some(search.since)
 }

@@ -4,12 +4,14 @@
 
 use serde::{Serialize, Serializer};
 
-use super::version_1 as saved;
-use crate::agent::{Agent, Footing, Journey, MoveState, NearWalls, Progress, Route, Search, Turn};
+use super::{version_1 as saved, version_2};
+use crate::agent::{
+    Agent, Footing, Journey, MoveState, NearWalls, Progress, Retreat, Route, Search, Turn,
+};
 use crate::report::PendingEvents;
 use crate::state::Slot;
 use crate::{
-    AgentSettings, Avoidance, Control, Crossing, CrowdSettings, Drive, Groups, Layer,
+    AgentId, AgentSettings, Avoidance, Control, Crossing, CrowdSettings, Drive, Groups, Layer,
     LinkTraversal, MoveRequest, Quality, Routing, Spot, Waypoint,
 };
 
@@ -151,6 +153,8 @@ impl From<saved::Agent> for Agent {
             pending: PendingEvents::from_bits_retain(agent.news.0),
             progress: agent.patience.into(),
             journey: agent.journey.map(Into::into),
+            retreat: None,
+            next_conflict: 0,
             walls: agent.walls.into(),
             neighborhood: agent.neighborhood,
         }
@@ -228,6 +232,7 @@ impl From<saved::Journey> for Journey {
             reported: journey.reported,
             returns: journey.returns,
             end_stale: journey.end_stale,
+            is_home: false,
             unchecked: journey.unchecked,
         }
     }
@@ -260,4 +265,42 @@ impl From<saved::Route> for Route {
             surveyed: route.surveyed,
         }
     }
+}
+
+pub(super) fn saved_yielding(slots: &[Slot]) -> impl Serialize {
+    Lazy(slots.iter().map(|slot| {
+        slot.agent.as_ref().map(|agent| version_2::Yielding {
+            is_home: agent
+                .journey
+                .as_ref()
+                .is_some_and(|journey| journey.is_home),
+            next_conflict: agent.next_conflict,
+            retreat: agent.retreat.as_ref().map(|retreat| version_2::Retreat {
+                route: saved_route(&retreat.route),
+                to: [retreat.to.index, retreat.to.generation],
+                since: retreat.since,
+                depth: retreat.depth,
+                returns_first: retreat.returns_first,
+                parked: retreat.parked,
+            }),
+        })
+    }))
+}
+
+pub(super) fn restore_yielding(agent: &mut Agent, yielding: version_2::Yielding) {
+    if let Some(journey) = &mut agent.journey {
+        journey.is_home = yielding.is_home;
+    }
+    agent.next_conflict = yielding.next_conflict;
+    agent.retreat = yielding.retreat.map(|retreat| {
+        let [index, generation] = retreat.to;
+        Box::new(Retreat {
+            route: retreat.route.into(),
+            to: AgentId { index, generation },
+            since: retreat.since,
+            depth: retreat.depth,
+            returns_first: retreat.returns_first,
+            parked: retreat.parked,
+        })
+    });
 }

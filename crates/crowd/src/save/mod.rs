@@ -5,6 +5,7 @@
 
 mod convert;
 mod version_1;
+mod version_2;
 
 use std::fmt;
 
@@ -12,11 +13,11 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::state::State;
+use crate::state::{Slot, State};
 use crate::{Crowd, CrowdError, STATE_VERSION};
 
 const NAME: &str = "State";
-const FIELDS: &[&str] = &["version", "settings", "tick", "slots", "free"];
+const FIELDS: &[&str] = &["version", "settings", "tick", "slots", "free", "yielding"];
 
 impl Serialize for Crowd {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -27,6 +28,7 @@ impl Serialize for Crowd {
         saved.serialize_field("tick", &state.tick)?;
         saved.serialize_field("slots", &convert::saved_slots(&state.slots))?;
         saved.serialize_field("free", &state.free)?;
+        saved.serialize_field("yielding", &convert::saved_yielding(&state.slots))?;
         saved.end()
     }
 }
@@ -47,14 +49,23 @@ struct Saved {
     tick: u64,
     slots: Vec<version_1::Slot>,
     free: Vec<u32>,
+    /// From version 2.
+    #[serde(default)]
+    yielding: Vec<Option<version_2::Yielding>>,
 }
 
 impl From<Saved> for State {
     fn from(saved: Saved) -> Self {
+        let mut slots: Vec<Slot> = saved.slots.into_iter().map(Into::into).collect();
+        for (slot, yielding) in slots.iter_mut().zip(saved.yielding) {
+            if let (Some(agent), Some(yielding)) = (&mut slot.agent, yielding) {
+                convert::restore_yielding(agent, yielding);
+            }
+        }
         Self {
             settings: saved.settings.into(),
             tick: saved.tick,
-            slots: saved.slots.into_iter().map(Into::into).collect(),
+            slots,
             free: saved.free,
         }
     }
@@ -76,12 +87,17 @@ impl<'de> Visitor<'de> for ByVersion {
     /// Formats without names, such as postcard. No more is read than the version has.
     fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<State, A::Error> {
         let saved = match next(&mut fields)? {
-            version @ 1 => Saved {
+            version @ (1 | 2) => Saved {
                 version,
                 settings: next(&mut fields)?,
                 tick: next(&mut fields)?,
                 slots: next(&mut fields)?,
                 free: next(&mut fields)?,
+                yielding: if version >= 2 {
+                    next(&mut fields)?
+                } else {
+                    Vec::new()
+                },
             },
             _ => return Err(unknown_version()),
         };
@@ -92,7 +108,7 @@ impl<'de> Visitor<'de> for ByVersion {
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<State, A::Error> {
         let saved = Saved::deserialize(de::value::MapAccessDeserializer::new(fields))?;
         match saved.version {
-            1 => Ok(saved.into()),
+            1 | 2 => Ok(saved.into()),
             _ => Err(unknown_version()),
         }
     }

@@ -8,5 +8,6 @@ mod queries;
 mod requests;
 #[cfg(feature = "serde")]
 mod saves;
+mod scale;
 mod scene;
 mod yard;

@@ -108,7 +108,7 @@ proptest! {
         scene.step();
         for &id in ids.iter().take(8) {
             let distance = |other| scene.position(other).distance_squared(scene.position(id));
-            let mut expected: Vec<_> = ids.iter().copied().filter(|&other| other != id && distance(other).sqrt() <= range).collect();
+            let mut expected: Vec<_> = ids.iter().copied().filter(|&other| other != id && distance(other).sqrt() - 1.0 <= range).collect();
             expected.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
             expected.truncate(10);
             prop_assert_eq!(scene.crowd.explain(id, DT).unwrap().neighbors, expected);
@@ -170,7 +170,7 @@ fn a_throng_reaches_the_pinned_digest_at_any_thread_count() {
             .unwrap();
         assert_eq!(
             pool.install(throng_digest),
-            6180728196692510990,
+            17327932935206559994,
             "{threads} threads"
         );
     }

@@ -20,9 +20,11 @@ fn a_crowd_saved_as_version_1_opens_and_finishes_its_walk() {
 }
 
 #[test]
-fn saving_writes_the_released_form() {
+fn nothing_of_version_1_is_lost() {
     let crowd: Crowd = postcard::from_bytes(VERSION_1).unwrap();
-    assert_eq!(postcard::to_stdvec(&crowd).unwrap(), VERSION_1);
+    // Version 2 has another number in front, and more at the end.
+    let saved = postcard::to_stdvec(&crowd).unwrap();
+    assert_eq!(saved[1..VERSION_1.len()], VERSION_1[1..]);
 }
 
 #[test]

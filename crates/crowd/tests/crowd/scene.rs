@@ -28,6 +28,7 @@ pub struct Scene<S> {
     pub crowd: Crowd,
     /// For the agents added from now on.
     pub settings: AgentSettings,
+    pub dt: f32,
     pub events: Vec<(AgentId, EventKind)>,
     /// As a share of the two radii.
     pub deepest_overlap: f32,
@@ -39,6 +40,7 @@ impl<S: Surface> Scene<S> {
             surface,
             crowd: Crowd::default(),
             settings: AgentSettings::default(),
+            dt: DT,
             events: Vec::new(),
             deepest_overlap: 0.0,
         }
@@ -66,7 +68,7 @@ impl<S: Surface> Scene<S> {
     }
 
     pub fn step(&mut self) {
-        let events = self.crowd.step(&self.surface, DT);
+        let events = self.crowd.step(&self.surface, self.dt);
         self.events
             .extend(events.iter().map(|event| (event.agent, event.kind)));
         for (count, a) in self.crowd.agents().enumerate() {
@@ -79,12 +81,12 @@ impl<S: Surface> Scene<S> {
     }
 
     pub fn run(&mut self, seconds: f32) {
-        (0..(seconds / DT).round() as u32).for_each(|_| self.step());
+        (0..(seconds / self.dt).round() as u32).for_each(|_| self.step());
     }
 
     /// Runs, and returns the furthest that an agent strayed sideways from the X axis.
     pub fn swerve_of(&mut self, id: AgentId, seconds: f32) -> f32 {
-        (0..(seconds / DT) as u32).fold(0.0, |most, _| {
+        (0..(seconds / self.dt) as u32).fold(0.0, |most, _| {
             self.step();
             self.position(id).z.abs().max(most)
         })

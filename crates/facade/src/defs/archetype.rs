@@ -68,7 +68,7 @@ pub struct Archetype {
     pub filter: Option<String>,
     /// How it avoids others.
     pub avoidance: Avoidance,
-    /// How far it looks for others to avoid, in metres, 0 to 1,000. Default 6.
+    /// How far from its surface it looks for others to avoid, in metres, 0 to 1,000. Default 6.
     pub avoidance_range: f32,
     /// In a crowd, the lower gives way. Default 0.
     pub priority: u8,
@@ -76,7 +76,7 @@ pub struct Archetype {
     pub groups: u32,
     /// The avoidance groups that it avoids, as bits. Default: all.
     pub avoids: u32,
-    /// Whether it lets others nudge it aside while it stands. Default true.
+    /// Whether it steps aside for others while it stands, outside a montage. Default true.
     pub gives_way: bool,
     /// Whether the game carries it over links, and then calls
     /// [`Sim::finish_link`](crate::Sim::finish_link). By default it follows an arc.

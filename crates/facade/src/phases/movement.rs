@@ -16,6 +16,8 @@ use crate::state::{Actor, EventKind, MoveOutcome, Stores, Wanted};
 pub(crate) struct Intents {
     drives: Vec<(AgentId, Drive)>,
     goals: Vec<(AgentId, Vec3)>,
+    /// Bodies that start or stop holding their ground.
+    holds: Vec<(AgentId, bool)>,
     bereft: Vec<ActorId>,
     performers: Vec<ActorId>,
 }
@@ -39,9 +41,11 @@ pub(crate) fn run(
     scratch: &mut Scratch,
     performers: &mut Vec<ActorId>,
 ) {
+    let crowd = &stores.bodies.crowd;
     stores
         .actors
         .visit_in_parallel(&mut scratch.intents, |id, actor, intents| {
+            hold(actor, &catalog.kinds[actor.kind], crowd, intents);
             drive(id, actor, &catalog.kinds[actor.kind], poses, dt, intents);
             follow(id, actor, poses, intents);
         });
@@ -49,6 +53,14 @@ pub(crate) fn run(
         // The crowd sidelines an agent that it must refuse, and its events say so.
         for (agent, drive) in intents.drives.drain(..) {
             let _ = stores.bodies.crowd.drive(agent, drive);
+        }
+        for (agent, holds) in intents.holds.drain(..) {
+            let crowd = &mut stores.bodies.crowd;
+            let _ = if holds {
+                crowd.hold(agent)
+            } else {
+                crowd.release(agent)
+            };
         }
         for (agent, goal) in intents.goals.drain(..) {
             let _ = stores.bodies.crowd.update_goal(agent, goal);
@@ -75,6 +87,15 @@ pub(crate) fn run(
                 take_step(actor, &catalog.kinds[actor.kind], agent, poses, dt);
             }
         });
+}
+
+/// An actor that stands in a montage is not nudged out of its seat.
+fn hold(actor: &Actor, kind: &Kind, crowd: &crowd::Crowd, intents: &mut Intents) {
+    let holds = !kind.def.gives_way || !actor.player.is_idle();
+    let agent = actor.agent.and_then(|agent| crowd.agent(agent));
+    if let Some(agent) = agent.filter(|agent| agent.is_holding() != holds) {
+        intents.holds.push((agent.id(), holds));
+    }
 }
 
 fn drive(

@@ -3,5 +3,8 @@
 #![cfg(all(feature = "crowd", feature = "navmesh"))]
 
 mod changes;
+mod generated;
 mod own_surface;
+mod solid;
+mod traffic;
 mod walk;

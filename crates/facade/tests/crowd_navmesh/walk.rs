@@ -31,6 +31,7 @@ pub struct Walk {
     pub filters: Vec<Filter>,
     pub crowd: Crowd,
     pub settings: AgentSettings,
+    pub dt: f32,
     pub events: Vec<EventKind>,
 }
 
@@ -41,6 +42,7 @@ impl Walk {
             filters: Vec::new(),
             crowd: Crowd::default(),
             settings: AgentSettings::new(0.4, 1.8, 3.5),
+            dt: DT,
             events: Vec::new(),
         }
     }
@@ -55,11 +57,35 @@ impl Walk {
     pub fn run(&mut self, id: AgentId, seconds: f32) -> Vec<Vec3> {
         let surface = NavSurface::new(&self.meshes, &self.filters);
         let step = |_| {
-            let events = self.crowd.step(&surface, DT);
+            let events = self.crowd.step(&surface, self.dt);
             self.events.extend(events.iter().map(|event| event.kind));
             self.crowd.agent(id).unwrap().position()
         };
-        (0..(seconds / DT) as u32).map(step).collect()
+        (0..(seconds / self.dt) as u32).map(step).collect()
+    }
+
+    /// Runs everyone, and returns how far each walked, seen from above.
+    pub fn distances(&mut self, seconds: f32) -> Vec<f32> {
+        let (surface, mut walked) = (
+            NavSurface::new(&self.meshes, &self.filters),
+            vec![0.0; self.crowd.len()],
+        );
+        for _ in 0..(seconds / self.dt) as u32 {
+            let events = self.crowd.step(&surface, self.dt);
+            self.events.extend(events.iter().map(|event| event.kind));
+            for (agent, walked) in self.crowd.agents().zip(&mut walked) {
+                *walked += agent.velocity().with_y(0.0).length() * self.dt;
+            }
+        }
+        walked
+    }
+
+    pub fn statuses(&self) -> Vec<Status> {
+        self.crowd.agents().map(|agent| agent.status()).collect()
+    }
+
+    pub fn position(&self, id: AgentId) -> Vec3 {
+        self.crowd.agent(id).unwrap().position()
     }
 
     pub fn status(&self, id: AgentId) -> Status {

@@ -157,3 +157,20 @@ fn the_halves_of_a_step_must_take_turns() {
     assert!(matches!(sim.begin_step(DT, &()), Err(SimError::OutOfStep)));
     sim.finish_step(&()).unwrap();
 }
+
+#[test]
+fn an_actor_in_a_montage_is_not_moved_by_a_passer_by() {
+    let side = |z: f32| Level::cuboid(at(-15.0, z), Vec3::new(15.0, 3.0, z + 0.5));
+    let corridor = floor().and(side(-1.3)).and(side(0.8));
+    let mut sim = on(corridor, &files(r#"montages: {"Sit": (length: 6)}"#));
+    let sitter = spawn(&mut sim, "Dummy", 0.0, 0.0);
+    let walker = spawn(&mut sim, "Dummy", -4.0, 0.0);
+    play(&mut sim, 0.1);
+    let seat = position(&sim, sitter);
+    sim.play_montage(sitter, "Sit", Play::default()).unwrap();
+    sim.order_move(walker, Move::to(at(10.0, 0.0))).unwrap();
+    play(&mut sim, 5.5);
+    assert_eq!(position(&sim, sitter), seat);
+    play(&mut sim, 1.0);
+    assert!(!sim.actor(sitter).unwrap().agent().unwrap().is_holding());
+}
