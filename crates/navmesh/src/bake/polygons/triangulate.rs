@@ -1,7 +1,7 @@
 //! Stage 9: a constrained Delaunay triangulation fills the outline, with more points where the
 //! ground rises or dips between them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
@@ -35,22 +35,16 @@ pub(super) struct HalfEdge {
 
 /// Three half edges for each triangle.
 pub(super) fn triangulate(segments: &[Segment], sheet: &Sheet, plan: &Plan) -> Vec<HalfEdge> {
-    let mut points = Vec::new();
-    let mut index_of = BTreeMap::new();
-    let mut number = |point: Point| {
-        *index_of.entry(sheet.index(point.at)).or_insert_with(|| {
-            points.push(point);
-            points.len() - 1
-        })
-    };
-    let ends: Vec<[usize; 2]> = segments
+    // Point by point, since spade's bulk load finishes by iterating over randomly seeded hash sets.
+    let mut delaunay = Delaunay::new();
+    let ends: Vec<_> = segments
         .iter()
-        .map(|segment| segment.ends.map(&mut number))
+        .map(|segment| segment.ends.map(|point| insert(&mut delaunay, point)))
         .collect();
-    let mut delaunay = Delaunay::try_bulk_load_cdt(points, ends.clone(), |_| {
-        debug_assert!(false, "segments cross")
-    })
-    .expect("small whole numbers are valid coordinates");
+    for &[from, to] in &ends {
+        let edges = delaunay.try_add_constraint(from, to);
+        debug_assert!(!edges.is_empty(), "segments cross");
+    }
     let mut checked = BTreeSet::new();
     loop {
         let areas = paint(&delaunay, segments, &ends);
@@ -73,18 +67,26 @@ pub(super) fn triangulate(segments: &[Segment], sheet: &Sheet, plan: &Plan) -> V
             return half_edges(&delaunay, &areas);
         }
         for point in strays {
-            delaunay
-                .insert(point)
-                .expect("small whole numbers are valid coordinates");
+            insert(&mut delaunay, point);
         }
     }
 }
 
+/// A point that is there already keeps its handle.
+fn insert(delaunay: &mut Delaunay, point: Point) -> FixedVertexHandle {
+    delaunay
+        .insert(point)
+        .expect("small whole numbers are valid coordinates")
+}
+
 /// The area of each face: that of the segments around it, or `None` outside the sheet.
-fn paint(delaunay: &Delaunay, segments: &[Segment], ends: &[[usize; 2]]) -> Vec<Option<Area>> {
+fn paint(
+    delaunay: &Delaunay,
+    segments: &[Segment],
+    ends: &[[FixedVertexHandle; 2]],
+) -> Vec<Option<Area>> {
     let mut pending = Vec::new();
-    for (segment, ends) in segments.iter().zip(ends) {
-        let [from, to] = ends.map(FixedVertexHandle::from_index);
+    for (segment, &[from, to]) in segments.iter().zip(ends) {
         let edge = delaunay.get_edge_from_neighbors(from, to);
         debug_assert!(edge.is_some(), "a point lies on a segment");
         if let Some(edge) = edge {
