@@ -53,6 +53,14 @@ const PINS: &[(&str, u64)] = &[
         0x5093_e664_9750_39e1,
     ),
     (
+        "../navmesh/tests/baking/fixtures/v2.nav",
+        0x68d0_c7d3_3c19_f024,
+    ),
+    (
+        "../navmesh/tests/baking/fixtures/v2.state",
+        0x084b_eca4_8f73_9020,
+    ),
+    (
         "../perception/tests/perception/state-v1.bin",
         0x61a9_361d_56c7_63b1,
     ),

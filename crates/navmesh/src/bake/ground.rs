@@ -13,6 +13,10 @@ pub(crate) const EAST: usize = 0;
 pub(crate) const SOUTH: usize = 1;
 pub(crate) const WEST: usize = 2;
 pub(crate) const NORTH: usize = 3;
+/// The corner of a cell at which each side ends, going anticlockwise.
+pub(crate) const CORNERS: [IVec2; 4] = [IVec2::ONE, IVec2::Y, IVec2::ZERO, IVec2::X];
+/// The corners of polygons are placed to this fraction of a cell.
+pub(crate) const SUBCELLS: i32 = 16;
 /// In place of an index.
 pub(crate) const NONE: u32 = u32::MAX;
 
@@ -48,6 +52,23 @@ impl Floor {
     }
 }
 
+/// Where a corner of a floor in a narrow place truly belongs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shift {
+    pub cell: IVec2,
+    /// That of the floor.
+    pub height: i32,
+    /// An index into [`CORNERS`].
+    pub corner: usize,
+    /// In [`SUBCELLS`].
+    pub by: IVec2,
+}
+
+impl Shift {
+    /// Under half a cell along each axis, so that the sides of cells can never cross.
+    pub const MOST: i32 = SUBCELLS / 2 - 1;
+}
+
 /// A tile and a margin around it.
 #[derive(Clone, Debug)]
 pub(crate) struct Ground {
@@ -63,6 +84,8 @@ pub(crate) struct Ground {
     pub floors: Vec<Floor>,
     /// For each floor and side, the floor that an agent can step to.
     pub steps: Vec<[u32; 4]>,
+    /// For floors of the tile itself.
+    pub shifts: Vec<Shift>,
 }
 
 impl Ground {
@@ -80,6 +103,7 @@ impl Ground {
             starts,
             floors: Vec::with_capacity(2 * width * width),
             steps: Vec::new(),
+            shifts: Vec::new(),
         }
     }
 
@@ -92,10 +116,6 @@ impl Ground {
     pub fn column_at(&self, cell: IVec2) -> usize {
         let local = cell - self.window.min;
         local.y as usize * self.width + local.x as usize
-    }
-
-    pub fn cell_of(&self, column: usize) -> IVec2 {
-        self.window.min + IVec2::new((column % self.width) as i32, (column / self.width) as i32)
     }
 
     #[inline]
@@ -182,9 +202,9 @@ impl Ground {
         self.steps = steps;
     }
 
-    /// The mean height of the floors that meet at the corner after `side`.
-    #[inline]
-    pub fn corner_height(&self, floor: usize, side: usize) -> i32 {
+    /// The floors that meet at the corner after `side`, going round from `floor` by that side.
+    #[inline(always)]
+    pub fn around_corner(&self, floor: usize, side: usize) -> [Option<usize>; 4] {
         let next = (side + 1) % 4;
         let (first, second) = (self.step(floor, side), self.step(floor, next));
         let across = first
@@ -192,6 +212,13 @@ impl Ground {
             .or_else(|| self.step(second?, side));
         let first = first.or_else(|| self.step(across?, (next + 2) % 4));
         let second = second.or_else(|| self.step(across?, (side + 2) % 4));
+        [Some(floor), first, across, second]
+    }
+
+    /// The mean height of the floors that meet at the corner after `side`.
+    #[inline]
+    pub fn corner_height(&self, floor: usize, side: usize) -> i32 {
+        let [_, first, across, second] = self.around_corner(floor, side);
         let (mut sum, mut count) = (self.floors[floor].height, 1);
         for other in [first, second, across].into_iter().flatten() {
             sum += self.floors[other].height;

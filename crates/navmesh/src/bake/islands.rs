@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 use petgraph::unionfind::UnionFind;
 
-use super::ground::{Footing, Ground, SIDES};
+use super::ground::{Footing, Ground, SIDES, WEST};
 use super::plan::Plan;
 
 /// A floor, named so that every tile agrees: its cell and its height.
@@ -36,6 +36,13 @@ pub(crate) fn drop_small(
         if seen_by[floor] != UNSEEN || !ground.is_open(floor) {
             return;
         }
+        // Only a search that found enough floors leaves any unexplored, so this is no small island.
+        if let Some(west) = ground.step(floor, WEST)
+            && seen_by[west] != UNSEEN
+        {
+            seen_by[floor] = seen_by[west];
+            return;
+        }
         search += 1;
         seen_by[floor] = search;
         members.clear();
@@ -59,7 +66,6 @@ pub(crate) fn drop_small(
                             seen_by[next] = search;
                             members.push((next, cell + offset));
                         }
-                        // Only a search that found enough floors leaves any unexplored.
                         earlier if earlier != search => return,
                         _ => {}
                     },

@@ -1,13 +1,14 @@
 //! Ground as it is kept after the bake, so that obstacles can cut a tile without its level.
 //!
 //! Columns come in runs of equal ones, and heights as differences, so flat ground takes a few bytes
-//! a tile and terrain about four a cell. `.nav` files hold these very bytes.
+//! a tile and terrain about four a cell. `.nav` files hold these very bytes. The shifts of
+//! corners follow the columns, in a tile that has any.
 
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{IVec2, UVec2};
 
-use super::ground::{Floor, Footing, Ground};
+use super::ground::{Floor, Footing, Ground, Shift};
 use super::plan::{FARTHEST_HEIGHT, Plan, vertical};
 use crate::bytes::{Reader, Writer};
 use crate::tile::Area;
@@ -65,12 +66,15 @@ impl PackedGround {
             }
         }
         write_run(run, length);
+        for shift in &ground.shifts {
+            write_shift(&mut writer, shift, ground.inner.min, &mut last_height);
+        }
         Self(writer.0.into())
     }
 
     /// `None` if the bytes are not ground that a bake with this plan could have made.
     pub fn from_bytes(bytes: &[u8], plan: &Plan) -> Option<Self> {
-        read_runs(bytes, plan, |_, _| {}).map(|()| Self(bytes.into()))
+        read_runs(bytes, IVec2::ZERO, plan, |_, _| {}).map(|_| Self(bytes.into()))
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -79,20 +83,25 @@ impl PackedGround {
 
     pub fn unpack(&self, tile: IVec2, plan: &Plan) -> Ground {
         let mut ground = Ground::new(tile, MARGIN, plan);
-        let read = read_runs(&self.0, plan, |floors, length| {
+        let read = read_runs(&self.0, ground.inner.min, plan, |floors, length| {
             for _ in 0..length {
                 floors.iter().for_each(|&floor| ground.floors.push(floor));
                 ground.end_column();
             }
         });
-        read.expect("packed ground is made here, or checked when it is read");
+        ground.shifts = read.expect("packed ground is made here, or checked when it is read");
         ground.find_steps(plan);
         ground
     }
 }
 
-/// Visits each run of equal columns, as their floors and their number.
-fn read_runs(bytes: &[u8], plan: &Plan, mut visit: impl FnMut(&[Floor], u32)) -> Option<()> {
+/// Visits each run of equal columns, as their floors and their number, and returns the shifts.
+fn read_runs(
+    bytes: &[u8],
+    origin: IVec2,
+    plan: &Plan,
+    mut visit: impl FnMut(&[Floor], u32),
+) -> Option<Vec<Shift>> {
     let mut reader = Reader(bytes);
     let mut columns_left = (plan.tile_cells + 2 * MARGIN).pow(2) as u32;
     let mut height = 0;
@@ -103,10 +112,9 @@ fn read_runs(bytes: &[u8], plan: &Plan, mut visit: impl FnMut(&[Floor], u32)) ->
         floors.clear();
         for _ in 0..reader.unsigned()? {
             let floor = read_floor(&mut reader, height, plan)?;
-            if floors
-                .last()
-                .is_some_and(|below| below.height + below.headroom > floor.height)
-            {
+            if floors.last().is_some_and(|below| {
+                below.height + below.headroom - plan.ceiling_slack > floor.height
+            }) {
                 return None;
             }
             height = floor.height;
@@ -114,7 +122,35 @@ fn read_runs(bytes: &[u8], plan: &Plan, mut visit: impl FnMut(&[Floor], u32)) ->
         }
         visit(&floors, length);
     }
-    reader.0.is_empty().then_some(())
+    let mut shifts = Vec::new();
+    while !reader.0.is_empty() {
+        shifts.push(read_shift(&mut reader, origin, &mut height, plan)?);
+    }
+    Some(shifts)
+}
+
+fn write_shift(writer: &mut Writer, shift: &Shift, origin: IVec2, last_height: &mut i32) {
+    let (cell, by) = (shift.cell - origin, shift.by + Shift::MOST);
+    writer.unsigned(cell.x as u32);
+    writer.unsigned((cell.y as u32) << 2 | shift.corner as u32);
+    writer.signed(shift.height - std::mem::replace(last_height, shift.height));
+    writer.byte((by.x << 4 | by.y) as u8);
+}
+
+fn read_shift(reader: &mut Reader, origin: IVec2, height: &mut i32, plan: &Plan) -> Option<Shift> {
+    let (column, row_and_corner) = (reader.unsigned()?, reader.unsigned()?);
+    *height = height.checked_add(reader.signed()?)?;
+    let by = i32::from(reader.byte()?);
+    let by = IVec2::new(by >> 4, by & 15) - Shift::MOST;
+    let cell = UVec2::new(column, row_and_corner >> 2);
+    (cell.max_element() < plan.tile_cells as u32 && by.max_element() <= Shift::MOST).then(|| {
+        Shift {
+            cell: origin + cell.as_ivec2(),
+            height: *height,
+            corner: row_and_corner as usize & 3,
+            by,
+        }
+    })
 }
 
 fn read_floor(reader: &mut Reader, last_height: i32, plan: &Plan) -> Option<Floor> {

@@ -5,6 +5,7 @@
 
 use glam::{DVec2, IVec2, IVec3, Vec2, Vec3, Vec3Swizzles};
 
+use super::ground::SUBCELLS;
 use super::{BakeError, BakeSettings};
 
 /// Horizontal units in a cell.
@@ -92,12 +93,15 @@ pub(crate) struct Plan {
     pub cell_size: f64,
     /// In horizontal units.
     pub radius: i32,
-    /// This and the next three are in vertical units.
+    /// This and the next four are in vertical units.
     pub height: i32,
     pub climb: i32,
     pub resolution: i32,
     /// How far a polygon may stray from the ground before it is split.
     pub stray: i32,
+    /// How far a sloping ceiling may count as rising within one cell. It is too little for a floor
+    /// to step to two floors of one column.
+    pub ceiling_slack: i32,
     /// The least Y of a walkable triangle's unit normal.
     pub least_upright: f64,
     /// In cells.
@@ -177,6 +181,9 @@ impl Plan {
             climb: vertical(climb) + 1,
             resolution: vertical(cell_height),
             stray: vertical(climb.max(2.0 * cell_height)).max(4),
+            ceiling_slack: vertical(1.5 * cell)
+                .min(vertical(height) - vertical(climb) - 2)
+                .max(0),
             // Likewise a ramp of exactly the slope.
             least_upright: libm::cos(slope) - 1e-5,
             smallest_island: (f64::from(island) / (cell_size * cell_size)).round() as u32,
@@ -211,9 +218,16 @@ impl Plan {
         self.climb.max(self.resolution) as f32 / METRE
     }
 
-    /// The cells beyond a tile that decide where an agent may stand in it and just outside it.
+    /// How far from a cell's centre a wall can bear on whether any point of the cell has room for
+    /// the agent, in horizontal units: the radius, and the cell's diagonal.
+    pub fn reach(&self) -> i32 {
+        self.radius + CELL * 142 / 100
+    }
+
+    /// The cells beyond a tile that decide where an agent may stand in it and just outside it:
+    /// those within reach of the first cell outside, and one more to tell where the ground ends.
     pub fn padding(&self) -> i32 {
-        (self.radius + CELL / 2 - 1) / CELL + 2
+        (self.reach() + CELL / 2 - 1) / CELL + 2
     }
 
     pub fn snap(&self, vertex: Vec3) -> IVec3 {
@@ -255,13 +269,14 @@ impl Plan {
         }
     }
 
-    /// Where a corner of the grid of cells is. Tile borders get the very bits that the mesh expects.
-    pub fn position_of(&self, corner: IVec2) -> Vec2 {
-        corner
+    /// Where a point given in [`SUBCELLS`] is. Tile borders get the very bits that the mesh expects.
+    pub fn position_of(&self, point: IVec2) -> Vec2 {
+        let tile = self.tile_cells * SUBCELLS;
+        point
             .to_array()
-            .map(|line| match line % self.tile_cells {
-                0 => (line / self.tile_cells) as f32 * self.tile_size,
-                _ => (f64::from(line) * self.cell_size) as f32,
+            .map(|line| match line % tile {
+                0 => (line / tile) as f32 * self.tile_size,
+                _ => (f64::from(line) / f64::from(SUBCELLS) * self.cell_size) as f32,
             })
             .into()
     }

@@ -1,5 +1,6 @@
 //! Saving and restoring everything that has happened to a mesh since it was baked.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -11,8 +12,9 @@ use crate::mesh::MeshState;
 use crate::tile::TileMesh;
 use crate::{LinkId, NavMesh};
 
-/// The version of [`NavMeshState`]'s layout.
-pub const STATE_VERSION: u32 = 1;
+/// The version of [`NavMeshState`]. Version 1 has the same layout, but names the chunks and
+/// polygons of an earlier bake.
+pub const STATE_VERSION: u32 = 2;
 
 /// What has changed in a mesh at run time, down to the tiles that are waiting to be rebuilt.
 ///
@@ -56,7 +58,9 @@ struct SavedChanges {
 #[non_exhaustive]
 pub enum RestoreError {
     /// The state is from a later release.
-    #[error("the navmesh state has version {0}, but this release reads version {STATE_VERSION}")]
+    #[error(
+        "the navmesh state has version {0}, but this release reads up to version {STATE_VERSION}"
+    )]
     Version(u32),
     /// The state was saved with ground that this mesh does not have.
     #[error(
@@ -67,6 +71,8 @@ pub enum RestoreError {
     #[error("the navmesh state does not fit: {0}")]
     Misfit(&'static str),
 }
+
+const ANOTHER_MESH: RestoreError = RestoreError::Misfit("it was saved with another mesh");
 
 impl NavMeshState {
     /// The chunks that must be loaded before this state is restored.
@@ -98,15 +104,26 @@ impl NavMesh {
     /// Goes back to a saved state exactly: references, ids and all later answers are as they would
     /// have been. Chunks that the state does not have are unloaded.
     ///
+    /// A state from release 0.1.0 is also taken by its level baked afresh. Ids are kept, but all
+    /// references to polygons go stale.
+    ///
     /// To roll back within one run, a clone of the mesh is cheaper.
     ///
     /// # Errors
     /// If the state was saved with other ground, or is not valid.
     pub fn restore_state(&mut self, state: &NavMeshState) -> Result<(), RestoreError> {
-        if state.version != STATE_VERSION {
+        if !(1..=STATE_VERSION).contains(&state.version) {
             return Err(RestoreError::Version(state.version));
         }
+        let mut mesh_state = Cow::Borrowed(&state.mesh);
         let (changes, tiles) = match (&state.ground, &self.changes) {
+            (SavedGround::Baked(saved), Some(current)) if state.version == 1 => {
+                let changes = current.restored(&current.with_own_chunks(saved))?;
+                let tiles = changes.meshes();
+                let moved = state.mesh.moved_to(&tiles);
+                mesh_state = Cow::Owned(moved.ok_or(ANOTHER_MESH)?);
+                (Some(Arc::new(changes)), tiles)
+            }
             (SavedGround::Baked(saved), Some(current)) => {
                 let changes = current.restored(saved)?;
                 let tiles = changes.meshes();
@@ -117,9 +134,9 @@ impl NavMesh {
             {
                 (None, self.tile_meshes().cloned().collect())
             }
-            _ => return Err(RestoreError::Misfit("it was saved with another mesh")),
+            _ => return Err(ANOTHER_MESH),
         };
-        self.restore_mesh_state(&state.mesh, tiles)
+        self.restore_mesh_state(&mesh_state, tiles)
             .map_err(RestoreError::Misfit)?;
         self.changes = changes;
         Ok(())
@@ -161,6 +178,28 @@ impl Changes {
                 .collect(),
             dirty: self.dirty.order.iter().copied().collect(),
         }
+    }
+
+    /// Puts chunks that were baked in this run in place of the saved ones that are missing, if
+    /// there are as many. A chunk's id is a hash of its ground, so it changes with the bake.
+    fn with_own_chunks(&self, saved: &SavedChanges) -> SavedChanges {
+        let is_saved = |id: u64| saved.chunks.iter().any(|chunk| chunk.0 == id);
+        let fresh = self
+            .chunks()
+            .filter(|it| it.level.is_some() && !is_saved(it.id));
+        let mut renamed = saved.clone();
+        let missing = renamed.chunks.iter_mut();
+        let missing: Vec<_> = missing
+            .filter(|it| !self.chunks.contains_key(&it.0))
+            .collect();
+        // Nothing says which of several chunks is which, so none may have brought anything along.
+        let are_alike = missing.iter().all(|it| it.1.is_empty() && it.2.is_empty());
+        if missing.len() == fresh.clone().count() && (missing.len() == 1 || are_alike) {
+            for (saved, fresh) in missing.into_iter().zip(fresh) {
+                saved.0 = fresh.id;
+            }
+        }
+        renamed
     }
 
     fn restored(&self, saved: &SavedChanges) -> Result<Self, RestoreError> {

@@ -15,7 +15,8 @@ use crate::{Area, Flags, NavMesh};
 
 /// The line ends show a file that was sent as text.
 const MAGIC: [u8; 8] = *b"SKNAV\r\n\0";
-const VERSION: u32 = 1;
+/// Version 2 added the shifts of corners to packed ground, so one reader serves both.
+const VERSION: u32 = 2;
 const HEADER_BYTES: u64 = 24;
 
 const READY_MADE: u8 = 0;
@@ -30,7 +31,7 @@ pub enum FileError {
     NotNav,
     /// They are from a later release.
     #[error(
-        "the file has format version {0}, but this release reads version {VERSION}; update, or bake it again"
+        "the file has format version {0}, but this release reads up to version {VERSION}; update, or bake it again"
     )]
     Version(u32),
     /// They end early.
@@ -164,7 +165,7 @@ fn open(bytes: &[u8]) -> Result<&[u8], FileError> {
         expected: HEADER_BYTES,
     })?;
     let expected = length.saturating_add(HEADER_BYTES);
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         Err(FileError::Version(version))
     } else if found < expected {
         Err(FileError::Truncated { found, expected })

@@ -1,6 +1,6 @@
 //! The part of a mesh that depends on its history rather than on its tiles.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::links::LinkSlot;
@@ -22,6 +22,28 @@ pub(crate) struct MeshState {
     area_flags: Vec<(u8, Flags)>,
     landmark_countdown: u32,
     revision: u64,
+}
+
+impl MeshState {
+    /// The same links and flags on another bake of the level, with every reference stale. `None`
+    /// if under three quarters of the tiles are in the same places, as in another level.
+    pub(crate) fn moved_to(&self, meshes: &[Arc<TileMesh>]) -> Option<Self> {
+        let filled = meshes.iter().filter(|mesh| !mesh.polygons.is_empty());
+        let mut unplaced: BTreeSet<_> = filled.map(|mesh| mesh.coordinates.to_array()).collect();
+        let now = unplaced.len();
+        let before = self.tiles.iter().filter(|slot| slot.1.is_some()).count();
+        let mut moved = self.clone();
+        for (generation, place) in &mut moved.tiles {
+            *generation = generation.wrapping_add(1);
+            *place = place.filter(|place| unplaced.remove(place));
+        }
+        let kept = now - unplaced.len();
+        moved
+            .tiles
+            .extend(unplaced.into_iter().map(|place| (0, Some(place))));
+        moved.revision = self.revision.wrapping_add(1);
+        (4 * kept >= 3 * now.max(before)).then_some(moved)
+    }
 }
 
 impl NavMesh {

@@ -5,10 +5,14 @@ use skirmish_navmesh::{
     Area, ChangeError, FileError, Flags, Level, Link, LinkKind, NavMesh, Prebuilt, Shape,
 };
 
+use crate::clearance::turned_corridor;
 use crate::scenes::*;
 
 /// Written by the first release from [`furnished`]. It must open in every later one.
 const VERSION_1: &[u8] = include_bytes!("fixtures/v1.nav");
+
+/// Written from [`turned_corridor`], whose corners are off the grid.
+pub const VERSION_2: &[u8] = include_bytes!("fixtures/v2.nav");
 
 /// A mesh with one of everything that a file holds.
 pub fn furnished() -> NavMesh {
@@ -68,6 +72,17 @@ fn version_1_opens_whole() {
     mesh.remove_obstacle(door);
     mesh.finish_changes();
     assert!(walk(&mesh, EAST, WEST).is_some());
+}
+
+#[test]
+fn version_2_opens_whole() {
+    let mut mesh = NavMesh::from_bytes(VERSION_2).unwrap();
+    let (_, [from, to]) = turned_corridor();
+    // It rebuilds the corridor's tile from the stored ground.
+    mesh.add_obstacle(Shape::cylinder(from + Vec3::Z * 1.5, 0.05, 1.0))
+        .unwrap();
+    assert!(mesh.update(usize::MAX) > 0);
+    assert_near(walk(&mesh, from, to).unwrap(), 9.6, 0.001);
 }
 
 #[test]
@@ -153,8 +168,8 @@ fn every_cut_and_every_damaged_byte_is_refused() {
         FileError::NotNav
     );
     assert_eq!(
-        NavMesh::from_bytes(&[&VERSION_1[..8], &[2], &VERSION_1[9..]].concat()).unwrap_err(),
-        FileError::Version(2)
+        NavMesh::from_bytes(&[&VERSION_1[..8], &[3], &VERSION_1[9..]].concat()).unwrap_err(),
+        FileError::Version(3)
     );
 }
 

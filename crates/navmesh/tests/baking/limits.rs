@@ -21,7 +21,7 @@ fn thousands_of_layers_are_refused_and_hundreds_are_baked() {
     assert_near(bake(100).unwrap().square_metres(), 144.0, 0.01);
     assert!(matches!(
         bake(5000),
-        Err(BakeError::TooManyLayers { limit: 1650, .. })
+        Err(BakeError::TooManyLayers { limit: 1563, .. })
     ));
 }
 

@@ -1,6 +1,7 @@
 //! Baking, changes at run time, files and saved states, as a user sees them.
 
 mod changes;
+mod clearance;
 mod errors;
 mod files;
 mod ground;

@@ -90,6 +90,30 @@ mod stored {
     }
 
     #[test]
+    fn version_1_restores_on_its_level_baked_afresh_and_not_on_another() {
+        let state = postcard::from_bytes(VERSION_1).unwrap();
+        let other_bake = NavMesh::bake(&level(), &settings().with_max_climb(0.3)).unwrap();
+        for mut mesh in [bake(&level()), other_bake] {
+            mesh.restore_state(&state).unwrap();
+            assert!(mesh.obstacles().eq(in_mid_rebuild().obstacles()));
+            assert_eq!(walk(&mesh, WEST, EAST), Some(12.0));
+            mesh.add_obstacle(Shape::cylinder(WEST, 1.0, 1.0)).unwrap();
+            mesh.finish_changes();
+            assert!(walk(&mesh, Vec3::X * 18.0, Vec3::NEG_X * 2.0).is_some());
+            assert!(!stands(&mesh, WEST) && area_at(&mesh, EAST) == MUD);
+        }
+        assert!(bake(&yard(30.0)).restore_state(&state).is_err());
+    }
+
+    #[test]
+    fn version_2_restores_exactly() {
+        let mut mesh = NavMesh::from_bytes(crate::files::VERSION_2).unwrap();
+        let state = postcard::from_bytes(include_bytes!("fixtures/v2.state")).unwrap();
+        mesh.restore_state(&state).unwrap();
+        assert_eq!((mesh.obstacles().count(), mesh.save_state()), (1, state));
+    }
+
+    #[test]
     fn a_damaged_state_is_an_error_and_never_a_later_panic() {
         let (base, mut refused) = (base(), 0);
         for index in 0..VERSION_1.len() {

@@ -1,11 +1,12 @@
 //! From the floors of a tile to its convex polygons.
 //!
-//! These stages work on the corners of cells, in whole numbers, with X and Z as a plane's X and Y.
+//! These stages work in whole numbers of [`SUBCELLS`], with X and Z as a plane's X and Y.
 
 mod merge;
 mod outline;
 mod relief;
 mod sheets;
+mod shifts;
 mod simplify;
 mod triangulate;
 
@@ -13,15 +14,31 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec3};
 
-use super::ground::Ground;
+use super::ground::{Ground, SUBCELLS};
 use super::plan::{METRE, Plan};
 use crate::tile::{TileMesh, TilePolygon};
 
 /// A corner of a cell, relative to its sheet, and the ground's height there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Point {
+    /// In [`SUBCELLS`]. It is on the grid, except in a narrow place.
     at: IVec2,
     height: i32,
+    /// Whether it was moved onto the true outline.
+    is_shifted: bool,
+}
+
+impl Point {
+    /// The corner that it stands for, in cells.
+    #[inline]
+    fn corner(self) -> IVec2 {
+        nearest_corner(self.at)
+    }
+}
+
+#[inline]
+fn nearest_corner(at: IVec2) -> IVec2 {
+    (at + SUBCELLS / 2) >> SUBCELLS.ilog2()
 }
 
 pub(crate) fn mesh(ground: &Ground, plan: &Plan) -> TileMesh {
@@ -44,20 +61,21 @@ pub(crate) fn mesh(ground: &Ground, plan: &Plan) -> TileMesh {
             });
             // Anticlockwise in the plane of X and Z is clockwise seen from above.
             for point in polygon.corners.iter().rev() {
-                let corner = sheet.origin + point.at;
-                mesh.corners.push(
-                    *vertex_at
-                        .entry((corner.x, corner.y, point.height))
-                        .or_insert_with(|| {
-                            let flat = plan.position_of(corner);
-                            mesh.vertices.push(Vec3::new(
-                                flat.x,
-                                point.height as f32 / METRE,
-                                flat.y,
-                            ));
-                            mesh.vertices.len() as u32 - 1
-                        }),
-                );
+                let at = sheet.origin * SUBCELLS + point.at;
+                mesh.corners
+                    .push(
+                        *vertex_at
+                            .entry((at.x, at.y, point.height))
+                            .or_insert_with(|| {
+                                let flat = plan.position_of(at);
+                                mesh.vertices.push(Vec3::new(
+                                    flat.x,
+                                    point.height as f32 / METRE,
+                                    flat.y,
+                                ));
+                                mesh.vertices.len() as u32 - 1
+                            }),
+                    );
             }
         }
         relief::record(&polygons, &sheet, &outline, plan, &mut mesh.detail);

@@ -6,11 +6,8 @@ use glam::IVec2;
 
 use super::Point;
 use super::sheets::{Partition, Sheet};
-use crate::bake::ground::{Footing, Ground, NONE, SIDES};
+use crate::bake::ground::{CORNERS, Footing, Ground, NONE, SIDES};
 use crate::tile::Area;
-
-/// The corner of a cell at which each side ends, going anticlockwise.
-const SIDE_ENDS: [IVec2; 4] = [IVec2::ONE, IVec2::Y, IVec2::ZERO, IVec2::X];
 
 /// What lies across an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +122,7 @@ impl Tracer<'_> {
             let pinched = next_cell == cell && self.area_at(diagonal) != self.area_at(ahead);
             let seam_turns = next_side != side && matches!(beyond, Beyond::Seam(..));
             edges.push(Edge {
-                end: cell + SIDE_ENDS[side],
+                end: cell + CORNERS[side],
                 beyond,
                 ends_chain: next_beyond != beyond || pinched || seam_turns,
             });
@@ -153,9 +150,9 @@ impl Outline {
             // A border between areas is traced from both sides, and kept once.
             if !matches!(beyond, Beyond::Area(other) if other < area) {
                 let first = self.points.len();
-                self.points.push(sheet.point(start));
+                self.points.push(sheet.outline_point(start));
                 self.points
-                    .extend(stretch.iter().map(|edge| sheet.point(edge.end)));
+                    .extend(stretch.iter().map(|edge| sheet.outline_point(edge.end)));
                 self.chains.push(Chain {
                     points: first..self.points.len(),
                     area,

@@ -6,6 +6,7 @@ use super::Point;
 use super::merge::Polygon;
 use super::outline::Outline;
 use super::sheets::{Sheet, UNKNOWN};
+use crate::bake::ground::SUBCELLS;
 use crate::bake::plan::{METRE, Plan, Rectangle};
 use crate::tile::{HeightDetail, HeightGrid, Relief};
 
@@ -44,27 +45,30 @@ impl Plane {
     }
 }
 
-fn frame(corners: &[Point]) -> Rectangle {
-    corners
-        .iter()
-        .map(|corner| Rectangle::at(corner.at))
-        .fold(Rectangle::EMPTY, Rectangle::union)
+/// The corners of cells around a polygon: at least two each way, and all within its sheet.
+fn frame(corners: &[Point], sheet: &Sheet) -> Rectangle {
+    let places = corners.iter().map(|corner| Rectangle::at(corner.at));
+    let Rectangle { min, max } = places.fold(Rectangle::EMPTY, Rectangle::union);
+    let max = ((max + SUBCELLS - 1) / SUBCELLS).min(sheet.size - 1);
+    let min = (min / SUBCELLS).min(max - 1);
+    Rectangle { min, max }
 }
 
 /// Visits the sheet's corners that are strictly inside a convex polygon.
 pub(super) fn for_each_inner_point(corners: &[Point], sheet: &Sheet, mut visit: impl FnMut(Point)) {
-    let frame = frame(corners);
+    let frame = frame(corners, sheet);
     for y in frame.min.y + 1..frame.max.y {
-        let (mut first, mut last) = (frame.min.x, frame.max.x);
+        let line = y * SUBCELLS;
+        let (mut first, mut last) = (frame.max.x, frame.min.x);
         let mut from = corners[corners.len() - 1].at;
         for to in corners.iter().map(|corner| corner.at) {
             let edge = to - from;
-            if (from.y <= y) != (to.y <= y) {
-                let shift = edge.x * (y - from.y);
+            if (from.y <= line) != (to.y <= line) {
+                let shift = edge.x * (line - from.y);
                 if edge.y > 0 {
-                    last = from.x + (shift - 1).div_euclid(edge.y);
+                    last = (from.x + (shift - 1).div_euclid(edge.y)) / SUBCELLS;
                 } else {
-                    first = from.x + (-shift).div_euclid(-edge.y) + 1;
+                    first = (from.x + (-shift).div_euclid(-edge.y)) / SUBCELLS + 1;
                 }
             }
             from = to;
@@ -93,7 +97,7 @@ pub(super) fn record(
         .iter()
         .zip(&uneven)
         .filter(|(_, uneven)| **uneven)
-        .map(|(polygon, _)| frame(&polygon.corners));
+        .map(|(polygon, _)| frame(&polygon.corners, sheet));
     let Some(whole) = frames.reduce(Rectangle::union) else {
         detail.reliefs.extend(polygons.iter().map(|_| None));
         return;
@@ -118,7 +122,7 @@ pub(super) fn record(
         .reliefs
         .extend(polygons.iter().zip(uneven).map(|(polygon, uneven)| {
             uneven.then(|| {
-                let (lowest, highest) = range(frame(&polygon.corners));
+                let (lowest, highest) = range(frame(&polygon.corners, sheet));
                 Relief {
                     grid,
                     lowest: lowest as f32 / METRE,
@@ -132,7 +136,7 @@ pub(super) fn record(
     let shift = (i32::BITS - (highest - lowest).leading_zeros()).saturating_sub(u16::BITS);
     let mut samples = Vec::with_capacity(whole.count() as usize);
     rows(whole).for_each(|&height| samples.push(((height.max(lowest) - lowest) >> shift) as u16));
-    let origin = plan.position_of(sheet.origin + whole.min);
+    let origin = plan.position_of((sheet.origin + whole.min) * SUBCELLS);
     detail.grids.push(HeightGrid {
         origin: Vec3::new(origin.x, lowest as f32 / METRE, origin.y),
         spacing: plan.cell_size as f32,
@@ -162,7 +166,7 @@ fn spread(sheet: &Sheet, outline: &Outline) -> Vec<i32> {
         max: sheet.size - 1,
     };
     for point in &outline.points {
-        Rectangle::at(point.at)
+        Rectangle::at(point.corner())
             .grown(1)
             .intersection(whole)
             .places()

@@ -3,11 +3,11 @@
 //! A sheet is a flat picture that can be outlined and triangulated, holes and all. Sheets are made
 //! of whole runs along X, so the seam between two of them is always straight.
 
-use glam::IVec2;
+use glam::{I8Vec2, IVec2};
 use petgraph::unionfind::UnionFind;
 
-use super::Point;
-use crate::bake::ground::{EAST, Ground, NONE, NORTH, WEST};
+use super::{Point, shifts};
+use crate::bake::ground::{EAST, Ground, NONE, NORTH, SUBCELLS, WEST};
 use crate::bake::plan::Rectangle;
 
 /// The height of a corner that no cell of the sheet touches.
@@ -49,6 +49,8 @@ pub(super) struct Sheet {
     pub floors: Vec<u32>,
     pub heights: Vec<i32>,
     pub is_flat: bool,
+    /// Empty unless the sheet has a narrow place.
+    pub shifts: Vec<Option<I8Vec2>>,
 }
 
 impl Sheet {
@@ -58,11 +60,22 @@ impl Sheet {
     }
 
     #[inline]
-    pub fn point(&self, at: IVec2) -> Point {
+    pub fn point(&self, corner: IVec2) -> Point {
         Point {
-            at,
-            height: self.heights[self.index(at)],
+            at: corner * SUBCELLS,
+            height: self.heights[self.index(corner)],
+            is_shifted: false,
         }
+    }
+
+    #[inline]
+    pub fn outline_point(&self, corner: IVec2) -> Point {
+        let mut point = self.point(corner);
+        if let Some(Some(by)) = self.shifts.get(self.index(corner)) {
+            point.at += by.as_ivec2();
+            point.is_shifted = true;
+        }
+        point
     }
 }
 
@@ -104,10 +117,19 @@ impl Partition {
         for (run, &sheet) in self.runs.iter().zip(&self.sheet_of_run) {
             members[sheet as usize].push(run);
         }
-        members
-            .into_iter()
-            .filter(|runs| !runs.is_empty())
-            .map(|runs| draw(&runs, ground))
+        let mut shifts = shifts::by_sheet(ground, self).into_iter().peekable();
+        let sheets = members.into_iter().zip(0..);
+        sheets
+            .filter(|(runs, _)| !runs.is_empty())
+            .map(move |(runs, id)| {
+                let mut sheet = draw(&runs, ground);
+                while let Some(shift) = shifts.next_if(|shift| shift.sheet == id) {
+                    let index = sheet.index(shift.corner - sheet.origin);
+                    sheet.shifts.resize(sheet.floors.len(), None);
+                    sheet.shifts[index] = Some(shift.by.as_i8vec2());
+                }
+                sheet
+            })
     }
 }
 
@@ -205,6 +227,7 @@ fn draw(runs: &[&Run], ground: &Ground) -> Sheet {
         floors: vec![NONE; cells],
         heights: vec![UNKNOWN; cells],
         is_flat: true,
+        shifts: Vec::new(),
     };
     for run in runs {
         let mut floor = run.first_floor;

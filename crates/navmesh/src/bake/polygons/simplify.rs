@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 
 use glam::IVec2;
 
-use super::Point;
 use super::outline::{Beyond, Chain, Outline};
 use super::sheets::Sheet;
-use crate::bake::ground::NONE;
+use super::{Point, nearest_corner};
+use crate::bake::ground::{NONE, SUBCELLS};
 use crate::bake::plan::Plan;
 use crate::tile::Area;
 
@@ -19,9 +19,12 @@ use crate::tile::Area;
 const TOWARD_WALL: f32 = 0.5;
 /// How many cells of floor a segment may cut off: just over the depth of a diagonal's steps.
 const INTO_FLOOR: f32 = 1.25;
+/// The same two for a point that is on the true outline of a narrow place.
+const IN_NARROWS: [f32; 2] = [0.2, 0.5];
 /// How many cells the border between two areas may move.
 const BETWEEN_AREAS: f32 = 0.9;
-/// No shortcut sweeps further than this many cells from itself, along either axis.
+/// No shortcut sweeps further than this many cells from itself, along either axis. A shifted
+/// point may belong to a corner one further.
 const SWEEP: i32 = 2;
 
 pub(super) struct Segment {
@@ -44,7 +47,7 @@ pub(super) fn simplify(outline: &Outline, sheet: &Sheet, plan: &Plan) -> Vec<Seg
     let points = &outline.points;
     let mut point_at = vec![NONE; sheet.floors.len()];
     for (index, point) in (0..).zip(points) {
-        point_at[sheet.index(point.at)] = index;
+        point_at[sheet.index(point.corner())] = index;
     }
     let mut simplifier = Simplifier {
         points,
@@ -107,24 +110,21 @@ impl Simplifier<'_> {
     }
 
     fn key(&self, from: usize, to: usize) -> [usize; 2] {
-        let [from, to] = [from, to].map(|point| self.sheet.index(self.points[point].at));
+        let [from, to] = [from, to].map(|point| self.sheet.index(self.points[point].corner()));
         [from.min(to), from.max(to)]
     }
 
     /// The point to split at, unless one segment will do from `from` to `to`.
     fn objection(&self, from: usize, to: usize, beyond: Beyond) -> Option<usize> {
-        let (left_limit, right_limit) = match beyond {
-            Beyond::Wall => (TOWARD_WALL, INTO_FLOOR),
-            _ => (BETWEEN_AREAS, BETWEEN_AREAS),
+        let limits = match beyond {
+            Beyond::Wall => [[TOWARD_WALL, INTO_FLOOR], IN_NARROWS],
+            _ => [[BETWEEN_AREAS; 2]; 2],
         };
+        let mut limits = limits.map(|sides| sides.map(|cells| cells * SUBCELLS as f32));
         // Both sides of a seam must split it alike, so errors and ties ignore the direction of travel.
-        let (mut start, mut end, mut limits) = (
-            self.points[from],
-            self.points[to],
-            [left_limit, right_limit],
-        );
+        let (mut start, mut end) = (self.points[from], self.points[to]);
         if start.at.to_array() > end.at.to_array() {
-            (start, end, limits) = (end, start, [right_limit, left_limit]);
+            (start, end, limits) = (end, start, limits.map(|[left, right]| [right, left]));
         }
         let chord = (end.at - start.at).as_vec2();
         let per_length_squared = 1.0 / chord.length_squared().max(1.0);
@@ -133,9 +133,9 @@ impl Simplifier<'_> {
         for (index, point) in (from + 1..).zip(&self.points[from + 1..to]) {
             let offset = (point.at - start.at).as_vec2();
             let along = (offset.dot(chord) * per_length_squared).clamp(0.0, 1.0);
-            let side = chord.perp_dot(offset);
-            is_straight &= side == 0.0;
-            let limit = limits[usize::from(side < 0.0)];
+            let side = (end.at - start.at).perp_dot(point.at - start.at);
+            is_straight &= side == 0;
+            let limit = limits[usize::from(point.is_shifted)][usize::from(side < 0)];
             let sideways = (offset - chord * along).length_squared() / (limit * limit);
             let upward = ((point.height - start.height) as f32
                 - (end.height - start.height) as f32 * along)
@@ -152,17 +152,21 @@ impl Simplifier<'_> {
 
     /// Whether the shortcut leaves the rest of the outline alone.
     fn is_clear(&self, from: usize, to: usize) -> bool {
-        let (start, end) = (self.points[from].at, self.points[to].at);
-        let chord = end - start;
+        let (start, end) = (self.points[from].corner(), self.points[to].corner());
         // A shortcut of one cell could be another chain's own edge, which has no point to sweep over.
-        if chord.length_squared() <= 1 || self.taken.contains(&self.key(from, to)) {
+        if start.distance_squared(end) <= 1 || self.taken.contains(&self.key(from, to)) {
             return false;
         }
+        let origin = self.points[from].at;
+        let chord = self.points[to].at - origin;
         let major = usize::from(chord.y.abs() > chord.x.abs());
         let minor = 1 - major;
-        for along in start[major].min(end[major]) - 1..=start[major].max(end[major]) + 1 {
-            let middle = start[minor] + (along - start[major]) * chord[minor] / chord[major];
-            for across in middle - SWEEP..=middle + SWEEP {
+        let shifted = i32::from(!self.sheet.shifts.is_empty());
+        let (sweep, past) = (SWEEP + shifted, 1 + shifted);
+        for along in start[major].min(end[major]) - past..=start[major].max(end[major]) + past {
+            let rise = (along * SUBCELLS - origin[major]) * chord[minor] / chord[major];
+            let middle = nearest_corner(origin + rise)[minor];
+            for across in middle - sweep..=middle + sweep {
                 let at = if major == 0 {
                     IVec2::new(along, across)
                 } else {
@@ -178,7 +182,7 @@ impl Simplifier<'_> {
                 let other = self.point_at[self.sheet.index(at)];
                 if other != NONE
                     && !(from..to).contains(&(other as usize))
-                    && encloses(&self.points[from..=to], at)
+                    && encloses(&self.points[from..=to], self.points[other as usize].at)
                 {
                     return false;
                 }

@@ -72,10 +72,12 @@ fn closed_pieces(soup: Soup) -> Vec<Piece> {
         .collect();
     let mut open: Vec<u32> = (0..soup.triangles.len() as u32).collect();
     let mut closed = Vec::new();
-    for indices in [soup.triangles, &welded] {
+    let both = [soup.triangles, &welded];
+    let passes = &both[..1 + usize::from(welded != soup.triangles)];
+    for indices in passes {
         closed.extend(pieces::take_closed(&mut open, indices, soup));
     }
-    for indices in [soup.triangles, &welded] {
+    for indices in passes {
         closed.extend(two_sided::take_closed(&mut open, indices, soup));
     }
     closed

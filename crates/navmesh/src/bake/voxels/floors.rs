@@ -1,67 +1,106 @@
 //! Stage 3: a column's fragments fuse into slabs, and a slab's top with room above it is a floor.
 
+use glam::IVec2;
+
 use super::raster::{Layer, Matter, Raster};
 use crate::bake::ground::{Floor, Footing, Ground};
 use crate::bake::plan::Plan;
+use crate::tile::Area;
 
 /// Returns how many floors of the tile were left out for being inside a solid.
 pub(super) fn stack(raster: &Raster, ground: &mut Ground, plan: &Plan) -> u64 {
     let mut layers: Vec<Layer> = Vec::new();
+    let (window, width) = (ground.window, ground.width);
     let counted = ground.inner.intersection(plan.cells);
     let mut in_solids = 0;
-    for column in 0..ground.width * ground.width {
-        let mut fragments = raster.column(column);
-        match (fragments.next(), fragments.next()) {
-            (None, _) => {}
-            (Some(only), None) => _ = stack_column(&[only.layer], &mut ground.floors, plan),
-            (Some(_), Some(_)) => {
-                layers.clear();
-                for fragment in raster.column(column) {
-                    layers.push(fragment.layer);
+    for (row, z) in (window.min.y..window.max.y + 1).enumerate() {
+        for (column, x) in (row * width..).zip(window.min.x..window.max.x + 1) {
+            let mut fragments = raster.column(column);
+            match (fragments.next(), fragments.next()) {
+                (None, _) => {}
+                (Some(only), None) => {
+                    let Layer { top, matter, .. } = only.layer;
+                    if let Matter::Walkable(area) = matter {
+                        ground.floors.push(floor(top, area, i32::MAX, plan));
+                    }
                 }
-                layers.sort_unstable_by_key(|layer| layer.bottom);
-                let lost = stack_column(&layers, &mut ground.floors, plan);
-                if lost > 0 && counted.contains(ground.cell_of(column)) {
-                    in_solids += lost;
+                (Some(_), Some(_)) => {
+                    layers.clear();
+                    for fragment in raster.column(column) {
+                        layers.push(fragment.layer);
+                    }
+                    layers.sort_unstable_by_key(|layer| layer.bottom);
+                    let cell = IVec2::new(x, z);
+                    let measure = |top, gap| low_headroom(raster, column, cell, top, gap, plan);
+                    let lost = stack_column(&layers, &mut ground.floors, measure, plan);
+                    if lost > 0 && counted.contains(cell) {
+                        in_solids += lost;
+                    }
                 }
             }
+            ground.end_column();
         }
-        ground.end_column();
     }
     in_solids
 }
 
+fn floor(height: i32, area: Area, headroom: i32, plan: &Plan) -> Floor {
+    Floor {
+        height,
+        headroom: headroom.min(plan.height + plan.climb),
+        area,
+        footing: Footing::Open,
+    }
+}
+
+/// The headroom of a floor where `gap`, to the lowest point above it, is too near the agent's
+/// height to go by. Only a floor that rises within its cell can gain enough from a sloping ceiling.
+#[cold]
+fn low_headroom(
+    raster: &Raster,
+    column: usize,
+    cell: IVec2,
+    top: i32,
+    gap: i32,
+    plan: &Plan,
+) -> i32 {
+    let rises = |layer: Layer| layer.is_surface_of(top, plan) && layer.bottom < top;
+    if gap < plan.height && !raster.column(column).any(|it| rises(it.layer)) {
+        return gap;
+    }
+    let above = raster.column(column).filter(|it| it.layer.bottom > top);
+    let ceiling = above.map(|it| raster.ceiling(it, cell, plan)).min();
+    ceiling.map_or(gap, |ceiling| ceiling - top)
+}
+
 /// Fragments that start at one height always fuse, so their order does not matter.
 #[inline(always)]
-fn stack_column(fragments: &[Layer], floors: &mut Vec<Floor>, plan: &Plan) -> u64 {
-    let Some(first) = fragments.first() else {
-        return 0;
-    };
-    let mut top = first.top;
+fn stack_column(
+    fragments: &[Layer],
+    floors: &mut Vec<Floor>,
+    low_headroom: impl Fn(i32, i32) -> i32,
+    plan: &Plan,
+) -> u64 {
+    let mut top = fragments[0].top;
     let (mut solids_entered, mut in_solids) = (0, 0);
     // The highest level surface so far. Clutter within a climb of it is stepped onto.
     let mut surface: Option<(i32, Matter)> = None;
-    let floor_on = |top: i32, surface: Option<(i32, Matter)>, headroom: i32| match surface {
-        Some((height, Matter::Walkable(area)))
-            if top - height <= plan.climb && headroom >= plan.height =>
-        {
-            Some(Floor {
-                height: top,
-                headroom: headroom.min(plan.height + plan.climb),
-                area,
-                footing: Footing::Open,
-            })
-        }
+    let area_on = |top: i32, surface: Option<(i32, Matter)>| match surface {
+        Some((height, Matter::Walkable(area))) if top - height <= plan.climb => Some(area),
         _ => None,
     };
     for fragment in fragments {
-        if fragment.bottom - top > plan.resolution
-            && let Some(floor) = floor_on(top, surface, fragment.bottom - top)
+        let mut headroom = fragment.bottom - top;
+        if headroom > plan.resolution
+            && let Some(area) = area_on(top, surface)
         {
-            if solids_entered <= 0 {
-                floors.push(floor);
+            if (plan.height - plan.ceiling_slack..plan.height + plan.climb).contains(&headroom) {
+                headroom = low_headroom(top, headroom);
+            }
+            if headroom >= plan.height && solids_entered <= 0 {
+                floors.push(floor(top, area, headroom, plan));
             } else {
-                in_solids += 1;
+                in_solids += u64::from(headroom >= plan.height);
             }
         }
         top = top.max(fragment.top);
@@ -72,8 +111,8 @@ fn stack_column(fragments: &[Layer], floors: &mut Vec<Floor>, plan: &Plan) -> u6
             surface = Some((fragment.top, fragment.matter));
         }
     }
-    if let Some(floor) = floor_on(top, surface, i32::MAX) {
-        floors.push(floor);
+    if let Some(area) = area_on(top, surface) {
+        floors.push(floor(top, area, i32::MAX, plan));
     }
     in_solids
 }

@@ -3,7 +3,9 @@
 mod erode;
 mod facing_down;
 mod floors;
+mod narrows;
 mod raster;
+mod walls;
 
 use glam::IVec2;
 
@@ -23,7 +25,8 @@ pub(crate) fn ground<'a>(
     facets.for_each(|facet| raster.add(facet));
     let in_solids = floors::stack(&raster, &mut ground, plan);
     ground.find_steps(plan);
-    erode::erode(&mut ground, &raster, plan);
+    let rims = erode::erode(&mut ground, &raster, plan);
+    narrows::refine(&mut ground, &raster, &rims, plan);
     if plan.settings.bounds.is_some() {
         apply_bounds(&mut ground, plan);
     }

@@ -7,7 +7,7 @@ use glam::{DVec3, IVec2, Vec3Swizzles};
 
 use crate::bake::facets::{Face, Facet};
 use crate::bake::ground::NONE;
-use crate::bake::plan::{CELL, Rectangle};
+use crate::bake::plan::{CELL, Plan, Rectangle};
 use crate::tile::Area;
 
 const WIDTH: f64 = CELL as f64;
@@ -39,16 +39,31 @@ pub(super) struct Layer {
     pub entering: i8,
 }
 
+impl Layer {
+    pub fn is_within(self, distance: i32, height: i32) -> bool {
+        self.top >= height - distance && self.bottom <= height + distance
+    }
+
+    /// Whether it is ground that is part of the floor at this height.
+    pub fn is_surface_of(self, height: i32, plan: &Plan) -> bool {
+        matches!(self.matter, Matter::Walkable(_))
+            && (height - plan.climb..=height).contains(&self.top)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fragment {
     pub layer: Layer,
     /// The least X and Z, then the greatest, that it covers within the cell. This is what lets
     /// erosion measure from the wall itself, and not from the cell that the wall is in.
     pub extent: [u16; 4],
+    /// Its place in [`Raster::facets`].
+    facet: u32,
     next: u32,
 }
 
-pub(super) struct Raster {
+pub(super) struct Raster<'a> {
+    facets: Vec<&'a Facet>,
     window: Rectangle,
     width: usize,
     /// The latest fragment of each column, which leads to the others.
@@ -150,6 +165,21 @@ struct Plane {
 }
 
 impl Plane {
+    /// `None` for one that is upright.
+    fn new(through: DVec3, normal: DVec3) -> Option<Self> {
+        (normal.y != 0.0).then(|| Self {
+            through,
+            rise_x: -normal.x / normal.y,
+            rise_z: -normal.z / normal.y,
+        })
+    }
+
+    /// From a cell's centre to its lowest corner. A sliver's plane can be steep after snapping.
+    fn sag(&self) -> f64 {
+        let sag = (self.rise_x.abs() + self.rise_z.abs()) * WIDTH / 2.0;
+        limit(sag, 0.0, f64::from(1 << 24))
+    }
+
     fn heights_in_row(&self, z: i32) -> impl Fn(i32) -> f64 {
         let centre = |cell: i32| f64::from(cell * CELL + CELL / 2);
         let (start, rise, from) = (
@@ -202,11 +232,12 @@ fn centres_within(anticlockwise: [IVec2; 3], z: i32, mut cells: Range<i32>) -> R
     cells
 }
 
-impl Raster {
+impl<'a> Raster<'a> {
     pub fn new(window: Rectangle) -> Self {
         let columns = window.count() as usize;
         let width = (window.max.x - window.min.x + 1) as usize;
         Self {
+            facets: Vec::new(),
             window,
             width,
             heads: vec![NONE; columns],
@@ -222,14 +253,55 @@ impl Raster {
         std::iter::successors(at(self.heads[column]), move |fragment| at(fragment.next))
     }
 
-    pub fn add(&mut self, facet: &Facet) {
+    /// The height that a fragment leaves to someone who climbs stairs or a ramp under it.
+    ///
+    /// A floor's height is that of the highest step in its cell. Under a ceiling that slopes with
+    /// the stairs, it must be set against the ceiling's highest point there, and not its lowest.
+    pub fn ceiling(&self, fragment: &Fragment, cell: IVec2, plan: &Plan) -> i32 {
+        let (facet, bottom) = (self.facets[fragment.facet as usize], fragment.layer.bottom);
+        if facet.face == Face::Steep {
+            return bottom;
+        }
+        let [a, b, c] = facet.corners.map(|corner| corner.as_dvec3());
+        Plane::new(a, (b - a).cross(c - a)).map_or(bottom, |plane| {
+            let highest = plane.heights_in_row(cell.y)(cell.x) + plane.sag();
+            round(limit(
+                highest,
+                bottom.into(),
+                (bottom + plan.ceiling_slack).into(),
+            ))
+        })
+    }
+
+    /// Adds the corners of a fragment's part below a height, relative to its cell's least corner.
+    pub fn outline(&self, fragment: &Fragment, cell: IVec2, below: i32, points: &mut Vec<IVec2>) {
+        let corners = self.facets[fragment.facet as usize].corners;
+        let (mut row, mut piece) = (ArrayVec::<_, 6>::new(), ArrayVec::<_, 12>::new());
+        clip::<2>(&corners.map(|it| it.as_dvec3()), cell.y, |it| row.push(it));
+        clip::<0>(&row, cell.x, |it| piece.push(it));
+        let mut add = |point: DVec3| {
+            let within = IVec2::new(round(point.x), round(point.z)) - cell * CELL;
+            points.push(within.clamp(IVec2::ZERO, IVec2::splat(CELL)));
+        };
+        let (Some(mut from), below) = (piece.last().copied(), f64::from(below)) else {
+            return;
+        };
+        for to in piece {
+            if (from.y <= below) != (to.y <= below) {
+                add(from + (to - from) * ((below - from.y) / (to.y - from.y)));
+            }
+            if to.y <= below {
+                add(to);
+            }
+            from = to;
+        }
+    }
+
+    pub fn add(&mut self, facet: &'a Facet) {
+        self.facets.push(facet);
         let corners @ [a, b, c] = facet.corners.map(|corner| corner.as_dvec3());
         let normal = (b - a).cross(c - a);
-        let plane = (normal.y != 0.0).then(|| Plane {
-            through: a,
-            rise_x: -normal.x / normal.y,
-            rise_z: -normal.z / normal.y,
-        });
+        let plane = Plane::new(a, normal);
         let Rectangle { min, max } = self.window;
         for z in cells_between(
             a.z.min(b.z).min(c.z),
@@ -311,12 +383,7 @@ impl Raster {
     /// Most of a level is of this kind, and its plane gives its heights without clipping.
     fn add_level(&mut self, strip: &Strip, plane: &Plane, matter: Matter) {
         let Bounds { min, max } = strip.bounds;
-        // From a cell's centre to its lowest corner. A sliver's plane can be steep after snapping.
-        let sag = limit(
-            (plane.rise_x.abs() + plane.rise_z.abs()) * WIDTH / 2.0,
-            0.0,
-            f64::from(1 << 24),
-        );
+        let sag = plane.sag();
         let (depth, lowest, left, right) = (round(sag), round(min.y), round(min.x), round(max.x));
         let [_, near, _, far] = strip.bounds.extent_in(IVec2::new(0, strip.z));
         let height_at = plane.heights_in_row(strip.z);
@@ -345,6 +412,7 @@ impl Raster {
         self.fragments.push(Fragment {
             layer,
             extent,
+            facet: self.facets.len() as u32 - 1,
             next,
         });
     }

@@ -1,0 +1,141 @@
+//! Stage 4b: between two walls, the level's true shape decides which floors are open.
+//!
+//! The room for an agent's centre in a doorway can be a fraction of a cell wide, and pass between
+//! the centres of cells. So there a floor is also open if the medial axis crosses it with room to
+//! spare, and the corners of the outline are moved to where the clearance is just the radius.
+
+use glam::{IVec2, Vec2};
+
+use super::erode::Rims;
+use super::raster::Raster;
+use super::walls::{Wall, Walls};
+use crate::bake::ground::{CORNERS, Footing, Ground, NONE, SUBCELLS, Shift};
+use crate::bake::plan::{CELL, Plan};
+
+const WIDTH: f32 = CELL as f32;
+/// From the centre of a cell to its corners.
+const HALF_DIAGONAL: f32 = WIDTH * std::f32::consts::FRAC_1_SQRT_2;
+/// A body passes between two walls only if they are more than 100° apart as seen from it. The
+/// medial axis also runs into the corners of rooms, where there is nothing to keep open.
+const OPPOSED_COSINE: f32 = -0.17;
+/// Finds the medial axis to within a 32nd of a cell.
+const BISECTIONS: usize = 4;
+/// Stands in for the nearest wall where every rim turns out to be only a step.
+const FAR: Vec2 = Vec2::splat(64.0 * WIDTH);
+
+pub(super) fn refine(ground: &mut Ground, raster: &Raster, rims: &Rims, plan: &Plan) {
+    // With larger cells, the two sides of a gap that is too narrow could not be kept apart.
+    if 2 * plan.radius < 3 * CELL {
+        return;
+    }
+    let mut narrow = Vec::new();
+    ground.for_each_floor(ground.inner.grown(1), |cell, floor| {
+        // A floor at the very edge has no room anywhere in it.
+        if rims.flank(floor) && !ground.steps[floor].contains(&NONE) {
+            narrow.push((cell, floor));
+        }
+    });
+    let mut walls = Walls::new(raster, rims, plan);
+    let (radius, passable) = (plan.radius as f32, passable_clearance(plan));
+    for &(cell, floor) in &narrow {
+        let is_open = walls
+            .around(ground, cell, floor, passable - HALF_DIAGONAL)
+            .is_some_and(|walls| {
+                nearest(walls, Vec2::ZERO).length_squared() >= radius * radius
+                    || is_on_passage(walls, passable)
+            });
+        ground.floors[floor].footing = if is_open {
+            Footing::Open
+        } else {
+            Footing::Blocked
+        };
+    }
+    narrow.retain(|&(cell, floor)| ground.inner.contains(cell) && ground.is_open(floor));
+    ground.shifts = narrow
+        .into_iter()
+        .flat_map(|(cell, floor)| shifts(ground, &mut walls, cell, floor, radius))
+        .flatten()
+        .collect();
+}
+
+/// The clearance on the medial axis that opens a floor.
+///
+/// It is less than that of a gap an eighth wider than the body. And it is enough that, on the two
+/// sides of a gap a tenth narrower, such places are too far apart to be in adjoining cells: √5.
+fn passable_clearance(plan: &Plan) -> f32 {
+    let radius = plan.radius as f32;
+    Vec2::new(0.9 * radius, WIDTH * 1.14)
+        .length()
+        .max(1.06 * radius)
+}
+
+/// From a point to the nearest point of any wall.
+fn nearest(walls: &[Wall], point: Vec2) -> Vec2 {
+    let (mut nearest, mut least) = (FAR, FAR.length_squared());
+    for offset in walls.iter().map(|wall| wall.offset_from(point)) {
+        if offset.length_squared() < least {
+            (nearest, least) = (offset, offset.length_squared());
+        }
+    }
+    nearest
+}
+
+/// Relative to the centre of the cell.
+fn corner_position(corner: usize) -> Vec2 {
+    (CORNERS[corner].as_vec2() - 0.5) * WIDTH
+}
+
+/// Whether the medial axis between two opposed walls crosses a side of the cell with enough room.
+fn is_on_passage(walls: &[Wall], passable: f32) -> bool {
+    let corners = [0, 1, 2, 3].map(|corner| {
+        let at = corner_position(corner);
+        (at, nearest(walls, at))
+    });
+    let are_opposed = |a: Vec2, b: Vec2| a.dot(b) < OPPOSED_COSINE * a.length() * b.length();
+    (0..4).any(|side| {
+        let mut ends = [corners[side], corners[(side + 1) % 4]];
+        if ends[0].1.dot(ends[1].1) > 0.0 {
+            return false;
+        }
+        // The axis stays between the two ends as they close in on it.
+        for _ in 0..BISECTIONS {
+            let middle = ends[0].0.midpoint(ends[1].0);
+            let to_wall = nearest(walls, middle);
+            ends[usize::from(to_wall.dot(ends[1].1) > to_wall.dot(ends[0].1))] = (middle, to_wall);
+        }
+        let [(_, one), (_, other)] = ends;
+        are_opposed(one, other) && one.length().max(other.length()) >= passable
+    })
+}
+
+/// Moves those corners of an open floor that are on the outline.
+fn shifts(
+    ground: &Ground,
+    walls: &mut Walls,
+    cell: IVec2,
+    floor: usize,
+    radius: f32,
+) -> [Option<Shift>; 4] {
+    let is_on_outline = [0, 1, 2, 3].map(|corner| {
+        let around = ground.around_corner(floor, corner);
+        !around
+            .iter()
+            .all(|it| it.is_some_and(|it| ground.is_open(it)))
+    });
+    let walls = is_on_outline
+        .contains(&true)
+        .then(|| walls.around(ground, cell, floor, 0.0))
+        .flatten();
+    [0, 1, 2, 3].map(|corner| {
+        let walls = walls.filter(|_| is_on_outline[corner])?;
+        let offset = nearest(walls, corner_position(corner));
+        let by = (offset - offset.normalize_or_zero() * radius) * (SUBCELLS as f32 / WIDTH);
+        let most = IVec2::splat(Shift::MOST);
+        Some(Shift {
+            cell,
+            height: ground.floors[floor].height,
+            corner,
+            by: by.round().as_ivec2().clamp(-most, most),
+        })
+    })
+}

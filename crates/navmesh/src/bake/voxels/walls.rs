@@ -1,0 +1,203 @@
+//! The true outline of what stops an agent at each rim, worked out only when it is asked for.
+
+use std::ops::Range;
+
+use glam::{IVec2, Vec2};
+
+use super::erode::{Rim, Rims};
+use super::raster::{Fragment, Matter, Raster};
+use crate::bake::ground::{CORNERS, Ground, SIDES};
+use crate::bake::plan::{CELL, Plan};
+
+/// A stretch of a wall or of the edge of a drop, seen from above, relative to a cell's centre.
+#[derive(Clone, Copy)]
+pub(super) struct Wall {
+    start: Vec2,
+    span: Vec2,
+    per_length_squared: f32,
+}
+
+impl Wall {
+    /// Between two points that are relative to the cell's least corner.
+    fn new([start, end]: [IVec2; 2]) -> Self {
+        let span = (end - start).as_vec2();
+        Self {
+            start: (start - CELL / 2).as_vec2(),
+            span,
+            per_length_squared: 1.0 / span.length_squared().max(1.0),
+        }
+    }
+
+    /// From a point to the nearest point of the wall.
+    #[inline]
+    pub fn offset_from(&self, point: Vec2) -> Vec2 {
+        let start = self.start - point;
+        start + self.span * (-start.dot(self.span) * self.per_length_squared).clamp(0.0, 1.0)
+    }
+}
+
+/// The walls of one rim, relative to its cell.
+#[derive(Clone)]
+struct Traced {
+    walls: Range<usize>,
+    /// From a floor within a climb of this height, they are only a step.
+    top: i32,
+}
+
+pub(super) struct Walls<'a> {
+    raster: &'a Raster<'a>,
+    rims: &'a Rims,
+    plan: &'a Plan,
+    traced: Vec<Option<Traced>>,
+    walls: Vec<Wall>,
+    around: Vec<Wall>,
+    points: Vec<IVec2>,
+    hull: Vec<IVec2>,
+}
+
+impl<'a> Walls<'a> {
+    pub fn new(raster: &'a Raster, rims: &'a Rims, plan: &'a Plan) -> Self {
+        Self {
+            raster,
+            rims,
+            plan,
+            traced: vec![None; rims.all.len()],
+            walls: Vec::new(),
+            around: Vec::new(),
+            points: Vec::new(),
+            hull: Vec::new(),
+        }
+    }
+
+    /// The walls near a floor. `None` if any is nearer its centre than `least`.
+    pub fn around(
+        &mut self,
+        ground: &Ground,
+        cell: IVec2,
+        floor: usize,
+        least: f32,
+    ) -> Option<&[Wall]> {
+        self.around.clear();
+        let highest_step = ground.floors[floor].height + self.plan.climb;
+        for index in self.rims.near(floor) {
+            let rim = self.rims.all[index];
+            let traced = match self.traced[index].clone() {
+                Some(traced) => traced,
+                None => {
+                    let traced = self.trace(ground, rim);
+                    self.traced[index].insert(traced).clone()
+                }
+            };
+            if traced.top <= highest_step {
+                continue;
+            }
+            let offset = ((rim.cell - cell) * CELL).as_vec2();
+            for mut wall in self.walls[traced.walls].iter().copied() {
+                wall.start += offset;
+                if wall.offset_from(Vec2::ZERO).length_squared() < least * least {
+                    return None;
+                }
+                self.around.push(wall);
+            }
+        }
+        Some(&self.around)
+    }
+
+    fn trace(&mut self, ground: &Ground, rim: Rim) -> Traced {
+        let first = self.walls.len();
+        let top = self.trace_wall(ground, rim).unwrap_or_else(|| {
+            self.trace_drop(ground, rim);
+            i32::MAX
+        });
+        Traced {
+            walls: first..self.walls.len(),
+            top,
+        }
+    }
+
+    /// Outlines what is in the body's way in the cell beyond a rim, and returns its top. `None` if
+    /// nothing is, or if the ground ends before it.
+    fn trace_wall(&mut self, ground: &Ground, rim: Rim) -> Option<i32> {
+        let (raster, plan) = (self.raster, self.plan);
+        let (beyond, feet) = (rim.cell + SIDES[rim.side], ground.floors[rim.floor].height);
+        let fragments = || raster.column(ground.column_at(beyond));
+        fragments().find(|it| it.layer.is_within(plan.climb, feet))?;
+        let head = feet + plan.height;
+        let mut top = None;
+        self.points.clear();
+        for fragment @ Fragment { layer, .. } in fragments() {
+            let layer_top = match layer.matter {
+                Matter::Forbidden if layer.top >= feet => i32::MAX,
+                _ => layer.top,
+            };
+            if layer_top > feet + plan.climb
+                && layer.bottom < head
+                && raster.ceiling(fragment, beyond, plan) < head
+            {
+                raster.outline(fragment, beyond, head, &mut self.points);
+                top = top.max(Some(layer_top));
+            }
+        }
+        convex_hull(&mut self.points, &mut self.hull);
+        let edges = edges(&self.hull).map(|ends| ends.map(|end| end + SIDES[rim.side] * CELL));
+        self.walls.extend(edges.map(Wall::new));
+        top.filter(|_| !self.hull.is_empty())
+    }
+
+    /// Outlines where the ground ends within the rim's own cell.
+    fn trace_drop(&mut self, ground: &Ground, rim: Rim) {
+        let feet = ground.floors[rim.floor].height;
+        self.points.clear();
+        for fragment in self.raster.column(ground.column_at(rim.cell)) {
+            if fragment.layer.is_surface_of(feet, self.plan) {
+                self.raster
+                    .outline(fragment, rim.cell, i32::MAX, &mut self.points);
+            }
+        }
+        convex_hull(&mut self.points, &mut self.hull);
+        let ends_of = |side: usize| [(side + 3) % 4, side].map(|corner| CORNERS[corner] * CELL);
+        let lies_on = |ends: &[IVec2; 2], side: usize| {
+            let line = ends_of(side)[0][side % 2];
+            ends.iter().all(|end| end[side % 2] == line)
+        };
+        // The ground goes on past the other sides of the cell, or they are rims of their own.
+        let is_edge = |ends: &[IVec2; 2]| {
+            self.hull.len() < 3 || (0..4).all(|side| side == rim.side || !lies_on(ends, side))
+        };
+        self.walls
+            .extend(edges(&self.hull).filter(is_edge).map(Wall::new));
+        if self.hull.is_empty() {
+            self.walls.push(Wall::new(ends_of(rim.side)));
+        }
+    }
+}
+
+/// A hull of one or two points has one edge.
+fn edges(hull: &[IVec2]) -> impl Iterator<Item = [IVec2; 2]> {
+    let count = if hull.len() == 2 { 1 } else { hull.len() };
+    (0..count).map(|index| [hull[index], hull[(index + 1) % hull.len()]])
+}
+
+/// Andrew's monotone chain. The points lie within one cell.
+fn convex_hull(points: &mut Vec<IVec2>, hull: &mut Vec<IVec2>) {
+    points.sort_unstable_by_key(|point| point.x << 16 | point.y);
+    points.dedup();
+    hull.clear();
+    if points.len() < 3 {
+        hull.extend_from_slice(points);
+        return;
+    }
+    for _ in 0..2 {
+        let first = hull.len();
+        for &point in &*points {
+            while let [.., a, b] = hull[first..]
+                && (b - a).perp_dot(point - a) <= 0
+            {
+                hull.pop();
+            }
+            hull.push(point);
+        }
+        hull.pop();
+        points.reverse();
+    }
+}
