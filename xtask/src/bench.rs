@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: builds `xtask/peers` and hands over to it.
+//! `cargo xtask bench`: builds `xtask/peers` and hands over to it. `cargo xtask peers` tests it.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -33,22 +33,29 @@ pub fn run(args: &Args) -> Result<()> {
         Command::new("cmake").arg("--version").output().is_ok(),
         "cmake is missing: {INSTALL}"
     );
-    let peers = |verb: &str| {
-        let mut command = cargo(&format!(
-            "{verb} --release --manifest-path xtask/peers/Cargo.toml"
-        ));
-        // A copy of Recast that the system happens to have could be of any version or build.
-        command.env("RECAST_VENDOR", "true");
-        command
-    };
-    cargo::run(&mut peers("build")).wrap_err(format!(
+    cargo::run(&mut peers("build --release")).wrap_err(format!(
         "the build failed; unless Rust reported an error, note that {INSTALL}"
     ))?;
-    let mut command = peers("run --quiet");
+    let mut command = peers("run --release --quiet");
     command
         .arg("--")
         .arg(data)
         .args(&args.rows)
         .arg(format!("--rounds={}", args.rounds));
     cargo::run(command.args(args.json.then_some("--json")))
+}
+
+/// Timings are too noisy to gate on, but the comparison must keep building and its harness correct.
+pub fn check() -> Result<()> {
+    cargo::run(peers("clippy --all-targets").args(["--", "-D", "warnings"]))?;
+    cargo::run(&mut peers("test"))
+}
+
+fn peers(arguments: &str) -> Command {
+    let mut command = cargo(&format!(
+        "{arguments} --manifest-path xtask/peers/Cargo.toml"
+    ));
+    // A copy of Recast that the system happens to have could be of any version or build.
+    command.env("RECAST_VENDOR", "true");
+    command
 }

@@ -7,7 +7,7 @@ use miette::{IntoDiagnostic, Result, WrapErr};
 
 use crate::cargo;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Args {
     /// The `skirmish` command that writes the pages [default: a fresh release build]
     #[arg(long, value_name = "FILE")]

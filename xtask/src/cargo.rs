@@ -6,6 +6,10 @@ use std::process::{Command, Stdio};
 use miette::{IntoDiagnostic, Result, WrapErr, ensure, miette};
 use serde_json::Value;
 
+/// The packages that need no engine. Cargo gives dependencies the features that the selected
+/// packages ask for, so commands share their builds only if they all select the same.
+pub const PLAIN_RUST: &str = "--workspace --exclude skirmish-bevy";
+
 /// The top folder of the workspace.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -20,6 +24,24 @@ pub fn cargo(arguments: &str) -> Command {
         .current_dir(root())
         .args(arguments.split_whitespace());
     command
+}
+
+/// Lints the selected packages and targets, with warnings denied.
+pub fn clippy(selection: &str) -> Result<()> {
+    run(&mut cargo(&format!(
+        "clippy {selection} --keep-going -- -D warnings"
+    )))
+}
+
+/// Documents the selected packages, with warnings denied.
+pub fn rustdoc(selection: &str) -> Result<()> {
+    let mut docs = cargo(&format!("doc {selection} --no-deps --keep-going"));
+    run(docs.env("RUSTDOCFLAGS", "-D warnings"))
+}
+
+/// Runs the tests of the selected packages and targets.
+pub fn test(selection: &str) -> Result<()> {
+    run(&mut cargo(&format!("test {selection} --no-fail-fast")))
 }
 
 /// Runs a command where the user can see it, and fails if it does.
@@ -56,16 +78,31 @@ pub fn quiet_output(command: &mut Command) -> Result<String> {
     String::from_utf8(output.stdout).into_diagnostic()
 }
 
-/// Builds the release `skirmish` command, and gives its path.
+/// Builds the release `skirmish` command, as the README's first command does, and gives its path.
 pub fn build_command() -> Result<PathBuf> {
-    let messages = output(&mut cargo(
-        "build --release -p skirmish-cli --message-format json-render-diagnostics",
-    ))?;
-    let mut messages = messages
+    artifact(&mut cargo("build --release"), "skirmish")
+}
+
+/// Builds one of the workspace's programs as `cargo xtask test` does, and gives its path.
+pub fn debug_program(name: &str) -> Result<PathBuf> {
+    // With a test among the targets, dependencies get the features that the tests turn on.
+    let mut build = cargo(&format!("build {PLAIN_RUST} --bin {name} --test commands"));
+    artifact(&mut build, name)
+}
+
+/// Runs a build, and gives the program or WebAssembly module that it made of the target `name`.
+pub fn artifact(build: &mut Command, name: &str) -> Result<PathBuf> {
+    let messages = output(build.arg("--message-format=json-render-diagnostics"))?;
+    let messages = messages
         .lines()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let program = messages.find_map(|message| message["executable"].as_str().map(PathBuf::from));
-    program.ok_or_else(|| miette!("Cargo built no command"))
+    let mut named = messages.filter(|message| message["target"]["name"] == name);
+    let file = named.find_map(|message| {
+        let module = message["filenames"][0].as_str();
+        let module = module.filter(|file| file.ends_with(".wasm"));
+        message["executable"].as_str().or(module).map(PathBuf::from)
+    });
+    file.ok_or_else(|| miette!("Cargo did not build `{name}`"))
 }
 
 fn describe(command: &Command) -> String {

@@ -5,9 +5,9 @@
 
 use miette::{Result, WrapErr};
 
-use crate::cargo::{self, cargo};
+use crate::cargo::{self, PLAIN_RUST, cargo};
 
-#[derive(clap::Args)]
+#[derive(clap::Parser)]
 pub struct Args {
     /// How many mutated files to try, and how many extreme numbers
     #[arg(long, default_value_t = 400)]
@@ -18,7 +18,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut tests = cargo("test --workspace --test sim -- fuzz:: --nocapture");
+    let mut tests = cargo(&format!(
+        "test {PLAIN_RUST} --test sim -- fuzz:: --nocapture"
+    ));
     tests
         .env("SKIRMISH_FUZZ_ROUNDS", args.rounds.to_string())
         .env("SKIRMISH_FUZZ_SEED", args.seed.to_string());

@@ -2,16 +2,19 @@
 
 #![forbid(unsafe_code)]
 
+mod all;
 mod bench;
 mod browser;
 mod cargo;
 mod conformance;
+mod engines;
 mod features;
 mod fuzz;
 mod layers;
+mod platforms;
 mod reference;
+mod summary;
 mod test;
-mod wasm;
 mod workspace;
 
 use std::process::ExitCode;
@@ -21,8 +24,12 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Checks and measures Skirmish")]
 enum Job {
-    /// Runs every check that needs nothing but Rust
+    /// Runs the lints and tests of everything that needs no engine
     Test(test::Args),
+    /// Checks that each crate, feature and adapter builds alone
+    Features,
+    /// Lints and tests the Bevy plugin and the rapier example
+    Engines,
     /// Compares the product with outside levels and reference answers
     Conformance(conformance::Args),
     /// Feeds mutated OBJ files, data files and curve tables to their readers, and plays what loads
@@ -31,8 +38,18 @@ enum Job {
     Browser(browser::Args),
     /// Times the product beside Recast, Detour, DetourCrowd and bonsai-bt
     Bench(bench::Args),
-    /// Checks that WebAssembly under Node plays the same fights as this machine, bit for bit
+    /// Checks that other platforms give the same bits as this machine
+    Platforms(platforms::Args),
+    /// Checks that WebAssembly under Node gives the same bits as this machine
     Wasm,
+    /// Lints the Bevy arena, which needs the renderer
+    Arena,
+    /// Lints and tests the harness of `bench`
+    Peers,
+    /// Runs each crate's tests with only its own dependencies' features
+    Alone,
+    /// Runs every check
+    All,
     /// Writes docs/reference.md from the code
     Reference,
 }
@@ -44,7 +61,14 @@ fn main() -> ExitCode {
         Job::Fuzz(args) => fuzz::run(&args),
         Job::Browser(args) => browser::run(&args),
         Job::Bench(args) => bench::run(&args),
-        Job::Wasm => wasm::run(),
+        Job::Features => features::run(),
+        Job::Engines => engines::run(),
+        Job::Platforms(args) => platforms::run(&args),
+        Job::Wasm => platforms::wasm(),
+        Job::Arena => engines::arena(),
+        Job::Peers => bench::check(),
+        Job::Alone => test::alone(),
+        Job::All => all::run(),
         Job::Reference => reference::run(),
     };
     match outcome {

@@ -46,6 +46,12 @@ impl Workspace {
                 .is_some_and(|above| above.ends_with("crates"))
         })
     }
+
+    /// Those of the [crates](Self::crates) that need no engine.
+    pub fn plain_crates(&self) -> impl Iterator<Item = &Package> {
+        self.crates()
+            .filter(|package| package.name != "skirmish-bevy")
+    }
 }
 
 impl Package {

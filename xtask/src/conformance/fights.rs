@@ -1,10 +1,12 @@
 //! The guardian fight on outside levels, at any thread count and in either build.
 
+use std::process::Command;
+
 use miette::{IntoDiagnostic, Result};
 use serde::Deserialize;
 
 use super::{Context, Table};
-use crate::cargo::{self, cargo};
+use crate::cargo;
 
 #[derive(Deserialize)]
 struct Summary {
@@ -13,6 +15,7 @@ struct Summary {
 }
 
 pub fn rows(context: &Context, table: &mut Table) -> Result<()> {
+    let debug_build = cargo::debug_program("skirmish")?;
     for name in ["nav_test", "undulating"] {
         let level = context.data(&format!("levels/{name}.obj"));
         let fight = ["run", "--level", &level, "--enemies=8", "--seconds=60"];
@@ -25,7 +28,7 @@ pub fn rows(context: &Context, table: &mut Table) -> Result<()> {
             &digest,
         );
 
-        let debug = cargo::output(cargo("run -p skirmish-cli --").args(fight).arg("--json"))?;
+        let debug = cargo::output(Command::new(&debug_build).args(fight).arg("--json"))?;
         let debug: Summary = serde_json::from_str(&debug).into_diagnostic()?;
         table.equal(
             format!("{name}: digest of a debug build"),

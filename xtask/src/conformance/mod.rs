@@ -40,7 +40,7 @@ const PARTS: &[(&str, Rows)] = &[
 /// Crowds in generated buildings: a part that takes long, and runs only when it is named.
 const SCENES: &str = "scenes";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Args {
     /// The parts to check [default: all but `scenes`, of which the tests play a sample]
     #[arg(value_name = "PART", value_parser = PossibleValuesParser::new(PARTS.iter().map(|part| part.0).chain([SCENES])))]
