@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_time::Time;
 use skirmish::navmesh::BakeSettings;
-use skirmish::{ActorView, Catalog, Definitions, Game, Ground, Migration, Settings, Sim};
+use skirmish::{Catalog, Definitions, Game, Ground, Migration, Settings, Sim};
 
 use crate::data::{Data, Loaded};
 use crate::level::{Layout, Mirror, Survey};
@@ -139,11 +139,6 @@ fn reload<G: Game>(
     survey: &mut Survey,
     problems: &mut Problems,
 ) -> Result<Migration, Refusal> {
-    // A migration would revive the disabled. They are disabled again before anyone thinks.
-    let disabled = sim.world().actors().filter(|actor| !actor.is_enabled());
-    for id in disabled.map(ActorView::id).collect::<Vec<_>>() {
-        sim.set_enabled(id, true)?;
-    }
     let bakes = |catalog: &Catalog| -> Vec<BakeSettings> {
         catalog.meshes().map(|(_, settings)| *settings).collect()
     };

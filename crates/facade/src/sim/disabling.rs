@@ -12,8 +12,7 @@ impl<G: Game> Sim<G> {
     /// [alive](crate::ActorView::is_alive).
     ///
     /// It keeps its attributes, keys, place in its tree and move, and its effects run on. Its
-    /// montage is interrupted, and it gives up its tokens, claims and memories. A migration to
-    /// other definitions or ground revives it.
+    /// montage is interrupted, and it gives up its tokens, claims and memories.
     ///
     /// # Errors
     /// If the actor is gone, or the crowd is full.

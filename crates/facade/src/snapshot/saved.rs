@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Manifest, SnapshotError};
 use crate::blackboard::SavedKeys;
-use crate::bt_core::{BrainStatus, SavedBrain};
+use crate::bt_core::SavedBrain;
 use crate::defs::{Catalog, Game};
 use crate::eqs::SchedulerState;
 use crate::gas_lite::{SavedSpec, SavedState};
@@ -42,26 +42,18 @@ pub(crate) struct Saved {
 pub(super) struct SavedController {
     pub record: Record,
     pub brain: Option<SavedBrain>,
-    /// What a brain that has to start afresh keeps of this one.
-    pub is_paused: bool,
-    pub is_stopped: bool,
-    pub schema: String,
     pub board: SavedKeys<ActorId>,
 }
 
 impl SavedController {
     fn of<G: Game>(controller: &Controller<G>) -> Result<Self, SnapshotError> {
         let brain = controller.brain.as_ref();
-        let status = brain.map(|brain| brain.status());
         Ok(Self {
             record: controller.record.clone(),
             brain: brain
                 .map(|brain| brain.save())
                 .transpose()
                 .map_err(|error| SnapshotError::Memory(error.to_string()))?,
-            is_paused: status == Some(BrainStatus::Paused),
-            is_stopped: matches!(status, Some(BrainStatus::Stopping | BrainStatus::Stopped)),
-            schema: controller.board.schema().name().to_owned(),
             board: controller.board.save(),
         })
     }

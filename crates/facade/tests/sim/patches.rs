@@ -4,7 +4,7 @@ use skirmish::load::MemoryFiles;
 use skirmish::scenario::builtin_files;
 use skirmish::{EventKind, Sim, SnapshotError, Spawn};
 
-use crate::stage::{DT, branches, edited, guardian, guardian_from, play};
+use crate::stage::{DT, branches, edited, guardian, guardian_from, load, on_floor, play, spawn};
 
 const GUARDIAN: &str = "actors/guardian.ron";
 
@@ -178,4 +178,18 @@ fn actors_of_an_archetype_that_is_gone_are_removed_and_reported() {
         names,
         ["Hero", "Guardian", "Guardian", "Guardian", "Guardian"]
     );
+}
+
+#[test]
+fn a_disabled_actor_stays_out_of_play_through_a_patch() {
+    let mut sim = on_floor(r#"(archetypes: {"Guard": ()})"#);
+    let guard = spawn(&mut sim, "Guard", 0.0, 0.0);
+    sim.set_enabled(guard, false).unwrap();
+    sim.reload(&load(r#"(archetypes: {"Guard": (speed: 5)})"#).unwrap())
+        .unwrap();
+    let events = play(&mut sim, 0.2);
+    assert!(events.iter().all(|event| event.kind != EventKind::Revived));
+    assert!(!sim.actor(guard).unwrap().is_enabled());
+    sim.set_enabled(guard, true).unwrap();
+    assert!(sim.actor(guard).unwrap().is_alive());
 }

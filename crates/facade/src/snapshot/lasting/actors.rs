@@ -8,7 +8,7 @@ use crate::defs::Catalog;
 use crate::geometry::ActorId;
 use crate::motion_warp::Pose;
 use crate::snapshot::{SnapshotError, damaged};
-use crate::state::{self, News, Stores};
+use crate::state::{self, News, Stores, World};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Section {
@@ -22,6 +22,9 @@ pub(crate) struct Actor {
     pub archetype: String,
     pub team: u8,
     pub alive: bool,
+    /// It has no body because the game took it out of play, and not because it died.
+    #[serde(default)]
+    pub disabled: bool,
     pub pose: Pose,
     pub velocity: Vec3,
     pub acceleration: Vec3,
@@ -57,11 +60,17 @@ impl ChangeCounts {
 
 impl Section {
     pub(super) fn of(catalog: &Catalog, stores: &Stores) -> Self {
+        let world = World {
+            catalog,
+            stores,
+            lent: None,
+        };
         let actors = stores.actors.iter().map(|(id, actor)| Actor {
             id,
             archetype: catalog.kinds.name(actor.kind).to_string(),
             team: actor.team,
             alive: actor.is_alive(),
+            disabled: world.actor(id).is_some_and(|actor| !actor.is_enabled()),
             pose: actor.pose,
             velocity: actor.velocity,
             acceleration: actor.acceleration,
@@ -104,6 +113,9 @@ impl Section {
                 patrol: saved.patrol.map(Into::into),
                 ..state::Actor::new(index, kind, saved.pose)
             };
+            if saved.disabled {
+                target.disabled.insert(id);
+            }
             let bodies = &mut target.stores.bodies;
             if saved.alive {
                 bodies.add(id, &mut actor, kind).map_err(damaged)?;

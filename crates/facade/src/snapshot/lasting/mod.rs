@@ -19,6 +19,8 @@ pub(super) mod senses;
 pub(super) mod terrain;
 pub(super) mod tokens;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::migration::Losses;
@@ -143,6 +145,7 @@ struct Target<'a> {
     catalog: &'a Catalog,
     exact: Option<(&'a Saved, &'a Manifest)>,
     stores: Stores,
+    disabled: BTreeSet<ActorId>,
     losses: Losses,
 }
 
@@ -170,6 +173,7 @@ impl<'a> Target<'a> {
             catalog,
             exact,
             stores,
+            disabled: BTreeSet::new(),
             losses: Losses::default(),
         }
     }
@@ -220,7 +224,9 @@ impl<'a> Target<'a> {
                     actor.conclude(ticket, Outcome::Interrupted);
                 }
             }
-            settle::update_life(catalog, stores, minds, id);
+            if !self.disabled.contains(&id) {
+                settle::update_life(catalog, stores, minds, id);
+            }
         }
         settle::run(catalog, stores, minds);
     }

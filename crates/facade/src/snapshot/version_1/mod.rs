@@ -173,6 +173,7 @@ impl Saved {
                 archetype: name(&self.manifest.archetypes, actor.kind)?,
                 team: actor.team,
                 alive: actor.agent.is_some(),
+                disabled: false,
                 pose: by_name(&actor.pose)?,
                 velocity: actor.velocity,
                 acceleration: actor.acceleration,
