@@ -6,9 +6,9 @@ use skirmish::blackboard::Value;
 use skirmish::glam::{Vec2, Vec3};
 use skirmish::load::{Loader, MemoryFiles};
 use skirmish::motion_warp::Pose;
-use skirmish::navmesh::Level;
+use skirmish::navmesh::{Level, Shape};
 use skirmish::perception::{Attitude, Noise};
-use skirmish::{ActorId, Ground, Move, Settings, Sim, Spawn};
+use skirmish::{ActorId, Channels, Fixture, Ground, Move, Settings, Sim, Spawn};
 
 /// Every agent holds a token or waits for one.
 const DATA: &str = r#"(
@@ -73,6 +73,32 @@ fn crowd(agents: u16) -> (Sim, Vec<ActorId>) {
     (sim, ids)
 }
 
+/// The microseconds that it takes to move one obstacle among `count`, and to take the step after.
+fn move_obstacle(count: u16) -> f64 {
+    let crate_at = |at: u16, shift: f32| Shape::Box {
+        centre: 2.0 * Vec3::new(f32::from(at % 100) + shift, 0.0, (at / 100).into()),
+        half_extents: Vec3::splat(0.3),
+        yaw_degrees: 0.0,
+    };
+    let (mut sim, _) = crowd(0);
+    // The others stand outside the moving one's tile, so that there is as much to bake each time.
+    let others = (0..count).map(|at| crate_at(1000 + at % 9000, 0.0));
+    for shape in others {
+        sim.add_fixture(Fixture::Obstacle(shape, Channels::all()))
+            .unwrap();
+    }
+    let moving = Fixture::Obstacle(crate_at(202, 0.0), Channels::all());
+    let moving = sim.add_fixture(moving).unwrap();
+    sim.finish_changes();
+    let start = Instant::now();
+    for shift in 1..=100_u8 {
+        sim.move_fixture(moving, crate_at(202, f32::from(shift) / 100.0))
+            .unwrap();
+        sim.step(1.0 / 30.0, &()).unwrap();
+    }
+    start.elapsed().as_secs_f64() * 1e4
+}
+
 fn main() {
     let crowds = [1_000, 10_000].map(crowd);
     println!("{:22} µs a call among 1,000 and 10,000", "");
@@ -84,4 +110,6 @@ fn main() {
         });
         println!("{name:22} {few:8.2} {many:8.2}");
     }
+    let [few, many] = [1_000, 10_000].map(move_obstacle);
+    println!("{:22} {few:8.2} {many:8.2}", "move_fixture, step");
 }

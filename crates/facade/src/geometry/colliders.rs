@@ -1,5 +1,6 @@
 //! The default geometry: triangles under parry3d's bounding volume trees.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -59,20 +60,60 @@ impl Collider {
     }
 }
 
-/// Every collider of a world. Answers do not depend on the order of the colliders.
+/// Every collider of a world, each at an index. Answers depend neither on the indices nor on the
+/// shape of the tree, so one that was edited gives the same bits as one that was built afresh.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Colliders {
-    colliders: Vec<Arc<Collider>>,
+    colliders: Vec<Option<Arc<Collider>>>,
     tree: Bvh,
 }
 
 impl Colliders {
-    pub fn new(colliders: impl IntoIterator<Item = Arc<Collider>>) -> Self {
-        let solid = |collider: &Arc<Collider>| !collider.faces.is_empty();
-        let colliders: Vec<_> = colliders.into_iter().filter(solid).collect();
-        let bounds = colliders.iter().map(|collider| collider.tree.root_aabb());
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate());
-        Self { colliders, tree }
+    pub fn new(indexed: impl IntoIterator<Item = (usize, Arc<Collider>)>) -> Self {
+        let mut all = Self::default();
+        let leaves: Vec<_> = indexed
+            .into_iter()
+            .filter_map(|(index, collider)| Some((index, all.store(index, collider)?)))
+            .collect();
+        if leaves.len() > 2 {
+            all.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+        } else {
+            // parry's bulk build takes one or two leaves to have the indices 0 and 1.
+            for (index, bounds) in leaves {
+                all.tree.insert(bounds, index as u32);
+            }
+        }
+        all
+    }
+
+    /// Replaces or removes one collider, at a cost that hardly depends on how many there are.
+    pub fn set(&mut self, index: usize, collider: Option<Arc<Collider>>) {
+        if self
+            .colliders
+            .get_mut(index)
+            .and_then(Option::take)
+            .is_some()
+        {
+            self.tree.remove(index as u32);
+        }
+        if let Some(bounds) = collider.and_then(|collider| self.store(index, collider)) {
+            self.tree.insert(bounds, index as u32);
+        }
+    }
+
+    /// Returns its bounds, unless it has no faces and so is left out.
+    fn store(&mut self, index: usize, collider: Arc<Collider>) -> Option<Aabb> {
+        let bounds = (!collider.faces.is_empty()).then(|| collider.tree.root_aabb())?;
+        if self.colliders.len() <= index {
+            self.colliders.resize(index + 1, None);
+        }
+        self.colliders[index] = Some(collider);
+        Some(bounds)
+    }
+
+    fn leaf(&self, index: u32) -> &Collider {
+        let collider = self.colliders[index as usize].as_ref();
+        collider.expect("every leaf of the tree has a collider")
     }
 
     /// The least `share` of the blocking triangles whose bounds meet `bounds`.
@@ -84,7 +125,7 @@ impl Colliders {
     ) -> Option<f32> {
         let mut first = None;
         leaves_meeting(&self.tree, bounds, |index| {
-            self.colliders[index as usize].near(bounds, on, |face| {
+            self.leaf(index).near(bounds, on, |face| {
                 // Nothing comes before the start.
                 if first != Some(0.0) {
                     first = share(face).into_iter().chain(first).reduce(f32::min);
@@ -110,6 +151,10 @@ fn leaves_meeting(tree: &Bvh, bounds: &Aabb, mut visit: impl FnMut(u32)) {
 /// than casting the ray at each.
 const SHORT_RAY: f32 = 12.0;
 
+/// A ray goes on looking for this fraction of its length past a hit. That is far more than rounding
+/// can move a hit, so of two that nearly tie the same one wins whichever is found first.
+const TIE_MARGIN: f32 = 1e-3;
+
 impl Geometry for Colliders {
     fn ray(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
         let ray = Ray::new(from, to - from);
@@ -118,12 +163,19 @@ impl Geometry for Colliders {
             let bounds = Aabb::new(from.min(to), from.max(to));
             return self.first(&bounds, probe.channels, hit);
         }
-        let first = self.tree.cast_ray(&ray, 1.0, |index, nearest| {
-            let collider = &self.colliders[index as usize];
+        let first = Cell::new(None);
+        self.tree.cast_ray(&ray, 1.0, |index, _| {
+            let collider = self.leaf(index);
             let face = |face, _| hit(collider.blocking(face, probe.channels)?);
-            Some(collider.tree.cast_ray(&ray, nearest, face)?.1)
+            let (_, fraction) = collider.tree.cast_ray(&ray, 1.0, face)?;
+            first.set(Some(
+                first
+                    .get()
+                    .map_or(fraction, |first: f32| first.min(fraction)),
+            ));
+            Some(fraction + TIE_MARGIN)
         });
-        first.map(|(_, share)| share)
+        first.get()
     }
 
     fn sweep(&self, solid: Solid, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
@@ -149,5 +201,47 @@ impl Geometry for Colliders {
             });
             first.is_some()
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// A wall across the X axis, on a coarse grid so that many lie in one plane.
+    fn wall(x: u8, z: u8) -> Arc<Collider> {
+        let foot = Vec3::new(f32::from(x) * 1.3, 0.0, f32::from(z));
+        let face = [
+            foot - Vec3::Z * 2.0,
+            foot + Vec3::Z * 2.0,
+            foot + Vec3::Y * 3.0,
+        ];
+        Arc::new(Collider::new([(face, Channels::all())]))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn edited_colliders_answer_as_fresh_ones(
+            edits in prop::collection::vec((0..12_usize, prop::option::of((0..8_u8, 0..8_u8))), 1..40),
+        ) {
+            let (mut edited, mut walls) = (Colliders::default(), vec![None; 12]);
+            for (index, place) in edits {
+                walls[index] = place.map(|(x, z)| wall(x, z));
+                edited.set(index, walls[index].clone());
+                let present = walls.iter().enumerate();
+                let fresh = Colliders::new(present.filter_map(|(at, wall)| Some((at, wall.clone()?))));
+                for (z, length) in (0..8_u8).flat_map(|z| [(z, 6.0), (z, 30.0)]) {
+                    let from = Vec3::new(-1.0, 0.5, f32::from(z));
+                    let to = from + Vec3::new(length, 0.1, 0.7);
+                    let probe = Probe::new(Channels::SIGHT, &[]);
+                    prop_assert_eq!(edited.ray(from, to, probe), fresh.ray(from, to, probe));
+                }
+            }
+        }
     }
 }

@@ -17,10 +17,13 @@ pub use self::ground::Ground;
 pub use self::piece::Piece;
 use self::piece::Placed;
 pub(crate) use self::saved::SavedTerrain;
-use super::slots::Slots;
+use super::slots::{SlotId, Slots};
 use crate::defs::Catalog;
 use crate::geometry::{Colliders, Scenery};
 use crate::navmesh::{self, BakeError, ChangeError, LinkError, NavMesh, Shape};
+
+/// More changes of fixtures than this at once are quicker, and give a better tree, by a rebuild.
+const MOST_EDITS: usize = 1000;
 
 /// A loaded chunk. It is a hash of the chunk's ground, so it is the same in every run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -96,6 +99,8 @@ pub(crate) struct Terrain {
     colliders: Arc<Colliders>,
     /// Many changes in one tick share one rebuild of the colliders' tree.
     colliders_are_stale: bool,
+    /// The fixtures whose colliders have changed since the last refresh. They need no rebuild.
+    changed_fixtures: Vec<FixtureId>,
 }
 
 impl Terrain {
@@ -108,6 +113,7 @@ impl Terrain {
             fixtures: Arc::default(),
             colliders: Arc::default(),
             colliders_are_stale: true,
+            changed_fixtures: Vec::new(),
         };
         terrain.finish_changes();
         terrain
@@ -153,26 +159,42 @@ impl Terrain {
     }
 
     pub fn refresh_colliders(&mut self) {
-        if std::mem::take(&mut self.colliders_are_stale) {
+        let changed = std::mem::take(&mut self.changed_fixtures);
+        // The fixtures' colliders come after those of the ground, the chunks and the pieces.
+        let first = self.grounds().count() + self.pieces.len();
+        if std::mem::take(&mut self.colliders_are_stale) || changed.len() > MOST_EDITS {
             let fixed = self.grounds().map(|ground| ground.collider.clone());
             let pieces = self.pieces.values().map(|placed| placed.collider.clone());
             let fitted = self
                 .fixtures
                 .iter()
-                .filter_map(|(_, fitted)| fitted.collider.clone());
-            self.colliders = Arc::new(Colliders::new(fixed.chain(pieces).chain(fitted)));
+                .filter_map(|(id, fitted)| Some((first + id.slot(), fitted.collider.clone()?)));
+            self.colliders = Arc::new(Colliders::new(
+                fixed.chain(pieces).enumerate().chain(fitted),
+            ));
+            return;
+        }
+        // In order, so that a fixture that took over a slot comes after the one that left it.
+        for id in changed {
+            let collider = self
+                .fixtures
+                .get(id)
+                .and_then(|fitted| fitted.collider.clone());
+            Arc::make_mut(&mut self.colliders).set(first + id.slot(), collider);
         }
     }
 
     pub fn add(&mut self, fixture: Fixture) -> Result<FixtureId, TerrainError> {
         let fitted = Fitted::new(fixture, &mut self.meshes)?;
-        self.colliders_are_stale |= fitted.collider.is_some();
-        Ok(Arc::make_mut(&mut self.fixtures).insert(fitted))
+        let id = Arc::make_mut(&mut self.fixtures).insert(fitted);
+        self.changed_fixtures.push(id);
+        Ok(id)
     }
 
     pub fn add_proxy(&mut self, fixture: Fixture) -> Result<FixtureId, TerrainError> {
         let id = self.add(fixture)?;
         Arc::make_mut(&mut self.fixtures).rename(id, id.marked());
+        self.changed_fixtures.push(id.marked());
         Ok(id.marked())
     }
 
@@ -181,7 +203,7 @@ impl Terrain {
         for (handle, mesh) in fitted.handles.iter().zip(&mut self.meshes) {
             handle.remove_from(mesh);
         }
-        self.colliders_are_stale |= fitted.collider.is_some();
+        self.changed_fixtures.push(id);
         Some(fitted.fixture)
     }
 
@@ -203,7 +225,7 @@ impl Terrain {
         }
         *held = shape;
         fitted.collider = fitted.fixture.to_collider();
-        self.colliders_are_stale |= fitted.collider.is_some();
+        self.changed_fixtures.push(id);
         Ok(())
     }
 
