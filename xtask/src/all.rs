@@ -9,6 +9,7 @@ use crate::{bench, browser, conformance, engines, features, fuzz, platforms, tes
 pub fn run() -> Result<()> {
     let mut summary = Summary::default();
     summary.step("test", || [test::run(&Default::default())]);
+    summary.step("lint", || [test::lint()]);
     summary.step("features", || [features::run()]);
     summary.step("engines", || [engines::run()]);
     summary.step("conformance", || [conformance::run(&Default::default())]);

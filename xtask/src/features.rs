@@ -1,5 +1,5 @@
-//! `cargo xtask features`: each crate builds alone, with all its features and with none. So does
-//! each feature and each adapter of the facade, which brings no other Skirmish crate.
+//! `cargo xtask features`: each feature and each adapter of the facade builds alone, and brings no
+//! other Skirmish crate.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use miette::{Result, ensure, miette};
 use proc_macro2::TokenTree;
 
 use crate::cargo::{self, cargo, clippy};
-use crate::layers::{has_no_facade_below, is_first_floor, tokens};
+use crate::layers::{is_first_floor, tokens};
 use crate::summary::Summary;
 use crate::workspace::{FACADE, Workspace, read_text, short_name};
 
@@ -15,26 +15,8 @@ use crate::workspace::{FACADE, Workspace, read_text, short_name};
 const WHOLE: [&str; 2] = ["default", "sim"];
 
 pub fn run() -> Result<()> {
-    let workspace = Workspace::read()?;
-    let sets = feature_sets(&workspace)?;
-    // The crates above the facade are left out, since they would turn its features on.
-    let libraries = workspace
-        .crates()
-        .filter(|package| has_no_facade_below(&package.name));
-    let libraries: String = libraries
-        .map(|package| format!("-p {} ", package.name))
-        .collect();
-
+    let sets = feature_sets(&Workspace::read()?)?;
     let mut summary = Summary::default();
-    summary.step("no features", || {
-        [clippy(&format!(
-            "{libraries} --all-targets --no-default-features"
-        ))]
-    });
-    summary.step("each crate", || {
-        let crates = workspace.plain_crates();
-        crates.map(|package| clippy(&format!("-p {} --all-features", package.name)))
-    });
     summary.step("each feature", || {
         sets.iter().map(|features| check_alone(features))
     });

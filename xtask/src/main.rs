@@ -24,9 +24,11 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Checks and measures Skirmish")]
 enum Job {
-    /// Runs the lints and tests of everything that needs no engine
+    /// Runs rustfmt, the layer rules and the tests of everything that needs no engine
     Test(test::Args),
-    /// Checks that each crate, feature and adapter builds alone
+    /// Runs Clippy and rustdoc on everything that needs no engine
+    Lint,
+    /// Checks that each feature and adapter of the facade builds alone
     Features,
     /// Lints and tests the Bevy plugin and the rapier example
     Engines,
@@ -61,6 +63,7 @@ fn main() -> ExitCode {
         Job::Fuzz(args) => fuzz::run(&args),
         Job::Browser(args) => browser::run(&args),
         Job::Bench(args) => bench::run(&args),
+        Job::Lint => test::lint(),
         Job::Features => features::run(),
         Job::Engines => engines::run(),
         Job::Platforms(args) => platforms::run(&args),

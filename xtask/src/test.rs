@@ -1,7 +1,7 @@
-//! `cargo xtask test`: the lints and tests of everything that needs no engine, the quickest first.
+//! `cargo xtask test` and `lint`: the checks of everything that needs no engine.
 
 use clap::ValueEnum;
-use miette::Result;
+use miette::{IntoDiagnostic, Result, ensure};
 
 use crate::cargo::{self, PLAIN_RUST, cargo, clippy, rustdoc};
 use crate::summary::Summary;
@@ -10,7 +10,7 @@ use crate::{layers, reference};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// The steps to run [default: all]
+    /// The steps to run [default: all but clippy and docs, which `lint` runs]
     #[arg(value_name = "STEP")]
     steps: Vec<Step>,
 }
@@ -21,21 +21,28 @@ enum Step {
     Format,
     /// What each crate and each module of the facade may use
     Layers,
-    /// Clippy, and that the released programs still compile
+    /// Clippy, with all features and with none
     Clippy,
     /// rustdoc, and that the reference is up to date
     Docs,
-    /// Each package's tests, the examples and the manual's samples
+    /// Each package's tests, the examples and the manual's samples; the released programs compile
     Tests,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    match &args.steps[..] {
+        [] => run_steps(&[Step::Format, Step::Layers, Step::Tests]),
+        chosen => run_steps(chosen),
+    }
+}
+
+/// These check every dependency over again, so they share nothing with the tests' build.
+pub fn lint() -> Result<()> {
+    run_steps(&[Step::Clippy, Step::Docs])
+}
+
+fn run_steps(steps: &[Step]) -> Result<()> {
     let workspace = Workspace::read()?;
-    let steps = if args.steps.is_empty() {
-        Step::value_variants()
-    } else {
-        &args.steps
-    };
     let mut summary = Summary::default();
     for step in steps {
         summary.step(&format!("{step:?}").to_lowercase(), || step.run(&workspace));
@@ -64,9 +71,41 @@ impl Step {
                 run("fmt --check --manifest-path examples/bevy-arena/Cargo.toml"),
             ],
             Self::Layers => vec![layers::check(workspace)],
-            Self::Clippy => vec![clippy(&format!("{PLAIN_RUST} --all-targets"))],
+            Self::Clippy => {
+                // The crates above the facade are left out, since they would turn its features on.
+                let libraries = workspace
+                    .crates()
+                    .filter(|package| layers::has_no_facade_below(&package.name));
+                let libraries: String = libraries
+                    .map(|package| format!("-p {} ", package.name))
+                    .collect();
+                vec![
+                    clippy(&format!("{PLAIN_RUST} --all-targets")),
+                    clippy(&format!("{libraries} --all-targets --no-default-features")),
+                ]
+            }
             Self::Docs => vec![rustdoc(PLAIN_RUST), reference::check()],
-            Self::Tests => vec![cargo::test(PLAIN_RUST)],
+            Self::Tests => tests(),
         }
     }
+}
+
+/// rustdoc compiles doctests on one core, so they run beside the other tests, and print after them.
+fn tests() -> Vec<Result<()>> {
+    if let Err(error) = cargo::run(&mut cargo(&format!("test {PLAIN_RUST} --no-run"))) {
+        return vec![Err(error)];
+    }
+    std::thread::scope(|scope| {
+        let mut doctests = cargo(&format!("test {PLAIN_RUST} --doc --no-fail-fast"));
+        let doctests = scope.spawn(move || doctests.output());
+        let others = cargo::test(&format!("{PLAIN_RUST} --tests"));
+        let output = doctests.join().expect("running a command does not panic");
+        let doctests = output.into_diagnostic().and_then(|output| {
+            eprint!("{}", String::from_utf8_lossy(&output.stderr));
+            print!("{}", String::from_utf8_lossy(&output.stdout));
+            ensure!(output.status.success(), "the doctests failed");
+            Ok(())
+        });
+        vec![others, doctests]
+    })
 }

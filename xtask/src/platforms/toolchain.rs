@@ -30,7 +30,6 @@ impl Toolchain {
         build
             .current_dir(root())
             .env("RUSTC", self.folder.join("rustc"))
-            .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("CARGO_INCREMENTAL", "0")
             .args(["rustc", "--package=digests", "--target", target])
             .args(["--target-dir", "target/platforms"])
