@@ -7,7 +7,7 @@ use miette::{Result, ensure};
 
 use crate::cargo::{self, root};
 
-/// Where `.ci/run` puts a second Rust, on a machine whose own lacks the targets.
+/// Where `.ci/run all` puts a second Rust, on a machine whose own lacks the targets.
 const TOOLS: &str = "target/platform-tools/bin";
 
 pub struct Toolchain {
