@@ -24,43 +24,56 @@ pub use skirmish_perception as perception;
 
 pub mod adapters;
 #[cfg(feature = "sim")]
-mod commands;
+mod animation;
 #[cfg(feature = "sim")]
-mod defs;
+mod base;
 #[cfg(feature = "sim")]
-mod geometry;
+mod brain;
+#[cfg(feature = "sim")]
+mod catalog;
+#[cfg(feature = "sim")]
+mod combat;
 #[cfg(feature = "sim")]
 pub mod load;
 #[cfg(feature = "sim")]
+mod movement;
+#[cfg(feature = "sim")]
 pub mod nodes;
 #[cfg(feature = "sim")]
-mod phases;
+mod queries;
+#[cfg(feature = "sim")]
+mod save;
 #[cfg(feature = "sim")]
 pub mod scenario;
 #[cfg(feature = "sim")]
+mod senses;
+#[cfg(feature = "sim")]
 mod sim;
 #[cfg(feature = "sim")]
-mod snapshot;
+mod tactics;
 #[cfg(feature = "sim")]
-mod state;
+mod terrain;
+#[cfg(feature = "sim")]
+mod world;
 
 #[cfg(feature = "sim")]
 pub use self::{
-    defs::{
-        Archetype, AutoPossess, BlastDef, Body, Catalog, Clip, CombatDef, DefinitionError,
-        DefinitionErrors, Fault, FilterDef, FilterId, Game, Grip, GripKey, MontageDef, Notify,
-        ProjectileDef, Section, SoundDef, WeaponDef, Window,
+    animation::{Animation, Clip, MontageDef, MontageLayer, Notify, SoundDef, Window},
+    base::{
+        ActorId, Archetype, AutoPossess, Body, ControllerId, DefinitionError, DefinitionErrors,
+        DetailBand, Event, EventKind, Fault, Loss, Migration, MoveOutcome, Outcome, Place, Section,
+        Settings, SnapshotError, Ticket, Totals,
     },
-    geometry::{ActorId, Channels, Geometry, Probe, Scenery, Solid, Surface},
-    nodes::{Blueprint, Definitions},
-    phases::report::Report,
-    sim::{ControllerView, ExplainedQuery, Sim, SimError, Spawn},
-    snapshot::{Loss, Migration, SnapshotError},
-    state::{
-        ActorView, Animation, ChunkId, ControllerId, DetailBand, Event, EventKind, Fixture,
-        FixtureId, Ground, MontageLayer, Move, MoveOutcome, Outcome, Piece, Place, Projectile,
-        Settings, TerrainError, Ticket, Totals, Wanted, World,
+    brain::{Blueprint, Definitions, Game},
+    catalog::Catalog,
+    combat::{BlastDef, CombatDef, Grip, GripKey, Projectile, ProjectileDef, WeaponDef},
+    movement::{Move, Wanted},
+    sim::{ControllerView, ExplainedQuery, Report, Sim, SimError, Spawn},
+    terrain::{
+        Channels, ChunkId, FilterDef, FilterId, Fixture, FixtureId, Geometry, Ground, Piece, Probe,
+        Scenery, Solid, Surface, TerrainError,
     },
+    world::{ActorView, World},
 };
 #[cfg(feature = "sim")]
 pub use parry3d;

@@ -27,9 +27,24 @@ const FLOORS: [&[&str]; 4] = [
 ];
 
 /// A module of the facade may use only those before it.
-const FACADE_ORDER: [&str; 11] = [
-    "geometry", "adapters", "defs", "state", "commands", "nodes", "phases", "snapshot", "load",
-    "sim", "scenario",
+const FACADE_ORDER: [&str; 17] = [
+    "adapters",
+    "base",
+    "terrain",
+    "senses",
+    "movement",
+    "combat",
+    "animation",
+    "queries",
+    "tactics",
+    "catalog",
+    "world",
+    "brain",
+    "nodes",
+    "save",
+    "load",
+    "sim",
+    "scenario",
 ];
 
 /// The first module of the facade that may touch files.

@@ -3,7 +3,7 @@ use std::path::Path;
 use super::rules::{SourceRules, edges, forbids_unsafe, one_glam};
 
 fn faults(folder: &str, file: &str, source: &str) -> Vec<String> {
-    let root = "pub mod sim; pub use sim::{Sim, Step}; pub use crate::defs::Archetype;";
+    let root = "pub mod sim; pub use sim::{Sim, Step}; pub use crate::catalog::Archetype;";
     SourceRules::new(folder, root)
         .unwrap()
         .check(Path::new(file), source)
@@ -50,7 +50,7 @@ fn files_are_read_only_by_the_importer_and_from_the_loader_up() {
         faults("navmesh", "file.rs", source),
         ["2: `std::fs::File` is I/O below the loader"]
     );
-    assert_eq!(faults("facade", "snapshot/mod.rs", source).len(), 1);
+    assert_eq!(faults("facade", "save/mod.rs", source).len(), 1);
     for (folder, file) in [
         ("import", "obj.rs"),
         ("facade", "load/ron.rs"),
@@ -89,17 +89,17 @@ fn a_module_of_the_facade_uses_only_those_before_it() {
         faults(
             "facade",
             "nodes/mod.rs",
-            "use crate::{defs::A, nodes::B, Archetype, glam};"
+            "use crate::{catalog::A, nodes::B, Archetype, glam};"
         )
         .is_empty()
     );
     assert_eq!(
         faults(
             "facade",
-            "state/actor.rs",
-            "use crate::{defs::A, phases::{B}};"
+            "world/actor.rs",
+            "use crate::{catalog::A, brain::{B}};"
         ),
-        ["1: `crate::phases::B` is in `phases`, which comes after `state`"]
+        ["1: `crate::brain::B` is in `brain`, which comes after `world`"]
     );
 }
 
@@ -112,13 +112,13 @@ fn no_other_spelling_gets_round_the_order() {
         "fn f() { g!(crate::load::h()) }",
     ] {
         assert_eq!(
-            faults("facade", "state/actor.rs", source).len(),
+            faults("facade", "world/actor.rs", source).len(),
             1,
             "{source}"
         );
     }
-    assert_eq!(faults("facade", "state/mod.rs", "use super::sim;").len(), 1);
-    assert!(faults("facade", "state/mod.rs", "mod inner { use super::sim; }").is_empty());
+    assert_eq!(faults("facade", "world/mod.rs", "use super::sim;").len(), 1);
+    assert!(faults("facade", "world/mod.rs", "mod inner { use super::sim; }").is_empty());
 }
 
 #[test]

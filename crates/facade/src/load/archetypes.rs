@@ -2,8 +2,8 @@
 
 use super::reading::Entry;
 use super::{Element, Mistake, Reading, Span};
-use crate::defs::{Archetype, Fault, Game};
-use crate::nodes::Blueprint;
+use crate::base::{Archetype, Fault};
+use crate::brain::{Blueprint, Game};
 
 /// An archetype as its file gives it.
 struct Written {

@@ -4,7 +4,7 @@ use serde::de::{self, DeserializeOwned, Visitor};
 
 use super::mistake::Mistake;
 use super::span::{Span, error_offset, options};
-use crate::defs::{Fault, nearest};
+use crate::base::{Fault, nearest};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Element {

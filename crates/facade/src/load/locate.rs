@@ -2,7 +2,7 @@
 
 use super::reading::Entry;
 use super::{Mistake, Reading, Span};
-use crate::defs::{DefinitionError, PathStep, Section};
+use crate::base::{DefinitionError, PathStep, Section};
 use crate::gas_lite::{NameKind, Problem};
 
 pub(super) fn locate(reading: &Reading<'_>, error: &DefinitionError) -> Mistake {

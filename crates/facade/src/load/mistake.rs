@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
 
-use super::lookalikes::revealed;
-use crate::defs::DefinitionErrors;
+use super::invisible::revealed;
+use crate::base::DefinitionErrors;
 
 /// The text of one file, under the name that messages show.
 pub(crate) type Source = Arc<NamedSource<String>>;

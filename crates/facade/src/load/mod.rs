@@ -12,6 +12,7 @@
 mod archetypes;
 mod element;
 mod files;
+mod invisible;
 mod locate;
 mod lookalikes;
 mod mistake;
@@ -35,9 +36,8 @@ pub use registry::{Loader, Term};
 pub use span::NESTING_LIMIT;
 pub(crate) use span::Span;
 
-use crate::defs::Game;
+use crate::brain::{Blueprint, Definitions, Game};
 use crate::gas_lite::{NameKind, Problem};
-use crate::nodes::{Blueprint, Definitions};
 
 impl<G: Game> Loader<G> {
     /// Reads the file at `path` and those that it names, which are relative to it.

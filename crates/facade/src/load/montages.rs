@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::{Element, Mistake, Span};
-use crate::defs::{Clip, Grip, MontageDef, Window};
+use crate::animation::{Clip, MontageDef, Window};
+use crate::combat::Grip;
 use crate::import::Rig;
 use crate::motion_warp::Aim;
 

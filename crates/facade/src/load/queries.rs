@@ -7,12 +7,11 @@ use serde::Deserialize;
 use super::mistake::Mistakes;
 use super::reading::Entry;
 use super::{Element, Loader, Mistake, Reading, Span};
-use crate::defs::Game;
+use crate::brain::{Blueprint, Game, Queries, query_fault};
 use crate::eqs::{
     self, Composite, CurrentLocation, Generator, Projection, Query, QueryBuilder, QueryOption,
     Random, Rules, RunMode,
 };
-use crate::nodes::{Blueprint, Queries, query_fault};
 
 /// The fields that every query has, besides `options`.
 #[derive(Default, Deserialize)]

@@ -11,7 +11,7 @@ use miette::NamedSource;
 use super::files::{tidy, too_large};
 use super::mistake::Mistakes;
 use super::{Element, Files, LoadError, Mistake, Span, lookalikes, tokens};
-use crate::defs::nearest;
+use crate::base::nearest;
 use crate::import::{ImportError, limits};
 
 /// The largest RON or CSV file, in bytes.

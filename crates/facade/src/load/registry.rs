@@ -8,11 +8,12 @@ use serde::de::DeserializeOwned;
 use super::element::declared_fields;
 use super::{Element, Mistake};
 use crate::adapters::tree_blackboard as keyed;
-use crate::defs::Game;
-use crate::eqs::{self, Generator, Test};
-use crate::nodes::{
-    self, AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, Node, Queries, TreeBuilder,
+use crate::base::Fault;
+use crate::brain::{
+    AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, Game, Node, Queries, TreeBuilder,
 };
+use crate::eqs::{self, Generator, Test};
+use crate::nodes;
 
 type ReadNode<G, Part> = fn(&mut Element, &mut TreeBuilder<'_, G>) -> Result<Part, Vec<Mistake>>;
 type ReadPart<Part> = fn(&mut Element) -> Result<Part, Vec<Mistake>>;
@@ -219,7 +220,7 @@ impl<G: Game> Loader<G> {
             .terms()
             .filter(|term| expected.contains(&term.kind))
             .map(|term| term.name);
-        kind.blame(&crate::defs::Fault::unknown(
+        kind.blame(&Fault::unknown(
             expected[0],
             name,
             valid.chain(others.iter().copied()),

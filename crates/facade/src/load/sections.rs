@@ -8,15 +8,15 @@ use std::sync::Arc;
 use miette::NamedSource;
 use serde::de::DeserializeOwned;
 
-use super::lookalikes::is_invisible;
+use super::invisible::is_invisible;
 use super::montages::montage;
 use super::reading::{Entry, path_in};
 use super::{Element, Mistake, Reading, Span};
+use crate::base::check_ranges;
 use crate::blackboard::{KeyDef, SchemaDef};
-use crate::defs::{Game, check_ranges};
+use crate::brain::{Blueprint, Game};
 use crate::gas_lite::{CurveTable, CurveTableDef};
 use crate::import::{ImportSettings, Rig};
-use crate::nodes::Blueprint;
 
 pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint<G>) {
     read_abilities(reading, blueprint);

@@ -9,10 +9,9 @@ use ron::extensions::Extensions;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::lookalikes::is_invisible;
+use super::invisible::is_invisible;
 use super::mistake::{Mistake, Source};
-use super::tokens::number_with_comma;
-use crate::defs::{Fault, PathStep, nearest};
+use crate::base::{Fault, PathStep, nearest};
 
 /// How many brackets may be open at once. A level of a tree takes two.
 pub const NESTING_LIMIT: usize = 280;
@@ -293,4 +292,22 @@ pub(crate) fn error_offset(text: &str, error: &SpannedError) -> usize {
     );
     let from = if is_about_what_was_read { start } else { end };
     text.len() - skip_blank(&text[from..]).len()
+}
+
+/// The number with a comma in it, such as `0,5`, that made RON stop at `offset`, if there is one.
+///
+/// RON takes the comma for a separator and stops somewhere after it, so this looks at the whole
+/// run of numbers. In `(0,0,0,0)`, where no comma has a space after it, none is suspected.
+fn number_with_comma(text: &str, offset: usize) -> Option<&str> {
+    let is_numeric =
+        |letter: char| letter.is_ascii_digit() || letter.is_whitespace() || ",.-".contains(letter);
+    let start = text[..offset].trim_end_matches(is_numeric).len();
+    let end = text.len() - text[offset..].trim_start_matches(is_numeric).len();
+    let words = text[start..end].split_whitespace();
+    words.map(|word| word.trim_matches(',')).find(|word| {
+        let (whole, decimals) = word.split_once(',').unwrap_or_default();
+        let is_digits =
+            |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+        is_digits(whole.trim_start_matches('-')) && is_digits(decimals)
+    })
 }

@@ -8,9 +8,11 @@ use super::mistake::Mistakes;
 use super::reading::Entry;
 use super::{Element, Loader, Mistake, Reading, Span};
 use crate::adapters::tree_blackboard::{Chance, Param};
+use crate::base::check_ranges;
+use crate::brain::{
+    AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, Game, Node, TreeBuilder,
+};
 use crate::bt_core::{AbortMode, Idle, Notify};
-use crate::defs::{Game, check_ranges};
-use crate::nodes::{AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, Node, TreeBuilder};
 
 const COMPOSITES: [&str; 5] = [
     "Selector",

@@ -6,25 +6,12 @@
 //! that same route. Those that need only keys and time are in
 //! [`tree_blackboard`](crate::adapters::tree_blackboard).
 
-mod blueprint;
 mod builtin;
-mod controller;
-mod definitions;
-mod query_world;
-mod requests;
-mod think;
-mod tree_builder;
+mod keyed;
 
-pub use blueprint::Blueprint;
-pub(crate) use blueprint::query_fault;
 pub use builtin::*;
-pub use controller::LastAbort;
-pub(crate) use controller::{Controller, Minds, Record};
-pub(crate) use definitions::Behaviors;
-pub use definitions::Definitions;
-pub(crate) use query_world::item_of;
-pub use query_world::{Queries, QueryWorld};
-pub use requests::{BoundQuery, PlaceKey};
-pub(crate) use think::Orders;
-pub use think::{Mind, Think};
-pub use tree_builder::{AnyCondition, AnyDecorator, AnyService, Bind, Call, Node, TreeBuilder};
+
+pub use crate::brain::{
+    AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, BoundQuery, Call, Definitions,
+    LastAbort, Mind, Node, PlaceKey, Queries, QueryWorld, Think, TreeBuilder,
+};

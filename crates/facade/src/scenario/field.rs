@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::geometry::Scenery;
 use crate::navmesh::Level;
+use crate::terrain::Scenery;
 
 /// Agents along one side of a squad. A pillar stands wherever four squads meet.
 const SQUAD: usize = 3;

@@ -25,13 +25,12 @@ pub use builtin::{BUILTIN, builtin_files};
 pub use run::Run;
 
 use self::plan::Plan;
-use crate::defs::{Fault, Game};
-use crate::geometry::Scenery;
+use crate::base::{Fault, Settings};
+use crate::brain::{Definitions, Game};
 use crate::import::Skipped;
 use crate::load::{Files, LoadError, Loader, Mistake, Reading};
-use crate::nodes::Definitions;
 use crate::sim::SimError;
-use crate::state::{Ground, Settings};
+use crate::terrain::{Ground, Scenery};
 
 /// The most enemies that a scenario may have.
 pub const ENEMY_LIMIT: usize = 100_000;

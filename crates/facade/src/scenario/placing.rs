@@ -2,12 +2,13 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::defs::{Fault, Game, fingerprint};
-use crate::geometry::{Channels, Probe, Solid};
+use crate::base::{Fault, fingerprint};
+use crate::brain::Game;
 use crate::motion_warp::look_at_yaw;
 use crate::navmesh::{Filter, Location, NavMesh, Reach};
 use crate::sim::{Sim, SimError, Spawn};
-use crate::state::World;
+use crate::terrain::{Channels, Probe, Solid};
+use crate::world::World;
 
 /// Metres between the places that are tried, and between the bodies that are put down.
 const GAP: f32 = 0.5;

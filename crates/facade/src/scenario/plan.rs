@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::ENEMY_LIMIT;
 use super::field::Field;
-use crate::defs::{Catalog, Fault, check_ranges};
-use crate::geometry::{Channels, Scenery, Surface};
+use crate::base::{Fault, Settings, check_ranges};
+use crate::catalog::Catalog;
 use crate::import::{ImportSettings, Mesh, Skipped};
 use crate::load::{Element, Mistake, Reading, Span};
 use crate::navmesh::{NavMesh, Shape};
 use crate::perception::{NO_TEAM, Team};
 use crate::sim::{Spawn, check_ground};
-use crate::state::{Fixture, Settings};
+use crate::terrain::{Channels, Fixture, Scenery, Surface};
 
 pub(super) enum Level {
     Scenery(Scenery),

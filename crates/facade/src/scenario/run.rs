@@ -5,12 +5,10 @@ use glam::Vec3;
 use super::field::Field;
 use super::placing::{self, Spiral};
 use super::plan::{Level, Plan, Scheduled};
-use crate::defs::{Game, fingerprint};
-use crate::geometry::ActorId;
-use crate::nodes::Definitions;
-use crate::phases::report::Report;
-use crate::sim::{Sim, SimError, Spawn};
-use crate::state::{EventKind, Ground};
+use crate::base::{ActorId, EventKind, fingerprint};
+use crate::brain::{Definitions, Game};
+use crate::sim::{Report, Sim, SimError, Spawn};
+use crate::terrain::Ground;
 
 /// A simulation, and what its scenario does to it as time passes.
 ///

@@ -6,13 +6,12 @@ use glam::Vec3;
 
 use super::error::check_point;
 use super::{Sim, SimError};
-use crate::defs::{AutoPossess, Body, Fault, Game, Kind};
-use crate::geometry::ActorId;
+use crate::base::{Actor, ActorId, AutoPossess, Body, EventKind, Fault, Kind};
+use crate::brain::Game;
 use crate::motion_warp::{Pose, wrap};
+use crate::movement::KnockBack;
 use crate::navmesh::{Filter, NavMesh, Reach};
 use crate::perception::Team;
-use crate::phases::roster;
-use crate::state::{Actor, EventKind, KnockBack};
 
 /// An actor to add.
 #[derive(Clone, Debug, PartialEq)]
@@ -113,12 +112,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the archetype is unknown, a point is not finite, or the crowd is full.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<ActorId, SimError> {
-        let Self {
-            definitions,
-            stores,
-            minds,
-            ..
-        } = self;
+        let (definitions, stores) = (&self.definitions.catalog.clone(), &mut self.stores);
         let index = definitions.kinds.resolve(&spawn.archetype)?;
         let kind = &definitions.kinds[index];
         let mut actor = Actor::new(index, kind, check_pose(spawn.pose)?);
@@ -129,27 +123,29 @@ impl<G: Game> Sim<G> {
         let id = stores.actors.next_id();
         stores.bodies.add(id, &mut actor, kind)?;
         stores
+            .senses
             .perception
             .add(id, actor.team, actor.perceived_pose())?;
         stores.abilities.add_actor(id)?;
         stores.actors.insert(actor);
-        roster::fit_senses(definitions, stores, minds, id);
+        stores.add_columns(id);
+        stores.senses(definitions, None).configure(id, None);
         let archetype = definitions.kinds.name(index).clone();
-        stores.journal.record(id, EventKind::Spawned { archetype });
+        stores.events.record(id, EventKind::Spawned { archetype });
         let (meshes, range) = (stores.terrain.meshes(), stores.settings.crowd.search_range);
         if kind.def.body != Body::External {
             let found = check_ground(meshes, kind, spawn.pose.position, range);
-            stores.journal.unless_refused(id, found);
+            stores.events.unless_refused(id, found);
         }
         for set in &kind.sets {
             stores
-                .journal
+                .events
                 .unless_refused(id, stores.abilities.give_set(id, *set, kind.def.level));
         }
         // Twice, since one may be the bound of another that comes before it.
         for (attribute, value) in kind.attributes.iter().chain(&kind.attributes) {
             stores
-                .journal
+                .events
                 .unless_refused(id, stores.abilities.set_base(id, *attribute, *value));
         }
         let is_possessed = match kind.def.auto_possess {
@@ -164,7 +160,7 @@ impl<G: Game> Sim<G> {
             let controller = self.add_controller(&spawn.archetype)?;
             self.possess(controller, id)?;
         }
-        self.settle();
+        self.systems().handle_outputs();
         Ok(id)
     }
 
@@ -174,9 +170,41 @@ impl<G: Game> Sim<G> {
         let Some(controller) = self.stores.actors.get(id).map(|actor| actor.controller) else {
             return false;
         };
-        roster::remove(&self.definitions, &mut self.stores, &mut self.minds, id);
+        self.remove_actor(id);
         controller.map(|controller| self.remove_controller(controller));
         true
+    }
+
+    /// Its controller stays, with nobody to possess.
+    pub(super) fn remove_actor(&mut self, id: ActorId) {
+        self.unpossess(id);
+        self.systems().remove(id);
+        self.brains.synced.forget(id);
+    }
+
+    /// Takes a living actor out of play, or brings it back. While it is disabled it does not think,
+    /// move, sense or stand in anyone's way, nobody senses or hits it, and it does not count as
+    /// [alive](crate::ActorView::is_alive).
+    ///
+    /// It keeps its attributes, keys, place in its tree and move, and its effects run on. Its
+    /// montage is interrupted, and it gives up its tokens, claims and memories.
+    ///
+    /// # Errors
+    /// If the actor is gone, or the crowd is full.
+    pub fn set_enabled(&mut self, id: ActorId, is_enabled: bool) -> Result<(), SimError> {
+        let actor = self.actor(id).ok_or(SimError::UnknownActor(id))?;
+        let (was_enabled, is_alive) = (actor.is_enabled(), actor.is_alive());
+        if is_enabled && !was_enabled {
+            self.systems().enter_play(id)?;
+            let mut movement = self.stores.movement(&self.definitions);
+            movement.update_agent(id);
+            movement.start_move(id);
+        } else if !is_enabled && is_alive {
+            self.stores.animation(&self.definitions).stop(id, None);
+            self.systems().leave_play(id);
+            self.systems().handle_outputs();
+        }
+        Ok(())
     }
 
     /// Says where the game has moved a body and how fast it is going. It keeps its route.
@@ -209,27 +237,21 @@ impl<G: Game> Sim<G> {
     /// As [`set_pose`](Self::set_pose).
     pub fn teleport(&mut self, id: ActorId, pose: Pose) -> Result<(), SimError> {
         let (pose, actor) = (check_pose(pose)?, self.actor_mut(id)?);
-        (actor.pose, actor.velocity, actor.knock_back) = (pose, Vec3::ZERO, None);
-        // Its weapon must not sweep all the way from where it was.
-        if let Some(performance) = &mut actor.performance {
-            performance.from = pose;
-            performance
-                .open
-                .iter_mut()
-                .for_each(|window| window.ends = None);
-        }
-        match actor.agent {
+        (actor.pose, actor.velocity) = (pose, Vec3::ZERO);
+        self.stores.movers[id].knock_back = None;
+        self.stores.animators[id].teleport(pose);
+        match self.stores.actors[id].agent {
             Some(agent) => Ok(self.stores.bodies.crowd.teleport(agent, pose.position)?),
             None => Ok(()),
         }
     }
 
-    /// Shoves an actor by `way` over `seconds`, sliding along the edges of its navmesh.
+    /// Pushes an actor by `way` over `seconds`, sliding along the edges of its navmesh.
     ///
     /// # Errors
     /// If the actor is gone, `way` is not finite or `seconds` is not at least 0.001.
     pub fn knock_back(&mut self, id: ActorId, way: Vec3, seconds: f32) -> Result<(), SimError> {
-        self.shove(id, way, seconds, false)
+        self.push(id, way, seconds, false)
     }
 
     /// As [`knock_back`](Self::knock_back), but regardless of the navmesh, as off a ledge. An actor
@@ -238,10 +260,10 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// As [`knock_back`](Self::knock_back).
     pub fn throw(&mut self, id: ActorId, way: Vec3, seconds: f32) -> Result<(), SimError> {
-        self.shove(id, way, seconds, true)
+        self.push(id, way, seconds, true)
     }
 
-    fn shove(
+    fn push(
         &mut self,
         id: ActorId,
         way: Vec3,
@@ -251,7 +273,8 @@ impl<G: Game> Sim<G> {
         check_point("way", way)?;
         let seconds_left =
             Fault::unless("seconds", seconds, seconds >= 0.001, "of at least 0.001")?;
-        self.actor_mut(id)?.knock_back = Some(KnockBack {
+        self.actor_mut(id)?;
+        self.stores.movers[id].knock_back = Some(KnockBack {
             velocity: way / seconds,
             seconds_left,
             may_leave_mesh,
@@ -281,19 +304,19 @@ impl<G: Game> Sim<G> {
         if !std::mem::replace(&mut self.stores.clock.are_brains_woken, true) {
             self.wake_all_brains();
         }
-        Ok(self.stores.perception.set_team(id, team)?)
+        Ok(self.stores.senses.perception.set_team(id, team)?)
     }
 
     /// Makes every brain that has begun think in the next step, and check its target. Calling it
     /// again before then changes nothing, so a save need not record that it was called.
     fn wake_all_brains(&mut self) {
-        for (_, controller) in self.minds.controllers.iter() {
+        for (_, controller) in self.brains.controllers.iter() {
             let (record, brain) = (&controller.record, controller.brain.as_ref());
             if let Some(actor) = record.actor.and_then(|id| self.stores.actors.get_mut(id))
                 && brain.is_some_and(|brain| brain.now() > 0.0)
-                && actor.news == record.seen
+                && actor.changes == record.seen
             {
-                actor.news.other.raise();
+                actor.changes.other += 1;
             }
         }
     }

@@ -1,13 +1,10 @@
 //! Controllers: making them, possession, and reaching their brains and blackboards.
 
 use super::{Sim, SimError};
-use crate::blackboard::{Blackboard, Value};
+use crate::base::{ActorId, ControllerId, Fault};
+use crate::blackboard::{Blackboard, Key, Value};
+use crate::brain::{Controller, Game, LastAbort, Mind, Record};
 use crate::bt_core::Brain;
-use crate::defs::{Fault, Game};
-use crate::geometry::ActorId;
-use crate::nodes::{Controller, LastAbort, Mind, Record};
-use crate::phases::roster;
-use crate::state::ControllerId;
 
 /// One controller, as it is now.
 #[non_exhaustive]
@@ -35,12 +32,12 @@ impl<G: Game> Sim<G> {
     pub fn add_controller(&mut self, archetype: &str) -> Result<ControllerId, SimError> {
         let kind = self.definitions.kinds.resolve(archetype)?;
         let mut board = Blackboard::unowned(&self.definitions.kinds[kind].schema);
-        self.minds.synced.publish(&mut board);
+        self.brains.synced.publish(&mut board);
         let record = Record {
             kind,
             ..Record::default()
         };
-        Ok(self.minds.controllers.insert(Controller {
+        Ok(self.brains.controllers.insert(Controller {
             record,
             brain: None,
             board,
@@ -52,7 +49,7 @@ impl<G: Game> Sim<G> {
         self.controller(id)
             .and_then(|controller| controller.actor)
             .map(|actor| self.release(actor));
-        self.minds.controllers.remove(id).is_some()
+        self.brains.controllers.remove(id).is_some()
     }
 
     /// Has a controller take over an actor, once each has let go of any other. The blackboard
@@ -69,29 +66,36 @@ impl<G: Game> Sim<G> {
         for actor in former.into_iter().chain([actor]) {
             self.release(actor);
         }
-        let Self {
-            definitions,
-            stores,
-            minds,
-            ..
-        } = self;
-        roster::possess(
-            definitions,
-            &definitions.behaviors,
-            stores,
-            minds,
-            (controller, actor),
+        let (body, mind) = (
+            &mut self.stores.actors[actor],
+            &mut self.brains.controllers[controller],
         );
+        body.controller = Some(controller);
+        let record = &mut mind.record;
+        (record.actor, record.seen) = (Some(actor), body.changes);
+        (record.waited, record.waypoints) = (0.0, 0);
+        mind.board.set(Key::SELF_ACTOR, actor);
+        mind.brain = self.definitions.new_brain(record.kind, &mut self.stores);
+        self.systems().configure_senses(actor);
         Ok(())
     }
 
-    /// Parts an actor from its controller, and returns that. The brain's moves, abilities,
+    /// Separates an actor from its controller, and returns that. The brain's moves, abilities,
     /// claims and tokens end at once; its nodes are not called again.
     pub fn release(&mut self, actor: ActorId) -> Option<ControllerId> {
-        let controller =
-            roster::dispossess(&self.definitions, &mut self.stores, &mut self.minds, actor);
-        self.settle();
+        let controller = self.unpossess(actor);
+        self.systems().handle_outputs();
         controller
+    }
+
+    pub(super) fn unpossess(&mut self, actor: ActorId) -> Option<ControllerId> {
+        let id = self.stores.actors.get_mut(actor)?.controller.take()?;
+        self.systems().release_brain(actor);
+        let controller = &mut self.brains.controllers[id];
+        (controller.record.actor, controller.brain) = (None, None);
+        controller.board.clear(Key::SELF_ACTOR);
+        self.systems().configure_senses(actor);
+        Some(id)
     }
 
     /// One controller, unless it has been removed.
@@ -100,7 +104,7 @@ impl<G: Game> Sim<G> {
             record,
             brain,
             board,
-        } = self.minds.controllers.get(id)?;
+        } = self.brains.controllers.get(id)?;
         Some(ControllerView {
             id,
             archetype: self.definitions.kinds.name(record.kind),
@@ -118,7 +122,7 @@ impl<G: Game> Sim<G> {
 
     /// Every controller.
     pub fn controllers(&self) -> impl Iterator<Item = ControllerView<'_, G>> {
-        self.minds
+        self.brains
             .controllers
             .iter()
             .filter_map(|(id, _)| self.controller(id))
@@ -133,12 +137,12 @@ impl<G: Game> Sim<G> {
             .ok_or(SimError::UnknownActor(id))?;
         let controller = actor
             .controller
-            .and_then(|controller| self.minds.controllers.get_mut(controller));
+            .and_then(|controller| self.brains.controllers.get_mut(controller));
         let controller = controller.ok_or(SimError::Unfit {
             actor: id,
             lack: "has no controller",
         })?;
-        actor.news.other.raise();
+        actor.changes.other += 1;
         Ok(controller)
     }
 

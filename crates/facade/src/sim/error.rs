@@ -1,11 +1,10 @@
 //! Why a call was refused.
 
+use crate::base::{ActorId, ControllerId, Fault};
 use crate::crowd::CrowdError;
-use crate::defs::Fault;
 use crate::gas_lite::{CannotActivate, Refusal};
-use crate::geometry::ActorId;
 use crate::perception;
-use crate::state::{ControllerId, TerrainError};
+use crate::terrain::TerrainError;
 
 /// Why a [`Sim`](super::Sim) refused a call. A refused call changes nothing.
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +48,7 @@ pub enum SimError {
 }
 
 /// Passes a point that the crowd can hold.
-pub(crate) fn check_point(field: &str, point: glam::Vec3) -> Result<(), Fault> {
+pub(super) fn check_point(field: &str, point: glam::Vec3) -> Result<(), Fault> {
     let fits = point
         .abs()
         .cmple(glam::Vec3::splat(crate::crowd::MAX_COORDINATE))

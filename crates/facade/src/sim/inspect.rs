@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Sim, SimError};
-use crate::commands::{Command, Request};
-use crate::defs::Game;
+use crate::base::ActorId;
+use crate::brain::{Game, Queries, QueryWorld, Request};
 use crate::eqs::{self, Claims, Outcome, Query, Runner};
-use crate::geometry::ActorId;
-use crate::nodes::{Queries, QueryWorld};
-use crate::state::World;
+use crate::queries::QueryRequest;
+use crate::world::World;
 
 /// The actors whose queries are explained, each with its latest.
 #[derive(Clone, Default)]
@@ -30,7 +29,7 @@ pub struct ExplainedQuery {
 impl<G: Game> Sim<G> {
     /// Everyone's claims on spots.
     pub fn claims(&self) -> &Claims<ActorId> {
-        self.minds.queries.claims()
+        self.brains.queries.claims()
     }
 
     /// Runs a query at once, by name. It reads the claims, makes none and spends no budget.
@@ -53,10 +52,7 @@ impl<G: Game> Sim<G> {
         view: &G::View<'_>,
     ) -> Outcome<ActorId> {
         let game = G::shorten(view);
-        let world = World {
-            lent: G::geometry(game),
-            ..self.world()
-        };
+        let world = World::new(&self.definitions, &self.stores, G::geometry(game));
         Runner::new().run(
             query,
             &QueryWorld::<G>::new(world, G::shorten(game)),
@@ -79,20 +75,16 @@ impl<G: Game> Sim<G> {
         self.watch.0.get(&actor)?.as_deref()
     }
 
-    pub(super) fn explain_queries(&mut self, commands: &[(ActorId, Command)], view: &G::View<'_>) {
-        for (actor, command) in commands {
-            if let Command::Request(_, Request::Query(order)) = command
+    pub(super) fn explain_queries(&mut self, requests: &[(ActorId, Request)], view: &G::View<'_>) {
+        for (actor, request) in requests {
+            if let Request::Queries(QueryRequest::Run(_, query, details)) = request
                 && self.watch.0.contains_key(actor)
             {
                 let queries = &self.definitions.behaviors.queries;
                 let explained = ExplainedQuery {
-                    name: queries.name(order.query).clone(),
+                    name: queries.name(*query).clone(),
                     tick: self.stores.clock.tick,
-                    outcome: self.run_aside(
-                        &queries[order.query],
-                        &order.request.clone().explain(),
-                        view,
-                    ),
+                    outcome: self.run_aside(&queries[*query], &details.0.clone().explain(), view),
                 };
                 self.watch.0.insert(*actor, Some(Arc::new(explained)));
             }

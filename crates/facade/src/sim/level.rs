@@ -1,9 +1,9 @@
 //! Changing the level while it runs.
 
 use super::{Sim, SimError};
-use crate::defs::Game;
+use crate::brain::Game;
 use crate::navmesh::Shape;
-use crate::state::{ChunkId, Fixture, FixtureId, Ground, Piece};
+use crate::terrain::{ChunkId, Fixture, FixtureId, Ground, Piece};
 
 impl<G: Game> Sim<G> {
     /// Puts an obstacle, a volume, a link or more scenery into the level. Rays meet it from the
@@ -90,7 +90,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// The one that [`Ground::bake`] gives for such a level, which says what to change.
     pub fn check_pieces(&self) -> Result<(), SimError> {
-        Ok(self.stores.terrain.check_pieces(&self.definitions)?)
+        Ok(self.definitions.check_pieces(&self.stores.terrain)?)
     }
 
     /// Adds a chunk of a large world, which joins its neighbours at once.

@@ -1,32 +1,31 @@
 //! [`Sim`]: the stores, the definitions, and the calls by which a game drives them.
 
 mod actors;
-mod combat_view;
 mod controllers;
-mod disabling;
 mod error;
 mod inspect;
 mod level;
 mod orders;
+mod report;
 mod saves;
 mod step;
+mod systems;
+
+pub use self::actors::Spawn;
+pub(crate) use self::actors::check_ground;
+pub use self::controllers::ControllerView;
+pub use self::error::SimError;
+pub use self::inspect::ExplainedQuery;
+pub use self::report::Report;
 
 use std::sync::Arc;
 
-pub use actors::Spawn;
-pub(crate) use actors::check_ground;
-pub use controllers::ControllerView;
-pub use error::SimError;
-pub use inspect::ExplainedQuery;
-
-use crate::crowd::Crowd;
-use crate::defs::Game;
-use crate::geometry::ActorId;
-use crate::nodes::{Definitions, Minds};
-use crate::perception::Perception;
-use crate::phases::settle;
-use crate::snapshot::Manifest;
-use crate::state::{Abilities, Actor, ActorView, Bodies, Ground, Settings, Stores, Terrain, World};
+use self::systems::Systems;
+use crate::base::{Actor, ActorId, Settings};
+use crate::brain::{Brains, Definitions, Game, RequestBatch};
+use crate::save::Manifest;
+use crate::terrain::{Ground, Terrain};
+use crate::world::{ActorView, Stores, World};
 
 /// A world of actors that sense, think, walk and fight.
 ///
@@ -38,8 +37,10 @@ pub struct Sim<G: Game = ()> {
     definitions: Definitions<G>,
     manifest: Arc<Manifest>,
     stores: Stores,
-    minds: Minds<G>,
-    scratch: step::Scratch<G>,
+    brains: Brains<G>,
+    /// What the brains asked for in this step.
+    batches: Vec<RequestBatch<G>>,
+    scratch: step::Scratch,
     watch: inspect::Watch,
 }
 
@@ -54,32 +55,16 @@ impl<G: Game> Sim<G> {
         settings: Settings,
     ) -> Result<Self, SimError> {
         let definitions = &definitions.on(ground.meshes())?;
-        let mut sim = Self {
-            stores: Stores {
-                clock: Default::default(),
-                settings: Settings::default(),
-                terrain: Terrain::new(ground),
-                actors: Default::default(),
-                bodies: Bodies {
-                    crowd: Crowd::new(Default::default())?,
-                },
-                perception: Perception::new(),
-                abilities: Abilities::new(definitions.abilities().clone()).with_seed(settings.seed),
-                tokens: Default::default(),
-                projectiles: Default::default(),
-                journal: Default::default(),
-            },
+        settings.check()?;
+        Ok(Self {
+            stores: Stores::new(definitions, Terrain::new(ground), settings)?,
             manifest: Arc::new(Manifest::of(definitions)),
             definitions: definitions.clone(),
-            minds: Minds::default(),
+            brains: Brains::default(),
+            batches: Vec::new(),
             scratch: Default::default(),
             watch: Default::default(),
-        };
-        sim.stores
-            .perception
-            .set_attitudes(definitions.attitudes.clone());
-        sim.set_settings(settings)?;
-        Ok(sim)
+        })
     }
 
     /// The definitions in use.
@@ -98,19 +83,12 @@ impl<G: Game> Sim<G> {
     /// If a setting is out of range.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), SimError> {
         settings.check()?;
-        self.stores.bodies.crowd.set_settings(settings.crowd)?;
-        self.stores.perception.set_ray_budget(settings.rays);
-        self.stores.settings = settings;
-        Ok(())
+        Ok(self.stores.set_settings(settings)?)
     }
 
     /// Everything but the brains, for reading.
     pub fn world(&self) -> World<'_> {
-        World {
-            catalog: &self.definitions,
-            stores: &self.stores,
-            lent: None,
-        }
+        World::new(&self.definitions, &self.stores, None)
     }
 
     /// One actor, unless it has been removed.
@@ -125,8 +103,14 @@ impl<G: Game> Sim<G> {
             .ok_or(SimError::UnknownActor(id))
     }
 
-    fn settle(&mut self) {
-        settle::run(&self.definitions, &mut self.stores, &mut self.minds);
+    fn systems(&mut self) -> Systems<'_> {
+        Systems {
+            catalog: &self.definitions,
+            stores: &mut self.stores,
+            controllers: &self.brains.controllers,
+            scheduler: &mut self.brains.queries,
+            outputs: &mut self.scratch.outputs,
+        }
     }
 }
 
@@ -137,7 +121,8 @@ impl<G: Game> Clone for Sim<G> {
             definitions: self.definitions.clone(),
             manifest: self.manifest.clone(),
             stores: self.stores.clone(),
-            minds: self.minds.clone(),
+            brains: self.brains.clone(),
+            batches: Vec::new(),
             scratch: Default::default(),
             watch: self.watch.clone(),
         }

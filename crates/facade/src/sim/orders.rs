@@ -4,15 +4,13 @@ use glam::Vec3;
 
 use super::error::check_point;
 use super::{Sim, SimError};
-use crate::defs::{Game, found_in};
+use crate::animation::{PlayRequest, Requester};
+use crate::base::{ActorId, MoveOutcome, Place, Ticket, found_in};
+use crate::brain::Game;
 use crate::gas_lite::{AbilityId, Applied, Event, NameKind, RunId, Spec, System};
-use crate::geometry::ActorId;
 use crate::motion_warp::{Play, Player};
+use crate::movement::{Focus, Move, MovementRequest};
 use crate::perception::{Attitude, Broadcast, Noise, Sense};
-use crate::phases::fight::Fight;
-use crate::phases::legs;
-use crate::phases::stage::{Showing, Stage};
-use crate::state::{Asker, Focus, Hold, Move, MoveOutcome, Place, Ticket};
 
 impl<G: Game> Sim<G> {
     /// Sends an actor somewhere, in place of any other move. One
@@ -24,18 +22,14 @@ impl<G: Game> Sim<G> {
     pub fn order_move(&mut self, id: ActorId, walk: Move) -> Result<Ticket, SimError> {
         self.actor_mut(id)?;
         let ticket = Ticket::next_of_game(&mut self.stores.clock.tickets);
-        legs::start(&self.definitions, &mut self.stores, id, ticket, walk);
+        self.stores.actors[id].tickets.push(ticket);
+        (self.stores.movement(&self.definitions)).apply(id, MovementRequest::Move(ticket, walk));
         Ok(ticket)
     }
 
     /// Ends an actor's move, whoever asked for it.
     pub fn stop_move(&mut self, id: ActorId) {
-        legs::end(
-            &self.definitions,
-            &mut self.stores,
-            id,
-            MoveOutcome::Aborted,
-        );
+        (self.stores.movement(&self.definitions)).end_move(id, MoveOutcome::Aborted);
     }
 
     /// Turns an actor towards a place until further notice, unless its tree has a focus too.
@@ -46,24 +40,22 @@ impl<G: Game> Sim<G> {
         if let Some(Place::Point(point)) = place {
             check_point("focus", point)?;
         }
-        let actor = self.actor_mut(id)?;
-        actor.holds.take(Ticket::GAME_FOCUS);
+        self.actor_mut(id)?;
+        let mut movement = self.stores.movement(&self.definitions);
+        movement.release(id, Ticket::GAME_FOCUS);
         if let Some(place) = place {
-            let hold = (
-                Ticket::GAME_FOCUS,
-                Hold::Focus(Focus { place, speed: None }),
-            );
-            actor.holds.edit(|holds| holds.insert(0, hold));
+            let focus = Focus { place, speed: None };
+            movement.apply(id, MovementRequest::Focus(Ticket::GAME_FOCUS, focus));
         }
         Ok(())
     }
 
-    /// Lends the ability system, for anything that the calls beside this one do not cover. What
+    /// Passes the ability system to `change`, for anything that the calls beside this one do not cover. What
     /// it does is carried out at once and reported with the next step. Add and remove actors, and
     /// advance time, through the simulation alone.
     pub fn with_abilities<R>(&mut self, change: impl FnOnce(&mut System<ActorId>) -> R) -> R {
         let result = change(&mut self.stores.abilities);
-        self.settle();
+        self.systems().handle_outputs();
         result
     }
 
@@ -164,30 +156,18 @@ impl<G: Game> Sim<G> {
         montage: &str,
         play: Play<'_>,
     ) -> Result<(), SimError> {
-        let montage = self.definitions.montages.resolve(montage)?;
+        let montage = self.definitions.animation.montages.resolve(montage)?;
         self.actor_mut(id)?;
-        let showing = Showing {
-            montage,
-            asker: Asker::Nobody,
-            level: 1.0,
-            looping: false,
-        };
-        Stage::new(&self.definitions, &mut self.stores).play(id, showing, play);
-        self.settle();
+        let request = PlayRequest::new(montage, Requester::Nobody, false);
+        (self.stores.animation(&self.definitions)).play(id, request, play);
+        self.systems().handle_outputs();
         Ok(())
     }
 
     /// Stops an actor's montage, whoever asked for it.
     pub fn stop_montage(&mut self, id: ActorId) {
-        let playing = self
-            .stores
-            .actors
-            .get(id)
-            .and_then(|actor| actor.performance.as_ref());
-        if let Some(asker) = playing.map(|performance| performance.asker) {
-            Stage::new(&self.definitions, &mut self.stores).stop(id, asker);
-            self.settle();
-        }
+        self.stores.animation(&self.definitions).stop(id, None);
+        self.systems().handle_outputs();
     }
 
     /// An actor's montage player, for its warp targets, its rate and its sections. Start and stop
@@ -196,7 +176,8 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the actor is gone.
     pub fn player_mut(&mut self, id: ActorId) -> Result<&mut Player<ActorId>, SimError> {
-        Ok(&mut self.actor_mut(id)?.player)
+        self.actor_mut(id)?;
+        Ok(&mut self.stores.animators[id].player)
     }
 
     /// Says where an actor's weapon is, as its hilt and tip in the world, in place of the keys of
@@ -208,16 +189,17 @@ impl<G: Game> Sim<G> {
         ends.into_iter()
             .flatten()
             .try_for_each(|end| check_point("weapon", end))?;
-        self.actor_mut(id)?.weapon = ends;
+        self.actor_mut(id)?;
+        self.stores.combat.fighters.entry(id).weapon = ends;
         Ok(())
     }
 
     /// Says that the game's physics found a weapon touching a victim, and returns whether the
     /// attacker has a weapon window open. Teams, blocks and once-a-swing still apply.
     pub fn report_hit(&mut self, attacker: ActorId, victim: ActorId) -> bool {
-        let is_live =
-            Fight::new(&self.definitions, &mut self.stores, None).report_hit(attacker, victim);
-        self.settle();
+        let mut notifies = self.stores.notifies(&self.definitions, None);
+        let is_live = notifies.report_hit(attacker, victim).is_some();
+        self.systems().handle_outputs();
         is_live
     }
 
@@ -226,7 +208,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If a number is not finite, or its maker is gone.
     pub fn make_noise(&mut self, noise: Noise<ActorId>) -> Result<(), SimError> {
-        Ok(self.stores.perception.report_noise(noise)?)
+        Ok(self.stores.senses.perception.report_noise(noise)?)
     }
 
     /// Tells an actor's teammates of an enemy, in the next step.
@@ -234,7 +216,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If a number is not finite, or the sender is gone.
     pub fn tell_team(&mut self, news: Broadcast<ActorId>) -> Result<(), SimError> {
-        Ok(self.stores.perception.broadcast(news)?)
+        Ok(self.stores.senses.perception.broadcast(news)?)
     }
 
     /// Scales how fast others' awareness of an actor fills, for light or crouching.
@@ -242,7 +224,11 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the actor is gone, or the factor is negative or not finite.
     pub fn set_visibility(&mut self, id: ActorId, visibility: f32) -> Result<(), SimError> {
-        Ok(self.stores.perception.set_visibility(id, visibility)?)
+        Ok(self
+            .stores
+            .senses
+            .perception
+            .set_visibility(id, visibility)?)
     }
 
     /// Switches one of an actor's senses on.
@@ -250,7 +236,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If its controller lacks that sense.
     pub fn enable_sense(&mut self, id: ActorId, sense: Sense) -> Result<(), SimError> {
-        Ok(self.stores.perception.enable(id, sense)?)
+        Ok(self.stores.senses.perception.enable(id, sense)?)
     }
 
     /// Switches one of an actor's senses off.
@@ -258,7 +244,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If its controller lacks that sense.
     pub fn disable_sense(&mut self, id: ActorId, sense: Sense) -> Result<(), SimError> {
-        Ok(self.stores.perception.disable(id, sense)?)
+        Ok(self.stores.senses.perception.disable(id, sense)?)
     }
 
     /// Sets what one actor thinks of another whatever their teams; `None` clears it.
@@ -271,9 +257,10 @@ impl<G: Game> Sim<G> {
         other: ActorId,
         attitude: Option<Attitude>,
     ) -> Result<(), SimError> {
-        self.actor_mut(id)?.news.other.raise();
+        self.actor_mut(id)?.changes.other += 1;
         Ok(self
             .stores
+            .senses
             .perception
             .set_personal_attitude(id, other, attitude)?)
     }
@@ -284,8 +271,8 @@ impl<G: Game> Sim<G> {
     /// If it has no senses.
     pub fn forget(&mut self, id: ActorId, target: Option<ActorId>) -> Result<(), SimError> {
         Ok(match target {
-            Some(target) => self.stores.perception.forget(id, target),
-            None => self.stores.perception.forget_all(id),
+            Some(target) => self.stores.senses.perception.forget(id, target),
+            None => self.stores.senses.perception.forget_all(id),
         }?)
     }
 }

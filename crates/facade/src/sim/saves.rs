@@ -3,17 +3,22 @@
 use std::sync::Arc;
 
 use super::Sim;
-use crate::defs::{Game, fingerprint};
-use crate::nodes::Definitions;
-use crate::snapshot::{self, Lasting, Manifest, Migration, Saved, SnapshotError};
+use crate::base::{Migration, SnapshotError, fingerprint};
+use crate::brain::{Definitions, Game};
+use crate::save::{Exact, Lasting, Manifest, Restored, open, seal};
 
 impl<G: Game> Sim<G> {
-    fn exact(&self) -> Result<Saved, SnapshotError> {
-        Saved::of(&self.manifest, &self.definitions, &self.stores, &self.minds)
+    fn exact(&self) -> Result<Exact, SnapshotError> {
+        Exact::of(
+            &self.manifest,
+            &self.definitions,
+            &self.stores,
+            &self.brains,
+        )
     }
 
     fn lasting(&self) -> Result<Lasting, SnapshotError> {
-        Lasting::of(&self.definitions, &self.stores, &self.minds)
+        Lasting::of(&self.definitions, &self.stores, &self.brains)
     }
 
     /// Everything that can change what happens next, but for the definitions and the baked ground.
@@ -22,7 +27,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the memory of one of the game's nodes cannot be written by postcard or as MessagePack.
     pub fn save(&self) -> Result<Vec<u8>, SnapshotError> {
-        Ok(snapshot::seal(&self.exact()?, Some(&self.lasting()?)))
+        Ok(seal(&self.exact()?, Some(&self.lasting()?)))
     }
 
     /// A smaller and quicker [`save`](Self::save), for rollback and for moving a match. It opens
@@ -31,7 +36,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the memory of one of the game's nodes cannot be written by postcard.
     pub fn save_exact(&self) -> Result<Vec<u8>, SnapshotError> {
-        Ok(snapshot::seal(&self.exact()?, None))
+        Ok(seal(&self.exact()?, None))
     }
 
     /// A hash of the whole state and of every event so far. Equal runs have equal digests. It
@@ -53,7 +58,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the snapshot is damaged, or was made with other definitions or ground.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
-        let (snapshot, definitions) = (snapshot::open(bytes)?, &self.definitions);
+        let (snapshot, definitions) = (open(bytes)?, &self.definitions);
         let (exact, present) = (snapshot.exact()?, &self.stores.terrain);
         let restored = exact.as_ref().ok_or(SnapshotError::OtherBuild);
         let restored =
@@ -64,17 +69,17 @@ impl<G: Game> Sim<G> {
                 matches!(refusal, SnapshotError::Ground(_)) && present.has_pieces_of(&exact.terrain)
             })
         };
-        (self.stores, self.minds) = match restored {
-            Ok(restored) => restored,
+        match restored {
+            Ok(restored) => (self.stores, self.brains) = restored,
             Err(refusal) if !takes_lasting(&refusal) => return Err(refusal),
             Err(refusal) => {
                 let lasting = snapshot.lasting(definitions)?.ok_or(refusal)?;
-                let (stores, minds, losses) = lasting.restore(definitions, present, None)?;
-                losses.require_none()?;
-                (stores, minds)
+                let restored = lasting.restore(definitions, present, None)?;
+                restored.losses.require_none()?;
+                self.adopt(restored);
             }
-        };
-        self.scratch = Default::default();
+        }
+        self.batches.clear();
         Ok(())
     }
 
@@ -86,10 +91,10 @@ impl<G: Game> Sim<G> {
     /// If the snapshot is damaged, or is from [`save_exact`](Self::save_exact) and does not open
     /// exactly.
     pub fn restore_migrating(&mut self, bytes: &[u8]) -> Result<Migration, SnapshotError> {
-        let snapshot = snapshot::open(bytes)?;
+        let snapshot = open(bytes)?;
         let lasting = |sim: &Self| snapshot.lasting(&sim.definitions);
         let migration = self.migrate(self.definitions.clone(), snapshot.exact()?, lasting)?;
-        self.scratch = Default::default();
+        self.batches.clear();
         Ok(migration)
     }
 
@@ -110,23 +115,41 @@ impl<G: Game> Sim<G> {
     fn migrate(
         &mut self,
         definitions: Definitions<G>,
-        exact: Option<Saved>,
+        exact: Option<Exact>,
         lasting: impl FnOnce(&Self) -> Result<Option<Lasting>, SnapshotError>,
     ) -> Result<Migration, SnapshotError> {
         let (manifest, present) = (Arc::new(Manifest::of(&definitions)), &self.stores.terrain);
         let restored = exact.as_ref().ok_or(SnapshotError::OtherBuild);
         let restored = restored.and_then(|exact| exact.restore(&definitions, &manifest, present));
-        let (stores, minds, migration) = match restored {
-            Ok((stores, minds)) => (stores, minds, Migration::default()),
-            Err(refusal) => {
-                let exact = exact.as_ref().map(|exact| (exact, &*manifest));
-                let lasting = lasting(self)?.ok_or(refusal)?;
-                let (stores, minds, losses) = lasting.restore(&definitions, present, exact)?;
-                (stores, minds, losses.migration)
+        let refusal = match restored {
+            Ok(restored) => {
+                (self.stores, self.brains) = restored;
+                (self.definitions, self.manifest) = (definitions, manifest);
+                return Ok(Migration::default());
             }
+            Err(refusal) => refusal,
         };
-        (self.definitions, self.manifest, self.stores, self.minds) =
-            (definitions, manifest, stores, minds);
-        Ok(migration)
+        let exact = exact.as_ref().map(|exact| (exact, &*manifest));
+        let restored = (lasting(self)?.ok_or(refusal)?).restore(&definitions, present, exact)?;
+        (self.definitions, self.manifest) = (definitions, manifest);
+        Ok(self.adopt(restored))
+    }
+
+    /// Takes the state of a lasting form, and carries out what follows from its losses.
+    fn adopt(&mut self, restored: Restored<G>) -> Migration {
+        (self.stores, self.brains) = (restored.stores, restored.brains);
+        (restored.restarted.iter()).for_each(|id| self.systems().release_brain(*id));
+        (restored.to_remove.iter()).for_each(|id| self.remove_actor(*id));
+        let mut systems = self.systems();
+        systems.handle_outputs();
+        let everyone: Vec<_> = systems.stores.actors.iter().map(|(id, _)| id).collect();
+        for id in everyone {
+            (systems.stores.combat(systems.catalog, None)).conclude_dropped_runs(id);
+            if restored.disabled.binary_search(&id).is_err() {
+                systems.update_life(id);
+            }
+        }
+        systems.handle_outputs();
+        restored.losses.migration
     }
 }

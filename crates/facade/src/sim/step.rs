@@ -1,44 +1,31 @@
-//! The seven phases, in order.
+//! The tick.
 
 use glam::Vec3;
 
-use super::{Sim, SimError};
-use crate::defs::{Fault, Game};
-use crate::geometry::ActorId;
-use crate::nodes::Orders;
+use super::report::report;
+use super::{Report, Sim, SimError};
+use crate::animation::advance_montages;
+use crate::base::{ActorId, Fault, Poses, update_detail};
+use crate::brain::{Game, QueryWorld, sort_by_actor, think_all};
+use crate::gas_lite::Output;
+use crate::movement::MovementScratch;
 use crate::perception;
-use crate::phases::apply::Apply;
-use crate::phases::fight::Fight;
-use crate::phases::poses::Poses;
-use crate::phases::report::{self, Report};
-use crate::phases::{movement, sense, take_in, think};
-use crate::state::{HalfStep, World};
+use crate::world::{Stores, World};
 
-/// An army that all sees its foes on one step needs buffers a hundred times the usual size, which
+/// When a whole army sees its enemies in one step, it needs buffers a hundred times the usual size, which
 /// would otherwise stay as a third of the simulation's memory.
 const STEPS_BETWEEN_TRIMS: u64 = 256;
 
 /// Memory that steps reuse.
-pub(super) struct Scratch<G: Game> {
+#[derive(Default)]
+pub(super) struct Scratch {
     poses: Poses,
     viewers: Vec<Vec3>,
     sensed: Vec<perception::Event<ActorId>>,
-    orders: Vec<Orders<G>>,
-    movement: movement::Scratch,
+    animated: Vec<Vec<ActorId>>,
+    movement: MovementScratch,
+    pub outputs: Vec<Output<ActorId>>,
     bytes: Vec<u8>,
-}
-
-impl<G: Game> Default for Scratch<G> {
-    fn default() -> Self {
-        Self {
-            poses: Poses::default(),
-            viewers: Vec::new(),
-            sensed: Vec::new(),
-            orders: Vec::new(),
-            movement: Default::default(),
-            bytes: Vec::new(),
-        }
-    }
 }
 
 impl<G: Game> Sim<G> {
@@ -60,73 +47,63 @@ impl<G: Game> Sim<G> {
     /// As [`step`](Self::step).
     pub fn begin_step(&mut self, dt: f32, view: &G::View<'_>) -> Result<(), SimError> {
         Fault::unless("dt", dt, (1e-4..=1.0).contains(&dt), "from 0.0001 to 1")?;
-        let Self {
-            definitions,
-            stores,
-            minds,
-            scratch,
-            ..
-        } = self;
+        let (catalog, stores, scratch) = (
+            &*self.definitions.catalog,
+            &mut self.stores,
+            &mut self.scratch,
+        );
         if stores.clock.half_step.is_some() {
             return Err(SimError::OutOfStep);
         }
         (stores.clock.tick, stores.clock.dt) = (stores.clock.tick + 1, dt);
         stores.clock.are_brains_woken = false;
-        stores.journal.now += f64::from(dt);
-        let (catalog, game) = (&*definitions.catalog, G::shorten(view));
-        let lent = G::geometry(game);
+        stores.events.now += f64::from(dt);
+        let game = G::shorten(view);
+        let (physics, poses) = (G::geometry(game), &mut scratch.poses);
 
-        take_in::run(catalog, stores, &mut scratch.poses, &mut scratch.viewers);
-        sense::run(catalog, stores, lent, dt, &mut scratch.sensed);
-        think::run(
-            World {
-                catalog,
-                stores,
-                lent,
+        // Take in the level and the poses, and sense.
+        stores.terrain.update(stores.settings.tile_budget as usize);
+        poses.copy_from(&stores.actors);
+        // An actor without senses needs no interval.
+        let changed = |id, every| _ = stores.senses.perception.set_sight_interval(id, every);
+        update_detail(
+            &mut stores.actors,
+            &catalog.kinds,
+            &stores.settings,
+            &mut scratch.viewers,
+            changed,
+        );
+        (stores.senses(catalog, physics)).step(dt, &mut scratch.sensed);
+
+        // Think, and carry out what the brains asked for.
+        let (world, game) = (World::new(catalog, stores, physics), G::shorten(game));
+        think_all(world, game, &mut self.brains, poses, dt, &mut self.batches);
+        self.apply_requests(view);
+        self.grant_tokens();
+        self.run_queries(view);
+        self.brains.sync_keys(&self.definitions.schemas);
+        self.systems().handle_outputs();
+
+        // Move.
+        let (
+            stores,
+            Scratch {
+                poses,
+                animated,
+                movement,
+                ..
             },
-            G::shorten(game),
-            minds,
-            &scratch.poses,
+        ) = (&mut self.stores, &mut self.scratch);
+        let animated = advance_montages(
+            &mut stores.animators,
+            &mut stores.movers,
             dt,
-            &mut scratch.orders,
+            poses,
+            animated,
         );
-        self.apply(view);
-        let mut performers = Vec::new();
-        movement::run(
-            &self.definitions,
-            &mut self.stores,
-            &self.scratch.poses,
-            dt,
-            &mut self.scratch.movement,
-            &mut performers,
-        );
-        self.stores.clock.half_step = Some(HalfStep { performers });
+        stores.movement(&self.definitions).step(dt, poses, movement);
+        stores.clock.half_step = Some(animated);
         Ok(())
-    }
-
-    fn apply(&mut self, view: &G::View<'_>) {
-        let mut orders = std::mem::take(&mut self.scratch.orders);
-        sort_by_actor(&mut orders);
-        for orders in &orders {
-            self.explain_queries(&orders.commands, view);
-        }
-        let mut apply = Apply {
-            catalog: &self.definitions.catalog,
-            behaviors: &self.definitions.behaviors,
-            stores: &mut self.stores,
-            minds: &mut self.minds,
-        };
-        for (actor, command) in orders
-            .iter_mut()
-            .flat_map(|orders| orders.commands.drain(..))
-        {
-            apply.command(actor, command);
-        }
-        apply.grant_tokens();
-        apply.serve_queries(G::shorten(view));
-        apply.sync_keys();
-        self.scratch.orders = orders;
-        self.settle();
     }
 
     /// Takes the rest of a step: weapons, projectiles and effects, and then the report.
@@ -134,49 +111,74 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If no step is half taken.
     pub fn finish_step(&mut self, view: &G::View<'_>) -> Result<Report<G>, SimError> {
-        let HalfStep { performers } = self
-            .stores
-            .clock
-            .half_step
-            .take()
-            .ok_or(SimError::OutOfStep)?;
-        let (lent, dt) = (G::geometry(G::shorten(view)), self.stores.clock.dt);
-        Fight::new(&self.definitions, &mut self.stores, lent).run(dt, &performers);
-        self.settle();
-        let orders = self.scratch.orders.iter_mut();
-        let mut commands: Vec<_> = orders.flat_map(|orders| orders.of_game.drain(..)).collect();
+        let (catalog, stores) = (&*self.definitions.catalog, &mut self.stores);
+        let animated = stores.clock.half_step.take().ok_or(SimError::OutOfStep)?;
+        let (physics, dt) = (G::geometry(G::shorten(view)), stores.clock.dt);
+
+        // Fight.
+        stores.combat(catalog, physics).step(dt);
+        stores.notifies(catalog, physics).step(&animated);
+        self.systems().handle_outputs();
+
+        // Report.
+        let batches = self.batches.iter_mut();
+        let mut commands: Vec<_> = batches.flat_map(|batch| batch.of_game.drain(..)).collect();
         commands.sort_by_key(|(actor, _)| *actor);
-        let report = report::run(
-            &mut self.stores.clock,
-            &mut self.stores.journal,
-            commands,
-            &mut self.scratch.bytes,
-        );
-        if self.stores.clock.tick.is_multiple_of(STEPS_BETWEEN_TRIMS) {
+        let Stores { clock, events, .. } = &mut self.stores;
+        let report = report(clock, events, commands, &mut self.scratch.bytes);
+        if clock.tick.is_multiple_of(STEPS_BETWEEN_TRIMS) {
             self.trim();
         }
         Ok(report)
     }
 
+    fn apply_requests(&mut self, view: &G::View<'_>) {
+        let mut batches = std::mem::take(&mut self.batches);
+        sort_by_actor(&mut batches);
+        (batches.iter()).for_each(|batch| self.explain_queries(&batch.requests, view));
+        for (id, request) in batches
+            .iter_mut()
+            .flat_map(|batch| batch.requests.drain(..))
+        {
+            if let Some(request) = self.systems().apply(id, request) {
+                let (queries, scheduler) = (
+                    &self.definitions.behaviors.queries,
+                    &mut self.brains.queries,
+                );
+                self.stores.queries().apply(id, request, queries, scheduler);
+            }
+        }
+        self.batches = batches;
+    }
+
+    fn grant_tokens(&mut self) {
+        let (actors, tick) = (&self.stores.actors, self.stores.clock.tick);
+        let controller = |id| self.brains.controllers.get(actors.get(id)?.controller?);
+        let thought = |id| controller(id).is_none_or(|it| it.record.thought == tick);
+        self.stores.tokens.grant(tick, thought);
+    }
+
+    fn run_queries(&mut self, view: &G::View<'_>) {
+        let (settings, brains, game) = (&self.stores.settings, &mut self.brains, G::shorten(view));
+        let more = settings.query_budget_per_agent * brains.controllers.len() as f32;
+        (brains.queries).set_budget(settings.query_budget.saturating_add(more as u32));
+        let world = World::new(&self.definitions, &self.stores, G::geometry(game));
+        let world = QueryWorld::<G>::new(world, G::shorten(game));
+        for finished in brains.queries.update_parallel(&world).collect::<Vec<_>>() {
+            if let Some(id) = finished.querier
+                && let Some(controller) = self.stores.actors.get(id).and_then(|it| it.controller)
+            {
+                let board = &mut brains.controllers[controller].board;
+                self.stores.queries().deliver(id, &finished, board);
+            }
+        }
+    }
+
     /// Gives back the buffers, which grow again only as far as the present work needs.
     fn trim(&mut self) {
-        self.scratch = Scratch::default();
-        self.minds.spare_outputs = Vec::new();
+        (self.scratch, self.batches) = Default::default();
         self.stores.abilities.shrink_to_fit();
-        self.minds.queries.shrink_to_fit();
-        self.stores.perception.shrink_to_fit();
-    }
-}
-
-/// Controllers think in their own order, which possession can part from that of the actors.
-fn sort_by_actor<G: Game>(orders: &mut [Orders<G>]) {
-    let commands = orders.iter().flat_map(|orders| &orders.commands);
-    if !commands.is_sorted_by_key(|(actor, _)| *actor)
-        && let [first, rest @ ..] = orders
-    {
-        for orders in rest {
-            first.commands.append(&mut orders.commands);
-        }
-        first.commands.sort_by_key(|(actor, _)| *actor);
+        self.brains.queries.shrink_to_fit();
+        self.stores.senses.perception.shrink_to_fit();
     }
 }

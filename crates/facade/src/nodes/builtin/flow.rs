@@ -1,25 +1,11 @@
-//! Nodes that shape the flow, and the way in for those that need only keys and time.
+//! Nodes that shape the flow.
 
 use super::settings;
+use crate::Game;
 use crate::adapters::tree_blackboard::{self as keyed, Param};
+use crate::base::Fault;
 use crate::bt_core;
-use crate::defs::{Fault, Game, check_ranges};
-use crate::nodes::{AnyCondition, AnyDecorator, Bind, Mind, Node, TreeBuilder};
-
-macro_rules! keyed {
-    ($part:ident from $made:ty: $($def:ident),*) => {$(
-        impl<G: Game> Bind<G, $part<G>> for keyed::$def {
-            fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<$part<G>, Fault> {
-                check_ranges(self)?;
-                tree.with_keys(|keys| keyed::Bind::<Mind<G>, $made>::bind(self, keys)).map(Into::into)
-            }
-        }
-    )*};
-}
-
-keyed!(Node from bt_core::AnyTask<Mind<G>>: Wait, SetKey, ClearKey, SetTagCooldown);
-keyed!(AnyCondition from AnyCondition<G>: KeyQuery, CompareKeys);
-keyed!(AnyDecorator from AnyDecorator<G>: Chance, ConditionalLoop, Cooldown, Loop, SetTagCooldown, TagCooldown, TimeLimit);
+use crate::nodes::{AnyDecorator, Bind, Node, TreeBuilder};
 
 node! {
     /// A task that runs until it is aborted.

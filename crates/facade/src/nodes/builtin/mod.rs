@@ -18,29 +18,18 @@ macro_rules! node {
     };
 }
 
-mod acts;
-mod checks;
+mod animation;
+mod combat;
 mod flow;
-mod holds;
-mod moves;
+mod movement;
 mod patterns;
 mod places;
 mod queries;
 mod senses;
+mod tactics;
 mod targets;
-mod token;
 
-pub use acts::{ActivateAbility, PlayAnimation, PlaySound};
-pub use checks::{Attribute, CanActivate, HasTags, IsOfClass, TagMatch};
-pub use flow::{
-    FinishWithResult, ForceSuccess, Idle, RunBehavior, RunBehaviorDynamic, WaitBlackboardTime,
-};
-pub use holds::{Claim, DefaultFocus, OrientToTarget, Strafing, UpdateWarpTarget};
-pub use moves::{MoveDirectlyToward, MoveTo, NextWaypoint, RotateToFace};
-pub use places::{ConeCheck, DistanceTo, DoesPathExist, IsAtLocation, KeepInCone, PathTest};
-pub use queries::{QueryService, RunQuery};
-pub use senses::{MakeNoise, RequestPrediction, Stimulus, TellTeam};
-pub use targets::{SelectTarget, TargetChoice};
-pub use token::Token;
+pub use self::{animation::*, combat::*, flow::*, movement::*, places::*};
+pub use self::{queries::*, senses::*, tactics::*, targets::*};
 
 use crate::adapters::tree_blackboard::settings;

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use crate::Game;
+use crate::base::Ticket;
 use crate::bt_core::{Memory, Outcome, Service, Status, Task};
-use crate::defs::Game;
 use crate::nodes::{AnyService, Call, Mind, Node};
-use crate::state::Ticket;
 
 /// `Kind(field: value)`, with the fields that are not at their defaults. A field added in a later
 /// release then changes no description, and so no fingerprint of a saved tree.

@@ -5,15 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use super::patterns::describe;
 use super::settings;
+use crate::Game;
 use crate::adapters::tree_blackboard::{BoundParam, Param};
+use crate::base::{Fault, check_ranges};
 use crate::bt_core::{Decorator, Outcome, Role, Watch};
-use crate::defs::{Fault, Game, check_ranges};
 use crate::motion_warp::forward;
+use crate::movement::Move;
 use crate::navmesh::Reach;
 use crate::nodes::{
     AnyCondition, AnyDecorator, AnyService, Bind, Call, Mind, PlaceKey, TreeBuilder,
 };
-use crate::state::Move;
 
 node! {
     /// A service that writes the distance to a point or an actor, on every think. While the key is

@@ -1,17 +1,18 @@
-//! Nodes that run environment queries.
+//! Nodes that run environment queries and claim spots.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::patterns::{describe, release, requesting};
+use super::patterns::{describe, holding, release, requesting};
 use super::settings;
+use crate::Game;
+use crate::adapters::tree_blackboard::Param;
+use crate::base::{Fault, Ticket, check_ranges};
 use crate::blackboard::KeyId;
 use crate::bt_core::Service;
-use crate::defs::{Fault, Game, check_ranges};
 use crate::eqs::RunMode;
 use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, Node, TreeBuilder};
-use crate::state::Ticket;
 
 node! {
     /// A task that runs an environment query and writes the winner to a key. It fails if no item
@@ -95,5 +96,30 @@ impl<G: Game> Service<Mind<G>> for Asking {
 
     fn deactivate(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>) {
         release(call, ticket);
+    }
+}
+
+node! {
+    /// A service that claims a spot, so that others' `Unclaimed` tests pass it over.
+    Claim {
+        /// A Vector or Object key.
+        spot: String,
+        /// In metres. Default 1.
+        radius: Param = 1.0,
+    }
+}
+
+impl<G: Game> Bind<G, AnyService<G>> for Claim {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
+        check_ranges(self)?;
+        let (spot, radius) = (tree.place(&self.spot)?, tree.param(&self.radius)?);
+        Ok(holding(
+            describe("Claim", self),
+            move |call| call.position(spot),
+            move |call, point| {
+                let radius = radius.read(call.board);
+                call.claim(point, radius)
+            },
+        ))
     }
 }

@@ -4,13 +4,15 @@ use glam::Vec3;
 
 use super::patterns::describe;
 use super::settings;
+use crate::Game;
 use crate::adapters::tree_blackboard::{BoundParam, Param};
+use crate::base::{ActorId, Fault, check_ranges};
 use crate::blackboard::{Key, Object};
+use crate::brain::Request;
 use crate::bt_core::{Service, Status, Task};
-use crate::commands::Command;
-use crate::defs::{Fault, Game, check_ranges};
 use crate::nodes::{AnyService, Bind, Call, Mind, Node, TreeBuilder};
 use crate::perception::{Broadcast, Noise, Sense, Tag};
+use crate::senses::SenseRequest;
 
 node! {
     /// A service that writes where one sense last reported something. It writes each report once,
@@ -174,7 +176,7 @@ struct Predicting {
 
 impl<G: Game> Task<Mind<G>> for Predicting {
     /// Whom it asked about.
-    type Memory = Option<crate::geometry::ActorId>;
+    type Memory = Option<ActorId>;
 
     fn describe(&self) -> String {
         self.description.clone()
@@ -189,7 +191,7 @@ impl<G: Game> Task<Mind<G>> for Predicting {
         let (Some(target), seconds) = (*asked, self.seconds.read(call.board)) else {
             return Status::Failed;
         };
-        call.order(Command::Predict { target, seconds });
+        call.send(Request::Senses(SenseRequest::Predict { target, seconds }));
         Status::InProgress
     }
 

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::patterns::{describe, release};
-use super::{queries, settings};
+use super::settings;
+use crate::Game;
+use crate::base::{ActorId, ChangeCounts, Fault, Outcome, Ticket, check_ranges};
 use crate::blackboard::{Key, Object};
 use crate::bt_core::Service;
-use crate::defs::{Fault, Game, check_ranges};
 use crate::eqs::RunMode;
-use crate::geometry::ActorId;
 use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, TreeBuilder};
 use crate::perception::Sense;
-use crate::state::{Contest, News, Outcome, Ticket};
+use crate::queries::TargetRules;
 
 /// Which hostile makes the best target.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,21 +84,26 @@ struct Review {
     due: f64,
     asking: Option<Ticket>,
     /// The target that was last found to be fair game, and the actor's news by then.
-    vetted: Option<(ActorId, News)>,
+    vetted: Option<(ActorId, ChangeCounts)>,
 }
 
 impl Selecting {
-    fn contest(&self, incumbent: Option<ActorId>) -> Contest {
-        Contest {
+    fn rules(&self, current: Option<ActorId>) -> TargetRules {
+        TargetRules {
             sense: self.def.sense,
             remembered: self.def.remembered,
-            incumbent,
+            current,
             margin: self.def.margin,
         }
     }
 
     fn is_fair_game<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> bool {
-        self.contest(None).admits(call.world, call.me.id(), other)
+        self.rules(None).admits(
+            &call.world.stores.actors,
+            call.world.perception(),
+            call.me.id(),
+            other,
+        )
     }
 
     /// Higher is better, by the first number and then by the second.
@@ -148,7 +153,7 @@ impl<G: Game> Service<Mind<G>> for Selecting {
     fn tick(&self, call: &mut Call<'_, '_, G>, review: &mut Review, _: f32) {
         // Whatever the senses learn or forget is news, and they forget the dead, so without any
         // they need not be asked.
-        let news = call.me.actor.news;
+        let news = call.me.actor.changes;
         let is_vetted = |target| review.vetted == Some((target, news)) && call.now() < review.due;
         let held = call.board.get(self.into);
         let mut target =
@@ -170,8 +175,8 @@ impl<G: Game> Service<Mind<G>> for Selecting {
                 None => target = self.best_rival(call, target).or(target),
                 Some(query) if review.asking.is_none() => {
                     let mut query = query.clone();
-                    query.delivery.contest = Some(self.contest(target));
-                    review.asking = Some(queries::start(call, &query));
+                    query.delivery.target_rules = Some(self.rules(target));
+                    review.asking = Some(super::queries::start(call, &query));
                 }
                 Some(_) => {}
             }

@@ -1,0 +1,198 @@
+//! Starts, advances and ends montages, for abilities and tasks alike.
+
+use super::{AnimationDefs, Animators, PlayRequest, Playback, Requester, WindowAction};
+use crate::base::{
+    Abilities, ActorId, Actors, EventKind, EventQueue, Outcome, Place, Poses, Ticket,
+};
+use crate::gas_lite::{self, CuePhase, Library, MontageOutcome, OutputKind, SoundDecision};
+use crate::motion_warp::{Play, Pose, Target, TargetId};
+use crate::movement::{Movers, RootMotion};
+
+#[derive(Clone, Debug)]
+pub(crate) enum AnimationRequest {
+    Play(PlayRequest),
+    WarpTarget(Ticket, TargetId, Place),
+    Sound(u32),
+}
+
+pub(crate) struct AnimationSystem<'a> {
+    pub defs: &'a AnimationDefs,
+    pub actors: &'a mut Actors,
+    pub abilities: &'a mut Abilities,
+    pub animators: &'a mut Animators,
+    pub events: &'a mut EventQueue,
+}
+
+/// Advances every montage, and hands its root motion to the movers. Returns the actors whose
+/// montages passed something, in order. `batches` is memory to reuse.
+pub(crate) fn advance_montages(
+    animators: &mut Animators,
+    movers: &mut Movers,
+    dt: f32,
+    poses: &Poses,
+    batches: &mut Vec<Vec<ActorId>>,
+) -> Vec<ActorId> {
+    animators.visit_in_parallel(movers, batches, |id, animator, mover, passed| {
+        let Some(mover) = mover else { return };
+        mover.root_motion = RootMotion::NoMontage;
+        if !animator.player.is_idle()
+            && let Some(pose) = poses.of(id)
+            && animator.advance(dt, pose, poses, &mut mover.root_motion)
+        {
+            passed.push(id);
+        }
+    });
+    batches.iter_mut().flat_map(|ids| ids.drain(..)).collect()
+}
+
+impl AnimationSystem<'_> {
+    /// The actor must exist.
+    pub fn apply(&mut self, id: ActorId, request: AnimationRequest) {
+        match request {
+            AnimationRequest::Play(request) => self.play(id, request, Play::default()),
+            AnimationRequest::Sound(sound) => self.sound(id, sound),
+            AnimationRequest::WarpTarget(ticket, name, place) => {
+                let (animator, offset) = (&mut self.animators[id], Pose::default());
+                let target = match place {
+                    Place::Point(point) => Target::Location(point),
+                    Place::Actor(object) => Target::Follow { object, offset },
+                };
+                match (self.events).unless_refused(id, animator.player.set_target(name, target)) {
+                    Some(()) => animator.warp_targets.push((ticket, name)),
+                    None => self.actors[id].refuse(ticket),
+                }
+            }
+        }
+    }
+
+    pub fn release(&mut self, id: ActorId, ticket: Ticket) {
+        self.stop(id, Some(Requester::Ticket(ticket)));
+        let animator = &mut self.animators[id];
+        let targets = &mut animator.warp_targets;
+        if let Some(index) = targets.iter().position(|(held, _)| *held == ticket) {
+            let (_, name) = targets.remove(index);
+            if targets.iter().all(|(_, other)| *other != name) {
+                animator.player.remove_target(name);
+            }
+        }
+    }
+
+    /// Acts on one output of the ability system. The actor must exist.
+    pub fn handle(
+        &mut self,
+        id: ActorId,
+        output: &OutputKind<ActorId>,
+        library: &Library<ActorId>,
+    ) {
+        match output {
+            OutputKind::PlayMontage { play, run, request } => {
+                let montage = self.defs.ability_montages[request.montage.index()];
+                let mut wanted = PlayRequest::new(montage, Requester::Ability(*play), false);
+                let owner = self.abilities.actor(id);
+                let run = owner.and_then(|owner| owner.runs().find(|other| other.id == *run));
+                wanted.level = run.map_or(1.0, |run| run.level);
+                let play = (Play::default().rate(request.rate))
+                    .translation_scale(request.root_motion_scale);
+                let play = match &request.section {
+                    Some(section) => play.from_section(section),
+                    None => play.from_time(request.start_time),
+                };
+                self.play(id, wanted, play);
+            }
+            OutputKind::StopMontage { play } => self.stop(id, Some(Requester::Ability(*play))),
+            OutputKind::Cue(cue) if cue.phase != CuePhase::Removed => {
+                let sounds = &self.defs.sounds;
+                let handler =
+                    |tag| (sounds.iter()).position(|(_, sound)| sound.cues.contains(&tag));
+                if let Some(sound) = library.tags().lineage(cue.tag).find_map(handler) {
+                    self.sound(id, sound as u32);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Plays a montage in place of the present one. The actor must exist.
+    pub fn play(&mut self, id: ActorId, request: PlayRequest, play: Play<'_>) {
+        self.end(id, MontageOutcome::Interrupted);
+        let (animator, montage) = (
+            &mut self.animators[id],
+            &self.defs.montages[request.montage],
+        );
+        let mut passed = std::mem::take(&mut animator.spare_events);
+        let started = (animator.player).play(&montage.timeline, play.key(montage.key), &mut passed);
+        passed.clear();
+        animator.playback = Some(Playback {
+            request,
+            open: Vec::new(),
+            passed,
+            from: self.actors[id].pose,
+        });
+        if self.events.unless_refused(id, started).is_none() {
+            return self.stop(id, None);
+        }
+        let name = self.defs.montages.name(request.montage).clone();
+        self.events.record(id, EventKind::Montage { name });
+    }
+
+    /// Stops the montage, unless a requester is given and another asked for it.
+    pub fn stop(&mut self, id: ActorId, requester: Option<Requester>) {
+        if let Some(animator) = self.animators.get_mut(id)
+            && let Some(playback) = &mut animator.playback
+            && requester.is_none_or(|requester| playback.request.requester == requester)
+        {
+            animator.player.stop(&mut playback.passed);
+            self.end(id, MontageOutcome::Interrupted);
+        }
+    }
+
+    /// Closes the open windows and tells the requester how it went.
+    pub fn end(&mut self, id: ActorId, outcome: MontageOutcome) {
+        let Some(playback) = self.animators[id].playback.take() else {
+            return;
+        };
+        let ending = Outcome::of_ending(outcome != MontageOutcome::Completed);
+        match playback.request.requester {
+            Requester::Ability(play) => self.abilities.report_montage(id, play, outcome),
+            Requester::Ticket(ticket) => self.actors[id].conclude(ticket, ending),
+            Requester::Nobody => {}
+        }
+        self.animators[id].spare_events = playback.passed;
+        for (window, _) in playback.open {
+            self.announce_window(id, playback.request.montage, window, false);
+        }
+    }
+
+    pub fn announce_window(&mut self, id: ActorId, montage: u32, window: u32, open: bool) {
+        if let WindowAction::Named(name) = &self.defs.montages[montage].windows[window as usize] {
+            let name = name.clone();
+            self.events.record(id, EventKind::Window { name, open });
+        }
+    }
+
+    /// Asks the game to play a sound at an actor, if the sound's group has room.
+    pub fn sound(&mut self, id: ActorId, index: u32) {
+        let (Some(actor), wanted) = (self.actors.get(id), &self.defs.sounds[index]) else {
+            return;
+        };
+        let request = gas_lite::Sound::default()
+            .owner(id)
+            .distance(actor.viewer_distance)
+            .volume(wanted.def.volume)
+            .priority(wanted.def.priority)
+            .seconds(wanted.def.seconds);
+        let decision = wanted
+            .group
+            .map(|group| self.abilities.request_sound(group, request));
+        let (sound, stops) = match decision {
+            None => (None, None),
+            Some(Ok(SoundDecision::Play(sound))) => (Some(sound), None),
+            Some(Ok(SoundDecision::PlayAndStop { play, stop })) => (Some(play), Some(stop)),
+            Some(Ok(SoundDecision::Reject)) => return,
+            Some(Err(refusal)) => return self.events.warn(id, refusal),
+        };
+        let name = self.defs.sounds.name(index).clone();
+        self.events
+            .record(id, EventKind::Sound { name, sound, stops });
+    }
+}

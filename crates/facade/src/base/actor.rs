@@ -1,0 +1,100 @@
+//! What every feature knows of an actor: its kind, its pose and its open tickets.
+
+use std::num::Wrapping;
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{ActorId, ControllerId, Kind, Outcome, Place, Slots, Ticket};
+use crate::crowd::AgentId;
+use crate::motion_warp::Pose;
+use crate::perception::Team;
+
+pub(crate) type Actors = Slots<ActorId, Actor>;
+
+/// How often things about an actor have changed. A brain compares them with the counts that it
+/// last saw, so it misses nothing however many steps it skips. Saves hold them by these names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ChangeCounts {
+    pub(crate) tags: Wrapping<u32>,
+    pub(crate) attributes: Wrapping<u32>,
+    pub(crate) other: Wrapping<u32>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Actor {
+    /// Index into the archetypes.
+    pub kind: u32,
+    pub team: Team,
+    pub height: f32,
+    pub pose: Pose,
+    pub velocity: Vec3,
+    pub acceleration: Vec3,
+    /// Its body in the crowd, for as long as it lives.
+    pub agent: Option<AgentId>,
+    pub controller: Option<ControllerId>,
+    pub changes: ChangeCounts,
+    /// Every how many steps it senses and thinks.
+    pub interval: u32,
+    pub viewer_distance: f32,
+    /// The tickets that have not been released, oldest first.
+    pub tickets: Vec<Ticket>,
+    /// The outcomes of those that have ended.
+    pub outcomes: Vec<(Ticket, Outcome)>,
+    pub patrol: Option<Arc<[Vec3]>>,
+}
+
+impl Actor {
+    pub fn new(index: u32, kind: &Kind, pose: Pose) -> Self {
+        Self {
+            kind: index,
+            team: kind.def.team,
+            height: kind.def.height,
+            pose,
+            interval: 1,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.agent.is_some()
+    }
+
+    pub fn middle(&self) -> Vec3 {
+        self.pose.position + Vec3::Y * (self.height / 2.0)
+    }
+
+    /// Leaves `outcome` for the brain and wakes it, unless it has released the ticket.
+    pub fn conclude(&mut self, ticket: Ticket, outcome: Outcome) {
+        if self.tickets.contains(&ticket) {
+            self.outcomes.push((ticket, outcome));
+            self.changes.other += 1;
+        }
+    }
+
+    /// Says that a request could not start. The brain hears of it when it is next due.
+    pub fn refuse(&mut self, ticket: Ticket) {
+        self.outcomes.push((ticket, Outcome::Failed));
+    }
+
+    /// Forgets a ticket and its outcome.
+    pub fn close(&mut self, ticket: Ticket) {
+        self.tickets.retain(|open| *open != ticket);
+        self.outcomes.retain(|(ended, _)| *ended != ticket);
+    }
+
+    pub fn perceived_pose(&self) -> crate::perception::Pose {
+        crate::perception::Pose::new(self.pose.position, self.pose.yaw).with_velocity(self.velocity)
+    }
+}
+
+impl Actors {
+    /// Where a place is, unless it is an actor that has been removed.
+    pub fn locate(&self, place: Place) -> Option<Vec3> {
+        match place {
+            Place::Point(point) => Some(point),
+            Place::Actor(id) => Some(self.get(id)?.pose.position),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! What a feature keeps for each ticket that it serves.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActorId, Column, Ticket};
+
+/// Each actor's holds of one kind, oldest first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Holds<T>(Column<ActorId, Vec<(Ticket, T)>>);
+
+impl<T> Default for Holds<T> {
+    fn default() -> Self {
+        Self(Column::default())
+    }
+}
+
+impl<T> Holds<T> {
+    pub fn of(&self, id: ActorId) -> &[(Ticket, T)] {
+        self.0.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    /// In order of actor.
+    pub fn iter(&self) -> impl Iterator<Item = (ActorId, Ticket, &T)> {
+        (self.0.iter())
+            .flat_map(|(id, holds)| holds.iter().map(move |(ticket, hold)| (id, *ticket, hold)))
+    }
+
+    pub fn push(&mut self, id: ActorId, ticket: Ticket, hold: T) {
+        self.0.entry(id).push((ticket, hold));
+    }
+
+    pub fn take(&mut self, id: ActorId, ticket: Ticket) -> Option<T> {
+        Some(self.take_where(id, |held, _| held == ticket)?.1)
+    }
+
+    /// Removes the latest hold that is `wanted`.
+    pub fn take_where(
+        &mut self,
+        id: ActorId,
+        wanted: impl Fn(Ticket, &T) -> bool,
+    ) -> Option<(Ticket, T)> {
+        let holds = self.0.get_mut(id)?;
+        let index = holds.iter().rposition(|held| wanted(held.0, &held.1))?;
+        Some(holds.remove(index))
+    }
+}

@@ -1,0 +1,48 @@
+//! The ids of actors and controllers.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::slot_id;
+
+/// One actor of a [`Sim`](crate::Sim). Once the actor is removed, its id names nobody for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ActorId {
+    // First, so that ids sort in the order in which the stores are walked.
+    pub(crate) slot: u32,
+    pub(crate) number: u32,
+}
+
+impl ActorId {
+    /// How many actors were spawned before this one. Traces and logs show this number.
+    pub fn number(self) -> u32 {
+        self.number
+    }
+
+    /// The id as one integer, to keep in a physics body's user data or send over a network.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.slot) << 32 | u64::from(self.number)
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) was called on.
+    pub fn from_bits(bits: u64) -> Self {
+        Self {
+            slot: (bits >> 32) as u32,
+            number: bits as u32,
+        }
+    }
+}
+
+impl fmt::Display for ActorId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.number.fmt(formatter)
+    }
+}
+
+slot_id!(ActorId);
+
+slot_id! {
+    /// One controller of a [`Sim`](crate::Sim). It goes stale when the controller is removed.
+    ControllerId
+}

@@ -1,0 +1,30 @@
+//! Where everyone stood as the step began.
+
+use glam::Vec3;
+
+use super::{ActorId, Actors, Column, Place};
+use crate::motion_warp::Pose;
+
+/// A copy that stays put while actors move in parallel, small enough to stay in the cache.
+#[derive(Default)]
+pub(crate) struct Poses(Column<ActorId, Pose>);
+
+impl Poses {
+    pub fn copy_from(&mut self, actors: &Actors) {
+        self.0.clear();
+        for (id, actor) in actors.iter() {
+            self.0.set(id, actor.pose);
+        }
+    }
+
+    pub fn of(&self, id: ActorId) -> Option<Pose> {
+        self.0.get(id).copied()
+    }
+
+    pub fn locate(&self, place: Place) -> Option<Vec3> {
+        match place {
+            Place::Point(point) => Some(point),
+            Place::Actor(id) => Some(self.of(id)?.position),
+        }
+    }
+}

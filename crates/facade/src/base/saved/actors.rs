@@ -1,0 +1,106 @@
+//! Who there is, and where.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::base;
+use crate::base::{
+    ActorId, Actors, Bodies, ChangeCounts, FreeIds, Kind, Losses, SnapshotError, Table, damaged,
+};
+use crate::motion_warp::Pose;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Section {
+    pub actors: Vec<Actor>,
+    pub free_ids: FreeIds,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Actor {
+    pub id: ActorId,
+    pub archetype: String,
+    pub team: u8,
+    pub alive: bool,
+    /// It has no body because the game took it out of play, and not because it died.
+    #[serde(default)]
+    pub disabled: bool,
+    pub pose: Pose,
+    pub velocity: Vec3,
+    pub acceleration: Vec3,
+    pub changes: ChangeCounts,
+    pub think_interval: u32,
+    pub viewer_distance: f32,
+    pub patrol: Option<Vec<Vec3>>,
+}
+
+impl Section {
+    pub fn of(kinds: &Table<Kind>, store: &Actors, is_enabled: impl Fn(ActorId) -> bool) -> Self {
+        let actors = store.iter().map(|(id, actor)| Actor {
+            id,
+            archetype: kinds.name(actor.kind).to_string(),
+            team: actor.team,
+            alive: actor.is_alive(),
+            disabled: !is_enabled(id),
+            pose: actor.pose,
+            velocity: actor.velocity,
+            acceleration: actor.acceleration,
+            changes: actor.changes,
+            think_interval: actor.interval,
+            viewer_distance: actor.viewer_distance,
+            patrol: actor.patrol.as_deref().map(Vec::from),
+        });
+        Self {
+            actors: actors.collect(),
+            free_ids: FreeIds::of(store),
+        }
+    }
+
+    /// Returns those whose archetypes are gone. They borrow the first until they are removed, which
+    /// must wait for the other sections so that it undoes all that they hold.
+    pub fn restore(
+        self,
+        kinds: &Table<Kind>,
+        store: &mut Actors,
+        bodies: &mut Bodies,
+        losses: &mut Losses,
+    ) -> Result<Vec<ActorId>, SnapshotError> {
+        let (mut actors, mut removed) = (Vec::new(), Vec::new());
+        for saved in self.actors {
+            let (id, name) = (saved.id, &saved.archetype);
+            let index = kinds.index(name).unwrap_or_else(|| {
+                let what = format!("it was removed, since the archetype `{name}` is gone");
+                losses.add(Some(id), ("archetype", name), what);
+                removed.push(id);
+                0
+            });
+            let Some(kind) = kinds.get(index) else {
+                return Err(SnapshotError::Changed {
+                    kind: "archetype".into(),
+                    name: saved.archetype,
+                });
+            };
+            let mut actor = base::Actor {
+                team: saved.team,
+                velocity: saved.velocity,
+                acceleration: saved.acceleration,
+                changes: saved.changes,
+                interval: saved.think_interval,
+                viewer_distance: saved.viewer_distance,
+                patrol: saved.patrol.map(Into::into),
+                ..base::Actor::new(index, kind, saved.pose)
+            };
+            if saved.alive {
+                bodies.add(id, &mut actor, kind).map_err(damaged)?;
+            }
+            if let Some(agent) = actor.agent {
+                bodies
+                    .crowd
+                    .set_pose(agent, saved.pose.position, saved.velocity)
+                    .map_err(damaged)?;
+            }
+            actors.push((id, actor));
+        }
+        *store = self.free_ids.with(actors)?;
+        Ok(removed)
+    }
+}

@@ -1,0 +1,53 @@
+//! What brains ask for while they think, to be carried out afterwards in order of actor.
+
+use super::Game;
+use crate::animation::AnimationRequest;
+use crate::base::{ActorId, EventKind, Ticket};
+use crate::combat::CombatRequest;
+use crate::movement::MovementRequest;
+use crate::queries::QueryRequest;
+use crate::senses::SenseRequest;
+use crate::tactics::TokenRequest;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Request {
+    /// Comes before the request that has this ticket.
+    Open(Ticket),
+    /// Ends a request, undoes what it holds and forgets its outcome.
+    Release(Ticket),
+    Report(EventKind),
+    Senses(SenseRequest),
+    Movement(MovementRequest),
+    Combat(CombatRequest),
+    Animation(AnimationRequest),
+    Queries(QueryRequest),
+    Tokens(TokenRequest),
+}
+
+/// What a batch of brains has asked for.
+pub(crate) struct RequestBatch<G: Game> {
+    pub requests: Vec<(ActorId, Request)>,
+    pub of_game: Vec<(ActorId, G::Command)>,
+}
+
+impl<G: Game> Default for RequestBatch<G> {
+    fn default() -> Self {
+        Self {
+            requests: Vec::new(),
+            of_game: Vec::new(),
+        }
+    }
+}
+
+/// Controllers think in their own order, which after a change of possession is not that of the actors.
+pub(crate) fn sort_by_actor<G: Game>(orders: &mut [RequestBatch<G>]) {
+    let requests = orders.iter().flat_map(|orders| &orders.requests);
+    if !requests.is_sorted_by_key(|(actor, _)| *actor)
+        && let [first, rest @ ..] = orders
+    {
+        for orders in rest {
+            first.requests.append(&mut orders.requests);
+        }
+        first.requests.sort_by_key(|(actor, _)| *actor);
+    }
+}

@@ -1,0 +1,64 @@
+//! Every brain that is due reads the frozen world, in parallel.
+
+use super::{Brains, Controller, Game, RequestBatch, Think};
+use crate::base::{Column, Poses};
+use crate::bt_core::BrainStatus;
+use crate::world::World;
+
+/// Each batch of controllers leaves its requests in one entry of `orders`.
+pub(crate) fn think_all<'a, G: Game>(
+    world: World<'a>,
+    game: &'a G::View<'a>,
+    brains: &mut Brains<G>,
+    poses: &Poses,
+    dt: f32,
+    orders: &mut Vec<RequestBatch<G>>,
+) {
+    let nothing = &mut Column::<_, ()>::default();
+    (brains.controllers).visit_in_parallel(nothing, orders, |_, controller, _, orders| {
+        let removals = world.stores.clock.removals;
+        if std::mem::replace(&mut controller.record.removals, removals) != removals {
+            controller
+                .board
+                .forget_where(|actor| poses.of(actor).is_none());
+        }
+        think(world, G::shorten(game), controller, dt, orders);
+    });
+}
+
+fn think<'a, G: Game>(
+    world: World<'a>,
+    game: &'a G::View<'a>,
+    Controller {
+        record,
+        brain,
+        board,
+    }: &'a mut Controller<G>,
+    dt: f32,
+    orders: &'a mut RequestBatch<G>,
+) {
+    let (Some(brain), Some(me)) = (brain, record.actor.and_then(|id| world.actor(id))) else {
+        return;
+    };
+    if !me.is_enabled() {
+        return;
+    }
+    if brain.status() != BrainStatus::Paused {
+        record.waited += dt;
+    }
+    let turn = world.tick() + u64::from(me.id().number());
+    let is_due = turn.is_multiple_of(me.think_interval().into());
+    if is_due || me.actor.changes != record.seen {
+        record.thought = world.tick();
+        let waited = std::mem::take(&mut record.waited);
+        let mut think = Think {
+            world,
+            game,
+            me,
+            board,
+            record,
+            batch: orders,
+        };
+        brain.update(&mut think, waited);
+    }
+}

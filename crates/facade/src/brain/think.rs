@@ -1,0 +1,92 @@
+//! What a node sees of the world while its brain thinks.
+
+use std::marker::PhantomData;
+
+use super::{Game, LastAbort, Record, Request, RequestBatch};
+use crate::adapters::tree_blackboard::{BoardHost, drain_keys, host_signal};
+use crate::base::{ActorId, EventKind};
+use crate::blackboard::Blackboard;
+use crate::bt_core::{Host, Signal, Trace, Tree};
+use crate::world::{ActorView, World};
+
+/// The host of a game's behaviour trees.
+pub struct Mind<G = ()>(PhantomData<fn() -> G>);
+
+impl Mind {
+    /// Raised when one of the thinking actor's own tags comes or goes.
+    pub const TAGS: Signal = host_signal(0);
+    /// Raised when one of its own attributes changes.
+    pub const ATTRIBUTES: Signal = host_signal(1);
+}
+
+/// One brain's view of one step. Brains think in parallel, so a node changes nothing but its
+/// blackboard; what it asks for is done once all have thought.
+pub struct Think<'a, G: Game = ()> {
+    /// The simulation, frozen.
+    pub world: World<'a>,
+    /// The game's data.
+    pub game: &'a G::View<'a>,
+    /// The actor that this brain possesses.
+    pub me: ActorView<'a>,
+    /// This brain's blackboard.
+    pub board: &'a mut Blackboard<ActorId>,
+    pub(crate) record: &'a mut Record,
+    pub(super) batch: &'a mut RequestBatch<G>,
+}
+
+impl<'a, G: Game> Think<'a, G> {
+    pub(crate) fn send(&mut self, request: Request) {
+        self.batch.requests.push((self.me.id(), request));
+    }
+}
+
+impl<G: Game> Host for Mind<G> {
+    type Context<'a> = Think<'a, G>;
+
+    fn drain_signals(think: &mut Think<'_, G>, mut raise: impl FnMut(Signal)) {
+        drain_keys(think.board, &mut raise);
+        let changes = think.me.actor.changes;
+        let seen = std::mem::replace(&mut think.record.seen, changes);
+        if changes.tags != seen.tags {
+            raise(Mind::TAGS);
+        }
+        if changes.attributes != seen.attributes {
+            raise(Mind::ATTRIBUTES);
+        }
+    }
+
+    fn trace(think: &mut Think<'_, G>, tree: &Tree<Self>, event: Trace) {
+        match event {
+            Trace::Entered(node) => {
+                if let Some(name) = tree.node(node).and_then(|node| node.name()) {
+                    think.send(Request::Report(EventKind::Branch { name: name.into() }));
+                }
+            }
+            Trace::AbortedSelf(node, decorator) | Trace::Preempted(node, decorator) => {
+                let abort = LastAbort {
+                    t: think.world.time(),
+                    node: tree.node(node).map_or("", |node| node.title()).into(),
+                    decorator: tree.decorator(decorator).unwrap_or_default().into(),
+                };
+                let LastAbort {
+                    node, decorator, ..
+                } = abort.clone();
+                think.send(Request::Report(EventKind::Aborted { node, decorator }));
+                think.record.last_abort = Some(abort);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<G: Game> BoardHost for Mind<G> {
+    type Entity = ActorId;
+
+    fn board<'r>(think: &'r Think<'_, G>) -> &'r Blackboard<ActorId> {
+        think.board
+    }
+
+    fn board_mut<'r>(think: &'r mut Think<'_, G>) -> &'r mut Blackboard<ActorId> {
+        think.board
+    }
+}

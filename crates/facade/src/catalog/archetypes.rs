@@ -1,0 +1,132 @@
+//! Resolves the names in an archetype.
+
+use glam::Vec3;
+
+use super::Catalog;
+use crate::base::{Archetype, Body, Fault, Kind, fingerprint, found_in};
+use crate::blackboard::Schema;
+use crate::crowd::{AgentSettings, Control, Groups, Layer, LinkTraversal};
+use crate::gas_lite::NameKind;
+use crate::motion_warp::{BlendSpace, BlendSpaceDef};
+use crate::perception::{ListenerSettings, Senses, SettingsError, Source, SourceSettings};
+use crate::terrain::{DEFAULT_MESH, FilterId, nearest_mesh};
+
+impl Archetype {
+    pub(super) fn check(&self, parent: Option<u32>, catalog: &Catalog) -> Result<Kind, Fault> {
+        let library = catalog.abilities();
+        let set = |name: &String| found_in(library, NameKind::Set, name, library.set(name));
+        let value = |(name, value): (&String, &f32)| Ok((catalog.attribute(name)?, *value));
+        let blend_space = |field, def: &Option<BlendSpaceDef>| {
+            let space = def.clone().map(BlendSpace::new).transpose();
+            space.map_err(|error| Fault::about(field, error))
+        };
+        let tree = self
+            .tree
+            .as_deref()
+            .map(|name| catalog.trees.resolve(name))
+            .transpose()?;
+        let mesh = match self.mesh.as_deref() {
+            Some(name) if catalog.terrain.names_its_meshes || name != DEFAULT_MESH => {
+                catalog.terrain.meshes.resolve(name)? as u16
+            }
+            _ => nearest_mesh(&catalog.terrain.meshes, self),
+        };
+        let filter = self
+            .filter
+            .as_deref()
+            .map(|name| catalog.filter(name))
+            .transpose()?;
+        let points = self
+            .seen_at
+            .clone()
+            .unwrap_or(vec![Vec3::Y * (self.height / 2.0)]);
+        let seen = SourceSettings::default().points(points);
+        Ok(Kind {
+            def: self.clone(),
+            parent,
+            agent: self.check_agent(mesh, filter.unwrap_or_default())?,
+            senses: self
+                .senses_to_fit()
+                .map(Senses::new)
+                .transpose()
+                .map_err(sense_fault)?,
+            source: Source::new(seen).map_err(|error| Fault::about("seen_at", error))?,
+            schema: self.check_schema(tree, catalog)?,
+            tree,
+            sets: self.sets.iter().map(set).collect::<Result<_, _>>()?,
+            attributes: self
+                .attributes
+                .iter()
+                .map(value)
+                .collect::<Result<_, Fault>>()?,
+            blend_spaces: [
+                blend_space("blend_space", &self.blend_space)?,
+                blend_space("strafe_blend_space", &self.strafe_blend_space)?,
+            ],
+            fingerprint: fingerprint(self),
+        })
+    }
+
+    fn check_agent(&self, mesh: u16, filter: FilterId) -> Result<AgentSettings, Fault> {
+        let mut agent = AgentSettings::new(self.radius, self.height, self.speed);
+        agent.acceleration = self.acceleration;
+        agent.priority = self.priority;
+        agent.groups = Groups::from_bits_retain(self.groups);
+        agent.avoids = Groups::from_bits_retain(self.avoids);
+        agent.query_range = self.avoidance_range;
+        agent.avoidance = self.avoidance;
+        agent.layer = Layer {
+            mesh,
+            filter: filter.0,
+        };
+        agent.control = match self.body {
+            Body::Simulated => Control::Crowd,
+            Body::Steered => Control::Steered,
+            Body::External => Control::Game,
+        };
+        if self.game_crosses_links {
+            agent.link_traversal = LinkTraversal::Game;
+        }
+        agent.validate().map_err(Fault::new)?;
+        Ok(agent)
+    }
+
+    /// The usual eye is a person's. Where that is above this body or in its lower half, the eye
+    /// goes to the same fraction of its height.
+    fn senses_to_fit(&self) -> Option<ListenerSettings> {
+        let mut senses = self.senses.clone()?;
+        let usual = ListenerSettings::default().eye_offset;
+        let fits = (self.height / 2.0..=self.height).contains(&usual.y);
+        if senses.eye_offset == usual && !fits {
+            senses.eye_offset.y *= self.height / Self::default().height;
+        }
+        Some(senses)
+    }
+
+    fn check_schema(&self, tree: Option<u32>, catalog: &Catalog) -> Result<Schema, Fault> {
+        let needed = tree.map(|tree| &catalog.trees[tree]);
+        let Some(name) = &self.schema else {
+            return Ok(needed.unwrap_or(&catalog.bare_schema).clone());
+        };
+        let schema = catalog.schemas.named(name)?;
+        match needed {
+            Some(needed) if !catalog.fits(schema, needed) => {
+                let cause = format!(
+                    "`{name}` does not extend the tree's schema `{}`",
+                    needed.name()
+                );
+                Err(Fault::about(name, cause))
+            }
+            _ => Ok(schema.clone()),
+        }
+    }
+}
+
+fn sense_fault(error: SettingsError) -> Fault {
+    match error {
+        SettingsError::OutOfRange { field, .. } => {
+            Fault::about(field.split('.').next().unwrap_or(field), error)
+        }
+        _ => Fault::about("senses", error),
+    }
+}

@@ -1,0 +1,189 @@
+//! Every checked definition that does not depend on the game's own types.
+
+mod archetypes;
+mod baking;
+mod draft;
+
+pub(crate) use self::draft::Draft;
+
+use std::sync::Arc;
+
+use crate::animation::AnimationDefs;
+use crate::base::{ActorId, Archetype, Fault, Kind, Table, find_attribute, find_tag};
+use crate::blackboard::{self, ClassId, Schema, TagId};
+use crate::combat::{CombatRules, Weapon};
+use crate::gas_lite::{self, Attribute, Library, Tag};
+use crate::navmesh::{Area, BakeSettings, NavMesh};
+use crate::perception::Attitudes;
+use crate::terrain::{
+    Channels, FilterId, Ground, Scenery, Terrain, TerrainDefs, TerrainError, agent_of, name_meshes,
+    nearest_mesh,
+};
+
+/// Looks up what the definitions name. Look a name up once and keep the answer, until the
+/// definitions are reloaded.
+///
+/// Each lookup's error names the nearest valid name.
+#[derive(Clone)]
+pub struct Catalog {
+    pub(crate) library: Arc<Library<ActorId>>,
+    /// Every tag, by index.
+    pub(crate) tags: Vec<(Tag, Arc<str>)>,
+    pub(crate) ability_names: Vec<Arc<str>>,
+    pub(crate) tag_queries: Table<gas_lite::Query>,
+    pub(crate) combat: CombatRules,
+    pub(crate) attitudes: Attitudes,
+    pub(crate) terrain: TerrainDefs,
+    pub(crate) animation: AnimationDefs,
+    pub(crate) schemas: Table<Schema>,
+    /// The schema with `SelfActor` alone.
+    pub(crate) bare_schema: Schema,
+    /// The schema of each tree.
+    pub(crate) trees: Table<Schema>,
+    /// The archetypes' names alone, which are known before the schemas that may name them.
+    pub(crate) classes: Table<()>,
+    pub(crate) kinds: Table<Kind>,
+    /// Hashes of what has no index or state of its own, such as the attitudes.
+    pub(crate) other_fingerprints: Vec<(String, u64)>,
+    /// False if a faulty definition was replaced by a stand-in, so that names may be missing.
+    pub(crate) is_whole: bool,
+}
+
+impl Catalog {
+    /// The tags, attributes, effects and abilities.
+    pub fn abilities(&self) -> &Arc<Library<ActorId>> {
+        &self.library
+    }
+
+    /// The tag of this name.
+    pub fn tag(&self, name: &str) -> Result<Tag, Fault> {
+        find_tag(&self.library, name)
+    }
+
+    /// The attribute of this name.
+    pub fn attribute(&self, name: &str) -> Result<Attribute, Fault> {
+        find_attribute(&self.library, name)
+    }
+
+    /// The attribute that stands for health, if there is one.
+    pub fn health(&self) -> Option<Attribute> {
+        self.combat.health
+    }
+
+    /// The archetype of this name.
+    pub fn archetype(&self, name: &str) -> Result<&Archetype, Fault> {
+        Ok(&self.kinds.named(name)?.def)
+    }
+
+    /// The archetype of this name, as a blackboard's `Class` key holds it.
+    pub fn class(&self, name: &str) -> Result<ClassId, Fault> {
+        self.classes.resolve(name).map(ClassId)
+    }
+
+    /// The name of the archetype that a `Class` key holds.
+    pub fn class_name(&self, class: ClassId) -> Option<&str> {
+        self.classes.names().nth(class.0 as usize)
+    }
+
+    /// Whether `class` is `ancestor` or extends it.
+    pub fn is_subclass(&self, class: ClassId, ancestor: ClassId) -> bool {
+        let parent = |&kind: &u32| self.kinds.get(kind)?.parent;
+        std::iter::successors(Some(class.0), parent).any(|kind| kind == ancestor.0)
+    }
+
+    /// The tag that a `Tag` key holds.
+    pub fn tag_of(&self, id: TagId) -> Option<Tag> {
+        self.tags.get(id.0 as usize).map(|(tag, _)| *tag)
+    }
+
+    /// The blackboard schema of this name.
+    pub fn schema(&self, name: &str) -> Result<&Schema, Fault> {
+        self.schemas.named(name)
+    }
+
+    /// The channel of this name: `Sight`, `Weapon`, `Projectile`, `Body` or one of the game's.
+    pub fn channel(&self, name: &str) -> Result<Channels, Fault> {
+        self.terrain.channels.named(name).copied()
+    }
+
+    /// The type of ground of this name. Plain ground is `Ground`.
+    pub fn area(&self, name: &str) -> Result<Area, Fault> {
+        self.terrain.areas.named(name).copied()
+    }
+
+    /// Every type of ground, with its name.
+    pub fn areas(&self) -> impl Iterator<Item = (&str, Area)> {
+        self.terrain.areas.iter().map(|(name, area)| (name, *area))
+    }
+
+    /// The navigation filter of this name. The one that passes everything is `Default`.
+    pub fn filter(&self, name: &str) -> Result<FilterId, Fault> {
+        Ok(FilterId(self.terrain.filter_names.resolve(name)? as u16))
+    }
+
+    /// The name and settings of each navmesh. Definitions that name none get one for each size of
+    /// body that Skirmish steers, the smallest first, and at most eight.
+    pub fn meshes(&self) -> impl Iterator<Item = (&str, &BakeSettings)> {
+        self.terrain.meshes.iter()
+    }
+
+    /// What is allowed, but is probably not what was meant.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let gripless = self.animation.montages.iter().filter(|(_, montage)| {
+            let mut weapons = (0..montage.windows.len() as u32).filter_map(|at| montage.weapon(at));
+            weapons.any(|weapon| weapon.lacks_grip)
+        });
+        gripless.map(|(name, _)| Weapon::lacks_grip_warning(name))
+    }
+
+    /// Checks that a level of pieces leaves room to stand.
+    pub(crate) fn check_pieces(&self, terrain: &Terrain) -> Result<(), TerrainError> {
+        if terrain
+            .meshes()
+            .iter()
+            .any(|mesh| mesh.polygon_count() == 0)
+        {
+            // Only a whole bake keeps count of which stage removed the ground.
+            let faces = terrain.scenery().flat_map(Scenery::faces).copied();
+            Ground::bake(self, faces.collect::<Scenery>())?;
+        }
+        Ok(())
+    }
+
+    /// This catalog with each archetype on the nearest in size of these meshes, if they were baked
+    /// for other sizes than it asks for: before a reload, say, or into a file.
+    pub(crate) fn adapted_to(&self, meshes: &[NavMesh]) -> Option<Self> {
+        let baked = meshes.iter().map(NavMesh::bake_settings);
+        let baked: Vec<_> = baked
+            .map(|settings| settings.copied().unwrap_or_default())
+            .collect();
+        let wanted = self.meshes().map(|(_, settings)| agent_of(settings));
+        if self.terrain.names_its_meshes || wanted.eq(baked.iter().map(agent_of)) {
+            return None;
+        }
+        let meshes = name_meshes(&baked);
+        let kinds = self.kinds.map(|_, kind| {
+            let mut kind = kind.clone();
+            kind.agent.layer.mesh = nearest_mesh(&meshes, &kind.def);
+            kind
+        });
+        let mut adapted = self.clone();
+        (adapted.terrain.meshes, adapted.kinds) = (meshes, kinds);
+        Some(adapted)
+    }
+
+    /// Whether a tree written for `needed` can run on a blackboard of `schema`.
+    pub(crate) fn fits(&self, schema: &Schema, needed: &Schema) -> bool {
+        needed.keys().len() == 1 || schema.extends(needed)
+    }
+}
+
+impl blackboard::Names for Catalog {
+    fn class(&self, name: &str) -> Option<ClassId> {
+        self.classes.index(name).map(ClassId)
+    }
+
+    fn tag(&self, name: &str) -> Option<TagId> {
+        self.library.tag(name).map(|tag| TagId(tag.index() as u32))
+    }
+}

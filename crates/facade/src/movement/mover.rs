@@ -1,0 +1,76 @@
+//! How one actor moves and turns.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{Focus, Move};
+use crate::base::{ActorId, Column, Ticket};
+
+/// How Skirmish would move a body in this step, warped root motion and knock-backs included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Wanted {
+    /// In metres a second, for the whole of the step.
+    pub velocity: Vec3,
+    /// The yaw at the end of the step, in radians.
+    pub yaw: f32,
+    /// Whether a montage or a knock-back decides them, and not steering.
+    pub is_driven: bool,
+}
+
+/// A push that overrides an actor's own movement.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct KnockBack {
+    pub velocity: Vec3,
+    pub seconds_left: f32,
+    pub may_leave_mesh: bool,
+}
+
+/// What an actor's montage does to its movement in this step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum RootMotion {
+    #[default]
+    NoMontage,
+    InPlace,
+    Moving {
+        translation: Vec3,
+        yaw: f32,
+    },
+}
+
+pub(crate) type Movers = Column<ActorId, Mover>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Mover {
+    pub wanted: Wanted,
+    /// Animation sets it in each step, just before it is read.
+    #[serde(skip)]
+    pub root_motion: RootMotion,
+    pub knock_back: Option<KnockBack>,
+    pub walk: Option<(Ticket, Move)>,
+    /// Oldest first.
+    pub focuses: SmallVec<[(Ticket, Focus); 1]>,
+    /// Each with the index of the loose tag that goes with it.
+    pub strafes: Vec<(Ticket, Option<u32>)>,
+}
+
+impl Mover {
+    pub fn facing(yaw: f32) -> Self {
+        let mut mover = Self::default();
+        mover.wanted.yaw = yaw;
+        mover
+    }
+
+    /// The latest focus, or else the goal of a strafing move.
+    pub fn focus(&self) -> Option<Focus> {
+        self.focuses.last().map(|(_, focus)| *focus).or_else(|| {
+            let (place, speed) = (self.walk.filter(|(_, walk)| walk.strafe)?.1.goal, None);
+            Some(Focus { place, speed })
+        })
+    }
+
+    pub fn is_strafing(&self) -> bool {
+        !self.strafes.is_empty()
+    }
+}

@@ -1,0 +1,199 @@
+//! Movement's part of a step: root motion and knock-backs drive, the crowd steers the rest, and
+//! everyone turns.
+
+use glam::Vec3;
+
+use super::{MovementSystem, Mover, RootMotion, Wanted};
+use crate::adapters::crowd_navmesh::{NavSurface, link_of};
+use crate::base::{Actor, ActorId, Body, EventKind, Kind, MoveOutcome, Poses};
+use crate::crowd::{self, AgentId, AgentView, Drive};
+use crate::motion_warp::{Pose, look_at_yaw, orient_to_movement};
+
+/// What a batch of actors wants of the crowd.
+#[derive(Default)]
+struct Intents {
+    drives: Vec<(AgentId, Drive)>,
+    goals: Vec<(AgentId, Vec3)>,
+    /// Bodies that start or stop holding their ground.
+    holds: Vec<(AgentId, bool)>,
+    /// Those who follow an actor that has been removed.
+    goal_gone: Vec<ActorId>,
+}
+
+#[derive(Default)]
+pub(crate) struct MovementScratch {
+    intents: Vec<Intents>,
+    events: Vec<crowd::Event>,
+    batches: Vec<()>,
+}
+
+/// Below this many metres a second, a body is only being jostled, and does not turn.
+const MIN_TURN_SPEED: f32 = 0.25;
+
+impl MovementSystem<'_> {
+    pub fn step(&mut self, dt: f32, poses: &Poses, scratch: &mut MovementScratch) {
+        let (kinds, crowd, intents) = (self.kinds, &self.bodies.crowd, &mut scratch.intents);
+        (self.actors).visit_in_parallel(self.movers, intents, |id, actor, mover, intents| {
+            let Some(mover) = mover else { return };
+            hold(actor, mover, &kinds[actor.kind], crowd, intents);
+            drive(actor, mover, &kinds[actor.kind], dt, intents);
+            follow(id, actor, mover, poses, intents);
+        });
+        intents.iter_mut().for_each(|batch| self.submit(batch));
+
+        let surface = NavSurface::new(self.meshes, &self.terrain.filters);
+        let events = self.bodies.crowd.step(&surface, dt);
+        scratch.events.extend_from_slice(events);
+        for event in scratch.events.drain(..) {
+            self.handle(event);
+        }
+
+        let (crowd, batches) = (&self.bodies.crowd, &mut scratch.batches);
+        (self.actors).visit_in_parallel(self.movers, batches, |_, actor, mover, ()| {
+            let agent = actor.agent.and_then(|agent| crowd.agent(agent));
+            if let (Some(agent), Some(mover)) = (agent, mover) {
+                take_step(actor, mover, &kinds[actor.kind], agent, poses, dt);
+            }
+        });
+    }
+
+    /// The crowd sidelines an agent that it must refuse, and its events say so.
+    fn submit(&mut self, intents: &mut Intents) {
+        let crowd = &mut self.bodies.crowd;
+        for (agent, drive) in intents.drives.drain(..) {
+            let _ = crowd.drive(agent, drive);
+        }
+        for (agent, holds) in intents.holds.drain(..) {
+            let _ = match holds {
+                true => crowd.hold(agent),
+                false => crowd.release(agent),
+            };
+        }
+        for (agent, goal) in intents.goals.drain(..) {
+            let _ = crowd.update_goal(agent, goal);
+        }
+        for id in intents.goal_gone.drain(..) {
+            self.end_move(id, MoveOutcome::GoalGone);
+        }
+    }
+
+    fn handle(&mut self, event: crowd::Event) {
+        use crowd::EventKind as Crowd;
+        let Some(id) = self.bodies.actor(event.agent) else {
+            return;
+        };
+        let outcome = match event.kind {
+            Crowd::Arrived => MoveOutcome::Arrived,
+            Crowd::Gathered | Crowd::PartialRouteEnded => MoveOutcome::Partial,
+            Crowd::NoRoute => MoveOutcome::NoRoute,
+            Crowd::Blocked => MoveOutcome::Blocked,
+            Crowd::Sidelined => {
+                let cause = "it was driven by a vector that is not finite, and waits for a pose";
+                self.events.warn(id, cause);
+                MoveOutcome::Unable
+            }
+            Crowd::Replanned => return self.events.record(id, EventKind::Replanned),
+            Crowd::LinkReached(crossing) => {
+                let mesh = self.kinds[self.actors[id].kind].agent.layer.mesh;
+                let link = self.meshes[usize::from(mesh)].link(link_of(crossing));
+                let link = link.map(|status| status.link.kind).unwrap_or_default();
+                let (start, end) = (crossing.start, crossing.end);
+                return self.events.record(id, EventKind::Link { link, start, end });
+            }
+            _ => return,
+        };
+        self.end_move(id, outcome);
+    }
+}
+
+/// An actor that plays a montage is not nudged aside.
+fn hold(actor: &Actor, mover: &Mover, kind: &Kind, crowd: &crowd::Crowd, intents: &mut Intents) {
+    let holds = !kind.def.gives_way || mover.root_motion != RootMotion::NoMontage;
+    let agent = actor.agent.and_then(|agent| crowd.agent(agent));
+    if let Some(agent) = agent.filter(|agent| agent.is_holding() != holds) {
+        intents.holds.push((agent.id(), holds));
+    }
+}
+
+fn drive(actor: &Actor, mover: &mut Mover, kind: &Kind, dt: f32, intents: &mut Intents) {
+    let mut driven = None;
+    mover.wanted = Wanted::default();
+    mover.wanted.yaw = actor.pose.yaw;
+    if let RootMotion::Moving { translation, yaw } = mover.root_motion {
+        (mover.wanted.yaw, driven) = (yaw, Some((translation, false)));
+    }
+    if let Some(push) = &mut mover.knock_back {
+        let translation = push.velocity * push.seconds_left.min(dt);
+        driven = Some((translation, push.may_leave_mesh));
+        push.seconds_left -= dt;
+        mover.knock_back.take_if(|push| push.seconds_left <= 0.0);
+    }
+    let (Some((translation, is_free)), Some(agent)) = (driven, actor.agent) else {
+        return;
+    };
+    (mover.wanted.velocity, mover.wanted.is_driven) = (translation / dt, true);
+    let drive = match is_free {
+        true => Drive::Free(translation),
+        false => Drive::OnSurface(translation),
+    };
+    if kind.def.body != Body::External {
+        intents.drives.push((agent, drive));
+    }
+}
+
+fn follow(id: ActorId, actor: &Actor, mover: &Mover, poses: &Poses, intents: &mut Intents) {
+    let (Some((_, walk)), Some(agent)) = (&mover.walk, actor.agent) else {
+        return;
+    };
+    let is_tracking = walk.track_goal && walk.goal.actor().is_some();
+    match poses.locate(walk.goal) {
+        None => intents.goal_gone.push(id),
+        Some(point) if is_tracking => intents.goals.push((agent, point)),
+        Some(_) => {}
+    }
+}
+
+/// Takes the crowd's result, and turns.
+fn take_step(
+    actor: &mut Actor,
+    mover: &mut Mover,
+    kind: &Kind,
+    agent: AgentView<'_>,
+    poses: &Poses,
+    dt: f32,
+) {
+    match kind.def.body {
+        Body::External => {}
+        Body::Steered => mover.wanted.velocity = agent.wanted_velocity(),
+        Body::Simulated => {
+            actor.acceleration = (agent.velocity() - actor.velocity) / dt;
+            (actor.pose.position, actor.velocity) = (agent.position(), agent.velocity());
+            mover.wanted.velocity = agent.velocity();
+        }
+    }
+    if !mover.wanted.is_driven {
+        mover.wanted.yaw = turn(actor, mover, kind, poses, dt);
+    }
+    if kind.def.body != Body::External {
+        actor.pose.yaw = mover.wanted.yaw;
+    }
+}
+
+fn turn(actor: &Actor, mover: &Mover, kind: &Kind, poses: &Poses, dt: f32) -> f32 {
+    let (facing, Pose { position, yaw }) = (&kind.def.facing, actor.pose);
+    if let Some(focus) = mover.focus()
+        && let Some(target) = poses.locate(focus.place)
+    {
+        let speed = focus.speed.unwrap_or(facing.orient_speed);
+        let wanted = look_at_yaw(position, target).unwrap_or(yaw);
+        return facing.interpolation.turn(yaw, wanted, dt, speed);
+    }
+    let heading = mover.wanted.velocity.with_y(0.0);
+    // Whoever only steps aside for another keeps facing the same way.
+    let is_walking =
+        mover.walk.is_some() && heading.length_squared() >= MIN_TURN_SPEED * MIN_TURN_SPEED;
+    if mover.is_strafing() || !is_walking {
+        return yaw;
+    }
+    orient_to_movement(yaw, heading, dt, facing.turn_rate_degrees.to_radians())
+}

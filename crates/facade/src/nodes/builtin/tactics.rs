@@ -1,0 +1,108 @@
+//! Taking turns.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::patterns::{describe, release};
+use super::settings;
+use crate::Game;
+use crate::base::{Fault, Ticket, check_ranges, fingerprint};
+use crate::blackboard::{Key, Object};
+use crate::brain::Request;
+use crate::bt_core::{Decorator, Outcome, Watch};
+use crate::nodes::{AnyDecorator, Bind, Call, Mind, TreeBuilder};
+use crate::tactics::{Pool, TokenRequest};
+
+node! {
+    /// A decorator that passes while the actor has one of a target's tokens. Each failed test asks
+    /// for one, and the longest wait is served first. A grant lapses unless the next think enters
+    /// the node, and leaving the node or dying gives the token back.
+    ///
+    /// It needs the abort mode `Both`, which is its default under a `Selector` in a data file. It
+    /// then keeps its place in the queue, starts its node when its turn comes, and ends it if the
+    /// target changes.
+    Token {
+        /// The name of the pool.
+        pool: String,
+        /// The Object key of the actor whose pool it is.
+        target: String,
+        /// How many may hold a token at once, at least 1. Default 1.
+        count: u32 = 1_u32,
+    }
+}
+
+impl<G: Game> Bind<G, AnyDecorator<G>> for Token {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyDecorator<G>, Fault> {
+        check_ranges(self)?;
+        Ok(AnyDecorator::new(Turns {
+            description: describe("Token", self),
+            name: self.pool.as_str().into(),
+            hash: fingerprint(&self.pool),
+            target: tree.key(&self.target).map_err(Fault::in_field("target"))?,
+            count: self.count,
+        }))
+    }
+}
+
+struct Turns {
+    description: String,
+    name: Arc<str>,
+    hash: u64,
+    target: Key<Object>,
+    count: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Turn {
+    held: Option<Ticket>,
+    /// The tick on which the node was last left. The frozen world still shows the token then.
+    returned: Option<u64>,
+}
+
+impl Turns {
+    fn pool<G: Game>(&self, call: &Call<'_, '_, G>) -> Option<Pool> {
+        Some(Pool {
+            target: call.board.get(self.target)?,
+            name: self.hash,
+        })
+    }
+}
+
+impl<G: Game> Decorator<Mind<G>> for Turns {
+    type Memory = Turn;
+
+    fn describe(&self) -> String {
+        self.description.clone()
+    }
+
+    fn test(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn) -> bool {
+        let Some(pool) = self.pool(call).filter(|_| call.me.is_alive()) else {
+            return false;
+        };
+        let has_token = call.world.stores.tokens.is_granted(call.me.id(), pool)
+            && turn.returned != Some(call.world.tick());
+        if !has_token {
+            let count = self.count;
+            call.send(Request::Tokens(TokenRequest::Ask { pool, count }));
+        }
+        has_token
+    }
+
+    fn watch(&self) -> Watch {
+        Watch::every_update()
+    }
+
+    fn enter(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn) {
+        turn.held = self.pool(call).map(|pool| {
+            call.begin(|ticket| {
+                Request::Tokens(TokenRequest::Take(ticket, pool, self.name.clone()))
+            })
+        });
+    }
+
+    fn leave(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn, _: Outcome) {
+        release(call, &mut turn.held);
+        turn.returned = Some(call.world.tick());
+    }
+}

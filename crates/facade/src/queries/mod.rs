@@ -1,0 +1,8 @@
+//! Environment queries as brains run them, and claims on spots.
+
+mod runs;
+pub(crate) mod saved;
+mod target_rules;
+
+pub(crate) use self::runs::{AnyScheduler, Delivery, QueryRequest, QueryState, QuerySystem};
+pub(crate) use self::target_rules::TargetRules;

@@ -1,0 +1,156 @@
+//! The queries that brains wait for, and their claims on spots.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::TargetRules;
+use crate::base::{ActorId, Actors, EventQueue, Holds, Outcome, Place, Table, Ticket};
+use crate::blackboard::{Blackboard, Value};
+use crate::eqs::{self, Claims, Host, Query, Scheduler};
+use crate::perception::Perception;
+
+/// What becomes of a query's result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Delivery {
+    /// The index of the key that takes it.
+    pub into: Option<u8>,
+    pub clear_on_fail: bool,
+    /// Set if the query picks a target.
+    pub target_rules: Option<TargetRules>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum QueryRequest {
+    /// With the index of the query.
+    Run(Ticket, u32, Box<(eqs::Request<ActorId>, Delivery)>),
+    Claim {
+        ticket: Ticket,
+        spot: Vec3,
+        radius: f32,
+    },
+}
+
+/// The calls of a scheduler that do not depend on the game's types.
+pub(crate) trait AnyScheduler {
+    fn abort(&mut self, run: eqs::Ticket);
+    fn remove_querier(&mut self, id: ActorId);
+    fn claims_mut(&mut self) -> &mut Claims<ActorId>;
+}
+
+impl<H: Host<Id = ActorId>> AnyScheduler for Scheduler<H> {
+    fn abort(&mut self, run: eqs::Ticket) {
+        self.abort(run);
+    }
+
+    fn remove_querier(&mut self, id: ActorId) {
+        self.remove_querier(id);
+    }
+
+    fn claims_mut(&mut self) -> &mut Claims<ActorId> {
+        self.claims_mut()
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct QueryState {
+    pub runs: Holds<(eqs::Ticket, Delivery)>,
+    pub claims: Holds<()>,
+}
+
+pub(crate) struct QuerySystem<'a> {
+    pub perception: &'a Perception<ActorId>,
+    pub actors: &'a mut Actors,
+    pub state: &'a mut QueryState,
+    pub events: &'a mut EventQueue,
+}
+
+impl QuerySystem<'_> {
+    /// The actor must exist.
+    pub fn apply<H: Host<Id = ActorId>>(
+        &mut self,
+        id: ActorId,
+        request: QueryRequest,
+        queries: &Table<Arc<Query<H>>>,
+        scheduler: &mut Scheduler<H>,
+    ) {
+        match request {
+            QueryRequest::Run(ticket, query, details) => {
+                match (self.events)
+                    .unless_refused(id, scheduler.submit(&queries[query], &details.0))
+                {
+                    Some(run) => self.state.runs.push(id, ticket, (run, details.1)),
+                    None => self.actors[id].refuse(ticket),
+                }
+            }
+            QueryRequest::Claim {
+                ticket,
+                spot,
+                radius,
+            } => {
+                match (self.events)
+                    .unless_refused(id, scheduler.claims_mut().claim(id, spot, radius))
+                {
+                    Some(()) => self.state.claims.push(id, ticket, ()),
+                    None => self.actors[id].refuse(ticket),
+                }
+            }
+        }
+    }
+
+    pub fn release(&mut self, id: ActorId, ticket: Ticket, scheduler: &mut dyn AnyScheduler) {
+        if let Some((run, _)) = self.state.runs.take(id, ticket) {
+            scheduler.abort(run);
+        }
+        if self.state.claims.take(id, ticket).is_some() && self.state.claims.of(id).is_empty() {
+            scheduler.claims_mut().release(id);
+        }
+    }
+
+    /// Hands the result of a run to the brain that waits for it, and to its blackboard.
+    pub fn deliver(
+        &mut self,
+        id: ActorId,
+        finished: &eqs::Finished<ActorId>,
+        board: &mut Blackboard<ActorId>,
+    ) {
+        let outcome = &finished.outcome;
+        if let eqs::Status::Error(error) = &outcome.status {
+            self.events.warn(id, error);
+        }
+        let is_finished = |_, (run, _): &_| *run == finished.ticket;
+        let Some((ticket, (_, delivery))) = self.state.runs.take_where(id, is_finished) else {
+            return;
+        };
+        let place = match delivery.target_rules {
+            Some(rules) => {
+                (rules.winner(self.actors, self.perception, id, outcome)).map(Place::Actor)
+            }
+            None => delivery.write(outcome.picked.as_ref(), board),
+        };
+        self.actors[id].conclude(ticket, place.map_or(Outcome::Failed, Outcome::Found));
+    }
+}
+
+impl Delivery {
+    /// Returns what was found, unless the key cannot hold it.
+    fn write(
+        self,
+        mut found: Option<&eqs::Scored<ActorId>>,
+        board: &mut Blackboard<ActorId>,
+    ) -> Option<Place> {
+        let key = |index| Some(board.schema().keys().get(usize::from(index))?.id());
+        if let Some(key) = self.into.and_then(key) {
+            // An Object key takes the actor, and a Vector key its position.
+            found = found.filter(|item| {
+                (item.actor).is_some_and(|actor| board.set_value(key, Value::Object(actor)))
+                    || board.set_value(key, Value::Vector(item.position))
+            });
+            if found.is_none() && self.clear_on_fail {
+                board.clear(key);
+            }
+        }
+        found.map(|item| item.actor.map_or(Place::Point(item.position), Place::Actor))
+    }
+}

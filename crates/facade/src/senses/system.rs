@@ -1,0 +1,147 @@
+//! Touch, sight, and the noises and hits that were reported since the last step.
+
+use std::collections::BTreeMap;
+
+use crate::base::{ActorId, Actors, Bodies, EventKind, EventQueue, Kind, Table};
+use crate::perception::{Broadcast, Cause, Event, Noise, Perception, Ray, Sense};
+use crate::terrain::{Channels, Geometry, Probe};
+
+/// Avoidance keeps bodies a few centimetres apart, so this many metres counts as touching.
+const TOUCH_GAP: f32 = 0.05;
+
+#[derive(Clone)]
+pub(crate) struct SenseState {
+    pub perception: Perception<ActorId>,
+    /// Whom each actor with that sense touched on the last step.
+    pub touching: BTreeMap<ActorId, Vec<ActorId>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SenseRequest {
+    Noise(Noise<ActorId>),
+    Tell(Broadcast<ActorId>),
+    Predict { target: ActorId, seconds: f32 },
+}
+
+pub(crate) struct SenseSystem<'a> {
+    pub kinds: &'a Table<Kind>,
+    pub geometry: &'a dyn Geometry,
+    pub bodies: &'a Bodies,
+    pub actors: &'a mut Actors,
+    pub state: &'a mut SenseState,
+    pub events: &'a mut EventQueue,
+}
+
+impl SenseSystem<'_> {
+    pub fn apply(&mut self, id: ActorId, request: SenseRequest) {
+        let perception = &mut self.state.perception;
+        let result = match request {
+            SenseRequest::Noise(noise) => perception.report_noise(noise),
+            SenseRequest::Tell(message) => perception.broadcast(message),
+            SenseRequest::Predict { target, seconds } => {
+                perception.request_prediction(id, target, seconds)
+            }
+        };
+        self.events.unless_refused(id, result);
+    }
+
+    /// Makes a living actor perceivable, with the senses of its controller's archetype. A dead
+    /// one neither senses nor is sensed.
+    pub fn configure(&mut self, id: ActorId, controller_kind: Option<u32>) {
+        let perception = &mut self.state.perception;
+        let Some(actor) = self.actors.get(id).filter(|actor| actor.is_alive()) else {
+            perception.remove_source(id);
+            perception.remove_listener(id);
+            self.state.touching.remove(&id);
+            return;
+        };
+        let senses = controller_kind.and_then(|kind| self.kinds[kind].senses.as_ref());
+        let source = perception.set_source(id, &self.kinds[actor.kind].source);
+        let result = source.and_then(|()| {
+            let Some(senses) = senses else {
+                perception.remove_listener(id);
+                return Ok(());
+            };
+            perception.set_listener(id, senses)?;
+            perception.set_sight_interval(id, actor.interval)
+        });
+        self.events.unless_refused(id, result);
+    }
+
+    /// `sensed` is memory to reuse.
+    pub fn step(&mut self, dt: f32, sensed: &mut Vec<Event<ActorId>>) {
+        for (id, actor) in self.actors.iter() {
+            // Poses were checked as they came in.
+            let _ = self.state.perception.set_pose(id, actor.perceived_pose());
+        }
+        self.report_touches();
+        let geometry = self.geometry;
+        let is_clear = |ray: &Ray<ActorId>| {
+            let ignore = [ray.listener, ray.target];
+            !geometry.is_blocked(ray.from, ray.to, Probe::new(Channels::SIGHT, &ignore))
+        };
+        // It refuses only a `dt` that the step has already checked.
+        let _ = self.state.perception.update(dt, &is_clear, sensed);
+        for event in sensed.drain(..) {
+            if let Some(actor) = self.actors.get_mut(event.listener()) {
+                actor.changes.other += 1;
+            }
+            if let Some(kind) = translate(&event) {
+                self.events.record(event.listener(), kind);
+            }
+        }
+    }
+
+    /// Reports the start of each contact to those who can feel it.
+    fn report_touches(&mut self) {
+        let mut senses = (self.kinds.iter()).filter_map(|(_, kind)| kind.def.senses.as_ref());
+        if !senses.any(|senses| senses.touch.is_some()) {
+            return;
+        }
+        let (perception, mut touching) = (&mut self.state.perception, Vec::new());
+        for (id, actor) in self.actors.iter() {
+            let can_feel = perception.is_enabled(id, Sense::Touch);
+            let Some(agent) = actor.agent.filter(|_| can_feel) else {
+                continue;
+            };
+            self.bodies.find(&mut touching, |crowd, found| {
+                crowd.touching(agent, TOUCH_GAP, found)
+            });
+            let before = self.state.touching.entry(id).or_default();
+            for &other in touching.iter().filter(|other| !before.contains(other)) {
+                let Some(theirs) = perception.pose(other) else {
+                    continue;
+                };
+                let towards = (theirs.position() - actor.pose.position).normalize_or_zero();
+                let point = actor.pose.position + towards * self.kinds[actor.kind].def.radius;
+                let _ = perception.report_touch(id, other, point);
+            }
+            before.clone_from(&touching);
+        }
+    }
+}
+
+fn translate(event: &Event<ActorId>) -> Option<EventKind> {
+    Some(match *event {
+        Event::TargetUpdated {
+            target,
+            stimulus,
+            cause: Cause::Gained | Cause::Reported,
+            ..
+        } => EventKind::Sensed {
+            target,
+            sense: stimulus.sense,
+            location: stimulus.location,
+        },
+        Event::TargetUpdated {
+            target,
+            cause: Cause::Lost,
+            ..
+        } => EventKind::Lost { target: target? },
+        Event::Suspected {
+            target, location, ..
+        } => EventKind::Suspected { target, location },
+        Event::Forgotten { target, .. } => EventKind::Forgot { target },
+        _ => return None,
+    })
+}

@@ -1,0 +1,249 @@
+//! One actor, for reading.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::World;
+use crate::animation::{Animation, Animator};
+use crate::base::{Actor, ActorId, Archetype, ControllerId, Kind, Place};
+use crate::blackboard::ClassId;
+use crate::crowd::{AgentView, Status};
+use crate::gas_lite::{self, Attribute, Tag};
+use crate::motion_warp::{Pose, Target};
+use crate::movement::{Move, Mover, Wanted};
+use crate::navmesh::{Filter, NavMesh, Reach};
+use crate::perception::Team;
+use crate::terrain::FilterId;
+
+/// One actor, as it is now.
+#[derive(Clone, Copy)]
+pub struct ActorView<'a> {
+    pub(crate) world: World<'a>,
+    id: ActorId,
+    pub(crate) actor: &'a Actor,
+}
+
+impl<'a> ActorView<'a> {
+    pub(crate) fn new(world: World<'a>, id: ActorId, actor: &'a Actor) -> Self {
+        Self { world, id, actor }
+    }
+
+    pub(crate) fn kind(self) -> &'a Kind {
+        &self.world.catalog.kinds[self.actor.kind]
+    }
+
+    pub(crate) fn mover(self) -> &'a Mover {
+        &self.world.stores.movers[self.id]
+    }
+
+    fn animator(self) -> &'a Animator {
+        &self.world.stores.animators[self.id]
+    }
+
+    /// Its id.
+    pub fn id(self) -> ActorId {
+        self.id
+    }
+
+    /// Its archetype.
+    pub fn archetype(self) -> &'a Archetype {
+        &self.kind().def
+    }
+
+    /// The name of its archetype.
+    pub fn archetype_name(self) -> &'a str {
+        self.world.catalog.kinds.name(self.actor.kind)
+    }
+
+    /// Its archetype, as a blackboard's `Class` key holds it.
+    pub fn class(self) -> ClassId {
+        ClassId(self.actor.kind)
+    }
+
+    /// Its team.
+    pub fn team(self) -> Team {
+        self.actor.team
+    }
+
+    /// Whether it is neither dead nor disabled.
+    pub fn is_alive(self) -> bool {
+        self.actor.is_alive()
+    }
+
+    /// Whether it has not been [taken out of play](crate::Sim::set_enabled).
+    pub fn is_enabled(self) -> bool {
+        // Only the dead and the disabled have no body.
+        let dead_tag = self.world.catalog.combat.dead_tag;
+        self.is_alive() || dead_tag.is_some_and(|tag| self.has_tag(tag))
+    }
+
+    /// Its feet and its yaw.
+    pub fn pose(self) -> Pose {
+        self.actor.pose
+    }
+
+    /// Its feet.
+    pub fn position(self) -> Vec3 {
+        self.actor.pose.position
+    }
+
+    /// In metres a second.
+    pub fn velocity(self) -> Vec3 {
+        self.actor.velocity
+    }
+
+    /// The radius of its capsule.
+    pub fn radius(self) -> f32 {
+        self.archetype().radius
+    }
+
+    /// How Skirmish would move it in the latest step, for a game that moves the body itself.
+    pub fn wanted(self) -> Wanted {
+        self.mover().wanted
+    }
+
+    /// The controller that possesses it.
+    pub fn controller(self) -> Option<ControllerId> {
+        self.actor.controller
+    }
+
+    /// Its body in the crowd, with its route, while it lives.
+    pub fn agent(self) -> Option<AgentView<'a>> {
+        self.world.crowd().agent(self.actor.agent?)
+    }
+
+    /// What its navigation is doing, or why it does not move. The dead have none.
+    pub fn status(self) -> Option<Status> {
+        self.agent().map(AgentView::status)
+    }
+
+    /// The move that it is making.
+    pub fn current_move(self) -> Option<&'a Move> {
+        self.mover().walk.as_ref().map(|(_, walk)| walk)
+    }
+
+    /// What it turns towards.
+    pub fn focus(self) -> Option<Place> {
+        self.mover().focus().map(|focus| focus.place)
+    }
+
+    /// The navmesh that it walks on.
+    pub fn mesh(self) -> &'a NavMesh {
+        &self.world.meshes()[usize::from(self.kind().agent.layer.mesh)]
+    }
+
+    /// One of the navigation filters, or by default its archetype's.
+    pub fn filter(self, filter: Option<FilterId>) -> &'a Filter {
+        self.world.catalog.terrain.filter(filter, self.kind())
+    }
+
+    /// How far from its navmesh the end of a path may be: a slim target can stand nearer a wall
+    /// than the mesh comes.
+    pub(crate) fn reach(self) -> Reach {
+        let usual = Reach::default();
+        Reach::new(usual.horizontal + self.radius(), usual.vertical)
+    }
+
+    /// Whether it already stands where `walk` would end.
+    pub fn has_reached(self, walk: &Move) -> bool {
+        let (actors, kinds) = (&self.world.stores.actors, &self.world.catalog.kinds);
+        self.world.locate(walk.goal).is_some_and(|goal| {
+            let way = goal - self.position();
+            way.xz().length() <= walk.acceptance(self.radius(), actors, kinds)
+                && way.y.abs() <= self.actor.height
+        })
+    }
+
+    /// Its tags, attributes, effects and abilities, and why an ability cannot start.
+    pub fn abilities(self) -> Option<gas_lite::ActorView<'a, ActorId>> {
+        self.world.abilities().actor(self.id)
+    }
+
+    /// Whether it has a tag, or one of the tag's descendants.
+    pub fn has_tag(self, tag: Tag) -> bool {
+        self.world.abilities().has_tag(self.id, tag)
+    }
+
+    /// The names of its tags.
+    pub fn tags(self) -> impl Iterator<Item = &'a str> {
+        let tags = self
+            .abilities()
+            .into_iter()
+            .flat_map(|owner| owner.tags().iter());
+        tags.map(move |(tag, _)| self.world.catalog.library.tag_name(tag))
+    }
+
+    /// The current value of an attribute.
+    pub fn attribute(self, attribute: Attribute) -> Option<f32> {
+        self.world.abilities().value(self.id, attribute)
+    }
+
+    /// Its health, if the definitions have such an attribute.
+    pub fn health(self) -> Option<f32> {
+        self.attribute(self.world.catalog.health()?)
+    }
+
+    /// The health that `attacker` has taken from it so far.
+    pub fn damage_from(self, attacker: ActorId) -> f32 {
+        let fighter = self.world.stores.combat.fighters.get(self.id);
+        let found = fighter.and_then(|own| own.damage_taken.iter().find(|(id, _)| *id == attacker));
+        found.map_or(0.0, |(_, damage)| *damage)
+    }
+
+    /// The points of its patrol route.
+    pub fn patrol(self) -> &'a [Vec3] {
+        self.actor.patrol.as_deref().unwrap_or_default()
+    }
+
+    /// Every how many steps it senses and thinks, by its level of detail.
+    pub fn think_interval(self) -> u32 {
+        self.actor.interval
+    }
+
+    /// The pool and the target of each token that it holds.
+    pub fn tokens(self) -> impl Iterator<Item = (&'a str, ActorId)> {
+        self.world.stores.tokens.held_by(self.id)
+    }
+
+    /// Where each warp target that it has been given is.
+    pub fn warp_targets(self) -> impl Iterator<Item = Vec3> {
+        let Animator {
+            player,
+            warp_targets,
+            ..
+        } = self.animator();
+        (warp_targets.iter()).filter_map(move |(_, name)| match player.target(*name)? {
+            Target::Location(point) => Some(point),
+            Target::Follow { object, .. } => self.world.locate(object.into()),
+            _ => None,
+        })
+    }
+
+    /// The hilt, the tip and the radius of each live weapon, as last swept.
+    pub fn live_weapons(self) -> impl Iterator<Item = ([Vec3; 2], f32)> {
+        self.animator().playback.iter().flat_map(move |playback| {
+            let montage = &self.world.catalog.animation.montages[playback.request.montage];
+            (playback.open.iter())
+                .filter_map(|(at, swing)| Some((swing.ends?, montage.weapon(*at)?.radius)))
+        })
+    }
+
+    /// How far its montage is, from 0 to 1, through the wind-up of a weapon, a projectile or a
+    /// blast that is yet to come.
+    pub fn wind_up(self) -> Option<f32> {
+        let (animator, montages) = (self.animator(), &self.world.catalog.animation.montages);
+        let montage = &montages[animator.playback.as_ref()?.request.montage];
+        montage.wind_up(animator.player.playing()?.time)
+    }
+
+    /// Whether it has the [blocking tag](crate::CombatDef::blocking_tag).
+    pub fn is_blocking(self) -> bool {
+        let tag = self.world.catalog.combat.blocking_tag;
+        tag.is_some_and(|tag| self.has_tag(tag))
+    }
+
+    /// What an animation system needs.
+    pub fn animation(self) -> Animation<'a> {
+        let (defs, is_strafing) = (&self.world.catalog.animation, self.mover().is_strafing());
+        Animation::new(self.actor, self.kind(), is_strafing, self.animator(), defs)
+    }
+}

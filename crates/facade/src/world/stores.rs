@@ -1,0 +1,167 @@
+//! Every feature's state, and the parts of it that each feature's system borrows.
+
+use std::collections::BTreeMap;
+
+use crate::animation::{AnimationSystem, Animator, Animators, NotifySystem};
+use crate::base::{Abilities, ActorId, Actors, Bodies, Clock, EventQueue, Settings};
+use crate::catalog::Catalog;
+use crate::combat::{CombatState, CombatSystem};
+use crate::crowd::CrowdError;
+use crate::movement::{MovementSystem, Mover, Movers};
+use crate::perception::Perception;
+use crate::queries::{QueryState, QuerySystem};
+use crate::senses::{SenseState, SenseSystem};
+use crate::tactics::Tokens;
+use crate::terrain::{Geometry, Terrain};
+
+/// Everything that changes as a simulation runs, apart from the brains.
+#[derive(Clone)]
+pub(crate) struct Stores {
+    pub clock: Clock,
+    pub settings: Settings,
+    pub events: EventQueue,
+    pub actors: Actors,
+    pub bodies: Bodies,
+    pub abilities: Abilities,
+    pub terrain: Terrain,
+    pub senses: SenseState,
+    pub movers: Movers,
+    pub combat: CombatState,
+    pub animators: Animators,
+    pub queries: QueryState,
+    pub tokens: Tokens,
+}
+
+/// The game's physics, during a step that has it.
+pub(crate) type Physics<'a> = Option<&'a dyn Geometry>;
+
+impl Stores {
+    /// With no actors.
+    pub fn new(
+        catalog: &Catalog,
+        terrain: Terrain,
+        settings: Settings,
+    ) -> Result<Self, CrowdError> {
+        let (mut perception, touching) = (Perception::new(), BTreeMap::new());
+        perception.set_attitudes(catalog.attitudes.clone());
+        let mut stores = Self {
+            clock: Clock::default(),
+            settings: Settings::default(),
+            events: EventQueue::default(),
+            actors: Actors::default(),
+            bodies: Bodies::default(),
+            abilities: Abilities::new(catalog.library.clone()).with_seed(settings.seed),
+            terrain,
+            senses: SenseState {
+                perception,
+                touching,
+            },
+            movers: Movers::default(),
+            combat: CombatState::new(),
+            animators: Animators::default(),
+            queries: QueryState::default(),
+            tokens: Tokens::default(),
+        };
+        stores.set_settings(settings)?;
+        Ok(stores)
+    }
+
+    /// The settings must have been checked.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), CrowdError> {
+        self.bodies.crowd.set_settings(settings.crowd)?;
+        self.senses.perception.set_ray_budget(settings.rays);
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Gives a new actor the state that every actor has.
+    pub fn add_columns(&mut self, id: ActorId) {
+        self.movers.set(id, Mover::facing(self.actors[id].pose.yaw));
+        self.animators.set(id, Animator::default());
+    }
+
+    pub fn remove_columns(&mut self, id: ActorId) {
+        self.senses.perception.remove(id);
+        self.movers.take(id);
+        self.combat.fighters.take(id);
+        self.animators.take(id);
+    }
+
+    pub fn senses<'a>(&'a mut self, catalog: &'a Catalog, physics: Physics<'a>) -> SenseSystem<'a> {
+        SenseSystem {
+            kinds: &catalog.kinds,
+            geometry: physics.unwrap_or(self.terrain.colliders()),
+            bodies: &self.bodies,
+            actors: &mut self.actors,
+            state: &mut self.senses,
+            events: &mut self.events,
+        }
+    }
+
+    pub fn movement<'a>(&'a mut self, catalog: &'a Catalog) -> MovementSystem<'a> {
+        MovementSystem {
+            kinds: &catalog.kinds,
+            tags: &catalog.tags,
+            terrain: &catalog.terrain,
+            meshes: self.terrain.meshes(),
+            actors: &mut self.actors,
+            bodies: &mut self.bodies,
+            abilities: &mut self.abilities,
+            movers: &mut self.movers,
+            events: &mut self.events,
+        }
+    }
+
+    pub fn combat<'a>(
+        &'a mut self,
+        catalog: &'a Catalog,
+        physics: Physics<'a>,
+    ) -> CombatSystem<'a> {
+        self.notifies(catalog, physics).combat
+    }
+
+    pub fn notifies<'a>(
+        &'a mut self,
+        catalog: &'a Catalog,
+        physics: Physics<'a>,
+    ) -> NotifySystem<'a> {
+        NotifySystem {
+            defs: &catalog.animation,
+            animators: &mut self.animators,
+            combat: CombatSystem {
+                rules: &catalog.combat,
+                attitudes: &catalog.attitudes,
+                ability_names: &catalog.ability_names,
+                tags: &catalog.tags,
+                geometry: physics.unwrap_or(self.terrain.colliders()),
+                bodies: &self.bodies,
+                actors: &mut self.actors,
+                perception: &mut self.senses.perception,
+                movers: &mut self.movers,
+                abilities: &mut self.abilities,
+                state: &mut self.combat,
+                events: &mut self.events,
+                nearby: Vec::new(),
+            },
+        }
+    }
+
+    pub fn animation<'a>(&'a mut self, catalog: &'a Catalog) -> AnimationSystem<'a> {
+        AnimationSystem {
+            defs: &catalog.animation,
+            actors: &mut self.actors,
+            abilities: &mut self.abilities,
+            animators: &mut self.animators,
+            events: &mut self.events,
+        }
+    }
+
+    pub fn queries(&mut self) -> QuerySystem<'_> {
+        QuerySystem {
+            perception: &self.senses.perception,
+            actors: &mut self.actors,
+            state: &mut self.queries,
+            events: &mut self.events,
+        }
+    }
+}
