@@ -8,25 +8,18 @@ use skirmish::glam::{Vec2, Vec3};
 use skirmish::navmesh::Level;
 use skirmish::nodes::{Idle, MoveTo, Node, SelectTarget, TreeBuilder};
 use skirmish::perception::SightSettings;
-use skirmish::{Blueprint, Game, Ground, Settings, Sim, Spawn};
+use skirmish::{Blueprint, GameData, Ground, Settings, Sim, Spawn};
 
-/// The game's own data, which it lends to each step.
+/// The game's own data, which it passes to each step.
 struct Clock {
     hour: f32,
 }
 
-struct Forest;
-
-impl Game for Forest {
-    type View<'w> = Clock;
+impl GameData for Clock {
     type Command = ();
-
-    fn shorten<'a, 'w: 'a>(clock: &'a Clock) -> &'a Clock {
-        clock
-    }
 }
 
-fn wolf(tree: &mut TreeBuilder<'_, Forest>) -> Node<Forest> {
+fn wolf(tree: &mut TreeBuilder<'_, Clock>) -> Node<Clock> {
     let is_night = tree.test("IsNight", |call| call.game.hour >= 20.0);
     let has_prey = tree.condition(KeyQuery::new("Prey", Query::IsSet));
     let hunt = Node::sequence([
@@ -47,7 +40,7 @@ fn wolf(tree: &mut TreeBuilder<'_, Forest>) -> Node<Forest> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut blueprint = Blueprint::<Forest>::new();
+    let mut blueprint = Blueprint::<Clock>::new();
     blueprint
         .schema(
             SchemaDef::new("Wolf")

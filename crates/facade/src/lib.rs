@@ -34,6 +34,8 @@ mod catalog;
 #[cfg(feature = "sim")]
 mod combat;
 #[cfg(feature = "sim")]
+mod declared;
+#[cfg(feature = "sim")]
 pub mod load;
 #[cfg(feature = "sim")]
 mod movement;
@@ -58,17 +60,23 @@ mod world;
 
 #[cfg(feature = "sim")]
 pub use self::{
-    animation::{Animation, Clip, MontageDef, MontageLayer, Notify, SoundDef, Window},
-    base::{
-        ActorId, Archetype, AutoPossess, Body, ControllerId, DefinitionError, DefinitionErrors,
-        DetailBand, Event, EventKind, Fault, Loss, Migration, MoveOutcome, Outcome, Place, Section,
-        Settings, SnapshotError, Ticket, Totals,
+    animation::{
+        Animation, Clip, MontageDef, MontageHandle, MontageLayer, Notify, SoundDef, SoundHandle,
+        Window,
     },
-    brain::{Blueprint, Definitions, Game},
+    base::{
+        ActorId, Archetype, Arguments, AutoPossess, Body, ChangeCounts, ControllerId,
+        DefinitionError, DefinitionErrors, DetailBand, Event, EventKind, Fault, Loss, Migration,
+        MoveOutcome, Outcome, Place, Section, Settings, SnapshotError, Ticket, Totals,
+    },
+    brain::{Blueprint, CommandCodec, Definitions, Game, GameData},
     catalog::Catalog,
     combat::{BlastDef, CombatDef, Grip, GripKey, Projectile, ProjectileDef, WeaponDef},
+    declared::{ConditionDef, DeclaredCondition, DeclaredTask, RunningTask, TaskDef},
     movement::{Move, Wanted},
+    queries::TargetRules,
     sim::{ControllerView, ExplainedQuery, Report, Sim, SimError, Spawn},
+    tactics::TokenPool,
     terrain::{
         Channels, ChunkId, FilterDef, FilterId, Fixture, FixtureId, Geometry, Ground, Piece, Probe,
         Scenery, Solid, Surface, TerrainError,

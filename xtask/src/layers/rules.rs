@@ -27,7 +27,7 @@ const FLOORS: [&[&str]; 4] = [
 ];
 
 /// A module of the facade may use only those before it.
-const FACADE_ORDER: [&str; 17] = [
+const FACADE_ORDER: &[&str] = &[
     "adapters",
     "base",
     "terrain",
@@ -37,6 +37,7 @@ const FACADE_ORDER: [&str; 17] = [
     "animation",
     "queries",
     "tactics",
+    "declared",
     "catalog",
     "world",
     "brain",

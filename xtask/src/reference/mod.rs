@@ -25,6 +25,8 @@ Where a section is a map, its key is the `name`. `cargo xtask reference` writes 
 const SECTIONS: &[(&str, &str, &str)] = &[
     ("archetypes", "facade", "Archetype"),
     ("schemas: keys", "blackboard", "KeyDef"),
+    ("tasks", "facade", "TaskDef"),
+    ("conditions", "facade", "ConditionDef"),
     ("attributes", "gas-lite", "AttributeDef"),
     ("effects", "gas-lite", "EffectDef"),
     ("abilities", "gas-lite", "AbilityDef"),

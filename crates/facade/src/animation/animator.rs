@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{ActorId, Column, Poses, Ticket};
+use crate::base::{ActorId, Column, Place, Poses, Ticket};
 use crate::combat::Swing;
 use crate::gas_lite::PlayId;
 use crate::motion_warp::{self, Player, Pose, TargetId};
@@ -59,8 +59,9 @@ pub(crate) struct Animator {
     #[serde(skip)]
     pub player: Player<ActorId>,
     pub playback: Option<Playback>,
-    /// Oldest first.
-    pub warp_targets: Vec<(Ticket, TargetId)>,
+    /// Oldest first. Of those with one name, the latest is in force. One from an earlier release's
+    /// save has no place.
+    pub warp_targets: Vec<(Ticket, TargetId, Option<Place>)>,
     /// The last playback's empty list, kept for its memory.
     #[serde(skip)]
     pub spare_events: Vec<motion_warp::Event>,

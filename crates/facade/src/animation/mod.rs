@@ -16,3 +16,4 @@ pub(crate) use self::notifies::NotifySystem;
 pub(crate) use self::sound::Sound;
 pub use self::sound::SoundDef;
 pub(crate) use self::system::{AnimationRequest, AnimationSystem, advance_montages};
+pub use self::system::{MontageHandle, SoundHandle};

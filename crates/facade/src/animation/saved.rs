@@ -4,7 +4,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{AnimationDefs, AnimationSystem, Animators, PlayRequest, Playback};
-use crate::base::{ActorId, HasChanged, Held, Losses, SnapshotError, Ticket, damaged, saved_actor};
+use crate::base::{
+    ActorId, HasChanged, Held, Losses, Place, SnapshotError, Ticket, damaged, saved_actor,
+};
 use crate::combat::Swing;
 use crate::gas_lite::{MontageOutcome, PlayId};
 use crate::motion_warp::{Event, EventKind, LastingState, Player, Pose, TargetId};
@@ -14,6 +16,9 @@ pub(crate) struct Section {
     pub animators: Vec<Animator>,
     pub montages: Vec<Held<()>>,
     pub warp_targets: Vec<Held<TargetId>>,
+    /// Where each of `warp_targets` is.
+    #[serde(default)]
+    pub warp_places: Vec<Option<Place>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -134,7 +139,8 @@ impl Section {
             if let Some(Requester::Ticket(ticket)) = montage.as_ref().map(|it| it.requester) {
                 saved.montages.push(Held::new(actor, ticket, ()));
             }
-            for &(ticket, name) in &animator.warp_targets {
+            for &(ticket, name, place) in &animator.warp_targets {
+                saved.warp_places.push(place);
                 saved.warp_targets.push(Held::new(actor, ticket, name));
             }
             let player = animator.player.save().into();
@@ -157,9 +163,10 @@ impl Section {
         for held in &self.montages {
             held.reopen(system.actors)?;
         }
-        for held in &self.warp_targets {
+        for (index, held) in self.warp_targets.iter().enumerate() {
+            let place = self.warp_places.get(index).copied().flatten();
             held.reopen(system.actors)?;
-            (system.animators[held.actor].warp_targets).push((held.ticket, held.what));
+            (system.animators[held.actor].warp_targets).push((held.ticket, held.what, place));
         }
         for saved in self.animators {
             saved_actor(system.actors, saved.actor)?;

@@ -1,5 +1,7 @@
 //! Starts, advances and ends montages, for abilities and tasks alike.
 
+use std::mem::replace;
+
 use super::{AnimationDefs, Animators, PlayRequest, Playback, Requester, WindowAction};
 use crate::base::{
     Abilities, ActorId, Actors, EventKind, EventQueue, Outcome, Place, Poses, Ticket,
@@ -7,6 +9,14 @@ use crate::base::{
 use crate::gas_lite::{self, CuePhase, Library, MontageOutcome, OutputKind, SoundDecision};
 use crate::motion_warp::{Play, Pose, Target, TargetId};
 use crate::movement::{Movers, RootMotion};
+
+/// A montage of the definitions. Get one from [`Catalog::montage`](crate::Catalog::montage).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MontageHandle(pub(crate) u32);
+
+/// A sound of the definitions. Get one from [`Catalog::sound`](crate::Catalog::sound).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SoundHandle(pub(crate) u32);
 
 #[derive(Clone, Debug)]
 pub(crate) enum AnimationRequest {
@@ -45,6 +55,14 @@ pub(crate) fn advance_montages(
     batches.iter_mut().flat_map(|ids| ids.drain(..)).collect()
 }
 
+fn target_at(place: Place) -> Target<ActorId> {
+    let offset = Pose::default();
+    match place {
+        Place::Point(point) => Target::Location(point),
+        Place::Actor(object) => Target::Follow { object, offset },
+    }
+}
+
 impl AnimationSystem<'_> {
     /// The actor must exist.
     pub fn apply(&mut self, id: ActorId, request: AnimationRequest) {
@@ -52,14 +70,19 @@ impl AnimationSystem<'_> {
             AnimationRequest::Play(request) => self.play(id, request, Play::default()),
             AnimationRequest::Sound(sound) => self.sound(id, sound),
             AnimationRequest::WarpTarget(ticket, name, place) => {
-                let (animator, offset) = (&mut self.animators[id], Pose::default());
-                let target = match place {
-                    Place::Point(point) => Target::Location(point),
-                    Place::Actor(object) => Target::Follow { object, offset },
-                };
-                match (self.events).unless_refused(id, animator.player.set_target(name, target)) {
-                    Some(()) => animator.warp_targets.push((ticket, name)),
-                    None => self.actors[id].refuse(ticket),
+                let animator = &mut self.animators[id];
+                let set = animator.player.set_target(name, target_at(place));
+                if self.events.unless_refused(id, set).is_none() {
+                    return self.actors[id].refuse(ticket);
+                }
+                let targets = &mut animator.warp_targets;
+                let mut former = None;
+                match targets.iter_mut().find(|(held, ..)| *held == ticket) {
+                    Some(held) => former = Some(replace(held, (ticket, name, Some(place))).1),
+                    None => targets.push((ticket, name, Some(place))),
+                }
+                for name in former.into_iter().chain([name]) {
+                    self.enforce_latest_target(id, name);
                 }
             }
         }
@@ -67,13 +90,20 @@ impl AnimationSystem<'_> {
 
     pub fn release(&mut self, id: ActorId, ticket: Ticket) {
         self.stop(id, Some(Requester::Ticket(ticket)));
+        let targets = &mut self.animators[id].warp_targets;
+        if let Some(index) = targets.iter().position(|(held, ..)| *held == ticket) {
+            let (_, name, _) = targets.remove(index);
+            self.enforce_latest_target(id, name);
+        }
+    }
+
+    fn enforce_latest_target(&mut self, id: ActorId, name: TargetId) {
         let animator = &mut self.animators[id];
-        let targets = &mut animator.warp_targets;
-        if let Some(index) = targets.iter().position(|(held, _)| *held == ticket) {
-            let (_, name) = targets.remove(index);
-            if targets.iter().all(|(_, other)| *other != name) {
-                animator.player.remove_target(name);
-            }
+        match animator.warp_targets.iter().rfind(|held| held.1 == name) {
+            // It was accepted when it was set.
+            Some(&(.., Some(place))) => _ = animator.player.set_target(name, target_at(place)),
+            Some(_) => {}
+            None => _ = animator.player.remove_target(name),
         }
     }
 

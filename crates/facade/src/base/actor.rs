@@ -14,9 +14,10 @@ use crate::perception::Team;
 pub(crate) type Actors = Slots<ActorId, Actor>;
 
 /// How often things about an actor have changed. A brain compares them with the counts that it
-/// last saw, so it misses nothing however many steps it skips. Saves hold them by these names.
+/// last saw, so it misses nothing however many steps it skips.
+// Saves hold the fields by these names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct ChangeCounts {
+pub struct ChangeCounts {
     pub(crate) tags: Wrapping<u32>,
     pub(crate) attributes: Wrapping<u32>,
     pub(crate) other: Wrapping<u32>,

@@ -1,11 +1,13 @@
 //! What a step tells the game.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{ActorId, MoveOutcome, Ticket};
+use crate::blackboard::Value;
 use crate::gas_lite::{CuePhase, SoundId};
 use crate::navmesh::LinkKind;
 use crate::perception::Sense;
@@ -233,7 +235,30 @@ pub enum EventKind {
         /// What, and why.
         message: Arc<str>,
     },
+    /// The actor's tree has handed the game a declared task, and waits for
+    /// [`Sim::finish_task`](crate::Sim::finish_task).
+    #[non_exhaustive]
+    TaskStarted {
+        /// Names this run of the task, among those of every actor.
+        ticket: Ticket,
+        /// The declared name.
+        name: Arc<str>,
+        /// The value of each declared parameter.
+        arguments: Arguments,
+    },
+    /// The actor's tree no longer wants a declared task that the game has not finished.
+    #[non_exhaustive]
+    TaskAborted {
+        /// As it started with.
+        ticket: Ticket,
+        /// The declared name.
+        name: Arc<str>,
+    },
 }
+
+/// The arguments of a declared task or condition, by the names of its parameters. One of the kind
+/// `Enum`, `Class` or `Tag` is given as a [`Value::Name`].
+pub type Arguments = BTreeMap<Arc<str>, Value<ActorId>>;
 
 /// The events that the game has not yet been given.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -94,7 +94,7 @@ impl Fault {
     }
 
     /// For `map_err`: says which field has the name, since several may have the same one.
-    pub(crate) fn in_field(field: &'static str) -> impl Fn(Self) -> Self {
+    pub fn in_field(field: &'static str) -> impl Fn(Self) -> Self {
         move |fault| fault.at(vec![PathStep::Field(field)])
     }
 
@@ -186,6 +186,10 @@ pub enum Section {
     Combat,
     /// A part of the ability library.
     Abilities(NameKind),
+    /// A declared task.
+    Task,
+    /// A declared condition.
+    Condition,
 }
 
 impl fmt::Display for Section {
@@ -203,6 +207,8 @@ impl fmt::Display for Section {
             Self::Channel => "channel",
             Self::TagQuery => "tag query",
             Self::Combat => "setting",
+            Self::Task => "task",
+            Self::Condition => "condition",
             Self::Abilities(kind) => return kind.fmt(formatter),
         })
     }

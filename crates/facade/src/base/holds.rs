@@ -25,8 +25,13 @@ impl<T> Holds<T> {
             .flat_map(|(id, holds)| holds.iter().map(move |(ticket, hold)| (id, *ticket, hold)))
     }
 
-    pub fn push(&mut self, id: ActorId, ticket: Ticket, hold: T) {
-        self.0.entry(id).push((ticket, hold));
+    /// Adds a hold, or changes the one that has this ticket.
+    pub fn set(&mut self, id: ActorId, ticket: Ticket, hold: T) {
+        let holds = self.0.entry(id);
+        match holds.iter_mut().find(|(held, _)| *held == ticket) {
+            Some((_, held)) => *held = hold,
+            None => holds.push((ticket, hold)),
+        }
     }
 
     pub fn take(&mut self, id: ActorId, ticket: Ticket) -> Option<T> {

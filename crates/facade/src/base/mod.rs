@@ -20,7 +20,8 @@ mod slots;
 mod table;
 mod ticket;
 
-pub(crate) use self::actor::{Actor, Actors, ChangeCounts};
+pub use self::actor::ChangeCounts;
+pub(crate) use self::actor::{Actor, Actors};
 pub(crate) use self::archetype::Kind;
 pub use self::archetype::{Archetype, AutoPossess, Body};
 pub(crate) use self::bodies::Bodies;
@@ -28,7 +29,7 @@ pub(crate) use self::clock::Clock;
 pub use self::clock::Totals;
 pub(crate) use self::detail::update_detail;
 pub(crate) use self::event::EventQueue;
-pub use self::event::{Event, EventKind};
+pub use self::event::{Arguments, Event, EventKind};
 pub use self::fault::{DefinitionError, DefinitionErrors, Fault, Section};
 pub(crate) use self::fault::{PathStep, nearest};
 pub(crate) use self::hash::{fingerprint, to_bytes};
@@ -38,7 +39,8 @@ pub(crate) use self::names::{
     Abilities, ability_faults, find_attribute, find_tag, first_ability_fault, found_in,
 };
 pub(crate) use self::poses::Poses;
-pub(crate) use self::ranges::{check_ranges, range_faults};
+pub use self::ranges::check_ranges;
+pub(crate) use self::ranges::range_faults;
 pub(crate) use self::saved::{FreeIds, HasChanged, Held, Losses, damaged, saved_actor};
 pub use self::saved::{Loss, Migration, SnapshotError};
 pub use self::settings::{DetailBand, Settings};

@@ -135,8 +135,12 @@ pub(crate) fn range_faults(definition: &impl Serialize) -> Vec<Fault> {
     faults
 }
 
-/// Passes a definition whose numbers are all in range.
-pub(crate) fn check_ranges(definition: &impl Serialize) -> Result<(), Fault> {
+/// Checks every number of a node's settings, as the built-in nodes do. A field with a usual name,
+/// such as `position` or `yaw_degrees`, has that name's range; any other is from 0 to 1e9.
+///
+/// # Errors
+/// The first number that is out of range.
+pub fn check_ranges(definition: &impl Serialize) -> Result<(), Fault> {
     range_faults(definition)
         .into_iter()
         .next()

@@ -6,17 +6,19 @@ use glam::Vec3;
 
 use super::{Game, Request, Think, item_of};
 use crate::adapters::eqs_blackboard::QueryKeys;
-use crate::animation::AnimationRequest;
-use crate::base::{ActorId, Outcome, Place, Ticket};
+use crate::animation::{AnimationRequest, MontageHandle, PlayRequest, Requester, SoundHandle};
+use crate::base::{ActorId, Arguments, Outcome, Place, Ticket};
 use crate::blackboard::{KeyId, Value};
 use crate::combat::CombatRequest;
+use crate::declared::DeclaredTask;
 use crate::eqs::{self, RunMode};
 use crate::gas_lite::{self, Pick, Tag};
 use crate::motion_warp::TargetId;
 use crate::movement::{Focus, Move, MovementRequest};
 use crate::perception::{Broadcast, Noise};
-use crate::queries::{Delivery, QueryRequest};
+use crate::queries::{Delivery, QueryRequest, TargetRules};
 use crate::senses::SenseRequest;
+use crate::tactics::TokenPool;
 use crate::world::ActorView;
 
 /// A key that holds a point or an actor. Get one from [`TreeBuilder::place`](crate::nodes::TreeBuilder::place).
@@ -38,6 +40,39 @@ pub struct BoundQuery {
     pub(crate) mode: Option<RunMode>,
     pub(crate) claim: Option<f32>,
     pub(crate) delivery: Delivery,
+}
+
+impl BoundQuery {
+    /// Picks the winner in this way, whatever the query says.
+    pub fn mode(mut self, mode: impl Into<Option<RunMode>>) -> Self {
+        self.mode = mode.into();
+        self
+    }
+
+    /// Claims the winner with this radius as it is picked.
+    pub fn claim(mut self, radius: impl Into<Option<f32>>) -> Self {
+        self.claim = radius.into();
+        self
+    }
+
+    /// Writes the winner to a key.
+    pub fn writing_to(mut self, key: PlaceKey) -> Self {
+        self.delivery.into = Some(key.0.index() as u8);
+        self
+    }
+
+    /// Sets whether that key is cleared if no item passes.
+    pub fn clear_on_fail(mut self, clears: bool) -> Self {
+        self.delivery.clear_on_fail = clears;
+        self
+    }
+
+    /// Has a query of actors pick the best one that these rules admit when it ends. No key is
+    /// written.
+    pub fn picking_target(mut self, rules: TargetRules) -> Self {
+        self.delivery.target_rules = Some(rules);
+        self.mode(RunMode::All)
+    }
 }
 
 impl<'a, G: Game> Think<'a, G> {
@@ -69,11 +104,23 @@ impl<'a, G: Game> Think<'a, G> {
     }
 
     /// Sends a request that lasts, and returns its ticket.
-    pub(crate) fn begin(&mut self, request: impl FnOnce(Ticket) -> Request) -> Ticket {
-        let ticket = Ticket::next_of_brain(&mut self.record.tickets);
-        self.send(Request::Open(ticket));
+    fn begin(&mut self, request: impl FnOnce(Ticket) -> Request) -> Ticket {
+        let ticket = self.renewed.take().unwrap_or_else(|| {
+            let ticket = Ticket::next_of_brain(&mut self.record.tickets);
+            self.send(Request::Open(ticket));
+            ticket
+        });
         self.send(request(ticket));
         ticket
+    }
+
+    /// Changes a [focus](Self::focus), a [claim](Self::claim) or a [warp target](Self::warp_target):
+    /// `request` makes another of the same kind, which takes over the ticket. It keeps its place
+    /// among the others of its kind, so one that was made later still wins.
+    pub fn renew(&mut self, ticket: Ticket, request: impl FnOnce(&mut Self)) {
+        self.renewed = Some(ticket);
+        request(self);
+        self.renewed = None;
     }
 
     /// How a request ended, if it has. The answer is kept until the ticket is released.
@@ -161,7 +208,7 @@ impl<'a, G: Game> Think<'a, G> {
         self.begin(|ticket| Request::Movement(MovementRequest::Strafe(ticket, tag)))
     }
 
-    /// Claims a spot until released, in place of the actor's other claim.
+    /// Claims a spot until released. Of several, the latest is in force.
     pub fn claim(&mut self, spot: Vec3, radius: f32) -> Ticket {
         self.begin(|ticket| {
             Request::Queries(QueryRequest::Claim {
@@ -172,9 +219,53 @@ impl<'a, G: Game> Think<'a, G> {
         })
     }
 
-    /// Keeps a warp target on a place until released.
+    /// Keeps a warp target on a place until released. Of several with one name, the latest wins.
     pub fn warp_target(&mut self, name: TargetId, place: Place) -> Ticket {
         self.begin(|ticket| Request::Animation(AnimationRequest::WarpTarget(ticket, name, place)))
+    }
+
+    /// Plays a montage in place of any other, once or until released. Releasing the ticket stops it.
+    pub fn play_montage(&mut self, montage: MontageHandle, looping: bool) -> Ticket {
+        self.begin(|ticket| play(montage, Requester::Ticket(ticket), looping))
+    }
+
+    /// As [`play_montage`](Self::play_montage), with no ticket: only another montage stops it.
+    pub fn start_montage(&mut self, montage: MontageHandle, looping: bool) {
+        self.send(play(montage, Requester::Nobody, looping));
+    }
+
+    /// Asks the game to play a sound at the actor, if the sound's group has room.
+    pub fn play_sound(&mut self, sound: SoundHandle) {
+        self.send(Request::Animation(AnimationRequest::Sound(sound.0)));
+    }
+
+    /// Waits for one of a target's tokens. Ask on every think to keep the place in the queue, and
+    /// [take](Self::take_token) it on the think on which the actor [has](ActorView::has_token) it.
+    pub fn ask_for_token(&mut self, pool: &TokenPool, target: ActorId) {
+        self.send(Request::Tokens(pool.ask(target)));
+    }
+
+    /// Holds a token that has been granted, until released. If none has been, the request fails.
+    pub fn take_token(&mut self, pool: &TokenPool, target: ActorId) -> Ticket {
+        self.begin(|ticket| Request::Tokens(pool.take(ticket, target)))
+    }
+
+    /// Hands a declared task to the game. Releasing the ticket before the game has
+    /// [finished](crate::Sim::finish_task) the task aborts it.
+    pub fn start_task(&mut self, task: &DeclaredTask, arguments: Arguments) -> Ticket {
+        self.begin(|ticket| Request::Declared(task.start(ticket, arguments)))
+    }
+
+    /// The index of the next point of the patrol, in a round of `length` points.
+    pub fn advance_patrol(&mut self, length: usize) -> usize {
+        let next = self.record.waypoints as usize % length.max(1);
+        self.record.waypoints = next as u32 + 1;
+        next
+    }
+
+    /// Asks the prediction sense where a target will be. The answer is a stimulus of the next step.
+    pub fn request_prediction(&mut self, target: ActorId, seconds: f32) {
+        self.send(Request::Senses(SenseRequest::Predict { target, seconds }));
     }
 
     /// Makes a noise, which listeners hear in the next step.
@@ -191,4 +282,9 @@ impl<'a, G: Game> Think<'a, G> {
     pub fn send_event(&mut self, to: ActorId, event: gas_lite::Event<ActorId>) {
         self.send(Request::Combat(CombatRequest::Send(to, Box::new(event))));
     }
+}
+
+fn play(montage: MontageHandle, requester: Requester, looping: bool) -> Request {
+    let request = PlayRequest::new(montage.0, requester, looping);
+    Request::Animation(AnimationRequest::Play(request))
 }

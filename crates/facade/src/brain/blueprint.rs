@@ -10,6 +10,7 @@ use crate::base::{ActorId, Archetype, DefinitionError, DefinitionErrors, Fault, 
 use crate::blackboard::SchemaDef;
 use crate::catalog::{Catalog, Draft};
 use crate::combat::CombatDef;
+use crate::declared::{ConditionDef, TaskDef};
 use crate::eqs::{self, Category, Location, Problem, Query, QueryBuilder};
 use crate::gas_lite;
 use crate::import::Rig;
@@ -103,6 +104,19 @@ impl<G: Game> Blueprint<G> {
             .insert(name, schema.into().map(str::to_owned)) as usize;
         self.trees.resize_with(self.draft.trees.len(), || None);
         self.trees[index] = Some(Box::new(top));
+        self
+    }
+
+    /// Declares a task that the game carries out between steps. Trees use it through
+    /// [`Declared`](crate::nodes::Declared).
+    pub fn declare_task(&mut self, name: &str, task: TaskDef) -> &mut Self {
+        self.draft.declared.tasks.insert(name, task);
+        self
+    }
+
+    /// Declares a condition whose value the game sets between steps.
+    pub fn declare_condition(&mut self, name: &str, condition: ConditionDef) -> &mut Self {
+        self.draft.declared.conditions.insert(name, condition);
         self
     }
 

@@ -1,6 +1,6 @@
 //! Controllers, and everything else whose type depends on the game's.
 
-use super::{Game, Mind, Queries, Record};
+use super::{Game, Mind, PendingCommands, Queries, Record};
 use crate::base::{Actor, ActorId, ControllerId, Slots, Table};
 use crate::blackboard::{Blackboard, Schema, SyncedKeys};
 use crate::bt_core::Brain;
@@ -26,6 +26,7 @@ pub(crate) struct Brains<G: Game> {
     pub controllers: Slots<ControllerId, Controller<G>>,
     pub synced: SyncedKeys<ActorId>,
     pub queries: Scheduler<Queries<G>>,
+    pub commands: PendingCommands<G>,
 }
 
 impl<G: Game> Default for Brains<G> {
@@ -34,6 +35,7 @@ impl<G: Game> Default for Brains<G> {
             controllers: Slots::default(),
             synced: SyncedKeys::default(),
             queries: Scheduler::new(),
+            commands: PendingCommands::default(),
         }
     }
 }
@@ -44,6 +46,7 @@ impl<G: Game> Clone for Brains<G> {
             controllers: self.controllers.clone(),
             synced: self.synced.clone(),
             queries: self.queries.clone(),
+            commands: self.commands.clone(),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 mod actions;
 mod blueprint;
+mod commands;
 mod controller;
+mod decision_maker;
 mod definitions;
 mod game;
 mod keys;
@@ -17,10 +19,12 @@ mod tree_builder;
 pub use self::actions::{BoundQuery, PlaceKey};
 pub use self::blueprint::Blueprint;
 pub(crate) use self::blueprint::query_fault;
+pub(crate) use self::commands::{PendingCommands, SavedCommands};
 pub(crate) use self::controller::{AnyControllers, Brains, Controller};
+pub use self::decision_maker::DecisionMaker;
 pub(crate) use self::definitions::Behaviors;
 pub use self::definitions::Definitions;
-pub use self::game::Game;
+pub use self::game::{CommandCodec, Game, GameData};
 pub(crate) use self::keys::{Renumbering, renumber};
 pub(crate) use self::query_world::item_of;
 pub use self::query_world::{Queries, QueryWorld};

@@ -4,6 +4,7 @@ use super::Game;
 use crate::animation::AnimationRequest;
 use crate::base::{ActorId, EventKind, Ticket};
 use crate::combat::CombatRequest;
+use crate::declared::TaskRequest;
 use crate::movement::MovementRequest;
 use crate::queries::QueryRequest;
 use crate::senses::SenseRequest;
@@ -22,6 +23,7 @@ pub(crate) enum Request {
     Animation(AnimationRequest),
     Queries(QueryRequest),
     Tokens(TokenRequest),
+    Declared(TaskRequest),
 }
 
 /// What a batch of brains has asked for.
@@ -40,13 +42,13 @@ impl<G: Game> Default for RequestBatch<G> {
 }
 
 /// Controllers think in their own order, which after a change of possession is not that of the actors.
-pub(crate) fn sort_by_actor<G: Game>(orders: &mut [RequestBatch<G>]) {
-    let requests = orders.iter().flat_map(|orders| &orders.requests);
+pub(crate) fn sort_by_actor<G: Game>(batches: &mut [RequestBatch<G>]) {
+    let requests = batches.iter().flat_map(|batch| &batch.requests);
     if !requests.is_sorted_by_key(|(actor, _)| *actor)
-        && let [first, rest @ ..] = orders
+        && let [first, rest @ ..] = batches
     {
-        for orders in rest {
-            first.requests.append(&mut orders.requests);
+        for batch in rest {
+            first.requests.append(&mut batch.requests);
         }
         first.requests.sort_by_key(|(actor, _)| *actor);
     }

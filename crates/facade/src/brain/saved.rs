@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Brains, Definitions, Game, LastAbort, Mind, Record, Renumbering, renumber};
+use super::{
+    Brains, Definitions, Game, LastAbort, Mind, PendingCommands, Record, Renumbering,
+    SavedCommands, renumber,
+};
 use crate::base::{
     ActorId, ChangeCounts, ControllerId, FreeIds, HasChanged, Held, Losses, Outcome, SnapshotError,
     damaged, saved_actor,
@@ -27,6 +30,9 @@ pub(crate) struct Section {
     pub synced: SavedKeys<ActorId>,
     /// How requests ended that the brains have yet to release.
     pub outcomes: Vec<Held<Outcome>>,
+    /// The game's, in a step that is half taken.
+    #[serde(default)]
+    pub commands: SavedCommands,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,6 +110,7 @@ impl Section {
             free_ids: FreeIds::of(&brains.controllers),
             synced: brains.synced.save(),
             outcomes: outcomes.collect(),
+            commands: brains.commands.save(),
         })
     }
 
@@ -142,6 +149,7 @@ impl Section {
         let (synced, dropped) = SyncedKeys::migrate(&schemas, &keys).map_err(damaged)?;
         report_dropped(reader.losses, None, "synced key", &dropped);
         brains.synced = synced;
+        brains.commands = PendingCommands::restore(&self.commands);
         let saved = self.controllers.into_iter().map(|saved| (saved.id, saved));
         let saved = self.free_ids.with(saved.collect())?;
         brains.controllers = saved.try_filter_map(|_, saved| reader.controller(saved))?;

@@ -5,24 +5,24 @@ use crate::base::{Column, Poses};
 use crate::bt_core::BrainStatus;
 use crate::world::World;
 
-/// Each batch of controllers leaves its requests in one entry of `orders`.
+/// Each batch of controllers leaves its requests in one entry of `batches`.
 pub(crate) fn think_all<'a, G: Game>(
     world: World<'a>,
     game: &'a G::View<'a>,
     brains: &mut Brains<G>,
     poses: &Poses,
     dt: f32,
-    orders: &mut Vec<RequestBatch<G>>,
+    batches: &mut Vec<RequestBatch<G>>,
 ) {
     let nothing = &mut Column::<_, ()>::default();
-    (brains.controllers).visit_in_parallel(nothing, orders, |_, controller, _, orders| {
+    (brains.controllers).visit_in_parallel(nothing, batches, |_, controller, _, batch| {
         let removals = world.stores.clock.removals;
         if std::mem::replace(&mut controller.record.removals, removals) != removals {
             controller
                 .board
                 .forget_where(|actor| poses.of(actor).is_none());
         }
-        think(world, G::shorten(game), controller, dt, orders);
+        think(world, G::shorten(game), controller, dt, batch);
     });
 }
 
@@ -35,7 +35,7 @@ fn think<'a, G: Game>(
         board,
     }: &'a mut Controller<G>,
     dt: f32,
-    orders: &'a mut RequestBatch<G>,
+    batch: &'a mut RequestBatch<G>,
 ) {
     let (Some(brain), Some(me)) = (brain, record.actor.and_then(|id| world.actor(id))) else {
         return;
@@ -57,7 +57,8 @@ fn think<'a, G: Game>(
             me,
             board,
             record,
-            batch: orders,
+            batch,
+            renewed: None,
         };
         brain.update(&mut think, waited);
     }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::{Game, LastAbort, Record, Request, RequestBatch};
 use crate::adapters::tree_blackboard::{BoardHost, drain_keys, host_signal};
-use crate::base::{ActorId, EventKind};
+use crate::base::{ActorId, EventKind, Ticket};
 use crate::blackboard::Blackboard;
 use crate::bt_core::{Host, Signal, Trace, Tree};
 use crate::world::{ActorView, World};
@@ -30,12 +30,14 @@ pub struct Think<'a, G: Game = ()> {
     pub me: ActorView<'a>,
     /// This brain's blackboard.
     pub board: &'a mut Blackboard<ActorId>,
-    pub(crate) record: &'a mut Record,
+    pub(super) record: &'a mut Record,
     pub(super) batch: &'a mut RequestBatch<G>,
+    /// The ticket that the next lasting request takes over.
+    pub(super) renewed: Option<Ticket>,
 }
 
 impl<'a, G: Game> Think<'a, G> {
-    pub(crate) fn send(&mut self, request: Request) {
+    pub(super) fn send(&mut self, request: Request) {
         self.batch.requests.push((self.me.id(), request));
     }
 }

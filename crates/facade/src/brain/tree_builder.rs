@@ -156,7 +156,13 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
     }
 
     fn bind<Part>(&mut self, def: &impl Bind<G, Part>) -> Option<Part> {
-        let (bound, name) = (def.bind(self), self.catalog.trees.name(self.index));
+        let bound = def.bind(self);
+        self.note(bound)
+    }
+
+    /// The value, or else nothing, with the fault noted against this tree.
+    pub(crate) fn note<T>(&mut self, bound: Result<T, Fault>) -> Option<T> {
+        let name = self.catalog.trees.name(self.index);
         bound
             .map_err(|fault| {
                 self.trees
@@ -312,7 +318,10 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
     }
 
     /// The top node and the checked form of another tree, which runs on this one's keys.
-    pub(crate) fn subtree(&mut self, name: &str) -> Result<BuiltTree<G>, Fault> {
+    ///
+    /// # Errors
+    /// If it is unknown, needs keys that this tree lacks, or would come to run itself.
+    pub fn subtree(&mut self, name: &str) -> Result<(Node<G>, Tree<Mind<G>>), Fault> {
         let index = self.catalog.trees.resolve(name)?;
         let needed = &self.catalog.trees[index];
         if !self.catalog.fits(self.schema(), needed) {

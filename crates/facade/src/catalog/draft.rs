@@ -14,6 +14,7 @@ use crate::base::{
 };
 use crate::blackboard::{Schema, SchemaDef, SchemaError};
 use crate::combat::{CombatDef, CombatRules};
+use crate::declared::{DeclaredDefs, DeclaredDraft};
 use crate::gas_lite::{self, AttributeDef, CurveTable, Library, NameKind, Step};
 use crate::import::Rig;
 use crate::perception::Attitudes;
@@ -30,6 +31,7 @@ pub(crate) struct Draft {
     pub sounds: Table<SoundDef>,
     pub rigs: Table<Arc<Rig>>,
     pub montages: Table<(MontageDef, Option<Clip>)>,
+    pub declared: DeclaredDraft,
     pub schemas: Table<SchemaDef>,
     /// The name of each tree's schema.
     pub trees: Table<Option<String>>,
@@ -49,6 +51,7 @@ impl Default for Draft {
             sounds: Table::new("sound"),
             rigs: Table::new("rig"),
             montages: Table::new("montage"),
+            declared: DeclaredDraft::default(),
             schemas: Table::new("schema"),
             trees: Table::new("tree"),
             archetypes: Table::new("archetype"),
@@ -92,6 +95,7 @@ impl Draft {
                 ability_montages: self.check_ability_montages(&library, errors),
                 sounds,
             },
+            declared: DeclaredDefs::default(),
             schemas: Table::new("schema"),
             bare_schema: SchemaDef::new("Bare").build().ok()?,
             trees: Table::new("tree"),
@@ -101,6 +105,7 @@ impl Draft {
             is_whole: errors.0.is_empty(),
             library,
         };
+        catalog.declared = self.declared.check(&catalog, errors);
         catalog.schemas = self.check_schemas(&catalog, errors)?;
         catalog.trees = self.trees.map(|name, schema| {
             let schema = schema.as_deref().and_then(|schema| {
@@ -248,6 +253,7 @@ impl Draft {
             })*};
         }
         tables!(schemas: Schema, sounds: Sound, terrain.meshes: Mesh, terrain.filters: Filter);
+        tables!(declared.tasks: Task, declared.conditions: Condition);
         abilities!(attributes: Attribute, effects: Effect, abilities: Ability, sets: Set);
         abilities!(sound_groups: SoundGroup);
         for (name, (def, _)) in self.archetypes.iter() {

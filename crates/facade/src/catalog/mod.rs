@@ -8,11 +8,13 @@ pub(crate) use self::draft::Draft;
 
 use std::sync::Arc;
 
-use crate::animation::AnimationDefs;
+use crate::animation::{AnimationDefs, MontageHandle, SoundHandle};
 use crate::base::{ActorId, Archetype, Fault, Kind, Table, find_attribute, find_tag};
 use crate::blackboard::{self, ClassId, Schema, TagId};
 use crate::combat::{CombatRules, Weapon};
+use crate::declared::{DeclaredCondition, DeclaredDefs, DeclaredTask};
 use crate::gas_lite::{self, Attribute, Library, Tag};
+use crate::motion_warp::TargetId;
 use crate::navmesh::{Area, BakeSettings, NavMesh};
 use crate::perception::Attitudes;
 use crate::terrain::{
@@ -35,6 +37,7 @@ pub struct Catalog {
     pub(crate) attitudes: Attitudes,
     pub(crate) terrain: TerrainDefs,
     pub(crate) animation: AnimationDefs,
+    pub(crate) declared: DeclaredDefs,
     pub(crate) schemas: Table<Schema>,
     /// The schema with `SelfActor` alone.
     pub(crate) bare_schema: Schema,
@@ -99,6 +102,37 @@ impl Catalog {
     /// The blackboard schema of this name.
     pub fn schema(&self, name: &str) -> Result<&Schema, Fault> {
         self.schemas.named(name)
+    }
+
+    /// The montage of this name.
+    pub fn montage(&self, name: &str) -> Result<MontageHandle, Fault> {
+        self.animation.montages.resolve(name).map(MontageHandle)
+    }
+
+    /// The sound of this name.
+    pub fn sound(&self, name: &str) -> Result<SoundHandle, Fault> {
+        self.animation.sounds.resolve(name).map(SoundHandle)
+    }
+
+    /// The warp target of this name, which some montage must warp to.
+    pub fn warp_target(&self, name: &str) -> Result<TargetId, Fault> {
+        let montages = self.animation.montages.iter();
+        let warps = montages.flat_map(|(_, montage)| &montage.timeline.definition().warps);
+        let known: Vec<_> = warps.map(|warp| &*warp.target).collect();
+        if !known.contains(&name) && self.is_whole {
+            return Err(Fault::unknown("warp target", name, known));
+        }
+        Ok(TargetId::new(name))
+    }
+
+    /// The task that the definitions declare under this name.
+    pub fn declared_task(&self, name: &str) -> Result<&DeclaredTask, Fault> {
+        self.declared.tasks.named(name)
+    }
+
+    /// The condition that the definitions declare under this name.
+    pub fn declared_condition(&self, name: &str) -> Result<&DeclaredCondition, Fault> {
+        self.declared.conditions.named(name)
     }
 
     /// The channel of this name: `Sight`, `Weapon`, `Projectile`, `Body` or one of the game's.

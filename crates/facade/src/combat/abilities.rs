@@ -36,7 +36,7 @@ impl CombatSystem<'_> {
                     None => abilities.activate_by_tags(id, &tags, pick, random),
                 };
                 match started {
-                    Ok(run) => self.state.runs.push(id, ticket, run),
+                    Ok(run) => self.state.runs.set(id, ticket, run),
                     Err(_) => self.actors[id].refuse(ticket),
                 }
             }

@@ -1,5 +1,7 @@
 //! `Kind(field: value, ...)`, whose fields are shared out among several readers.
 
+use std::borrow::Cow;
+
 use serde::de::{self, DeserializeOwned, Visitor};
 
 use super::mistake::Mistake;
@@ -12,7 +14,7 @@ pub(crate) struct Element {
     /// The names and values that no reader has taken yet.
     fields: Vec<(Span, Span)>,
     /// The names that readers have asked for, from which a misspelt one is corrected.
-    known: Vec<&'static str>,
+    known: Vec<Cow<'static, str>>,
 }
 
 impl Element {
@@ -25,8 +27,9 @@ impl Element {
     }
 
     /// Takes the value of one field.
-    pub fn field(&mut self, name: &'static str) -> Option<Span> {
-        self.known.push(name);
+    pub fn field(&mut self, name: impl Into<Cow<'static, str>>) -> Option<Span> {
+        let name = name.into();
+        self.known.push(name.clone());
         // A field that is given twice has been reported, and must not be left over as unknown.
         let given = self.fields.extract_if(.., |(key, _)| key.text() == name);
         given.last().map(|(_, value)| value)
@@ -126,7 +129,7 @@ impl Element {
         let unknown = self.fields.iter().map(|(name, _)| {
             let (text, known) = (name.text(), self.known.join(", "));
             name.mistake(format!("unknown field `{text}` (there are: {known})"))
-                .suggesting(nearest(text, self.known.iter().copied()))
+                .suggesting(nearest(text, &self.known))
         });
         if self.fields.is_empty() {
             Ok(())
@@ -138,9 +141,9 @@ impl Element {
 
 /// The field names of a struct that derives `Deserialize`; none for any other type.
 pub(crate) fn declared_fields<T: DeserializeOwned>() -> &'static [&'static str] {
-    struct Asker<'a>(&'a mut &'static [&'static str]);
+    struct FieldProbe<'a>(&'a mut &'static [&'static str]);
 
-    impl<'de> de::Deserializer<'de> for Asker<'_> {
+    impl<'de> de::Deserializer<'de> for FieldProbe<'_> {
         type Error = de::value::Error;
 
         fn deserialize_struct<V: Visitor<'de>>(
@@ -164,6 +167,6 @@ pub(crate) fn declared_fields<T: DeserializeOwned>() -> &'static [&'static str] 
     }
 
     let mut fields: &[&str] = &[];
-    let _ = T::deserialize(Asker(&mut fields));
+    let _ = T::deserialize(FieldProbe(&mut fields));
     fields
 }

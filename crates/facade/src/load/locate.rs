@@ -88,6 +88,8 @@ fn field_of(section: Section) -> &'static str {
         Section::Query => "queries",
         Section::Montage => "montages",
         Section::Sound => "sounds",
+        Section::Task => "tasks",
+        Section::Condition => "conditions",
         Section::Mesh => "meshes",
         Section::Filter => "filters",
         Section::TagQuery => "tag_queries",

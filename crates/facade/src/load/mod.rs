@@ -10,6 +10,7 @@
 //! ```
 
 mod archetypes;
+mod declared;
 mod element;
 mod files;
 mod invisible;

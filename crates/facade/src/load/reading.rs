@@ -21,10 +21,11 @@ pub const FILE_LIMIT: u64 = 16 << 20;
 pub const INCLUDE_LIMIT: usize = 32;
 
 /// The fields of a file that are maps from names to definitions.
-pub(super) const NAMED: [&str; 15] = [
+pub(super) const NAMED: &[&str] = &[
     "abilities",
     "archetypes",
     "attributes",
+    "conditions",
     "effects",
     "filters",
     "meshes",
@@ -36,6 +37,7 @@ pub(super) const NAMED: [&str; 15] = [
     "sound_groups",
     "sounds",
     "tag_queries",
+    "tasks",
     "trees",
 ];
 
@@ -157,7 +159,7 @@ impl<'a> Reading<'a> {
                     .into());
             }
         }
-        for section in NAMED {
+        for &section in NAMED {
             for (key, value) in file
                 .field(section)
                 .map_or(Ok(Vec::new()), |map| map.entries())?

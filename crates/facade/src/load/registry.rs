@@ -1,6 +1,6 @@
 //! The names by which files call nodes, generators and tests: the built-in ones and the game's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
@@ -34,6 +34,9 @@ pub struct Loader<G: Game = ()> {
     pub(super) services: Readers<ReadNode<G, AnyService<G>>>,
     pub(super) generators: Readers<ReadPart<Box<dyn Generator<Queries<G>>>>>,
     pub(super) tests: Readers<ReadPart<Box<dyn Test<Queries<G>>>>>,
+    /// The tasks and conditions that the game has registered. They win over a declaration, which
+    /// wins over a built-in node, so that a later release's nodes break no file.
+    pub(super) own_nodes: BTreeSet<String>,
     amendments: Vec<Amendment<G>>,
 }
 
@@ -79,6 +82,7 @@ impl<G: Game> Loader<G> {
             services: Readers::new(),
             generators: Readers::new(),
             tests: Readers::new(),
+            own_nodes: BTreeSet::new(),
             amendments: Vec::new(),
         };
         register!(loader.task: ClearKey, SetKey, SetTagCooldown, Wait; in keyed);
@@ -97,11 +101,13 @@ impl<G: Game> Loader<G> {
             PerceivedActors; in eqs);
         register!(loader.test: Distance, Dot, Overlap, Pathfinding, PathfindingBatch, Project, Random, Tags, Trace,
             Unclaimed, Volume; in eqs);
+        loader.own_nodes.clear();
         loader
     }
 
     /// Registers a task.
     pub fn task<T: DeserializeOwned + Bind<G, Node<G>>>(&mut self, name: &str) -> &mut Self {
+        self.own_nodes.insert(name.into());
         self.tasks
             .insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
         self
@@ -112,6 +118,7 @@ impl<G: Game> Loader<G> {
         &mut self,
         name: &str,
     ) -> &mut Self {
+        self.own_nodes.insert(name.into());
         self.conditions
             .insert(name.into(), (declared_fields::<T>(), read_node::<G, _, T>));
         self
@@ -244,6 +251,7 @@ impl<G: Game> Clone for Loader<G> {
             services: self.services.clone(),
             generators: self.generators.clone(),
             tests: self.tests.clone(),
+            own_nodes: self.own_nodes.clone(),
             amendments: self.amendments.clone(),
         }
     }

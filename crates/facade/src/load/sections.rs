@@ -35,6 +35,12 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
     for (name, sound) in records(reading, "sounds") {
         blueprint.sound(&name, sound);
     }
+    for (name, task) in records(reading, "tasks") {
+        blueprint.declare_task(&name, task);
+    }
+    for (name, condition) in records(reading, "conditions") {
+        blueprint.declare_condition(&name, condition);
+    }
     for (name, settings) in records(reading, "meshes") {
         blueprint.mesh(&name, settings);
     }

@@ -4,11 +4,13 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::element::declared_fields;
 use super::mistake::Mistakes;
 use super::reading::Entry;
-use super::{Element, Loader, Mistake, Reading, Span};
+use super::{Element, Loader, Mistake, Reading, Span, declared};
 use crate::adapters::tree_blackboard::{Chance, Param};
-use crate::base::check_ranges;
+use crate::base::{Fault, Table, check_ranges};
+use crate::blackboard::KeyDef;
 use crate::brain::{
     AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, Game, Node, TreeBuilder,
 };
@@ -28,6 +30,7 @@ pub(super) fn read<G: Game>(
     reading: &Reading<'_>,
     blueprint: &mut Blueprint<G>,
 ) {
+    check_declarations(reading, blueprint);
     let reader = Rc::new(Reader {
         loader: loader.clone(),
         mistakes: reading.mistakes.clone(),
@@ -48,6 +51,49 @@ pub(super) fn read<G: Game>(
                 .unwrap_or_else(|| Node::selector([]))
         });
     }
+}
+
+/// Reports each declared name that a file could not use, since it means something else there.
+fn check_declarations<G: Game>(reading: &Reading<'_>, blueprint: &Blueprint<G>) {
+    let check = |section, taken: &[&str], common: &[&str], params: &dyn Fn(&str) -> Vec<KeyDef>| {
+        for Entry { name, key, value } in reading.entries(section) {
+            if taken.contains(&&**name) {
+                reading
+                    .mistakes
+                    .add(key.mistake(format!("`{name}` is taken; choose another name")));
+            }
+            for KeyDef { name, .. } in params(name).iter().filter(|it| common.contains(&&*it.name))
+            {
+                let cause = format!("all {section} have a field `{name}`; choose another name");
+                reading
+                    .mistakes
+                    .add(value.blame(&Fault::about(name, cause)));
+            }
+        }
+    };
+    let declared = &blueprint.draft.declared;
+    let common = [
+        declared_fields::<NodeOptions>(),
+        &["when", "services", "children"],
+    ]
+    .concat();
+    check("tasks", &COMPOSITES, &common, &|name| {
+        declared
+            .tasks
+            .named(name)
+            .map_or(Vec::new(), |def| def.params.clone())
+    });
+    check(
+        "conditions",
+        &OPERATORS,
+        declared_fields::<DecoratorOptions>(),
+        &|name| {
+            declared
+                .conditions
+                .named(name)
+                .map_or(Vec::new(), |def| def.params.clone())
+        },
+    );
 }
 
 /// The fields that every node has, besides `when`, `services` and `children`.
@@ -172,29 +218,40 @@ impl<G: Game> Reader<G> {
                     background,
                 )
             }
-            name => {
-                let unknown = || {
-                    self.loader.unknown(
-                        element,
-                        &[if children.is_empty() {
-                            "task"
-                        } else {
-                            "composite"
-                        }],
-                        &COMPOSITES,
-                    )
-                };
-                let (_, read) = self.loader.tasks.get(name).ok_or_else(unknown)?;
-                if !children.is_empty() {
-                    return Err(kind
-                        .mistake(format!("`{name}` is a task, which has no children"))
-                        .into());
-                }
-                return read(element, tree);
-            }
+            _ => return self.task(element, !children.is_empty(), tree),
         };
         element.finish()?;
         Ok(node)
+    }
+
+    /// The declaration of this name, unless the game has registered code for it.
+    fn declared<'a, T>(&self, declarations: &'a Table<T>, name: &str) -> Option<&'a T> {
+        let index = declarations.index(name)?;
+        (!self.loader.own_nodes.contains(name)).then(|| &declarations[index])
+    }
+
+    fn task(
+        &self,
+        element: &mut Element,
+        has_children: bool,
+        tree: &mut TreeBuilder<'_, G>,
+    ) -> Result<Node<G>, Vec<Mistake>> {
+        let (kind, tasks) = (element.span.kind(), &tree.catalog().declared.tasks);
+        let name = kind.text();
+        match (self.declared(tasks, name), self.loader.tasks.get(name)) {
+            (None, None) if has_children => {
+                Err(self.loader.unknown(element, &["composite"], &COMPOSITES))
+            }
+            (None, None) => {
+                let others: Vec<_> = tasks.names().chain(COMPOSITES).collect();
+                Err(self.loader.unknown(element, &["task"], &others))
+            }
+            _ if has_children => Err(kind
+                .mistake(format!("`{name}` is a task, which has no children"))
+                .into()),
+            (Some(task), _) => declared::read(element, task.params(), tree),
+            (None, Some((_, read))) => read(element, tree),
+        }
     }
 
     fn decorator(
@@ -210,8 +267,14 @@ impl<G: Game> Reader<G> {
         if needs_aborts {
             options.aborts = AbortMode::Both;
         }
-        let mut decorator = match self.loader.decorators.get(kind.text()) {
-            _ if kind.text() == "Chance" && element.has("min") != element.has("max") => {
+        let declared = self.declared(&tree.catalog().declared.conditions, kind.text());
+        let mut decorator = match self
+            .loader
+            .decorators
+            .get(kind.text())
+            .filter(|_| declared.is_none())
+        {
+            Some(_) if kind.text() == "Chance" && element.has("min") != element.has("max") => {
                 exact_chance(&mut element, tree)?
             }
             Some((_, read)) => read(&mut element, tree)?,
@@ -239,11 +302,14 @@ impl<G: Game> Reader<G> {
     ) -> Result<AnyCondition<G>, Vec<Mistake>> {
         let kind = element.span.kind();
         if !OPERATORS.contains(&kind.text()) {
-            let (_, read) = self
-                .loader
-                .conditions
-                .get(kind.text())
-                .ok_or_else(|| self.loader.unknown(element, expected, &OPERATORS))?;
+            let conditions = &tree.catalog().declared.conditions;
+            if let Some(condition) = self.declared(conditions, kind.text()) {
+                return declared::read(element, condition.params(), tree);
+            }
+            let Some((_, read)) = self.loader.conditions.get(kind.text()) else {
+                let others: Vec<_> = conditions.names().chain(OPERATORS).collect();
+                return Err(self.loader.unknown(element, expected, &others));
+            };
             return read(element, tree);
         }
         let operands = element.items("of")?;

@@ -41,10 +41,13 @@ impl MovementSystem<'_> {
                 }
             }
             MovementRequest::Focus(ticket, focus) => {
-                // Any focus of the brain's wins over the game's.
                 let focuses = &mut self.movers.entry(id).focuses;
-                let place = usize::from(!ticket.is_of_game()) * focuses.len();
-                focuses.insert(place, (ticket, focus));
+                match focuses.iter_mut().find(|(held, _)| *held == ticket) {
+                    Some((_, held)) => *held = focus,
+                    // Any focus of the brain's wins over the game's.
+                    None if ticket.is_of_game() => focuses.insert(0, (ticket, focus)),
+                    None => focuses.push((ticket, focus)),
+                }
             }
             MovementRequest::Strafe(ticket, tag) => {
                 let tag = tag.filter(|tag| self.abilities.add_tag(id, *tag).is_ok());

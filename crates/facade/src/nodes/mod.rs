@@ -5,13 +5,20 @@
 //! its own blackboard, and asks for things that are done afterwards. Every built-in node takes
 //! that same route. Those that need only keys and time are in
 //! [`tree_blackboard`](crate::adapters::tree_blackboard).
+//!
+//! | To | Use |
+//! |---|---|
+//! | Add a node in Rust | [`Bind`], [`TreeBuilder`], [`Think`] |
+//! | Add a node that the game carries out between steps | [`Declared`] |
+//! | Drive an actor with a state machine or a planner | [`DecisionMaker`] |
 
 mod builtin;
 mod keyed;
 
 pub use builtin::*;
 
+pub use crate::base::check_ranges;
 pub use crate::brain::{
-    AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, BoundQuery, Call, Definitions,
-    LastAbort, Mind, Node, PlaceKey, Queries, QueryWorld, Think, TreeBuilder,
+    AnyCondition, AnyDecorator, AnyService, Bind, Blueprint, BoundQuery, Call, DecisionMaker,
+    Definitions, LastAbort, Mind, Node, PlaceKey, Queries, QueryWorld, Think, TreeBuilder,
 };

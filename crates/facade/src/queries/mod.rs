@@ -5,4 +5,4 @@ pub(crate) mod saved;
 mod target_rules;
 
 pub(crate) use self::runs::{AnyScheduler, Delivery, QueryRequest, QueryState, QuerySystem};
-pub(crate) use self::target_rules::TargetRules;
+pub use self::target_rules::TargetRules;

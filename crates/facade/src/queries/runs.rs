@@ -56,7 +56,8 @@ impl<H: Host<Id = ActorId>> AnyScheduler for Scheduler<H> {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct QueryState {
     pub runs: Holds<(eqs::Ticket, Delivery)>,
-    pub claims: Holds<()>,
+    /// The latest of an actor is in force. One from an earlier release's save has no spot.
+    pub claims: Holds<Option<(Vec3, f32)>>,
 }
 
 pub(crate) struct QuerySystem<'a> {
@@ -80,7 +81,7 @@ impl QuerySystem<'_> {
                 match (self.events)
                     .unless_refused(id, scheduler.submit(&queries[query], &details.0))
                 {
-                    Some(run) => self.state.runs.push(id, ticket, (run, details.1)),
+                    Some(run) => self.state.runs.set(id, ticket, (run, details.1)),
                     None => self.actors[id].refuse(ticket),
                 }
             }
@@ -89,12 +90,12 @@ impl QuerySystem<'_> {
                 spot,
                 radius,
             } => {
-                match (self.events)
-                    .unless_refused(id, scheduler.claims_mut().claim(id, spot, radius))
-                {
-                    Some(()) => self.state.claims.push(id, ticket, ()),
-                    None => self.actors[id].refuse(ticket),
+                let claimed = scheduler.claims_mut().claim(id, spot, radius);
+                if self.events.unless_refused(id, claimed).is_none() {
+                    return self.actors[id].refuse(ticket);
                 }
+                self.state.claims.set(id, ticket, Some((spot, radius)));
+                self.enforce_latest_claim(id, scheduler.claims_mut());
             }
         }
     }
@@ -103,8 +104,19 @@ impl QuerySystem<'_> {
         if let Some((run, _)) = self.state.runs.take(id, ticket) {
             scheduler.abort(run);
         }
-        if self.state.claims.take(id, ticket).is_some() && self.state.claims.of(id).is_empty() {
-            scheduler.claims_mut().release(id);
+        if self.state.claims.take(id, ticket).is_some() {
+            self.enforce_latest_claim(id, scheduler.claims_mut());
+        }
+    }
+
+    fn enforce_latest_claim(&self, id: ActorId, claims: &mut Claims<ActorId>) {
+        match self.state.claims.of(id).last() {
+            // It was accepted when it was made. The dead claim nothing.
+            Some(&(_, Some((spot, radius)))) if self.actors[id].is_alive() => {
+                _ = claims.claim(id, spot, radius);
+            }
+            Some(_) => {}
+            None => _ = claims.release(id),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Delivery, QueryState, QuerySystem};
@@ -14,7 +15,8 @@ use crate::perception::Sense;
 pub(crate) struct Section {
     pub scheduler: LastingState<ActorId>,
     pub runs: Vec<Held<Run>>,
-    pub claims: Vec<Held<()>>,
+    /// Each with its spot and radius.
+    pub claims: Vec<Held<Option<(Vec3, f32)>>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,7 +81,7 @@ impl Section {
         Self {
             scheduler,
             runs: (state.runs).save(|id, (run, delivery)| Run::of(*run, delivery, schema(id))),
-            claims: state.claims.save(|_, ()| ()),
+            claims: state.claims.save(|_, spot| *spot),
         }
     }
 
@@ -100,7 +102,7 @@ impl Section {
         }
         let run = |actor: &Actor, run: &Run| run.restore(schema(actor));
         system.state.runs = Holds::restore(&self.runs, system.actors, run)?;
-        system.state.claims = Holds::restore(&self.claims, system.actors, |_, ()| ())?;
+        system.state.claims = Holds::restore(&self.claims, system.actors, |_, spot| *spot)?;
         Ok(scheduler)
     }
 }

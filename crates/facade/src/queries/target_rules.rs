@@ -6,20 +6,23 @@ use crate::base::{Actor, ActorId, Actors};
 use crate::eqs::Outcome;
 use crate::perception::{Perception, Sense, Stimulus};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct TargetRules {
+/// Which of the hostiles that an actor knows of may be its target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TargetRules {
     /// Counts only what this sense knows.
     pub sense: Option<Sense>,
     /// Counts those who are only remembered too.
     pub remembered: bool,
-    /// The present target, which stays if its score is within `margin` of the best, as a fraction.
+    /// The present target, which stays if its score is within `margin` of the best.
     pub current: Option<ActorId>,
+    /// A fraction of the best score.
     pub margin: f32,
 }
 
 impl TargetRules {
     /// Whether `other` is a living hostile that `me` knows of.
-    pub fn admits(
+    pub(crate) fn admits(
         &self,
         actors: &Actors,
         perception: &Perception<ActorId>,
@@ -37,7 +40,7 @@ impl TargetRules {
     }
 
     /// The winner among the admitted actors of a query that returned all its items.
-    pub fn winner(
+    pub(crate) fn winner(
         &self,
         actors: &Actors,
         perception: &Perception<ActorId>,

@@ -13,10 +13,14 @@ use crate::base::{
     SnapshotError, damaged,
 };
 use crate::blackboard::{Blackboard, SavedKeys, SyncedKeys};
-use crate::brain::{Brains, Controller, Definitions, Game, Record, Renumbering, renumber};
+use crate::brain::{
+    Brains, Controller, Definitions, Game, PendingCommands, Record, Renumbering, SavedCommands,
+    renumber,
+};
 use crate::bt_core::{Brain, SavedBrain};
 use crate::catalog::Catalog;
 use crate::combat::ExactCombat;
+use crate::declared::DeclaredState;
 use crate::eqs::{Scheduler, SchedulerState};
 use crate::gas_lite::SavedState;
 use crate::motion_warp::{Player, PlayerState};
@@ -44,9 +48,11 @@ pub(crate) struct Exact {
     animators: Vec<(ActorId, Animator, PlayerState<ActorId>)>,
     queries: QueryState,
     tokens: Tokens,
+    declared: DeclaredState,
     controllers: Slots<ControllerId, (Record, Option<SavedBrain>, SavedKeys<ActorId>)>,
     synced: SavedKeys<ActorId>,
     scheduler: SchedulerState<ActorId>,
+    commands: SavedCommands,
 }
 
 /// Today's index for each that the snapshot holds.
@@ -112,9 +118,11 @@ impl Exact {
             animators: stores.animators.iter().map(animator).collect(),
             queries: stores.queries.clone(),
             tokens: stores.tokens.clone(),
+            declared: stores.declared.clone(),
             controllers: brains.controllers.try_filter_map(controller)?,
             synced: brains.synced.save(),
             scheduler: brains.queries.save(),
+            commands: brains.commands.save(),
         })
     }
 
@@ -170,6 +178,7 @@ impl Exact {
             animators,
             queries: self.queries.clone(),
             tokens: self.tokens.clone(),
+            declared: self.declared.clone(),
         })
     }
 
@@ -187,6 +196,7 @@ impl Exact {
                 .try_filter_map(|_, saved| controller(definitions, indices, saved).map(Some))?,
             queries: Scheduler::restore(self.scheduler.clone(), query).map_err(damaged)?,
             synced: synced.map_err(damaged)?,
+            commands: PendingCommands::restore(&self.commands),
         })
     }
 }

@@ -15,7 +15,9 @@ use crate::base::{ActorId, Losses, SnapshotError, damaged};
 use crate::brain::{AnyControllers, Brains, Definitions, Game};
 use crate::terrain::Terrain;
 use crate::world::{ActorView, Stores, World};
-use crate::{animation, base, brain, combat, movement, queries, senses, tactics, terrain};
+use crate::{
+    animation, base, brain, combat, declared, movement, queries, senses, tactics, terrain,
+};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Lasting {
@@ -28,6 +30,8 @@ pub(crate) struct Lasting {
     pub(super) combat: combat::saved::Section,
     pub(super) queries: queries::saved::Section,
     pub(super) tokens: tactics::saved::Section,
+    #[serde(default)]
+    pub(super) declared: declared::saved::Section,
     pub(super) brains: brain::saved::Section,
 }
 
@@ -75,6 +79,7 @@ impl Lasting {
                 schema,
             ),
             tokens: tactics::saved::Section::of(&stores.tokens),
+            declared: declared::saved::Section::of(&stores.declared),
             brains: brain::saved::Section::of(definitions, stores, brains)?,
         })
     }
@@ -122,6 +127,7 @@ impl Lasting {
         (self.combat).restore(combat, &catalog.library, abilities, &mut losses)?;
         (self.animation).restore(stores.animation(catalog), has_changed, &mut losses)?;
         stores.tokens = self.tokens.restore(&mut stores.actors)?;
+        stores.declared = self.declared.restore(&mut stores.actors)?;
         let restarted = (self.brains).restore(
             definitions,
             &mut stores,

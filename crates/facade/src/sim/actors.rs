@@ -327,6 +327,9 @@ impl<G: Game> Sim<G> {
     /// If the actor is gone or a point is not finite.
     pub fn set_patrol(&mut self, id: ActorId, points: &[Vec3]) -> Result<(), SimError> {
         self.actor_mut(id)?.patrol = check_patrol(points)?;
+        if let Some(controller) = self.stores.actors[id].controller {
+            self.brains.controllers[controller].record.waypoints = 0;
+        }
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod actors;
 mod controllers;
+mod declared;
 mod error;
 mod inspect;
 mod level;
@@ -114,7 +115,6 @@ impl<G: Game> Sim<G> {
     }
 }
 
-/// The game's commands of a half-taken step stay with the original.
 impl<G: Game> Clone for Sim<G> {
     fn clone(&self) -> Self {
         Self {

@@ -25,8 +25,10 @@ impl<G: Game> Sim<G> {
     /// It opens exactly in this release, and whole in every later one.
     ///
     /// # Errors
-    /// If the memory of one of the game's nodes cannot be written by postcard or as MessagePack.
+    /// If the memory of one of the game's nodes cannot be written by postcard or as MessagePack,
+    /// or a step is half taken and a [command](Game::command_codec) cannot be.
     pub fn save(&self) -> Result<Vec<u8>, SnapshotError> {
+        self.brains.commands.check_savable()?;
         Ok(seal(&self.exact()?, Some(&self.lasting()?)))
     }
 
@@ -34,8 +36,10 @@ impl<G: Game> Sim<G> {
     /// only in this release, under the same definitions and on the same ground.
     ///
     /// # Errors
-    /// If the memory of one of the game's nodes cannot be written by postcard.
+    /// If the memory of one of the game's nodes cannot be written by postcard, or a step is half
+    /// taken and a [command](Game::command_codec) cannot be written.
     pub fn save_exact(&self) -> Result<Vec<u8>, SnapshotError> {
+        self.brains.commands.check_savable()?;
         Ok(seal(&self.exact()?, None))
     }
 
@@ -43,7 +47,7 @@ impl<G: Game> Sim<G> {
     /// costs about as much as [`save_exact`](Self::save_exact).
     ///
     /// # Errors
-    /// As `save_exact`.
+    /// If the memory of one of the game's nodes cannot be written by postcard.
     pub fn digest(&self) -> Result<u64, SnapshotError> {
         Ok(fingerprint(&self.exact()?))
     }
@@ -79,7 +83,6 @@ impl<G: Game> Sim<G> {
                 self.adopt(restored);
             }
         }
-        self.batches.clear();
         Ok(())
     }
 
@@ -93,9 +96,7 @@ impl<G: Game> Sim<G> {
     pub fn restore_migrating(&mut self, bytes: &[u8]) -> Result<Migration, SnapshotError> {
         let snapshot = open(bytes)?;
         let lasting = |sim: &Self| snapshot.lasting(&sim.definitions);
-        let migration = self.migrate(self.definitions.clone(), snapshot.exact()?, lasting)?;
-        self.batches.clear();
-        Ok(migration)
+        self.migrate(self.definitions.clone(), snapshot.exact()?, lasting)
     }
 
     /// Puts changed definitions in place of the present ones, keeping what
@@ -108,7 +109,12 @@ impl<G: Game> Sim<G> {
         let definitions = definitions.on(self.world().meshes());
         let definitions = definitions.map_err(|error| SnapshotError::Ground(error.to_string()))?;
         let lasting = |sim: &Self| sim.lasting().map(Some);
-        self.migrate(definitions, Some(self.exact()?), lasting)
+        let exact = self.exact()?;
+        // Commands are handed over as they are, since not every game's can be copied.
+        let commands = std::mem::take(&mut self.brains.commands);
+        let migration = self.migrate(definitions, Some(exact), lasting);
+        self.brains.commands = commands;
+        migration
     }
 
     /// Takes the exact form if it fits `definitions`, and else the lasting one.

@@ -78,6 +78,7 @@ impl<G: Game> Sim<G> {
         // Think, and carry out what the brains asked for.
         let (world, game) = (World::new(catalog, stores, physics), G::shorten(game));
         think_all(world, game, &mut self.brains, poses, dt, &mut self.batches);
+        self.brains.commands.collect(&mut self.batches);
         self.apply_requests(view);
         self.grant_tokens();
         self.run_queries(view);
@@ -121,10 +122,8 @@ impl<G: Game> Sim<G> {
         self.systems().handle_outputs();
 
         // Report.
-        let batches = self.batches.iter_mut();
-        let mut commands: Vec<_> = batches.flat_map(|batch| batch.of_game.drain(..)).collect();
-        commands.sort_by_key(|(actor, _)| *actor);
         let Stores { clock, events, .. } = &mut self.stores;
+        let commands = self.brains.commands.take(events);
         let report = report(clock, events, commands, &mut self.scratch.bytes);
         if clock.tick.is_multiple_of(STEPS_BETWEEN_TRIMS) {
             self.trim();

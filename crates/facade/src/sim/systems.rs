@@ -40,6 +40,7 @@ impl Systems<'_> {
             Request::Animation(request) => stores.animation(catalog).apply(id, request),
             Request::Queries(request) => return Some(request),
             Request::Tokens(request) => stores.tokens.apply(id, request, tick, actor, events),
+            Request::Declared(task) => stores.declared.apply(id, task, &mut stores.clock, events),
         }
         None
     }
@@ -53,6 +54,7 @@ impl Systems<'_> {
         stores.animation(catalog).release(id, ticket);
         stores.queries().release(id, ticket, self.scheduler);
         stores.tokens.release(id, ticket, &mut stores.events);
+        stores.declared.release(id, ticket, &mut stores.events);
     }
 
     /// Releases each of an actor's tickets that is `chosen`, the latest first.

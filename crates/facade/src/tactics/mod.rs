@@ -5,4 +5,5 @@ pub(crate) mod saved;
 mod tokens;
 
 pub(crate) use self::claims::Pool;
+pub use self::tokens::TokenPool;
 pub(crate) use self::tokens::{TokenRequest, Tokens};

@@ -6,7 +6,38 @@ use serde::{Deserialize, Serialize};
 
 use super::Pool;
 use super::claims::{ClaimStatus, ClaimTable};
-use crate::base::{Actor, ActorId, EventKind, EventQueue, Holds, Ticket};
+use crate::base::{Actor, ActorId, EventKind, EventQueue, Holds, Ticket, fingerprint};
+
+/// A kind of attack token. Each target has its own pool of them.
+#[derive(Clone, Debug)]
+pub struct TokenPool {
+    name: Arc<str>,
+    hash: u64,
+    count: u32,
+}
+
+impl TokenPool {
+    /// The pool of this name, from which `count` actors may hold a token at once.
+    pub fn new(name: &str, count: u32) -> Self {
+        let hash = fingerprint(&name);
+        let name = name.into();
+        Self { name, hash, count }
+    }
+
+    pub(crate) fn of(&self, target: ActorId) -> Pool {
+        let name = self.hash;
+        Pool { target, name }
+    }
+
+    pub(crate) fn ask(&self, target: ActorId) -> TokenRequest {
+        let (pool, count) = (self.of(target), self.count);
+        TokenRequest::Ask { pool, count }
+    }
+
+    pub(crate) fn take(&self, ticket: Ticket, target: ActorId) -> TokenRequest {
+        TokenRequest::Take(ticket, self.of(target), self.name.clone())
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum TokenRequest {
@@ -51,7 +82,7 @@ impl Tokens {
         match request {
             TokenRequest::Ask { pool, count } => self.table.ask(pool, id, count, tick),
             TokenRequest::Take(ticket, pool, name) if self.table.take(pool, id) => {
-                self.held.push(id, ticket, (pool, name.clone()));
+                self.held.set(id, ticket, (pool, name.clone()));
                 let (pool, target) = (name, pool.target);
                 events.record(id, EventKind::TokenTaken { pool, target });
             }

@@ -4,14 +4,19 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::World;
 use crate::animation::{Animation, Animator};
-use crate::base::{Actor, ActorId, Archetype, ControllerId, Kind, Place};
+use crate::base::{
+    Actor, ActorId, Archetype, Arguments, ChangeCounts, ControllerId, Kind, Place, Ticket,
+};
 use crate::blackboard::ClassId;
 use crate::crowd::{AgentView, Status};
+use crate::declared::DeclaredCondition;
 use crate::gas_lite::{self, Attribute, Tag};
 use crate::motion_warp::{Pose, Target};
 use crate::movement::{Move, Mover, Wanted};
 use crate::navmesh::{Filter, NavMesh, Reach};
 use crate::perception::Team;
+use crate::queries::TargetRules;
+use crate::tactics::TokenPool;
 use crate::terrain::FilterId;
 
 /// One actor, as it is now.
@@ -31,7 +36,7 @@ impl<'a> ActorView<'a> {
         &self.world.catalog.kinds[self.actor.kind]
     }
 
-    pub(crate) fn mover(self) -> &'a Mover {
+    fn mover(self) -> &'a Mover {
         &self.world.stores.movers[self.id]
     }
 
@@ -121,6 +126,18 @@ impl<'a> ActorView<'a> {
         self.mover().walk.as_ref().map(|(_, walk)| walk)
     }
 
+    /// The move of this ticket, while it is under way.
+    pub fn move_of(self, ticket: Ticket) -> Option<&'a Move> {
+        let (held, walk) = self.mover().walk.as_ref()?;
+        (*held == ticket).then_some(walk)
+    }
+
+    /// The place of this ticket's focus, even while a later one wins.
+    pub fn focus_of(self, ticket: Ticket) -> Option<Place> {
+        let mut focuses = self.mover().focuses.iter();
+        focuses.find_map(|(held, focus)| (*held == ticket).then_some(focus.place))
+    }
+
     /// What it turns towards.
     pub fn focus(self) -> Option<Place> {
         self.mover().focus().map(|focus| focus.place)
@@ -138,7 +155,7 @@ impl<'a> ActorView<'a> {
 
     /// How far from its navmesh the end of a path may be: a slim target can stand nearer a wall
     /// than the mesh comes.
-    pub(crate) fn reach(self) -> Reach {
+    pub fn reach(self) -> Reach {
         let usual = Reach::default();
         Reach::new(usual.horizontal + self.radius(), usual.vertical)
     }
@@ -199,6 +216,38 @@ impl<'a> ActorView<'a> {
         self.actor.interval
     }
 
+    /// Counts that stay the same until its tags, its attributes or what it knows change.
+    pub fn changes(self) -> ChangeCounts {
+        self.actor.changes
+    }
+
+    /// Whether `other` is a living hostile that it knows of, by these rules.
+    pub fn can_target(self, other: ActorId, rules: &TargetRules) -> bool {
+        rules.admits(
+            &self.world.stores.actors,
+            self.world.perception(),
+            self.id,
+            other,
+        )
+    }
+
+    /// The value that the game has [set](crate::Sim::set_condition) for a declared condition with
+    /// these arguments, or else the declared default.
+    pub fn condition(self, condition: &DeclaredCondition, arguments: &Arguments) -> bool {
+        self.world
+            .stores
+            .declared
+            .condition(self.id, condition, arguments)
+    }
+
+    /// Whether it holds one of a target's tokens, or has been granted one to take.
+    pub fn has_token(self, pool: &TokenPool, target: ActorId) -> bool {
+        self.world
+            .stores
+            .tokens
+            .is_granted(self.id, pool.of(target))
+    }
+
     /// The pool and the target of each token that it holds.
     pub fn tokens(self) -> impl Iterator<Item = (&'a str, ActorId)> {
         self.world.stores.tokens.held_by(self.id)
@@ -211,7 +260,7 @@ impl<'a> ActorView<'a> {
             warp_targets,
             ..
         } = self.animator();
-        (warp_targets.iter()).filter_map(move |(_, name)| match player.target(*name)? {
+        (warp_targets.iter()).filter_map(move |(_, name, _)| match player.target(*name)? {
             Target::Location(point) => Some(point),
             Target::Follow { object, .. } => self.world.locate(object.into()),
             _ => None,

@@ -12,6 +12,7 @@ use crate::base::{ActorId, Place, Totals};
 use crate::catalog::Catalog;
 use crate::combat::Projectile;
 use crate::crowd::Crowd;
+use crate::declared::RunningTask;
 use crate::gas_lite::System;
 use crate::navmesh::NavMesh;
 use crate::perception::Perception;
@@ -103,6 +104,12 @@ impl<'a> World<'a> {
     /// The projectiles in flight, oldest first.
     pub fn projectiles(self) -> impl Iterator<Item = &'a Projectile> {
         (self.stores.combat.projectiles.iter()).map(|(projectile, _)| projectile)
+    }
+
+    /// The declared tasks that the game has yet to finish, oldest first. Read them after a restore,
+    /// since their events are not sent again.
+    pub fn running_tasks(self) -> impl Iterator<Item = &'a RunningTask> {
+        self.stores.declared.tasks()
     }
 
     /// What everyone senses and remembers, and their attitudes.

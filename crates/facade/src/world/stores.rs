@@ -7,6 +7,7 @@ use crate::base::{Abilities, ActorId, Actors, Bodies, Clock, EventQueue, Setting
 use crate::catalog::Catalog;
 use crate::combat::{CombatState, CombatSystem};
 use crate::crowd::CrowdError;
+use crate::declared::DeclaredState;
 use crate::movement::{MovementSystem, Mover, Movers};
 use crate::perception::Perception;
 use crate::queries::{QueryState, QuerySystem};
@@ -30,6 +31,7 @@ pub(crate) struct Stores {
     pub animators: Animators,
     pub queries: QueryState,
     pub tokens: Tokens,
+    pub declared: DeclaredState,
 }
 
 /// The game's physics, during a step that has it.
@@ -61,6 +63,7 @@ impl Stores {
             animators: Animators::default(),
             queries: QueryState::default(),
             tokens: Tokens::default(),
+            declared: DeclaredState::default(),
         };
         stores.set_settings(settings)?;
         Ok(stores)
@@ -85,6 +88,7 @@ impl Stores {
         self.movers.take(id);
         self.combat.fighters.take(id);
         self.animators.take(id);
+        self.declared.remove_actor(id);
     }
 
     pub fn senses<'a>(&'a mut self, catalog: &'a Catalog, physics: Physics<'a>) -> SenseSystem<'a> {

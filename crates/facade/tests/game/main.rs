@@ -4,6 +4,8 @@
 mod ambush;
 mod bodies;
 mod conditions;
+mod declared;
+mod nesting;
 mod nodes;
 mod props;
 mod ranged;

@@ -4,8 +4,10 @@ use serde::Deserialize;
 use skirmish::bt_core::{Status, Task};
 use skirmish::glam::Vec3;
 use skirmish::load::{Loader, MemoryFiles};
-use skirmish::nodes::{Bind, Call, Mind, Node, TreeBuilder};
-use skirmish::{Blueprint, Definitions, Fault, Game, Ground, Settings, Sim, Spawn};
+use skirmish::nodes::{Bind, Call, DecisionMaker, Mind, Node, TreeBuilder};
+use skirmish::{
+    Blueprint, Definitions, EventKind, Fault, Game, GameData, Ground, Move, Settings, Sim, Spawn,
+};
 
 use crate::stage::{DT, floor};
 
@@ -116,4 +118,91 @@ fn a_mistake_in_a_node_of_the_game_is_found_like_any_other() {
         let error = from_file(node).err().unwrap();
         assert_eq!(error.mistakes()[0].suggestion(), Some(meant), "{error}");
     }
+}
+
+/// A game whose commands can be copied.
+struct Town;
+
+impl GameData for Town {
+    type Command = String;
+}
+
+/// Walks off, and calls out the count of its thinks.
+struct Crier;
+
+impl DecisionMaker<Town> for Crier {
+    type State = u32;
+
+    fn think(&self, call: &mut Call<'_, '_, Town>, thinks: &mut u32, _: f32) {
+        if *thinks == 0 {
+            call.move_to(Move::to(Vec3::X * 30.0));
+        }
+        *thinks += 1;
+        call.command(thinks.to_string());
+    }
+}
+
+fn town(speed: f32) -> Sim<Town> {
+    let mut blueprint = Blueprint::new();
+    blueprint
+        .archetype("Crier", |it| {
+            (it.tree, it.speed) = (Some("Crier".into()), speed)
+        })
+        .decision_maker("Crier", None, |_| Ok(Crier));
+    let definitions = blueprint.build().unwrap();
+    let ground = Ground::bake(&definitions, floor()).unwrap();
+    Sim::new(&definitions, &ground, Settings::default()).unwrap()
+}
+
+#[test]
+fn commands_and_a_decision_makers_state_outlast_a_copy_in_half_a_step() {
+    let mut sim = town(4.0);
+    let crier = sim.spawn(Spawn::new("Crier", Vec3::ZERO)).unwrap();
+    sim.step(DT, &Town).unwrap();
+    sim.begin_step(DT, &Town).unwrap();
+    let (mut exact, mut patched) = (town(4.0), town(5.0));
+    exact.restore(&sim.save_exact().unwrap()).unwrap();
+    patched.restore_migrating(&sim.save().unwrap()).unwrap();
+    for mut sim in [sim.clone(), exact, patched, sim] {
+        assert_eq!(
+            sim.finish_step(&Town).unwrap().commands,
+            [(crier, "2".into())]
+        );
+        assert_eq!(sim.step(DT, &Town).unwrap().commands, [(crier, "3".into())]);
+    }
+}
+
+#[test]
+fn stopping_a_decision_maker_ends_what_it_asked_for() {
+    let mut sim = town(4.0);
+    let crier = sim.spawn(Spawn::new("Crier", Vec3::ZERO)).unwrap();
+    (0..3).for_each(|_| drop(sim.step(DT, &Town).unwrap()));
+    assert!(sim.actor(crier).unwrap().current_move().is_some());
+    sim.brain_mut(crier)
+        .unwrap()
+        .stop(skirmish::bt_core::Stop::Forced);
+    sim.step(DT, &Town).unwrap();
+    assert!(sim.actor(crier).unwrap().current_move().is_none());
+}
+
+#[test]
+fn a_command_that_cannot_be_copied_is_never_lost_in_silence() {
+    let definitions = from_file("Dig(load: 1)").unwrap();
+    let mut sim = start(&definitions);
+    loads(&mut sim, 1, 7);
+    sim.begin_step(DT, &&7).unwrap();
+    assert!(
+        sim.save()
+            .unwrap_err()
+            .to_string()
+            .contains("command_codec")
+    );
+    let events = sim.clone().finish_step(&&7).unwrap().events;
+    assert!(
+        events
+            .iter()
+            .any(|event| matches!(event.kind, EventKind::Warning { .. }))
+    );
+    sim.reload(&definitions).unwrap();
+    assert_eq!(sim.finish_step(&&7).unwrap().commands.len(), 1);
 }

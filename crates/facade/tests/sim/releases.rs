@@ -432,5 +432,5 @@ fn data_files_and_a_snapshot_of_version_1_open_whole() {
 fn the_guardian_fight_reaches_its_pinned_digest() {
     let mut sim = guardian(0).sim;
     play(&mut sim, 10.0);
-    assert_eq!(sim.digest(), Ok(0x1332_bbbf_b458_dd3d));
+    assert_eq!(sim.digest(), Ok(0xa6bc_b3bd_a4f6_45f4));
 }

@@ -52,9 +52,6 @@ macro_rules! settings {
     (@default $default:expr) => { $default.into() };
 }
 
-#[cfg(feature = "sim")]
-pub(crate) use settings;
-
 mod bind;
 mod host;
 mod keyed;

@@ -56,7 +56,7 @@ impl<T> Holds<T> {
         let mut holds = Self::default();
         for held in saved {
             let hold = convert(held.reopen(actors)?, &held.what);
-            holds.push(held.actor, held.ticket, hold);
+            holds.set(held.actor, held.ticket, hold);
         }
         Ok(holds)
     }

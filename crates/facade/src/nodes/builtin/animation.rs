@@ -1,14 +1,9 @@
 //! Nodes that play montages and sounds, and aim warps.
 
 use super::patterns::{describe, holding, requesting};
-use super::settings;
-use crate::Game;
-use crate::animation::{AnimationRequest, PlayRequest, Requester};
-use crate::base::Fault;
-use crate::brain::Request;
 use crate::bt_core::Status;
-use crate::motion_warp::TargetId;
 use crate::nodes::{AnyService, Bind, Node, TreeBuilder};
+use crate::{Fault, Game};
 
 node! {
     /// A task that plays a montage. It fails if another takes over, and an abort stops it.
@@ -24,18 +19,13 @@ node! {
 
 impl<G: Game> Bind<G, Node<G>> for PlayAnimation {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        let montage = tree.catalog().animation.montages.resolve(&self.montage)?;
+        let montage = tree.catalog().montage(&self.montage)?;
         let (blocking, looping) = (self.blocking, self.looping);
         Ok(requesting(describe("PlayAnimation", self), move |call| {
-            let play = |requester| {
-                Request::Animation(AnimationRequest::Play(PlayRequest::new(
-                    montage, requester, looping,
-                )))
-            };
             if blocking {
-                return Ok(call.begin(|ticket| play(Requester::Ticket(ticket))));
+                return Ok(call.play_montage(montage, looping));
             }
-            call.send(play(Requester::Nobody));
+            call.start_montage(montage, looping);
             Err(Status::Succeeded)
         }))
     }
@@ -51,9 +41,9 @@ node! {
 
 impl<G: Game> Bind<G, Node<G>> for PlaySound {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        let sound = tree.catalog().animation.sounds.resolve(&self.sound)?;
+        let sound = tree.catalog().sound(&self.sound)?;
         Ok(tree.action(&describe("PlaySound", self), move |call| {
-            call.send(Request::Animation(AnimationRequest::Sound(sound)));
+            call.play_sound(sound);
             Status::Succeeded
         }))
     }
@@ -71,17 +61,10 @@ node! {
 
 impl<G: Game> Bind<G, AnyService<G>> for UpdateWarpTarget {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        let montages = tree.catalog().animation.montages.iter();
-        let warps = montages.flat_map(|(_, montage)| &montage.timeline.definition().warps);
-        let known: Vec<_> = warps.map(|warp| &warp.target).collect();
-        if !known.contains(&&self.warp) && tree.catalog().is_whole {
-            return Err(Fault::unknown("warp target", &self.warp, known));
-        }
-        let (name, target) = (
-            TargetId::new(&self.warp),
-            tree.place(&self.target)
-                .map_err(Fault::in_field("target"))?,
-        );
+        let name = tree.catalog().warp_target(&self.warp)?;
+        let target = tree
+            .place(&self.target)
+            .map_err(Fault::in_field("target"))?;
         let description = describe("UpdateWarpTarget", self);
         Ok(holding(
             description,

@@ -5,14 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::patterns::{describe, requesting};
-use super::settings;
-use crate::Game;
 use crate::adapters::tree_blackboard::key_signal;
-use crate::base::{Fault, check_ranges};
 use crate::blackboard::{Key, KeyType, Object, Query, Value};
 use crate::bt_core::{Signal, Status, Watch};
 use crate::gas_lite::{HasTags as _, Pick};
-use crate::nodes::{AnyCondition, Bind, Mind, Node, TreeBuilder};
+use crate::nodes::{AnyCondition, Bind, Mind, Node, TreeBuilder, check_ranges};
+use crate::{Fault, Game};
 
 /// A brain hears of changes to its own actor, and has to keep looking at any other.
 fn watch(actor: Key<Object>, own: Signal) -> Watch {

@@ -1,11 +1,9 @@
 //! Nodes that shape the flow.
 
-use super::settings;
-use crate::Game;
 use crate::adapters::tree_blackboard::{self as keyed, Param};
-use crate::base::Fault;
 use crate::bt_core;
 use crate::nodes::{AnyDecorator, Bind, Node, TreeBuilder};
+use crate::{Fault, Game};
 
 node! {
     /// A task that runs until it is aborted.

@@ -1,9 +1,22 @@
-//! The built-in nodes.
+//! The built-in nodes. They use the public API alone, which `tests/public_nodes.rs` checks by
+//! compiling this folder outside the crate.
 
-/// Declares a node's settings, with a chainable setter for each field.
+/// Declares a node's settings: plain data that can grow, with a default and a setter for each field.
 macro_rules! node {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty $(= $default:expr)?,)* }) => {
-        settings! { $(#[$doc])* $name { $($(#[$field_doc])* $field: $kind $(= $default)?,)* } }
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: $kind,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: node!(@default $($default)?),)* }
+            }
+        }
 
         impl $name {
             $(
@@ -16,10 +29,13 @@ macro_rules! node {
             )*
         }
     };
+    (@default) => { Default::default() };
+    (@default $default:expr) => { $default.into() };
 }
 
 mod animation;
 mod combat;
+mod declared;
 mod flow;
 mod movement;
 mod patterns;
@@ -29,7 +45,5 @@ mod senses;
 mod tactics;
 mod targets;
 
-pub use self::{animation::*, combat::*, flow::*, movement::*, places::*};
+pub use self::{animation::*, combat::*, declared::*, flow::*, movement::*, places::*};
 pub use self::{queries::*, senses::*, tactics::*, targets::*};
-
-use crate::adapters::tree_blackboard::settings;

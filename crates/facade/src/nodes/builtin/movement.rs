@@ -3,14 +3,11 @@
 use glam::Vec3;
 
 use super::patterns::{describe, holding, progress, release, watching};
-use super::settings;
-use crate::Game;
 use crate::adapters::tree_blackboard::{BoundParam, Param};
-use crate::base::{Fault, Place, Ticket, check_ranges};
 use crate::bt_core::{Outcome, Status, Task};
 use crate::motion_warp::{look_at_yaw, wrap};
-use crate::movement::Move;
-use crate::nodes::{AnyService, Bind, Call, Mind, Node, PlaceKey, TreeBuilder};
+use crate::nodes::{AnyService, Bind, Call, Mind, Node, PlaceKey, TreeBuilder, check_ranges};
+use crate::{Fault, Game, Move, Place, Ticket};
 
 node! {
     /// A task that follows a route to a point or an actor. It succeeds on arrival, at once if
@@ -77,6 +74,12 @@ struct Walk {
 impl Walk {
     fn new<G: Game>(kind: &str, def: &MoveTo, tree: &TreeBuilder<'_, G>) -> Result<Self, Fault> {
         check_ranges(def)?;
+        let mut pattern = Move::to(Vec3::ZERO);
+        (pattern.agent_radius, pattern.goal_radius) = (def.agent_radius, def.goal_radius);
+        (pattern.partial, pattern.project_goal) = (def.partial, def.project_goal);
+        (pattern.track_goal, pattern.strafe) = (def.track_goal, def.strafe);
+        let filter = def.filter.as_deref();
+        pattern.filter = filter.map(|name| tree.catalog().filter(name)).transpose()?;
         Ok(Self {
             description: describe(kind, def),
             goal: tree.place(&def.goal)?,
@@ -88,20 +91,7 @@ impl Walk {
                 .transpose()?,
             observes: def.observe,
             tolerance: def.tolerance,
-            pattern: Move {
-                agent_radius: def.agent_radius,
-                goal_radius: def.goal_radius,
-                partial: def.partial,
-                project_goal: def.project_goal,
-                track_goal: def.track_goal,
-                strafe: def.strafe,
-                filter: def
-                    .filter
-                    .as_deref()
-                    .map(|name| tree.catalog().filter(name))
-                    .transpose()?,
-                ..Move::to(Vec3::ZERO)
-            },
+            pattern,
         })
     }
 }
@@ -117,16 +107,8 @@ impl<G: Game> Task<Mind<G>> for Walk {
         let Some(goal) = call.place(self.goal) else {
             return Status::Failed;
         };
-        let (radius, speed) = (
-            self.radius.read(call.board),
-            self.speed.map(|speed| speed.read(call.board)),
-        );
-        let walk = Move {
-            goal,
-            radius,
-            speed,
-            ..self.pattern
-        };
+        let mut walk = self.pattern.within(self.radius.read(call.board));
+        (walk.goal, walk.speed) = (goal, self.speed.map(|speed| speed.read(call.board)));
         if call.me.has_reached(&walk) {
             return Status::Succeeded;
         }
@@ -139,9 +121,9 @@ impl<G: Game> Task<Mind<G>> for Walk {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>, _: f32) -> Status {
-        let under_way = self.observes.then(|| call.me.mover().walk).flatten();
-        let under_way = under_way.filter(|(held, _)| Some(*held) == *ticket);
-        if let Some((ticket, walk)) = under_way {
+        if let Some(ticket) = ticket.filter(|_| self.observes)
+            && let Some(walk) = call.me.move_of(ticket)
+        {
             let Some(goal) = call.place(self.goal) else {
                 return Status::Failed;
             };
@@ -205,19 +187,7 @@ impl<G: Game> Bind<G, Node<G>> for RotateToFace {
                 (_, ended) => Err(ended),
             },
             // It keeps to the place that it began to turn to, which is all that it can come to face.
-            move |call, ticket| {
-                status(
-                    call,
-                    call.place(target).and(
-                        call.me
-                            .mover()
-                            .focuses
-                            .iter()
-                            .find(|it| it.0 == ticket)
-                            .map(|it| it.1.place),
-                    ),
-                )
-            },
+            move |call, ticket| status(call, call.place(target).and(call.me.focus_of(ticket))),
         ))
     }
 }
@@ -245,8 +215,7 @@ impl<G: Game> Bind<G, Node<G>> for NextWaypoint {
                 .skip(1)
                 .filter(|_| back_and_forth);
             let mut round = route.iter().chain(way_back);
-            let next = call.record.waypoints as usize % round.clone().count().max(1);
-            call.record.waypoints = next as u32 + 1;
+            let next = call.advance_patrol(round.clone().count());
             round
                 .nth(next)
                 .is_some_and(|point| call.board.set(into, *point))

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use crate::Game;
-use crate::base::Ticket;
 use crate::bt_core::{Memory, Outcome, Service, Status, Task};
-use crate::nodes::{AnyService, Call, Mind, Node};
+use crate::nodes::{AnyService, Call, Mind, Node, Think};
+use crate::{Game, Ticket};
 
 /// `Kind(field: value)`, with the fields that are not at their defaults. A field added in a later
 /// release then changes no description, and so no fingerprint of a saved tree.
@@ -103,7 +102,7 @@ where
 pub(super) fn holding<G: Game, Value: Copy + PartialEq + Send + Sync + 'static>(
     description: String,
     wanted: impl Fn(&Call<'_, '_, G>) -> Option<Value> + Send + Sync + 'static,
-    hold: impl Fn(&mut Call<'_, '_, G>, Value) -> Ticket + Send + Sync + 'static,
+    hold: impl Fn(&mut Think<'_, G>, Value) -> Ticket + Send + Sync + 'static,
 ) -> AnyService<G>
 where
     Option<(Value, Ticket)>: Memory,
@@ -126,7 +125,7 @@ impl<G: Game, Value: Copy + PartialEq, Wanted, Hold> Service<Mind<G>> for Holdin
 where
     Option<(Value, Ticket)>: Memory,
     Wanted: Fn(&Call<'_, '_, G>) -> Option<Value> + Send + Sync + 'static,
-    Hold: Fn(&mut Call<'_, '_, G>, Value) -> Ticket + Send + Sync + 'static,
+    Hold: Fn(&mut Think<'_, G>, Value) -> Ticket + Send + Sync + 'static,
 {
     type Memory = Option<(Value, Ticket)>;
 
@@ -141,9 +140,14 @@ where
 
     fn tick(&self, call: &mut Call<'_, '_, G>, held: &mut Self::Memory, _: f32) {
         let wanted = (self.wanted)(call).filter(|_| call.is_active());
-        if wanted != held.map(|(value, _)| value) {
-            self.deactivate(call, held);
-            *held = wanted.map(|value| (value, (self.hold)(call, value)));
+        match (wanted, *held) {
+            (None, _) => self.deactivate(call, held),
+            (Some(value), None) => *held = Some((value, (self.hold)(call, value))),
+            (Some(value), Some((former, ticket))) if value != former => {
+                call.renew(ticket, |think| _ = (self.hold)(think, value));
+                *held = Some((value, ticket));
+            }
+            _ => {}
         }
     }
 

@@ -4,17 +4,14 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::patterns::describe;
-use super::settings;
-use crate::Game;
 use crate::adapters::tree_blackboard::{BoundParam, Param};
-use crate::base::{Fault, check_ranges};
 use crate::bt_core::{Decorator, Outcome, Role, Watch};
 use crate::motion_warp::forward;
-use crate::movement::Move;
 use crate::navmesh::Reach;
 use crate::nodes::{
-    AnyCondition, AnyDecorator, AnyService, Bind, Call, Mind, PlaceKey, TreeBuilder,
+    AnyCondition, AnyDecorator, AnyService, Bind, Call, Mind, PlaceKey, TreeBuilder, check_ranges,
 };
+use crate::{Fault, Game, Move};
 
 node! {
     /// A service that writes the distance to a point or an actor, on every think. While the key is

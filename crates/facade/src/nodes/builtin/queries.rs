@@ -5,14 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::patterns::{describe, holding, release, requesting};
-use super::settings;
-use crate::Game;
 use crate::adapters::tree_blackboard::Param;
-use crate::base::{Fault, Ticket, check_ranges};
-use crate::blackboard::KeyId;
 use crate::bt_core::Service;
 use crate::eqs::RunMode;
-use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, Node, TreeBuilder};
+use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, Node, TreeBuilder, check_ranges};
+use crate::{Fault, Game, Ticket};
 
 node! {
     /// A task that runs an environment query and writes the winner to a key. It fails if no item
@@ -45,13 +42,10 @@ pub struct QueryService(pub RunQuery);
 impl RunQuery {
     fn resolve<G: Game>(&self, tree: &TreeBuilder<'_, G>) -> Result<BoundQuery, Fault> {
         check_ranges(self)?;
-        let mut query = tree.query(&self.query, &self.contexts, &self.params)?;
-        query.mode = self.mode;
-        query.claim = self.claim;
+        let query = tree.query(&self.query, &self.contexts, &self.params)?;
         let into = tree.place(&self.into).map_err(Fault::in_field("into"))?;
-        query.delivery.into = Some(KeyId::from(into).index() as u8);
-        query.delivery.clear_on_fail = self.update_on_fail;
-        Ok(query)
+        let query = query.mode(self.mode).claim(self.claim);
+        Ok(query.writing_to(into).clear_on_fail(self.update_on_fail))
     }
 }
 

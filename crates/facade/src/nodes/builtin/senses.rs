@@ -3,16 +3,12 @@
 use glam::Vec3;
 
 use super::patterns::describe;
-use super::settings;
-use crate::Game;
 use crate::adapters::tree_blackboard::{BoundParam, Param};
-use crate::base::{ActorId, Fault, check_ranges};
 use crate::blackboard::{Key, Object};
-use crate::brain::Request;
 use crate::bt_core::{Service, Status, Task};
-use crate::nodes::{AnyService, Bind, Call, Mind, Node, TreeBuilder};
+use crate::nodes::{AnyService, Bind, Call, Mind, Node, TreeBuilder, check_ranges};
 use crate::perception::{Broadcast, Noise, Sense, Tag};
-use crate::senses::SenseRequest;
+use crate::{ActorId, Fault, Game};
 
 node! {
     /// A service that writes where one sense last reported something. It writes each report once,
@@ -191,7 +187,7 @@ impl<G: Game> Task<Mind<G>> for Predicting {
         let (Some(target), seconds) = (*asked, self.seconds.read(call.board)) else {
             return Status::Failed;
         };
-        call.send(Request::Senses(SenseRequest::Predict { target, seconds }));
+        call.request_prediction(target, seconds);
         Status::InProgress
     }
 

@@ -1,18 +1,12 @@
 //! Taking turns.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::patterns::{describe, release};
-use super::settings;
-use crate::Game;
-use crate::base::{Fault, Ticket, check_ranges, fingerprint};
 use crate::blackboard::{Key, Object};
-use crate::brain::Request;
 use crate::bt_core::{Decorator, Outcome, Watch};
-use crate::nodes::{AnyDecorator, Bind, Call, Mind, TreeBuilder};
-use crate::tactics::{Pool, TokenRequest};
+use crate::nodes::{AnyDecorator, Bind, Call, Mind, TreeBuilder, check_ranges};
+use crate::{Fault, Game, Ticket, TokenPool};
 
 node! {
     /// A decorator that passes while the actor has one of a target's tokens. Each failed test asks
@@ -37,20 +31,16 @@ impl<G: Game> Bind<G, AnyDecorator<G>> for Token {
         check_ranges(self)?;
         Ok(AnyDecorator::new(Turns {
             description: describe("Token", self),
-            name: self.pool.as_str().into(),
-            hash: fingerprint(&self.pool),
+            pool: TokenPool::new(&self.pool, self.count),
             target: tree.key(&self.target).map_err(Fault::in_field("target"))?,
-            count: self.count,
         }))
     }
 }
 
 struct Turns {
     description: String,
-    name: Arc<str>,
-    hash: u64,
+    pool: TokenPool,
     target: Key<Object>,
-    count: u32,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -58,15 +48,6 @@ struct Turn {
     held: Option<Ticket>,
     /// The tick on which the node was last left. The frozen world still shows the token then.
     returned: Option<u64>,
-}
-
-impl Turns {
-    fn pool<G: Game>(&self, call: &Call<'_, '_, G>) -> Option<Pool> {
-        Some(Pool {
-            target: call.board.get(self.target)?,
-            name: self.hash,
-        })
-    }
 }
 
 impl<G: Game> Decorator<Mind<G>> for Turns {
@@ -77,14 +58,13 @@ impl<G: Game> Decorator<Mind<G>> for Turns {
     }
 
     fn test(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn) -> bool {
-        let Some(pool) = self.pool(call).filter(|_| call.me.is_alive()) else {
+        let Some(target) = call.board.get(self.target).filter(|_| call.me.is_alive()) else {
             return false;
         };
-        let has_token = call.world.stores.tokens.is_granted(call.me.id(), pool)
-            && turn.returned != Some(call.world.tick());
+        let has_token =
+            call.me.has_token(&self.pool, target) && turn.returned != Some(call.world.tick());
         if !has_token {
-            let count = self.count;
-            call.send(Request::Tokens(TokenRequest::Ask { pool, count }));
+            call.ask_for_token(&self.pool, target);
         }
         has_token
     }
@@ -94,11 +74,8 @@ impl<G: Game> Decorator<Mind<G>> for Turns {
     }
 
     fn enter(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn) {
-        turn.held = self.pool(call).map(|pool| {
-            call.begin(|ticket| {
-                Request::Tokens(TokenRequest::Take(ticket, pool, self.name.clone()))
-            })
-        });
+        let target = call.board.get(self.target);
+        turn.held = target.map(|target| call.take_token(&self.pool, target));
     }
 
     fn leave(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn, _: Outcome) {

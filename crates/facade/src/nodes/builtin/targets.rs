@@ -5,15 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::patterns::{describe, release};
-use super::settings;
-use crate::Game;
-use crate::base::{ActorId, ChangeCounts, Fault, Outcome, Ticket, check_ranges};
 use crate::blackboard::{Key, Object};
 use crate::bt_core::Service;
-use crate::eqs::RunMode;
-use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, TreeBuilder};
+use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, TreeBuilder, check_ranges};
 use crate::perception::Sense;
-use crate::queries::TargetRules;
+use crate::{ActorId, ChangeCounts, Fault, Game, Outcome, TargetRules, Ticket};
 
 /// Which hostile makes the best target.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +23,7 @@ pub enum TargetChoice {
     /// The one that has taken most health from the actor, or else the nearest. The margin is in
     /// health.
     MostDamage,
-    /// The one that this query of actors scores highest. The margin is a share of its score.
+    /// The one that this query of actors scores highest. The margin is a fraction of its score.
     Query(String),
 }
 
@@ -59,10 +55,6 @@ impl<G: Game> Bind<G, AnyService<G>> for SelectTarget {
             }
             _ => None,
         };
-        let query = query.map(|query| BoundQuery {
-            mode: Some(RunMode::All),
-            ..query
-        });
         let selecting = Selecting {
             def: self.clone(),
             into: tree.key(&self.into).map_err(Fault::in_field("into"))?,
@@ -83,31 +75,24 @@ struct Review {
     /// The brain time of the next look.
     due: f64,
     asking: Option<Ticket>,
-    /// The target that was last found to be fair game, and the actor's news by then.
+    /// The target that was last found to be valid, and the actor's change counts then.
     vetted: Option<(ActorId, ChangeCounts)>,
 }
 
 impl Selecting {
     fn rules(&self, current: Option<ActorId>) -> TargetRules {
-        TargetRules {
-            sense: self.def.sense,
-            remembered: self.def.remembered,
-            current,
-            margin: self.def.margin,
-        }
+        let mut rules = TargetRules::default();
+        (rules.sense, rules.remembered) = (self.def.sense, self.def.remembered);
+        (rules.current, rules.margin) = (current, self.def.margin);
+        rules
     }
 
-    fn is_fair_game<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> bool {
-        self.rules(None).admits(
-            &call.world.stores.actors,
-            call.world.perception(),
-            call.me.id(),
-            other,
-        )
+    fn is_valid<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> bool {
+        call.me.can_target(other, &self.rules(None))
     }
 
     /// Higher is better, by the first number and then by the second.
-    fn merit<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> (f32, f32) {
+    fn score<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> (f32, f32) {
         let place = call
             .world
             .perception()
@@ -126,12 +111,12 @@ impl Selecting {
         present: Option<ActorId>,
     ) -> Option<ActorId> {
         let known = call.world.perception().known(call.me.id(), self.def.sense);
-        let rivals = known.filter(|other| self.is_fair_game(call, *other));
-        let rivals = rivals.map(|other| (self.merit(call, other), other));
-        let (merit, best) =
+        let rivals = known.filter(|other| self.is_valid(call, *other));
+        let rivals = rivals.map(|other| (self.score(call, other), other));
+        let (score, best) =
             rivals.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
         present
-            .is_none_or(|present| merit.0 > self.merit(call, present).0 + self.def.margin)
+            .is_none_or(|present| score.0 > self.score(call, present).0 + self.def.margin)
             .then_some(best)
     }
 }
@@ -151,19 +136,19 @@ impl<G: Game> Service<Mind<G>> for Selecting {
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, review: &mut Review, _: f32) {
-        // Whatever the senses learn or forget is news, and they forget the dead, so without any
-        // they need not be asked.
-        let news = call.me.actor.changes;
-        let is_vetted = |target| review.vetted == Some((target, news)) && call.now() < review.due;
+        // The counts change when the senses learn or forget anything, and they forget the dead. So
+        // while the counts stay the same, the target stays valid.
+        let changes = call.me.changes();
+        let is_vetted =
+            |target| review.vetted == Some((target, changes)) && call.now() < review.due;
         let held = call.board.get(self.into);
-        let mut target =
-            held.filter(|target| is_vetted(*target) || self.is_fair_game(call, *target));
+        let mut target = held.filter(|target| is_vetted(*target) || self.is_valid(call, *target));
         if let Some(outcome) = review.asking.and_then(|ticket| call.outcome(ticket)) {
             release(call, &mut review.asking);
             if let Outcome::Found(winner) = outcome {
                 target = winner
                     .actor()
-                    .filter(|winner| self.is_fair_game(call, *winner))
+                    .filter(|winner| self.is_valid(call, *winner))
                     .or(target);
             }
         }
@@ -174,14 +159,13 @@ impl<G: Game> Service<Mind<G>> for Selecting {
                 None if target.is_some() && self.def.by == TargetChoice::FirstSeen => {}
                 None => target = self.best_rival(call, target).or(target),
                 Some(query) if review.asking.is_none() => {
-                    let mut query = query.clone();
-                    query.delivery.target_rules = Some(self.rules(target));
+                    let query = query.clone().picking_target(self.rules(target));
                     review.asking = Some(super::queries::start(call, &query));
                 }
                 Some(_) => {}
             }
         }
-        review.vetted = target.map(|target| (target, news));
+        review.vetted = target.map(|target| (target, changes));
         if target != held {
             call.board.set_or_clear(self.into, target);
         }

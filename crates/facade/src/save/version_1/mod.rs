@@ -110,6 +110,7 @@ impl Saved {
             combat: self.combat()?,
             queries: self.queries(scheduler)?,
             tokens: self.tokens()?,
+            declared: Default::default(),
             brains,
         })
     }
@@ -250,6 +251,7 @@ impl Saved {
                 })
             })?,
             montages: self.held(|_, hold| Ok(matches!(hold, Hold::Montage).then_some(())))?,
+            warp_places: Vec::new(),
             warp_targets: self.held(|_, hold| match hold {
                 Hold::WarpTarget(name) => Ok(Some(*name)),
                 _ => Ok(None),
@@ -306,7 +308,7 @@ impl Saved {
         Ok(queries::Section {
             scheduler,
             runs: runs?,
-            claims: self.held(|_, hold| Ok(matches!(hold, Hold::Claim).then_some(())))?,
+            claims: self.held(|_, hold| Ok(matches!(hold, Hold::Claim).then_some(None)))?,
         })
     }
 
@@ -369,6 +371,7 @@ impl Saved {
             controllers: controllers?,
             free_ids: self.controllers.free_ids(),
             synced: self.synced.clone(),
+            commands: Vec::new(),
             outcomes: self.held(|_, hold| match hold {
                 Hold::Done(outcome) => by_name(outcome).map(Some),
                 _ => Ok(None),
