@@ -1,6 +1,8 @@
 //! What every listener may read about every actor.
 
+use crate::senses::CheckedSenses;
 use crate::{ActorId, Attitude, Attitudes, NO_TEAM, Pose, Source, Team};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::{fmt, sync::Arc};
 
@@ -50,10 +52,37 @@ pub(crate) struct Actor<Id> {
     pub id: Id,
     pub generation: u32,
     pub is_removed: bool,
+    pub is_crouched: bool,
     pub team: Team,
     pub pose: Pose,
+    /// What the factors in its [`Details`] come to.
     pub visibility: f32,
     pub source: Option<Source>,
+}
+
+impl<Id> Actor<Id> {
+    /// Its sample points, if it is a source.
+    #[inline(always)]
+    pub fn points(&self) -> Option<&[Vec3]> {
+        Some(&self.source.as_ref()?.0.points[usize::from(self.is_crouched)])
+    }
+
+    /// Its eye and ear, in the world.
+    #[inline]
+    pub fn eye(&self, profile: &CheckedSenses) -> Vec3 {
+        self.pose
+            .place(profile.eye_offsets[usize::from(self.is_crouched)])
+    }
+}
+
+/// What an update seldom reads. It is kept apart, so that an actor fits one cache line.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Details {
+    /// The generation of its slot when it was added.
+    pub first_generation: u32,
+    pub visibility: f32,
+    pub light: f32,
+    pub camouflage: f32,
 }
 
 type AttitudeFunction<Id> = Arc<dyn Fn(Id, Team, Team) -> Attitude + Send + Sync>;
@@ -63,6 +92,8 @@ type AttitudeFunction<Id> = Arc<dyn Fn(Id, Team, Team) -> Attitude + Send + Sync
 pub(crate) struct Actors<Id> {
     /// A free slot keeps its last actor, without a source.
     pub slots: Vec<Actor<Id>>,
+    /// By slot.
+    pub details: Vec<Details>,
     pub by_id: FxHashMap<Id, u32>,
     pub free: Vec<u32>,
     pub attitudes: Attitudes,
@@ -73,6 +104,7 @@ impl<Id> Default for Actors<Id> {
     fn default() -> Self {
         Self {
             slots: Vec::new(),
+            details: Vec::new(),
             by_id: FxHashMap::default(),
             free: Vec::new(),
             attitudes: Attitudes::default(),
@@ -116,11 +148,21 @@ impl<Id: ActorId> Actors<Id> {
             .filter(|actor| actor.generation == handle.generation)
     }
 
+    /// Whether a handle's actor is still there, even if it has stopped being a source since.
+    pub fn still_exists(&self, handle: Handle) -> bool {
+        let slot = handle.slot as usize;
+        self.slots.get(slot).is_some_and(|actor| {
+            let since_added = |to: u32| to.wrapping_sub(self.details[slot].first_generation);
+            !actor.is_removed && since_added(handle.generation) <= since_added(actor.generation)
+        })
+    }
+
     pub fn insert(&mut self, id: Id, team: Team, pose: Pose) -> usize {
         let actor = Actor {
             id,
             generation: 0,
             is_removed: false,
+            is_crouched: false,
             team,
             pose,
             visibility: 1.0,
@@ -139,6 +181,14 @@ impl<Id: ActorId> Actors<Id> {
             }
             None => self.slots.push(actor),
         }
+        let details = Details {
+            first_generation: self.slots[slot].generation,
+            visibility: 1.0,
+            light: 1.0,
+            camouflage: 0.0,
+        };
+        self.details.resize(self.slots.len(), details);
+        self.details[slot] = details;
         self.by_id.insert(id, slot as u32);
         slot
     }

@@ -17,8 +17,11 @@ pub enum SettingsError {
         max: f32,
     },
     /// A source has no sample points, or more than [`MAX_SAMPLE_POINTS`](crate::MAX_SAMPLE_POINTS).
-    #[error("`points` has {0} entries, but needs from 1 to {max}", max = crate::MAX_SAMPLE_POINTS)]
+    #[error("there are {0} sample points, but there must be from 1 to {max}", max = crate::MAX_SAMPLE_POINTS)]
     PointCount(usize),
+    /// A listener is to notice things, but cannot see.
+    #[error("`notices` needs `sight`")]
+    NoticesWithoutSight,
 }
 
 /// Why a call was refused. A refused call changes nothing.
@@ -50,6 +53,14 @@ pub enum Error<Id> {
     #[error("`{field}` is {value}, but must be finite and not negative")]
     InvalidNumber {
         /// The argument or field.
+        field: &'static str,
+        /// What was given.
+        value: f32,
+    },
+    /// A fraction is NaN or outside 0 to 1.
+    #[error("`{field}` is {value}, but must be from 0 to 1")]
+    InvalidFraction {
+        /// The argument.
         field: &'static str,
         /// What was given.
         value: f32,

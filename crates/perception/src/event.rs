@@ -1,6 +1,6 @@
 //! What an update reports.
 
-use crate::Stimulus;
+use crate::{Discovery, Stimulus};
 use glam::Vec3;
 use smallvec::SmallVec;
 
@@ -43,6 +43,13 @@ pub enum Event<Id> {
         /// The targets of those events, each once, in order.
         targets: Targets<Id>,
     },
+    /// The listener is the first of its team to see a [noticeable](crate::Noticeable) thing.
+    Noticed {
+        /// Who found it.
+        listener: Id,
+        /// What, and where.
+        discovery: Discovery<Id>,
+    },
 }
 
 impl<Id: Copy> Event<Id> {
@@ -52,6 +59,7 @@ impl<Id: Copy> Event<Id> {
             Self::TargetUpdated { listener, .. }
             | Self::Suspected { listener, .. }
             | Self::Forgotten { listener, .. }
+            | Self::Noticed { listener, .. }
             | Self::Updated { listener, .. } => listener,
         }
     }

@@ -1,13 +1,20 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod acoustics;
 mod actor;
 mod budget;
+mod config;
 mod error;
 mod event;
 mod grid;
+mod hearing;
+mod id;
+mod knowledge;
+mod limits;
 mod listener;
 mod memory;
+mod noticeable;
 mod pose;
 mod report;
 mod senses;
@@ -18,25 +25,26 @@ mod sighting;
 mod stimulus;
 mod team;
 mod view;
+mod watch;
 mod world;
 
+pub use acoustics::{Acoustics, SoundPath, SoundRay};
 pub use budget::RayBudget;
 pub use error::{Error, RestoreError, SettingsError};
 pub use event::{Cause, Event, Targets};
 pub use glam;
+pub use id::ActorId;
+pub use knowledge::{LastKnown, Suspicion};
+pub use limits::{MAX_SAMPLE_POINTS, STATE_VERSION};
+pub use noticeable::{Discovery, Noticeable, NoticeableId};
 pub use pose::Pose;
 pub use report::{Broadcast, Damage, Noise};
-pub use senses::{MAX_SAMPLE_POINTS, Senses, Source};
+pub use senses::{Senses, Source};
 pub use settings::{
-    AwarenessSettings, HearingSettings, ListenerSettings, ReportSettings, SightSettings,
-    SourceSettings, TouchSettings,
+    AwarenessSettings, HearingSettings, ListenerSettings, OcclusionSettings, ReportSettings,
+    SightSettings, SourceSettings, TouchSettings,
 };
 pub use stimulus::{Sense, Stimulus, Tag};
 pub use team::{Affiliation, Attitude, AttitudeRule, Attitudes, NO_TEAM, Team};
 pub use view::{Cone, LineOfSight, OpenGround, Ray, Verdict};
-pub use world::{LastingState, Perception, PerceptionState, STATE_VERSION, UpdateStats};
-
-/// What the game's name for an actor must be. Integers and most engines' entity ids qualify.
-pub trait ActorId: Copy + Ord + std::hash::Hash + std::fmt::Debug + Send + Sync {}
-
-impl<T: Copy + Ord + std::hash::Hash + std::fmt::Debug + Send + Sync> ActorId for T {}
+pub use world::{LastingState, Perception, PerceptionState, UpdateStats};

@@ -1,14 +1,14 @@
 //! The state of one listener.
 
-use crate::actor::{Actor, Actors, Handle};
-use crate::memory::{Memory, Record, Trace};
-use crate::sight::{Watch, Watches, position};
-use crate::stimulus::SenseSet;
-use crate::{ActorId, Attitude, Sense, Senses, Team};
+use crate::ActorId;
+use crate::actor::{Actors, Handle};
+use crate::config::ListenerConfig;
+use crate::knowledge::LastPlaces;
+use crate::memory::{Memory, Record, Trace, last_place};
+use crate::watch::{Watch, Watches, position};
 
 /// When a listener's sight is checked.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Schedule {
     /// Updates from one check to the next; at least 1.
     pub interval: u32,
@@ -27,56 +27,6 @@ impl Schedule {
             || update
                 .wrapping_add(self.phase.into())
                 .is_multiple_of(self.interval.into())
-    }
-}
-
-/// A listener's senses and its attitudes to particular actors.
-#[derive(Clone, Debug)]
-pub(crate) struct ListenerConfig<Id> {
-    pub senses: Senses,
-    pub enabled: SenseSet,
-    /// Attitudes to particular actors, sorted by id.
-    pub personal: Vec<(Id, Handle, Attitude)>,
-}
-
-impl<Id: ActorId> ListenerConfig<Id> {
-    pub fn has(&self, sense: Sense) -> bool {
-        self.enabled.contains(sense.into())
-    }
-
-    #[inline]
-    pub fn team_attitude(&self, actors: &Actors<Id>, me: &Actor<Id>, theirs: Team) -> Attitude {
-        match &self.senses.0.settings.attitudes {
-            Some(attitudes) => attitudes.between(me.team, theirs),
-            None => actors.common_attitude(me, theirs),
-        }
-    }
-
-    #[inline]
-    pub fn personal_attitude(&self, actors: &Actors<Id>, other: Id) -> Option<Attitude> {
-        let index = self
-            .personal
-            .binary_search_by_key(&other, |entry| entry.0)
-            .ok()?;
-        let (_, handle, attitude) = self.personal[index];
-        actors.resolve(handle).map(|_| attitude)
-    }
-
-    #[inline]
-    pub fn attitude(&self, actors: &Actors<Id>, me: &Actor<Id>, other: &Actor<Id>) -> Attitude {
-        self.personal_attitude(actors, other.id)
-            .unwrap_or_else(|| self.team_attitude(actors, me, other.team))
-    }
-
-    /// The attitude to an actor that may be unnamed or gone.
-    pub fn attitude_to_id(
-        &self,
-        actors: &Actors<Id>,
-        me: &Actor<Id>,
-        other: Option<Id>,
-    ) -> Attitude {
-        let other = other.and_then(|id| actors.find(id));
-        other.map_or(Attitude::Neutral, |other| self.attitude(actors, me, other))
     }
 }
 
@@ -108,15 +58,29 @@ impl<Id: ActorId> Listener<Id> {
         }
     }
 
+    /// Its last places, with those of the targets that are about to be forgotten.
+    pub fn last_places_with(
+        &self,
+        actors: &Actors<Id>,
+        is_forgotten: impl Fn(&Record<Id>) -> bool,
+    ) -> LastPlaces<Id> {
+        let mut places = self.memory.last_places.clone();
+        let groups = self.memory.records.chunk_by(|a, b| a.target == b.target);
+        groups
+            .filter(|group| is_forgotten(&group[0]))
+            .filter_map(|group| {
+                last_place(group, |it| self.trace(it), None, self.schedule.last_check)
+            })
+            .for_each(|place| places.keep(place, actors));
+        places
+    }
+
     /// Marks targets as forgotten; the next update announces it.
-    pub fn forget_where(&mut self, chosen: impl Fn(Id) -> bool) {
+    pub fn forget_where(&mut self, actors: &Actors<Id>, chosen: impl Fn(Id) -> bool) {
+        self.memory.last_places = self.last_places_with(actors, |record| chosen(record.target));
         self.end_watches(|watch| chosen(watch.target));
-        for record in self
-            .memory
-            .records
-            .iter_mut()
-            .filter(|record| chosen(record.target))
-        {
+        let records = self.memory.records.iter_mut();
+        for record in records.filter(|record| chosen(record.target)) {
             record.handle = Handle::STALE;
         }
     }

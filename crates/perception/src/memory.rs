@@ -1,20 +1,23 @@
 //! A listener's stimuli: storing, ageing and forgetting them.
 
 use crate::actor::{Actors, BloomFilter, Handle};
+use crate::knowledge::{LastPlace, LastPlaces};
 use crate::senses::CheckedSenses;
-use crate::sight::{Sighting, Watch};
-use crate::{ActorId, Cause, Event, Sense, Stimulus, Tag};
+use crate::watch::{Sighting, Watch};
+use crate::{ActorId, Cause, Event, Pose, Sense, Stimulus, Tag};
 use glam::Vec3;
 
 /// A stimulus as stored. It has a timestamp rather than an age, so ageing costs nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Trace {
     pub sense: Sense,
     pub sensed: bool,
     pub expired: bool,
     pub strength: f32,
     pub location: Vec3,
+    /// Only sight tells these two.
+    pub velocity: Vec3,
+    pub forward: Vec3,
     pub receiver_location: Vec3,
     pub tag: Tag,
     pub born: f64,
@@ -29,6 +32,8 @@ impl Trace {
             expired: false,
             strength: 1.0,
             location,
+            velocity: Vec3::ZERO,
+            forward: Vec3::NEG_Z,
             receiver_location,
             tag,
             born: now,
@@ -37,8 +42,9 @@ impl Trace {
 
     #[inline]
     pub fn after(mut self, sighting: Option<Sighting>) -> Self {
-        if let Some(Sighting { location, eye }) = sighting {
-            (self.location, self.receiver_location) = (location, eye);
+        if let Some(Sighting { pose, eye }) = sighting {
+            (self.location, self.receiver_location) = (pose.position, eye);
+            (self.velocity, self.forward) = (pose.velocity, pose.forward);
         }
         self
     }
@@ -101,6 +107,57 @@ pub(crate) struct Record<Id> {
     pub trace: Trace,
 }
 
+/// The stimulus that says where a target is: the dominant sense's while that is active, otherwise
+/// the youngest. `traces` are in order of sense, which breaks ties.
+pub(crate) fn deciding(
+    traces: impl Iterator<Item = Trace>,
+    dominant: Option<Sense>,
+) -> Option<Trace> {
+    let rank = |trace: &Trace| {
+        let leads = Some(trace.sense) == dominant && trace.sensed;
+        (leads, trace.is_in_sight(), trace.born, trace.sensed)
+    };
+    traces
+        .filter(|trace| trace.sense != Sense::Prediction)
+        .reduce(|best, next| {
+            if rank(&next) > rank(&best) {
+                next
+            } else {
+                best
+            }
+        })
+}
+
+/// What one target's records come to. `read` brings one up to date, and a target that is in sight
+/// was last sensed at `seen_at`.
+pub(crate) fn last_place<Id: Copy>(
+    group: &[Record<Id>],
+    read: impl Fn(&Record<Id>) -> Trace,
+    dominant: Option<Sense>,
+    seen_at: f64,
+) -> Option<LastPlace<Id>> {
+    let decides = deciding(group.iter().map(&read), dominant)?;
+    let times = group
+        .iter()
+        .filter_map(|Record { trace, .. }| match trace.sense {
+            Sense::Prediction => None,
+            _ if trace.is_in_sight() => Some(seen_at),
+            _ => Some(trace.born),
+        });
+    Some(LastPlace {
+        target: group[0].target,
+        handle: group[0].handle,
+        pose: Pose {
+            position: decides.location,
+            velocity: decides.velocity,
+            // Sight comes first, if there is any.
+            forward: read(&group[0]).forward,
+        },
+        sense: decides.sense,
+        time: times.reduce(f64::max)?,
+    })
+}
+
 /// Where one listener's events go in one update.
 pub(crate) struct EventWriter<'a, Id> {
     pub listener: Id,
@@ -139,6 +196,7 @@ pub(crate) struct Memory<Id> {
     pub next_expiry: f64,
     /// The slots of the targets, so that most listeners can ignore most removals.
     pub slots: BloomFilter,
+    pub last_places: LastPlaces<Id>,
 }
 
 impl<Id: ActorId> Memory<Id> {
@@ -147,6 +205,7 @@ impl<Id: ActorId> Memory<Id> {
             records,
             next_expiry: f64::NEG_INFINITY,
             slots: BloomFilter::ALL,
+            last_places: LastPlaces::default(),
         }
     }
 
@@ -195,13 +254,16 @@ impl<Id: ActorId> Memory<Id> {
         }
     }
 
-    /// Drops targets that were removed or forgotten since the last update.
-    pub fn purge(&mut self, actors: &Actors<Id>, writer: &mut EventWriter<Id>) {
-        self.forget_where(writer, |group| actors.resolve(group[0].handle).is_none());
+    /// Drops targets that were removed or forgotten since the last update. Those in sight were
+    /// last seen at `seen_at`.
+    pub fn purge(&mut self, actors: &Actors<Id>, seen_at: f64, writer: &mut EventWriter<Id>) {
+        self.forget_where(actors, seen_at, writer, |group| {
+            actors.resolve(group[0].handle).is_none()
+        });
     }
 
     /// Expires stimuli, and forgets targets whose stimuli have all expired.
-    pub fn expire(&mut self, writer: &mut EventWriter<Id>) {
+    pub fn expire(&mut self, actors: &Actors<Id>, writer: &mut EventWriter<Id>) {
         let (profile, now) = (writer.profile, writer.now);
         self.next_expiry = f64::INFINITY;
         for Record { target, trace, .. } in &mut self.records {
@@ -212,7 +274,7 @@ impl<Id: ActorId> Memory<Id> {
             self.next_expiry = self.next_expiry.min(trace.deadline(profile));
         }
         if profile.settings.forget_stale {
-            self.forget_where(writer, |group| {
+            self.forget_where(actors, now, writer, |group| {
                 group.iter().all(|record| record.trace.expired)
             });
         }
@@ -220,12 +282,17 @@ impl<Id: ActorId> Memory<Id> {
 
     fn forget_where(
         &mut self,
+        actors: &Actors<Id>,
+        seen_at: f64,
         writer: &mut EventWriter<Id>,
         is_gone: impl Fn(&[Record<Id>]) -> bool,
     ) {
         let mut any = false;
         for group in self.records.chunk_by_mut(|a, b| a.target == b.target) {
             if is_gone(group) {
+                if let Some(place) = last_place(group, |record| record.trace, None, seen_at) {
+                    self.last_places.keep(place, actors);
+                }
                 if group[0].trace.is_in_sight() {
                     writer.lose(&mut group[0]);
                 }

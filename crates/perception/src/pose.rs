@@ -55,7 +55,7 @@ impl Pose {
         }
     }
 
-    /// Sets the velocity, which only prediction uses.
+    /// Sets the velocity, which prediction uses and listeners remember.
     #[must_use]
     pub const fn with_velocity(self, velocity: Vec3) -> Self {
         Self { velocity, ..self }

@@ -1,10 +1,11 @@
 //! What the game tells the senses other than sight, and what each listener makes of it.
 
 use crate::actor::{Actor, Actors};
+use crate::config::ListenerConfig;
 use crate::error::{check_amount, check_point};
-use crate::listener::ListenerConfig;
+use crate::hearing::Sound;
 use crate::memory::Trace;
-use crate::{ActorId, Error, Sense, Tag, Team, Verdict};
+use crate::{Acoustics, ActorId, Error, Sense, Tag, Team};
 use glam::Vec3;
 
 /// A sound.
@@ -156,73 +157,8 @@ impl<Id> Broadcast<Id> {
     }
 }
 
-/// A noise with its location worked out.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Sound<Id> {
-    pub instigator: Option<Id>,
-    pub location: Vec3,
-    pub loudness: f32,
-    pub max_range: f32,
-    pub tag: Tag,
-}
-
-impl<Id: ActorId> Sound<Id> {
-    /// How far it carries for a listener with this range.
-    pub fn reach(&self, range: f32) -> f32 {
-        self.loudness
-            * if self.max_range > 0.0 {
-                range.min(self.max_range)
-            } else {
-                range
-            }
-    }
-
-    /// Its strength for a listener, or why it is not heard.
-    pub fn strength(
-        &self,
-        actors: &Actors<Id>,
-        me: &Actor<Id>,
-        config: &ListenerConfig<Id>,
-    ) -> Result<f32, Verdict> {
-        let profile = &*config.senses.0;
-        if self.instigator == Some(me.id) {
-            return Err(Verdict::Itself);
-        }
-        let hearing = profile
-            .settings
-            .hearing
-            .as_ref()
-            .filter(|_| config.has(Sense::Hearing));
-        let hearing = hearing.ok_or(Verdict::Disabled)?;
-        if !hearing
-            .detects
-            .accepts(config.attitude_to_id(actors, me, self.instigator))
-        {
-            return Err(Verdict::Affiliation);
-        }
-        if profile
-            .heard_tags
-            .as_ref()
-            .is_some_and(|tags| !tags.contains(&self.tag))
-        {
-            return Err(Verdict::Tag);
-        }
-        let distance = self
-            .location
-            .distance(me.pose.place(profile.settings.eye_offset));
-        let reach = self.reach(hearing.range);
-        if self.loudness == 0.0 || distance > reach || distance.is_infinite() {
-            return Err(Verdict::Range);
-        }
-        let fades = hearing.falloff && distance > 0.0;
-        Ok(self.loudness * if fades { 1.0 - distance / reach } else { 1.0 })
-    }
-}
-
 /// A report that waits for the next update.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Report<Id> {
     Noise(Sound<Id>),
     Damage {
@@ -248,6 +184,12 @@ pub(crate) enum Report<Id> {
         target: Id,
         seconds: f32,
     },
+    /// A prediction that the game has made.
+    Predicted {
+        requester: Id,
+        target: Id,
+        location: Vec3,
+    },
 }
 
 impl<Id: ActorId> Report<Id> {
@@ -257,8 +199,10 @@ impl<Id: ActorId> Report<Id> {
                 location,
                 loudness,
                 max_range,
+                height,
                 ..
             }) => {
+                check_amount("height", height)?;
                 check_point("location", location)?;
                 check_amount("loudness", loudness)?;
                 check_amount("max_range", max_range)
@@ -293,6 +237,7 @@ impl<Id: ActorId> Report<Id> {
                 check_amount("strength", strength)
             }
             Self::Prediction { seconds, .. } => check_amount("seconds", seconds),
+            Self::Predicted { location, .. } => check_point("location", location),
         }
     }
 
@@ -302,26 +247,20 @@ impl<Id: ActorId> Report<Id> {
         actors: &Actors<Id>,
         me: &Actor<Id>,
         config: &ListenerConfig<Id>,
+        acoustics: &dyn Acoustics<Id>,
         now: f64,
     ) -> Option<(Option<Id>, Trace)> {
         let profile = &*config.senses.0;
-        let trace = |sense, location| {
-            Trace::new(
-                sense,
-                location,
-                me.pose.place(profile.settings.eye_offset),
-                now,
-            )
-        };
+        let trace = |sense, location| Trace::new(sense, location, me.eye(profile), now);
         let (target, trace) = match *self {
             Self::Noise(sound) => {
-                let strength = sound.strength(actors, me, config).ok()?;
+                let (strength, location) = sound.heard_by(actors, me, config, acoustics).ok()?;
                 (
                     sound.instigator,
                     Trace {
                         strength,
                         tag: sound.tag,
-                        ..trace(Sense::Hearing, sound.location)
+                        ..trace(Sense::Hearing, location)
                     },
                 )
             }
@@ -381,6 +320,12 @@ impl<Id: ActorId> Report<Id> {
                     Some(target),
                     trace(Sense::Prediction, pose.position + pose.velocity * seconds),
                 )
+            }
+            Self::Predicted {
+                target, location, ..
+            } => {
+                actors.find(target)?;
+                (Some(target), trace(Sense::Prediction, location))
             }
         };
         let is_valid =

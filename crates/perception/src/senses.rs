@@ -1,18 +1,19 @@
 //! Checked settings, shared between actors.
 
+use crate::limits::{HUGE, MAX_SAMPLE_POINTS};
 use crate::stimulus::SenseSet;
-use crate::{ListenerSettings, Sense, SettingsError, SightSettings, SourceSettings, Tag};
+use crate::{
+    HearingSettings, ListenerSettings, Sense, SettingsError, SightSettings, SourceSettings, Tag,
+};
 use glam::Vec3;
 use std::sync::Arc;
 
-/// The most sample points that a source may have.
-pub const MAX_SAMPLE_POINTS: usize = 32;
-
-/// The largest distance or time in settings: above real use, and its square is finite.
-pub(crate) const HUGE: f32 = 1e9;
-
 /// Keeps a point exactly on the cone's edge inside it, despite rounding in the cosine.
 const EDGE_SLACK: f32 = 1e-6;
+
+/// Lowers an eye or a sample point for which no crouched one is given: a person of 1.8 m crouches
+/// to about 1.1 m.
+const CROUCH_SCALE: Vec3 = Vec3::new(1.0, 0.6, 1.0);
 
 /// Checked [`ListenerSettings`]. Cloning shares them.
 #[derive(Clone, Debug)]
@@ -24,6 +25,9 @@ pub(crate) struct CheckedSenses {
     pub settings: ListenerSettings,
     /// The least cosine of the angle to a point in view; below -1 for all round.
     pub min_cosine: f32,
+    /// Standing, then crouched.
+    pub eye_offsets: [Vec3; 2],
+    pub noticed_tags: Vec<Tag>,
     pub heard_tags: Option<Vec<Tag>>,
     pub configured: SenseSet,
     pub enabled_at_start: SenseSet,
@@ -34,11 +38,19 @@ impl Senses {
     /// Checks settings.
     ///
     /// # Errors
-    /// Names the first number that is NaN, infinite or out of range.
+    /// Names the first number that is NaN, infinite or out of range, or `notices` without `sight`.
     pub fn new(mut settings: ListenerSettings) -> Result<Self, SettingsError> {
         settings.sight = settings.sight.map(SightSettings::resolved);
         check_offset("eye_offset", settings.eye_offset)?;
+        let crouched_eye = settings
+            .crouched_eye_offset
+            .unwrap_or(settings.eye_offset * CROUCH_SCALE);
+        check_offset("crouched_eye_offset", crouched_eye)?;
         settings.sight.as_ref().map_or(Ok(()), check_sight)?;
+        settings.hearing.as_ref().map_or(Ok(()), check_hearing)?;
+        if settings.sight.is_none() && !settings.notices.is_empty() {
+            return Err(SettingsError::NoticesWithoutSight);
+        }
         let ListenerSettings {
             sight,
             hearing,
@@ -49,12 +61,6 @@ impl Senses {
             ..
         } = &settings;
         let hearing = hearing.as_ref();
-        check(
-            "hearing.range",
-            hearing.map_or(0.0, |hearing| hearing.range),
-            0.0,
-            HUGE,
-        )?;
         let senses = [
             (
                 Sense::Sight,
@@ -102,6 +108,8 @@ impl Senses {
         let tags = hearing.and_then(|hearing| hearing.tags.as_ref());
         Ok(Self(Arc::new(CheckedSenses {
             min_cosine: libm::cosf(half_angle) - EDGE_SLACK,
+            eye_offsets: [settings.eye_offset, crouched_eye],
+            noticed_tags: settings.notices.iter().map(|name| Tag::new(name)).collect(),
             heard_tags: tags.map(|names| names.iter().map(|name| Tag::new(name)).collect()),
             configured,
             enabled_at_start,
@@ -146,6 +154,8 @@ pub struct Source(pub(crate) Arc<CheckedSource>);
 #[derive(Debug)]
 pub(crate) struct CheckedSource {
     pub settings: SourceSettings,
+    /// Standing, then crouched.
+    pub points: [Vec<Vec3>; 2],
     /// How far the points stick out sideways.
     pub spread: f32,
 }
@@ -156,19 +166,32 @@ impl Source {
     /// # Errors
     /// If there are no points or too many, or one is not finite.
     pub fn new(settings: SourceSettings) -> Result<Self, SettingsError> {
-        if !(1..=MAX_SAMPLE_POINTS).contains(&settings.points.len()) {
-            return Err(SettingsError::PointCount(settings.points.len()));
+        check_points("points", &settings.points)?;
+        if let Some(points) = &settings.crouched_points {
+            check_points("crouched_points", points)?;
         }
-        settings
-            .points
+        Ok(Self::checked(settings))
+    }
+
+    fn checked(settings: SourceSettings) -> Self {
+        let lowered = || {
+            settings
+                .points
+                .iter()
+                .map(|&point| point * CROUCH_SCALE)
+                .collect()
+        };
+        let crouched = settings.crouched_points.clone().unwrap_or_else(lowered);
+        let points = [settings.points.clone(), crouched];
+        let sideways = points
             .iter()
-            .try_for_each(|&point| check_offset("points", point))?;
-        let spread = settings
-            .points
-            .iter()
-            .map(|point| point.with_y(0.0).length())
-            .fold(0.0, f32::max);
-        Ok(Self(Arc::new(CheckedSource { settings, spread })))
+            .flatten()
+            .map(|point| point.with_y(0.0).length());
+        Self(Arc::new(CheckedSource {
+            spread: sideways.fold(0.0, f32::max),
+            settings,
+            points,
+        }))
     }
 
     /// What it was made from.
@@ -179,10 +202,7 @@ impl Source {
 
 impl Default for Source {
     fn default() -> Self {
-        Self(Arc::new(CheckedSource {
-            settings: SourceSettings::default(),
-            spread: 0.0,
-        }))
+        Self::checked(SourceSettings::default())
     }
 }
 
@@ -204,6 +224,21 @@ fn check_offset(field: &'static str, offset: Vec3) -> Result<(), SettingsError> 
         .to_array()
         .into_iter()
         .try_for_each(|value| check(field, value, -HUGE, HUGE))
+}
+
+fn check_points(field: &'static str, points: &[Vec3]) -> Result<(), SettingsError> {
+    if !(1..=MAX_SAMPLE_POINTS).contains(&points.len()) {
+        return Err(SettingsError::PointCount(points.len()));
+    }
+    points
+        .iter()
+        .try_for_each(|&point| check_offset(field, point))
+}
+
+fn check_hearing(hearing: &HearingSettings) -> Result<(), SettingsError> {
+    check("hearing.range", hearing.range, 0.0, HUGE)?;
+    let through_walls = hearing.occlusion.unwrap_or_default().through_walls;
+    check("hearing.occlusion.through_walls", through_walls, 0.0, 1.0)
 }
 
 fn check_sight(sight: &SightSettings) -> Result<(), SettingsError> {

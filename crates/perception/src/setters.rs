@@ -1,6 +1,7 @@
 //! A chainable setter for each field of the settings, which can so gain fields in any release.
 
-use crate::*;
+use crate::settings::*;
+use crate::{Affiliation, Attitudes, Sense};
 use glam::Vec3;
 
 macro_rules! setters {
@@ -15,8 +16,16 @@ macro_rules! setters {
 }
 
 impl ListenerSettings {
+    /// Sets `notices`.
+    #[must_use]
+    pub fn notices(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.notices = tags.into_iter().map(Into::into).collect();
+        self
+    }
+
     setters! {
         eye_offset: Vec3,
+        crouched_eye_offset: impl Into<Option<Vec3>>,
         sight: impl Into<Option<SightSettings>>,
         hearing: impl Into<Option<HearingSettings>>,
         damage: impl Into<Option<ReportSettings>>,
@@ -63,9 +72,17 @@ impl HearingSettings {
     setters! {
         range: f32,
         falloff: bool,
+        occlusion: impl Into<Option<OcclusionSettings>>,
         detects: Affiliation,
         max_age: f32,
         enabled: bool,
+    }
+}
+
+impl OcclusionSettings {
+    setters! {
+        through_walls: f32,
+        around_corners: bool,
     }
 }
 
@@ -87,5 +104,6 @@ impl ReportSettings {
 impl SourceSettings {
     setters! {
         points: impl Into<Vec<Vec3>>,
+        crouched_points: impl Into<Option<Vec<Vec3>>>,
     }
 }

@@ -1,7 +1,9 @@
 //! Listeners and sources as plain data. Distances are metres and times seconds.
 
+mod awareness;
 mod sight;
 
+pub use awareness::AwarenessSettings;
 pub use sight::SightSettings;
 
 use crate::{Affiliation, Attitudes, Sense};
@@ -20,8 +22,13 @@ use glam::Vec3;
 pub struct ListenerSettings {
     /// The eye and ear, from the feet, in the listener's own frame. Default (0, 1.6, 0).
     pub eye_offset: Vec3,
+    /// The same while it crouches. By default `eye_offset` at 0.6 of its height.
+    pub crouched_eye_offset: Option<Vec3>,
     /// Sees sources.
     pub sight: Option<SightSettings>,
+    /// The tags of the noticeable things that its sight looks out for, such as `Body`. Default:
+    /// none.
+    pub notices: Vec<String>,
     /// Hears noises.
     pub hearing: Option<HearingSettings>,
     /// Learns who hurt it.
@@ -44,7 +51,9 @@ impl Default for ListenerSettings {
     fn default() -> Self {
         Self {
             eye_offset: Vec3::new(0.0, 1.6, 0.0),
+            crouched_eye_offset: None,
             sight: None,
+            notices: Vec::new(),
             hearing: None,
             damage: None,
             touch: None,
@@ -57,54 +66,7 @@ impl Default for ListenerSettings {
     }
 }
 
-/// A meter per target, from 0 to 1, that must fill before the target counts as seen.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
-#[non_exhaustive]
-#[doc(alias = "suspicion", alias = "detection_meter")]
-pub struct AwarenessSettings {
-    /// The time to fill for a fully visible target at the eye. Default 0.5, or `far_seconds` if
-    /// that is less.
-    pub near_seconds: f32,
-    /// The same at the edge of `radius`; between the two it is linear. Default 3, or
-    /// `near_seconds` if that is more.
-    pub far_seconds: f32,
-    /// The time for a full meter to empty while the target is out of view. Default 4.
-    pub drain_seconds: f32,
-    /// The level, above 0 and at most 1, that raises `Suspected`. Default 0.3.
-    pub suspect_at: f32,
-}
-
-impl Default for AwarenessSettings {
-    fn default() -> Self {
-        Self {
-            near_seconds: 0.5,
-            far_seconds: 3.0,
-            drain_seconds: 4.0,
-            suspect_at: 0.3,
-        }
-    }
-}
-
-impl AwarenessSettings {
-    /// The time to fill at this fraction of the sight radius.
-    pub(crate) fn fill_seconds(&self, fraction: f32) -> f32 {
-        let default = Self::default();
-        // A time left at its default gives way, or a far target would be noticed before a near one.
-        let (near, far) = match (self.near_seconds, self.far_seconds) {
-            (near, far) if far == default.far_seconds => (near, far.max(near)),
-            (near, far) if near == default.near_seconds => (near.min(far), far),
-            given => given,
-        };
-        near + (far - near) * fraction
-    }
-}
-
-/// How a listener hears. Walls do not matter.
+/// How a listener hears.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -118,6 +80,8 @@ pub struct HearingSettings {
     pub range: f32,
     /// Makes strength fall linearly to 0 at the noise's reach.
     pub falloff: bool,
+    /// Makes walls matter. By default they do not.
+    pub occlusion: Option<OcclusionSettings>,
     /// If set, hears only noises with one of these tags.
     pub tags: Option<Vec<String>>,
     /// Whom it hears. A noise with no instigator is Neutral.
@@ -133,10 +97,37 @@ impl Default for HearingSettings {
         Self {
             range: 30.0,
             falloff: false,
+            occlusion: None,
             tags: None,
             detects: Affiliation::ENEMIES,
             max_age: 0.0,
             enabled: true,
+        }
+    }
+}
+
+/// What walls do to a noise. It arrives through them or round them, whichever carries it further.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[non_exhaustive]
+#[doc(alias = "sound_propagation", alias = "muffle")]
+pub struct OcclusionSettings {
+    /// The fraction of a noise's loudness, 0 to 1, that passes each wall. Default 0.25.
+    pub through_walls: f32,
+    /// Also hears a noise at its distance along the way round, and then places it at the last
+    /// corner of that way. Default true.
+    pub around_corners: bool,
+}
+
+impl Default for OcclusionSettings {
+    fn default() -> Self {
+        Self {
+            through_walls: 0.25,
+            around_corners: true,
         }
     }
 }
@@ -204,12 +195,15 @@ pub struct SourceSettings {
     /// Points to cast rays at, from the feet, in the source's own frame. The first that is in view
     /// and clear wins. Default: one, 0.9 up.
     pub points: Vec<Vec3>,
+    /// The same while it crouches. By default `points` at 0.6 of their height.
+    pub crouched_points: Option<Vec<Vec3>>,
 }
 
 impl Default for SourceSettings {
     fn default() -> Self {
         Self {
             points: vec![Vec3::new(0.0, 0.9, 0.0)],
+            crouched_points: None,
         }
     }
 }

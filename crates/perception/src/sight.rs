@@ -1,79 +1,12 @@
 //! The first pass of sight: choosing the pairs that need rays.
 
-use crate::actor::{Actor, Actors, Handle};
+use crate::actor::{Actor, Actors};
 use crate::budget::{RayRequest, rank};
+use crate::config::ListenerConfig;
 use crate::grid::Index;
-use crate::listener::ListenerConfig;
 use crate::view::{PointsInCone, View};
+use crate::watch::{Progress, Watch, Watches, position};
 use crate::{ActorId, Sense};
-use glam::Vec3;
-use smallvec::SmallVec;
-
-/// Sorted by target.
-pub(crate) type Watches<Id> = SmallVec<[Watch<Id>; 4]>;
-
-/// The result of a pair's latest rays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Line {
-    #[default]
-    Untested,
-    Blocked,
-    Clear,
-}
-
-/// What sight remembers of a pair between updates.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Progress {
-    pub seen: bool,
-    pub line: Line,
-    /// Updates since it last had its rays.
-    pub waited: u32,
-    pub awareness: f32,
-    /// Where a ray last reached the target.
-    pub anchor: Vec3,
-}
-
-impl Progress {
-    /// Whether the pair was tracked at the latest check: it then had a ray, waited for one, or
-    /// stayed seen without.
-    pub fn is_tracked(&self) -> bool {
-        self.seen || self.line != Line::Untested || self.waited > 0
-    }
-}
-
-/// Where a target was seen, and from where.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sighting {
-    pub location: Vec3,
-    pub eye: Vec3,
-}
-
-/// A target that is tracked, or whose awareness meter is still draining.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Watch<Id> {
-    pub target: Id,
-    pub handle: Handle,
-    pub progress: Progress,
-    /// Planned afresh at each check. With no points, it is seen only by `auto_success_range`.
-    pub tracked: Option<PointsInCone>,
-    /// The latest sighting. Writing it to the stimulus on every update would miss the cache, so
-    /// that is done only when the stimulus is read or the watch ends.
-    pub sighting: Option<Sighting>,
-}
-
-impl<Id> Watch<Id> {
-    pub fn new(target: Id, handle: Handle, progress: Progress) -> Self {
-        Self {
-            target,
-            handle,
-            progress,
-            tracked: None,
-            sighting: None,
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate<Id> {
@@ -104,7 +37,7 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
         me: &'a Actor<Id>,
         config: &'a ListenerConfig<Id>,
     ) -> Option<Self> {
-        let view = View::new(&config.senses.0, &me.pose).filter(|_| config.has(Sense::Sight))?;
+        let view = View::new(&config.senses.0, me).filter(|_| config.has(Sense::Sight))?;
         Some(Self {
             actors,
             me,
@@ -123,7 +56,7 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
 
     #[inline(always)]
     fn in_cone(&self, other: &Actor<Id>, seen: bool) -> Option<PointsInCone> {
-        let points = &other.source.as_ref()?.0.settings.points;
+        let points = other.points()?;
         self.view
             .in_cone(&other.pose, points, self.view.sight.reach(seen))
     }
@@ -297,10 +230,6 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
             watches.sort_unstable_by_key(|watch| watch.target);
         }
     }
-}
-
-pub(crate) fn position<Id: Ord + Copy>(watches: &[Watch<Id>], target: Id) -> Result<usize, usize> {
-    watches.binary_search_by_key(&target, |watch| watch.target)
 }
 
 #[inline]

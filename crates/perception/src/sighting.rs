@@ -2,9 +2,11 @@
 
 use crate::actor::Actor;
 use crate::budget::RayRequest;
+use crate::knowledge::LastPlace;
 use crate::memory::{EventWriter, Memory, Record, Trace};
-use crate::sight::{Line, SightQuery, Sighting, Watch, Watches};
-use crate::{ActorId, AwarenessSettings, Cause, Event, LineOfSight, Ray, Sense};
+use crate::sight::SightQuery;
+use crate::watch::{Line, Sighting, Watch, Watches};
+use crate::{ActorId, AwarenessSettings, Cause, Event, LineOfSight, Pose, Ray, Sense};
 
 /// The second pass for one listener.
 pub(crate) struct RayPass<'a, Id, L: ?Sized> {
@@ -74,6 +76,24 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
                     location,
                 });
             }
+            // A pair that waits for its ray has no newer glimpse than the one at its anchor.
+            let is_news =
+                in_view && other.visibility > 0.0 && (is_fresh || before < settings.suspect_at);
+            if is_news && progress.awareness >= settings.suspect_at {
+                let pose = if is_fresh {
+                    other.pose
+                } else {
+                    Pose::at(progress.anchor)
+                };
+                let glimpse = LastPlace {
+                    target,
+                    handle,
+                    pose,
+                    sense: Sense::Sight,
+                    time: writer.now,
+                };
+                memory.last_places.keep(glimpse, self.query.actors);
+            }
             // Only a ray of this update may reveal where the target is.
             progress.seen = is_fresh && in_view && progress.awareness >= 1.0;
         } else {
@@ -81,10 +101,11 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
         }
         if progress.seen {
             progress.awareness = 1.0;
-            let (location, eye) = (other.pose.position, self.query.view.eye);
-            *sighting = Some(Sighting { location, eye });
+            let (pose, eye) = (other.pose, self.query.view.eye);
+            *sighting = Some(Sighting { pose, eye });
             if !was_seen {
-                let trace = Trace::new(Sense::Sight, location, eye, writer.now);
+                let trace =
+                    Trace::new(Sense::Sight, pose.position, eye, writer.now).after(*sighting);
                 memory.store(
                     Record {
                         target,
@@ -121,10 +142,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
             return false;
         }
         (watch.progress.line, watch.progress.waited) = (Line::Blocked, 0);
-        let offsets = other
-            .source
-            .as_ref()
-            .map_or(&[][..], |source| &source.0.settings.points);
+        let offsets = other.points().unwrap_or_default();
         for (index, &offset) in offsets.iter().enumerate() {
             if in_cone.points & (1 << index) != 0 {
                 self.rays += 1;
@@ -135,8 +153,14 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
                     listener: self.query.me.id,
                     target: other.id,
                 }) {
-                    (watch.progress.line, watch.progress.anchor) =
-                        (Line::Clear, other.pose.position);
+                    watch.progress.line = Line::Clear;
+                    // A target that cannot be noticed gives nothing away.
+                    if other.visibility > 0.0
+                        || watch.progress.seen
+                        || self.query.view.sight.awareness.is_none()
+                    {
+                        watch.progress.anchor = other.pose.position;
+                    }
                     break;
                 }
             }

@@ -1,5 +1,6 @@
 //! The geometry of sight, and the ray test that the game supplies.
 
+use crate::actor::Actor;
 use crate::senses::CheckedSenses;
 use crate::{Pose, SightSettings};
 use glam::Vec3;
@@ -10,11 +11,11 @@ use glam::Vec3;
 pub struct Ray<Id> {
     /// The listener's eye.
     pub from: Vec3,
-    /// A sample point of the target.
+    /// A sample point of the target, a noticeable thing, or a noise.
     pub to: Vec3,
     /// Who looks.
     pub listener: Id,
-    /// Who is looked at.
+    /// Who is looked at; the listener itself if that is no actor.
     pub target: Id,
 }
 
@@ -65,7 +66,7 @@ pub enum Verdict {
     Angle,
     /// In the cone, but `max_tracked` others come first.
     Untracked,
-    /// The latest rays were blocked.
+    /// The latest rays were blocked, or walls keep the noise out.
     Occluded,
     /// In the cone, and no ray has been cast yet.
     Waiting,
@@ -136,9 +137,9 @@ pub(crate) struct PointsInCone {
 
 impl<'a> View<'a> {
     #[inline]
-    pub fn new(profile: &'a CheckedSenses, pose: &Pose) -> Option<Self> {
+    pub fn new<Id>(profile: &'a CheckedSenses, me: &Actor<Id>) -> Option<Self> {
         let sight = profile.settings.sight.as_ref()?;
-        let eye = pose.place(profile.settings.eye_offset);
+        let (pose, eye) = (&me.pose, me.eye(profile));
         let apex = eye - pose.forward * sight.back_offset;
         Some(Self {
             sight,

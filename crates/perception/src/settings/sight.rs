@@ -86,7 +86,7 @@ impl SightSettings {
     /// Brings a `lose_radius` that was not given into line with `radius`.
     pub(crate) fn resolved(mut self) -> Self {
         if self.automatic_lose_radius.map(f32::to_bits) == Some(self.lose_radius.to_bits()) {
-            self.lose_radius = (self.radius * 7.0 / 6.0).min(crate::senses::HUGE);
+            self.lose_radius = (self.radius * 7.0 / 6.0).min(crate::limits::HUGE);
             self.automatic_lose_radius = Some(self.lose_radius);
         }
         self

@@ -1,8 +1,9 @@
 //! Saying why something is not perceived.
 
 use super::Perception;
-use crate::sight::{Line, SightQuery};
-use crate::{ActorId, Cone, Verdict};
+use crate::sight::SightQuery;
+use crate::watch::Line;
+use crate::{Acoustics, ActorId, Cone, OpenGround, Verdict};
 
 impl<Id: ActorId> Perception<Id> {
     /// The first check that stops `listener` from seeing `target`, by their present poses and the
@@ -12,7 +13,7 @@ impl<Id: ActorId> Perception<Id> {
         else {
             return Verdict::Unregistered;
         };
-        let Some(source) = &other.source else {
+        let Some(points) = other.points() else {
             return Verdict::Unregistered;
         };
         if listener == target {
@@ -29,8 +30,8 @@ impl<Id: ActorId> Perception<Id> {
             return Verdict::Sensed;
         }
         let sight = query.view.sight;
-        let points = source.settings().points.iter();
         let best = points
+            .iter()
             .map(|&offset| query.view.test(other.pose.place(offset), sight.radius))
             .max();
         if let Some(verdict) = best.filter(|&verdict| verdict != Verdict::Sensed) {
@@ -53,15 +54,25 @@ impl<Id: ActorId> Perception<Id> {
     }
 
     /// The first check that stops `listener`, where it now stands, from hearing the noise that was
-    /// reported last; `None` if there has been none.
+    /// reported last; `None` if there has been none. It knows of no walls; for those, use
+    /// [`explain_noise_with`](Self::explain_noise_with).
     pub fn explain_noise(&self, listener: Id) -> Option<Verdict> {
+        self.explain_noise_with(listener, &OpenGround)
+    }
+
+    /// As [`explain_noise`](Self::explain_noise), with the game's answer to how sound travels.
+    pub fn explain_noise_with(
+        &self,
+        listener: Id,
+        acoustics: &dyn Acoustics<Id>,
+    ) -> Option<Verdict> {
         let sound = self.latest_noise.as_ref()?;
         let Some((me, state)) = self.listener(listener) else {
             return Some(Verdict::Unregistered);
         };
         Some(
             sound
-                .strength(&self.actors, me, &state.config)
+                .heard_by(&self.actors, me, &state.config, acoustics)
                 .err()
                 .unwrap_or(Verdict::Sensed),
         )

@@ -3,9 +3,8 @@
 use super::Perception;
 use crate::listener::Listener;
 use crate::memory::Record;
-use crate::sight::{Progress, position};
+use crate::watch::{Progress, position};
 use crate::{ActorId, Attitude, Pose, RayBudget, Sense, Senses, Stimulus, Team};
-use glam::Vec3;
 
 impl<Id: ActorId> Perception<Id> {
     /// The number of actors.
@@ -178,20 +177,5 @@ impl<Id: ActorId> Perception<Id> {
         let watches = &self.listener(listener)?.1.watches;
         let watch = &watches[position(watches, target).ok()?];
         self.actors.resolve(watch.handle).map(|_| &watch.progress)
-    }
-
-    /// Where the listener thinks the target is: by the dominant sense while that is active,
-    /// otherwise by the youngest stimulus. Predictions are never used.
-    pub fn last_known_location(&self, listener: Id, target: Id) -> Option<Vec3> {
-        let dominant = self.senses(listener)?.settings().dominant;
-        let rank = |it: &Stimulus| {
-            let leads = Some(it.sense) == dominant && it.is_active();
-            // Ages are not negative, so they sort as their bits do.
-            (!leads, it.age.to_bits(), !it.is_active())
-        };
-        let observed = self
-            .stimuli(listener, target)
-            .filter(|it| it.sense != Sense::Prediction);
-        observed.min_by_key(rank).map(|stimulus| stimulus.location)
     }
 }

@@ -2,9 +2,16 @@
 
 use super::Perception;
 use crate::grid::Index;
-use crate::report::{Origin, Report, Sound};
+use crate::hearing::Sound;
+use crate::report::{Origin, Report};
 use crate::{ActorId, Broadcast, Damage, Error, NO_TEAM, Noise, Sense};
 use glam::Vec3;
+
+/// An actor's noise leaves from its middle, so that a kerb is no wall.
+const ACTOR_NOISE_HEIGHT: f32 = 0.9;
+
+/// Any other noise leaves from just above its place, so that the floor is no wall.
+const PLACED_NOISE_HEIGHT: f32 = 0.1;
 
 impl<Id: ActorId> Perception<Id> {
     fn queue(&mut self, report: Report<Id>) -> Result<(), Error<Id>> {
@@ -39,6 +46,10 @@ impl<Id: ActorId> Perception<Id> {
             loudness,
             max_range,
             tag,
+            height: match origin {
+                Origin::Actor(_) => ACTOR_NOISE_HEIGHT,
+                Origin::Place(..) => PLACED_NOISE_HEIGHT,
+            },
         };
         self.queue(Report::Noise(sound))?;
         self.latest_noise = Some(sound);
@@ -99,7 +110,8 @@ impl<Id: ActorId> Perception<Id> {
     }
 
     /// Asks where `target` will be in `seconds` if it keeps its velocity. The answer is a
-    /// [`Sense::Prediction`] stimulus at the next update.
+    /// [`Sense::Prediction`] stimulus at the next update. It goes by the target's true pose; for one
+    /// that goes by what the requester knows, use [`report_prediction`](Self::report_prediction).
     ///
     /// # Errors
     /// If either actor is unknown, or `seconds` is negative or not finite.
@@ -115,6 +127,26 @@ impl<Id: ActorId> Perception<Id> {
             requester,
             target,
             seconds,
+        })
+    }
+
+    /// Gives `requester`, at the next update, a prediction that the game has made, such as from
+    /// [`last_known`](Self::last_known).
+    ///
+    /// # Errors
+    /// If either actor is unknown, or the location is not finite.
+    pub fn report_prediction(
+        &mut self,
+        requester: Id,
+        target: Id,
+        location: Vec3,
+    ) -> Result<(), Error<Id>> {
+        self.slot(requester)?;
+        self.slot(target)?;
+        self.queue(Report::Predicted {
+            requester,
+            target,
+            location,
         })
     }
 
@@ -139,6 +171,7 @@ impl<Id: ActorId> Perception<Id> {
                 } => (from, broadcast.range, Some(team)),
                 Report::Damage { victim: id, .. }
                 | Report::Touch { receiver: id, .. }
+                | Report::Predicted { requester: id, .. }
                 | Report::Prediction { requester: id, .. } => {
                     deliveries.extend(self.actors.slot(id).map(|slot| (slot, number)));
                     continue;
@@ -183,7 +216,9 @@ impl<Id: ActorId> Perception<Id> {
                     slot,
                     actor.team,
                     actor.pose.position,
-                    settings.eye_offset.with_y(0.0).length(),
+                    config.senses.0.eye_offsets[usize::from(actor.is_crouched)]
+                        .with_y(0.0)
+                        .length(),
                 ))
             });
         index.rebuild(hearers, TYPICAL_REACH);

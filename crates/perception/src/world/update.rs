@@ -2,85 +2,22 @@
 //! the same result.
 
 use super::Perception;
+use super::scratch::{Batch, UpdateStats};
+use crate::acoustics::{Acoustics, BySight};
 use crate::actor::{Actors, BloomFilter};
-use crate::budget::{RayAllocator, RayRequest};
+use crate::budget::RayRequest;
 use crate::error::check_amount;
 use crate::grid::Index;
 use crate::listener::Listener;
 use crate::memory::{EventWriter, Record};
 use crate::report::Report;
-use crate::sight::{Candidate, SightQuery};
+use crate::sight::SightQuery;
 use crate::sighting::RayPass;
 use crate::{ActorId, Cause, Error, Event, LineOfSight, Targets};
 use smallvec::SmallVec;
-use std::{fmt, ops::Range};
 
 /// Listeners per task: enough to outweigh handing it to a thread.
 const BATCH: usize = 128;
-
-/// How much work an update did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct UpdateStats {
-    /// Rays cast.
-    pub rays: usize,
-    /// Pairs that needed a ray and were put off by the budget.
-    pub waiting: usize,
-}
-
-/// Buffers that are reused from update to update. They hold no state, so a clone starts empty.
-pub(super) struct Scratch<Id> {
-    sources: Index,
-    hearers: Index,
-    deliveries: Vec<(usize, usize)>,
-    allocator: RayAllocator<Id>,
-    batches: Vec<Batch<Id>>,
-    /// Each listener's events: its id, its batch and their place there.
-    runs: Vec<(Id, usize, Range<usize>)>,
-}
-
-impl<Id> Default for Scratch<Id> {
-    fn default() -> Self {
-        Self {
-            sources: Index::default(),
-            hearers: Index::default(),
-            deliveries: Vec::new(),
-            allocator: RayAllocator::default(),
-            batches: Vec::new(),
-            runs: Vec::new(),
-        }
-    }
-}
-
-impl<Id> Clone for Scratch<Id> {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl<Id> fmt::Debug for Scratch<Id> {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("..")
-    }
-}
-
-struct Batch<Id> {
-    found: Vec<Candidate<Id>>,
-    requests: Vec<RayRequest<Id>>,
-    events: Vec<Event<Id>>,
-    stats: UpdateStats,
-}
-
-impl<Id> Batch<Id> {
-    fn new() -> Self {
-        Self {
-            found: Vec::new(),
-            requests: Vec::new(),
-            events: Vec::new(),
-            stats: UpdateStats::default(),
-        }
-    }
-}
 
 /// What all listeners read during an update.
 struct Frame<'a, Id, L: ?Sized> {
@@ -89,6 +26,7 @@ struct Frame<'a, Id, L: ?Sized> {
     reports: &'a [Report<Id>],
     deliveries: &'a [(usize, usize)],
     line_of_sight: &'a L,
+    acoustics: &'a dyn Acoustics<Id>,
     now: f64,
     update: u64,
     stale_slots: BloomFilter,
@@ -98,9 +36,12 @@ struct Frame<'a, Id, L: ?Sized> {
 impl<Id: ActorId> Perception<Id> {
     /// Advances by `dt` seconds, and appends what changed to `events`.
     ///
-    /// Events are ordered by listener. Each listener's come in this order: targets forgotten or
-    /// removed since the last update, sight, reports, expiry, forgetting, and one `Updated`. Reports
-    /// keep the order in which they were made; the rest are ordered by target.
+    /// Events are ordered by listener. Each listener's come in this order: a thing noticed, targets
+    /// forgotten or removed since the last update, sight, reports, expiry, forgetting, and one
+    /// `Updated`. Reports keep the order in which they were made; the rest are ordered by target.
+    ///
+    /// For a listener with [occlusion](crate::OcclusionSettings), a blocked line of sight counts as
+    /// one wall. To count walls, or to hear round corners, use [`update_with`](Self::update_with).
     ///
     /// # Errors
     /// If `dt` is negative or not finite, or a restored world still lacks its attitude function.
@@ -110,6 +51,20 @@ impl<Id: ActorId> Perception<Id> {
         line_of_sight: &(impl LineOfSight<Id> + ?Sized),
         events: &mut Vec<Event<Id>>,
     ) -> Result<UpdateStats, Error<Id>> {
+        self.update_with(dt, line_of_sight, &BySight(line_of_sight), events)
+    }
+
+    /// As [`update`](Self::update), with the game's own answer to how sound travels.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update).
+    pub fn update_with(
+        &mut self,
+        dt: f32,
+        line_of_sight: &(impl LineOfSight<Id> + ?Sized),
+        acoustics: &dyn Acoustics<Id>,
+        events: &mut Vec<Event<Id>>,
+    ) -> Result<UpdateStats, Error<Id>> {
         check_amount("dt", dt)?;
         if self.awaits_attitudes {
             return Err(Error::MissingAttitudeFunction);
@@ -117,6 +72,9 @@ impl<Id: ActorId> Perception<Id> {
         self.now += f64::from(dt);
         self.updates = self.updates.wrapping_add(1);
         let mut scratch = std::mem::take(&mut self.scratch);
+        let first_event = events.len();
+        let notice_rays = self.notice(&mut scratch.noticeables, line_of_sight, events);
+        let any_noticed = events.len() > first_event;
         self.index_sources(&mut scratch.sources);
         self.route_reports(&mut scratch.hearers, &mut scratch.deliveries);
         scratch
@@ -128,6 +86,7 @@ impl<Id: ActorId> Perception<Id> {
             reports: &self.reports,
             deliveries: &scratch.deliveries,
             line_of_sight,
+            acoustics,
             now: self.now,
             update: self.updates,
             stale_slots: std::mem::take(&mut self.stale_slots),
@@ -152,7 +111,11 @@ impl<Id: ActorId> Perception<Id> {
             },
         );
         self.reports.clear();
-        let stats = scratch.collect(events);
+        let mut stats = scratch.collect(events);
+        stats.rays += notice_rays;
+        if any_noticed {
+            events[first_event..].sort_by_key(Event::listener);
+        }
         self.scratch = scratch;
         Ok(stats)
     }
@@ -303,7 +266,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
             events: &mut batch.events,
         };
         if self.stale_slots.intersects(memory.slots) {
-            memory.purge(actors, writer);
+            memory.purge(actors, schedule.last_check, writer);
         }
         if schedule.is_due(self.update) {
             let (elapsed, interval) = ((now - schedule.last_check) as f32, schedule.interval);
@@ -328,7 +291,8 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
             }
         }
         for &(_, report) in deliveries {
-            let Some((target, trace)) = self.reports[report].sensed_by(actors, me, config, now)
+            let Some((target, trace)) =
+                self.reports[report].sensed_by(actors, me, config, self.acoustics, now)
             else {
                 continue;
             };
@@ -345,7 +309,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
             }
         }
         if now >= memory.next_expiry {
-            memory.expire(writer);
+            memory.expire(actors, writer);
         }
     }
 }
@@ -366,28 +330,5 @@ fn push_summary<Id: ActorId>(events: &mut Vec<Event<Id>>, start: usize) {
             listener: events[start].listener(),
             targets: Targets(targets),
         });
-    }
-}
-
-impl<Id: ActorId> Scratch<Id> {
-    /// Joins the batches' events in order of listener, and adds up their work.
-    fn collect(&mut self, events: &mut Vec<Event<Id>>) -> UpdateStats {
-        let mut stats = UpdateStats::default();
-        self.runs.clear();
-        for (index, batch) in self.batches.iter().enumerate() {
-            stats.rays += batch.stats.rays;
-            stats.waiting += batch.stats.waiting;
-            let mut start = 0;
-            for run in batch.events.chunk_by(|a, b| a.listener() == b.listener()) {
-                self.runs
-                    .push((run[0].listener(), index, start..start + run.len()));
-                start += run.len();
-            }
-        }
-        self.runs.sort_unstable_by_key(|run| run.0);
-        for (_, batch, range) in self.runs.drain(..) {
-            events.extend_from_slice(&self.batches[batch].events[range]);
-        }
-        stats
     }
 }

@@ -2,19 +2,10 @@
 
 use crate::scene::*;
 use glam::{Vec3, vec3};
-use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+use proptest::{collection::vec, prelude::*};
 use skirmish_perception::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(6),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 fn pose(spread: f32) -> impl Strategy<Value = Pose> {
     (
@@ -67,6 +58,9 @@ enum Op {
     Damage(u32),
     Broadcast(u32),
     Predict(u32),
+    Crouch(bool),
+    Light(f32),
+    Body,
     Update,
 }
 
@@ -88,6 +82,9 @@ fn script() -> impl Strategy<Value = Vec<(u32, Op)>> {
         1 => id().prop_map(Op::Damage),
         1 => id().prop_map(Op::Broadcast),
         1 => id().prop_map(Op::Predict),
+        1 => any::<bool>().prop_map(Op::Crouch),
+        1 => (0..3_u8).prop_map(|halves| Op::Light(f32::from(halves) / 2.0)),
+        1 => Just(Op::Body),
         12 => Just(Op::Update),
     ];
     vec((id(), op), 50..250)
@@ -101,8 +98,13 @@ fn kind(kind: usize) -> Senses {
         wide.awareness(AwarenessSettings::default().far_seconds(1.0)),
     ];
     let report = Some(ReportSettings::default().max_age(0.7));
-    let hearing = Some(HearingSettings::default().max_age(kind as f32));
+    let hearing = Some(
+        HearingSettings::default()
+            .max_age(kind as f32)
+            .occlusion(OcclusionSettings::default()),
+    );
     let reports = seeing(sight[kind])
+        .notices(["Body"])
         .hearing(hearing)
         .damage(report)
         .team(report)
@@ -144,6 +146,9 @@ fn apply(world: &mut Perception<u32>, id: u32, op: &Op) -> Vec<Event<u32>> {
         Op::Damage(other) => world.report_damage(Damage::new(id, other, 1.0)),
         Op::Broadcast(other) => world.broadcast(Broadcast::new(id, other, Vec3::ONE, 9.0).age(0.2)),
         Op::Predict(other) => world.request_prediction(id, other, 1.0),
+        Op::Crouch(is_crouched) => world.set_crouched(id, is_crouched),
+        Op::Light(light) => world.set_light(id, light),
+        Op::Body => world.add_noticeable(Noticeable::on(id, "Body")).map(drop),
         Op::Update => world.update(0.3, &wall, &mut events).map(drop),
     };
     events
@@ -249,6 +254,27 @@ proptest! {
             }
             prop_assert_eq!(apply(&mut live, *id, op), apply(&mut copy, *id, op));
             prop_assert_eq!(live.save(), copy.save());
+            for other in 0..8 {
+                prop_assert_eq!(live.last_known(*id, other), copy.last_known(*id, other));
+            }
+        }
+    }
+
+    #[test]
+    fn a_target_once_sensed_has_a_last_known_position_until_it_is_removed(script in script()) {
+        let (mut world, mut sensed) = (Perception::new(), BTreeSet::new());
+        for (id, op) in &script {
+            for event in apply(&mut world, *id, op) {
+                match event {
+                    Event::TargetUpdated { stimulus, .. } if stimulus.sense == Sense::Prediction => {}
+                    Event::TargetUpdated { listener, target: Some(target), cause: Cause::Gained | Cause::Reported, .. }
+                    | Event::Suspected { listener, target, .. } => _ = sensed.insert((listener, target)),
+                    _ => {}
+                }
+            }
+            sensed.retain(|&(listener, target)| world.contains(listener) && world.contains(target));
+            let expected = sensed.iter().filter(|pair| pair.0 == *id).map(|pair| pair.1);
+            prop_assert_eq!(world.ever_sensed(*id), Vec::from_iter(expected));
         }
     }
 }

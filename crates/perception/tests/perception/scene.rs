@@ -1,10 +1,20 @@
 //! A listener at the origin facing -Z, with eye and sample points at the feet.
 
 use glam::Vec3;
+use proptest::test_runner::{Config, RngSeed};
 use skirmish_perception::*;
 
 pub const ME: u32 = 0;
 pub const FOE: u32 = 1;
+
+pub fn config(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(6),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
 
 pub fn sight() -> SightSettings {
     SightSettings::default()
@@ -46,6 +56,8 @@ pub enum Brief {
     Expired(u32),
     Suspected(u32),
     Forgotten(u32),
+    /// By whom.
+    Noticed(u32),
 }
 
 pub fn brief(event: &Event<u32>) -> Option<Brief> {
@@ -63,6 +75,7 @@ pub fn brief(event: &Event<u32>) -> Option<Brief> {
         },
         Event::Suspected { target, .. } => Brief::Suspected(target),
         Event::Forgotten { target, .. } => Brief::Forgotten(target),
+        Event::Noticed { listener, .. } => Brief::Noticed(listener),
         _ => return None,
     })
 }
