@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
         self.array().map(u64::from_le_bytes)
     }
 
-    /// Only a finite number.
+    /// `None` unless the number is finite.
     pub fn float(&mut self) -> Option<f32> {
         Some(f32::from_le_bytes(self.array()?)).filter(|value| value.is_finite())
     }
@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
         self.0.split_off(..length as usize)
     }
 
-    /// Grows with the items read, so a false count takes no memory.
+    /// The list grows as items are read, so a corrupt count cannot allocate much.
     pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         (0..self.unsigned()?).map(|_| read(self)).collect()
     }

@@ -5,23 +5,28 @@ mod bake;
 mod bytes;
 mod change;
 mod file;
+mod filter;
+mod flags;
+mod ids;
+mod link;
 mod mesh;
+mod parallel;
 mod plane;
 mod query;
+mod reach;
 mod tile;
+mod tile_cache;
 
 pub use bake::{BakeError, BakeProgress, BakeReport, BakeSettings, EmptyCause, Level};
-pub use change::{
-    ChangeError, ChunkId, GeometryId, NavMeshState, ObstacleId, RestoreError, STATE_VERSION, Shape,
-    VolumeId,
-};
+pub use change::{GeometryId, NavMeshState, ObstacleId, RestoreError, STATE_VERSION, VolumeId};
 pub use file::FileError;
+pub use filter::{CostError, Filter};
+pub use flags::Flags;
 pub use glam;
-pub use mesh::{
-    Island, Link, LinkError, LinkId, LinkKind, LinkStatus, Location, NavMesh, Polygon, PolygonRef,
-    Prebuilt, PrebuiltError, Wall,
-};
-pub use query::{
-    CostError, Filter, Flags, NoPath, Path, PathLink, Portal, Ray, Reach, Route, Travel, Waypoint,
-};
+pub use ids::{ChunkId, LinkId, Location, PolygonRef};
+pub use link::{Link, LinkError, LinkKind, LinkStatus};
+pub use mesh::{Island, NavMesh, Polygon, Prebuilt, PrebuiltError, Wall};
+pub use query::{NoPath, Path, PathLink, Portal, Ray, Route, Travel, Waypoint};
+pub use reach::Reach;
 pub use tile::Area;
+pub use tile_cache::{ChangeError, Shape};

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-/// Positive if `offset` points to the left of `direction`, and in proportion to both lengths.
+/// The 2D cross product. It is positive if `offset` points to the left of `direction`.
 #[inline]
-pub(crate) fn leftness(direction: Vec2, offset: Vec2) -> f32 {
+pub(crate) fn cross_2d(direction: Vec2, offset: Vec2) -> f32 {
     offset.perp_dot(direction)
 }
 
@@ -23,13 +23,13 @@ pub(crate) fn nearest_on_segment(start: Vec3, end: Vec3, point: Vec2) -> Vec3 {
     }
 }
 
-/// How far rounding may have moved a point: a few steps of an `f32` of its size.
+/// A bound on the rounding error of a point: a few `f32` steps at its distance from the origin.
 #[inline]
-pub(crate) fn rounding_at(point: Vec2) -> f32 {
+pub(crate) fn tolerance_at(point: Vec2) -> f32 {
     (point.abs().max_element() + 32.0) * 2.0 * f32::EPSILON
 }
 
-/// Turns -0 into 0. Given both, `min` and `max` return either, depending on the platform.
+/// Turns -0 into 0, because `min` and `max` choose between the two differently on each platform.
 #[inline]
 pub(crate) fn positive_zero(value: f32) -> f32 {
     value + 0.0

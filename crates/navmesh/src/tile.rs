@@ -1,12 +1,13 @@
-//! The polygons of one tile: what baking makes and what the mesh joins and searches.
+//! The polygons of one tile, as the bake produces them and the mesh stores them.
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::plane::positive_zero;
 
-/// A kind of ground, which a filter gives a cost.
+/// An area type: a kind of ground that a filter can give a cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias("AreaType", "NavArea"))]
 pub struct Area(pub u8);
 
 /// A convex polygon, anticlockwise seen from above, so that its normal is +Y.
@@ -32,21 +33,21 @@ pub(crate) struct TileMesh {
     /// Indices into `vertices`, polygon after polygon.
     pub corners: Vec<u32>,
     pub polygons: Vec<TilePolygon>,
-    /// Empty where the polygons' own corners tell the whole story.
+    /// Empty if every polygon is flat.
     pub detail: HeightDetail,
 }
 
-/// The shape of the ground between the corners of polygons that are not flat.
+/// Heights inside the polygons that are not flat. It does the job of Recast's detail mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct HeightDetail {
     pub grids: Vec<HeightGrid>,
     /// One for each polygon, or empty.
-    pub reliefs: Vec<Option<Relief>>,
+    pub polygons: Vec<Option<PolygonDetail>>,
 }
 
-/// Where an uneven polygon finds its heights, and their range.
+/// The height grid that an uneven polygon uses, and its range of heights.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Relief {
+pub(crate) struct PolygonDetail {
     pub grid: u32,
     pub lowest: f32,
     pub highest: f32,
@@ -90,19 +91,19 @@ impl TileMesh {
 
     /// The height of the ground at a point in a polygon, or within rounding of its outline.
     pub fn height_at(&self, polygon: usize, xz: Vec2) -> f32 {
-        match self.relief(polygon) {
-            Some(relief) => self.detail.grids[relief.grid as usize]
+        match self.detail(polygon) {
+            Some(detail) => self.detail.grids[detail.grid as usize]
                 .height_at(xz)
-                .max(relief.lowest)
-                .min(relief.highest),
+                .max(detail.lowest)
+                .min(detail.highest),
             None => self.fan_height_at(polygon, xz),
         }
     }
 
     /// The lowest and highest that [`Self::height_at`] gives in a polygon.
     pub fn height_range(&self, polygon: usize) -> (f32, f32) {
-        if let Some(relief) = self.relief(polygon) {
-            return (relief.lowest, relief.highest);
+        if let Some(detail) = self.detail(polygon) {
+            return (detail.lowest, detail.highest);
         }
         self.corner_indices(polygon)
             .iter()
@@ -112,8 +113,8 @@ impl TileMesh {
             })
     }
 
-    fn relief(&self, polygon: usize) -> Option<Relief> {
-        self.detail.reliefs.get(polygon).copied().flatten()
+    fn detail(&self, polygon: usize) -> Option<PolygonDetail> {
+        self.detail.polygons.get(polygon).copied().flatten()
     }
 
     /// Interpolates in the triangle of the polygon's fan that the point is deepest inside.
@@ -136,7 +137,7 @@ impl TileMesh {
                 return apex.y + rise;
             }
             if depth > best_depth {
-                // A sliver's plane can be steep, so it is not followed past its corners' heights.
+                // A sliver's plane can be steep, so the height is clamped to those of its corners.
                 best_rise = rise.max(b.y.min(c.y).min(0.0)).min(b.y.max(c.y).max(0.0));
                 best_depth = depth;
             }

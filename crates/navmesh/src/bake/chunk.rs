@@ -1,4 +1,4 @@
-//! What one bake leaves behind. It never changes, so every copy of a mesh shares it.
+//! The result of one bake. It is immutable, so every clone of a mesh shares it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,45 +6,48 @@ use std::sync::Arc;
 use glam::IVec2;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{
-    Facet, Facets, Footing, Ground, PackedGround, Plan, Rectangle, TileKey, islands, polygons,
-    voxels,
-};
+use super::facets::{Facet, Facets, TileKey};
+use super::heightfield::{FloorState, Heightfield};
+use super::islands::{self, FloorKey};
+use super::packed::PackedHeightfield;
+use super::plan::{Plan, Rectangle};
+use super::polygons::build_polygons;
+use super::voxels;
 use crate::bytes::Writer;
 use crate::tile::TileMesh;
 
 #[derive(Clone, Debug)]
 pub(crate) struct BakedTile {
     pub mesh: Arc<TileMesh>,
-    pub ground: PackedGround,
+    pub field: PackedHeightfield,
 }
 
 impl BakedTile {
-    pub fn new(ground: &Ground, plan: &Plan) -> Self {
+    pub fn new(field: &Heightfield, plan: &Plan) -> Self {
         Self {
-            mesh: Arc::new(polygons::mesh(ground, plan)),
-            ground: PackedGround::new(ground, plan),
+            mesh: Arc::new(build_polygons(field, plan)),
+            field: PackedHeightfield::new(field, plan),
         }
     }
 
-    pub fn unpack(&self, plan: &Plan) -> Ground {
-        self.ground.unpack(self.mesh.coordinates, plan)
+    pub fn unpack(&self, plan: &Plan) -> Heightfield {
+        self.field.unpack(self.mesh.coordinates, plan)
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Chunk {
-    /// A hash of the ground, which is the same after a trip through a file.
+    /// A hash of the heightfields. Saving and loading the chunk keeps it.
     pub id: u64,
     pub plan: Plan,
-    /// The tiles that the bake answers for, also those with nothing to walk on.
+    /// The tiles that the bake covers, including those with nothing to walk on.
     pub footprint: Rectangle,
     pub tiles: BTreeMap<TileKey, BakedTile>,
-    /// A chunk from a file has none.
+    /// The level's triangles. `None` for a chunk from a file.
     pub level: Option<Arc<Facets>>,
-    /// Tells that level from others. `None` once geometry or other chunks have been folded in.
+    /// A hash of the level. `None` once added geometry or other chunks have been merged in.
     pub level_digest: Option<u64>,
-    /// In place of `level`, if that came in pieces.
+    /// Used instead of `level` if the level is made of pieces.
     pub pieces: Option<Vec<Arc<Facets>>>,
 }
 
@@ -75,7 +78,7 @@ impl Chunk {
         hash.update(&grid.0);
         tiles
             .values()
-            .for_each(|tile| hash.update(tile.ground.bytes()));
+            .for_each(|tile| hash.update(tile.field.bytes()));
         Self {
             id: hash.digest(),
             plan,
@@ -89,26 +92,26 @@ impl Chunk {
 
     /// Bakes a tile again, with more geometry.
     ///
-    /// Other tiles are not at hand, so a small island that goes on into one is dropped only if the
-    /// first bake dropped it.
+    /// Other tiles are not available here, so a small island that continues into one is dropped
+    /// only if the first bake dropped it.
     pub fn rebake<'a>(&'a self, tile: IVec2, added: impl Iterator<Item = &'a Facet>) -> BakedTile {
         let own = self.level.iter().chain(self.pieces.iter().flatten());
         let own = own.flat_map(|level| level.in_tile(tile));
-        let (mut ground, _) = voxels::ground(tile, own.chain(added), &self.plan);
+        let (mut field, _) = voxels::build_heightfield(tile, own.chain(added), &self.plan);
         let before = self
             .tiles
             .get(&tile.to_array())
             .map(|baked| baked.unpack(&self.plan));
-        let was_dropped = |(cell, height): islands::Spot| {
+        let was_dropped = |(cell, height): FloorKey| {
             before.as_ref().is_some_and(|before| {
                 before
                     .floor_at(cell.into(), height)
-                    .is_some_and(|floor| before.floors[floor].footing == Footing::Dropped)
+                    .is_some_and(|floor| before.floors[floor].state == FloorState::Dropped)
             })
         };
-        islands::drop_small(&mut ground, &self.plan, |scrap| {
-            scrap.exits.iter().all(|exit| was_dropped(exit.0))
+        islands::drop_small(&mut field, &self.plan, |region| {
+            region.exits.iter().all(|exit| was_dropped(exit.0))
         });
-        BakedTile::new(&ground, &self.plan)
+        BakedTile::new(&field, &self.plan)
     }
 }

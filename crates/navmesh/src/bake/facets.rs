@@ -1,4 +1,4 @@
-//! Stage 1: triangles are snapped to the grid's units, classed by slope and sorted into tiles.
+//! Stage 1: triangles are snapped to the grid's units, classified by slope and sorted into tiles.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,23 +6,24 @@ use std::sync::Arc;
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::plan::{CELL, FARTHEST_CELL, FARTHEST_HEIGHT, Plan, Rectangle};
+use super::error::BakeError;
+use super::level::Level;
+use super::plan::{CELL, MAX_CELL, MAX_HEIGHT, Plan, Rectangle, vertical};
 use super::solids::{self, Role, Scope, Soup};
-use super::{BakeError, Level};
 use crate::bytes::Writer;
 use crate::tile::Area;
 
 /// About a minute's work on one thread.
-const MOST_CELLS: u64 = 1 << 30;
-const MOST_TILES: u64 = 1 << 20;
+const MAX_CELLS: u64 = 1 << 30;
+const MAX_TILES: u64 = 1 << 20;
 /// Bounds the memory of the lists below, for levels of very many very large triangles.
-const MOST_PLACEMENTS: u64 = 1 << 27;
+const MAX_PLACEMENTS: u64 = 1 << 27;
 /// Bounds the memory of one tile's voxels, to about 250 MB at the default size of tile.
-const MOST_FRAGMENTS: u64 = 1 << 23;
+const MAX_FRAGMENTS: u64 = 1 << 23;
 /// Larger tiles may take this many more for each cell.
-const MOST_FRAGMENTS_PER_CELL: u64 = 32;
+const MAX_FRAGMENTS_PER_CELL: u64 = 32;
 
-/// A tile's coordinates, in a form that orders.
+/// A tile's coordinates, as a key for ordered maps.
 pub(crate) type TileKey = [i32; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,13 +37,13 @@ pub(crate) enum Face {
     Steep,
 }
 
-/// A triangle as the voxel stages see it.
+/// A triangle in the grid's units, classified by slope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Facet {
     pub corners: [IVec3; 3],
     pub face: Face,
-    /// Whether it is part of the skin of a closed solid.
+    /// Whether it is part of the surface of a closed solid.
     pub bounds_solid: bool,
 }
 
@@ -67,7 +68,8 @@ impl Facet {
         )
     }
 
-    /// About how many cells of a window it passes through, less the four that even a speck may.
+    /// Estimates how many cells of a window it touches, less the four that even a tiny triangle
+    /// can.
     fn fragments_in(&self, window: Rectangle) -> u64 {
         let cells = self.cells();
         let [a, b, c] = self.corners.map(|corner| corner.xz().as_i64vec2());
@@ -78,11 +80,7 @@ impl Facet {
     }
 
     pub fn is_in_range(&self) -> bool {
-        let reach = IVec3::new(
-            FARTHEST_CELL * CELL,
-            super::plan::vertical(FARTHEST_HEIGHT),
-            FARTHEST_CELL * CELL,
-        ) + CELL;
+        let reach = IVec3::new(MAX_CELL * CELL, vertical(MAX_HEIGHT), MAX_CELL * CELL) + CELL;
         self.corners
             .iter()
             .all(|corner| corner.cmpge(-reach).all() && corner.cmple(reach).all())
@@ -96,15 +94,15 @@ pub(crate) struct Facets {
     pub by_tile: BTreeMap<TileKey, Vec<u32>>,
     /// The tiles that the facets themselves lie over.
     pub footprint: Rectangle,
-    /// Tells one level from another, whatever the order of its triangles. Zero for an edit.
+    /// A hash of the level that does not depend on the order of its triangles. Zero for an edit.
     pub digest: u64,
 }
 
 impl Facets {
     /// Leaves out triangles that have no area.
     pub fn new(level: &Level, scope: Scope, plan: &Plan) -> Result<Self, BakeError> {
-        let reach = (f64::from(FARTHEST_CELL) * plan.cell_size) as f32;
-        level.check(Vec3::new(reach, FARTHEST_HEIGHT, reach))?;
+        let reach = (f64::from(MAX_CELL) * plan.cell_size) as f32;
+        level.check(Vec3::new(reach, MAX_HEIGHT, reach))?;
         let snapped: Vec<IVec3> = level
             .vertices()
             .iter()
@@ -143,7 +141,7 @@ impl Facets {
         for (facet, source) in facets.iter_mut().zip(sources) {
             match (roles[source as usize], facet.face) {
                 (Role::Solid, _) => facet.bounds_solid = true,
-                // Nobody is meant to walk on the sky, and its bottom is no floor turned over.
+                // The top of a sky box is not walkable, and its bottom is not a flipped floor.
                 (Role::Enclosure, Face::Walkable(_)) => facet.face = Face::Forbidden,
                 (Role::Enclosure, Face::Underside) => facet.face = Face::Steep,
                 _ => {}
@@ -168,12 +166,12 @@ impl Facets {
             .map(|&index| all[index as usize].tiles(plan).count())
             .fold(0, u64::saturating_add);
         for (count, unit, limit, setting) in [
-            (cells.count(), "cells", MOST_CELLS, "cell_size"),
-            (footprint.count(), "tiles", MOST_TILES, "tile_size"),
+            (cells.count(), "cells", MAX_CELLS, "cell_size"),
+            (footprint.count(), "tiles", MAX_TILES, "tile_size"),
             (
                 placements,
                 "pairs of a triangle and a tile",
-                MOST_PLACEMENTS,
+                MAX_PLACEMENTS,
                 "tile_size",
             ),
         ] {
@@ -249,7 +247,7 @@ fn check_overlap<'a>(
     plan: &Plan,
 ) -> Result<(), BakeError> {
     let window = plan.cells_of(tile).grown(plan.padding());
-    let limit = MOST_FRAGMENTS / window.count() + MOST_FRAGMENTS_PER_CELL;
+    let limit = MAX_FRAGMENTS / window.count() + MAX_FRAGMENTS_PER_CELL;
     if facets.len() as u64 <= limit {
         return Ok(());
     }
@@ -267,9 +265,9 @@ fn check_overlap<'a>(
 fn classify(corners: [Vec3; 3], area: Option<Area>, plan: &Plan) -> Option<Face> {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3());
     let upright = (b - a).cross(c - a).try_normalize()?.y;
-    Some(if upright >= plan.least_upright {
+    Some(if upright >= plan.min_normal_y {
         area.map_or(Face::Forbidden, Face::Walkable)
-    } else if -upright >= plan.least_upright {
+    } else if -upright >= plan.min_normal_y {
         Face::Underside
     } else {
         Face::Steep

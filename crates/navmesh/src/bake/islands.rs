@@ -5,39 +5,39 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 use petgraph::unionfind::UnionFind;
 
-use super::ground::{Footing, Ground, SIDES, WEST};
+use super::heightfield::{FloorState, Heightfield, SIDES, WEST};
 use super::plan::Plan;
 
-/// A floor, named so that every tile agrees: its cell and its height.
-pub(crate) type Spot = ([i32; 2], i32);
+/// Identifies a floor across tiles, by its cell and its height.
+pub(crate) type FloorKey = ([i32; 2], i32);
 
-/// Connected floors of one tile: too few to keep, unless they go on in other tiles.
+/// Connected floors of one tile that are too few to keep, unless they continue in other tiles.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Scrap {
+pub(crate) struct SmallRegion {
     cells: u32,
-    /// Steps out of the tile or the bounds, as the spots that they are from and to.
-    pub exits: Vec<(Spot, Spot)>,
+    /// The connections that leave the tile or the bounds, each from one floor to another.
+    pub exits: Vec<(FloorKey, FloorKey)>,
 }
 
-/// Drops the small islands that lie wholly within the tile, and those scraps that `also` picks.
-/// Returns the other scraps.
+/// Drops the small islands that lie wholly within the tile, and the small regions that `also`
+/// accepts. Returns the other small regions.
 pub(crate) fn drop_small(
-    ground: &mut Ground,
+    field: &mut Heightfield,
     plan: &Plan,
-    also: impl Fn(&Scrap) -> bool,
-) -> Vec<Scrap> {
+    also: impl Fn(&SmallRegion) -> bool,
+) -> Vec<SmallRegion> {
     const UNSEEN: u32 = 0;
-    let mut scraps = Vec::new();
+    let mut small_regions = Vec::new();
     let mut dropped = Vec::new();
-    let mut seen_by = vec![UNSEEN; ground.floors.len()];
+    let mut seen_by = vec![UNSEEN; field.floors.len()];
     let mut members = Vec::new();
     let mut search = UNSEEN;
-    ground.for_each_floor(ground.inner, |cell, floor| {
-        if seen_by[floor] != UNSEEN || !ground.is_open(floor) {
+    field.for_each_floor(field.inner, |cell, floor| {
+        if seen_by[floor] != UNSEEN || !field.is_open(floor) {
             return;
         }
-        // Only a search that found enough floors leaves any unexplored, so this is no small island.
-        if let Some(west) = ground.step(floor, WEST)
+        // A search only leaves floors unvisited if it found enough, so this island is large.
+        if let Some(west) = field.neighbor(floor, WEST)
             && seen_by[west] != UNSEEN
         {
             seen_by[floor] = seen_by[west];
@@ -55,63 +55,65 @@ pub(crate) fn drop_small(
                 return;
             }
             for (side, offset) in SIDES.into_iter().enumerate() {
-                let Some(next) = ground.step(floor, side) else {
+                let Some(next) = field.neighbor(floor, side) else {
                     continue;
                 };
                 let spot =
-                    |floor: usize, cell: IVec2| (cell.to_array(), ground.floors[floor].height);
-                match ground.floors[next].footing {
-                    Footing::Open if ground.inner.contains(cell + offset) => match seen_by[next] {
-                        UNSEEN => {
-                            seen_by[next] = search;
-                            members.push((next, cell + offset));
+                    |floor: usize, cell: IVec2| (cell.to_array(), field.floors[floor].height);
+                match field.floors[next].state {
+                    FloorState::Open if field.inner.contains(cell + offset) => {
+                        match seen_by[next] {
+                            UNSEEN => {
+                                seen_by[next] = search;
+                                members.push((next, cell + offset));
+                            }
+                            earlier if earlier != search => return,
+                            _ => {}
                         }
-                        earlier if earlier != search => return,
-                        _ => {}
-                    },
-                    Footing::Open | Footing::OutOfBounds => {
+                    }
+                    FloorState::Open | FloorState::OutOfBounds => {
                         exits.push((spot(floor, cell), spot(next, cell + offset)))
                     }
-                    Footing::Blocked | Footing::Dropped => {}
+                    FloorState::Blocked | FloorState::Dropped => {}
                 }
             }
         }
-        let scrap = Scrap {
+        let region = SmallRegion {
             cells: members.len() as u32,
             exits,
         };
-        if scrap.exits.is_empty() || also(&scrap) {
+        if region.exits.is_empty() || also(&region) {
             dropped.extend(members.iter().map(|member| member.0));
         } else {
-            scraps.push(scrap);
+            small_regions.push(region);
         }
     });
     for floor in dropped {
-        ground.floors[floor].footing = Footing::Dropped;
+        field.floors[floor].state = FloorState::Dropped;
     }
-    scraps
+    small_regions
 }
 
-/// For each scrap, whether the whole island that it is part of is too small.
-pub(super) fn too_small(scraps: &[&Scrap], plan: &Plan) -> Vec<bool> {
-    let spots = scraps
+/// For each small region, whether the whole island that it belongs to is too small.
+pub(super) fn too_small(small_regions: &[&SmallRegion], plan: &Plan) -> Vec<bool> {
+    let spots = small_regions
         .iter()
         .enumerate()
-        .flat_map(|(index, scrap)| scrap.exits.iter().map(move |exit| (exit.0, index)));
-    let scrap_at: BTreeMap<Spot, usize> = spots.collect();
-    let mut islands = UnionFind::new(scraps.len());
-    let mut sizes: Vec<u32> = scraps.iter().map(|scrap| scrap.cells).collect();
-    for (index, scrap) in scraps.iter().enumerate() {
-        for (_, beyond) in &scrap.exits {
-            match scrap_at.get(beyond) {
+        .flat_map(|(index, region)| region.exits.iter().map(move |exit| (exit.0, index)));
+    let region_at: BTreeMap<FloorKey, usize> = spots.collect();
+    let mut islands = UnionFind::new(small_regions.len());
+    let mut sizes: Vec<u32> = small_regions.iter().map(|region| region.cells).collect();
+    for (index, region) in small_regions.iter().enumerate() {
+        for (_, beyond) in &region.exits {
+            match region_at.get(beyond) {
                 Some(&other) => _ = islands.union(index, other),
-                // It goes on into something large, or into another chunk.
+                // It continues into a large region, or into another chunk.
                 None => sizes[index] = u32::MAX,
             }
         }
     }
     let island_of = islands.into_labeling();
-    let mut totals = vec![0_u32; scraps.len()];
+    let mut totals = vec![0_u32; small_regions.len()];
     for (&island, size) in island_of.iter().zip(sizes) {
         totals[island] = totals[island].saturating_add(size);
     }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::BakeError;
+use super::error::BakeError;
 use crate::tile::Area;
 
 /// Triangles, anticlockwise seen from outside, each with an area type. A bake checks them.
@@ -17,12 +17,13 @@ use crate::tile::Area;
 ///     .and(Level::cuboid(Vec3::new(-3.0, 0.0, -3.0), Vec3::new(-1.0, 2.0, -1.0)));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(alias("InputGeometry", "TriangleMesh"))]
 pub struct Level {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
     areas: Vec<Option<Area>>,
     two_sided: Vec<bool>,
-    /// Noted at once, since joining levels could turn a bad index into a wrong one.
+    /// Recorded on construction, since joining levels could bring a bad index into range.
     bad_index: Option<(usize, u32, usize)>,
 }
 

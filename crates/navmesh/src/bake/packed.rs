@@ -1,34 +1,35 @@
-//! Ground as it is kept after the bake, so that obstacles can cut a tile without its level.
+//! Compressed heightfields, kept after the bake so that obstacles can carve a tile without its
+//! level.
 //!
-//! Columns come in runs of equal ones, and heights as differences, so flat ground takes a few bytes
-//! a tile and terrain about four a cell. `.nav` files hold these very bytes. The shifts of
-//! corners follow the columns, in a tile that has any.
+//! Columns are run-length encoded and heights are stored as differences, so flat ground takes a few
+//! bytes a tile and terrain about four a cell. Any corner shifts follow the columns. `.nav` files
+//! hold the same bytes.
 
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
 
-use super::ground::{Floor, Footing, Ground, Shift};
-use super::plan::{FARTHEST_HEIGHT, Plan, vertical};
+use super::heightfield::{Floor, FloorState, Heightfield, Shift};
+use super::plan::{MAX_HEIGHT, Plan, vertical};
 use crate::bytes::{Reader, Writer};
 use crate::tile::Area;
 
 /// The polygon stages look one cell past the tile.
 const MARGIN: i32 = 1;
-const FOOTINGS: [Footing; 4] = [
-    Footing::Open,
-    Footing::Blocked,
-    Footing::OutOfBounds,
-    Footing::Dropped,
+const FLOOR_STATES: [FloorState; 4] = [
+    FloorState::Open,
+    FloorState::Blocked,
+    FloorState::OutOfBounds,
+    FloorState::Dropped,
 ];
 const HAS_AREA: u8 = 4;
 const HAS_CEILING: u8 = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct PackedGround(Arc<[u8]>);
+pub(crate) struct PackedHeightfield(Arc<[u8]>);
 
-impl PackedGround {
-    pub fn new(ground: &Ground, plan: &Plan) -> Self {
+impl PackedHeightfield {
+    pub fn new(field: &Heightfield, plan: &Plan) -> Self {
         let mut writer = Writer::default();
         let mut last_height = 0;
         let mut write_run = |floors: &[Floor], length: u32| {
@@ -37,7 +38,7 @@ impl PackedGround {
                 let has_area = floor.area != Area::default();
                 let has_ceiling = floor.headroom < plan.height + plan.climb;
                 writer.byte(
-                    floor.footing as u8
+                    floor.state as u8
                         | (u8::from(has_area) * HAS_AREA)
                         | (u8::from(has_ceiling) * HAS_CEILING),
                 );
@@ -51,13 +52,13 @@ impl PackedGround {
                 }
             });
         };
-        let cells = ground.inner.grown(MARGIN);
-        let (mut run, mut length) = (&ground.floors[ground.floors_at(cells.min)], 0);
+        let cells = field.inner.grown(MARGIN);
+        let (mut run, mut length) = (&field.floors[field.floors_at(cells.min)], 0);
         for z in cells.min.y..=cells.max.y {
             let columns =
-                ground.column_at(cells.min.with_y(z))..=ground.column_at(cells.max.with_y(z)) + 1;
-            for ends in ground.starts[columns].windows(2) {
-                let floors = &ground.floors[ends[0] as usize..ends[1] as usize];
+                field.column_at(cells.min.with_y(z))..=field.column_at(cells.max.with_y(z)) + 1;
+            for ends in field.starts[columns].windows(2) {
+                let floors = &field.floors[ends[0] as usize..ends[1] as usize];
                 if floors != run {
                     write_run(run, length);
                     (run, length) = (floors, 0);
@@ -66,13 +67,13 @@ impl PackedGround {
             }
         }
         write_run(run, length);
-        for shift in &ground.shifts {
-            write_shift(&mut writer, shift, ground.inner.min, &mut last_height);
+        for shift in &field.shifts {
+            write_shift(&mut writer, shift, field.inner.min, &mut last_height);
         }
         Self(writer.0.into())
     }
 
-    /// `None` if the bytes are not ground that a bake with this plan could have made.
+    /// `None` unless the bytes are a valid heightfield for this plan.
     pub fn from_bytes(bytes: &[u8], plan: &Plan) -> Option<Self> {
         read_runs(bytes, IVec2::ZERO, plan, |_, _| {}).map(|_| Self(bytes.into()))
     }
@@ -81,17 +82,17 @@ impl PackedGround {
         &self.0
     }
 
-    pub fn unpack(&self, tile: IVec2, plan: &Plan) -> Ground {
-        let mut ground = Ground::new(tile, MARGIN, plan);
-        let read = read_runs(&self.0, ground.inner.min, plan, |floors, length| {
+    pub fn unpack(&self, tile: IVec2, plan: &Plan) -> Heightfield {
+        let mut field = Heightfield::new(tile, MARGIN, plan);
+        let read = read_runs(&self.0, field.inner.min, plan, |floors, length| {
             for _ in 0..length {
-                floors.iter().for_each(|&floor| ground.floors.push(floor));
-                ground.end_column();
+                floors.iter().for_each(|&floor| field.floors.push(floor));
+                field.end_column();
             }
         });
-        ground.shifts = read.expect("packed ground is made here, or checked when it is read");
-        ground.find_steps(plan);
-        ground
+        field.shifts = read.expect("packed ground is made here, or checked when it is read");
+        field.connect_neighbors(plan);
+        field
     }
 }
 
@@ -130,7 +131,7 @@ fn read_runs(
 }
 
 fn write_shift(writer: &mut Writer, shift: &Shift, origin: IVec2, last_height: &mut i32) {
-    let (cell, by) = (shift.cell - origin, shift.by + Shift::MOST);
+    let (cell, by) = (shift.cell - origin, shift.by + Shift::MAX);
     writer.unsigned(cell.x as u32);
     writer.unsigned((cell.y as u32) << 2 | shift.corner as u32);
     writer.signed(shift.height - std::mem::replace(last_height, shift.height));
@@ -141,15 +142,13 @@ fn read_shift(reader: &mut Reader, origin: IVec2, height: &mut i32, plan: &Plan)
     let (column, row_and_corner) = (reader.unsigned()?, reader.unsigned()?);
     *height = height.checked_add(reader.signed()?)?;
     let by = i32::from(reader.byte()?);
-    let by = IVec2::new(by >> 4, by & 15) - Shift::MOST;
+    let by = IVec2::new(by >> 4, by & 15) - Shift::MAX;
     let cell = UVec2::new(column, row_and_corner >> 2);
-    (cell.max_element() < plan.tile_cells as u32 && by.max_element() <= Shift::MOST).then(|| {
-        Shift {
-            cell: origin + cell.as_ivec2(),
-            height: *height,
-            corner: row_and_corner as usize & 3,
-            by,
-        }
+    (cell.max_element() < plan.tile_cells as u32 && by.max_element() <= Shift::MAX).then(|| Shift {
+        cell: origin + cell.as_ivec2(),
+        height: *height,
+        corner: row_and_corner as usize & 3,
+        by,
     })
 }
 
@@ -167,12 +166,12 @@ fn read_floor(reader: &mut Reader, last_height: i32, plan: &Plan) -> Option<Floo
     } else {
         reader.signed()?
     };
-    let plausible = height.unsigned_abs() <= vertical(2.0 * FARTHEST_HEIGHT) as u32
+    let plausible = height.unsigned_abs() <= vertical(2.0 * MAX_HEIGHT) as u32
         && (plan.height..=open_sky).contains(&headroom);
     plausible.then_some(Floor {
         height,
         headroom,
         area,
-        footing: FOOTINGS[usize::from(flags & 3)],
+        state: FLOOR_STATES[usize::from(flags & 3)],
     })
 }

@@ -8,8 +8,13 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::islands::{self, Scrap};
-use super::{BakedTile, Chunk, Draft, Facets, Plan, Rectangle, TileKey, map_tiles, voxels};
+use super::chunk::{BakedTile, Chunk};
+use super::draft::Draft;
+use super::facets::{Facets, TileKey};
+use super::islands::{self, SmallRegion};
+use super::plan::{Plan, Rectangle};
+use super::voxels;
+use crate::parallel::map_tiles;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PieceBake {
@@ -17,16 +22,16 @@ pub(crate) struct PieceBake {
     pub plan: Plan,
     pieces: BTreeMap<u64, Arc<Facets>>,
     tiles: BTreeMap<TileKey, BakedTile>,
-    /// The tiles with a small island that goes on into another tile, and so depends on it.
-    crossings: BTreeMap<TileKey, Crossing>,
+    /// The tiles with a small island that continues into another tile, and so depends on it.
+    border_islands: BTreeMap<TileKey, BorderIslands>,
 }
 
 #[derive(Clone, Debug)]
-struct Crossing {
-    /// The tile with all of those islands.
+struct BorderIslands {
+    /// The tile before any of those islands is dropped.
     whole: BakedTile,
-    scraps: Arc<[Scrap]>,
-    /// For each of `scraps`, whether the tile in use lacks it.
+    small_regions: Arc<[SmallRegion]>,
+    /// For each of `small_regions`, whether it is currently dropped.
     dropped: Vec<bool>,
 }
 
@@ -36,7 +41,7 @@ impl PieceBake {
             plan,
             pieces: BTreeMap::new(),
             tiles: BTreeMap::new(),
-            crossings: BTreeMap::new(),
+            border_islands: BTreeMap::new(),
         }
     }
 
@@ -44,7 +49,7 @@ impl PieceBake {
         self.pieces.contains_key(&key)
     }
 
-    /// Puts in, replaces or takes out a piece, and returns the tiles whose triangles that changes.
+    /// Adds, replaces or removes a piece, and returns the tiles whose triangles changed.
     pub fn replace(&mut self, key: u64, new: Option<Arc<Facets>>) -> Vec<TileKey> {
         let old = match &new {
             Some(facets) => self.pieces.insert(key, Arc::clone(facets)),
@@ -65,25 +70,26 @@ impl PieceBake {
     /// Bakes these tiles. Returns them, with any others that gained or lost a small island by it.
     pub fn bake(&mut self, tiles: &[TileKey]) -> Vec<TileKey> {
         let drafts = map_tiles(tiles, |&tile| self.draft(tile.into()));
-        let mut has_crossings = false;
+        let mut has_border_islands = false;
         for (&tile, draft) in tiles.iter().zip(drafts) {
-            has_crossings |= self.crossings.remove(&tile).is_some() || !draft.scraps.is_empty();
+            has_border_islands |=
+                self.border_islands.remove(&tile).is_some() || !draft.small_regions.is_empty();
             let Some(whole) = draft.tile else {
                 self.tiles.remove(&tile);
                 continue;
             };
             self.tiles.insert(tile, whole.clone());
-            if !draft.scraps.is_empty() {
-                let crossing = Crossing {
+            if !draft.small_regions.is_empty() {
+                let islands_here = BorderIslands {
                     whole,
-                    dropped: vec![false; draft.scraps.len()],
-                    scraps: draft.scraps.into(),
+                    dropped: vec![false; draft.small_regions.len()],
+                    small_regions: draft.small_regions.into(),
                 };
-                self.crossings.insert(tile, crossing);
+                self.border_islands.insert(tile, islands_here);
             }
         }
         let mut changed = tiles.to_vec();
-        if has_crossings {
+        if has_border_islands {
             changed.extend(self.drop_islands_across_tiles());
         }
         changed.sort_unstable();
@@ -93,29 +99,34 @@ impl PieceBake {
 
     fn draft(&self, tile: IVec2) -> Draft {
         let facets = self.pieces.values().flat_map(|piece| piece.in_tile(tile));
-        let (mut ground, losses) = voxels::ground(tile, facets, &self.plan);
-        let scraps = islands::drop_small(&mut ground, &self.plan, |_| false);
-        Draft::new(&ground, scraps, losses, &self.plan)
+        let (mut field, lost) = voxels::build_heightfield(tile, facets, &self.plan);
+        let small_regions = islands::drop_small(&mut field, &self.plan, |_| false);
+        Draft::new(&field, small_regions, lost, &self.plan)
     }
 
     /// Returns the tiles that this changed.
     fn drop_islands_across_tiles(&mut self) -> Vec<TileKey> {
-        let crossings = self.crossings.values();
-        let scraps: Vec<&Scrap> = crossings.flat_map(|tile| tile.scraps.iter()).collect();
-        let mut verdicts = islands::too_small(&scraps, &self.plan).into_iter();
+        let border_islands = self.border_islands.values();
+        let small_regions: Vec<&SmallRegion> = border_islands
+            .flat_map(|tile| tile.small_regions.iter())
+            .collect();
+        let mut verdicts = islands::too_small(&small_regions, &self.plan).into_iter();
         let mut changed = Vec::new();
-        for (&tile, crossing) in &mut self.crossings {
-            let dropped: Vec<bool> = verdicts.by_ref().take(crossing.scraps.len()).collect();
-            if dropped == crossing.dropped {
+        for (&tile, islands_here) in &mut self.border_islands {
+            let dropped: Vec<bool> = verdicts
+                .by_ref()
+                .take(islands_here.small_regions.len())
+                .collect();
+            if dropped == islands_here.dropped {
                 continue;
             }
-            let mut ground = crossing.whole.unpack(&self.plan);
-            islands::drop_small(&mut ground, &self.plan, |scrap| {
-                let mut known = crossing.scraps.iter().zip(&dropped);
-                known.any(|(own, &is_dropped)| is_dropped && own == scrap)
+            let mut field = islands_here.whole.unpack(&self.plan);
+            islands::drop_small(&mut field, &self.plan, |region| {
+                let mut known = islands_here.small_regions.iter().zip(&dropped);
+                known.any(|(own, &is_dropped)| is_dropped && own == region)
             });
-            self.tiles.insert(tile, BakedTile::new(&ground, &self.plan));
-            crossing.dropped = dropped;
+            self.tiles.insert(tile, BakedTile::new(&field, &self.plan));
+            islands_here.dropped = dropped;
             changed.push(tile);
         }
         changed

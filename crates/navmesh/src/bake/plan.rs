@@ -1,25 +1,28 @@
-//! Checked settings, in the whole units that the stages work in.
+//! Validated settings, in the integer units that the stages work in.
 //!
-//! Whole units on a grid anchored at the origin are what make a tile independent of its
-//! neighbours, of the order of the triangles and of its distance from the origin.
+//! Integers on a grid anchored at the origin make a tile independent of its neighbours, of the
+//! order of the triangles and of its distance from the origin.
 
 use glam::{DVec2, IVec2, IVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::ground::SUBCELLS;
-use super::{BakeError, BakeSettings};
+use super::error::BakeError;
+use super::settings::BakeSettings;
 
 /// Horizontal units in a cell.
 pub(crate) const CELL: i32 = 256;
+/// The corners of polygons are placed to this fraction of a cell.
+pub(crate) const SUBCELLS: i32 = 16;
 /// Vertical units in a metre.
 pub(crate) const METRE: f32 = 1024.0;
-/// How many cells from the origin a level may reach. There an `f32` still tells eighths of a cell.
-pub(crate) const FARTHEST_CELL: i32 = 1 << 20;
+/// How many cells from the origin a level may reach. There an `f32` still resolves an eighth of a
+/// cell.
+pub(crate) const MAX_CELL: i32 = 1 << 20;
 /// How high or low a level may reach, in metres.
-pub(crate) const FARTHEST_HEIGHT: f32 = 100_000.0;
+pub(crate) const MAX_HEIGHT: f32 = 100_000.0;
 
 const DEFAULT_TILE_CELLS: i32 = 64;
 const DEFAULT_ISLAND_CELLS: f32 = 64.0;
-const WIDEST_RADIUS_CELLS: f32 = 32.0;
+const MAX_RADIUS_CELLS: f32 = 32.0;
 
 /// A rectangle of cells or tiles, both corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +37,8 @@ impl Rectangle {
         max: IVec2::MIN,
     };
     const EVERYWHERE: Self = Self {
-        min: IVec2::splat(-2 * FARTHEST_CELL),
-        max: IVec2::splat(2 * FARTHEST_CELL),
+        min: IVec2::splat(-2 * MAX_CELL),
+        max: IVec2::splat(2 * MAX_CELL),
     };
 
     pub fn at(place: IVec2) -> Self {
@@ -97,13 +100,13 @@ pub(crate) struct Plan {
     pub height: i32,
     pub climb: i32,
     pub resolution: i32,
-    /// How far a polygon may stray from the ground before it is split.
-    pub stray: i32,
-    /// How far a sloping ceiling may count as rising within one cell. It is too little for a floor
-    /// to step to two floors of one column.
+    /// How far a polygon may be above or below the ground before it is split.
+    pub max_height_error: i32,
+    /// The most headroom that a floor can gain from a ceiling that slopes within its cell. It is
+    /// small enough that a floor never connects to two floors of one column.
     pub ceiling_slack: i32,
     /// The least Y of a walkable triangle's unit normal.
-    pub least_upright: f64,
+    pub min_normal_y: f64,
     /// In cells.
     pub smallest_island: u32,
     /// The cells whose centres are within the bounds.
@@ -148,7 +151,7 @@ impl Plan {
         let cell = check(
             "cell_size",
             cell,
-            (radius / WIDEST_RADIUS_CELLS).max(0.001),
+            (radius / MAX_RADIUS_CELLS).max(0.001),
             1000.0,
         )?;
         let cell_height = settings
@@ -180,12 +183,12 @@ impl Plan {
             // One unit more, so that a step of exactly the climb passes however its ends round.
             climb: vertical(climb) + 1,
             resolution: vertical(cell_height),
-            stray: vertical(climb.max(2.0 * cell_height)).max(4),
+            max_height_error: vertical(climb.max(2.0 * cell_height)).max(4),
             ceiling_slack: vertical(1.5 * cell)
                 .min(vertical(height) - vertical(climb) - 2)
                 .max(0),
-            // Likewise a ramp of exactly the slope.
-            least_upright: libm::cos(slope) - 1e-5,
+            // A little less, so that a ramp of exactly the slope passes too.
+            min_normal_y: libm::cos(slope) - 1e-5,
             smallest_island: (f64::from(island) / (cell_size * cell_size)).round() as u32,
             cells: Rectangle::EVERYWHERE,
             heights: [i32::MIN, i32::MAX],
@@ -218,14 +221,14 @@ impl Plan {
         self.climb.max(self.resolution) as f32 / METRE
     }
 
-    /// How far from a cell's centre a wall can bear on whether any point of the cell has room for
-    /// the agent, in horizontal units: the radius, and the cell's diagonal.
+    /// The distance from a cell's centre within which a wall can block some point of the cell, in
+    /// horizontal units: the radius plus the cell's diagonal.
     pub fn reach(&self) -> i32 {
         self.radius + CELL * 142 / 100
     }
 
-    /// The cells beyond a tile that decide where an agent may stand in it and just outside it:
-    /// those within reach of the first cell outside, and one more to tell where the ground ends.
+    /// The width of the border around a tile (Recast's `borderSize`). It covers the cells within
+    /// reach of the first cell outside the tile, and one more to find where the ground ends.
     pub fn padding(&self) -> i32 {
         (self.reach() + CELL / 2 - 1) / CELL + 2
     }
@@ -269,7 +272,8 @@ impl Plan {
         }
     }
 
-    /// Where a point given in [`SUBCELLS`] is. Tile borders get the very bits that the mesh expects.
+    /// Converts [`SUBCELLS`] to metres. A point on a tile border gets exactly the border's
+    /// coordinate.
     pub fn position_of(&self, point: IVec2) -> Vec2 {
         let tile = self.tile_cells * SUBCELLS;
         point
@@ -286,7 +290,7 @@ fn default_cell_size(settings: &BakeSettings, slope: f64) -> f32 {
     // Thin agents, and those that climb next to nothing, would otherwise get needlessly fine cells.
     let finest = (settings.agent_height / 32.0).max(settings.agent_radius / 8.0);
     let for_slopes = settings.max_climb / libm::tan(slope).max(0.001) as f32;
-    // A whole number of cells to the radius, which walls on the grid then get exactly.
+    // The radius is a whole number of cells, so erosion is exact for walls on the grid.
     let cells = (settings.agent_radius / for_slopes - 0.001).ceil().max(2.0);
     (settings.agent_radius / cells).max(finest).max(0.001)
 }

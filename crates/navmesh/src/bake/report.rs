@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::EmptyCause;
+use super::error::EmptyCause;
 use super::facets::{Face, Facets};
-use super::ground::{Footing, Ground};
-use super::islands::Spot;
+use super::heightfield::{FloorState, Heightfield};
+use super::islands::FloorKey;
 use super::plan::{METRE, Plan};
 
 /// What a bake left out. Areas are seen from above.
@@ -27,38 +27,38 @@ pub struct BakeReport {
 
 /// Cells of ground that never became floors.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Losses {
+pub(crate) struct LostCells {
     pub in_solids: u64,
     pub facing_down: u64,
     /// The most cells that face down in any one tile, and one of them.
-    pub most_facing_down: Option<(u64, Spot)>,
+    pub most_facing_down: Option<(u64, FloorKey)>,
 }
 
-/// How many cells of ground came to each end.
+/// How many cells of ground ended in each state.
 #[derive(Clone, Copy, Default)]
 pub(super) struct FloorCounts {
-    by_footing: [u64; 4],
-    pub losses: Losses,
+    by_state: [u64; 4],
+    pub lost: LostCells,
 }
 
 impl FloorCounts {
-    pub fn new(ground: &Ground, losses: Losses) -> Self {
-        let mut by_footing = [0; 4];
-        for floor in ground.inner_rows().flat_map(|row| &ground.floors[row]) {
-            by_footing[floor.footing as usize] += 1;
+    pub fn new(field: &Heightfield, lost: LostCells) -> Self {
+        let mut by_state = [0; 4];
+        for floor in field.inner_rows().flat_map(|row| &field.floors[row]) {
+            by_state[floor.state as usize] += 1;
         }
-        Self { by_footing, losses }
+        Self { by_state, lost }
     }
 
-    pub fn of(self, footing: Footing) -> u64 {
-        self.by_footing[footing as usize]
+    pub fn of(self, state: FloorState) -> u64 {
+        self.by_state[state as usize]
     }
 
     pub fn plus(self, other: Self) -> Self {
-        let (a, b) = (self.losses, other.losses);
+        let (a, b) = (self.lost, other.lost);
         Self {
-            by_footing: std::array::from_fn(|it| self.by_footing[it] + other.by_footing[it]),
-            losses: Losses {
+            by_state: std::array::from_fn(|it| self.by_state[it] + other.by_state[it]),
+            lost: LostCells {
                 in_solids: a.in_solids + b.in_solids,
                 facing_down: a.facing_down + b.facing_down,
                 most_facing_down: a.most_facing_down.max(b.most_facing_down),
@@ -70,10 +70,10 @@ impl FloorCounts {
         let square_metres = |cells: u64| (cells as f64 * plan.cell_size * plan.cell_size) as f32;
         BakeReport {
             degenerate_triangles,
-            dropped_square_metres: square_metres(self.of(Footing::Dropped)),
-            solid_square_metres: square_metres(self.losses.in_solids),
-            facing_down_square_metres: square_metres(self.losses.facing_down),
-            facing_down_at: self.losses.most_facing_down.map(|(_, (cell, height))| {
+            dropped_square_metres: square_metres(self.of(FloorState::Dropped)),
+            solid_square_metres: square_metres(self.lost.in_solids),
+            facing_down_square_metres: square_metres(self.lost.facing_down),
+            facing_down_at: self.lost.most_facing_down.map(|(_, (cell, height))| {
                 let center = plan.centre_of(cell.into()).as_vec2();
                 Vec3::new(center.x, height as f32 / METRE, center.y)
             }),
@@ -84,14 +84,14 @@ impl FloorCounts {
         let any = |wanted: fn(Face) -> bool| facets.all.iter().any(|facet| wanted(facet.face));
         if facets.all.is_empty() {
             EmptyCause::NoTriangles
-        } else if self.losses.facing_down > self.by_footing.iter().sum() {
-            // What is left is then the tops of things that stood on the lost ground.
+        } else if self.lost.facing_down > self.by_state.iter().sum() {
+            // The only floors left are then the tops of things that stood on the lost ground.
             EmptyCause::FacingDown
-        } else if self.of(Footing::Dropped) > 0 {
+        } else if self.of(FloorState::Dropped) > 0 {
             EmptyCause::SmallIslands
-        } else if self.of(Footing::OutOfBounds) > 0 || facets.footprint.count() == 0 {
+        } else if self.of(FloorState::OutOfBounds) > 0 || facets.footprint.count() == 0 {
             EmptyCause::OutOfBounds
-        } else if self.of(Footing::Blocked) > 0 {
+        } else if self.of(FloorState::Blocked) > 0 {
             EmptyCause::TooNarrow
         } else if any(|face| matches!(face, Face::Walkable(_))) {
             EmptyCause::NoHeadroom
@@ -101,4 +101,14 @@ impl FloorCounts {
             EmptyCause::TooSteep
         }
     }
+}
+
+/// How far a bake has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BakeProgress {
+    /// Tiles finished.
+    pub done: usize,
+    /// Tiles in all.
+    pub total: usize,
 }

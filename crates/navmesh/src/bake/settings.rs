@@ -1,4 +1,4 @@
-//! What a bake is asked for, in metres and degrees.
+//! The settings of a bake, in metres and degrees.
 
 use glam::Vec3;
 
@@ -12,6 +12,7 @@ use glam::Vec3;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
+#[doc(alias("rcConfig", "BuildSettings"))]
 pub struct BakeSettings {
     /// How far the mesh keeps from walls and drops, in metres: 0 to 1,000, and at most 32 cells.
     /// Default 0.4.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{ChangeError, Request, Shape};
-use crate::NavMesh;
 use crate::bake::{Facets, Level, Scope};
+use crate::mesh::NavMesh;
 use crate::tile::Area;
+use crate::tile_cache::{ChangeError, Request, Shape};
 
 macro_rules! id {
     ($(#[$documentation:meta])* $name:ident) => {
@@ -36,9 +36,10 @@ impl NavMesh {
     ///
     /// # Errors
     /// If the shape is not valid, or the mesh is ready-made.
+    #[doc(alias("carve"))]
     pub fn add_obstacle(&mut self, shape: Shape) -> Result<ObstacleId, ChangeError> {
-        self.changes_mut()?
-            .put(None, Request::Obstacle(shape))
+        self.tile_cache_mut()?
+            .set_edit(None, Request::Obstacle(shape))
             .map(ObstacleId)
     }
 
@@ -48,8 +49,8 @@ impl NavMesh {
     /// If the shape is not valid, or the id is stale.
     pub fn move_obstacle(&mut self, id: ObstacleId, shape: Shape) -> Result<(), ChangeError> {
         if *self.obstacle(id).ok_or(ChangeError::Stale)? != shape {
-            self.changes_mut()?
-                .put(Some(id.0), Request::Obstacle(shape))?;
+            self.tile_cache_mut()?
+                .set_edit(Some(id.0), Request::Obstacle(shape))?;
         }
         Ok(())
     }
@@ -57,7 +58,10 @@ impl NavMesh {
     /// Removes an obstacle and returns its shape, unless the id is stale.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Option<Shape> {
         let shape = self.obstacle(id)?.clone();
-        self.changes_mut().ok()?.take(id.0).and(Some(shape))
+        self.tile_cache_mut()
+            .ok()?
+            .remove_edit(id.0)
+            .and(Some(shape))
     }
 
     /// An obstacle's shape, unless the id is stale.
@@ -79,9 +83,10 @@ impl NavMesh {
     ///
     /// # Errors
     /// If the shape is not valid, or the mesh is ready-made.
+    #[doc(alias("NavModifierVolume", "mark_area"))]
     pub fn add_volume(&mut self, shape: Shape, area: Area) -> Result<VolumeId, ChangeError> {
-        self.changes_mut()?
-            .put(None, Request::Volume(shape, area))
+        self.tile_cache_mut()?
+            .set_edit(None, Request::Volume(shape, area))
             .map(VolumeId)
     }
 
@@ -92,8 +97,8 @@ impl NavMesh {
     pub fn move_volume(&mut self, id: VolumeId, shape: Shape) -> Result<(), ChangeError> {
         let (old, area) = self.volume(id).ok_or(ChangeError::Stale)?;
         if *old != shape {
-            self.changes_mut()?
-                .put(Some(id.0), Request::Volume(shape, area))?;
+            self.tile_cache_mut()?
+                .set_edit(Some(id.0), Request::Volume(shape, area))?;
         }
         Ok(())
     }
@@ -101,7 +106,10 @@ impl NavMesh {
     /// Removes a volume and returns its shape, unless the id is stale.
     pub fn remove_volume(&mut self, id: VolumeId) -> Option<Shape> {
         let shape = self.volume(id)?.0.clone();
-        self.changes_mut().ok()?.take(id.0).and(Some(shape))
+        self.tile_cache_mut()
+            .ok()?
+            .remove_edit(id.0)
+            .and(Some(shape))
     }
 
     /// A volume's shape and area type, unless the id is stale.
@@ -127,9 +135,9 @@ impl NavMesh {
     /// If the triangles are not valid, or the mesh is ready-made, or it came from a file and
     /// [`Self::attach_level`] has not given it its level.
     pub fn add_geometry(&mut self, geometry: &Level) -> Result<GeometryId, ChangeError> {
-        let facets = Facets::new(geometry, Scope::Addition, &self.changes()?.plan)?;
-        self.changes_mut()?
-            .put(None, Request::Geometry(facets.all))
+        let facets = Facets::new(geometry, Scope::Addition, &self.tile_cache()?.plan)?;
+        self.tile_cache_mut()?
+            .set_edit(None, Request::Geometry(facets.all))
             .map(GeometryId)
     }
 
@@ -137,8 +145,8 @@ impl NavMesh {
     pub fn remove_geometry(&mut self, id: GeometryId) -> bool {
         matches!(self.request(id.0), Some(Request::Geometry(_)))
             && self
-                .changes_mut()
-                .is_ok_and(|changes| changes.take(id.0).is_some())
+                .tile_cache_mut()
+                .is_ok_and(|cache| cache.remove_edit(id.0).is_some())
     }
 
     /// Gives a mesh from a file the level that it was baked from, so that it takes added geometry.
@@ -152,20 +160,20 @@ impl NavMesh {
             return Err(ChangeError::WrongLevel);
         }
         chunk.level = Some(Arc::new(facets));
-        if let Some(loaded) = self.changes_mut()?.chunks.get_mut(&chunk.id) {
+        if let Some(loaded) = self.tile_cache_mut()?.chunks.get_mut(&chunk.id) {
             loaded.chunk = Arc::new(chunk);
         }
         Ok(())
     }
 
     fn request(&self, id: u64) -> Option<&Request> {
-        Some(&self.changes.as_ref()?.edits.by_id().get(&id)?.request)
+        Some(&self.cache.as_ref()?.edits.by_id().get(&id)?.request)
     }
 
     pub(crate) fn requests(&self) -> impl Iterator<Item = (u64, &Request)> {
-        self.changes
+        self.cache
             .iter()
-            .flat_map(|changes| changes.edits.by_id())
+            .flat_map(|cache| cache.edits.by_id())
             .map(|(&id, edit)| (id, &edit.request))
     }
 }

@@ -1,36 +1,11 @@
-//! A level whose own triangles come, go and move.
+//! A level made of pieces that can be added, replaced and removed.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{ChangeError, Changes, ChunkId, DirtyTiles, Loaded, keys_within};
-use crate::NavMesh;
-use crate::bake::{Facets, Level, PieceBake, Plan, Scope, TileKey};
-
-/// The pieces are baked ground, so a saved state holds nothing of this.
-#[derive(Clone, Debug)]
-pub(super) struct Pieces {
-    bake: PieceBake,
-    /// The chunk that holds their tiles.
-    pub chunk: Option<u64>,
-    dirty: DirtyTiles,
-    /// Those of `dirty` that wait for a new piece.
-    pub arriving: BTreeSet<TileKey>,
-    /// Whether the pieces get the odd tile of a budget that they share with other changes.
-    has_turn: bool,
-}
-
-impl Pieces {
-    pub fn new(plan: Plan) -> Self {
-        Self {
-            bake: PieceBake::new(plan),
-            chunk: None,
-            dirty: DirtyTiles::default(),
-            arriving: BTreeSet::new(),
-            has_turn: false,
-        }
-    }
-}
+use crate::bake::{Facets, Level, Scope, TileKey};
+use crate::ids::ChunkId;
+use crate::mesh::NavMesh;
+use crate::tile_cache::{ChangeError, Pieces, keys_within};
 
 impl NavMesh {
     /// Adds a piece of the level to a mesh that began [empty](Self::empty), in place of any piece
@@ -43,14 +18,14 @@ impl NavMesh {
     /// # Errors
     /// If the triangles are not valid or lie over a loaded chunk, or the mesh did not begin empty.
     pub fn set_piece(&mut self, key: u64, piece: &Level) -> Result<(), ChangeError> {
-        let changes = self.changes()?;
-        let pieces = changes.pieces.as_ref().ok_or(ChangeError::BakedWhole)?;
+        let cache = self.tile_cache()?;
+        let pieces = cache.pieces.as_ref().ok_or(ChangeError::BakedWhole)?;
         let facets = Facets::new(piece, Scope::Addition, &pieces.bake.plan)?;
-        for chunk in changes.chunks().filter(|own| Some(own.id) != pieces.chunk) {
+        for chunk in cache.chunks().filter(|own| Some(own.id) != pieces.chunk) {
             if let Some(&tile) = keys_within(&chunk.tiles, facets.footprint).first() {
                 return Err(ChangeError::Overlap {
                     tile: tile.into(),
-                    tile_size: changes.plan.tile_size,
+                    tile_size: cache.plan.tile_size,
                     loaded: ChunkId(chunk.id),
                 });
             }
@@ -74,11 +49,15 @@ impl NavMesh {
     }
 
     fn pieces(&self) -> Option<&Pieces> {
-        self.changes.as_ref()?.pieces.as_deref()
+        self.cache.as_ref()?.pieces.as_deref()
     }
 
     fn pieces_mut(&mut self) -> Option<&mut Pieces> {
-        self.changes_mut().ok()?.pieces.as_mut().map(Arc::make_mut)
+        self.tile_cache_mut()
+            .ok()?
+            .pieces
+            .as_mut()
+            .map(Arc::make_mut)
     }
 
     fn replace_piece(&mut self, key: u64, facets: Option<Facets>) {
@@ -118,50 +97,18 @@ impl NavMesh {
         }
         let has_arrivals = pieces.arriving.len() < arriving;
         let changed = pieces.bake.bake(&tiles);
-        if let Ok(changes) = self.changes_mut() {
-            changes.renew_piece_chunk();
+        if let Ok(cache) = self.tile_cache_mut() {
+            cache.renew_piece_chunk();
             for tile in &changed {
-                changes.built.remove(tile);
+                cache.built.remove(tile);
             }
-            let meshes = changes.rebuild(&changed);
+            let meshes = cache.rebuild(&changed);
             self.replace_tiles(meshes);
         }
-        // Whoever waited for a tile must look again, even if it came out as it was.
+        // Agents that waited for a tile need a new revision, even if the tile did not change.
         if has_arrivals {
-            self.note_change();
+            self.bump_revision();
         }
         count
-    }
-}
-
-impl Changes {
-    fn renew_piece_chunk(&mut self) {
-        let Some(pieces) = self.pieces.as_mut().map(Arc::make_mut) else {
-            return;
-        };
-        let chunk = pieces.bake.chunk();
-        if let Some(old) = std::mem::replace(&mut pieces.chunk, chunk.as_ref().map(|new| new.id)) {
-            self.chunks.remove(&old);
-        }
-        let is_streamed = chunk.is_none() || !self.chunks.is_empty();
-        if let Some(chunk) = chunk {
-            let loaded = Loaded {
-                chunk: Arc::new(chunk),
-                edits: Vec::new(),
-                links: Vec::new(),
-            };
-            self.chunks.insert(loaded.chunk.id, loaded);
-        }
-        // That decides whether added geometry past the edge of the level has any ground.
-        if std::mem::replace(&mut self.is_streamed, is_streamed) != is_streamed {
-            let added = self
-                .edits
-                .by_id()
-                .values()
-                .filter(|edit| edit.geometry().is_some());
-            for edit in added.cloned().collect::<Vec<_>>() {
-                self.mark_dirty(&edit);
-            }
-        }
     }
 }

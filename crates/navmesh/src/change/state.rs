@@ -6,17 +6,18 @@ use std::sync::Arc;
 
 use thiserror::Error;
 
-use super::{Changes, ChunkId, Edit, Loaded, Request, lacks_level_for};
-use crate::bake::{Facet, TileKey, map_tiles};
-use crate::mesh::MeshState;
+use crate::bake::{Facet, TileKey};
+use crate::ids::{ChunkId, LinkId};
+use crate::mesh::{MeshState, NavMesh};
+use crate::parallel::map_tiles;
 use crate::tile::TileMesh;
-use crate::{LinkId, NavMesh};
+use crate::tile_cache::{Edit, LoadedChunk, Request, TileCache, lacks_level_for};
 
 /// The version of [`NavMeshState`]. Version 1 has the same layout, but names the chunks and
 /// polygons of an earlier bake.
 pub const STATE_VERSION: u32 = 2;
 
-/// What has changed in a mesh at run time, down to the tiles that are waiting to be rebuilt.
+/// Everything that has changed in a mesh at run time, including the queue of dirty tiles.
 ///
 /// It holds no baked ground, only a few bytes for each tile, so it is restored onto a mesh that
 /// has the same chunks.
@@ -43,7 +44,7 @@ struct SavedChanges {
     /// Each with the ids of the edits and links that came with it.
     chunks: Vec<(u64, Vec<u64>, Vec<LinkId>)>,
     is_streamed: bool,
-    /// By serial: the current edits, and older ones that waiting tiles still show.
+    /// By serial: the current edits, and the older ones that dirty tiles were built with.
     requests: BTreeMap<u64, Request>,
     /// From id to serial.
     edits: BTreeMap<u64, u64>,
@@ -88,8 +89,8 @@ impl NavMeshState {
 impl NavMesh {
     /// Everything that has changed since the bake. Equal histories give equal values.
     pub fn save_state(&self) -> NavMeshState {
-        let ground = match &self.changes {
-            Some(changes) => SavedGround::Baked(changes.save()),
+        let ground = match &self.cache {
+            Some(cache) => SavedGround::Baked(cache.save()),
             None => SavedGround::ReadyMade {
                 polygons: self.polygon_count() as u64,
             },
@@ -116,18 +117,18 @@ impl NavMesh {
             return Err(RestoreError::Version(state.version));
         }
         let mut mesh_state = Cow::Borrowed(&state.mesh);
-        let (changes, tiles) = match (&state.ground, &self.changes) {
+        let (cache, tiles) = match (&state.ground, &self.cache) {
             (SavedGround::Baked(saved), Some(current)) if state.version == 1 => {
-                let changes = current.restored(&current.with_own_chunks(saved))?;
-                let tiles = changes.meshes();
+                let cache = current.restored(&current.with_own_chunks(saved))?;
+                let tiles = cache.meshes();
                 let moved = state.mesh.moved_to(&tiles);
                 mesh_state = Cow::Owned(moved.ok_or(ANOTHER_MESH)?);
-                (Some(Arc::new(changes)), tiles)
+                (Some(Arc::new(cache)), tiles)
             }
             (SavedGround::Baked(saved), Some(current)) => {
-                let changes = current.restored(saved)?;
-                let tiles = changes.meshes();
-                (Some(Arc::new(changes)), tiles)
+                let cache = current.restored(saved)?;
+                let tiles = cache.meshes();
+                (Some(Arc::new(cache)), tiles)
             }
             (&SavedGround::ReadyMade { polygons }, None)
                 if polygons == self.polygon_count() as u64 =>
@@ -138,12 +139,12 @@ impl NavMesh {
         };
         self.restore_mesh_state(&mesh_state, tiles)
             .map_err(RestoreError::Misfit)?;
-        self.changes = changes;
+        self.cache = cache;
         Ok(())
     }
 }
 
-impl Changes {
+impl TileCache {
     fn all_edits(&self) -> impl Iterator<Item = &Arc<Edit>> {
         self.edits
             .by_id()
@@ -180,8 +181,8 @@ impl Changes {
         }
     }
 
-    /// Puts chunks that were baked in this run in place of the saved ones that are missing, if
-    /// there are as many. A chunk's id is a hash of its ground, so it changes with the bake.
+    /// Replaces the ids of missing saved chunks with those of freshly baked ones, if the counts
+    /// match. An id is a hash of the heightfields, so a newer bake gives other ids.
     fn with_own_chunks(&self, saved: &SavedChanges) -> SavedChanges {
         let is_saved = |id: u64| saved.chunks.iter().any(|chunk| chunk.0 == id);
         let fresh = self
@@ -192,7 +193,7 @@ impl Changes {
         let missing: Vec<_> = missing
             .filter(|it| !self.chunks.contains_key(&it.0))
             .collect();
-        // Nothing says which of several chunks is which, so none may have brought anything along.
+        // Several chunks cannot be told apart, so they only match if none has edits or links.
         let are_alike = missing.iter().all(|it| it.1.is_empty() && it.2.is_empty());
         if missing.len() == fresh.clone().count() && (missing.len() == 1 || are_alike) {
             for (saved, fresh) in missing.into_iter().zip(fresh) {
@@ -203,7 +204,7 @@ impl Changes {
     }
 
     fn restored(&self, saved: &SavedChanges) -> Result<Self, RestoreError> {
-        let mut changes = Self {
+        let mut cache = Self {
             is_streamed: saved.is_streamed,
             next_serial: saved.next_serial,
             pieces: self.pieces.clone(),
@@ -214,9 +215,9 @@ impl Changes {
                 .chunks
                 .get(&id)
                 .ok_or(RestoreError::MissingChunk(ChunkId(id)))?;
-            changes.chunks.insert(
+            cache.chunks.insert(
                 id,
-                Loaded {
+                LoadedChunk {
                     chunk: Arc::clone(&loaded.chunk),
                     edits,
                     links,
@@ -224,13 +225,13 @@ impl Changes {
             );
         }
         let piece_chunk = self.pieces.as_ref().and_then(|pieces| pieces.chunk);
-        if piece_chunk.is_some_and(|id| !changes.chunks.contains_key(&id)) {
+        if piece_chunk.is_some_and(|id| !cache.chunks.contains_key(&id)) {
             return Err(RestoreError::Misfit("it was saved with other pieces"));
         }
-        let edits = self.revive(saved)?;
+        let edits = self.restore_edits(saved)?;
         if edits
             .values()
-            .any(|edit| changes.chunks().any(|chunk| lacks_level_for(chunk, edit)))
+            .any(|edit| cache.chunks().any(|chunk| lacks_level_for(chunk, edit)))
         {
             return Err(RestoreError::Misfit(
                 "it has added geometry, and the mesh came from a file without its level",
@@ -242,16 +243,16 @@ impl Changes {
             ))
         };
         for (&id, serial) in &saved.edits {
-            changes.edits.insert(id, edit(serial)?);
+            cache.edits.insert(id, edit(serial)?);
         }
-        let mut recipes = Vec::new();
+        let mut tile_edits = Vec::new();
         for (tile, serials) in &saved.built {
-            recipes.push((
+            tile_edits.push((
                 *tile,
                 serials.iter().map(edit).collect::<Result<Vec<_>, _>>()?,
             ));
         }
-        if recipes
+        if tile_edits
             .iter()
             .any(|(tile, edits)| edits.iter().any(|edit| !edit.touches((*tile).into())))
         {
@@ -259,26 +260,23 @@ impl Changes {
                 "it has a tile with a change that is elsewhere",
             ));
         }
-        // Tiles that are now as they were then need no work.
-        if changes.chunks.len() == self.chunks.len() {
-            changes.built = self.built.clone();
+        // Tiles that have the same edits as in the saved state are reused.
+        if cache.chunks.len() == self.chunks.len() {
+            cache.built = self.built.clone();
         }
-        let built = map_tiles(&recipes, |(tile, edits)| {
-            (
-                *tile,
-                Arc::new(changes.build((*tile).into(), edits.clone())),
-            )
+        let built = map_tiles(&tile_edits, |(tile, edits)| {
+            (*tile, Arc::new(cache.build((*tile).into(), edits.clone())))
         });
-        changes.built = built.into_iter().collect();
-        saved
-            .dirty
-            .iter()
-            .for_each(|&tile| changes.dirty.push(tile));
-        Ok(changes)
+        cache.built = built.into_iter().collect();
+        saved.dirty.iter().for_each(|&tile| cache.dirty.push(tile));
+        Ok(cache)
     }
 
     /// The saved edits by serial, shared with this mesh where it has them too.
-    fn revive(&self, saved: &SavedChanges) -> Result<BTreeMap<u64, Arc<Edit>>, RestoreError> {
+    fn restore_edits(
+        &self,
+        saved: &SavedChanges,
+    ) -> Result<BTreeMap<u64, Arc<Edit>>, RestoreError> {
         const INVALID: RestoreError =
             RestoreError::Misfit("it has an obstacle, volume or triangle that is not valid");
         let highest = saved.requests.keys().chain(saved.edits.keys()).max();
@@ -303,7 +301,7 @@ impl Changes {
         Ok(edits)
     }
 
-    /// Every tile as it now stands.
+    /// The current polygons of every tile.
     fn meshes(&self) -> Vec<Arc<TileMesh>> {
         let baked = self
             .chunks()

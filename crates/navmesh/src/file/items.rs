@@ -2,8 +2,12 @@
 
 use glam::Vec2;
 
+use crate::bake::BakeSettings;
 use crate::bytes::{Reader, Writer};
-use crate::{BakeSettings, Flags, Link, LinkKind, Reach, Shape};
+use crate::flags::Flags;
+use crate::link::{Link, LinkKind};
+use crate::reach::Reach;
+use crate::tile_cache::Shape;
 
 pub(super) fn write_settings(writer: &mut Writer, settings: &BakeSettings) {
     let BakeSettings {

@@ -9,13 +9,15 @@ mod tiles;
 use thiserror::Error;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::bake::{BakedTile, Chunk, PackedGround, Plan, Rectangle};
+use crate::bake::{BakedTile, Chunk, PackedHeightfield, Plan, Rectangle};
 use crate::bytes::{Reader, Writer};
-use crate::{Area, Flags, NavMesh};
+use crate::flags::Flags;
+use crate::mesh::NavMesh;
+use crate::tile::Area;
 
-/// The line ends show a file that was sent as text.
+/// The line ends reveal a file that was damaged by a transfer in text mode.
 const MAGIC: [u8; 8] = *b"SKNAV\r\n\0";
-/// Version 2 added the shifts of corners to packed ground, so one reader serves both.
+/// Version 2 only appended corner shifts to packed heightfields, so one reader handles both.
 const VERSION: u32 = 2;
 const HEADER_BYTES: u64 = 24;
 
@@ -26,7 +28,7 @@ const BAKED: u8 = 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
 pub enum FileError {
-    /// They do not start as one does.
+    /// They do not start with the format's magic number.
     #[error("this is not a .nav file")]
     NotNav,
     /// They are from a later release.
@@ -44,7 +46,7 @@ pub enum FileError {
         /// How many the header calls for.
         expected: u64,
     },
-    /// They are not what was written.
+    /// Their checksum does not match.
     #[error("the file is damaged: its checksum does not match; copy or bake it again")]
     Damaged,
     /// They are whole, but do not describe a mesh.
@@ -59,7 +61,7 @@ impl NavMesh {
     /// ground. Ids are not kept: to save a game in progress, use [`Self::save_state`].
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut body = Writer::default();
-        match self.flattened() {
+        match self.merged_chunk() {
             Some(chunk) => {
                 body.byte(BAKED);
                 write_chunk(&mut body, &chunk);
@@ -104,8 +106,9 @@ impl NavMesh {
         read_body(&mut Reader(open(bytes)?)).ok_or(FileError::Invalid)
     }
 
-    /// A hash of the polygons, heights, links and area flags as they now stand. It does not depend
-    /// on how the mesh came to be so.
+    /// A hash of the current polygons, heights, links and area flags. It does not depend on the
+    /// order of the changes that led to them.
+    #[doc(alias("hash"))]
     pub fn digest(&self) -> u64 {
         let mut hash = Xxh3::new();
         let mut writer = Writer::default();
@@ -198,7 +201,7 @@ fn read_body(body: &mut Reader) -> Option<NavMesh> {
     for (area, flags) in body.list(|body| Some((body.byte()?, body.unsigned()?)))? {
         mesh.set_area_flags(Area(area), Flags::from_bits_retain(flags));
     }
-    // Like a mesh fresh from a bake, it works out its landmarks in the first search.
+    // As after a bake, the first search computes the landmarks.
     mesh.landmark_countdown = 0;
     body.0.is_empty().then_some(mesh)
 }
@@ -210,7 +213,7 @@ fn write_chunk(body: &mut Writer, chunk: &Chunk) {
     body.option(chunk.level_digest, Writer::long);
     body.list(chunk.tiles.values(), |body, tile| {
         tiles::write(body, &tile.mesh);
-        body.blob(tile.ground.bytes());
+        body.blob(tile.field.bytes());
     });
 }
 
@@ -226,7 +229,7 @@ fn read_chunk(body: &mut Reader) -> Option<Chunk> {
         let mesh = tiles::read(body).filter(|mesh| footprint.contains(mesh.coordinates))?;
         Some(BakedTile {
             mesh: mesh.into(),
-            ground: PackedGround::from_bytes(body.blob()?, &plan)?,
+            field: PackedHeightfield::from_bytes(body.blob()?, &plan)?,
         })
     })?;
     Some(Chunk {

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use crate::bytes::{Reader, Writer};
-use crate::tile::{Area, HeightDetail, HeightGrid, Relief, TileMesh, TilePolygon};
+use crate::tile::{Area, HeightDetail, HeightGrid, PolygonDetail, TileMesh, TilePolygon};
 
 pub(super) fn write(writer: &mut Writer, tile: &TileMesh) {
     writer.pair(tile.coordinates);
@@ -16,11 +16,11 @@ pub(super) fn write(writer: &mut Writer, tile: &TileMesh) {
         );
     });
     writer.list(&tile.detail.grids, write_grid);
-    writer.list(&tile.detail.reliefs, |writer, &relief| {
-        writer.option(relief, |writer, relief| {
-            writer.unsigned(relief.grid);
-            writer.float(relief.lowest);
-            writer.float(relief.highest);
+    writer.list(&tile.detail.polygons, |writer, &detail| {
+        writer.option(detail, |writer, detail| {
+            writer.unsigned(detail.grid);
+            writer.float(detail.lowest);
+            writer.float(detail.highest);
         });
     });
 }
@@ -46,15 +46,15 @@ pub(super) fn read(reader: &mut Reader) -> Option<TileMesh> {
         })
     })?;
     let grids = reader.list(read_grid)?;
-    let reliefs = reader.list(|reader| {
+    let details = reader.list(|reader| {
         reader.option(|reader| {
-            let relief = Relief {
+            let detail = PolygonDetail {
                 grid: reader.unsigned()?,
                 lowest: reader.float()?,
                 highest: reader.float()?,
             };
-            ((relief.grid as usize) < grids.len() && relief.lowest <= relief.highest)
-                .then_some(relief)
+            ((detail.grid as usize) < grids.len() && detail.lowest <= detail.highest)
+                .then_some(detail)
         })
     })?;
     Some(TileMesh {
@@ -62,7 +62,10 @@ pub(super) fn read(reader: &mut Reader) -> Option<TileMesh> {
         vertices,
         corners,
         polygons,
-        detail: HeightDetail { grids, reliefs },
+        detail: HeightDetail {
+            grids,
+            polygons: details,
+        },
     })
 }
 

@@ -34,7 +34,7 @@ struct Node {
     bounds: Bounds,
     /// The nodes in this subtree, itself included, which follow it in the list.
     size: u32,
-    /// Meaningful in a leaf.
+    /// Only used in a leaf.
     item: u32,
 }
 
@@ -88,7 +88,7 @@ impl BoundsTree {
         self.nodes.first().map_or(Bounds::EMPTY, |root| root.bounds)
     }
 
-    /// Visits the items whose boxes are `wanted`, which may grow stricter as `state` changes.
+    /// Visits the items whose boxes pass `wanted`. The test may tighten as `visit` updates `state`.
     #[inline]
     pub fn search<S>(
         &self,

@@ -4,12 +4,16 @@ use std::fmt;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Bounds, Island, Location, NavMesh, PolygonIndex, PolygonRef};
-use crate::plane::leftness;
+use super::bounds_tree::Bounds;
+use super::islands::Island;
+use super::navmesh::NavMesh;
+use crate::ids::{Location, PolygonIndex, PolygonRef};
+use crate::plane::cross_2d;
 use crate::tile::Area;
 
 /// An edge that cannot be crossed. Seen from above, the walkable side is on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("BoundaryEdge"))]
 pub struct Wall {
     /// Where it starts.
     pub start: Vec3,
@@ -18,7 +22,7 @@ pub struct Wall {
 }
 
 impl Wall {
-    /// The level unit vector that points to the walkable side.
+    /// The horizontal unit vector that points to the walkable side.
     pub fn normal(&self) -> Vec3 {
         let span = self.end - self.start;
         Vec3::new(span.z, 0.0, -span.x).normalize_or_zero()
@@ -39,7 +43,7 @@ impl fmt::Debug for Polygon<'_> {
 }
 
 impl<'a> Polygon<'a> {
-    /// The reference that queries know it by.
+    /// The reference to pass to queries.
     pub fn id(self) -> PolygonRef {
         self.mesh.tiles.reference(self.index)
     }
@@ -56,12 +60,13 @@ impl<'a> Polygon<'a> {
 
     /// Its corners, anticlockwise seen from above.
     pub fn corners(self) -> impl ExactSizeIterator<Item = Vec3> + Clone + 'a {
-        let tile = &self.mesh.tiles.tile(self.index.slot).ground.mesh;
+        let tile = &self.mesh.tiles.tile(self.index.slot).topology.mesh;
         let corners = tile.corner_indices(self.index.polygon as usize);
         corners.iter().map(|&corner| tile.vertices[corner as usize])
     }
 
     /// The mean of its corners, on the ground.
+    #[doc(alias("center"))]
     pub fn centre(self) -> Location {
         let first = self.mesh.tiles.edges(self.index)[0].start;
         let sum: Vec3 = self.corners().map(|corner| corner - first).sum();
@@ -76,11 +81,12 @@ impl<'a> Polygon<'a> {
         let from_apex = |point: Vec3| (point - edges[0].start).xz();
         edges
             .iter()
-            .map(|edge| 0.5 * leftness(from_apex(edge.start), from_apex(edge.end)))
+            .map(|edge| 0.5 * cross_2d(from_apex(edge.start), from_apex(edge.end)))
             .sum()
     }
 
-    /// The polygons that share a stretch of its outline.
+    /// The polygons that share part of an edge with it.
+    #[doc(alias("neighbors"))]
     pub fn neighbours(self) -> impl Iterator<Item = Polygon<'a>> {
         let beyond = self
             .mesh
@@ -93,7 +99,7 @@ impl<'a> Polygon<'a> {
             .map(move |index| Polygon { index, ..self })
     }
 
-    /// The stretches of its outline with nothing beyond them.
+    /// The parts of its outline that have no neighbour.
     pub fn walls(self) -> impl Iterator<Item = Wall> + 'a {
         let edges = self.mesh.tiles.edges(self.index).iter();
         edges.filter(|edge| !edge.beyond.exists()).map(|edge| Wall {
@@ -160,7 +166,10 @@ impl NavMesh {
 
     /// The lowest and highest corner of a box round the mesh, or `None` if it is empty.
     pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
-        let tiles = self.tiles.iter().map(|(_, tile)| tile.ground.tree.bounds());
+        let tiles = self
+            .tiles
+            .iter()
+            .map(|(_, tile)| tile.topology.tree.bounds());
         tiles
             .reduce(Bounds::union)
             .map(|bounds| (bounds.min, bounds.max))

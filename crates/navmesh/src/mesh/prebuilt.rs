@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{I64Vec3, Vec3, Vec3Swizzles};
 
-use super::bounds_tree::BoundsTree;
-use super::{Bounds, NavMesh};
-use crate::plane::{leftness, nearest_on_segment, rounding_at};
+use super::bounds_tree::{Bounds, BoundsTree};
+use super::navmesh::NavMesh;
+use crate::plane::{cross_2d, nearest_on_segment, tolerance_at};
 use crate::tile::{Area, TileMesh, TilePolygon};
 
 /// Faces that already are a navmesh: the surface that an agent's centre may stand on.
@@ -186,7 +186,7 @@ impl Prebuilt {
             });
             tile.corners.extend(face.corners);
         }
-        Ok(NavMesh::from_tiles(f32::INFINITY, LEVEL_WITHIN, [tile]))
+        Ok(NavMesh::from_tiles(f32::INFINITY, ASSUMED_CLIMB, [tile]))
     }
 
     fn check_numbers(&self) -> Result<(), PrebuiltError> {
@@ -236,8 +236,8 @@ impl Prebuilt {
     }
 }
 
-/// Stands in for an agent's climb, which ready-made polygons do not state.
-const LEVEL_WITHIN: f32 = 0.5;
+/// Used in place of the agent's climb, which ready-made polygons do not give.
+const ASSUMED_CLIMB: f32 = 0.5;
 
 impl Face {
     fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
@@ -263,16 +263,16 @@ impl Face {
         if sweeps().sum::<f64>() < 0.0 {
             self.corners.reverse();
         }
-        let tolerance = tolerance + rounding_at(vertices[first as usize].xz());
+        let tolerance = tolerance + tolerance_at(vertices[first as usize].xz());
         for [a, b] in self.edges() {
             let direction = (flat(b) - flat(a)).normalize_or_zero();
             if self
                 .corners
                 .iter()
-                .any(|&it| leftness(direction, flat(it) - flat(a)) < -tolerance)
+                .any(|&it| cross_2d(direction, flat(it) - flat(a)) < -tolerance)
             {
                 let bend = |[a, b]: [u32; 2], [_, c]: [u32; 2]| {
-                    leftness(flat(b) - flat(a), flat(c) - flat(b))
+                    cross_2d(flat(b) - flat(a), flat(c) - flat(b))
                 };
                 let mut pairs = self.edges().zip(self.edges().chain(self.edges()).skip(1));
                 let inward = pairs
@@ -341,7 +341,7 @@ fn owners_of_edges(
     Ok(owners)
 }
 
-/// Where an open edge runs along others that face it, gives it their corners, so that they join.
+/// Fixes T-junctions: splits each unshared edge at the corners of the opposite edges along it.
 fn split_at_junctions(
     faces: &mut [Face],
     vertices: &[Vec3],
@@ -368,7 +368,7 @@ fn split_at_junctions(
                 continue;
             }
             let [start, end] = ends(edge);
-            let tolerance = distance + rounding_at(start.xz());
+            let tolerance = distance + tolerance_at(start.xz());
             let on = |[a, b]: [Vec3; 2], point: Vec3| {
                 nearest_on_segment(a, b, point.xz()).distance(point) <= tolerance
             };

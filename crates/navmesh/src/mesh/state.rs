@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::links::LinkSlot;
-use super::tiles::Slot;
-use super::{Link, Links, NavMesh, Tiles};
-use crate::query::{Flags, LandmarkCache};
+use super::landmark_cache::LandmarkCache;
+use super::link_store::{LinkSlot, Links};
+use super::navmesh::NavMesh;
+use super::tiles::{Slot, Tiles};
+use crate::flags::Flags;
+use crate::link::Link;
 use crate::tile::TileMesh;
 
-/// With the same tiles, this gives back a mesh with the same references and answers.
+/// Restoring this with the same tiles gives a mesh with the same references and query results.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -25,8 +27,8 @@ pub(crate) struct MeshState {
 }
 
 impl MeshState {
-    /// The same links and flags on another bake of the level, with every reference stale. `None`
-    /// if under three quarters of the tiles are in the same places, as in another level.
+    /// Adapts the state to another bake of the level, and makes every polygon reference stale.
+    /// Returns `None` if under three quarters of the tiles match, which suggests another level.
     pub(crate) fn moved_to(&self, meshes: &[Arc<TileMesh>]) -> Option<Self> {
         let filled = meshes.iter().filter(|mesh| !mesh.polygons.is_empty());
         let mut unplaced: BTreeSet<_> = filled.map(|mesh| mesh.coordinates.to_array()).collect();
@@ -48,7 +50,7 @@ impl MeshState {
 
 impl NavMesh {
     pub(crate) fn mesh_state(&self) -> MeshState {
-        let place = |slot: &Slot| Some(slot.tile.as_ref()?.ground.mesh.coordinates.to_array());
+        let place = |slot: &Slot| Some(slot.tile.as_ref()?.topology.mesh.coordinates.to_array());
         let link = |slot: &LinkSlot| (slot.generation, slot.status.map(|status| status.link));
         let area_flags = (0..=u8::MAX).zip(self.area_flags.iter().copied());
         MeshState {
@@ -67,7 +69,7 @@ impl NavMesh {
         }
     }
 
-    /// Takes on a saved state, given all the tiles as they were. An error changes nothing.
+    /// Restores a saved state, given the tiles that it was saved with. An error changes nothing.
     pub(crate) fn restore_mesh_state(
         &mut self,
         state: &MeshState,

@@ -1,12 +1,13 @@
-//! The store of tiles: by place on the grid, and by slot for references.
+//! The store of tiles, indexed by grid coordinates and by slot.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3};
 
-use super::ground::{Ground, SIDES};
-use super::{Edge, Location, PolygonIndex, PolygonRef, Tile};
+use super::join::{Edge, Tile};
+use super::topology::{SIDES, Topology};
+use crate::ids::{Location, PolygonIndex, PolygonRef};
 use crate::tile::{Area, TileMesh};
 
 #[derive(Clone, Debug, Default)]
@@ -61,9 +62,9 @@ impl Tiles {
         self.join(meshes.into_values());
     }
 
-    /// Fills the slots that the grid has given these tiles, and joins their neighbours anew.
+    /// Stores these tiles in the slots that `grid` names, and reconnects their neighbours.
     pub(super) fn join(&mut self, meshes: impl Iterator<Item = Arc<TileMesh>>) {
-        let mut grounds = BTreeMap::new();
+        let mut topologies = BTreeMap::new();
         let mut touched = BTreeSet::new();
         for mesh in meshes {
             touched.extend(
@@ -73,16 +74,16 @@ impl Tiles {
             );
             if let Some(slot) = self.slot_at(mesh.coordinates) {
                 touched.insert(slot);
-                grounds.insert(slot, Arc::new(Ground::new(mesh, self.size)));
+                topologies.insert(slot, Arc::new(Topology::new(mesh, self.size)));
             }
         }
         for slot in touched {
             let placed = |slot: u32| {
                 (
                     slot,
-                    grounds
+                    topologies
                         .get(&slot)
-                        .unwrap_or_else(|| &self.tile(slot).ground),
+                        .unwrap_or_else(|| &self.tile(slot).topology),
                 )
             };
             let here = placed(slot);
@@ -101,12 +102,12 @@ impl Tiles {
         self.grid.get(&coordinates.to_array()).copied()
     }
 
-    /// In the order of the grid, which unlike that of the slots does not depend on history.
+    /// In grid order. Slot order would depend on the history of changes.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Tile)> {
         self.grid.values().map(|&slot| (slot, self.tile(slot)))
     }
 
-    /// The first and last place of the grid that a square touches.
+    /// The coordinates of the first and last tile that a square touches.
     pub fn places_around(&self, centre: Vec2, radius: f32) -> [IVec2; 2] {
         [centre - radius, centre + radius].map(|corner| (corner / self.size).floor().as_ivec2())
     }
@@ -174,7 +175,7 @@ impl Tiles {
 
     #[inline]
     pub fn area(&self, index: PolygonIndex) -> Area {
-        self.tile(index.slot).ground.mesh.polygons[index.polygon as usize].area
+        self.tile(index.slot).topology.mesh.polygons[index.polygon as usize].area
     }
 
     /// The point on the ground of a polygon.

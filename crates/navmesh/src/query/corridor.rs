@@ -1,120 +1,124 @@
-//! From the arrivals of a search to a taut path.
+//! Turns the result of a search into a path corridor, and straightens it.
 //!
-//! The way is cut into legs at each link and each change of cost, and each leg is straightened
-//! only over ground of its own cost. So straightening never enters ground that the search avoided.
+//! The corridor is cut into sections at each link and each change of cost. Each section is
+//! straightened only over ground of its own cost, so it never enters ground that the search
+//! avoided.
 
 use glam::{Vec3, Vec3Swizzles};
 
 use wide::f32x4;
 
-use super::funnel::{Gate, Leg};
-use super::graph::{Arrivals, Via, least};
-use super::{Filter, Path, PathLink, Portal, Travel, Waypoint};
-use crate::mesh::{Edge, Location, NavMesh, PolygonIndex};
+use super::funnel::{FunnelPortal, Section};
+use super::graph::{NodePool, Via, min_lane};
+use super::path::{Path, PathLink, Portal, Travel, Waypoint};
+use crate::filter::Filter;
+use crate::ids::{Location, PolygonIndex};
+use crate::mesh::{Edge, NavMesh};
 
 /// Passes over the points where the cost changes. Each moves by less than in the pass before.
-const REFRACTION_PASSES: usize = 6;
+const COST_CHANGE_PASSES: usize = 6;
 
-/// Halvings of a portal in search of the best place to cross: to a millimetre in 60 m.
+/// Bisection steps to find where to cross a portal. They give a millimetre in 60 m.
 const BISECTIONS: usize = 16;
 
-/// What lies between two legs.
+/// What lies between two sections.
 #[derive(Clone, Copy)]
 enum Joint {
     /// A change of cost.
-    Gate(Gate),
+    CostChange(FunnelPortal),
     /// A link, entered at this numbered end.
     Link(u32),
 }
 
 #[derive(Default)]
 pub(super) struct Corridor {
-    /// One more than there are joints are in use. The rest keep their memory for later.
-    legs: Vec<Leg>,
+    /// Only the first `joints.len() + 1` are in use. The rest are kept for their buffers.
+    sections: Vec<Section>,
     joints: Vec<Joint>,
-    /// Arrivals from last to first, each with the spot by which the way passes it.
+    /// Pool entries from last to first, each with the sample point that the path uses.
     chain: Vec<(u32, Vec3)>,
 }
 
 impl Corridor {
-    fn legs(&self) -> &[Leg] {
-        &self.legs[..=self.joints.len()]
+    fn sections(&self) -> &[Section] {
+        &self.sections[..=self.joints.len()]
     }
 
-    fn begin_leg(&mut self, from: Vec3, polygon: PolygonIndex, rate: f32) -> &mut Leg {
-        if self.legs.len() <= self.joints.len() {
-            self.legs.push(Leg::EMPTY);
+    fn begin_section(&mut self, from: Vec3, polygon: PolygonIndex, area_cost: f32) -> &mut Section {
+        if self.sections.len() <= self.joints.len() {
+            self.sections.push(Section::EMPTY);
         }
-        let leg = &mut self.legs[self.joints.len()];
-        (leg.from, leg.first_polygon, leg.rate) = (from, polygon, rate);
-        leg.gates.clear();
-        leg.turns.clear();
-        leg
+        let section = &mut self.sections[self.joints.len()];
+        (section.from, section.first_polygon, section.area_cost) = (from, polygon, area_cost);
+        section.portals.clear();
+        section.corners.clear();
+        section
     }
 
-    /// Becomes the straight line between two places, if that is all open ground of cost `rate`.
+    /// Tries a straight line between two places. It succeeds if all the ground has this
+    /// `area_cost`.
     pub fn try_straight(
         &mut self,
         mesh: &NavMesh,
         [from, to]: [Location; 2],
-        rate: f32,
+        area_cost: f32,
         filter: &Filter,
     ) -> bool {
         let start = from.polygon.index;
-        if filter.cost(mesh.tiles.area(start)) != rate {
+        if filter.cost(mesh.tiles.area(start)) != area_cost {
             return false;
         }
         self.joints.clear();
-        let leg = self.begin_leg(from.position, start, rate);
-        leg.to = to.position;
+        let section = self.begin_section(from.position, start, area_cost);
+        section.to = to.position;
         let open = |edge: &Edge| {
-            mesh.allows_crossing(filter, edge) && filter.cost(edge.area_beyond) == rate
+            mesh.allows_crossing(filter, edge) && filter.cost(edge.area_beyond) == area_cost
         };
         let line = [from.position.xz(), to.position.xz()];
-        let stop = mesh
-            .tiles
-            .trace(start, line, open, |edge| leg.pass(Gate::of(edge)));
+        let stop = mesh.tiles.raycast(start, line, open, |edge| {
+            section.pass(FunnelPortal::of(edge))
+        });
         stop.wall.is_none() && stop.polygon == to.polygon.index
     }
 
-    /// Becomes the taut form of the way by which a search came to an arrival.
-    pub fn follow(&mut self, mesh: &NavMesh, arrivals: &Arrivals, last: u32, filter: &Filter) {
+    /// Builds and straightens the corridor that leads to a pool entry.
+    pub fn follow(&mut self, mesh: &NavMesh, pool: &NodePool, last: u32, filter: &Filter) {
         let mut chain = std::mem::take(&mut self.chain);
-        trace_back(mesh, arrivals, last, filter, &mut chain);
+        trace_back(mesh, pool, last, filter, &mut chain);
         self.joints.clear();
         for (index, position) in chain.drain(..).rev() {
-            let arrival = &arrivals.list[index as usize];
-            let rate = mesh.rate_in(filter, arrival.polygon);
+            let entry = &pool.list[index as usize];
+            let area_cost = mesh.area_cost_in(filter, entry.polygon);
             let current = self.joints.len();
-            match arrival.via {
+            match entry.via {
                 Via::Start => {}
                 Via::Goal(_) => {
-                    self.legs[current].to = position;
+                    self.sections[current].to = position;
                     continue;
                 }
                 Via::Link(end) => {
-                    self.legs[current].to = mesh.links.end(end).1.position;
+                    self.sections[current].to = mesh.links.end(end).1.position;
                     self.joints.push(Joint::Link(end));
                 }
                 Via::Portal(edge) => {
-                    let before = arrivals.list[arrival.parent as usize].polygon;
-                    let gate = Gate::of(&mesh.tiles.edges(before)[edge as usize]);
-                    if rate == self.legs[current].rate {
-                        self.legs[current].gates.push(gate);
+                    let before = pool.list[entry.parent as usize].polygon;
+                    let portal = FunnelPortal::of(&mesh.tiles.edges(before)[edge as usize]);
+                    if area_cost == self.sections[current].area_cost {
+                        self.sections[current].portals.push(portal);
                         continue;
                     }
-                    self.legs[current].to = position;
-                    self.joints.push(Joint::Gate(gate));
+                    self.sections[current].to = position;
+                    self.joints.push(Joint::CostChange(portal));
                 }
             }
-            self.begin_leg(position, arrival.polygon, rate);
+            self.begin_section(position, entry.polygon, area_cost);
         }
         self.chain = chain;
-        for leg in &mut self.legs[..=self.joints.len()] {
-            leg.pull_taut(mesh, filter);
+        for section in &mut self.sections[..=self.joints.len()] {
+            section.string_pull(mesh, filter);
         }
-        for _ in 0..REFRACTION_PASSES {
-            if !self.refract(mesh, filter) {
+        for _ in 0..COST_CHANGE_PASSES {
+            if !self.optimize_cost_changes(mesh, filter) {
                 break;
             }
         }
@@ -125,34 +129,38 @@ impl Corridor {
         if self
             .joints
             .iter()
-            .any(|joint| matches!(joint, Joint::Gate(_)))
+            .any(|joint| matches!(joint, Joint::CostChange(_)))
         {
             return false;
         }
-        let leg = &mut self.legs[self.joints.len()];
-        leg.to = to;
-        leg.pull_taut(mesh, filter);
+        let section = &mut self.sections[self.joints.len()];
+        section.to = to;
+        section.string_pull(mesh, filter);
         true
     }
 
-    /// Slides each point where the cost changes along its portal, as light bends at glass.
-    fn refract(&mut self, mesh: &NavMesh, filter: &Filter) -> bool {
+    /// Slides each point where the cost changes along its portal, to lower the total cost.
+    fn optimize_cost_changes(&mut self, mesh: &NavMesh, filter: &Filter) -> bool {
         let mut improved = false;
         for (index, joint) in self.joints.iter().enumerate() {
-            let (Joint::Gate(gate), [near, far, ..]) = (joint, &mut self.legs[index..]) else {
+            let (Joint::CostChange(portal), [near, far, ..]) = (joint, &mut self.sections[index..])
+            else {
                 continue;
             };
-            let cost = |near: &Leg, far: &Leg| near.rate * near.length() + far.rate * far.length();
+            let cost = |near: &Section, far: &Section| {
+                near.area_cost * near.length() + far.area_cost * far.length()
+            };
             let (old_point, old_cost) = (near.to, cost(near, far));
-            let before = near.turns.last().map_or(near.from, |turn| turn.point);
-            let after = far.turns.first().map_or(far.to, |turn| turn.point);
-            let best = cheapest_crossing(gate, [(before, near.rate), (after, far.rate)]);
-            // A corner may come into the way, and then a shorter move can still pay.
+            let before = near.corners.last().map_or(near.from, |bend| bend.point);
+            let after = far.corners.first().map_or(far.to, |bend| bend.point);
+            let best =
+                cheapest_crossing(portal, [(before, near.area_cost), (after, far.area_cost)]);
+            // The full move may bring a corner into the path, and then half of it can still help.
             for point in [best, best.midpoint(old_point), old_point] {
-                let on_ground = mesh.tiles.locate(gate.beyond, point.xz()).position;
+                let on_ground = mesh.tiles.locate(portal.beyond, point.xz()).position;
                 (near.to, far.from) = (on_ground, on_ground);
-                near.pull_taut(mesh, filter);
-                far.pull_taut(mesh, filter);
+                near.string_pull(mesh, filter);
+                far.string_pull(mesh, filter);
                 if cost(near, far) <= old_cost {
                     improved |= cost(near, far) < old_cost;
                     break;
@@ -167,10 +175,10 @@ impl Corridor {
             cost: 0.0,
             length: 0.0,
         };
-        for leg in self.legs() {
-            let length = leg.length();
+        for section in self.sections() {
+            let length = section.length();
             travel.length += length;
-            travel.cost += length * leg.rate;
+            travel.cost += length * section.area_cost;
         }
         for joint in &self.joints {
             if let Joint::Link(end) = *joint {
@@ -183,17 +191,21 @@ impl Corridor {
     }
 
     pub fn to_path(&self, mesh: &NavMesh, expansions: u32) -> Path {
-        let polygon_count = self.legs().iter().map(|leg| leg.gates.len() + 1).sum();
+        let polygon_count = self
+            .sections()
+            .iter()
+            .map(|section| section.portals.len() + 1)
+            .sum();
         let mut polygons = Vec::with_capacity(polygon_count);
         let mut portals = Vec::with_capacity(polygon_count - 1);
         let mut waypoints =
-            Vec::with_capacity(self.legs().iter().map(|it| it.turns.len() + 2).sum());
-        let portal = |gate: &Gate| Portal {
-            left: gate.posts[0],
-            right: gate.posts[1],
+            Vec::with_capacity(self.sections().iter().map(|it| it.corners.len() + 2).sum());
+        let public = |portal: &FunnelPortal| Portal {
+            left: portal.ends[0],
+            right: portal.ends[1],
             link: None,
         };
-        for (index, leg) in self.legs().iter().enumerate() {
+        for (index, section) in self.sections().iter().enumerate() {
             let first = polygons.len();
             let waypoint = |position, polygon: usize, link| Waypoint {
                 position,
@@ -201,17 +213,19 @@ impl Corridor {
                 link,
             };
             polygons.extend(
-                (0..=leg.gates.len()).map(|it| mesh.tiles.reference(leg.polygon_before(it))),
+                (0..=section.portals.len())
+                    .map(|it| mesh.tiles.reference(section.polygon_before(it))),
             );
-            portals.extend(leg.gates.iter().map(portal));
-            waypoints.push(waypoint(leg.from, 0, None));
+            portals.extend(section.portals.iter().map(public));
+            waypoints.push(waypoint(section.from, 0, None));
             waypoints.extend(
-                leg.turns
+                section
+                    .corners
                     .iter()
-                    .map(|turn| waypoint(turn.point, turn.gate + 1, None)),
+                    .map(|bend| waypoint(bend.point, bend.portal + 1, None)),
             );
             match self.joints.get(index) {
-                Some(Joint::Gate(gate)) => portals.push(portal(gate)),
+                Some(Joint::CostChange(portal)) => portals.push(public(portal)),
                 Some(&Joint::Link(end)) => {
                     let status = mesh.links.end(end).0;
                     let link = Some(PathLink {
@@ -219,13 +233,13 @@ impl Corridor {
                         kind: status.link.kind,
                     });
                     portals.push(Portal {
-                        left: leg.to,
-                        right: leg.to,
+                        left: section.to,
+                        right: section.to,
                         link,
                     });
-                    waypoints.push(waypoint(leg.to, leg.gates.len(), link));
+                    waypoints.push(waypoint(section.to, section.portals.len(), link));
                 }
-                None => waypoints.push(waypoint(leg.to, leg.gates.len(), None)),
+                None => waypoints.push(waypoint(section.to, section.portals.len(), None)),
             }
         }
         Path::new(waypoints, polygons, portals, self.travel(mesh), expansions)
@@ -234,44 +248,44 @@ impl Corridor {
 
 fn trace_back(
     mesh: &NavMesh,
-    arrivals: &Arrivals,
+    pool: &NodePool,
     last: u32,
     filter: &Filter,
     chain: &mut Vec<(u32, Vec3)>,
 ) {
     let mut index = last;
-    let mut next = arrivals.list[last as usize].ends[0];
+    let mut next = pool.list[last as usize].ends[0];
     loop {
-        let arrival = &arrivals.list[index as usize];
-        let mut position = arrival.ends[0];
+        let entry = &pool.list[index as usize];
+        let mut position = entry.ends[0];
         // Where a portal is crossed matters only if the cost can change there.
-        if matches!(arrival.via, Via::Portal(_)) && !filter.is_uniform() {
-            let (spots, rate) = (arrival.spots(), mesh.rate_in(filter, arrival.polygon));
-            let costs = arrival.costs + f32x4::splat(rate) * spots.distances_to(next);
+        if matches!(entry.via, Via::Portal(_)) && !filter.is_uniform() {
+            let (samples, area_cost) = (entry.samples(), mesh.area_cost_in(filter, entry.polygon));
+            let costs = entry.costs + f32x4::splat(area_cost) * samples.distances_to(next);
             let cheapest = costs
                 .to_array()
                 .iter()
-                .position(|&cost| cost == least(costs));
-            position = spots.spot(cheapest.unwrap_or(0));
+                .position(|&cost| cost == min_lane(costs));
+            position = samples.sample(cheapest.unwrap_or(0));
         }
         chain.push((index, position));
-        next = match arrival.via {
+        next = match entry.via {
             Via::Start => return,
             Via::Link(end) => mesh.links.end(end).1.position,
             Via::Portal(_) | Via::Goal(_) => position,
         };
-        index = arrival.parent;
+        index = entry.parent;
     }
 }
 
-/// The point of a gate that makes the weighted distances to two points least.
-fn cheapest_crossing(gate: &Gate, ends: [(Vec3, f32); 2]) -> Vec3 {
-    let [mut low, mut high] = gate.posts;
+/// The point of a portal that makes the weighted distances to two points least.
+fn cheapest_crossing(portal: &FunnelPortal, ends: [(Vec3, f32); 2]) -> Vec3 {
+    let [mut low, mut high] = portal.ends;
     let direction = high - low;
     for _ in 0..BISECTIONS {
         let middle = low.midpoint(high);
-        let [a, b] =
-            ends.map(|(end, rate)| rate * (middle - end).normalize_or_zero().dot(direction));
+        let [a, b] = ends
+            .map(|(end, area_cost)| area_cost * (middle - end).normalize_or_zero().dot(direction));
         *(if a + b > 0.0 { &mut high } else { &mut low }) = middle;
     }
     low.midpoint(high)

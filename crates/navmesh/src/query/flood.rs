@@ -1,36 +1,23 @@
 //! Costs between one place and many, from a single search.
 
-use super::graph::{Arrivals, Goal, Graph, Next, Rules, Via, least};
-use super::{Filter, SCRATCH, Scratch};
-use crate::mesh::{Location, NavMesh};
+use super::graph::{Goal, Graph, Next, NodePool, Traversal, Via, min_lane};
+use super::path::Travel;
+use super::scratch::{ReachedGoal, SCRATCH, Scratch};
+use crate::filter::Filter;
+use crate::ids::Location;
+use crate::mesh::NavMesh;
 
-/// A way from node to node zigzags, so the flood goes this much further than the range.
-const ZIGZAG: f32 = 1.5;
-
-/// What it takes to go from one place to another.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Travel {
-    /// As [`Path::cost`](crate::Path::cost).
-    pub cost: f32,
-    /// As [`Path::length`](crate::Path::length).
-    pub length: f32,
-}
-
-/// An arrival at a goal.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Reached {
-    parent: u32,
-    index: u32,
-    number: u32,
-}
+/// Costs through sample points overestimate the straightened path, so the flood goes this many
+/// times as far as the range.
+const RANGE_MARGIN: f32 = 1.5;
 
 impl NavMesh {
-    /// Measures the taut path from `source` to each of `places`, and returns the number of search
-    /// nodes expanded.
+    /// Measures the straightened path from `source` to each of `places`, and returns the number of
+    /// search nodes expanded.
     ///
     /// `travels` is overwritten with an entry for each place: `None` if it is absent or stale,
     /// cannot be reached, or costs more than `range`, which may be infinite.
+    #[doc(alias("dijkstra"))]
     pub fn costs_from<P: Into<Option<Location>>>(
         &self,
         source: Location,
@@ -48,7 +35,7 @@ impl NavMesh {
             source,
             places,
             range,
-            (filter, Rules::Outward(filter)),
+            (filter, Traversal::Outward(filter)),
             travels,
         )
     }
@@ -72,7 +59,7 @@ impl NavMesh {
             target,
             places,
             range,
-            (filter, Rules::Inward(filter)),
+            (filter, Traversal::Inward(filter)),
             travels,
         )
     }
@@ -82,7 +69,7 @@ impl NavMesh {
         source: Location,
         places: impl Iterator<Item = Option<Location>>,
         range: f32,
-        (filter, rules): (&Filter, Rules),
+        (filter, traversal): (&Filter, Traversal),
         travels: &mut Vec<Option<Travel>>,
     ) -> u32 {
         // The caller's iterator may make queries of its own, so the scratch is not held meanwhile.
@@ -102,32 +89,28 @@ impl NavMesh {
             scratch.reached.clear();
             let mut expansions = 0;
             if !goals.is_empty() {
-                let graph = Graph::new(self, rules, &goals);
-                graph.begin(&mut scratch.arrivals, source.polygon.index, source.position);
-                graph.flood(
-                    &mut scratch.arrivals,
-                    &mut scratch.queue,
-                    |arrivals, index| {
-                        let arrival = &arrivals.list[index as usize];
-                        if let Via::Goal(number) = arrival.via {
-                            scratch.reached.push(Reached {
-                                parent: arrival.parent,
-                                index,
-                                number,
-                            });
-                            return if scratch.reached.len() == goals.len() {
-                                Next::Stop
-                            } else {
-                                Next::Skip
-                            };
-                        }
-                        if self.least_cost_at(arrivals, index, filter) > ZIGZAG * range {
-                            return Next::Skip;
-                        }
-                        expansions += 1;
-                        Next::Expand
-                    },
-                );
+                let graph = Graph::new(self, traversal, &goals);
+                graph.begin(&mut scratch.pool, source.polygon.index, source.position);
+                graph.flood(&mut scratch.pool, &mut scratch.queue, |pool, index| {
+                    let entry = &pool.list[index as usize];
+                    if let Via::Goal(number) = entry.via {
+                        scratch.reached.push(ReachedGoal {
+                            parent: entry.parent,
+                            index,
+                            number,
+                        });
+                        return if scratch.reached.len() == goals.len() {
+                            Next::Stop
+                        } else {
+                            Next::Skip
+                        };
+                    }
+                    if self.least_cost_at(pool, index, filter) > RANGE_MARGIN * range {
+                        return Next::Skip;
+                    }
+                    expansions += 1;
+                    Next::Expand
+                });
             }
             scratch.goals = goals;
             self.straighten_all(scratch, range, filter, travels);
@@ -143,35 +126,36 @@ impl NavMesh {
         travels: &mut [Option<Travel>],
     ) {
         let Scratch {
-            arrivals,
+            pool,
             corridor,
             reached,
             ..
         } = scratch;
-        // Goals that were come to by the same way share its portals.
+        // Goals with the same parent entry share a corridor.
         reached.sort_unstable();
         let mut last_parent = None;
-        for &Reached {
+        for &ReachedGoal {
             parent,
             index,
             number,
         } in &*reached
         {
-            let goal = arrivals.list[index as usize].ends[0];
+            let goal = pool.list[index as usize].ends[0];
             if last_parent.replace(parent) != Some(parent)
                 || !corridor.try_move_end(self, goal, filter)
             {
-                corridor.follow(self, arrivals, index, filter);
+                corridor.follow(self, pool, index, filter);
             }
             travels[number as usize] = Some(corridor.travel(self)).filter(|it| it.cost <= range);
         }
     }
 
-    /// An arrival's cost, less what crossing its portal elsewhere than at a spot could save.
-    fn least_cost_at(&self, arrivals: &Arrivals, index: u32, filter: &Filter) -> f32 {
-        let arrival = &arrivals.list[index as usize];
-        let before = arrivals.list[arrival.parent as usize].polygon;
-        least(arrival.costs)
-            - arrival.ends[0].distance(arrival.ends[1]) * self.rate_in(filter, before)
+    /// A lower bound on an entry's cost, which allows for crossing its portal between sample
+    /// points.
+    fn least_cost_at(&self, pool: &NodePool, index: u32, filter: &Filter) -> f32 {
+        let entry = &pool.list[index as usize];
+        let before = pool.list[entry.parent as usize].polygon;
+        min_lane(entry.costs)
+            - entry.ends[0].distance(entry.ends[1]) * self.area_cost_in(filter, before)
     }
 }

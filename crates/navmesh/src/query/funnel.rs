@@ -1,86 +1,88 @@
-//! Pulls a walk over ground of one cost taut.
+//! String pulling: the funnel algorithm, over ground of one cost.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Filter;
-use crate::mesh::{Edge, NavMesh, PolygonIndex};
-use crate::plane::{leftness, nearest_on_segment, rounding_at};
+use crate::filter::Filter;
+use crate::ids::PolygonIndex;
+use crate::mesh::{Edge, NavMesh};
+use crate::plane::{cross_2d, nearest_on_segment, tolerance_at};
 
 const LEFT: usize = 0;
 const RIGHT: usize = 1;
 
-/// A portal on a walk.
+/// A portal of a corridor.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gate {
+pub(super) struct FunnelPortal {
     /// Left, then right.
-    pub posts: [Vec3; 2],
+    pub ends: [Vec3; 2],
     pub beyond: PolygonIndex,
 }
 
-impl Gate {
+impl FunnelPortal {
     #[inline]
     pub fn of(edge: &Edge) -> Self {
         Self {
-            posts: [edge.end, edge.start],
+            ends: [edge.end, edge.start],
             beyond: edge.beyond,
         }
     }
 
     fn touches(&self, point: Vec2) -> bool {
-        let nearest = nearest_on_segment(self.posts[LEFT], self.posts[RIGHT], point);
-        nearest.xz().distance(point) <= rounding_at(point)
+        let nearest = nearest_on_segment(self.ends[LEFT], self.ends[RIGHT], point);
+        nearest.xz().distance(point) <= tolerance_at(point)
     }
 }
 
-/// A bend round the post of a gate.
+/// A corner of the path, at one end of a portal.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Turn {
+pub(super) struct Corner {
     pub point: Vec3,
-    pub gate: usize,
+    pub portal: usize,
     side: usize,
 }
 
-/// A walk over ground of one cost.
+/// A part of a corridor that has one area cost and no link.
 #[derive(Clone, Debug)]
-pub(super) struct Leg {
+pub(super) struct Section {
     pub from: Vec3,
     pub to: Vec3,
     /// The cost of a metre.
-    pub rate: f32,
+    pub area_cost: f32,
     pub first_polygon: PolygonIndex,
-    pub gates: Vec<Gate>,
-    pub turns: Vec<Turn>,
-    /// Where the gates are rewritten.
-    spare: Vec<Gate>,
+    pub portals: Vec<FunnelPortal>,
+    pub corners: Vec<Corner>,
+    /// A buffer for rewriting the portals.
+    spare: Vec<FunnelPortal>,
 }
 
-impl Leg {
+impl Section {
     pub const EMPTY: Self = Self {
         from: Vec3::ZERO,
         to: Vec3::ZERO,
-        rate: 1.0,
+        area_cost: 1.0,
         first_polygon: PolygonIndex::NONE,
-        gates: Vec::new(),
-        turns: Vec::new(),
+        portals: Vec::new(),
+        corners: Vec::new(),
         spare: Vec::new(),
     };
 
-    /// The polygon that is left by a gate, or the last one for the number of gates.
-    pub fn polygon_before(&self, gate: usize) -> PolygonIndex {
-        gate.checked_sub(1)
-            .map_or(self.first_polygon, |before| self.gates[before].beyond)
+    /// The polygon before a portal. For the number of portals, it is the last polygon.
+    pub fn polygon_before(&self, portal: usize) -> PolygonIndex {
+        portal
+            .checked_sub(1)
+            .map_or(self.first_polygon, |before| self.portals[before].beyond)
     }
 
-    /// Goes through a gate, which undoes the last one if it leads back.
-    pub fn pass(&mut self, gate: Gate) {
-        match self.gates.len().checked_sub(1) {
-            Some(last) if self.polygon_before(last) == gate.beyond => self.gates.truncate(last),
-            _ => self.gates.push(gate),
+    /// Goes through a portal, which undoes the last one if it leads back.
+    pub fn pass(&mut self, portal: FunnelPortal) {
+        match self.portals.len().checked_sub(1) {
+            Some(last) if self.polygon_before(last) == portal.beyond => self.portals.truncate(last),
+            _ => self.portals.push(portal),
         }
     }
 
     fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.turns.iter().map(|turn| turn.point).chain([self.to])
+        self.corners.iter().map(|bend| bend.point).chain([self.to])
     }
 
     pub fn length(&self) -> f32 {
@@ -97,149 +99,156 @@ impl Leg {
 
     /// Finds the shortest line that passes the same obstacles on the same sides.
     ///
-    /// The gates alone would hold the line at corners that merely lie between polygons, so they
-    /// are moved to the other side of each such corner until only real ones are left.
-    pub fn pull_taut(&mut self, mesh: &NavMesh, filter: &Filter) {
-        self.find_turns();
+    /// The funnel alone would bend the path at vertices in open ground. So the corridor is rerouted
+    /// to the other side of each such vertex, until only real corners are left.
+    pub fn string_pull(&mut self, mesh: &NavMesh, filter: &Filter) {
+        self.run_funnel();
         let mut length = f64::INFINITY;
-        while self.slip_free_corners(mesh, filter) {
-            self.find_turns();
+        while self.bypass_inner_vertices(mesh, filter) {
+            self.run_funnel();
             let before = std::mem::replace(&mut length, self.level_length());
             if length >= before {
                 break;
             }
         }
-        for turn in &mut self.turns {
-            turn.point = mesh
+        for bend in &mut self.corners {
+            bend.point = mesh
                 .tiles
-                .locate(self.gates[turn.gate].beyond, turn.point.xz())
+                .locate(self.portals[bend.portal].beyond, bend.point.xz())
                 .position;
         }
     }
 
-    /// Whether an edge leads to more ground of this leg's cost.
+    /// Whether an edge leads to more ground of this section's cost.
     #[inline]
     fn may_cross(&self, mesh: &NavMesh, filter: &Filter, edge: &Edge) -> bool {
-        mesh.allows_crossing(filter, edge) && filter.cost(edge.area_beyond) == self.rate
+        mesh.allows_crossing(filter, edge) && filter.cost(edge.area_beyond) == self.area_cost
     }
 
-    /// The funnel algorithm: the shortest line through the gates.
-    fn find_turns(&mut self) {
-        self.turns.clear();
+    /// The funnel algorithm: the shortest line through the portals.
+    fn run_funnel(&mut self) {
+        self.corners.clear();
         let (mut apex, goal) = (self.from.xz(), self.to.xz());
-        // A gate that an end lies on holds nothing, and rounding could put the end beyond it.
-        let end = self.gates.len()
+        // A portal that an end lies on is skipped, since rounding could put the end beyond it.
+        let end = self.portals.len()
             - self
-                .gates
+                .portals
                 .iter()
                 .rev()
                 .take_while(|it| it.touches(goal))
                 .count();
-        let mut next = self.gates[..end]
+        let mut next = self.portals[..end]
             .iter()
-            .take_while(|gate| gate.touches(apex))
+            .take_while(|portal| portal.touches(apex))
             .count();
-        let gates = &self.gates[..end];
-        let posts = |index: usize| {
-            gates
+        let portals = &self.portals[..end];
+        let ends = |index: usize| {
+            portals
                 .get(index)
-                .map_or([goal; 2], |it| it.posts.map(Vec3::xz))
+                .map_or([goal; 2], |it| it.ends.map(Vec3::xz))
         };
         let mut before = apex;
         'apex: while next < end {
-            if posts(next).contains(&apex) {
+            if ends(next).contains(&apex) {
                 next += 1;
                 continue;
             }
-            let mut sides = posts(next).map(|post| (post - apex, next));
+            let mut sides = ends(next).map(|end| (end - apex, next));
             for index in next + 1..=end {
                 for (side, sign) in [(LEFT, -1.0), (RIGHT, 1.0)] {
-                    let offset = posts(index)[side] - apex;
-                    if sign * leftness(sides[side].0, offset) < 0.0 {
+                    let offset = ends(index)[side] - apex;
+                    if sign * cross_2d(sides[side].0, offset) < 0.0 {
                         continue;
                     }
-                    let (limit, gate) = sides[1 - side];
-                    if sign * leftness(limit, offset) <= 0.0 {
+                    let (limit, portal) = sides[1 - side];
+                    if sign * cross_2d(limit, offset) <= 0.0 {
                         sides[side] = (offset, index);
                         continue;
                     }
-                    if gate == end {
+                    if portal == end {
                         break 'apex;
                     }
-                    let turn = Turn {
-                        point: gates[gate].posts[1 - side],
-                        gate,
+                    let bend = Corner {
+                        point: portals[portal].ends[1 - side],
+                        portal,
                         side: 1 - side,
                     };
-                    if is_straight([before, apex, turn.point.xz()]) && self.turns.pop().is_some() {
+                    if is_straight([before, apex, bend.point.xz()]) && self.corners.pop().is_some()
+                    {
                         apex = before;
                     }
-                    self.turns.push(turn);
-                    (before, apex, next) = (apex, turn.point.xz(), gate + 1);
+                    self.corners.push(bend);
+                    (before, apex, next) = (apex, bend.point.xz(), portal + 1);
                     continue 'apex;
                 }
             }
             break;
         }
         if is_straight([before, apex, goal]) {
-            self.turns.pop();
+            self.corners.pop();
         }
     }
 
-    /// Reroutes the gates round each turn that has open ground on its other side too.
-    fn slip_free_corners(&mut self, mesh: &NavMesh, filter: &Filter) -> bool {
+    /// Reroutes the corridor round each corner that has open ground on its other side too.
+    fn bypass_inner_vertices(&mut self, mesh: &NavMesh, filter: &Filter) -> bool {
         let mut rewritten = std::mem::take(&mut self.spare);
         rewritten.clear();
-        let (mut copied, mut slipped) = (0, false);
-        for turn in &self.turns {
-            let corner = turn.point.xz();
-            let on_corner = |gate: &&Gate| gate.posts[turn.side].xz() == corner;
-            let first = turn.gate
-                - self.gates[..turn.gate]
+        let (mut copied, mut rerouted) = (0, false);
+        for bend in &self.corners {
+            let corner = bend.point.xz();
+            let on_corner = |portal: &&FunnelPortal| portal.ends[bend.side].xz() == corner;
+            let first = bend.portal
+                - self.portals[..bend.portal]
                     .iter()
                     .rev()
                     .take_while(on_corner)
                     .count();
-            let end = turn.gate + self.gates[turn.gate..].iter().take_while(on_corner).count();
-            // Neighbouring turns can share a gate or a polygon; the later waits for the next pass.
-            if slipped && first <= copied {
+            let end = bend.portal
+                + self.portals[bend.portal..]
+                    .iter()
+                    .take_while(on_corner)
+                    .count();
+            // Neighbouring turns can share a portal or a polygon; the later waits for the next
+            // pass.
+            if rerouted && first <= copied {
                 continue;
             }
             let kept = rewritten.len();
-            rewritten.extend_from_slice(&self.gates[copied..first]);
-            let ends = [first, end].map(|gate| self.polygon_before(gate));
-            if self.go_round(mesh, filter, (corner, 1 - turn.side), ends, &mut rewritten) {
-                (copied, slipped) = (end, true);
+            rewritten.extend_from_slice(&self.portals[copied..first]);
+            let ends = [first, end].map(|portal| self.polygon_before(portal));
+            if self.walk_around_vertex(mesh, filter, (corner, 1 - bend.side), ends, &mut rewritten)
+            {
+                (copied, rerouted) = (end, true);
             } else {
                 rewritten.truncate(kept);
             }
         }
-        if slipped {
-            rewritten.extend_from_slice(&self.gates[copied..]);
-            std::mem::swap(&mut self.gates, &mut rewritten);
+        if rerouted {
+            rewritten.extend_from_slice(&self.portals[copied..]);
+            std::mem::swap(&mut self.portals, &mut rewritten);
         }
         self.spare = rewritten;
-        slipped
+        rerouted
     }
 
-    /// Adds the gates that lead from one polygon to another with a corner on the given side.
-    fn go_round(
+    /// Adds the portals that lead from one polygon to another with a corner on the given side.
+    fn walk_around_vertex(
         &self,
         mesh: &NavMesh,
         filter: &Filter,
         (corner, side): (Vec2, usize),
         [first, last]: [PolygonIndex; 2],
-        gates: &mut Vec<Gate>,
+        portals: &mut Vec<FunnelPortal>,
     ) -> bool {
         let mut polygon = first;
         while polygon != last {
             let edges = mesh.tiles.edges(polygon);
             let edge = edges
                 .iter()
-                .find(|edge| Gate::of(edge).posts[side].xz() == corner);
+                .find(|edge| FunnelPortal::of(edge).ends[side].xz() == corner);
             match edge {
                 Some(edge) if self.may_cross(mesh, filter, edge) && edge.beyond != first => {
-                    gates.push(Gate::of(edge));
+                    portals.push(FunnelPortal::of(edge));
                     polygon = edge.beyond;
                 }
                 _ => return false,
@@ -253,5 +262,5 @@ impl Leg {
 fn is_straight([before, middle, after]: [Vec2; 3]) -> bool {
     let line = after - before;
     (middle - before).dot(after - middle) >= 0.0
-        && leftness(line, middle - before).abs() <= 0.25 * rounding_at(middle) * line.length()
+        && cross_2d(line, middle - before).abs() <= 0.25 * tolerance_at(middle) * line.length()
 }

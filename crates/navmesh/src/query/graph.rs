@@ -1,8 +1,8 @@
 //! The mesh as a graph.
 //!
-//! Its nodes are portals, the far ends of links, and goals. A portal can be crossed at four spots,
-//! which one SIMD instruction handles together; any two spots of a polygon are joined by a straight
-//! line. One spot would often choose the wrong way round an obstacle.
+//! Its nodes are portals, the far ends of links, and goals. Each portal has four sample points, one
+//! for each SIMD lane, and any two samples of a polygon are joined by a straight line. With one
+//! sample, searches would often go the wrong way round an obstacle.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,26 +10,31 @@ use std::collections::BinaryHeap;
 use glam::Vec3;
 use wide::f32x4;
 
-use super::Filter;
-use crate::mesh::{Edge, NODE_GROUPS, NavMesh, PolygonIndex};
+use crate::filter::Filter;
+use crate::ids::PolygonIndex;
+use crate::mesh::{Edge, NavMesh, Numbering};
 
-/// Where along a portal its spots are. Paths turn at corners, so two are close to the ends.
-const SHARES: f32x4 = f32x4::from_array([0.1, 0.36, 0.64, 0.9]);
+/// Where along a portal its samples are. Paths turn at corners, so two are close to the ends.
+const SAMPLE_FRACTIONS: f32x4 = f32x4::from_array([0.1, 0.36, 0.64, 0.9]);
 
-/// Ways that are equal but for rounding would have the same ground searched again and again.
-const WORTHWHILE: f32x4 = f32x4::from_array([1.0 + 8.0 * f32::EPSILON; 4]);
+/// A new cost must be lower by this factor. Otherwise rounding would reopen nodes again and again.
+const MIN_IMPROVEMENT: f32x4 = f32x4::from_array([1.0 + 8.0 * f32::EPSILON; 4]);
 
 const UNREACHED: f32x4 = f32x4::from_array([f32::INFINITY; 4]);
 
-/// The four spots of a node, by axis.
+/// The four samples of a node, by axis.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spots([f32x4; 3]);
+pub(super) struct Samples([f32x4; 3]);
 
-impl Spots {
+impl Samples {
     #[inline]
     fn between([start, end]: [Vec3; 2]) -> Self {
         let span = end - start;
-        Self([0, 1, 2].map(|axis| f32x4::splat(start[axis]) + f32x4::splat(span[axis]) * SHARES))
+        Self(
+            [0, 1, 2].map(|axis| {
+                f32x4::splat(start[axis]) + f32x4::splat(span[axis]) * SAMPLE_FRACTIONS
+            }),
+        )
     }
 
     /// In the same order from either side.
@@ -39,7 +44,7 @@ impl Spots {
     }
 
     #[inline]
-    pub fn spot(&self, index: usize) -> Vec3 {
+    pub fn sample(&self, index: usize) -> Vec3 {
         Vec3::from_array(self.0.map(|axis| axis.to_array()[index]))
     }
 
@@ -64,47 +69,17 @@ fn ends_of(edge: &Edge) -> [Vec3; 2] {
 /// Costs are sums of lengths times positive rates, so they are never NaN or -0. Only for those do
 /// `fast_min` and `fast_max` differ between platforms.
 #[inline]
-pub(super) fn least(values: f32x4) -> f32 {
+pub(super) fn min_lane(values: f32x4) -> f32 {
     let lesser = |a: f32, b: f32| if a < b { a } else { b };
     let [a, b, c, d] = values.to_array();
     lesser(lesser(a, c), lesser(b, d))
 }
 
-/// Gives every node a number from 0: portals tile by tile, then links, then goals.
-#[derive(Debug)]
-pub(crate) struct Numbering {
-    group_starts: Vec<u32>,
-    pub(super) first_link: u32,
-    first_goal: u32,
-}
-
-impl Numbering {
-    fn new(mesh: &NavMesh) -> Self {
-        let mut group_starts = vec![0; mesh.tiles.slot_count() * NODE_GROUPS];
-        let mut count = 0;
-        for (slot, tile) in mesh.tiles.iter() {
-            for (group, nodes) in tile.node_counts.into_iter().enumerate() {
-                group_starts[slot as usize * NODE_GROUPS + group] = count;
-                count += nodes;
-            }
-        }
-        let first_goal = count + 2 * mesh.links.slot_count() as u32;
-        Self {
-            group_starts,
-            first_link: count,
-            first_goal,
-        }
-    }
-
-    #[inline]
-    pub(super) fn node_of(&self, portal: &Edge) -> u32 {
-        self.group_starts[portal.node_group as usize] + portal.node
-    }
-}
-
 impl NavMesh {
     pub(super) fn numbering(&self) -> &Numbering {
-        self.derived.numbering.get_or_init(|| Numbering::new(self))
+        self.derived
+            .numbering
+            .get_or_init(|| Numbering::new(&self.tiles, &self.links))
     }
 }
 
@@ -120,12 +95,12 @@ pub(super) enum Via {
     Goal(u32),
 }
 
-/// One way of coming to a node.
+/// One route to a node. A node can have several, each the cheapest for some of its samples.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Arrival {
-    /// For each spot; infinite where an earlier arrival was as cheap.
+pub(super) struct PoolEntry {
+    /// For each sample; infinite where an earlier entry was as cheap.
     pub costs: f32x4,
-    /// Those of a portal, or twice the same point.
+    /// The ends of a portal, or the same point twice.
     pub ends: [Vec3; 2],
     pub node: u32,
     /// The polygon to go on through.
@@ -134,26 +109,26 @@ pub(super) struct Arrival {
     pub via: Via,
 }
 
-impl Arrival {
+impl PoolEntry {
     #[inline]
-    pub fn spots(&self) -> Spots {
-        Spots::between(self.ends)
+    pub fn samples(&self) -> Samples {
+        Samples::between(self.ends)
     }
 }
 
-/// Every arrival of a search that was the cheapest at some spot when it was made.
+/// The entries of a search. Each was the cheapest for some sample when it was added.
 #[derive(Default)]
-pub(super) struct Arrivals {
-    pub list: Vec<Arrival>,
-    /// For each node, the least cost of each spot.
+pub(super) struct NodePool {
+    pub list: Vec<PoolEntry>,
+    /// For each node, the least cost of each sample.
     best: Vec<f32x4>,
 }
 
-impl Arrivals {
+impl NodePool {
     /// Forgets the last search, in time that depends on that search and not on the mesh.
     fn clear(&mut self, nodes: u32) {
-        for arrival in self.list.drain(..) {
-            self.best[arrival.node as usize] = UNREACHED;
+        for entry in self.list.drain(..) {
+            self.best[entry.node as usize] = UNREACHED;
         }
         if self.best.len() < nodes as usize {
             self.best.resize(nodes as usize, UNREACHED);
@@ -161,14 +136,14 @@ impl Arrivals {
     }
 
     #[inline]
-    fn offer(&mut self, arrival: Arrival) {
-        let best = &mut self.best[arrival.node as usize];
-        let better = (arrival.costs * WORTHWHILE).simd_lt(*best);
+    fn offer(&mut self, entry: PoolEntry) {
+        let best = &mut self.best[entry.node as usize];
+        let better = (entry.costs * MIN_IMPROVEMENT).simd_lt(*best);
         if better.any() {
-            *best = better.select(arrival.costs, *best);
-            self.list.push(Arrival {
-                costs: better.select(arrival.costs, UNREACHED),
-                ..arrival
+            *best = better.select(entry.costs, *best);
+            self.list.push(PoolEntry {
+                costs: better.select(entry.costs, UNREACHED),
+                ..entry
             });
         }
     }
@@ -177,14 +152,11 @@ impl Arrivals {
         self.best[node as usize]
     }
 
-    /// Whether an arrival is still the cheapest at any spot.
+    /// Whether an entry is still the cheapest at any sample.
     #[inline]
     pub fn is_best(&self, index: u32) -> bool {
-        let arrival = &self.list[index as usize];
-        arrival
-            .costs
-            .simd_eq(self.best[arrival.node as usize])
-            .any()
+        let entry = &self.list[index as usize];
+        entry.costs.simd_eq(self.best[entry.node as usize]).any()
     }
 }
 
@@ -198,19 +170,20 @@ pub(super) struct Goal {
 
 /// What a search may cross.
 #[derive(Clone, Copy)]
-pub(super) enum Rules<'a> {
+pub(super) enum Traversal<'a> {
     /// What the filter allows, from the start outwards.
     Outward(&'a Filter),
     /// What the filter allows, for travel towards the start.
     Inward(&'a Filter),
-    /// Everything, both ways, for no more than its length: no filter makes a way shorter.
+    /// Everything, in both directions, at a cost of at most its length. No filter gives a lower
+    /// cost.
     Unrestricted,
 }
 
-/// Arrivals, cheapest first. The bits of a cost, which is never negative, sort as it does.
+/// Entries, cheapest first. The bits of a cost, which is never negative, sort as it does.
 pub(super) type Queue = BinaryHeap<Reverse<u64>>;
 
-/// What a flood does with an arrival.
+/// What a flood does with an entry.
 pub(super) enum Next {
     Expand,
     Skip,
@@ -221,27 +194,27 @@ pub(super) enum Next {
 pub(super) struct Graph<'a> {
     mesh: &'a NavMesh,
     numbering: &'a Numbering,
-    rules: Rules<'a>,
+    traversal: Traversal<'a>,
     /// Sorted by polygon.
     goals: &'a [Goal],
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(mesh: &'a NavMesh, rules: Rules<'a>, goals: &'a [Goal]) -> Self {
+    pub fn new(mesh: &'a NavMesh, traversal: Traversal<'a>, goals: &'a [Goal]) -> Self {
         Self {
             mesh,
             numbering: mesh.numbering(),
-            rules,
+            traversal,
             goals,
         }
     }
 
-    /// Starts a search, whose first arrival has index 0.
-    pub fn begin(&self, arrivals: &mut Arrivals, polygon: PolygonIndex, position: Vec3) {
+    /// Starts a search, whose first entry has index 0.
+    pub fn begin(&self, pool: &mut NodePool, polygon: PolygonIndex, position: Vec3) {
         let node = self.numbering.first_goal + self.goals.len() as u32;
-        arrivals.clear(node + 1);
+        pool.clear(node + 1);
         let (costs, ends) = (f32x4::ZERO, [position; 2]);
-        arrivals.offer(Arrival {
+        pool.offer(PoolEntry {
             costs,
             ends,
             node,
@@ -252,24 +225,25 @@ impl<'a> Graph<'a> {
     }
 
     fn filter(&self) -> Option<&'a Filter> {
-        match self.rules {
-            Rules::Outward(filter) | Rules::Inward(filter) => Some(filter),
-            Rules::Unrestricted => None,
+        match self.traversal {
+            Traversal::Outward(filter) | Traversal::Inward(filter) => Some(filter),
+            Traversal::Unrestricted => None,
         }
     }
 
-    /// Adds the arrivals that follow from one and improve on what is known.
+    /// Adds the entries that follow from one and improve on what is known.
     #[inline]
-    pub fn expand(&self, arrivals: &mut Arrivals, parent: u32) {
-        let from = arrivals.list[parent as usize];
+    pub fn expand(&self, pool: &mut NodePool, parent: u32) {
+        let from = pool.list[parent as usize];
         let (mesh, filter) = (self.mesh, self.filter());
-        let rate_in = |polygon| filter.map_or(1.0, |filter| mesh.rate_in(filter, polygon));
-        let rate = f32x4::splat(rate_in(from.polygon));
-        let (spots, costs) = (from.spots(), from.costs.to_array());
-        // Turning back pays only on cheaper ground, such as a road beside a wide field.
-        let before = arrivals.list[from.parent as usize].polygon;
+        let area_cost_in =
+            |polygon| filter.map_or(1.0, |filter| mesh.area_cost_in(filter, polygon));
+        let area_cost = f32x4::splat(area_cost_in(from.polygon));
+        let (samples, costs) = (from.samples(), from.costs.to_array());
+        // Turning back only helps on cheaper ground, such as a road beside a wide field.
+        let before = pool.list[from.parent as usize].polygon;
         let behind = match from.via {
-            Via::Portal(_) if rate_in(before) <= rate_in(from.polygon) => before,
+            Via::Portal(_) if area_cost_in(before) <= area_cost_in(from.polygon) => before,
             _ => PolygonIndex::NONE,
         };
         for (edge, index) in mesh.tiles.edges(from.polygon).iter().zip(0..) {
@@ -280,11 +254,12 @@ impl<'a> Graph<'a> {
                 continue;
             }
             let ends = ends_of(edge);
-            let targets = Spots::between(ends);
-            let by = |spot: usize| {
-                f32x4::splat(costs[spot]) + rate * targets.distances_to(spots.spot(spot))
+            let targets = Samples::between(ends);
+            let by = |sample: usize| {
+                f32x4::splat(costs[sample])
+                    + area_cost * targets.distances_to(samples.sample(sample))
             };
-            arrivals.offer(Arrival {
+            pool.offer(PoolEntry {
                 costs: by(0).fast_min(by(1)).fast_min(by(2).fast_min(by(3))),
                 ends,
                 node: self.numbering.node_of(edge),
@@ -293,7 +268,7 @@ impl<'a> Graph<'a> {
                 via: Via::Portal(index),
             });
         }
-        let cost_to = |point: Vec3| least(from.costs + rate * spots.distances_to(point));
+        let cost_to = |point: Vec3| min_lane(from.costs + area_cost * samples.distances_to(point));
         let first = self
             .goals
             .partition_point(|goal| goal.polygon < from.polygon);
@@ -311,7 +286,7 @@ impl<'a> Graph<'a> {
         {
             let (node, via) = (self.numbering.first_goal + index, Via::Goal(number));
             let costs = f32x4::splat(cost_to(position));
-            arrivals.offer(Arrival {
+            pool.offer(PoolEntry {
                 costs,
                 ends: [position; 2],
                 node,
@@ -322,10 +297,12 @@ impl<'a> Graph<'a> {
         }
         if mesh.links.any_attached() {
             for end in mesh.links.ends_in(from.polygon) {
-                let Some(toll) = self.toll(end) else { continue };
+                let Some(link_cost) = self.link_cost(end) else {
+                    continue;
+                };
                 let (_, near, far) = mesh.links.end(end);
-                arrivals.offer(Arrival {
-                    costs: f32x4::splat(cost_to(near.position) + toll),
+                pool.offer(PoolEntry {
+                    costs: f32x4::splat(cost_to(near.position) + link_cost),
                     ends: [far.position; 2],
                     node: self.numbering.first_link + end,
                     polygon: far.polygon.index,
@@ -337,12 +314,12 @@ impl<'a> Graph<'a> {
     }
 
     /// The cost of a link from one of its ends, if it may be taken.
-    fn toll(&self, end: u32) -> Option<f32> {
+    fn link_cost(&self, end: u32) -> Option<f32> {
         let (status, near, far) = self.mesh.links.end(end);
-        let (filter, entrance) = match self.rules {
-            Rules::Outward(filter) => (filter, end),
-            Rules::Inward(filter) => (filter, end ^ 1),
-            Rules::Unrestricted => {
+        let (filter, entrance) = match self.traversal {
+            Traversal::Outward(filter) => (filter, end),
+            Traversal::Inward(filter) => (filter, end ^ 1),
+            Traversal::Unrestricted => {
                 return Some(status.cost().min(near.position.distance(far.position)));
             }
         };
@@ -352,29 +329,30 @@ impl<'a> Graph<'a> {
         allowed.then(|| status.cost())
     }
 
-    /// Dijkstra's search from a begun start. `visit` sees arrivals cheapest first, and a goal once.
+    /// Dijkstra's search, after [`Self::begin`]. `visit` sees entries cheapest first, and each goal
+    /// once.
     pub fn flood(
         &self,
-        arrivals: &mut Arrivals,
+        pool: &mut NodePool,
         queue: &mut Queue,
-        mut visit: impl FnMut(&Arrivals, u32) -> Next,
+        mut visit: impl FnMut(&NodePool, u32) -> Next,
     ) {
         queue.clear();
         queue.push(Reverse(0));
         while let Some(Reverse(key)) = queue.pop() {
             let index = key as u32;
-            if !arrivals.is_best(index) {
+            if !pool.is_best(index) {
                 continue;
             }
-            let known = arrivals.list.len();
-            match visit(arrivals, index) {
-                Next::Expand => self.expand(arrivals, index),
+            let known = pool.list.len();
+            match visit(pool, index) {
+                Next::Expand => self.expand(pool, index),
                 Next::Skip => continue,
                 Next::Stop => return,
             }
-            for (arrival, index) in arrivals.list[known..].iter().zip(known as u64..) {
+            for (entry, index) in pool.list[known..].iter().zip(known as u64..) {
                 queue.push(Reverse(
-                    u64::from(least(arrival.costs).to_bits()) << 32 | index,
+                    u64::from(min_lane(entry.costs).to_bits()) << 32 | index,
                 ));
             }
         }

@@ -5,23 +5,23 @@ use std::collections::BTreeSet;
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Filter;
-use super::nearest::nearest_in_polygon;
-use crate::mesh::{Edge, Location, NavMesh, PolygonIndex, Wall};
-use crate::plane::{leftness, nearest_on_segment, positive_zero, rounding_at};
+use crate::filter::Filter;
+use crate::ids::{Location, PolygonIndex};
+use crate::mesh::{Edge, NavMesh, Wall, nearest_in_polygon};
+use crate::plane::{cross_2d, nearest_on_segment, positive_zero, tolerance_at};
 
 /// More polygons than an agent has round it. Only a wider query allocates.
-const FEW: usize = 64;
+const INLINE_POLYGONS: usize = 64;
 
 /// The polygons found so far, in order.
 #[derive(Default)]
-struct Found {
-    first: ArrayVec<PolygonIndex, FEW>,
+struct VisitedPolygons {
+    first: ArrayVec<PolygonIndex, INLINE_POLYGONS>,
     rest: Vec<PolygonIndex>,
     rest_sorted: BTreeSet<PolygonIndex>,
 }
 
-impl Found {
+impl VisitedPolygons {
     #[inline]
     fn add(&mut self, polygon: PolygonIndex) {
         if !self.first.contains(&polygon)
@@ -34,20 +34,20 @@ impl Found {
 
     #[inline]
     fn nth(&self, index: usize) -> Option<PolygonIndex> {
-        if index < FEW {
+        if index < INLINE_POLYGONS {
             self.first.get(index)
         } else {
-            self.rest.get(index - FEW)
+            self.rest.get(index - INLINE_POLYGONS)
         }
         .copied()
     }
 }
 
 impl NavMesh {
-    /// Spreads over the polygons that connect to `start` within a circle, and reports the walls
-    /// that touch the circle.
+    /// Visits the polygons that connect to `start` within a circle, and the walls that touch the
+    /// circle.
     #[inline]
-    pub(super) fn spread(
+    pub(super) fn visit_in_circle(
         &self,
         start: PolygonIndex,
         (centre, radius): (Vec2, f32),
@@ -55,7 +55,7 @@ impl NavMesh {
         mut on_polygon: impl FnMut(PolygonIndex),
         mut on_wall: impl FnMut(&Edge),
     ) {
-        let mut found = Found::default();
+        let mut found = VisitedPolygons::default();
         found.add(start);
         let mut next = 0;
         while let Some(polygon) = found.nth(next) {
@@ -77,20 +77,21 @@ impl NavMesh {
 
     /// Takes a short step towards a point, sliding along any wall in the way, and returns where
     /// it ends on the ground. `None` if `from` is stale or a point is not finite.
+    #[doc(alias("move_along_surface"))]
     pub fn slide(&self, from: Location, to: Vec3, filter: &Filter) -> Option<Location> {
-        let start = self.start_towards(from, to)?;
+        let start = self.start_polygon(from, to)?;
         let target = to.xz();
         let inside =
-            |edge: &Edge| leftness((edge.end - edge.start).xz(), target - edge.start.xz()) >= 0.0;
+            |edge: &Edge| cross_2d((edge.end - edge.start).xz(), target - edge.start.xz()) >= 0.0;
         if self.tiles.edges(start).iter().all(inside) {
             return Some(self.tiles.locate(start, target));
         }
         let open = |edge: &Edge| self.allows_crossing(filter, edge);
         let stop = self
             .tiles
-            .trace(start, [from.position.xz(), target], open, |_| {});
-        // What is left of the step can only lead to points of the circle that it spans.
-        let radius = 0.5 * stop.point.distance(target) + 2.0 * rounding_at(target);
+            .raycast(start, [from.position.xz(), target], open, |_| {});
+        // Sliding can only end within the circle whose diameter is the rest of the step.
+        let radius = 0.5 * stop.point.distance(target) + 2.0 * tolerance_at(target);
         let circle = (stop.point.midpoint(target), radius);
         let mut best = (f32::INFINITY, stop.polygon, stop.point);
         let consider = |polygon| {
@@ -99,12 +100,13 @@ impl NavMesh {
                 best = (point.distance_squared(target), polygon, point);
             }
         };
-        self.spread(stop.polygon, circle, filter, consider, |_| {});
+        self.visit_in_circle(stop.polygon, circle, filter, consider, |_| {});
         Some(self.tiles.locate(best.1, best.2))
     }
 
     /// Reports each wall within `radius` on the same floor, the edges of excluded ground
     /// included. Returns how many there were, or `None` if `at` is stale.
+    #[doc(alias("wall_segments"))]
     pub fn walls_near(
         &self,
         at: Location,
@@ -121,7 +123,7 @@ impl NavMesh {
                 end: edge.end,
             });
         };
-        self.spread(
+        self.visit_in_circle(
             start,
             (at.position.xz(), radius.max(0.0)),
             filter,
@@ -132,6 +134,7 @@ impl NavMesh {
     }
 
     /// The distance to the nearest wall, or `radius` if that is less. `None` if `at` is stale.
+    #[doc(alias("distance_to_wall"))]
     pub fn clearance(&self, at: Location, radius: f32, filter: &Filter) -> Option<f32> {
         let centre = at.position.xz();
         let mut least = positive_zero(radius);

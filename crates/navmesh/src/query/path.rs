@@ -2,12 +2,15 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Filter, Travel};
-use crate::mesh::{LinkId, LinkKind, Location, NavMesh, PolygonRef};
+use crate::filter::Filter;
+use crate::ids::{LinkId, Location, PolygonRef};
+use crate::link::LinkKind;
+use crate::mesh::NavMesh;
 
 /// The outcome of asking for a path.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
+#[doc(alias("PathResult"))]
 pub enum Route {
     /// A path all the way.
     Complete(Path),
@@ -67,6 +70,17 @@ pub enum NoPath {
     Unreachable,
 }
 
+/// The cost and length of a path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias("PathCost"))]
+pub struct Travel {
+    /// As [`Path::cost`].
+    pub cost: f32,
+    /// As [`Path::length`].
+    pub length: f32,
+}
+
 /// A link on a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -111,7 +125,7 @@ impl Portal {
     }
 }
 
-/// A taut line over the mesh, with the polygons and portals that it passes.
+/// A straightened path over the mesh, with the polygons and portals that it passes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     waypoints: Vec<Waypoint>,
@@ -192,6 +206,7 @@ impl NavMesh {
     /// rebuilt, its links are still on, and the filter passes all of it.
     ///
     /// The answer can change only when [`Self::revision`] does.
+    #[doc(alias("is_path_valid"))]
     pub fn is_intact(&self, path: &Path, from_index: usize, filter: &Filter) -> bool {
         let mut links = path
             .portals

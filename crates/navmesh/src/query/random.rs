@@ -1,10 +1,13 @@
 //! Random points on the ground.
 
+use std::cell::RefCell;
+
 use glam::{Vec2, Vec3Swizzles};
 
-use super::{Filter, SCRATCH};
-use crate::mesh::{Location, NavMesh, PolygonIndex};
-use crate::plane::leftness;
+use crate::filter::Filter;
+use crate::ids::{Location, PolygonIndex};
+use crate::mesh::NavMesh;
+use crate::plane::cross_2d;
 
 /// Points are drawn until one is inside the circle. Since each polygon is cut down to the circle's
 /// square first, most are, and this many misses mean that there is no room.
@@ -12,11 +15,15 @@ const ATTEMPTS: usize = 32;
 
 /// The ground in a square round the origin, as triangles to draw from.
 #[derive(Default)]
-pub(super) struct Sampler {
+struct Sampler {
     /// Each with the running total of their sizes, and its polygon.
     triangles: Vec<(f32, PolygonIndex, [Vec2; 3])>,
     outline: Vec<Vec2>,
     spare: Vec<Vec2>,
+}
+
+thread_local! {
+    static SAMPLER: RefCell<Sampler> = RefCell::default();
 }
 
 impl Sampler {
@@ -32,7 +39,7 @@ impl Sampler {
         }
         for pair in self.outline.windows(2).skip(1) {
             let [a, b, c] = [self.outline[0], pair[0], pair[1]];
-            let total = self.total() + leftness(b - a, c - a).max(0.0);
+            let total = self.total() + cross_2d(b - a, c - a).max(0.0);
             self.triangles.push((total, polygon, [a, b, c]));
         }
     }
@@ -56,17 +63,18 @@ impl Sampler {
     }
 
     fn draw(&self, mut random: impl FnMut() -> f32) -> Option<(PolygonIndex, Vec2)> {
-        let mut share = || random().clamp(0.0, 1.0);
-        let pick = share() * self.total();
+        let mut fraction = || random().clamp(0.0, 1.0);
+        let pick = fraction() * self.total();
         let index = self.triangles.partition_point(|triangle| triangle.0 < pick);
         let &(_, polygon, [a, b, c]) = self.triangles.get(index)?;
-        Some((polygon, a.lerp(b.lerp(c, share()), share().sqrt())))
+        Some((polygon, a.lerp(b.lerp(c, fraction()), fraction().sqrt())))
     }
 }
 
 impl NavMesh {
     /// A point drawn evenly from the ground within `radius` that can be walked to without
     /// leaving that circle. `random` gives numbers from 0 to 1. `None` if `around` is stale.
+    #[doc(alias("GetRandomReachablePointInRadius"))]
     pub fn random_point(
         &self,
         around: Location,
@@ -77,7 +85,7 @@ impl NavMesh {
         let start = self.tiles.resolve_location(around)?;
         let (centre, radius) = (around.position.xz(), radius.max(0.0));
         // Taken rather than borrowed, since `random` is the caller's code.
-        let mut sampler = SCRATCH.with_borrow_mut(|scratch| std::mem::take(&mut scratch.sampler));
+        let mut sampler = SAMPLER.take();
         sampler.triangles.clear();
         let collect = |polygon| {
             let corners = self
@@ -87,10 +95,10 @@ impl NavMesh {
                 .map(|edge| edge.start.xz() - centre);
             sampler.add(polygon, corners, radius);
         };
-        self.spread(start, (centre, radius), filter, collect, |_| {});
+        self.visit_in_circle(start, (centre, radius), filter, collect, |_| {});
         let mut draws = (0..ATTEMPTS).filter_map(|_| sampler.draw(&mut random));
         let found = draws.find(|(_, offset)| offset.length() <= radius);
-        SCRATCH.with_borrow_mut(|scratch| scratch.sampler = sampler);
+        SAMPLER.set(sampler);
         Some(found.map_or(around, |(polygon, offset)| {
             self.tiles.locate(polygon, centre + offset)
         }))

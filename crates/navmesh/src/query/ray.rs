@@ -1,14 +1,16 @@
-//! Straight lines along the surface.
+//! Raycasts along the surface.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Filter;
-use crate::mesh::{Edge, Location, NavMesh, PolygonIndex, Tiles, Wall};
-use crate::plane::{leftness, nearest_on_segment, positive_zero, rounding_at};
+use crate::filter::Filter;
+use crate::ids::{Location, PolygonIndex};
+use crate::mesh::{Edge, NavMesh, Tiles, Wall, nearest_in_polygon};
+use crate::plane::{cross_2d, nearest_on_segment, positive_zero, tolerance_at};
 
-/// How far a straight walk got.
+/// The result of a raycast along the mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("RaycastHit"))]
 pub struct Ray {
     /// Where it ended: above or below the target, or at the wall.
     pub end: Location,
@@ -19,7 +21,7 @@ pub struct Ray {
 }
 
 /// Where a line stopped.
-pub(super) struct Stop<'a> {
+pub(super) struct RayHit<'a> {
     pub polygon: PolygonIndex,
     pub point: Vec2,
     pub fraction: f32,
@@ -55,9 +57,9 @@ impl Line {
             slack,
         } = *self;
         let mut best: Option<Exit> = None;
-        let mut right = leftness(direction, edges[0].start.xz() - from);
+        let mut right = cross_2d(direction, edges[0].start.xz() - from);
         for edge in edges {
-            let left = leftness(direction, edge.end.xz() - from);
+            let left = cross_2d(direction, edge.end.xz() - from);
             if right <= slack && left >= -slack && left > right {
                 let offset =
                     (edge.end - edge.start).xz() * (right / (right - left)).clamp(0.0, 1.0);
@@ -89,20 +91,20 @@ impl Line {
 impl Tiles {
     /// Follows a line through the edges that are `open`, and reports each that it crosses.
     #[inline]
-    pub(super) fn trace<'a>(
+    pub(super) fn raycast<'a>(
         &'a self,
         mut polygon: PolygonIndex,
         [from, to]: [Vec2; 2],
         open: impl Fn(&Edge) -> bool,
         mut cross: impl FnMut(&'a Edge),
-    ) -> Stop<'a> {
+    ) -> RayHit<'a> {
         let direction = to - from;
         let line = Line {
             from,
             direction,
-            slack: rounding_at(from) * direction.length(),
+            slack: tolerance_at(from) * direction.length(),
         };
-        // Among slivers, rounding could lead a line in a circle. Brent's method notices.
+        // Among slivers, rounding could make the walk loop. Brent's cycle detection catches that.
         let (mut steps, mut marked) = (0_u32, PolygonIndex::NONE);
         loop {
             let circled = polygon == marked;
@@ -118,10 +120,10 @@ impl Tiles {
                 nearest_on_segment(exit.edge.start, exit.edge.end, to)
                     .xz()
                     .distance(to)
-                    <= rounding_at(to)
+                    <= tolerance_at(to)
             };
             if line.ends_before(&exit) || (!exit.open && on_wall()) {
-                return Stop {
+                return RayHit {
                     polygon,
                     point: to,
                     fraction: 1.0,
@@ -140,7 +142,7 @@ impl Tiles {
             let detour = self.round_corner(polygon, exit, &open);
             let Some(last) = detour.clone().position(goes_on) else {
                 let fraction = positive_zero(exit.along / direction.length_squared()).max(0.0);
-                return Stop {
+                return RayHit {
                     polygon,
                     point: exit.point,
                     fraction,
@@ -166,7 +168,7 @@ impl Tiles {
         let wall = ends(exit.edge);
         let side = wall
             .iter()
-            .position(|end| end.distance(exit.point) <= rounding_at(exit.point));
+            .position(|end| end.distance(exit.point) <= tolerance_at(exit.point));
         let onward = move |from: PolygonIndex| {
             let side = side?;
             let edge = self
@@ -180,11 +182,11 @@ impl Tiles {
 
     /// For a line that has no length, or that misses the polygon it was said to start in.
     #[cold]
-    fn stop_beside(&self, polygon: PolygonIndex, [from, to]: [Vec2; 2]) -> Stop<'_> {
+    fn stop_beside(&self, polygon: PolygonIndex, [from, to]: [Vec2; 2]) -> RayHit<'_> {
         let edges = self.edges(polygon);
-        let point = super::nearest::nearest_in_polygon(edges, from);
-        if point.distance(to) <= rounding_at(to) {
-            return Stop {
+        let point = nearest_in_polygon(edges, from);
+        if point.distance(to) <= tolerance_at(to) {
+            return RayHit {
                 polygon,
                 point,
                 fraction: 1.0,
@@ -192,13 +194,13 @@ impl Tiles {
             };
         }
         let depth = |edge: &Edge| {
-            leftness(
+            cross_2d(
                 (edge.end - edge.start).xz().normalize_or_zero(),
                 to - edge.start.xz(),
             )
         };
         let wall = edges.iter().min_by(|a, b| depth(a).total_cmp(&depth(b)));
-        Stop {
+        RayHit {
             polygon,
             point,
             fraction: 0.0,
@@ -210,7 +212,7 @@ impl Tiles {
 impl NavMesh {
     /// The polygon to start in, if the way is short enough for its square to be finite.
     #[inline]
-    pub(super) fn start_towards(&self, from: Location, to: Vec3) -> Option<PolygonIndex> {
+    pub(super) fn start_polygon(&self, from: Location, to: Vec3) -> Option<PolygonIndex> {
         self.tiles
             .resolve(from.polygon)
             .filter(|_| from.position.distance_squared(to).is_finite())
@@ -220,12 +222,13 @@ impl NavMesh {
     ///
     /// The walk stays on the floor that it starts on, so compare heights to learn whether it
     /// ended at the target or under it. `None` if `from` is stale or a point is not finite.
+    #[doc(alias("raycast", "NavigationRaycast"))]
     pub fn ray(&self, from: Location, to: Vec3, filter: &Filter) -> Option<Ray> {
-        let start = self.start_towards(from, to)?;
+        let start = self.start_polygon(from, to)?;
         let open = |edge: &Edge| self.allows_crossing(filter, edge);
         let stop = self
             .tiles
-            .trace(start, [from.position.xz(), to.xz()], open, |_| {});
+            .raycast(start, [from.position.xz(), to.xz()], open, |_| {});
         Some(Ray {
             end: self.tiles.locate(stop.polygon, stop.point),
             fraction: stop.fraction,

@@ -13,19 +13,23 @@ use petgraph::visit::{
 use wide::f32x4;
 
 use super::corridor::Corridor;
-use super::graph::{Arrival, Arrivals, Goal, Graph, Rules, Via, least};
+use super::graph::{Goal, Graph, NodePool, PoolEntry, Traversal, Via, min_lane};
 use super::landmarks::LandmarkBound;
-use super::{Filter, NoPath, Path, Reach, Route, SCRATCH, Travel};
-use crate::mesh::{Location, NavMesh};
+use super::path::{NoPath, Path, Route, Travel};
+use super::scratch::SCRATCH;
+use crate::filter::Filter;
+use crate::ids::Location;
+use crate::mesh::NavMesh;
+use crate::reach::Reach;
 
-/// The graph as petgraph sees it, unfolded as the search goes.
+/// The graph as petgraph sees it. It is generated as the search goes.
 ///
-/// Its nodes are the indices of arrivals. Only an arrival that improves on a node is ever shown,
-/// which an array decides much faster than the search's own hash map and heap could.
+/// Its nodes are indices into the node pool. Only entries that lower a cost are passed on, since
+/// the pool's array rejects the others much faster than petgraph's hash map and heap would.
 #[derive(Clone, Copy)]
 struct View<'a> {
     graph: &'a Graph<'a>,
-    arrivals: &'a RefCell<&'a mut Arrivals>,
+    pool: &'a RefCell<&'a mut NodePool>,
     expansions: &'a Cell<u32>,
 }
 
@@ -36,10 +40,10 @@ struct Step {
     cost: f32,
 }
 
-/// The steps that lead to a run of arrivals.
+/// The steps that lead to a run of entries.
 struct Steps<'a> {
     view: View<'a>,
-    arrivals: Range<u32>,
+    entries: Range<u32>,
 }
 
 impl Iterator for Steps<'_> {
@@ -47,13 +51,13 @@ impl Iterator for Steps<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Step> {
-        let to = self.arrivals.next()?;
-        let list = &self.view.arrivals.borrow().list;
+        let to = self.entries.next()?;
+        let list = &self.view.pool.borrow().list;
         let from = list[to as usize].parent;
         Some(Step {
             from,
             to,
-            cost: least(list[to as usize].costs) - least(list[from as usize].costs),
+            cost: min_lane(list[to as usize].costs) - min_lane(list[from as usize].costs),
         })
     }
 }
@@ -97,15 +101,15 @@ impl<'a> IntoEdges for View<'a> {
 
     #[inline]
     fn edges(self, from: u32) -> Steps<'a> {
-        let mut arrivals = self.arrivals.borrow_mut();
-        let known = arrivals.list.len() as u32;
-        if arrivals.is_best(from) {
+        let mut pool = self.pool.borrow_mut();
+        let known = pool.list.len() as u32;
+        if pool.is_best(from) {
             self.expansions.set(self.expansions.get() + 1);
-            self.graph.expand(&mut arrivals, from);
+            self.graph.expand(&mut pool, from);
         }
         Steps {
             view: self,
-            arrivals: known..arrivals.list.len() as u32,
+            entries: known..pool.list.len() as u32,
         }
     }
 }
@@ -117,7 +121,7 @@ impl<'a> IntoEdgeReferences for View<'a> {
     fn edge_references(self) -> Steps<'a> {
         Steps {
             view: self,
-            arrivals: 1..self.arrivals.borrow().list.len() as u32,
+            entries: 1..self.pool.borrow().list.len() as u32,
         }
     }
 }
@@ -130,7 +134,7 @@ impl<'a> IntoNeighbors for View<'a> {
     }
 }
 
-/// Asked for by the bounds of `astar`, which does not use it.
+/// Required by the trait bounds of `astar`, which does not use it.
 #[derive(Default)]
 struct Seen(BTreeSet<u32>);
 
@@ -163,20 +167,20 @@ impl Visitable for View<'_> {
 /// Up to this many metres the estimate is a true lower bound, and the search exact.
 const EXACT_WITHIN: f32 = 50.0;
 
-/// Beyond that it is raised by this share, which bounds how much dearer the way found can be. On
-/// large maps it saves two fifths of the expansions, for paths 0.03% longer on average.
-const HASTE: f32 = 0.02;
+/// Beyond that the heuristic is raised by this fraction, which also bounds the extra cost of a
+/// path. On large maps it saves two fifths of the expansions, for paths 0.03% longer on average.
+const EXTRA_HEURISTIC_WEIGHT: f32 = 0.02;
 
-/// The cost that is left from a node to the goal.
-struct Estimate<'a> {
+/// Estimates the remaining cost from a node to the goal.
+struct Heuristic<'a> {
     goal: Vec3,
-    lowest_rate: f32,
-    /// No path by way of a link that is cheaper than its length is shorter than this.
+    lowest_area_cost: f32,
+    /// A lower bound for paths that take a link which costs less than its length.
     by_shortcut: f32,
     landmarks: Option<LandmarkBound<'a>>,
 }
 
-impl<'a> Estimate<'a> {
+impl<'a> Heuristic<'a> {
     fn new(mesh: &'a NavMesh, goal: Location, filter: &Filter) -> Self {
         let mut by_shortcut = f32::INFINITY;
         for status in mesh
@@ -197,45 +201,46 @@ impl<'a> Estimate<'a> {
         }
         Self {
             goal: goal.position,
-            lowest_rate: filter.lowest_cost(),
+            lowest_area_cost: filter.lowest_cost(),
             by_shortcut,
             landmarks: LandmarkBound::new(mesh, goal.polygon.index, goal.position),
         }
     }
 
-    /// What to add to the cost of the cheapest spot, to have the total by the most promising.
+    /// The estimated total through an entry's best sample, less the cost of its cheapest sample.
     #[inline]
-    fn beyond(&self, arrival: &Arrival) -> f32 {
-        let straight = arrival
-            .spots()
+    fn beyond(&self, entry: &PoolEntry) -> f32 {
+        let straight = entry
+            .samples()
             .distances_to(self.goal)
             .fast_min(f32x4::splat(self.by_shortcut));
         let by_landmarks = self
             .landmarks
             .as_ref()
-            .map_or(f32x4::ZERO, |it| it.at(arrival.node));
+            .map_or(f32x4::ZERO, |it| it.at(entry.node));
         let metres = straight.fast_max(by_landmarks);
         let far = (metres - f32x4::splat(EXACT_WITHIN)).fast_max(f32x4::ZERO);
-        let rest = f32x4::splat(self.lowest_rate) * (metres + far * f32x4::splat(HASTE));
-        least(arrival.costs + rest) - least(arrival.costs)
+        let rest = f32x4::splat(self.lowest_area_cost)
+            * (metres + far * f32x4::splat(EXTRA_HEURISTIC_WEIGHT));
+        min_lane(entry.costs + rest) - min_lane(entry.costs)
     }
 }
 
-/// Returns the arrival at the goal, and the number of expansions.
-fn search(graph: &Graph, arrivals: &mut Arrivals, estimate: &Estimate) -> Option<(u32, u32)> {
-    let (arrivals, expansions) = (&RefCell::new(arrivals), &Cell::new(0));
+/// Returns the entry at the goal, and the number of expansions.
+fn search(graph: &Graph, pool: &mut NodePool, heuristic: &Heuristic) -> Option<(u32, u32)> {
+    let (pool, expansions) = (&RefCell::new(pool), &Cell::new(0));
     let (_, path) = petgraph::algo::astar(
         View {
             graph,
-            arrivals,
+            pool,
             expansions,
         },
         0,
-        |index| matches!(arrivals.borrow().list[index as usize].via, Via::Goal(_)),
+        |index| matches!(pool.borrow().list[index as usize].via, Via::Goal(_)),
         |step| step.cost,
         |index| {
-            let arrival = &arrivals.borrow().list[index as usize];
-            estimate.beyond(arrival)
+            let entry = &pool.borrow().list[index as usize];
+            heuristic.beyond(entry)
         },
     )?;
     Some((*path.last()?, expansions.get()))
@@ -254,7 +259,7 @@ impl NavMesh {
 
     /// The path between two places. It is complete or absent, and an absent one costs no search.
     pub fn path(&self, from: Location, to: Location, filter: &Filter) -> Route {
-        if let Some(reason) = self.fault_of_start(from, filter) {
+        if let Some(reason) = self.check_start(from, filter) {
             return Route::Absent(reason);
         }
         if self.tiles.resolve_location(to).is_none() {
@@ -272,8 +277,9 @@ impl NavMesh {
     /// It is complete if it leads to the place on the mesh that is nearest to the point within
     /// `reach`, and partial otherwise. It is absent only if the start is unusable or the point
     /// is not finite.
+    #[doc(alias("partial_path"))]
     pub fn path_towards(&self, from: Location, to: Vec3, reach: Reach, filter: &Filter) -> Route {
-        if let Some(reason) = self.fault_of_start(from, filter) {
+        if let Some(reason) = self.check_start(from, filter) {
             return Route::Absent(reason);
         }
         if let Some(goal) = self.nearest(to, reach, filter)
@@ -294,12 +300,13 @@ impl NavMesh {
     }
 
     /// The length and cost of the complete path between two places, without building it.
+    #[doc(alias("path_cost", "path_length"))]
     pub fn travel(&self, from: Location, to: Location, filter: &Filter) -> Option<Travel> {
         let measure = || self.search_then([from, to], filter, |corridor, _| corridor.travel(self));
         self.connected(from, to, filter).then(measure)?
     }
 
-    fn fault_of_start(&self, from: Location, filter: &Filter) -> Option<NoPath> {
+    fn check_start(&self, from: Location, filter: &Filter) -> Option<NoPath> {
         let Some(polygon) = self.tiles.resolve_location(from) else {
             return Some(NoPath::Stale);
         };
@@ -318,13 +325,14 @@ impl NavMesh {
         filter: &Filter,
         finish: impl FnOnce(&Corridor, u32) -> T,
     ) -> Option<T> {
-        let estimate = Estimate::new(self, to, filter);
+        let heuristic = Heuristic::new(self, to, filter);
         // A straight line over the cheapest ground needs no search, unless a link beats it.
-        let may_be_straight = from.position.xz().distance(to.position.xz()) <= estimate.by_shortcut;
+        let may_be_straight =
+            from.position.xz().distance(to.position.xz()) <= heuristic.by_shortcut;
         SCRATCH.with_borrow_mut(|scratch| {
             let corridor = &mut scratch.corridor;
             if may_be_straight
-                && corridor.try_straight(self, [from, to], estimate.lowest_rate, filter)
+                && corridor.try_straight(self, [from, to], heuristic.lowest_area_cost, filter)
             {
                 return Some(finish(corridor, 0));
             }
@@ -333,10 +341,10 @@ impl NavMesh {
                 position: to.position,
                 number: 0,
             }];
-            let graph = Graph::new(self, Rules::Outward(filter), &goals);
-            graph.begin(&mut scratch.arrivals, from.polygon.index, from.position);
-            let (last, expansions) = search(&graph, &mut scratch.arrivals, &estimate)?;
-            corridor.follow(self, &scratch.arrivals, last, filter);
+            let graph = Graph::new(self, Traversal::Outward(filter), &goals);
+            graph.begin(&mut scratch.pool, from.polygon.index, from.position);
+            let (last, expansions) = search(&graph, &mut scratch.pool, &heuristic)?;
+            corridor.follow(self, &scratch.pool, last, filter);
             Some(finish(corridor, expansions))
         })
     }

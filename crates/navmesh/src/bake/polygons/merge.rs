@@ -1,26 +1,15 @@
-//! Stage 10: triangles merge into convex polygons, losing their longest edges first.
+//! Stage 10: triangles are merged into convex polygons, across their longest edges first.
 
 use std::cmp::Reverse;
 
-use arrayvec::ArrayVec;
-
-use super::Point;
-use super::relief::Plane;
-use super::sheets::Sheet;
+use super::detail::Plane;
+use super::layers::Layer;
+use super::point::{MAX_CORNERS, Point, Polygon};
 use super::triangulate::HalfEdge;
-use crate::bake::ground::NONE;
+use crate::bake::heightfield::NONE;
 use crate::bake::plan::Plan;
-use crate::tile::Area;
 
-/// More corners would save few polygons and make each slower to search.
-const MOST_CORNERS: usize = 12;
-
-pub(super) struct Polygon {
-    pub corners: ArrayVec<Point, MOST_CORNERS>,
-    pub area: Area,
-}
-
-pub(super) fn merge(edges: &[HalfEdge], sheet: &Sheet, plan: &Plan) -> Vec<Polygon> {
+pub(super) fn merge(edges: &[HalfEdge], layer: &Layer, plan: &Plan) -> Vec<Polygon> {
     let around =
         |turn: usize| (0..edges.len()).map(move |edge| edge - edge % 3 + (edge + turn) % 3);
     let (mut next, mut previous): (Vec<usize>, Vec<usize>) =
@@ -53,7 +42,7 @@ pub(super) fn merge(edges: &[HalfEdge], sheet: &Sheet, plan: &Plan) -> Vec<Polyg
                 .chain(ring(&next, twin).skip(1))
                 .map(|edge| edges[edge].from),
         );
-        if corners.len() > MOST_CORNERS || !sheet.is_flat && !is_even(&corners, plan) {
+        if corners.len() > MAX_CORNERS || !layer.is_flat && !is_even(&corners, plan) {
             continue;
         }
         for (leaving, arriving) in [(edge, twin), (twin, edge)] {
@@ -87,5 +76,5 @@ fn is_even(corners: &[Point], plan: &Plan) -> bool {
     let plane = Plane::through(corners);
     corners
         .iter()
-        .all(|&corner| plane.distance(corner) <= plan.stray as f32 / 2.0)
+        .all(|&corner| plane.distance(corner) <= plan.max_height_error as f32 / 2.0)
 }

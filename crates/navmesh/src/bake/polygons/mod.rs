@@ -1,58 +1,36 @@
 //! From the floors of a tile to its convex polygons.
 //!
-//! These stages work in whole numbers of [`SUBCELLS`], with X and Z as a plane's X and Y.
+//! These stages work in integer [`SUBCELLS`]. A 2D point's `y` is the world's Z.
 
+mod contours;
+mod detail;
+mod layers;
 mod merge;
-mod outline;
-mod relief;
-mod sheets;
+mod point;
 mod shifts;
 mod simplify;
 mod triangulate;
 
 use std::collections::BTreeMap;
 
-use glam::{IVec2, Vec3};
+use glam::Vec3;
 
-use super::ground::{Ground, SUBCELLS};
-use super::plan::{METRE, Plan};
+use super::heightfield::Heightfield;
+use super::plan::{METRE, Plan, SUBCELLS};
 use crate::tile::{TileMesh, TilePolygon};
 
-/// A corner of a cell, relative to its sheet, and the ground's height there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Point {
-    /// In [`SUBCELLS`]. It is on the grid, except in a narrow place.
-    at: IVec2,
-    height: i32,
-    /// Whether it was moved onto the true outline.
-    is_shifted: bool,
-}
-
-impl Point {
-    /// The corner that it stands for, in cells.
-    #[inline]
-    fn corner(self) -> IVec2 {
-        nearest_corner(self.at)
-    }
-}
-
-#[inline]
-fn nearest_corner(at: IVec2) -> IVec2 {
-    (at + SUBCELLS / 2) >> SUBCELLS.ilog2()
-}
-
-pub(crate) fn mesh(ground: &Ground, plan: &Plan) -> TileMesh {
+pub(crate) fn build_polygons(field: &Heightfield, plan: &Plan) -> TileMesh {
     let mut mesh = TileMesh {
-        coordinates: ground.tile,
+        coordinates: field.tile,
         ..TileMesh::default()
     };
     let mut vertex_at = BTreeMap::new();
-    let partition = sheets::Partition::new(ground);
-    for sheet in partition.sheets(ground) {
-        let outline = outline::trace(&sheet, &partition, ground);
-        let segments = simplify::simplify(&outline, &sheet, plan);
-        let triangles = triangulate::triangulate(&segments, &sheet, plan);
-        let polygons = merge::merge(&triangles, &sheet, plan);
+    let partition = layers::Partition::new(field);
+    for layer in partition.layers(field) {
+        let contours = contours::trace(&layer, &partition, field);
+        let segments = simplify::simplify(&contours, &layer, plan);
+        let triangles = triangulate::triangulate(&segments, &layer, plan);
+        let polygons = merge::merge(&triangles, &layer, plan);
         for polygon in &polygons {
             mesh.polygons.push(TilePolygon {
                 first_corner: mesh.corners.len() as u32,
@@ -61,7 +39,7 @@ pub(crate) fn mesh(ground: &Ground, plan: &Plan) -> TileMesh {
             });
             // Anticlockwise in the plane of X and Z is clockwise seen from above.
             for point in polygon.corners.iter().rev() {
-                let at = sheet.origin * SUBCELLS + point.at;
+                let at = layer.origin * SUBCELLS + point.at;
                 mesh.corners
                     .push(
                         *vertex_at
@@ -78,10 +56,10 @@ pub(crate) fn mesh(ground: &Ground, plan: &Plan) -> TileMesh {
                     );
             }
         }
-        relief::record(&polygons, &sheet, &outline, plan, &mut mesh.detail);
+        detail::record(&polygons, &layer, &contours, plan, &mut mesh.detail);
     }
     if mesh.detail.grids.is_empty() {
-        mesh.detail.reliefs = Vec::new();
+        mesh.detail.polygons = Vec::new();
     }
     mesh
 }

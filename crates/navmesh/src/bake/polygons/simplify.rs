@@ -1,17 +1,17 @@
 //! Stage 8: the staircase of cell edges becomes a few straight segments.
 //!
-//! A shortcut is taken only if it sweeps over no other point of the outline. So segments never
-//! cross, no hole or passage closes, and the triangulation cannot fail.
+//! A segment replaces part of a contour only if no other contour point lies between the two. So
+//! segments never cross, no hole or passage closes, and the triangulation cannot fail.
 
 use std::collections::BTreeSet;
 
 use glam::IVec2;
 
-use super::outline::{Beyond, Chain, Outline};
-use super::sheets::Sheet;
-use super::{Point, nearest_corner};
-use crate::bake::ground::{NONE, SUBCELLS};
-use crate::bake::plan::Plan;
+use super::contours::{Beyond, Chain, Contours};
+use super::layers::Layer;
+use super::point::{Point, nearest_corner};
+use crate::bake::heightfield::NONE;
+use crate::bake::plan::{Plan, SUBCELLS};
 use crate::tile::Area;
 
 /// How many cells nearer a wall a segment may be than the traced edge. With the half cell that
@@ -19,7 +19,7 @@ use crate::tile::Area;
 const TOWARD_WALL: f32 = 0.5;
 /// How many cells of floor a segment may cut off: just over the depth of a diagonal's steps.
 const INTO_FLOOR: f32 = 1.25;
-/// The same two for a point that is on the true outline of a narrow place.
+/// The same two limits for a point that was shifted onto the exact contour of a narrow place.
 const IN_NARROWS: [f32; 2] = [0.2, 0.5];
 /// How many cells the border between two areas may move.
 const BETWEEN_AREAS: f32 = 0.9;
@@ -35,29 +35,29 @@ pub(super) struct Segment {
 
 struct Simplifier<'a> {
     points: &'a [Point],
-    sheet: &'a Sheet,
-    stray: f32,
-    /// For each corner of the sheet, a point of the outline that is there.
+    layer: &'a Layer,
+    max_height_error: f32,
+    /// For each corner of the layer, a point of the contour that is there.
     point_at: Vec<u32>,
     /// The ends of the segments so far, so that a thin loop cannot fold into one line.
     taken: BTreeSet<[usize; 2]>,
 }
 
-pub(super) fn simplify(outline: &Outline, sheet: &Sheet, plan: &Plan) -> Vec<Segment> {
-    let points = &outline.points;
-    let mut point_at = vec![NONE; sheet.floors.len()];
+pub(super) fn simplify(contours: &Contours, layer: &Layer, plan: &Plan) -> Vec<Segment> {
+    let points = &contours.points;
+    let mut point_at = vec![NONE; layer.floors.len()];
     for (index, point) in (0..).zip(points) {
-        point_at[sheet.index(point.corner())] = index;
+        point_at[layer.index(point.corner())] = index;
     }
     let mut simplifier = Simplifier {
         points,
-        sheet,
-        stray: plan.stray as f32 / 2.0,
+        layer,
+        max_height_error: plan.max_height_error as f32 / 2.0,
         point_at,
         taken: BTreeSet::new(),
     };
     let mut segments = Vec::new();
-    for chain in &outline.chains {
+    for chain in &contours.chains {
         let right = match chain.beyond {
             Beyond::Area(area) => Some(area),
             _ => None,
@@ -76,13 +76,14 @@ pub(super) fn simplify(outline: &Outline, sheet: &Sheet, plan: &Plan) -> Vec<Seg
 }
 
 impl Simplifier<'_> {
-    /// Douglas and Peucker's method: splits at the worst point until every piece will do.
+    /// Douglas-Peucker simplification: splits at the worst point until every segment is close
+    /// enough.
     fn split(&mut self, chain: &Chain) -> Vec<usize> {
         let mut from = chain.points.start;
         let mut kept = vec![from];
         let mut pending = vec![chain.points.end - 1];
         while let Some(&to) = pending.last() {
-            match self.objection(from, to, chain.beyond) {
+            match self.split_point(from, to, chain.beyond) {
                 Some(worst) => pending.push(worst),
                 None => {
                     self.taken.insert(self.key(from, to));
@@ -100,7 +101,7 @@ impl Simplifier<'_> {
         let mut middle = 1;
         while middle + 1 < kept.len() {
             let (from, to) = (kept[middle - 1], kept[middle + 1]);
-            if self.objection(from, to, beyond).is_none() {
+            if self.split_point(from, to, beyond).is_none() {
                 self.taken.insert(self.key(from, to));
                 kept.remove(middle);
             } else {
@@ -110,12 +111,12 @@ impl Simplifier<'_> {
     }
 
     fn key(&self, from: usize, to: usize) -> [usize; 2] {
-        let [from, to] = [from, to].map(|point| self.sheet.index(self.points[point].corner()));
+        let [from, to] = [from, to].map(|point| self.layer.index(self.points[point].corner()));
         [from.min(to), from.max(to)]
     }
 
-    /// The point to split at, unless one segment will do from `from` to `to`.
-    fn objection(&self, from: usize, to: usize, beyond: Beyond) -> Option<usize> {
+    /// The point to split at, or `None` if one segment from `from` to `to` is close enough.
+    fn split_point(&self, from: usize, to: usize, beyond: Beyond) -> Option<usize> {
         let limits = match beyond {
             Beyond::Wall => [[TOWARD_WALL, INTO_FLOOR], IN_NARROWS],
             _ => [[BETWEEN_AREAS; 2]; 2],
@@ -139,18 +140,18 @@ impl Simplifier<'_> {
             let sideways = (offset - chord * along).length_squared() / (limit * limit);
             let upward = ((point.height - start.height) as f32
                 - (end.height - start.height) as f32 * along)
-                / self.stray;
+                / self.max_height_error;
             let candidate = (sideways.max(upward * upward), point.at.to_array(), index);
             if worst.is_none_or(|worst| candidate > worst) {
                 worst = Some(candidate);
             }
         }
         let (error, _, index) = worst?;
-        let will_do = error <= 1.0 && (is_straight || self.is_clear(from, to));
-        (!will_do).then_some(index)
+        let is_close_enough = error <= 1.0 && (is_straight || self.is_clear(from, to));
+        (!is_close_enough).then_some(index)
     }
 
-    /// Whether the shortcut leaves the rest of the outline alone.
+    /// Whether the shortcut crosses or encloses no other part of the contours.
     fn is_clear(&self, from: usize, to: usize) -> bool {
         let (start, end) = (self.points[from].corner(), self.points[to].corner());
         // A shortcut of one cell could be another chain's own edge, which has no point to sweep over.
@@ -161,7 +162,7 @@ impl Simplifier<'_> {
         let chord = self.points[to].at - origin;
         let major = usize::from(chord.y.abs() > chord.x.abs());
         let minor = 1 - major;
-        let shifted = i32::from(!self.sheet.shifts.is_empty());
+        let shifted = i32::from(!self.layer.shifts.is_empty());
         let (sweep, past) = (SWEEP + shifted, 1 + shifted);
         for along in start[major].min(end[major]) - past..=start[major].max(end[major]) + past {
             let rise = (along * SUBCELLS - origin[major]) * chord[minor] / chord[major];
@@ -173,13 +174,13 @@ impl Simplifier<'_> {
                     IVec2::new(across, along)
                 };
                 if at.min_element() < 0
-                    || at.cmpge(self.sheet.size).any()
+                    || at.cmpge(self.layer.size).any()
                     || at == start
                     || at == end
                 {
                     continue;
                 }
-                let other = self.point_at[self.sheet.index(at)];
+                let other = self.point_at[self.layer.index(at)];
                 if other != NONE
                     && !(from..to).contains(&(other as usize))
                     && encloses(&self.points[from..=to], self.points[other as usize].at)
@@ -192,7 +193,7 @@ impl Simplifier<'_> {
     }
 }
 
-/// Whether a point is on the line that closes the path, or inside the figure that they make.
+/// Whether a point is on the line that closes the path, or inside the polygon that they make.
 fn encloses(path: &[Point], at: IVec2) -> bool {
     let mut from = path[path.len() - 1].at - at;
     let first = path[0].at - at;

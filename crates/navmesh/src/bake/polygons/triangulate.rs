@@ -1,4 +1,4 @@
-//! Stage 9: a constrained Delaunay triangulation fills the outline, with more points where the
+//! Stage 9: a constrained Delaunay triangulation fills the contour, with more points where the
 //! ground rises or dips between them.
 
 use std::collections::BTreeSet;
@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
 
-use super::Point;
-use super::relief::{Plane, for_each_inner_point};
-use super::sheets::Sheet;
+use super::detail::{Plane, for_each_inner_point};
+use super::layers::Layer;
+use super::point::Point;
 use super::simplify::Segment;
-use crate::bake::ground::NONE;
+use crate::bake::heightfield::NONE;
 use crate::bake::plan::Plan;
 use crate::tile::Area;
 
@@ -34,7 +34,7 @@ pub(super) struct HalfEdge {
 }
 
 /// Three half edges for each triangle.
-pub(super) fn triangulate(segments: &[Segment], sheet: &Sheet, plan: &Plan) -> Vec<HalfEdge> {
+pub(super) fn triangulate(segments: &[Segment], layer: &Layer, plan: &Plan) -> Vec<HalfEdge> {
     // Point by point, since spade's bulk load finishes by iterating over randomly seeded hash sets.
     let mut delaunay = Delaunay::new();
     let ends: Vec<_> = segments
@@ -47,26 +47,26 @@ pub(super) fn triangulate(segments: &[Segment], sheet: &Sheet, plan: &Plan) -> V
     }
     let mut checked = BTreeSet::new();
     loop {
-        let areas = paint(&delaunay, segments, &ends);
-        let mut strays = Vec::new();
+        let areas = face_areas(&delaunay, segments, &ends);
+        let mut extra_points = Vec::new();
         for face in delaunay
             .inner_faces()
-            .filter(|face| !sheet.is_flat && areas[face.index()].is_some())
+            .filter(|face| !layer.is_flat && areas[face.index()].is_some())
         {
             let mut key = face.vertices().map(|vertex| vertex.index());
             key.sort_unstable();
             if checked.insert(key) {
-                strays.extend(worst_stray(
+                extra_points.extend(worst_height_error(
                     &face.vertices().map(|vertex| *vertex.data()),
-                    sheet,
+                    layer,
                     plan,
                 ));
             }
         }
-        if strays.is_empty() {
+        if extra_points.is_empty() {
             return half_edges(&delaunay, &areas);
         }
-        for point in strays {
+        for point in extra_points {
             insert(&mut delaunay, point);
         }
     }
@@ -79,8 +79,8 @@ fn insert(delaunay: &mut Delaunay, point: Point) -> FixedVertexHandle {
         .expect("small whole numbers are valid coordinates")
 }
 
-/// The area of each face: that of the segments around it, or `None` outside the sheet.
-fn paint(
+/// The area of each face: that of the segments around it, or `None` outside the layer.
+fn face_areas(
     delaunay: &Delaunay,
     segments: &[Segment],
     ends: &[[FixedVertexHandle; 2]],
@@ -113,10 +113,10 @@ fn paint(
     areas
 }
 
-fn worst_stray(triangle: &[Point; 3], sheet: &Sheet, plan: &Plan) -> Option<Point> {
+fn worst_height_error(triangle: &[Point; 3], layer: &Layer, plan: &Plan) -> Option<Point> {
     let plane = Plane::through(triangle);
-    let (mut worst, mut furthest) = (None, plan.stray as f32);
-    for_each_inner_point(triangle, sheet, |point| {
+    let (mut worst, mut furthest) = (None, plan.max_height_error as f32);
+    for_each_inner_point(triangle, layer, |point| {
         let distance = plane.distance(point);
         if distance > furthest {
             (worst, furthest) = (Some(point), distance);

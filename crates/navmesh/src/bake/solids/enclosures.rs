@@ -1,4 +1,4 @@
-//! Tells a shell around the level, such as a sky box, from a solid that stands in it.
+//! Distinguishes a shell around the level, such as a sky box, from a solid that stands in it.
 //!
 //! A shell holds most of the level's other ground, and unlike a building it stands on nothing.
 //! Two-sided faces do not say which side is meant, so a piece made of them that holds most of the
@@ -9,10 +9,10 @@ use std::cmp::Reverse;
 use glam::{I64Vec3, IVec3, Vec3Swizzles};
 
 use super::pieces::{Bounds, Piece, cone_volume};
-use super::{Role, Soup};
+use super::soup::{Role, Soup};
 
 /// Only the widest solids can hold a level. This allows for as many layers of sky.
-const MOST_CANDIDATES: usize = 8;
+const MAX_CANDIDATES: usize = 8;
 /// How many of the largest triangles of ground are tested against a piece's true shape.
 const SAMPLES: usize = 16;
 
@@ -36,7 +36,7 @@ pub(super) fn take(
     let (mut tried, mut innermost) = (0, None::<Bounds>);
     solids.retain(|piece| {
         tried += 1;
-        if tried > MOST_CANDIDATES {
+        if tried > MAX_CANDIDATES {
             return true;
         }
         let own = || piece.triangles.iter();
@@ -82,7 +82,7 @@ fn role_of(
         return Role::Solid;
     }
     held.sort_unstable_by_key(|&it| Reverse((footprint(it), it.map(|corner| corner.to_array()))));
-    // Ground in a cavity is in a room of the solid, which needs no help.
+    // Ground in a cavity is already treated as a room of the solid, so it does not count.
     let skin: Vec<&Piece> = (hollows.iter())
         .filter(|hollow| piece.bounds.contains(hollow.bounds))
         .chain([piece])

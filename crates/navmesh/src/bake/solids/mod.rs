@@ -2,41 +2,17 @@
 
 mod enclosures;
 mod pieces;
+mod soup;
 mod two_sided;
 
-use glam::IVec3;
-
 use pieces::Piece;
+pub(crate) use soup::{Role, Soup};
 
-/// What a triangle is part of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    /// An open surface, or a room that faces inward.
-    Surface,
-    /// The skin of a solid, from outside or around a cavity.
-    Solid,
-    /// The outside of a sky box, or of another shell around the level.
-    Enclosure,
-}
-
-/// What triangles stand for. Only a whole level can have a shell around it.
+/// Whether triangles are a whole level or an addition. Only a whole level can have a sky box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
     Level,
     Addition,
-}
-
-/// Indexed triangles, in the grid's units.
-#[derive(Clone, Copy)]
-pub(super) struct Soup<'a> {
-    pub vertices: &'a [IVec3],
-    pub triangles: &'a [[u32; 3]],
-}
-
-impl Soup<'_> {
-    fn corners(self, triangle: u32) -> [IVec3; 3] {
-        self.triangles[triangle as usize].map(|vertex| self.vertices[vertex as usize])
-    }
 }
 
 /// The role of each triangle. `ground` lists those that are level enough to walk on.
@@ -62,8 +38,8 @@ pub(super) fn find(soup: Soup, ground: &[u32], scope: Scope) -> Vec<Role> {
 
 /// The watertight pieces that have any volume.
 fn closed_pieces(soup: Soup) -> Vec<Piece> {
-    // Pieces as authored come first: welding would fuse a crate to a floor that shares its edges.
-    // Welding then closes pieces whose vertices an exporter split for their normals.
+    // The authored indices are tried first, since welding would fuse a crate to a floor that shares
+    // its edges. Welding then closes pieces whose vertices an exporter split for their normals.
     let same_place = pieces::weld(soup.vertices);
     let welded: Vec<[u32; 3]> = soup
         .triangles

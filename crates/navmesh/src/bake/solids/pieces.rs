@@ -3,7 +3,7 @@
 use glam::IVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{Role, Soup};
+use super::soup::{Role, Soup};
 
 /// A box along the axes.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ pub(super) fn cone_volume(corners: [IVec3; 3], apex: IVec3) -> i128 {
         .sum()
 }
 
-/// For each vertex, one that stands for all in the same place.
+/// Maps each vertex to the first one at the same position.
 pub(super) fn weld(vertices: &[IVec3]) -> Vec<u32> {
     let mut order: Vec<([i32; 3], u32)> = vertices.iter().map(IVec3::to_array).zip(0..).collect();
     order.sort_unstable();

@@ -5,8 +5,8 @@
 use glam::{I64Vec3, IVec3};
 use petgraph::unionfind::UnionFind;
 
-use super::Soup;
 use super::pieces::{self, Piece, cone_volume, edges_of};
+use super::soup::Soup;
 
 /// The triangles that show a face from its front and, if it is two-sided, from its back.
 struct Face {
@@ -68,7 +68,7 @@ fn pair_up(triangles: &[u32], indices: &[[u32; 3]]) -> Vec<Face> {
     faces
 }
 
-/// The same faces, with the two-sided ones turned so that each smooth patch bulges to its front.
+/// The same faces, with the two-sided ones flipped so that each connected patch faces outward.
 fn face_outward(faces: &[Face], indices: &[[u32; 3]], soup: Soup) -> Vec<Face> {
     // Side `2 * n` is the front of face `n`, and the next is its back.
     let mut patches = UnionFind::<u32>::new(2 * faces.len());

@@ -1,38 +1,39 @@
-//! Stage 4: floors whose centre is within the agent's radius of a wall or a drop are blocked.
+//! Stage 4: erosion. Floors whose centre is within the agent's radius of a wall or a drop are
+//! blocked.
 //!
 //! Distances are measured to a box around the geometry within each cell, which is quick, and exact
-//! for walls on the grid. Floors that lie between two walls are noted, for a closer look.
+//! for walls on the grid. Floors between two walls are marked for `narrows` to check.
 
 use glam::IVec2;
 
 use super::raster::Raster;
-use crate::bake::ground::{Footing, Ground, NONE, SIDES};
+use crate::bake::heightfield::{FloorState, Heightfield, NONE, SIDES};
 use crate::bake::plan::{CELL, Plan};
 
 /// For how many cells past the end of a wall a floor still counts as having it on that side.
 const PAST_CORNERS: usize = 2;
 
-/// A side of a floor that has no step.
+/// A side of a floor that has no neighbour.
 #[derive(Clone, Copy)]
-pub(super) struct Rim {
+pub(super) struct BoundaryEdge {
     pub cell: IVec2,
     pub floor: usize,
     pub side: usize,
 }
 
-/// The rims of a tile, and for each floor those within [`Plan::reach`] of it.
-pub(super) struct Rims {
-    pub all: Vec<Rim>,
-    /// For each floor, its latest entry, and a bit for each side on which it has rims.
+/// The boundary edges of a tile, and for each floor those within [`Plan::reach`] of it.
+pub(super) struct Boundary {
+    pub all: Vec<BoundaryEdge>,
+    /// For each floor, the head of its list of entries, and a bit for each side that has edges.
     floors: Vec<(u32, u8)>,
-    /// A rim, and the floor's entry before this one.
+    /// Linked lists: an index into `all`, and the floor's next entry.
     entries: Vec<(u32, u32)>,
 }
 
-impl Rims {
-    /// Whether a floor has rims on two opposite sides.
+impl Boundary {
+    /// Whether a floor has boundary edges on two opposite sides.
     #[inline]
-    pub fn flank(&self, floor: usize) -> bool {
+    pub fn is_between_walls(&self, floor: usize) -> bool {
         let sides = self.floors[floor].1;
         sides & sides >> 2 != 0
     }
@@ -45,17 +46,17 @@ impl Rims {
     }
 
     #[inline(always)]
-    fn add(&mut self, rim: usize, side: usize, floor: u32) {
+    fn add(&mut self, edge: usize, side: usize, floor: u32) {
         let (latest, sides) = &mut self.floors[floor as usize];
         let earlier = std::mem::replace(latest, self.entries.len() as u32);
         *sides |= 1 << side;
-        self.entries.push((rim as u32, earlier));
+        self.entries.push((edge as u32, earlier));
     }
 
     /// Seen from the mouth of a turned door, the jambs are not quite on opposite sides.
-    fn note_past_corner(&mut self, side: usize, mut floor: u32, steps: &[[u32; 4]]) {
+    fn note_past_corner(&mut self, side: usize, mut floor: u32, neighbors: &[[u32; 4]]) {
         for _ in 0..PAST_CORNERS {
-            floor = steps[floor as usize][side];
+            floor = neighbors[floor as usize][side];
             let Some((_, sides)) = self.floors.get_mut(floor as usize) else {
                 return;
             };
@@ -64,15 +65,15 @@ impl Rims {
     }
 }
 
-/// What stops a step, seen from above, relative to the corner of the cell that the step is from.
+/// The box around the wall or drop at a boundary edge, relative to the corner of the edge's cell.
 #[derive(Clone, Copy)]
-struct Hindrance {
+struct Blocker {
     min: IVec2,
     max: IVec2,
     is_drop: bool,
 }
 
-impl Hindrance {
+impl Blocker {
     /// The square of its distance from the centre of a cell, along one axis.
     #[inline]
     fn gap(self, axis: usize, cell: i32) -> i32 {
@@ -82,29 +83,29 @@ impl Hindrance {
     }
 }
 
-pub(super) fn erode(ground: &mut Ground, raster: &Raster, plan: &Plan) -> Rims {
+pub(super) fn erode(field: &mut Heightfield, raster: &Raster, plan: &Plan) -> Boundary {
     let mut all = Vec::new();
-    ground.for_each_floor(ground.window, |cell, floor| {
-        if ground.steps[floor].into_iter().max() == Some(NONE) {
+    field.for_each_floor(field.window, |cell, floor| {
+        if field.neighbors[floor].into_iter().max() == Some(NONE) {
             let sides = (0..4).filter(|&side| {
-                ground.step(floor, side).is_none() && ground.window.contains(cell + SIDES[side])
+                field.neighbor(floor, side).is_none() && field.window.contains(cell + SIDES[side])
             });
-            all.extend(sides.map(|side| Rim { cell, floor, side }));
+            all.extend(sides.map(|side| BoundaryEdge { cell, floor, side }));
         }
     });
     let widths = half_widths(plan);
-    let mut rims = Rims {
-        floors: vec![(NONE, 0); ground.floors.len()],
+    let mut boundary = Boundary {
+        floors: vec![(NONE, 0); field.floors.len()],
         entries: Vec::with_capacity(all.len() * 24),
         all,
     };
-    for index in 0..rims.all.len() {
-        let hindrance = hindrance(ground, raster, rims.all[index], plan);
-        // A wall is in the next cell, but a drop may start anywhere in the rim's own.
-        let widths = &widths[usize::from(!hindrance.is_drop)..];
-        spread(index, hindrance, widths, &mut rims, ground, plan);
+    for index in 0..boundary.all.len() {
+        let blocker = blocker(field, raster, boundary.all[index], plan);
+        // A wall is in the next cell, but a drop may start anywhere in the boundary edge's own.
+        let widths = &widths[usize::from(!blocker.is_drop)..];
+        erode_from(index, blocker, widths, &mut boundary, field, plan);
     }
-    rims
+    boundary
 }
 
 /// For each row of cells from a given one, how many to either side have their centres within
@@ -117,70 +118,70 @@ fn half_widths(plan: &Plan) -> Vec<i32> {
     rows.map(|row| half_width(row) as i32).collect()
 }
 
-/// Walks straight back from a rim, and from each floor on the way to the left and the right.
+/// Erodes the floors near a boundary edge. It walks straight back from the edge, and from each
+/// floor on the way to the left and the right.
 ///
-/// Going by steps keeps a wall from eating into the floors above and below it. Where a walk is cut
-/// short, what stopped it is nearer to the floors beyond, and spreads to them in its turn.
-fn spread(
+/// Following connections keeps a wall from eroding the floors above and below it. A walk that is
+/// cut short has met another edge, which is nearer to the floors beyond and erodes them itself.
+fn erode_from(
     index: usize,
-    hindrance: Hindrance,
+    blocker: Blocker,
     half_widths: &[i32],
-    rims: &mut Rims,
-    ground: &mut Ground,
+    boundary: &mut Boundary,
+    field: &mut Heightfield,
     plan: &Plan,
 ) {
-    let Rim { floor, side, .. } = rims.all[index];
-    let steps = &ground.steps;
+    let BoundaryEdge { floor, side, .. } = boundary.all[index];
+    let neighbors = &field.neighbors;
     let (axis, back) = (side % 2, (side + 2) % 4);
     let radius_squared = plan.radius.pow(2);
     let mut erode = |floor: u32, distance_squared: i32| {
         if distance_squared < radius_squared {
-            ground.floors[floor as usize].footing = Footing::Blocked;
+            field.floors[floor as usize].state = FloorState::Blocked;
         }
     };
     let mut middle = floor as u32;
     for (&half_width, row) in half_widths.iter().zip(0..) {
-        let depth = hindrance.gap(axis, row * SIDES[back][axis]);
-        erode(middle, depth + hindrance.gap(1 - axis, 0));
-        rims.add(index, side, middle);
+        let depth = blocker.gap(axis, row * SIDES[back][axis]);
+        erode(middle, depth + blocker.gap(1 - axis, 0));
+        boundary.add(index, side, middle);
         for (sideways, sign) in [(1 - axis, 1), (3 - axis, -1)] {
             let mut floor = middle;
             for cells in 1..half_width + 1 {
-                floor = steps[floor as usize][sideways];
+                floor = neighbors[floor as usize][sideways];
                 if floor == NONE {
                     break;
                 }
-                erode(floor, depth + hindrance.gap(1 - axis, sign * cells));
-                rims.add(index, side, floor);
-                if row == 0 && steps[floor as usize][side] != NONE {
-                    rims.note_past_corner(side, floor, steps);
+                erode(floor, depth + blocker.gap(1 - axis, sign * cells));
+                boundary.add(index, side, floor);
+                if row == 0 && neighbors[floor as usize][side] != NONE {
+                    boundary.note_past_corner(side, floor, neighbors);
                 }
             }
         }
-        middle = steps[middle as usize][back];
+        middle = neighbors[middle as usize][back];
         if middle == NONE {
             break;
         }
     }
 }
 
-fn hindrance(ground: &Ground, raster: &Raster, rim: Rim, plan: &Plan) -> Hindrance {
-    let Rim { cell, floor, side } = rim;
-    let height = ground.floors[floor].height;
+fn blocker(field: &Heightfield, raster: &Raster, edge: BoundaryEdge, plan: &Plan) -> Blocker {
+    let BoundaryEdge { cell, floor, side } = edge;
+    let height = field.floors[floor].height;
     let beyond = SIDES[side] * CELL;
     let (mut min, mut max) = (IVec2::MAX, IVec2::MIN);
     let mut has_support = false;
-    for fragment in raster.column(ground.column_at(cell + SIDES[side])) {
-        has_support |= fragment.layer.is_within(plan.climb, height);
-        if fragment.layer.top > height + plan.climb && fragment.layer.bottom < height + plan.height
-        {
+    for fragment in raster.column(field.column_at(cell + SIDES[side])) {
+        has_support |= fragment.span.is_within(plan.climb, height);
+        if fragment.span.top > height + plan.climb && fragment.span.bottom < height + plan.height {
             let [left, near, right, far] = fragment.extent.map(i32::from);
             min = min.min(IVec2::new(left, near));
             max = max.max(IVec2::new(right, far));
         }
     }
     if has_support && min.x <= max.x {
-        return Hindrance {
+        return Blocker {
             min: beyond + min,
             max: beyond + max,
             is_drop: false,
@@ -188,14 +189,14 @@ fn hindrance(ground: &Ground, raster: &Raster, rim: Rim, plan: &Plan) -> Hindran
     }
     // A drop, which starts where this cell's own surface ends.
     let surfaces = raster
-        .column(ground.column_at(cell))
-        .filter(|fragment| fragment.layer.is_surface_of(height, plan));
+        .column(field.column_at(cell))
+        .filter(|fragment| fragment.span.is_surface_of(height, plan));
     let shortfall = surfaces.map(|fragment| {
         let [left, near, right, far] = fragment.extent.map(i32::from);
         [CELL - right, CELL - far, left, near][side]
     });
     let nearer = beyond - SIDES[side] * shortfall.min().unwrap_or(0);
-    Hindrance {
+    Blocker {
         min: beyond.min(nearer),
         max: beyond.max(nearer) + CELL,
         is_drop: true,

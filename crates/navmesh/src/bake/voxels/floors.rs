@@ -1,17 +1,17 @@
-//! Stage 3: a column's fragments fuse into slabs, and a slab's top with room above it is a floor.
+//! Stage 3: a column's spans are merged, and the top of each with headroom above it is a floor.
 
 use glam::IVec2;
 
-use super::raster::{Layer, Matter, Raster};
-use crate::bake::ground::{Floor, Footing, Ground};
+use super::raster::{Raster, Span, SurfaceKind};
+use crate::bake::heightfield::{Floor, FloorState, Heightfield};
 use crate::bake::plan::Plan;
 use crate::tile::Area;
 
 /// Returns how many floors of the tile were left out for being inside a solid.
-pub(super) fn stack(raster: &Raster, ground: &mut Ground, plan: &Plan) -> u64 {
-    let mut layers: Vec<Layer> = Vec::new();
-    let (window, width) = (ground.window, ground.width);
-    let counted = ground.inner.intersection(plan.cells);
+pub(super) fn stack(raster: &Raster, field: &mut Heightfield, plan: &Plan) -> u64 {
+    let mut spans: Vec<Span> = Vec::new();
+    let (window, width) = (field.window, field.width);
+    let counted = field.inner.intersection(plan.cells);
     let mut in_solids = 0;
     for (row, z) in (window.min.y..window.max.y + 1).enumerate() {
         for (column, x) in (row * width..).zip(window.min.x..window.max.x + 1) {
@@ -19,26 +19,26 @@ pub(super) fn stack(raster: &Raster, ground: &mut Ground, plan: &Plan) -> u64 {
             match (fragments.next(), fragments.next()) {
                 (None, _) => {}
                 (Some(only), None) => {
-                    let Layer { top, matter, .. } = only.layer;
-                    if let Matter::Walkable(area) = matter {
-                        ground.floors.push(floor(top, area, i32::MAX, plan));
+                    let Span { top, kind, .. } = only.span;
+                    if let SurfaceKind::Walkable(area) = kind {
+                        field.floors.push(floor(top, area, i32::MAX, plan));
                     }
                 }
                 (Some(_), Some(_)) => {
-                    layers.clear();
+                    spans.clear();
                     for fragment in raster.column(column) {
-                        layers.push(fragment.layer);
+                        spans.push(fragment.span);
                     }
-                    layers.sort_unstable_by_key(|layer| layer.bottom);
+                    spans.sort_unstable_by_key(|span| span.bottom);
                     let cell = IVec2::new(x, z);
                     let measure = |top, gap| low_headroom(raster, column, cell, top, gap, plan);
-                    let lost = stack_column(&layers, &mut ground.floors, measure, plan);
+                    let lost = stack_column(&spans, &mut field.floors, measure, plan);
                     if lost > 0 && counted.contains(cell) {
                         in_solids += lost;
                     }
                 }
             }
-            ground.end_column();
+            field.end_column();
         }
     }
     in_solids
@@ -49,12 +49,12 @@ fn floor(height: i32, area: Area, headroom: i32, plan: &Plan) -> Floor {
         height,
         headroom: headroom.min(plan.height + plan.climb),
         area,
-        footing: Footing::Open,
+        state: FloorState::Open,
     }
 }
 
-/// The headroom of a floor where `gap`, to the lowest point above it, is too near the agent's
-/// height to go by. Only a floor that rises within its cell can gain enough from a sloping ceiling.
+/// The exact headroom of a floor whose `gap`, to the lowest point above it, is close to the agent's
+/// height. Only a floor that rises within its cell can gain enough from a sloping ceiling.
 #[cold]
 fn low_headroom(
     raster: &Raster,
@@ -64,19 +64,19 @@ fn low_headroom(
     gap: i32,
     plan: &Plan,
 ) -> i32 {
-    let rises = |layer: Layer| layer.is_surface_of(top, plan) && layer.bottom < top;
-    if gap < plan.height && !raster.column(column).any(|it| rises(it.layer)) {
+    let rises = |span: Span| span.is_surface_of(top, plan) && span.bottom < top;
+    if gap < plan.height && !raster.column(column).any(|it| rises(it.span)) {
         return gap;
     }
-    let above = raster.column(column).filter(|it| it.layer.bottom > top);
+    let above = raster.column(column).filter(|it| it.span.bottom > top);
     let ceiling = above.map(|it| raster.ceiling(it, cell, plan)).min();
     ceiling.map_or(gap, |ceiling| ceiling - top)
 }
 
-/// Fragments that start at one height always fuse, so their order does not matter.
+/// Spans that start at one height always merge, so their order does not matter.
 #[inline(always)]
 fn stack_column(
-    fragments: &[Layer],
+    fragments: &[Span],
     floors: &mut Vec<Floor>,
     low_headroom: impl Fn(i32, i32) -> i32,
     plan: &Plan,
@@ -84,9 +84,9 @@ fn stack_column(
     let mut top = fragments[0].top;
     let (mut solids_entered, mut in_solids) = (0, 0);
     // The highest level surface so far. Clutter within a climb of it is stepped onto.
-    let mut surface: Option<(i32, Matter)> = None;
-    let area_on = |top: i32, surface: Option<(i32, Matter)>| match surface {
-        Some((height, Matter::Walkable(area))) if top - height <= plan.climb => Some(area),
+    let mut surface: Option<(i32, SurfaceKind)> = None;
+    let area_on = |top: i32, surface: Option<(i32, SurfaceKind)>| match surface {
+        Some((height, SurfaceKind::Walkable(area))) if top - height <= plan.climb => Some(area),
         _ => None,
     };
     for fragment in fragments {
@@ -105,10 +105,10 @@ fn stack_column(
         }
         top = top.max(fragment.top);
         solids_entered += i32::from(fragment.entering);
-        if fragment.matter.faces_up()
-            && surface.is_none_or(|best| best < (fragment.top, fragment.matter))
+        if fragment.kind.faces_up()
+            && surface.is_none_or(|best| best < (fragment.top, fragment.kind))
         {
-            surface = Some((fragment.top, fragment.matter));
+            surface = Some((fragment.top, fragment.kind));
         }
     }
     if let Some(area) = area_on(top, surface) {

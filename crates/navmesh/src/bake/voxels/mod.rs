@@ -10,44 +10,46 @@ mod walls;
 use glam::IVec2;
 
 use super::facets::Facet;
-use super::ground::{Footing, Ground};
+use super::heightfield::{FloorState, Heightfield};
 use super::plan::Plan;
-use super::report::Losses;
+use super::report::LostCells;
 
-/// The ground of one tile, whatever the order of the facets.
-pub(crate) fn ground<'a>(
+/// The heightfield of one tile. It does not depend on the order of the facets.
+pub(crate) fn build_heightfield<'a>(
     tile: IVec2,
     facets: impl Iterator<Item = &'a Facet>,
     plan: &Plan,
-) -> (Ground, Losses) {
-    let mut ground = Ground::new(tile, plan.padding(), plan);
-    let mut raster = raster::Raster::new(ground.window);
+) -> (Heightfield, LostCells) {
+    let mut field = Heightfield::new(tile, plan.padding(), plan);
+    let mut raster = raster::Raster::new(field.window);
     facets.for_each(|facet| raster.add(facet));
-    let in_solids = floors::stack(&raster, &mut ground, plan);
-    ground.find_steps(plan);
-    let rims = erode::erode(&mut ground, &raster, plan);
-    narrows::refine(&mut ground, &raster, &rims, plan);
+    let in_solids = floors::stack(&raster, &mut field, plan);
+    field.connect_neighbors(plan);
+    let boundary = erode::erode(&mut field, &raster, plan);
+    narrows::refine(&mut field, &raster, &boundary, plan);
     if plan.settings.bounds.is_some() {
-        apply_bounds(&mut ground, plan);
+        apply_bounds(&mut field, plan);
     }
-    let spots = facing_down::find(&raster, &ground, plan);
-    let facing_down = spots.len() as u64;
-    let losses = Losses {
+    let cells_found = facing_down::find(&raster, &field, plan);
+    let facing_down = cells_found.len() as u64;
+    let lost = LostCells {
         in_solids,
         facing_down,
-        most_facing_down: spots.get(spots.len() / 2).map(|&spot| (facing_down, spot)),
+        most_facing_down: cells_found
+            .get(cells_found.len() / 2)
+            .map(|&spot| (facing_down, spot)),
     };
-    (ground, losses)
+    (field, lost)
 }
 
-fn apply_bounds(ground: &mut Ground, plan: &Plan) {
+fn apply_bounds(field: &mut Heightfield, plan: &Plan) {
     let [lowest, highest] = plan.heights;
-    for cell in ground.window.places() {
-        let column = ground.floors_at(cell);
-        for floor in &mut ground.floors[column] {
+    for cell in field.window.places() {
+        let column = field.floors_at(cell);
+        for floor in &mut field.floors[column] {
             let inside = plan.cells.contains(cell) && (lowest..=highest).contains(&floor.height);
-            if floor.footing == Footing::Open && !inside {
-                floor.footing = Footing::OutOfBounds;
+            if floor.state == FloorState::Open && !inside {
+                floor.state = FloorState::OutOfBounds;
             }
         }
     }

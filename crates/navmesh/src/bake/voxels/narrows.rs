@@ -6,11 +6,11 @@
 
 use glam::{IVec2, Vec2};
 
-use super::erode::Rims;
+use super::erode::Boundary;
 use super::raster::Raster;
 use super::walls::{Wall, Walls};
-use crate::bake::ground::{CORNERS, Footing, Ground, NONE, SUBCELLS, Shift};
-use crate::bake::plan::{CELL, Plan};
+use crate::bake::heightfield::{CORNERS, FloorState, Heightfield, NONE, Shift};
+use crate::bake::plan::{CELL, Plan, SUBCELLS};
 
 const WIDTH: f32 = CELL as f32;
 /// From the centre of a cell to its corners.
@@ -20,48 +20,49 @@ const HALF_DIAGONAL: f32 = WIDTH * std::f32::consts::FRAC_1_SQRT_2;
 const OPPOSED_COSINE: f32 = -0.17;
 /// Finds the medial axis to within a 32nd of a cell.
 const BISECTIONS: usize = 4;
-/// Stands in for the nearest wall where every rim turns out to be only a step.
+/// Used as the nearest wall if every boundary edge turns out to be only a step.
 const FAR: Vec2 = Vec2::splat(64.0 * WIDTH);
 
-pub(super) fn refine(ground: &mut Ground, raster: &Raster, rims: &Rims, plan: &Plan) {
+pub(super) fn refine(field: &mut Heightfield, raster: &Raster, boundary: &Boundary, plan: &Plan) {
     // With larger cells, the two sides of a gap that is too narrow could not be kept apart.
     if 2 * plan.radius < 3 * CELL {
         return;
     }
     let mut narrow = Vec::new();
-    ground.for_each_floor(ground.inner.grown(1), |cell, floor| {
+    field.for_each_floor(field.inner.grown(1), |cell, floor| {
         // A floor at the very edge has no room anywhere in it.
-        if rims.flank(floor) && !ground.steps[floor].contains(&NONE) {
+        if boundary.is_between_walls(floor) && !field.neighbors[floor].contains(&NONE) {
             narrow.push((cell, floor));
         }
     });
-    let mut walls = Walls::new(raster, rims, plan);
+    let mut walls = Walls::new(raster, boundary, plan);
     let (radius, passable) = (plan.radius as f32, passable_clearance(plan));
     for &(cell, floor) in &narrow {
         let is_open = walls
-            .around(ground, cell, floor, passable - HALF_DIAGONAL)
+            .around(field, cell, floor, passable - HALF_DIAGONAL)
             .is_some_and(|walls| {
                 nearest(walls, Vec2::ZERO).length_squared() >= radius * radius
                     || is_on_passage(walls, passable)
             });
-        ground.floors[floor].footing = if is_open {
-            Footing::Open
+        field.floors[floor].state = if is_open {
+            FloorState::Open
         } else {
-            Footing::Blocked
+            FloorState::Blocked
         };
     }
-    narrow.retain(|&(cell, floor)| ground.inner.contains(cell) && ground.is_open(floor));
-    ground.shifts = narrow
+    narrow.retain(|&(cell, floor)| field.inner.contains(cell) && field.is_open(floor));
+    field.shifts = narrow
         .into_iter()
-        .flat_map(|(cell, floor)| shifts(ground, &mut walls, cell, floor, radius))
+        .flat_map(|(cell, floor)| shifts(field, &mut walls, cell, floor, radius))
         .flatten()
         .collect();
 }
 
 /// The clearance on the medial axis that opens a floor.
 ///
-/// It is less than that of a gap an eighth wider than the body. And it is enough that, on the two
-/// sides of a gap a tenth narrower, such places are too far apart to be in adjoining cells: √5.
+/// It is less than the clearance in a gap an eighth wider than the body. It is also large enough
+/// that, at a gap a tenth narrower, the open points on the two sides are √5 cells apart, and so
+/// never in adjacent cells.
 fn passable_clearance(plan: &Plan) -> f32 {
     let radius = plan.radius as f32;
     Vec2::new(0.9 * radius, WIDTH * 1.14)
@@ -110,30 +111,30 @@ fn is_on_passage(walls: &[Wall], passable: f32) -> bool {
 
 /// Moves those corners of an open floor that are on the outline.
 fn shifts(
-    ground: &Ground,
+    field: &Heightfield,
     walls: &mut Walls,
     cell: IVec2,
     floor: usize,
     radius: f32,
 ) -> [Option<Shift>; 4] {
     let is_on_outline = [0, 1, 2, 3].map(|corner| {
-        let around = ground.around_corner(floor, corner);
+        let around = field.around_corner(floor, corner);
         !around
             .iter()
-            .all(|it| it.is_some_and(|it| ground.is_open(it)))
+            .all(|it| it.is_some_and(|it| field.is_open(it)))
     });
     let walls = is_on_outline
         .contains(&true)
-        .then(|| walls.around(ground, cell, floor, 0.0))
+        .then(|| walls.around(field, cell, floor, 0.0))
         .flatten();
     [0, 1, 2, 3].map(|corner| {
         let walls = walls.filter(|_| is_on_outline[corner])?;
         let offset = nearest(walls, corner_position(corner));
         let by = (offset - offset.normalize_or_zero() * radius) * (SUBCELLS as f32 / WIDTH);
-        let most = IVec2::splat(Shift::MOST);
+        let most = IVec2::splat(Shift::MAX);
         Some(Shift {
             cell,
-            height: ground.floors[floor].height,
+            height: field.floors[floor].height,
             corner,
             by: by.round().as_ivec2().clamp(-most, most),
         })

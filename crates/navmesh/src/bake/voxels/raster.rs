@@ -1,4 +1,4 @@
-//! Stage 2: each triangle leaves a fragment in every column that it passes through.
+//! Stage 2: rasterization. Each triangle adds a fragment to every column that it passes through.
 
 use std::ops::Range;
 
@@ -6,15 +6,15 @@ use arrayvec::ArrayVec;
 use glam::{DVec3, IVec2, Vec3Swizzles};
 
 use crate::bake::facets::{Face, Facet};
-use crate::bake::ground::NONE;
+use crate::bake::heightfield::NONE;
 use crate::bake::plan::{CELL, Plan, Rectangle};
 use crate::tile::Area;
 
 const WIDTH: f64 = CELL as f64;
 
-/// Of two surfaces at one height, the greater counts.
+/// If two surfaces are at one height, the later variant wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Matter {
+pub(super) enum SurfaceKind {
     Walkable(Area),
     /// Level, but not to be walked on, even where it lies flush with a floor.
     Forbidden,
@@ -23,39 +23,39 @@ pub(super) enum Matter {
     Obstruction,
 }
 
-impl Matter {
+impl SurfaceKind {
     pub fn faces_up(self) -> bool {
         matches!(self, Self::Walkable(_) | Self::Forbidden)
     }
 }
 
-/// What a fragment is, leaving aside where in its cell it lies.
+/// The heights and the kind of a fragment, without its extent within the cell.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layer {
+pub(super) struct Span {
     pub bottom: i32,
     pub top: i32,
-    pub matter: Matter,
+    pub kind: SurfaceKind,
     /// Going up the column's centre line, a solid starts (1) or ends (-1) here.
     pub entering: i8,
 }
 
-impl Layer {
+impl Span {
     pub fn is_within(self, distance: i32, height: i32) -> bool {
         self.top >= height - distance && self.bottom <= height + distance
     }
 
     /// Whether it is ground that is part of the floor at this height.
     pub fn is_surface_of(self, height: i32, plan: &Plan) -> bool {
-        matches!(self.matter, Matter::Walkable(_))
+        matches!(self.kind, SurfaceKind::Walkable(_))
             && (height - plan.climb..=height).contains(&self.top)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fragment {
-    pub layer: Layer,
-    /// The least X and Z, then the greatest, that it covers within the cell. This is what lets
-    /// erosion measure from the wall itself, and not from the cell that the wall is in.
+    pub span: Span,
+    /// The lowest X and Z, then the highest, that it covers within the cell. Erosion uses it to
+    /// measure from the wall itself, and not from the wall's cell.
     pub extent: [u16; 4],
     /// Its place in [`Raster::facets`].
     facet: u32,
@@ -66,10 +66,10 @@ pub(super) struct Raster<'a> {
     facets: Vec<&'a Facet>,
     window: Rectangle,
     width: usize,
-    /// The latest fragment of each column, which leads to the others.
+    /// The head of each column's linked list of fragments.
     heads: Vec<u32>,
     fragments: Vec<Fragment>,
-    /// Holds every cell with a [`Matter::Underside`].
+    /// Holds every cell with a [`SurfaceKind::Underside`].
     pub undersides: Rectangle,
 }
 
@@ -175,9 +175,9 @@ impl Plane {
     }
 
     /// From a cell's centre to its lowest corner. A sliver's plane can be steep after snapping.
-    fn sag(&self) -> f64 {
-        let sag = (self.rise_x.abs() + self.rise_z.abs()) * WIDTH / 2.0;
-        limit(sag, 0.0, f64::from(1 << 24))
+    fn half_cell_drop(&self) -> f64 {
+        let half_cell_drop = (self.rise_x.abs() + self.rise_z.abs()) * WIDTH / 2.0;
+        limit(half_cell_drop, 0.0, f64::from(1 << 24))
     }
 
     fn heights_in_row(&self, z: i32) -> impl Fn(i32) -> f64 {
@@ -253,18 +253,18 @@ impl<'a> Raster<'a> {
         std::iter::successors(at(self.heads[column]), move |fragment| at(fragment.next))
     }
 
-    /// The height that a fragment leaves to someone who climbs stairs or a ramp under it.
+    /// The height of a fragment as a ceiling over stairs or a ramp.
     ///
     /// A floor's height is that of the highest step in its cell. Under a ceiling that slopes with
     /// the stairs, it must be set against the ceiling's highest point there, and not its lowest.
     pub fn ceiling(&self, fragment: &Fragment, cell: IVec2, plan: &Plan) -> i32 {
-        let (facet, bottom) = (self.facets[fragment.facet as usize], fragment.layer.bottom);
+        let (facet, bottom) = (self.facets[fragment.facet as usize], fragment.span.bottom);
         if facet.face == Face::Steep {
             return bottom;
         }
         let [a, b, c] = facet.corners.map(|corner| corner.as_dvec3());
         Plane::new(a, (b - a).cross(c - a)).map_or(bottom, |plane| {
-            let highest = plane.heights_in_row(cell.y)(cell.x) + plane.sag();
+            let highest = plane.heights_in_row(cell.y)(cell.x) + plane.half_cell_drop();
             round(limit(
                 highest,
                 bottom.into(),
@@ -341,18 +341,20 @@ impl<'a> Raster<'a> {
             match (facet.face, &plane) {
                 (Face::Steep, _) => self.add_steep(&strip),
                 (Face::Walkable(area), Some(plane)) => {
-                    self.add_level(&strip, plane, Matter::Walkable(area))
+                    self.add_level(&strip, plane, SurfaceKind::Walkable(area))
                 }
-                (Face::Forbidden, Some(plane)) => self.add_level(&strip, plane, Matter::Forbidden),
+                (Face::Forbidden, Some(plane)) => {
+                    self.add_level(&strip, plane, SurfaceKind::Forbidden)
+                }
                 (Face::Underside, Some(plane)) if facet.bounds_solid => {
-                    self.add_level(&strip, plane, Matter::Obstruction)
+                    self.add_level(&strip, plane, SurfaceKind::Obstruction)
                 }
                 (Face::Underside, Some(plane)) => {
                     self.undersides = self.undersides.union(Rectangle {
                         min: IVec2::new(strip.cells.start, z),
                         max: IVec2::new(strip.cells.end - 1, z),
                     });
-                    self.add_level(&strip, plane, Matter::Underside)
+                    self.add_level(&strip, plane, SurfaceKind::Underside)
                 }
                 // A sliver that snapping closed. Its neighbours now cover its place.
                 (_, None) => {}
@@ -369,35 +371,41 @@ impl<'a> Raster<'a> {
                 clip::<0>(&strip.corners, x, |point| bounds.add(point));
             }
             if !bounds.is_empty() {
-                let layer = Layer {
+                let span = Span {
                     bottom: round(bounds.min.y),
                     top: round(bounds.max.y),
-                    matter: Matter::Obstruction,
+                    kind: SurfaceKind::Obstruction,
                     entering: strip.entering_at(x),
                 };
-                self.push(column, layer, bounds.extent_in(IVec2::new(x, strip.z)));
+                self.push(column, span, bounds.extent_in(IVec2::new(x, strip.z)));
             }
         }
     }
 
-    /// Most of a level is of this kind, and its plane gives its heights without clipping.
-    fn add_level(&mut self, strip: &Strip, plane: &Plane, matter: Matter) {
+    /// The fast path for flat and gently sloping triangles: the plane gives heights without
+    /// clipping.
+    fn add_level(&mut self, strip: &Strip, plane: &Plane, kind: SurfaceKind) {
         let Bounds { min, max } = strip.bounds;
-        let sag = plane.sag();
-        let (depth, lowest, left, right) = (round(sag), round(min.y), round(min.x), round(max.x));
+        let half_cell_drop = plane.half_cell_drop();
+        let (depth, lowest, left, right) = (
+            round(half_cell_drop),
+            round(min.y),
+            round(min.x),
+            round(max.x),
+        );
         let [_, near, _, far] = strip.bounds.extent_in(IVec2::new(0, strip.z));
         let height_at = plane.heights_in_row(strip.z);
         for (column, x) in (self.first_column(strip)..).zip(strip.cells.clone()) {
             // The height at the centre, not the highest in the cell, or slopes would float.
-            let top = round(limit(height_at(x), min.y - sag, max.y));
-            let layer = Layer {
+            let top = round(limit(height_at(x), min.y - half_cell_drop, max.y));
+            let span = Span {
                 bottom: (top - depth).max(lowest).min(top),
                 top,
-                matter,
+                kind,
                 entering: strip.entering_at(x),
             };
             let within = |side: i32| (side - x * CELL).clamp(0, CELL) as u16;
-            self.push(column, layer, [within(left), near, within(right), far]);
+            self.push(column, span, [within(left), near, within(right), far]);
         }
     }
 
@@ -407,10 +415,10 @@ impl<'a> Raster<'a> {
     }
 
     #[inline]
-    fn push(&mut self, column: usize, layer: Layer, extent: [u16; 4]) {
+    fn push(&mut self, column: usize, span: Span, extent: [u16; 4]) {
         let next = std::mem::replace(&mut self.heads[column], self.fragments.len() as u32);
         self.fragments.push(Fragment {
-            layer,
+            span,
             extent,
             facet: self.facets.len() as u32 - 1,
             next,

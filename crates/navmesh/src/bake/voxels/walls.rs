@@ -1,12 +1,12 @@
-//! The true outline of what stops an agent at each rim, worked out only when it is asked for.
+//! The exact outline of the wall or drop at each boundary edge, computed on demand.
 
 use std::ops::Range;
 
 use glam::{IVec2, Vec2};
 
-use super::erode::{Rim, Rims};
-use super::raster::{Fragment, Matter, Raster};
-use crate::bake::ground::{CORNERS, Ground, SIDES};
+use super::erode::{Boundary, BoundaryEdge};
+use super::raster::{Fragment, Raster, SurfaceKind};
+use crate::bake::heightfield::{CORNERS, Heightfield, SIDES};
 use crate::bake::plan::{CELL, Plan};
 
 /// A stretch of a wall or of the edge of a drop, seen from above, relative to a cell's centre.
@@ -36,7 +36,7 @@ impl Wall {
     }
 }
 
-/// The walls of one rim, relative to its cell.
+/// The walls of one boundary edge, relative to its cell.
 #[derive(Clone)]
 struct Traced {
     walls: Range<usize>,
@@ -46,7 +46,7 @@ struct Traced {
 
 pub(super) struct Walls<'a> {
     raster: &'a Raster<'a>,
-    rims: &'a Rims,
+    boundary: &'a Boundary,
     plan: &'a Plan,
     traced: Vec<Option<Traced>>,
     walls: Vec<Wall>,
@@ -56,12 +56,12 @@ pub(super) struct Walls<'a> {
 }
 
 impl<'a> Walls<'a> {
-    pub fn new(raster: &'a Raster, rims: &'a Rims, plan: &'a Plan) -> Self {
+    pub fn new(raster: &'a Raster, boundary: &'a Boundary, plan: &'a Plan) -> Self {
         Self {
             raster,
-            rims,
+            boundary,
             plan,
-            traced: vec![None; rims.all.len()],
+            traced: vec![None; boundary.all.len()],
             walls: Vec::new(),
             around: Vec::new(),
             points: Vec::new(),
@@ -72,26 +72,26 @@ impl<'a> Walls<'a> {
     /// The walls near a floor. `None` if any is nearer its centre than `least`.
     pub fn around(
         &mut self,
-        ground: &Ground,
+        field: &Heightfield,
         cell: IVec2,
         floor: usize,
         least: f32,
     ) -> Option<&[Wall]> {
         self.around.clear();
-        let highest_step = ground.floors[floor].height + self.plan.climb;
-        for index in self.rims.near(floor) {
-            let rim = self.rims.all[index];
+        let highest_step = field.floors[floor].height + self.plan.climb;
+        for index in self.boundary.near(floor) {
+            let edge = self.boundary.all[index];
             let traced = match self.traced[index].clone() {
                 Some(traced) => traced,
                 None => {
-                    let traced = self.trace(ground, rim);
+                    let traced = self.trace(field, edge);
                     self.traced[index].insert(traced).clone()
                 }
             };
             if traced.top <= highest_step {
                 continue;
             }
-            let offset = ((rim.cell - cell) * CELL).as_vec2();
+            let offset = ((edge.cell - cell) * CELL).as_vec2();
             for mut wall in self.walls[traced.walls].iter().copied() {
                 wall.start += offset;
                 if wall.offset_from(Vec2::ZERO).length_squared() < least * least {
@@ -103,10 +103,10 @@ impl<'a> Walls<'a> {
         Some(&self.around)
     }
 
-    fn trace(&mut self, ground: &Ground, rim: Rim) -> Traced {
+    fn trace(&mut self, field: &Heightfield, edge: BoundaryEdge) -> Traced {
         let first = self.walls.len();
-        let top = self.trace_wall(ground, rim).unwrap_or_else(|| {
-            self.trace_drop(ground, rim);
+        let top = self.trace_wall(field, edge).unwrap_or_else(|| {
+            self.trace_drop(field, edge);
             i32::MAX
         });
         Traced {
@@ -115,43 +115,46 @@ impl<'a> Walls<'a> {
         }
     }
 
-    /// Outlines what is in the body's way in the cell beyond a rim, and returns its top. `None` if
-    /// nothing is, or if the ground ends before it.
-    fn trace_wall(&mut self, ground: &Ground, rim: Rim) -> Option<i32> {
+    /// Outlines what is in the body's way in the cell beyond a boundary edge, and returns its top.
+    /// `None` if nothing is, or if the ground ends before it.
+    fn trace_wall(&mut self, field: &Heightfield, edge: BoundaryEdge) -> Option<i32> {
         let (raster, plan) = (self.raster, self.plan);
-        let (beyond, feet) = (rim.cell + SIDES[rim.side], ground.floors[rim.floor].height);
-        let fragments = || raster.column(ground.column_at(beyond));
-        fragments().find(|it| it.layer.is_within(plan.climb, feet))?;
+        let (beyond, feet) = (
+            edge.cell + SIDES[edge.side],
+            field.floors[edge.floor].height,
+        );
+        let fragments = || raster.column(field.column_at(beyond));
+        fragments().find(|it| it.span.is_within(plan.climb, feet))?;
         let head = feet + plan.height;
         let mut top = None;
         self.points.clear();
-        for fragment @ Fragment { layer, .. } in fragments() {
-            let layer_top = match layer.matter {
-                Matter::Forbidden if layer.top >= feet => i32::MAX,
-                _ => layer.top,
+        for fragment @ Fragment { span, .. } in fragments() {
+            let span_top = match span.kind {
+                SurfaceKind::Forbidden if span.top >= feet => i32::MAX,
+                _ => span.top,
             };
-            if layer_top > feet + plan.climb
-                && layer.bottom < head
+            if span_top > feet + plan.climb
+                && span.bottom < head
                 && raster.ceiling(fragment, beyond, plan) < head
             {
                 raster.outline(fragment, beyond, head, &mut self.points);
-                top = top.max(Some(layer_top));
+                top = top.max(Some(span_top));
             }
         }
         convex_hull(&mut self.points, &mut self.hull);
-        let edges = edges(&self.hull).map(|ends| ends.map(|end| end + SIDES[rim.side] * CELL));
+        let edges = edges(&self.hull).map(|ends| ends.map(|end| end + SIDES[edge.side] * CELL));
         self.walls.extend(edges.map(Wall::new));
         top.filter(|_| !self.hull.is_empty())
     }
 
-    /// Outlines where the ground ends within the rim's own cell.
-    fn trace_drop(&mut self, ground: &Ground, rim: Rim) {
-        let feet = ground.floors[rim.floor].height;
+    /// Outlines where the ground ends within the boundary edge's own cell.
+    fn trace_drop(&mut self, field: &Heightfield, edge: BoundaryEdge) {
+        let feet = field.floors[edge.floor].height;
         self.points.clear();
-        for fragment in self.raster.column(ground.column_at(rim.cell)) {
-            if fragment.layer.is_surface_of(feet, self.plan) {
+        for fragment in self.raster.column(field.column_at(edge.cell)) {
+            if fragment.span.is_surface_of(feet, self.plan) {
                 self.raster
-                    .outline(fragment, rim.cell, i32::MAX, &mut self.points);
+                    .outline(fragment, edge.cell, i32::MAX, &mut self.points);
             }
         }
         convex_hull(&mut self.points, &mut self.hull);
@@ -160,14 +163,15 @@ impl<'a> Walls<'a> {
             let line = ends_of(side)[0][side % 2];
             ends.iter().all(|end| end[side % 2] == line)
         };
-        // The ground goes on past the other sides of the cell, or they are rims of their own.
+        // The ground goes on past the other sides of the cell, or they are boundary edges of their
+        // own.
         let is_edge = |ends: &[IVec2; 2]| {
-            self.hull.len() < 3 || (0..4).all(|side| side == rim.side || !lies_on(ends, side))
+            self.hull.len() < 3 || (0..4).all(|side| side == edge.side || !lies_on(ends, side))
         };
         self.walls
             .extend(edges(&self.hull).filter(is_edge).map(Wall::new));
         if self.hull.is_empty() {
-            self.walls.push(Wall::new(ends_of(rim.side)));
+            self.walls.push(Wall::new(ends_of(edge.side)));
         }
     }
 }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::Edit;
+use super::edit::Edit;
 use crate::bake::{Rectangle, TileKey};
 
-/// A level of a stack of grids, whose squares are `1 << level` tiles wide; a square; and an id.
+/// A level of a hierarchical grid, a square in it, and an edit's id. Squares are `1 << level` tiles
+/// wide.
 type Entry = (u32, TileKey, u64);
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Edits {
+pub(crate) struct Edits {
     /// An id is the serial that the edit had when it was added.
     by_id: BTreeMap<u64, Arc<Edit>>,
     /// Each edit is in at most four squares, of the finest grid that allows it.
@@ -73,8 +74,8 @@ mod tests {
 
     use super::*;
     use crate::bake::{BakeSettings, Plan};
-    use crate::change::{Request, Shape};
     use crate::tile::Area;
+    use crate::tile_cache::{Request, Shape};
 
     fn edits(shapes: impl Iterator<Item = Shape>) -> Edits {
         let plan = Plan::new(&BakeSettings::default().with_tile_size(10.0)).unwrap();

@@ -1,25 +1,25 @@
-//! Stage 7: the edges of a sheet, and the borders between its areas, are traced cell by cell.
+//! Stage 7: the contours of a layer, and the borders between its areas, are traced cell by cell.
 
 use std::ops::Range;
 
 use glam::IVec2;
 
-use super::Point;
-use super::sheets::{Partition, Sheet};
-use crate::bake::ground::{CORNERS, Footing, Ground, NONE, SIDES};
+use super::layers::{Layer, Partition};
+use super::point::Point;
+use crate::bake::heightfield::{CORNERS, FloorState, Heightfield, NONE, SIDES};
 use crate::tile::Area;
 
 /// What lies across an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Beyond {
     Wall,
-    /// Another area of the same sheet.
+    /// Another area of the same layer.
     Area(Area),
-    /// Another sheet, tile or chunk, which must find the same edge from its side.
+    /// Another layer, tile or chunk, which must find the same edge from its side.
     Seam(Option<u32>, Area),
 }
 
-/// A stretch of outline with `area` on its left, which meets others only at its ends.
+/// A part of a contour with `area` on its left. It meets other chains only at its ends.
 pub(super) struct Chain {
     pub points: Range<usize>,
     pub area: Area,
@@ -27,7 +27,7 @@ pub(super) struct Chain {
 }
 
 #[derive(Default)]
-pub(super) struct Outline {
+pub(super) struct Contours {
     pub points: Vec<Point>,
     pub chains: Vec<Chain>,
 }
@@ -40,61 +40,61 @@ struct Edge {
 }
 
 struct Tracer<'a> {
-    sheet: &'a Sheet,
+    layer: &'a Layer,
     partition: &'a Partition,
-    ground: &'a Ground,
+    field: &'a Heightfield,
     areas: Vec<Option<Area>>,
     /// A bit for each side of each cell.
     traced: Vec<u8>,
 }
 
-pub(super) fn trace(sheet: &Sheet, partition: &Partition, ground: &Ground) -> Outline {
-    let areas = sheet
+pub(super) fn trace(layer: &Layer, partition: &Partition, field: &Heightfield) -> Contours {
+    let areas = layer
         .floors
         .iter()
-        .map(|&floor| (floor != NONE).then(|| ground.floors[floor as usize].area))
+        .map(|&floor| (floor != NONE).then(|| field.floors[floor as usize].area))
         .collect();
     let mut tracer = Tracer {
-        sheet,
+        layer,
         partition,
-        ground,
+        field,
         areas,
-        traced: vec![0; sheet.floors.len()],
+        traced: vec![0; layer.floors.len()],
     };
-    let mut outline = Outline::default();
-    let width = sheet.size.x as usize;
+    let mut contours = Contours::default();
+    let width = layer.size.x as usize;
     // Every loop has an edge that faces east.
-    for index in 0..sheet.floors.len() - 1 {
+    for index in 0..layer.floors.len() - 1 {
         if let Some(area) = tracer.areas[index]
             && tracer.areas[index + 1] != Some(area)
             && tracer.traced[index] & 1 == 0
         {
             let edges = tracer.follow(IVec2::new((index % width) as i32, (index / width) as i32));
-            outline.add_loop(edges, area, sheet);
+            contours.add_loop(edges, area, layer);
         }
     }
-    outline
+    contours
 }
 
 impl Tracer<'_> {
     fn area_at(&self, cell: IVec2) -> Option<Area> {
-        self.areas[self.sheet.index(cell)]
+        self.areas[self.layer.index(cell)]
     }
 
     fn beyond(&self, cell: IVec2, side: usize) -> Beyond {
         if let Some(area) = self.area_at(cell + SIDES[side]) {
             return Beyond::Area(area);
         }
-        let floor = self.sheet.floors[self.sheet.index(cell)] as usize;
+        let floor = self.layer.floors[self.layer.index(cell)] as usize;
         match self
-            .ground
-            .step(floor, side)
-            .map(|next| (next, self.ground.floors[next]))
+            .field
+            .neighbor(floor, side)
+            .map(|next| (next, self.field.floors[next]))
         {
             Some((next, floor))
-                if matches!(floor.footing, Footing::Open | Footing::OutOfBounds) =>
+                if matches!(floor.state, FloorState::Open | FloorState::OutOfBounds) =>
             {
-                Beyond::Seam(self.partition.sheet_of(next), floor.area)
+                Beyond::Seam(self.partition.layer_of(next), floor.area)
             }
             _ => Beyond::Wall,
         }
@@ -107,7 +107,7 @@ impl Tracer<'_> {
         let mut beyond = self.beyond(cell, side);
         let mut edges = Vec::new();
         loop {
-            self.traced[self.sheet.index(cell)] |= 1 << side;
+            self.traced[self.layer.index(cell)] |= 1 << side;
             let ahead = cell + SIDES[(side + 1) % 4];
             let diagonal = ahead + SIDES[side];
             let (next_cell, next_side) = if self.area_at(ahead) != own {
@@ -118,7 +118,7 @@ impl Tracer<'_> {
                 (ahead, side)
             };
             let next_beyond = self.beyond(next_cell, next_side);
-            // Two cells that touch only at this corner: a second outline passes through it.
+            // Two cells that touch only at this corner: a second contour passes through it.
             let pinched = next_cell == cell && self.area_at(diagonal) != self.area_at(ahead);
             let seam_turns = next_side != side && matches!(beyond, Beyond::Seam(..));
             edges.push(Edge {
@@ -134,9 +134,10 @@ impl Tracer<'_> {
     }
 }
 
-impl Outline {
-    fn add_loop(&mut self, mut edges: Vec<Edge>, area: Area, sheet: &Sheet) {
-        // A loop that meets nothing starts at its least corner, which any simplification would keep.
+impl Contours {
+    fn add_loop(&mut self, mut edges: Vec<Edge>, area: Area, layer: &Layer) {
+        // A loop that meets no other starts at its lowest corner, which simplification would keep
+        // anyway.
         let least = || (0..edges.len()).min_by_key(|&edge| edges[edge].end.to_array());
         let last = edges
             .iter()
@@ -150,9 +151,9 @@ impl Outline {
             // A border between areas is traced from both sides, and kept once.
             if !matches!(beyond, Beyond::Area(other) if other < area) {
                 let first = self.points.len();
-                self.points.push(sheet.outline_point(start));
+                self.points.push(layer.contour_point(start));
                 self.points
-                    .extend(stretch.iter().map(|edge| sheet.outline_point(edge.end)));
+                    .extend(stretch.iter().map(|edge| layer.contour_point(edge.end)));
                 self.chains.push(Chain {
                     points: first..self.points.len(),
                     area,

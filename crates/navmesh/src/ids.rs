@@ -1,4 +1,4 @@
-//! References to parts of a mesh, which go stale safely.
+//! Ids for the parts of a mesh. Using one after its part is gone is safe, and gives `None`.
 
 use glam::Vec3;
 
@@ -11,7 +11,7 @@ pub(crate) struct PolygonIndex {
 }
 
 impl PolygonIndex {
-    /// What lies beyond a wall.
+    /// Stands for the missing neighbour across a wall.
     pub const NONE: Self = Self {
         slot: u32::MAX,
         polygon: u32::MAX,
@@ -26,6 +26,7 @@ impl PolygonIndex {
 /// A polygon of a mesh. It goes stale when its tile is rebuilt, and queries then refuse it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias("PolyRef", "NavNodeRef"))]
 pub struct PolygonRef {
     pub(crate) index: PolygonIndex,
     pub(crate) generation: u32,
@@ -49,6 +50,7 @@ impl PolygonRef {
 /// A point on the mesh, with the polygon that holds it, so that queries need not look for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias("NavLocation"))]
 pub struct Location {
     /// The point, on the ground.
     pub position: Vec3,
@@ -76,5 +78,16 @@ impl LinkId {
             slot: bits as u32,
             generation: (bits >> 32) as u32,
         }
+    }
+}
+
+/// A chunk of a mesh. It is a hash of the chunk's ground, so it is the same in every run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ChunkId(pub(crate) u64);
+
+impl std::fmt::Display for ChunkId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:016x}", self.0)
     }
 }

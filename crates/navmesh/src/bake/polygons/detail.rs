@@ -2,13 +2,11 @@
 
 use glam::{IVec2, Vec2, Vec3};
 
-use super::Point;
-use super::merge::Polygon;
-use super::outline::Outline;
-use super::sheets::{Sheet, UNKNOWN};
-use crate::bake::ground::SUBCELLS;
-use crate::bake::plan::{METRE, Plan, Rectangle};
-use crate::tile::{HeightDetail, HeightGrid, Relief};
+use super::contours::Contours;
+use super::layers::{Layer, UNKNOWN};
+use super::point::{Point, Polygon};
+use crate::bake::plan::{METRE, Plan, Rectangle, SUBCELLS};
+use crate::tile::{HeightDetail, HeightGrid, PolygonDetail};
 
 /// The plane that best fits a polygon's corners.
 pub(super) struct Plane {
@@ -45,18 +43,18 @@ impl Plane {
     }
 }
 
-/// The corners of cells around a polygon: at least two each way, and all within its sheet.
-fn frame(corners: &[Point], sheet: &Sheet) -> Rectangle {
+/// The corners of cells around a polygon: at least two each way, and all within its layer.
+fn frame(corners: &[Point], layer: &Layer) -> Rectangle {
     let places = corners.iter().map(|corner| Rectangle::at(corner.at));
     let Rectangle { min, max } = places.fold(Rectangle::EMPTY, Rectangle::union);
-    let max = ((max + SUBCELLS - 1) / SUBCELLS).min(sheet.size - 1);
+    let max = ((max + SUBCELLS - 1) / SUBCELLS).min(layer.size - 1);
     let min = (min / SUBCELLS).min(max - 1);
     Rectangle { min, max }
 }
 
-/// Visits the sheet's corners that are strictly inside a convex polygon.
-pub(super) fn for_each_inner_point(corners: &[Point], sheet: &Sheet, mut visit: impl FnMut(Point)) {
-    let frame = frame(corners, sheet);
+/// Visits the layer's corners that are strictly inside a convex polygon.
+pub(super) fn for_each_inner_point(corners: &[Point], layer: &Layer, mut visit: impl FnMut(Point)) {
+    let frame = frame(corners, layer);
     for y in frame.min.y + 1..frame.max.y {
         let line = y * SUBCELLS;
         let (mut first, mut last) = (frame.max.x, frame.min.x);
@@ -74,7 +72,7 @@ pub(super) fn for_each_inner_point(corners: &[Point], sheet: &Sheet, mut visit: 
             from = to;
         }
         for x in first..last + 1 {
-            let point = sheet.point(IVec2::new(x, y));
+            let point = layer.point(IVec2::new(x, y));
             if point.height != UNKNOWN {
                 visit(point);
             }
@@ -84,30 +82,30 @@ pub(super) fn for_each_inner_point(corners: &[Point], sheet: &Sheet, mut visit: 
 
 pub(super) fn record(
     polygons: &[Polygon],
-    sheet: &Sheet,
-    outline: &Outline,
+    layer: &Layer,
+    contours: &Contours,
     plan: &Plan,
     detail: &mut HeightDetail,
 ) {
     let uneven: Vec<bool> = polygons
         .iter()
-        .map(|polygon| !sheet.is_flat && !is_flat(&polygon.corners, sheet, plan))
+        .map(|polygon| !layer.is_flat && !is_flat(&polygon.corners, layer, plan))
         .collect();
     let frames = polygons
         .iter()
         .zip(&uneven)
         .filter(|(_, uneven)| **uneven)
-        .map(|(polygon, _)| frame(&polygon.corners, sheet));
+        .map(|(polygon, _)| frame(&polygon.corners, layer));
     let Some(whole) = frames.reduce(Rectangle::union) else {
-        detail.reliefs.extend(polygons.iter().map(|_| None));
+        detail.polygons.extend(polygons.iter().map(|_| None));
         return;
     };
-    let heights = spread(sheet, outline);
+    let heights = padded_heights(layer, contours);
     let rows = |frame: Rectangle| {
         let width = (frame.max.x - frame.min.x + 1) as usize;
         let heights = &heights;
         (frame.min.y..=frame.max.y)
-            .flat_map(move |y| &heights[sheet.index(IVec2::new(frame.min.x, y))..][..width])
+            .flat_map(move |y| &heights[layer.index(IVec2::new(frame.min.x, y))..][..width])
     };
     let range = |frame: Rectangle| {
         rows(frame).fold((i32::MAX, UNKNOWN), |(low, high), &height| {
@@ -119,11 +117,11 @@ pub(super) fn record(
     };
     let grid = detail.grids.len() as u32;
     detail
-        .reliefs
+        .polygons
         .extend(polygons.iter().zip(uneven).map(|(polygon, uneven)| {
             uneven.then(|| {
-                let (lowest, highest) = range(frame(&polygon.corners, sheet));
-                Relief {
+                let (lowest, highest) = range(frame(&polygon.corners, layer));
+                PolygonDetail {
                     grid,
                     lowest: lowest as f32 / METRE,
                     highest: highest as f32 / METRE,
@@ -132,11 +130,11 @@ pub(super) fn record(
         }));
 
     let (lowest, highest) = range(whole);
-    // Only a sheet that rises more than 64 m within a tile loses precision.
+    // Only a layer that rises more than 64 m within a tile loses precision.
     let shift = (i32::BITS - (highest - lowest).leading_zeros()).saturating_sub(u16::BITS);
     let mut samples = Vec::with_capacity(whole.count() as usize);
     rows(whole).for_each(|&height| samples.push(((height.max(lowest) - lowest) >> shift) as u16));
-    let origin = plan.position_of((sheet.origin + whole.min) * SUBCELLS);
+    let origin = plan.position_of((layer.origin + whole.min) * SUBCELLS);
     detail.grids.push(HeightGrid {
         origin: Vec3::new(origin.x, lowest as f32 / METRE, origin.y),
         spacing: plan.cell_size as f32,
@@ -146,32 +144,32 @@ pub(super) fn record(
     });
 }
 
-fn is_flat(corners: &[Point], sheet: &Sheet, plan: &Plan) -> bool {
+fn is_flat(corners: &[Point], layer: &Layer, plan: &Plan) -> bool {
     let plane = Plane::through(corners);
     // Rounding alone moves a height by a unit or two.
     let is_on_plane =
         |point: Point| plane.distance(point) <= (plan.resolution as f32 / 8.0).max(2.0);
     let mut is_flat = corners.iter().copied().all(is_on_plane);
     if is_flat {
-        for_each_inner_point(corners, sheet, |point| is_flat &= is_on_plane(point));
+        for_each_inner_point(corners, layer, |point| is_flat &= is_on_plane(point));
     }
     is_flat
 }
 
-/// The sheet's heights, carried one cell past its outline, which polygons may overhang.
-fn spread(sheet: &Sheet, outline: &Outline) -> Vec<i32> {
-    let mut heights = sheet.heights.clone();
+/// The layer's heights, extended one cell past its contour, since polygons may overhang it.
+fn padded_heights(layer: &Layer, contours: &Contours) -> Vec<i32> {
+    let mut heights = layer.heights.clone();
     let whole = Rectangle {
         min: IVec2::ZERO,
-        max: sheet.size - 1,
+        max: layer.size - 1,
     };
-    for point in &outline.points {
+    for point in &contours.points {
         Rectangle::at(point.corner())
             .grown(1)
             .intersection(whole)
             .places()
             .for_each(|at| {
-                let height = &mut heights[sheet.index(at)];
+                let height = &mut heights[layer.index(at)];
                 if *height == UNKNOWN {
                     *height = point.height;
                 }

@@ -1,10 +1,11 @@
-//! The floors of a tile, column by column: what the voxel stages make and the polygon stages read.
+//! The walkable floors of a tile, column by column, like Recast's compact heightfield. The voxel
+//! stages make it and the polygon stages read it.
 
 use std::ops::Range;
 
 use glam::IVec2;
 
-use super::plan::{Plan, Rectangle};
+use super::plan::{Plan, Rectangle, SUBCELLS};
 use crate::tile::Area;
 
 /// The four sides of a cell, each a quarter turn from the last.
@@ -15,18 +16,16 @@ pub(crate) const WEST: usize = 2;
 pub(crate) const NORTH: usize = 3;
 /// The corner of a cell at which each side ends, going anticlockwise.
 pub(crate) const CORNERS: [IVec2; 4] = [IVec2::ONE, IVec2::Y, IVec2::ZERO, IVec2::X];
-/// The corners of polygons are placed to this fraction of a cell.
-pub(crate) const SUBCELLS: i32 = 16;
-/// In place of an index.
+/// Marks a missing index.
 pub(crate) const NONE: u32 = u32::MAX;
 
 /// Whether an agent's centre may be on a floor, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Footing {
+pub(crate) enum FloorState {
     Open,
     /// Too near a wall, a drop or an obstacle.
     Blocked,
-    /// Open, but for another chunk to bake.
+    /// Walkable, but outside this bake's bounds.
     OutOfBounds,
     /// Part of an island that was too small.
     Dropped,
@@ -38,13 +37,13 @@ pub(crate) struct Floor {
     /// Capped at the agent's height plus its climb, above which it makes no difference.
     pub headroom: i32,
     pub area: Area,
-    pub footing: Footing,
+    pub state: FloorState,
 }
 
 impl Floor {
     /// Whether the two are within a climb and share enough headroom.
     #[inline]
-    fn steps_to(self, other: Self, plan: &Plan) -> bool {
+    fn connects_to(self, other: Self, plan: &Plan) -> bool {
         let rise = other.height - self.height;
         rise.abs() <= plan.climb
             && self.headroom - rise >= plan.height
@@ -52,11 +51,12 @@ impl Floor {
     }
 }
 
-/// Where a corner of a floor in a narrow place truly belongs.
+/// Moves a corner of a floor in a narrow place off the grid, to the exact edge of the walkable
+/// area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shift {
     pub cell: IVec2,
-    /// That of the floor.
+    /// The floor's height.
     pub height: i32,
     /// An index into [`CORNERS`].
     pub corner: usize,
@@ -66,30 +66,30 @@ pub(crate) struct Shift {
 
 impl Shift {
     /// Under half a cell along each axis, so that the sides of cells can never cross.
-    pub const MOST: i32 = SUBCELLS / 2 - 1;
+    pub const MAX: i32 = SUBCELLS / 2 - 1;
 }
 
 /// A tile and a margin around it.
 #[derive(Clone, Debug)]
-pub(crate) struct Ground {
+pub(crate) struct Heightfield {
     pub tile: IVec2,
     /// The tile's own cells.
     pub inner: Rectangle,
-    /// Those and the margin.
+    /// The tile's cells and the margin.
     pub window: Rectangle,
     pub width: usize,
     /// Where each column's floors start, and where the last one's end.
     pub starts: Vec<u32>,
     /// Lowest first within a column.
     pub floors: Vec<Floor>,
-    /// For each floor and side, the floor that an agent can step to.
-    pub steps: Vec<[u32; 4]>,
+    /// For each floor and side, the neighbouring floor that an agent can step to.
+    pub neighbors: Vec<[u32; 4]>,
     /// For floors of the tile itself.
     pub shifts: Vec<Shift>,
 }
 
-impl Ground {
-    /// Ground whose columns are still to be added.
+impl Heightfield {
+    /// An empty heightfield, to which columns are then added.
     pub fn new(tile: IVec2, margin: i32, plan: &Plan) -> Self {
         let inner = plan.cells_of(tile);
         let width = (plan.tile_cells + 2 * margin) as usize;
@@ -102,7 +102,7 @@ impl Ground {
             width,
             starts,
             floors: Vec::with_capacity(2 * width * width),
-            steps: Vec::new(),
+            neighbors: Vec::new(),
             shifts: Vec::new(),
         }
     }
@@ -135,12 +135,12 @@ impl Ground {
 
     #[inline]
     pub fn is_open(&self, floor: usize) -> bool {
-        self.floors[floor].footing == Footing::Open
+        self.floors[floor].state == FloorState::Open
     }
 
     #[inline]
-    pub fn step(&self, floor: usize, side: usize) -> Option<usize> {
-        let next = self.steps[floor][side];
+    pub fn neighbor(&self, floor: usize, side: usize) -> Option<usize> {
+        let next = self.neighbors[floor][side];
         (next != NONE).then_some(next as usize)
     }
 
@@ -164,9 +164,9 @@ impl Ground {
         }
     }
 
-    /// Joins the floors of adjoining columns.
-    pub fn find_steps(&mut self, plan: &Plan) {
-        let mut steps = vec![[NONE; 4]; self.floors.len()];
+    /// Connects the floors of adjacent columns.
+    pub fn connect_neighbors(&mut self, plan: &Plan) {
+        let mut neighbors = vec![[NONE; 4]; self.floors.len()];
         let (floors, width) = (self.floors.as_slice(), self.width);
         for z in 0..width {
             for x in 0..width {
@@ -190,28 +190,28 @@ impl Ground {
                     for (side, others) in [(EAST, east.clone()), (SOUTH, south.clone())] {
                         if let Some(to) = others
                             .into_iter()
-                            .find(|&to| here.steps_to(floors[to], plan))
+                            .find(|&to| here.connects_to(floors[to], plan))
                         {
-                            steps[from][side] = to as u32;
-                            steps[to][side + 2] = from as u32;
+                            neighbors[from][side] = to as u32;
+                            neighbors[to][side + 2] = from as u32;
                         }
                     }
                 }
             }
         }
-        self.steps = steps;
+        self.neighbors = neighbors;
     }
 
     /// The floors that meet at the corner after `side`, going round from `floor` by that side.
     #[inline(always)]
     pub fn around_corner(&self, floor: usize, side: usize) -> [Option<usize>; 4] {
         let next = (side + 1) % 4;
-        let (first, second) = (self.step(floor, side), self.step(floor, next));
+        let (first, second) = (self.neighbor(floor, side), self.neighbor(floor, next));
         let across = first
-            .and_then(|first| self.step(first, next))
-            .or_else(|| self.step(second?, side));
-        let first = first.or_else(|| self.step(across?, (next + 2) % 4));
-        let second = second.or_else(|| self.step(across?, (side + 2) % 4));
+            .and_then(|first| self.neighbor(first, next))
+            .or_else(|| self.neighbor(second?, side));
+        let first = first.or_else(|| self.neighbor(across?, (next + 2) % 4));
+        let second = second.or_else(|| self.neighbor(across?, (side + 2) % 4));
         [Some(floor), first, across, second]
     }
 

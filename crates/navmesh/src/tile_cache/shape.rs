@@ -2,11 +2,11 @@
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::ChangeError;
+use super::error::ChangeError;
 
 /// No size or coordinate of a shape may exceed this many metres.
-const LARGEST: f32 = 1e6;
-const MOST_POINTS: usize = 1024;
+const MAX_METRES: f32 = 1e6;
+const MAX_POINTS: usize = 1024;
 
 /// An upright convex shape, in metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,9 +76,9 @@ impl Shape {
     }
 }
 
-/// A checked shape: everything within `rounding` of a convex outline, between two heights.
+/// A validated shape: all points within `rounding` of a convex outline, between two heights.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Figure {
+pub(super) struct ConvexVolume {
     /// Anticlockwise in the plane of X and Z.
     outline: Vec<DVec2>,
     rounding: f64,
@@ -87,18 +87,21 @@ pub(super) struct Figure {
 }
 
 fn check(field: &'static str, values: &[f32], min: f32) -> Result<(), ChangeError> {
-    match values.iter().find(|value| !(min..=LARGEST).contains(value)) {
+    match values
+        .iter()
+        .find(|value| !(min..=MAX_METRES).contains(value))
+    {
         Some(&value) => Err(ChangeError::BadShape {
             field,
             value,
             min,
-            max: LARGEST,
+            max: MAX_METRES,
         }),
         None => Ok(()),
     }
 }
 
-impl Figure {
+impl ConvexVolume {
     pub fn new(shape: &Shape) -> Result<Self, ChangeError> {
         match *shape {
             Shape::Box {
@@ -106,9 +109,9 @@ impl Figure {
                 half_extents,
                 yaw_degrees,
             } => {
-                check("centre", &centre.to_array(), -LARGEST)?;
+                check("centre", &centre.to_array(), -MAX_METRES)?;
                 check("half_extents", &half_extents.to_array(), 0.0)?;
-                check("yaw_degrees", &[yaw_degrees], -LARGEST)?;
+                check("yaw_degrees", &[yaw_degrees], -MAX_METRES)?;
                 let (sine, cosine) = libm::sincos(f64::from(yaw_degrees).to_radians());
                 let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(|signs| {
                     centre.xz().as_dvec2()
@@ -127,7 +130,7 @@ impl Figure {
                 radius,
                 height,
             } => {
-                check("base", &base.to_array(), -LARGEST)?;
+                check("base", &base.to_array(), -MAX_METRES)?;
                 check("radius", &[radius], 0.0)?;
                 check("height", &[height], 0.0)?;
                 Ok(Self {
@@ -142,7 +145,7 @@ impl Figure {
                 bottom,
                 top,
             } => {
-                check("bottom", &[bottom], -LARGEST)?;
+                check("bottom", &[bottom], -MAX_METRES)?;
                 check("top", &[top], bottom)?;
                 Ok(Self {
                     outline: convex_outline(points)?,
@@ -161,7 +164,7 @@ impl Figure {
         [min - self.rounding - margin, max + self.rounding + margin].map(|corner| corner.as_vec2())
     }
 
-    /// Whether a point is inside the figure or less than `margin` from it, seen from above.
+    /// Whether a point is inside the volume or less than `margin` from it, seen from above.
     pub fn reaches(&self, point: DVec2, margin: f64) -> bool {
         let reach = self.rounding + margin;
         let mut is_inside = true;
@@ -186,17 +189,17 @@ fn edges(outline: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
 }
 
 fn convex_outline(points: &[Vec2]) -> Result<Vec<DVec2>, ChangeError> {
-    /// Corners meant to be in line may be off it by this many metres through rounding.
-    const DENT: f64 = 0.002;
-    if !(3..=MOST_POINTS).contains(&points.len()) {
+    /// Rounding may move collinear corners off their line by this many metres.
+    const CONVEXITY_TOLERANCE: f64 = 0.002;
+    if !(3..=MAX_POINTS).contains(&points.len()) {
         return Err(ChangeError::PointCount {
             count: points.len(),
-            limit: MOST_POINTS,
+            limit: MAX_POINTS,
         });
     }
     points
         .iter()
-        .try_for_each(|point| check("points", &point.to_array(), -LARGEST))?;
+        .try_for_each(|point| check("points", &point.to_array(), -MAX_METRES))?;
     let mut outline: Vec<DVec2> = points.iter().copied().map(Vec2::as_dvec2).collect();
     // Tools often end an outline by repeating its first point.
     outline.dedup();
@@ -214,7 +217,7 @@ fn convex_outline(points: &[Vec2]) -> Result<Vec<DVec2>, ChangeError> {
         let direction = (to - from).normalize_or_zero();
         outline
             .iter()
-            .any(|&point| direction.perp_dot(point - from) < -DENT)
+            .any(|&point| direction.perp_dot(point - from) < -CONVEXITY_TOLERANCE)
     });
     match dent {
         Some((from, to)) => Err(ChangeError::NotConvex {

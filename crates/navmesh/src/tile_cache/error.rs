@@ -3,8 +3,8 @@
 use glam::{IVec2, Vec2};
 use thiserror::Error;
 
-use super::ChunkId;
 use crate::bake::BakeError;
+use crate::ids::ChunkId;
 
 /// Why a change was refused. The mesh is then as it was.
 #[derive(Clone, Debug, PartialEq, Error)]

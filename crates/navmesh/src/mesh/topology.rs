@@ -1,4 +1,4 @@
-//! What can be known of a tile without looking at its neighbours.
+//! The adjacency of one tile's polygons, which does not depend on the neighbouring tiles.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::N
 
 /// The edge of a polygon that starts at one of its corners.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rim {
+pub(super) struct HalfEdge {
     pub polygon: u32,
     /// An index into [`TileMesh::corners`].
     pub corner: u32,
@@ -22,31 +22,36 @@ pub(super) struct Rim {
 }
 
 #[derive(Debug)]
-pub(crate) struct Ground {
+pub(crate) struct Topology {
     pub mesh: Arc<TileMesh>,
     pub tree: BoundsTree,
     /// For each polygon, its patch: the connected ground of one area type within this tile.
     pub patches: Vec<u32>,
     pub patch_areas: Vec<Area>,
-    /// For each corner, the same edge as the neighbour within the tile has it.
-    pub(super) twins: Vec<Option<Rim>>,
+    /// For each corner's edge, the opposite half-edge in the adjacent polygon of this tile.
+    pub(super) twins: Vec<Option<HalfEdge>>,
     /// The edges that lie on each side of the tile.
-    pub(super) borders: [Vec<Rim>; 4],
+    pub(super) borders: [Vec<HalfEdge>; 4],
 }
 
-impl Ground {
+impl Topology {
     pub(super) fn new(mesh: Arc<TileMesh>, tile_size: f32) -> Self {
-        let mut rims: Vec<Rim> = (0..mesh.polygons.len())
-            .flat_map(|polygon| rims_of(&mesh, polygon))
+        let mut half_edges: Vec<HalfEdge> = (0..mesh.polygons.len())
+            .flat_map(|polygon| half_edges_of(&mesh, polygon))
             .collect();
-        let key = |rim: &Rim| (rim.ends[0].min(rim.ends[1]), rim.ends[0].max(rim.ends[1]));
-        rims.sort_unstable_by_key(|rim| (key(rim), rim.corner));
+        let key = |half_edge: &HalfEdge| {
+            (
+                half_edge.ends[0].min(half_edge.ends[1]),
+                half_edge.ends[0].max(half_edge.ends[1]),
+            )
+        };
+        half_edges.sort_unstable_by_key(|half_edge| (key(half_edge), half_edge.corner));
 
         let mut twins = vec![None; mesh.corners.len()];
-        let mut borders: [Vec<Rim>; 4] = Default::default();
+        let mut borders: [Vec<HalfEdge>; 4] = Default::default();
         let mut sets = UnionFind::<u32>::new(mesh.polygons.len());
-        let area = |rim: Rim| mesh.polygons[rim.polygon as usize].area;
-        for sharing in rims.chunk_by(|a, b| key(a) == key(b)) {
+        let area = |half_edge: HalfEdge| mesh.polygons[half_edge.polygon as usize].area;
+        for sharing in half_edges.chunk_by(|a, b| key(a) == key(b)) {
             match *sharing {
                 [a, b] if a.ends != b.ends && a.polygon != b.polygon => {
                     twins[a.corner as usize] = Some(b);
@@ -55,9 +60,9 @@ impl Ground {
                         sets.union(a.polygon, b.polygon);
                     }
                 }
-                [rim] => {
-                    if let Some(side) = side_of(&mesh, rim, tile_size) {
-                        borders[side].push(rim);
+                [half_edge] => {
+                    if let Some(side) = side_of(&mesh, half_edge, tile_size) {
+                        borders[side].push(half_edge);
                     }
                 }
                 _ => {}
@@ -82,8 +87,10 @@ impl Ground {
         }
     }
 
-    pub(super) fn ends_of(&self, rim: Rim) -> [Vec3; 2] {
-        rim.ends.map(|vertex| self.mesh.vertices[vertex as usize])
+    pub(super) fn ends_of(&self, half_edge: HalfEdge) -> [Vec3; 2] {
+        half_edge
+            .ends
+            .map(|vertex| self.mesh.vertices[vertex as usize])
     }
 }
 
@@ -101,18 +108,18 @@ pub(super) fn number_sets(sets: UnionFind<u32>) -> Vec<u32> {
     labels
 }
 
-pub(super) fn rims_of(mesh: &TileMesh, polygon: usize) -> impl Iterator<Item = Rim> {
+pub(super) fn half_edges_of(mesh: &TileMesh, polygon: usize) -> impl Iterator<Item = HalfEdge> {
     let corners = mesh.corner_indices(polygon);
     let first = mesh.polygons[polygon].first_corner;
-    (0..corners.len()).map(move |index| Rim {
+    (0..corners.len()).map(move |index| HalfEdge {
         polygon: polygon as u32,
         corner: first + index as u32,
         ends: [corners[index], corners[(index + 1) % corners.len()]],
     })
 }
 
-fn side_of(mesh: &TileMesh, rim: Rim, tile_size: f32) -> Option<usize> {
-    let [start, end] = rim.ends.map(|vertex| mesh.vertices[vertex as usize]);
+fn side_of(mesh: &TileMesh, half_edge: HalfEdge, tile_size: f32) -> Option<usize> {
+    let [start, end] = half_edge.ends.map(|vertex| mesh.vertices[vertex as usize]);
     let low = mesh.coordinates.as_vec2() * tile_size;
     let high = (mesh.coordinates + 1).as_vec2() * tile_size;
     [

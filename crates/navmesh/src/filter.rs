@@ -1,44 +1,10 @@
 //! What an agent may walk on, and what it costs.
 
-use crate::mesh::{Edge, NavMesh, PolygonIndex};
+use crate::flags::Flags;
+use crate::link::MAX_COST;
 use crate::tile::Area;
 
-bitflags::bitflags! {
-    /// Marks on area types and links, by which a [`Filter`] includes or excludes them.
-    ///
-    /// The upper 24 bits are the game's own: see [`Flags::custom`].
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-    #[cfg_attr(feature = "serde", serde(transparent))]
-    pub struct Flags: u32 {
-        /// Ordinary ground: what every area type starts with.
-        const WALK = 1;
-        /// What every link starts with.
-        const LINK = 1 << 1;
-        /// Water.
-        const SWIM = 1 << 2;
-        /// Needs a jump.
-        const JUMP = 1 << 3;
-        /// Needs hands to climb.
-        const CLIMB = 1 << 4;
-        /// Needs a door opened.
-        const DOOR = 1 << 5;
-        const _ = !0;
-    }
-}
-
-impl Flags {
-    /// One of the game's own 24 flags, or `None` if `index` is 24 or more.
-    pub const fn custom(index: u32) -> Option<Self> {
-        if index < 24 {
-            Some(Self::from_bits_retain(1 << (8 + index)))
-        } else {
-            None
-        }
-    }
-}
-
-/// A cost that a filter cannot take.
+/// An area cost that is out of range.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("area {} costs {cost}, but must cost more than 0 and at most {}", area.0, Filter::MAX_COST)]
 #[non_exhaustive]
@@ -59,6 +25,7 @@ pub struct CostError {
     feature = "serde",
     serde(try_from = "WrittenFilter", into = "WrittenFilter")
 )]
+#[doc(alias("QueryFilter", "NavigationQueryFilter"))]
 pub struct Filter {
     /// By area type, and infinite for one that is excluded. Those past the end cost 1.
     costs: Vec<f32>,
@@ -74,7 +41,7 @@ impl Default for Filter {
 
 impl Filter {
     /// The most that a metre of ground, or a link, may cost.
-    pub const MAX_COST: f32 = 1e6;
+    pub const MAX_COST: f32 = MAX_COST;
 
     /// The filter that passes everything.
     pub const fn new() -> Self {
@@ -204,33 +171,5 @@ impl TryFrom<WrittenFilter> for Filter {
             .into_iter()
             .map(Area)
             .fold(filter, Self::without_area))
-    }
-}
-
-impl NavMesh {
-    #[inline]
-    pub(crate) fn allows_area(&self, filter: &Filter, area: Area) -> bool {
-        filter.passes(self.area_flags(area)) && filter.cost(area) < f32::INFINITY
-    }
-
-    /// The cost of a metre in a polygon.
-    #[inline]
-    pub(crate) fn rate_in(&self, filter: &Filter, polygon: PolygonIndex) -> f32 {
-        if filter.is_uniform() {
-            1.0
-        } else {
-            filter.cost(self.tiles.area(polygon))
-        }
-    }
-
-    #[inline]
-    pub(crate) fn allows_crossing(&self, filter: &Filter, edge: &Edge) -> bool {
-        edge.beyond.exists() && self.allows_area(filter, edge.area_beyond)
-    }
-
-    /// Whether a link may be entered at one of its numbered ends.
-    pub(crate) fn allows_link_from(&self, filter: &Filter, end: u32) -> bool {
-        let link = &self.links.end(end).0.link;
-        link.enabled && filter.passes(link.flags) && (link.two_way || end.is_multiple_of(2))
     }
 }

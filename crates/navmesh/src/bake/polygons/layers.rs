@@ -1,16 +1,17 @@
-//! Stage 6: open floors are grouped into sheets, which never lie over themselves.
+//! Stage 6: open floors are partitioned into layers, none of which overlaps itself.
 //!
-//! A sheet is a flat picture that can be outlined and triangulated, holes and all. Sheets are made
-//! of whole runs along X, so the seam between two of them is always straight.
+//! A layer is a 2D grid that can be traced and triangulated, holes included. Layers are made of
+//! whole runs along X, so the seam between two of them is always straight.
 
 use glam::{I8Vec2, IVec2};
 use petgraph::unionfind::UnionFind;
 
-use super::{Point, shifts};
-use crate::bake::ground::{EAST, Ground, NONE, NORTH, SUBCELLS, WEST};
-use crate::bake::plan::Rectangle;
+use super::point::Point;
+use super::shifts;
+use crate::bake::heightfield::{EAST, Heightfield, NONE, NORTH, WEST};
+use crate::bake::plan::{Rectangle, SUBCELLS};
 
-/// The height of a corner that no cell of the sheet touches.
+/// The height of a corner that no cell of the layer touches.
 pub(super) const UNKNOWN: i32 = i32::MIN;
 
 /// Floors in a row, each a step east of the last.
@@ -28,7 +29,7 @@ impl Run {
     }
 }
 
-/// Steps from one run to another in the row before.
+/// The connections from one run to another in the row before.
 struct Join {
     south: u32,
     north: u32,
@@ -38,22 +39,22 @@ struct Join {
 pub(super) struct Partition {
     runs: Vec<Run>,
     run_of: Vec<u32>,
-    sheet_of_run: Vec<u32>,
+    layer_of_run: Vec<u32>,
 }
 
-/// Pictures of one sheet, with an empty cell all round. A corner has the index of the cell that
-/// it is the least corner of.
-pub(super) struct Sheet {
+/// The grids of one layer, with a border of empty cells. A corner has the index of the cell whose
+/// lowest corner it is.
+pub(super) struct Layer {
     pub origin: IVec2,
     pub size: IVec2,
     pub floors: Vec<u32>,
     pub heights: Vec<i32>,
     pub is_flat: bool,
-    /// Empty unless the sheet has a narrow place.
+    /// Empty unless the layer has a narrow place.
     pub shifts: Vec<Option<I8Vec2>>,
 }
 
-impl Sheet {
+impl Layer {
     #[inline]
     pub fn index(&self, at: IVec2) -> usize {
         (at.y * self.size.x + at.x) as usize
@@ -69,7 +70,7 @@ impl Sheet {
     }
 
     #[inline]
-    pub fn outline_point(&self, corner: IVec2) -> Point {
+    pub fn contour_point(&self, corner: IVec2) -> Point {
         let mut point = self.point(corner);
         if let Some(Some(by)) = self.shifts.get(self.index(corner)) {
             point.at += by.as_ivec2();
@@ -80,69 +81,75 @@ impl Sheet {
 }
 
 impl Partition {
-    pub fn new(ground: &Ground) -> Self {
-        let (runs, run_of, mut joins) = find_runs(ground);
+    pub fn new(field: &Heightfield) -> Self {
+        let (runs, run_of, mut joins) = find_runs(field);
         joins.sort_by_key(|join| (join.south, join.north));
-        let mut clashes = find_clashes(ground, &runs, &joins);
-        let mut sheets = UnionFind::<u32>::new(runs.len());
+        let mut conflicts = find_conflicts(field, &runs, &joins);
+        let mut layers = UnionFind::<u32>::new(runs.len());
         for Join { north, south, .. } in joins {
-            let mut pair = [sheets.find_mut(north), sheets.find_mut(south)];
-            pair.sort_by_key(|&sheet| clashes[sheet as usize].len());
+            let mut pair = [layers.find_mut(north), layers.find_mut(south)];
+            pair.sort_by_key(|&layer| conflicts[layer as usize].len());
             let [few, many] = pair;
             if few != many
-                && clashes[few as usize]
+                && conflicts[few as usize]
                     .iter()
-                    .all(|&run| sheets.find(run) != many)
+                    .all(|&run| layers.find(run) != many)
             {
-                sheets.union(few, many);
-                let mut both = std::mem::take(&mut clashes[many as usize]);
-                both.append(&mut clashes[few as usize]);
-                clashes[sheets.find(few) as usize] = both;
+                layers.union(few, many);
+                let mut both = std::mem::take(&mut conflicts[many as usize]);
+                both.append(&mut conflicts[few as usize]);
+                conflicts[layers.find(few) as usize] = both;
             }
         }
         Self {
             runs,
             run_of,
-            sheet_of_run: sheets.into_labeling(),
+            layer_of_run: layers.into_labeling(),
         }
     }
 
     /// `None` for a floor that is not open, or not in the tile.
-    pub fn sheet_of(&self, floor: usize) -> Option<u32> {
-        self.sheet_of_run.get(self.run_of[floor] as usize).copied()
+    pub fn layer_of(&self, floor: usize) -> Option<u32> {
+        self.layer_of_run.get(self.run_of[floor] as usize).copied()
     }
 
-    pub fn sheets(&self, ground: &Ground) -> impl Iterator<Item = Sheet> {
+    pub fn layers(&self, field: &Heightfield) -> impl Iterator<Item = Layer> {
         let mut members: Vec<Vec<&Run>> = vec![Vec::new(); self.runs.len()];
-        for (run, &sheet) in self.runs.iter().zip(&self.sheet_of_run) {
-            members[sheet as usize].push(run);
+        for (run, &layer) in self.runs.iter().zip(&self.layer_of_run) {
+            members[layer as usize].push(run);
         }
-        let mut shifts = shifts::by_sheet(ground, self).into_iter().peekable();
-        let sheets = members.into_iter().zip(0..);
-        sheets
+        let mut shifts = shifts::by_layer(field, |floor| self.layer_of(floor))
+            .into_iter()
+            .peekable();
+        let layers = members.into_iter().zip(0..);
+        layers
             .filter(|(runs, _)| !runs.is_empty())
             .map(move |(runs, id)| {
-                let mut sheet = draw(&runs, ground);
-                while let Some(shift) = shifts.next_if(|shift| shift.sheet == id) {
-                    let index = sheet.index(shift.corner - sheet.origin);
-                    sheet.shifts.resize(sheet.floors.len(), None);
-                    sheet.shifts[index] = Some(shift.by.as_i8vec2());
+                let mut layer = build_layer(&runs, field);
+                while let Some(shift) = shifts.next_if(|shift| shift.layer == id) {
+                    let index = layer.index(shift.corner - layer.origin);
+                    layer.shifts.resize(layer.floors.len(), None);
+                    layer.shifts[index] = Some(shift.by.as_i8vec2());
                 }
-                sheet
+                layer
             })
     }
 }
 
 /// The runs, row after row; the run of each floor; and the joins between runs.
-fn find_runs(ground: &Ground) -> (Vec<Run>, Vec<u32>, Vec<Join>) {
+fn find_runs(field: &Heightfield) -> (Vec<Run>, Vec<u32>, Vec<Join>) {
     let mut runs: Vec<Run> = Vec::new();
-    let mut run_of = vec![NONE; ground.floors.len()];
+    let mut run_of = vec![NONE; field.floors.len()];
     let mut joins: Vec<Join> = Vec::new();
-    ground.for_each_floor(ground.inner, |cell, floor| {
-        if !ground.is_open(floor) {
+    field.for_each_floor(field.inner, |cell, floor| {
+        if !field.is_open(floor) {
             return;
         }
-        let run_to = |side| ground.step(floor, side).map_or(NONE, |next| run_of[next]);
+        let run_to = |side| {
+            field
+                .neighbor(floor, side)
+                .map_or(NONE, |next| run_of[next])
+        };
         let (mut south, north) = (run_to(WEST), run_to(NORTH));
         if south == NONE {
             south = runs.len() as u32;
@@ -174,26 +181,26 @@ fn find_runs(ground: &Ground) -> (Vec<Run>, Vec<u32>, Vec<Join>) {
     (runs, run_of, joins)
 }
 
-/// For each run, those that it lies over or beside without a step between them.
-fn find_clashes(ground: &Ground, runs: &[Run], joins: &[Join]) -> Vec<Vec<u32>> {
+/// For each run, the runs that cannot share its layer: they overlap it, or touch it unconnected.
+fn find_conflicts(field: &Heightfield, runs: &[Run], joins: &[Join]) -> Vec<Vec<u32>> {
     let is_diagonal_step = |from: usize, side: usize, to: usize| {
         [(NORTH, side), (side, NORTH)]
             .into_iter()
             .any(|(first, second)| {
-                ground
-                    .step(from, first)
-                    .and_then(|between| ground.step(between, second))
+                field
+                    .neighbor(from, first)
+                    .and_then(|between| field.neighbor(between, second))
                     == Some(to)
             })
     };
-    let mut clashes = vec![Vec::new(); runs.len()];
+    let mut conflicts = vec![Vec::new(); runs.len()];
     for (index, run) in runs.iter().enumerate() {
         let earlier = runs[..index].iter().enumerate().rev();
         for (other_index, other) in
             earlier.take_while(|(_, other)| other.start.y >= run.start.y - 1)
         {
             let pair = (index as u32, other_index as u32);
-            let clash = match run.end().min(other.end()) - run.start.x.max(other.start.x) {
+            let conflict = match run.end().min(other.end()) - run.start.x.max(other.start.x) {
                 ..0 => false,
                 _ if other.start.y == run.start.y => true,
                 0 if run.end() == other.start.x => {
@@ -204,16 +211,16 @@ fn find_clashes(ground: &Ground, runs: &[Run], joins: &[Join]) -> Vec<Vec<u32>> 
                     .binary_search_by_key(&pair, |join| (join.south, join.north))
                     .is_ok_and(|join| joins[join].steps == overlap),
             };
-            if clash {
-                clashes[index].push(pair.1);
-                clashes[other_index].push(pair.0);
+            if conflict {
+                conflicts[index].push(pair.1);
+                conflicts[other_index].push(pair.0);
             }
         }
     }
-    clashes
+    conflicts
 }
 
-fn draw(runs: &[&Run], ground: &Ground) -> Sheet {
+fn build_layer(runs: &[&Run], field: &Heightfield) -> Layer {
     let spans = runs.iter().map(|run| Rectangle {
         min: run.start,
         max: run.start + IVec2::new(run.length - 1, 0),
@@ -221,7 +228,7 @@ fn draw(runs: &[&Run], ground: &Ground) -> Sheet {
     let frame = spans.fold(Rectangle::EMPTY, Rectangle::union).grown(1);
     let size = frame.max - frame.min + 1;
     let (cells, width) = (frame.count() as usize, size.x as usize);
-    let mut sheet = Sheet {
+    let mut layer = Layer {
         origin: frame.min,
         size,
         floors: vec![NONE; cells],
@@ -231,24 +238,24 @@ fn draw(runs: &[&Run], ground: &Ground) -> Sheet {
     };
     for run in runs {
         let mut floor = run.first_floor;
-        let first = sheet.index(run.start - frame.min);
+        let first = layer.index(run.start - frame.min);
         for cell in first..first + run.length as usize {
-            sheet.floors[cell] = floor as u32;
+            layer.floors[cell] = floor as u32;
             for (side, corner) in [cell + width + 1, cell + width, cell, cell + 1]
                 .into_iter()
                 .enumerate()
             {
-                if sheet.heights[corner] == UNKNOWN {
-                    sheet.heights[corner] = ground.corner_height(floor, side);
+                if layer.heights[corner] == UNKNOWN {
+                    layer.heights[corner] = field.corner_height(floor, side);
                 }
             }
-            floor = ground.steps[floor][EAST] as usize;
+            floor = field.neighbors[floor][EAST] as usize;
         }
     }
-    let level = sheet.point(runs[0].start - frame.min).height;
-    sheet.is_flat = sheet
+    let level = layer.point(runs[0].start - frame.min).height;
+    layer.is_flat = layer
         .heights
         .iter()
         .all(|&height| height == level || height == UNKNOWN);
-    sheet
+    layer
 }

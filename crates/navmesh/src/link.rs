@@ -1,0 +1,189 @@
+//! Off-mesh links: ways between two points that are not a walk.
+
+use glam::Vec3;
+
+use crate::flags::Flags;
+use crate::ids::{LinkId, Location};
+use crate::reach::Reach;
+
+/// The highest cost of a link or of a metre of ground.
+pub(crate) const MAX_COST: f32 = 1e6;
+
+/// How a link is crossed. Paths report it, so that the game can pick an animation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// Over a gap.
+    #[default]
+    Jump,
+    /// Down from a ledge.
+    Drop,
+    /// Up or down a ladder.
+    Ladder,
+    /// Through a door.
+    Door,
+    /// A kind of the game's own.
+    Custom(u16),
+}
+
+/// An off-mesh link: a connection between two points, at any distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+#[doc(alias("OffMeshLink", "OffMeshConnection", "NavLinkProxy"))]
+pub struct Link {
+    /// Where it is entered.
+    pub start: Vec3,
+    /// Where it is left.
+    pub end: Vec3,
+    /// Whether it also leads from `end` to `start`.
+    pub two_way: bool,
+    /// The cost of crossing, in metres of plain ground, zero or more. By default its length.
+    pub cost: Option<f32>,
+    /// What filters see. By default [`Flags::LINK`].
+    pub flags: Flags,
+    /// How it is crossed.
+    pub kind: LinkKind,
+    /// How far from each end to search for the mesh, up to [`Link::MAX_REACH`] each way.
+    pub reach: Reach,
+    /// Whether paths may use it.
+    pub enabled: bool,
+}
+
+impl Default for Link {
+    fn default() -> Self {
+        Self::one_way(Vec3::ZERO, Vec3::ZERO)
+    }
+}
+
+impl Link {
+    /// The largest distance at which an end is attached to the mesh, in metres.
+    pub const MAX_REACH: f32 = 16.0;
+
+    /// A jump from `start` to `end`.
+    pub fn one_way(start: Vec3, end: Vec3) -> Self {
+        Self {
+            start,
+            end,
+            two_way: false,
+            cost: None,
+            flags: Flags::LINK,
+            kind: LinkKind::Jump,
+            reach: Reach::new(1.0, 1.5),
+            enabled: true,
+        }
+    }
+
+    /// A jump in either direction.
+    pub fn two_way(start: Vec3, end: Vec3) -> Self {
+        Self {
+            two_way: true,
+            ..Self::one_way(start, end)
+        }
+    }
+
+    /// The same link, of another kind.
+    #[must_use]
+    pub fn with_kind(self, kind: LinkKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The same link, at a cost other than its length.
+    #[must_use]
+    pub fn with_cost(self, cost: f32) -> Self {
+        Self {
+            cost: Some(cost),
+            ..self
+        }
+    }
+
+    /// The same link, with other flags.
+    #[must_use]
+    pub fn with_flags(self, flags: Flags) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// The same link, with another [`reach`](Self::reach).
+    #[must_use]
+    pub fn with_reach(self, reach: Reach) -> Self {
+        Self { reach, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), LinkError> {
+        if let Some(&point) = [self.start, self.end]
+            .iter()
+            .find(|point| !point.is_finite())
+        {
+            return Err(LinkError::NonFiniteEnd { point });
+        }
+        if let Some(cost) = self.cost.filter(|cost| !(0.0..=MAX_COST).contains(cost)) {
+            return Err(LinkError::BadCost { cost });
+        }
+        [self.reach.horizontal, self.reach.vertical]
+            .into_iter()
+            .find(|reach| !(0.0..=Self::MAX_REACH).contains(reach))
+            .map_or(Ok(()), |reach| Err(LinkError::BadReach { reach }))
+    }
+}
+
+/// Why a link was refused.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LinkError {
+    /// An end is infinite or not a number.
+    #[error("a link ends at {point}, which is not a finite point")]
+    NonFiniteEnd {
+        /// The end.
+        point: Vec3,
+    },
+    /// The cost is negative, too large or not a number.
+    #[error("a link costs {cost}, but must cost from 0 to {}", MAX_COST)]
+    BadCost {
+        /// The cost.
+        cost: f32,
+    },
+    /// The reach is negative, too large or not a number.
+    #[error(
+        "a link has a reach of {reach} m, but it must be from 0 to {} m",
+        Link::MAX_REACH
+    )]
+    BadReach {
+        /// The reach.
+        reach: f32,
+    },
+}
+
+/// A link, and where its ends are attached to the mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinkStatus {
+    /// Its id.
+    pub id: LinkId,
+    /// The link as it was added, or last switched.
+    pub link: Link,
+    /// Where its start is attached, if there is mesh within reach.
+    pub start: Option<Location>,
+    /// Where its end is attached, if there is mesh within reach.
+    pub end: Option<Location>,
+}
+
+impl LinkStatus {
+    /// Whether both ends are attached to the mesh. Paths only use a link that is attached.
+    pub fn is_attached(&self) -> bool {
+        self.start.is_some() && self.end.is_some()
+    }
+
+    pub(crate) fn ends(&self) -> Option<[Location; 2]> {
+        Some([self.start?, self.end?])
+    }
+
+    pub(crate) fn cost(&self) -> f32 {
+        let length = || {
+            self.ends()
+                .map_or(0.0, |[a, b]| a.position.distance(b.position))
+        };
+        self.link.cost.unwrap_or_else(length)
+    }
+}

@@ -1,0 +1,82 @@
+//! Finds the polygon that is nearest to a point.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::bounds_tree::Bounds;
+use super::join::Edge;
+use super::tiles::Tiles;
+use crate::ids::{Location, PolygonIndex};
+use crate::plane::{cross_2d, nearest_on_segment};
+use crate::reach::Reach;
+
+/// The point of a polygon that is nearest to `point`, seen from above.
+#[inline]
+pub(crate) fn nearest_in_polygon(edges: &[Edge], point: Vec2) -> Vec2 {
+    let outside =
+        |edge: &Edge| cross_2d((edge.end - edge.start).xz(), point - edge.start.xz()) < 0.0;
+    if !edges.iter().any(outside) {
+        return point;
+    }
+    let mut best = (f32::INFINITY, edges[0].start.xz());
+    for edge in edges {
+        let nearest = nearest_on_segment(edge.start, edge.end, point).xz();
+        if nearest.distance_squared(point) < best.0 {
+            best = (nearest.distance_squared(point), nearest);
+        }
+    }
+    best.1
+}
+
+/// The best place so far. Lower ranks are better: distance squared, height, polygon.
+struct Best {
+    rank: (f32, f32, u32),
+    location: Option<Location>,
+}
+
+impl Tiles {
+    pub(crate) fn nearest(
+        &self,
+        point: Vec3,
+        reach: Reach,
+        accepts: impl Fn(PolygonIndex) -> bool,
+    ) -> Option<Location> {
+        if !(point.is_finite() && reach.horizontal >= 0.0 && reach.vertical >= 0.0) {
+            return None;
+        }
+        let reach = reach.with_tolerance(point);
+        // Heights within a step count as level, so that a point over a slope drops straight down.
+        let distance_of = |gap: Vec3| {
+            let (sideways, rise) = (gap.xz().length_squared(), (gap.y - self.climb).max(0.0));
+            (sideways <= reach.horizontal * reach.horizontal && gap.y <= reach.vertical)
+                .then_some(sideways + rise * rise)
+        };
+        let promising = |best: &Best, bounds: &Bounds| {
+            distance_of(bounds.gap_to(point)).is_some_and(|distance| distance <= best.rank.0)
+        };
+        let mut best = Best {
+            rank: (f32::INFINITY, f32::INFINITY, 0),
+            location: None,
+        };
+        self.visit_around(point.xz(), reach.horizontal, |slot, tile| {
+            tile.topology
+                .tree
+                .search(&mut best, promising, |best, polygon| {
+                    let index = PolygonIndex { slot, polygon };
+                    if !accepts(index) {
+                        return;
+                    }
+                    let found =
+                        self.locate(index, nearest_in_polygon(tile.edges(polygon), point.xz()));
+                    let gap = (found.position - point).abs();
+                    let rank = distance_of(gap).map(|distance| (distance, gap.y, polygon));
+                    if let Some(rank) = rank.filter(|rank| *rank < best.rank) {
+                        *best = Best {
+                            rank,
+                            location: Some(found),
+                        };
+                    }
+                });
+        });
+        best.location
+    }
+}

@@ -1,0 +1,160 @@
+//! One obstacle, volume or piece of added geometry, and what it does to the ground.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+use std::sync::Arc;
+
+use glam::IVec2;
+
+use super::error::ChangeError;
+use super::shape::{ConvexVolume, Shape};
+use crate::bake::{CELL, Facet, Facets, FloorState, Heightfield, Plan, Rectangle, vertical};
+use crate::tile::Area;
+
+/// An edit as the caller gave it. This is the form that is saved.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Request {
+    Obstacle(Shape),
+    Volume(Shape, Area),
+    Geometry(Arc<[Facet]>),
+}
+
+#[derive(Debug)]
+enum Effect {
+    Carve(ConvexVolume),
+    MarkArea(ConvexVolume, Area),
+    AddGeometry(Facets),
+}
+
+/// An immutable edit. Moving an obstacle makes a new one, and tiles keep the old one until rebuilt.
+#[derive(Debug)]
+pub(crate) struct Edit {
+    /// Unique among all the edits that the mesh has ever had.
+    pub serial: u64,
+    pub request: Request,
+    effect: Effect,
+    cells: Rectangle,
+    pub tiles: Rectangle,
+}
+
+/// Cells whose centres are this near an obstacle are blocked. The minimum keeps a thin obstacle
+/// from slipping between centres.
+fn clearance(plan: &Plan) -> f64 {
+    (f64::from(plan.radius) / f64::from(CELL)).max(FRAC_1_SQRT_2) * plan.cell_size
+}
+
+impl Edit {
+    pub fn new(serial: u64, request: Request, plan: &Plan) -> Result<Self, ChangeError> {
+        let effect = match &request {
+            Request::Obstacle(shape) => Effect::Carve(ConvexVolume::new(shape)?),
+            Request::Volume(shape, area) => Effect::MarkArea(ConvexVolume::new(shape)?, *area),
+            Request::Geometry(facets) => {
+                Effect::AddGeometry(Facets::sorted(Arc::clone(facets), plan)?)
+            }
+        };
+        let cells_near = |volume: &ConvexVolume, margin: f64| {
+            let [min, max] = volume.bounds(margin + plan.cell_size);
+            plan.cells_centred_in(min, max)
+        };
+        // A tile reads one cell past its border, which the extra cell above allows for.
+        let cells = match &effect {
+            Effect::Carve(volume) => cells_near(volume, clearance(plan)),
+            Effect::MarkArea(volume, _) => cells_near(volume, 0.0),
+            Effect::AddGeometry(_) => Rectangle::EMPTY,
+        };
+        let tiles = match &effect {
+            Effect::AddGeometry(facets) => facets
+                .by_tile
+                .keys()
+                .map(|&tile| Rectangle::at(tile.into()))
+                .fold(Rectangle::EMPTY, Rectangle::union),
+            _ => plan.tiles_over(cells),
+        };
+        Ok(Self {
+            serial,
+            request,
+            effect,
+            cells,
+            tiles,
+        })
+    }
+
+    pub fn geometry(&self) -> Option<&Facets> {
+        match &self.effect {
+            Effect::AddGeometry(facets) => Some(facets),
+            _ => None,
+        }
+    }
+
+    pub fn touches(&self, tile: IVec2) -> bool {
+        self.tiles.contains(tile)
+            && self
+                .geometry()
+                .is_none_or(|facets| facets.by_tile.contains_key(&tile.to_array()))
+    }
+
+    /// Changes the floors in the covered cells between two heights. Returns whether there were any.
+    fn mark(
+        &self,
+        field: &mut Heightfield,
+        covers: impl Fn(IVec2) -> bool,
+        heights: [i32; 2],
+        change: impl Fn(&mut Heightfield, usize),
+    ) -> bool {
+        let mut any = false;
+        for cell in self
+            .cells
+            .intersection(field.window)
+            .places()
+            .filter(|&cell| covers(cell))
+        {
+            for floor in field.floors_at(cell) {
+                if (heights[0]..=heights[1]).contains(&field.floors[floor].height) {
+                    change(field, floor);
+                    any = true;
+                }
+            }
+        }
+        any
+    }
+}
+
+/// Applies obstacles and volumes, and returns whether any touched a floor. Their order does not
+/// matter.
+pub(super) fn apply_shapes(edits: &[Arc<Edit>], field: &mut Heightfield, plan: &Plan) -> bool {
+    /// Keeps a cell centre that is exactly on a volume's outline inside it.
+    const ON_OUTLINE: f64 = 1e-6;
+    let mut edits: Vec<&Edit> = edits.iter().map(Arc::as_ref).collect();
+    // Where volumes overlap, the highest area type is applied last.
+    edits.sort_by_key(|edit| match edit.effect {
+        Effect::MarkArea(_, area) => Some(area),
+        _ => None,
+    });
+    let mut any = false;
+    for edit in edits {
+        any |= match &edit.effect {
+            Effect::Carve(volume) => edit.mark(
+                field,
+                |cell| volume.reaches(plan.centre_of(cell), clearance(plan)),
+                // A floor that is flush with its top, or a full height below it, is left alone.
+                [
+                    vertical(volume.bottom) - plan.height + 1,
+                    vertical(volume.top) - 2,
+                ],
+                |field, floor| field.floors[floor].state = FloorState::Blocked,
+            ),
+            Effect::MarkArea(volume, area) => edit.mark(
+                field,
+                |cell| volume.reaches(plan.centre_of(cell), ON_OUTLINE),
+                // The range starts a step lower, so that a volume on uneven ground covers the dips.
+                [
+                    vertical(volume.bottom) - plan.climb,
+                    vertical(volume.top) + plan.resolution,
+                ],
+                |field, floor| field.floors[floor].area = *area,
+            ),
+            Effect::AddGeometry(_) => false,
+        };
+    }
+    any
+}
