@@ -8,7 +8,7 @@ use skirmish::Ground;
 use skirmish::load::{Disk, Loader, Mistake};
 use skirmish::scenario::Scenario;
 
-use crate::{scenario, terminal};
+use crate::{level, scenario, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-/// Prints the file's warnings, and gives its mistakes.
+/// Prints the file's warnings, and returns its mistakes.
 fn check(file: &Path) -> Vec<Mistake> {
     let warn = |warning: String| terminal::warn(format_args!("{}: {warning}", file.display()));
     let loader = Loader::<()>::new();
@@ -47,10 +47,13 @@ fn check(file: &Path) -> Vec<Mistake> {
         };
         scenario::warn_of_skipped(&scenario);
         scenario.definitions().warnings().for_each(warn);
-        // Only the ground itself can tell who has been placed off it.
-        match Ground::bake(scenario.definitions(), scenario.scenery().into_owned()) {
+        // Finding actors that are placed off the navmesh needs a bake.
+        let scenery = scenario.scenery().into_owned();
+        let triangles = scenery.to_level();
+        let bake = |settings: &mut _| level::try_bake(file, &triangles, settings);
+        match Ground::bake_each(scenario.definitions(), scenery, bake) {
             Ok(ground) => return Ok(scenario.misplaced(&ground)),
-            // The flags of `run` may yet make it bake.
+            // Only a warning, since the flags of `run` may still make it bake.
             Err(error) => warn(error.to_string()),
         }
         Ok(Vec::new())

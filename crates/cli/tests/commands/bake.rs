@@ -59,9 +59,15 @@ fn ground_that_faces_down_is_a_warning_with_its_area_and_a_place() {
     let folder = Folder::new();
     let vertices = "v 0 0 0\nv 0 0 8\nv 8 0 8\nv 8 0 0\nv 12 0 0\nv 12 0 8\n";
     folder.write("half.obj", format!("{vertices}f 1 2 3 4\nf 4 5 6 3\n"));
-    let [_, warnings] = folder.run("bake half.obj", 0);
+    folder.write(
+        "a.ron",
+        r#"(archetypes: {"A": ()}, scenario: (level: File(path: "half.obj")))"#,
+    );
     let expected = "32.0 m² of ground faces down and was left out, as at [8.1, 0.0, 4.1]";
-    assert!(warnings.contains(expected), "{warnings}");
+    for line in ["bake half.obj", "check a.ron", "run a.ron --seconds 1"] {
+        let [_, warnings] = folder.run(line, 0);
+        assert!(warnings.contains(expected), "{line}: {warnings}");
+    }
 }
 
 #[test]
