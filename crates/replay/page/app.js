@@ -7,25 +7,25 @@ import { Player } from "#player";
 import { Stage } from "#stage";
 import { Timeline } from "#timeline";
 
-/** A body that moves further than this in one frame was put there, and is not slid. */
+/** A body that moves further than this in one frame was teleported, and is not interpolated. */
 const TELEPORT = 300;
-/** After a stall, such as a hidden tab, playing goes on from where it was. In milliseconds. */
-const LONGEST_STEP = 250;
+/** Caps a time step in milliseconds, so that playback does not jump after a stall. */
+const MAX_STEP = 250;
 
 /**
- * Moves each agent part of the way to where it will be.
+ * Interpolates each agent towards its pose in the next frame.
  * @param {Snapshot} snapshot
  * @param {Snapshot} next
- * @param {number} share
+ * @param {number} fraction
  */
-function blend(snapshot, next, share) {
+function blend(snapshot, next, fraction) {
   for (const agent of snapshot.agents.values()) {
     const later = next.agents.get(agent.id);
     if (!later || Math.hypot(later.x - agent.x, later.z - agent.z) > TELEPORT) continue;
     const turn = later.angle - agent.angle;
-    agent.x += (later.x - agent.x) * share;
-    agent.z += (later.z - agent.z) * share;
-    agent.angle += Math.atan2(Math.sin(turn), Math.cos(turn)) * share;
+    agent.x += (later.x - agent.x) * fraction;
+    agent.z += (later.z - agent.z) * fraction;
+    agent.angle += Math.atan2(Math.sin(turn), Math.cos(turn)) * fraction;
   }
 }
 
@@ -63,7 +63,7 @@ export class App {
     this.refresh();
   }
 
-  /** Draws again soon. Of many requests, as from a dragged scrubber, only the latest is served. */
+  /** Requests a redraw. If several are pending, as while scrubbing, only the latest is drawn. */
   async refresh() {
     this.#isStale = true;
     if (this.#isDrawing) return;
@@ -72,7 +72,7 @@ export class App {
     try {
       for (let before = performance.now(); this.#isStale || this.player.isPlaying;) {
         const now = await new Promise(requestAnimationFrame);
-        this.player.advance(Math.max(0, Math.min(LONGEST_STEP, now - before)));
+        this.player.advance(Math.max(0, Math.min(MAX_STEP, now - before)));
         [before, this.#isStale] = [now, false];
         await this.#draw();
       }
@@ -84,12 +84,12 @@ export class App {
 
   async #draw() {
     const { recording, player, choices } = this;
-    const { frame, blend: share } = player;
+    const { frame, blend: fraction } = player;
     const snapshot = await recording.read(frame);
-    if (share > 0) blend(snapshot, await recording.read(frame + 1), share);
+    if (fraction > 0) blend(snapshot, await recording.read(frame + 1), fraction);
     if (player.isPlaying) recording.readAhead(frame);
     this.snapshot = snapshot;
-    // Whatever measures the page comes before whatever changes it, to spare a layout.
+    // Read from the DOM before writing to it, to avoid an extra layout.
     this.timeline.drawMarkers(choices.agent);
     this.stage.draw(snapshot, choices, player);
     this.events.show(snapshot, choices.agent);

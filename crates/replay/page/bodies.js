@@ -4,7 +4,7 @@ import { circle, fill, stroke, trace } from "#paths";
 const [STRIKE, BLOCK, STUCK, DEAD, WIND_UP] = [1, 2, 3, 4, 100];
 /** Under these radii, in pixels, a body loses its rim, its health bar and then its facing. */
 const [TRIMMED, BARRED, PLAIN] = [6, 5, 3];
-/** Radians to each side of a wind-up's warning. */
+/** Half the angle of the wind-up wedge, in radians. */
 const SWING = 0.75;
 
 /** @param {Agent} agent */
@@ -21,18 +21,18 @@ export function drawnRadius({ pixel }, agent) {
 }
 
 /**
- * A wedge that fills as the blow nears. It lies on the ground, under every body.
+ * A wedge that fills during an attack's wind-up. It is drawn under all bodies.
  * @param {Pen} pen
  * @param {Agent} agent
  */
-export function drawWarning(pen, { x, z, angle, radius, action }) {
+export function drawWindUp(pen, { x, z, angle, radius, action }) {
   if (action < WIND_UP && action !== STRIKE) return;
   const progress = action === STRIKE ? 1 : (action - WIND_UP) / 100;
-  /** @param {number} share */
-  const wedge = (share) => {
+  /** @param {number} fraction */
+  const wedge = (fraction) => {
     pen.context.beginPath();
     pen.context.moveTo(x, z);
-    pen.context.arc(x, z, Math.abs(radius) + 110 * share, angle - SWING, angle + SWING);
+    pen.context.arc(x, z, Math.abs(radius) + 110 * fraction, angle - SWING, angle + SWING);
     pen.context.closePath();
   };
   wedge(1);
@@ -103,7 +103,7 @@ export function drawHealth(pen, agent) {
  * @param {Pen} pen
  * @param {Agent} agent
  */
-export function drawChoice(pen, agent) {
+export function drawSelection(pen, agent) {
   circle(pen, agent.x, agent.z, drawnRadius(pen, agent) + 3 * pen.pixel);
   stroke(pen, "#ffffff", 2);
 }

@@ -1,6 +1,6 @@
-/** Pixels to a centimetre. */
+/** Pixels per centimetre. */
 const [MIN_SCALE, MAX_SCALE] = [0.0005, 8];
-/** In pixels: the room round a fitted picture, and the more that the menus take above it. */
+/** In pixels: the margin round a fitted picture, and extra room at the top for the menus. */
 const [MARGIN, MENUS] = [16, 30];
 
 /** Looks straight down, with +X to the right and -Z up. */
@@ -33,7 +33,7 @@ export class Camera {
   }
 
   /**
-   * Keeps what is under the pixel where it is.
+   * Zooms about a pixel, which stays fixed on the screen.
    * @param {number} factor
    * @param {number} pixelX
    * @param {number} pixelY

@@ -12,7 +12,7 @@ function valueAt(changes, frame) {
 export class Chunk {
   /** @type {Changes<Mark[]>} */ #marks;
   /** @type {Track[]} */ #tracks;
-  /** Each is text until it is first asked for. @type {(string | TrackDetail)[]} */ #details;
+  /** Each stays JSON text until it is first read. @type {(string | TrackDetail)[]} */ #details;
 
   /** @param {string} text */
   constructor(text) {
@@ -33,11 +33,11 @@ export class Chunk {
   read(frame) {
     /** @type {Map<number, Agent>} */
     const agents = new Map();
-    this.#tracks.forEach(([id, first, columns, looks, thoughts, aborts, marks], index) => {
-      const [look, thought] = [valueAt(looks, frame), valueAt(thoughts, frame)];
+    this.#tracks.forEach(([id, first, columns, identities, treeStates, aborts, marks], index) => {
+      const [identity, treeState] = [valueAt(identities, frame), valueAt(treeStates, frame)];
       const [x, y, z, yaw, health, action] = columns.map((column) => column[frame - first]);
-      if (!look || !thought || x === undefined) return;
-      const [[name, team, radius, tree], [label, active]] = [look, thought];
+      if (!identity || !treeState || x === undefined) return;
+      const [[name, team, radius, tree], [label, active]] = [identity, treeState];
       agents.set(id, {
         id,
         name,

@@ -9,7 +9,7 @@ import { SPEEDS } from "#player";
 
 /** @type {Scope[]} */
 const SCOPES = ["off", "chosen", "all"];
-/** Up to this many agents, everyone's cones and claims fit in the picture. */
+/** With up to this many agents, cones and claims are shown for all of them by default. */
 const FEW = 16;
 /** A press that moves less than this, in pixels, is a click. */
 const CLICK = 4;

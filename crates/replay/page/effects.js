@@ -7,8 +7,8 @@ import { circle, fill, stroke, trace } from "#paths";
 /** How long an effect lasts, in milliseconds. */
 export const LINGER = 700;
 export const SHOWN_KINDS = ["hit", "hurt", "blocked", "died"];
-/** Smaller bodies get no numbers, in pixels of radius. */
-const LEAST_NUMBERED = 7;
+/** Bodies with a smaller radius, in pixels, get no damage numbers. */
+const MIN_NUMBERED = 7;
 
 /**
  * @param {Pen} pen
@@ -41,7 +41,7 @@ export function drawEffect(pen, note, age, agents) {
       : note.damage === null
         ? ""
         : `\u2212${Math.round(note.damage) || note.damage}`;
-  if (text && radius >= LEAST_NUMBERED * pixel) {
+  if (text && radius >= MIN_NUMBERED * pixel) {
     drawText(pen, text, {
       x,
       z: z - radius - (20 + 22 * age) * pixel,

@@ -5,7 +5,7 @@ import { countBefore } from "#recording";
 /** In pixels, as in the style sheet. */
 const ROW = 20;
 /** Browsers limit the height of an element, so a longer list scrolls by more than a row at once. */
-const TALLEST = 8_000_000;
+const MAX_HEIGHT = 8_000_000;
 
 /** The event list. Only the rows in view exist. */
 export class EventList {
@@ -20,7 +20,7 @@ export class EventList {
   /** @type {Map<number, string>} */ #names = new Map();
   #filter = "";
   #drawn = "";
-  /** How many of the events have happened. */ #past = -1;
+  /** How many of the events are before the playhead. */ #past = -1;
 
   /**
    * @param {import("#recording").Recording} recording
@@ -38,7 +38,7 @@ export class EventList {
       onChange();
     };
     this.#element.onscroll = () => this.#draw();
-    // On the press, since rows are replaced while playing and a click needs one that stays.
+    // Not `onclick`: rows are replaced during playback, and a click needs a row that stays.
     this.#rows.onpointerdown = this.#rows.onclick = (event) => {
       const row = event.target instanceof Element && event.target.closest("button");
       if (row && (event.type === "pointerdown" || event.detail === 0))
@@ -86,7 +86,7 @@ export class EventList {
   }
 
   #pitch() {
-    return Math.min(ROW, TALLEST / this.notes.length);
+    return Math.min(ROW, MAX_HEIGHT / this.notes.length);
   }
 
   /** The first row in view, and how many fit. */

@@ -7,13 +7,13 @@ export const ALL_FLOORS = { name: "All floors", low: -Infinity, high: Infinity }
 const BAND = 25;
 /** Floors are at least this far apart. */
 const STOREY = 200;
-/** A floor has at least this share of the ground. */
-const LEAST_SHARE = 0.03;
+/** A floor has at least this fraction of the ground's area. */
+const MIN_FRACTION = 0.03;
 /** A floor starts this far under its ground. */
 const SLACK = 75;
 
 /**
- * The heights at which much of the ground lies, from the bottom up.
+ * Finds the storeys: the heights where much of the ground lies, from the bottom up.
  * @param {number[][]} polygons
  * @returns {Floor[]}
  */
@@ -31,7 +31,7 @@ export function findFloors(polygons) {
   const levels = [];
   for (const [height, size] of [...bands].sort(([, one], [, other]) => other - one)) {
     const isApart = levels.every((level) => Math.abs(level - height) >= STOREY);
-    if (isApart && size >= total * LEAST_SHARE) levels.push(height);
+    if (isApart && size >= total * MIN_FRACTION) levels.push(height);
   }
   levels.sort((one, other) => one - other);
   return levels.map((height, index) => ({

@@ -5,7 +5,7 @@ import { SPEEDS } from "#player";
 
 /** @param {string} id */
 const press = (id) => () => find(id, HTMLElement).click();
-/** The first key of a pair goes back, and the second on. @param {number} which */
+/** -1 for the first key of a pair, and 1 for the second. @param {number} which */
 const sign = (which) => 2 * which - 1;
 
 /**

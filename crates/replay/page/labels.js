@@ -1,4 +1,4 @@
-// The words beside the bodies, kept off the bodies and off each other.
+// Places the bodies' labels so that they cover neither bodies nor each other.
 
 import { drawText, drawnRadius, isDead } from "#bodies";
 import { font } from "#palette";

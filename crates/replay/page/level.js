@@ -6,11 +6,11 @@ import { area, heights, trace, traceClosed } from "#paths";
 const BAND = 20;
 /** How far a shadow falls along x and z, for each unit of height. */
 const [SUN_X, SUN_Z] = [0.16, 0.22];
-const LONGEST_SHADOW = 400;
+const MAX_SHADOW = 400;
 /** Lower faces are kerbs and steps, which would only clutter the picture. */
-const LEAST_WALL = 35;
+const MIN_WALL = 35;
 /** A slope larger than this, in square centimetres, is shaded from its foot to its top. */
-const LEAST_RAMP = 15_000;
+const MIN_RAMP = 15_000;
 
 /** @typedef {{shadows: Path2D, tops: Path2D, edges: Path2D, ramps: number[][]}} Band */
 
@@ -47,8 +47,8 @@ export class Level {
 
   /** @param {number} height */
   #shade(height) {
-    const share = Math.max(-0.2, Math.min(1, (height - this.#base) / this.#span));
-    return `hsl(220 ${24 - 7 * share}% ${13 + 21 * share}%)`;
+    const fraction = Math.max(-0.2, Math.min(1, (height - this.#base) / this.#span));
+    return `hsl(220 ${24 - 7 * fraction}% ${13 + 21 * fraction}%)`;
   }
 
   /** @param {Pen} pen */
@@ -102,15 +102,15 @@ export class Level {
  */
 function addTriangle(band, triangle, low, high) {
   const size = area(triangle);
-  if (size > LEAST_RAMP && high - low > BAND) band.ramps.push(triangle);
+  if (size > MIN_RAMP && high - low > BAND) band.ramps.push(triangle);
   else if (size > 0) traceClosed(band.tops, triangle);
   const [, ax, , az, bx, , bz, cx, , cz] = triangle;
   const width = Math.max(Math.hypot(bx - ax, bz - az), Math.hypot(cx - ax, cz - az));
   const isUpright = Math.abs(size) < 0.1 * width * (high - low);
-  if (!isUpright || high - low < LEAST_WALL) return;
+  if (!isUpright || high - low < MIN_WALL) return;
   trace(band.edges, triangle, 1);
   const corners = [1, 4, 7].map((at) => {
-    const rise = Math.min(LONGEST_SHADOW, triangle[at + 1] - low);
+    const rise = Math.min(MAX_SHADOW, triangle[at + 1] - low);
     return [triangle[at] + rise * SUN_X, 0, triangle[at + 2] + rise * SUN_Z];
   });
   // Shadows that overlap must be wound alike, or they would cancel out.

@@ -5,10 +5,10 @@ import { connectKeys } from "#keys";
 import { Recording } from "#recording";
 
 /**
- * Opens at a moment that the address names, as in `fight.html#frame=300&agent=2&zoom=2`.
+ * Applies the URL's fragment, as in `fight.html#frame=300&agent=2&zoom=2`.
  * @param {App} app
  */
-function followAddress(app) {
+function applyFragment(app) {
   const wanted = new URLSearchParams(location.hash.slice(1));
   const [frame, agent, zoom] = ["frame", "agent", "zoom"].map((name) =>
     parseFloat(wanted.get(name) ?? ""),
@@ -33,14 +33,14 @@ async function start() {
     [0, recording.times.length - 1].map((frame) => recording.read(frame)),
   );
   const app = new App(recording, first);
-  // Where there is a hero, it is agent 0, and the brains of interest are the others.
+  // Agent 0 is usually the player, so another agent's tree is more useful to start on.
   const ids = [...first.agents.keys()];
   app.choices.agent = ids.at(recording.header.trees.length > 1 ? -1 : 0) ?? null;
   connectControls(app);
   connectKeys(app);
   app.stage.fit([...first.agents.values(), ...last.agents.values()]);
-  followAddress(app);
-  window.onhashchange = () => followAddress(app);
+  applyFragment(app);
+  window.onhashchange = () => applyFragment(app);
   find("notice", HTMLElement).hidden = true;
 }
 

@@ -2,7 +2,7 @@ import { drawText } from "#bodies";
 import { ALARM } from "#palette";
 import { area, arrowhead, circle, fill, stroke, trace, traceClosed } from "#paths";
 
-/** The hues of the types of ground other than plain. */
+/** The hues of the area types other than the default. */
 const AREA_HUES = [32, 205, 110, 290, 0, 60];
 const [TWO_WAY, OPEN] = [1, 2];
 
@@ -14,7 +14,7 @@ export class NavMesh {
   #obstacles;
 
   #names;
-  /** The polygon of each type of ground that carries its name. @type {Map<number, number[]>} */
+  /** The largest polygon of each area type, which gets the label. @type {Map<number, number[]>} */
   #largest = new Map();
 
   /**

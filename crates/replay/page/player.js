@@ -13,7 +13,7 @@ export class Player {
   /** @param {number[]} times */
   constructor(times) {
     this.last = times.length - 1;
-    // A game's clock may stand still or go back, as after a rollback; this one only goes on.
+    // A game's clock may stop or go back, as after a rollback. This one is monotonic.
     let sum = 0;
     this.clock = times.map((time, frame) => (sum += frame && Math.max(1, time - times[frame - 1])));
   }

@@ -1,6 +1,6 @@
 import { Chunk } from "#chunk";
 
-/** Unpacked chunks that are kept. */
+/** How many unpacked chunks are cached. */
 const CACHED = 12;
 
 /** @param {string} base64 */
@@ -13,7 +13,7 @@ function unpack(base64) {
 }
 
 /**
- * How many items pass `isBefore`, of a list in which those come first.
+ * A binary search: the number of leading items that pass `isBefore`.
  * @template Item
  * @param {Item[]} items
  * @param {(item: Item) => boolean} isBefore
@@ -91,7 +91,7 @@ export class Recording {
   #chunk(index) {
     const chunk =
       this.#cache.get(index) ?? unpack(this.#frames[index]).then((text) => new Chunk(text));
-    // A map keeps its order of insertion, so its first key is the one longest unused.
+    // A map keeps its order of insertion, so its first key is the least recently used.
     this.#cache.delete(index);
     this.#cache.set(index, chunk);
     if (this.#cache.size > CACHED) this.#cache.delete([...this.#cache.keys()][0]);

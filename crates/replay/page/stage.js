@@ -1,4 +1,4 @@
-import { drawBody, drawChoice, drawHealth, drawWarning, isDead } from "#bodies";
+import { drawBody, drawSelection, drawHealth, drawWindUp, isDead } from "#bodies";
 import { Camera } from "#camera";
 import { blank, find, write } from "#dom";
 import { LINGER, SHOWN_KINDS, drawEffect } from "#effects";
@@ -10,7 +10,7 @@ import { countBefore } from "#recording";
 import { Terrain } from "#terrain";
 
 /** With more bodies than this in view, only the chosen one is labelled. */
-const MOST_LABELS = 30;
+const MAX_LABELS = 30;
 /** A body this far outside the view may still reach into it. */
 const VIEW_MARGIN = 400;
 /** Room round the bodies, where there is no terrain. */
@@ -20,7 +20,7 @@ const PADDING = 200;
 export class Stage {
   canvas = find("world", HTMLCanvasElement);
   camera = new Camera(this.canvas);
-  /** Those that were drawn last. @type {Agent[]} */ #shown = [];
+  /** The agents that were drawn last. @type {Agent[]} */ #shown = [];
   #effects;
   #scoreColors;
 
@@ -103,12 +103,12 @@ export class Stage {
       }
     };
     drawMarks(false);
-    for (const agent of shown) drawWarning(pen, agent);
+    for (const agent of shown) drawWindUp(pen, agent);
     for (const agent of shown) drawBody(pen, agent);
-    if (chosen) drawChoice(pen, chosen);
+    if (chosen) drawSelection(pen, chosen);
     drawMarks(true);
     for (const agent of shown) drawHealth(pen, agent);
-    drawLabels(pen, shown.length <= MOST_LABELS ? shown : [], chosen);
+    drawLabels(pen, shown.length <= MAX_LABELS ? shown : [], chosen);
     this.#drawEffects(pen, snapshot.frame, player);
     this.#drawScale();
   }
@@ -124,7 +124,7 @@ export class Stage {
       .filter(([overlay]) => scopes[overlay] !== "off")
       .map((mark) => [mark, NOBODY]);
     // Details are costly to unpack, and the last two overlays are seldom in them.
-    const needsDetails = scopes.slice(0, -2).includes("all") || agents.length <= MOST_LABELS;
+    const needsDetails = scopes.slice(0, -2).includes("all") || agents.length <= MAX_LABELS;
     for (const agent of agents) {
       const isChosen = agent.id === chosen;
       const details = isChosen || needsDetails ? (agent.detail()?.marks ?? []) : [];

@@ -4,7 +4,7 @@ import { Level } from "#level";
 import { NavMesh } from "#navmesh";
 import { heights } from "#paths";
 
-/** The lower canvas, which is drawn again only when it would look different. */
+/** The background canvas, which is redrawn only when its content changes. */
 export class Terrain {
   #canvas;
   #pieces;
@@ -53,7 +53,7 @@ export class Terrain {
   }
 
   /**
-   * The latest frame up to this one at which a piece came or went.
+   * The latest frame, up to this one, at which a piece was added or removed.
    * @param {number} frame
    * @param {(kind: PieceKind) => boolean} counts
    */

@@ -106,7 +106,7 @@ export class TreeView {
     });
   }
 
-  /** Joins each node's children by a stem, and lights the stretch that leads to the active ones. */
+  /** Draws the lines from each node to its children, and highlights the active ones. */
   #wire() {
     const stems = [...this.#element.querySelectorAll(".twigs")].map((twigs) => {
       const [stem, litStem, ...limbs] = /** @type {HTMLElement[]} */ ([...twigs.children]);

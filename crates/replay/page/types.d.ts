@@ -17,7 +17,7 @@ interface Header {
   overlays: [name: string, color: number, isUsed: boolean][];
   scoreColors: number[];
   meshes: string[];
-  /** The name of each type of ground that has one. */
+  /** The name of each area type that has one. */
   areas: Record<number, string>;
   trees: TreeNode[][];
 }
@@ -35,8 +35,8 @@ type Changes<Value> = [frame: number, value: Value][];
 
 type Shape = "lines" | "route" | "arrow" | "circle" | "cone" | "blade" | "scores";
 type Mark = [overlay: number, shape: Shape, color: number, attached: number, numbers: number[]];
-type Look = [name: string, team: number, radius: number, tree: number | null];
-type Thought = [label: string, active: number[]];
+type Identity = [name: string, team: number, radius: number, tree: number | null];
+type TreeState = [label: string, active: number[]];
 type Abort = [time: number, node: string, decorator: string];
 type Table = [title: string, rows: [name: string, value: string][]];
 
@@ -45,8 +45,8 @@ type Track = [
   id: number,
   first: number,
   columns: number[][],
-  looks: Changes<Look>,
-  thoughts: Changes<Thought>,
+  identities: Changes<Identity>,
+  treeStates: Changes<TreeState>,
   aborts: Changes<Abort | null>,
   marks: Changes<Mark[]>,
 ];
@@ -143,7 +143,7 @@ interface Choices {
   scopes: Scope[];
 }
 
-/** A canvas with the world's transform, and the length of a pixel on it. */
+/** A canvas context with the world's transform, and the size of a pixel in world units. */
 interface Pen {
   context: CanvasRenderingContext2D;
   pixel: number;

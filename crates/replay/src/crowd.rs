@@ -1,130 +1,18 @@
-//! A crowd as frames and as lines.
-
-use std::collections::BTreeMap;
+//! The overlays and tables of a crowd's agents.
 
 use glam::Vec3;
-use skirmish_crowd::{AgentId, AgentView, AvoidanceReport, Crowd, EventKind, Status};
+use skirmish_crowd::{AgentId, AgentView, AvoidanceReport, Crowd, Status};
 
-use crate::{
-    Action, Body, Color, Detail, Frame, Line, Mark, Note, Overlay, Overlays, Recorder, Section,
-    Shape,
-};
+use crate::{Color, Line, Mark, Overlay, Overlays, Section, Shape};
 
-/// A velocity is drawn as the way covered in this many seconds.
+/// A velocity is drawn as the distance covered in this many seconds.
 const VELOCITY_SECONDS: f32 = 0.5;
-/// Slower than this, in metres a second, a direction is only jitter.
-const FACING_SPEED: f32 = 0.1;
-/// The step that avoidance is explained for when it is drawn live, in seconds.
+/// The time step used to recompute avoidance for live drawing, in seconds.
 pub(crate) const LIVE_STEP: f32 = 1.0 / 30.0;
 const CONSTRAINT: Color = Color([0xff, 0x8a, 0x7a]);
 const PREFERRED: Color = Color([0x7c, 0x8a, 0xa5]);
 
-/// What a crowd does not know of itself.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Memory {
-    time: f64,
-    /// The id on the page, the colour and the yaw of each agent.
-    looks: BTreeMap<AgentId, Look>,
-    added: u32,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Look {
-    id: u32,
-    team: Option<u32>,
-    yaw: f32,
-}
-
-impl Memory {
-    fn advance(&mut self, crowd: &Crowd, dt: f32) {
-        self.time += f64::from(dt.max(0.0));
-        self.looks.retain(|id, _| crowd.agent(*id).is_some());
-        for agent in crowd.agents() {
-            let look = self.looks.entry(agent.id()).or_insert_with(|| {
-                self.added += 1;
-                Look {
-                    id: self.added - 1,
-                    team: None,
-                    yaw: 0.0,
-                }
-            });
-            if let (None, Some(request)) = (look.team, agent.request()) {
-                let way = request.goal - agent.position();
-                look.team = Some(compass_point(way));
-                look.yaw = yaw_of(way);
-            }
-            if agent.velocity().with_y(0.0).length() > FACING_SPEED {
-                look.yaw = yaw_of(agent.velocity());
-            }
-        }
-    }
-}
-
-fn yaw_of(direction: Vec3) -> f32 {
-    libm::atan2f(-direction.x, -direction.z)
-}
-
-/// Streams that cross are told apart by the way that they first head.
-fn compass_point(way: Vec3) -> u32 {
-    if way.x.abs() >= way.z.abs() {
-        u32::from(way.x < 0.0)
-    } else {
-        2 + u32::from(way.z < 0.0)
-    }
-}
-
-impl Recorder {
-    /// Adds a frame of a crowd that has just taken a step of `dt` seconds.
-    ///
-    /// Agents are numbered from 0 in the order in which they are first seen, face the way they
-    /// walk, and are coloured by the direction of their first goal.
-    pub fn record_crowd(&mut self, crowd: &Crowd, dt: f32) {
-        let frame = self.crowd_frame(crowd, dt);
-        self.push(&frame);
-    }
-
-    /// The frame that [`record_crowd`](Self::record_crowd) would add, for a game that adds to it
-    /// and then calls [`push`](Self::push).
-    pub fn crowd_frame(&mut self, crowd: &Crowd, dt: f32) -> Frame {
-        self.crowd.advance(crowd, dt);
-        let looks = &self.crowd.looks;
-        let agents = crowd.agents().map(|agent| (agent, looks[&agent.id()]));
-        let agents: Vec<_> = agents
-            .filter(|(_, look)| self.settings.includes(look.id))
-            .collect();
-        let mut frame = Frame::new(self.crowd.time);
-        for (index, &(agent, look)) in agents.iter().enumerate() {
-            let detail = self.is_turn_of(index, agents.len()).then(|| Detail {
-                sections: vec![movement(agent), manners(agent)],
-                marks: marks(crowd, agent, dt, self.settings.overlays),
-            });
-            let is_stuck = matches!(agent.status(), Status::Blocked | Status::NoRoute);
-            frame.bodies.push(Body {
-                team: look.team.unwrap_or(4),
-                yaw: look.yaw,
-                action: if is_stuck {
-                    Action::Stuck
-                } else {
-                    Action::None
-                },
-                label: explain(agent.status()).0.to_owned(),
-                detail,
-                ..Body::new(look.id, agent.position(), agent.settings().radius)
-            });
-        }
-        let notes = crowd.events().iter().filter_map(|event| {
-            Some(Note::new(
-                looks.get(&event.agent)?.id,
-                kind_of(&event.kind)?,
-                "",
-            ))
-        });
-        frame.notes.extend(notes);
-        frame
-    }
-}
-
-/// Hands the route and the avoidance of one agent of a crowd to `line`. A stale id draws nothing.
+/// Draws one crowd agent's path and avoidance through `line`. A stale id draws nothing.
 pub fn draw_agent(crowd: &Crowd, id: AgentId, overlays: Overlays, mut line: impl FnMut(Line)) {
     if let Some(agent) = crowd.agent(id) {
         for mark in marks(crowd, agent, LIVE_STEP, overlays) {
@@ -133,22 +21,8 @@ pub fn draw_agent(crowd: &Crowd, id: AgentId, overlays: Overlays, mut line: impl
     }
 }
 
-fn kind_of(event: &EventKind) -> Option<&'static str> {
-    Some(match event {
-        EventKind::Sidelined => "sidelined",
-        EventKind::Replanned => "replanned",
-        EventKind::NoRoute => "no route",
-        EventKind::LinkReached(_) => "link",
-        EventKind::Blocked => "stuck",
-        EventKind::Arrived => "arrived",
-        EventKind::Gathered => "gathered",
-        EventKind::PartialRouteEnded => "stopped short",
-        _ => return None,
-    })
-}
-
-/// A word for a status, and the reason behind it.
-fn explain(status: Status) -> (&'static str, &'static str) {
+/// A status's label, and its explanation.
+pub(crate) fn explain(status: Status) -> (&'static str, &'static str) {
     match status {
         Status::Idle => ("Idle", "it has nowhere to go"),
         Status::Holding => ("Holding", "it has been told to hold its ground"),
@@ -173,7 +47,7 @@ pub(crate) fn place(point: Vec3) -> String {
     format!("{:.1}, {:.1}, {:.1}", point.x, point.y, point.z)
 }
 
-/// How an agent moves, or why it does not.
+/// The table that shows how an agent moves, or why it does not.
 pub(crate) fn movement(agent: AgentView<'_>) -> Section {
     let mut section = Section::new("Movement");
     let (status, reason) = explain(agent.status());
@@ -189,7 +63,7 @@ pub(crate) fn movement(agent: AgentView<'_>) -> Section {
     section
 }
 
-fn manners(agent: AgentView<'_>) -> Section {
+pub(crate) fn settings_table(agent: AgentView<'_>) -> Section {
     let (mut section, settings) = (Section::new("Settings"), agent.settings());
     section
         .row("Radius", format_args!("{} m", settings.radius))

@@ -1,5 +1,14 @@
 #![cfg_attr(feature = "sim", doc = include_str!("../README.md"))]
 #![cfg_attr(not(feature = "sim"), doc = "A visual debugger for game AI.")]
+//!
+//! # Main types
+//! | Job | Types |
+//! |---|---|
+//! | Record, and write the page | [`Recorder`], [`Settings`] |
+//! | Describe a frame yourself | [`Frame`], [`Body`], [`Action`], [`Note`], [`Detail`], [`Section`] |
+//! | Show a behaviour tree | [`Brain`], [`Tree`], [`TreeNode`], [`Abort`] |
+//! | Draw overlays | [`Mark`], [`Shape`], [`Overlay`], [`Overlays`], [`Line`], [`Color`] |
+//! | Draw the level | [`Terrain`], [`Walkable`], [`Link`], [`Obstacle`] |
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "crowd")]

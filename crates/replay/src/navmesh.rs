@@ -1,4 +1,4 @@
-//! Navmeshes and levels as terrain.
+//! Converts navmeshes and levels to [`Terrain`].
 
 use glam::{Vec2, Vec3};
 use skirmish_navmesh::{Level, NavMesh, Shape};
@@ -68,7 +68,7 @@ impl From<&Shape> for Obstacle {
 }
 
 impl Terrain {
-    /// Adds a level's triangles, but for those with a bad index.
+    /// Adds a level's triangles, skipping any with an index out of range.
     pub fn with_level(mut self, level: &Level) -> Self {
         self.triangles
             .extend(level.triangles().iter().filter_map(|indices| {

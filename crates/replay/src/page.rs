@@ -16,8 +16,8 @@ const MODULES: &[(&str, &str)] = &modules![
     "stage" "terrain" "timeline" "tree"
 ];
 
-/// `recording` is JSON in which every string is base64, so no text of the user's meets the HTML
-/// parser. An import map of data URLs lets the modules stay as they are, with no bundler.
+/// `recording` is JSON in which every string is base64, so no user text reaches the HTML parser. An
+/// import map of data URLs lets the modules stay as they are, with no bundler.
 pub(crate) fn assemble(recording: &str) -> String {
     let imports = MODULES.iter().map(|(name, source)| {
         let source = STANDARD.encode(format!("{source}//# sourceURL={name}.js"));

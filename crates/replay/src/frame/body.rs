@@ -8,32 +8,33 @@ use glam::Vec3;
 use super::Mark;
 
 /// One agent in one frame.
+#[doc(alias("agent", "actor"))]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Body {
-    /// The same in every frame.
+    /// Identifies it across frames.
     pub id: u32,
     /// What it is, such as the name of its archetype. Default: `agent`.
     pub name: String,
     /// Picks its colour.
     pub team: u32,
-    /// Its feet. Kept to a centimetre.
+    /// The position of its feet, stored to a centimetre.
     pub position: Vec3,
-    /// Radians about +Y, with 0 facing -Z. Kept to a degree.
+    /// Radians about +Y, with 0 facing -Z. Stored to a degree.
     pub yaw: f32,
     /// In metres.
     pub radius: f32,
-    /// The share of its health that is left, from 0 to 1.
+    /// The fraction of its health that is left, from 0 to 1.
     pub health: Option<f32>,
-    /// What it is seen to do.
+    /// What it is drawn as doing.
     pub action: Action,
     /// A word or two, shown under it, such as its branch.
     pub label: String,
-    /// What it is thinking.
+    /// The state of its behaviour tree.
     pub brain: Option<Brain>,
-    /// Marks that matter in every frame, such as a live weapon.
+    /// Marks that are recorded in every frame, such as an active weapon.
     pub marks: Vec<Mark>,
-    /// A closer look. Without one, the page goes on showing the last, and says how old it is.
+    /// Its tables and overlays. In a frame without them, the page shows the latest and their age.
     pub detail: Option<Detail>,
 }
 
@@ -57,18 +58,18 @@ impl Body {
     }
 }
 
-/// What a body is seen to do.
+/// What a body is drawn as doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Action {
-    /// Nothing of note.
+    /// Nothing special.
     #[default]
     None,
-    /// It is this far, from 0 to 1, through the wind-up of an attack.
+    /// It is winding up an attack. The value is its progress, from 0 to 1.
     WindUp(f32),
-    /// Its weapon is live.
+    /// Its weapon can hit.
     Strike,
-    /// It guards its front.
+    /// It is blocking.
     Block,
     /// It cannot get where it is going.
     Stuck,
@@ -84,12 +85,12 @@ pub struct Brain {
     pub tree: Arc<Tree>,
     /// The indices of the active nodes.
     pub active: Vec<u32>,
-    /// The latest time that a decorator interrupted it.
+    /// The latest abort by a decorator.
     pub last_abort: Option<Abort>,
 }
 
 impl Brain {
-    /// A brain that has not been interrupted.
+    /// A brain with no abort yet.
     pub fn new(tree: Arc<Tree>, active: Vec<u32>) -> Self {
         Self {
             tree,
@@ -99,7 +100,7 @@ impl Brain {
     }
 }
 
-/// A decorator interrupted a brain.
+/// A decorator aborted the running branch.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Abort {
@@ -126,7 +127,7 @@ impl Abort {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tree {
-    /// Each parent before its children, and those from the highest priority down.
+    /// The nodes in depth-first order, with siblings from the highest priority down.
     pub nodes: Vec<TreeNode>,
 }
 
@@ -141,7 +142,7 @@ impl FromIterator<TreeNode> for Tree {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TreeNode {
-    /// The index of an earlier node. Any other node is drawn as a top.
+    /// The parent's index, which must be lower than this node's. Otherwise it is drawn as a root.
     pub parent: Option<u32>,
     /// The name that its author gave it.
     pub name: Option<String>,
@@ -171,7 +172,7 @@ impl TreeNode {
     }
 }
 
-/// What is shown of the chosen agent.
+/// The tables and overlays that are shown while an agent is selected.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Detail {

@@ -10,12 +10,13 @@ const CIRCLE_LINES: f32 = 32.0;
 const CROSS: f32 = 0.08;
 
 /// A group of marks that is switched on and off together.
+#[doc(alias("category", "layer"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Overlay {
     /// Sight cones.
     Sight,
-    /// Where an agent last sensed each thing that it remembers.
+    /// The last known position of each target that an agent remembers.
     Stimuli,
     /// Routes and goals.
     Paths,
@@ -29,7 +30,7 @@ pub enum Overlay {
     Warps,
     /// Weapon sweeps, blasts and projectiles.
     Weapons,
-    /// The game's own.
+    /// The game's own marks.
     Custom,
 }
 
@@ -99,7 +100,7 @@ impl From<Overlay> for Overlays {
 pub struct Color(pub [u8; 3]);
 
 impl Color {
-    /// For an item that failed, then for scores from the lowest to the highest.
+    /// The colour of a failed item, then those of scores from the lowest to the highest.
     pub(crate) const SCORES: [Self; 9] = [
         Self([0x8a, 0x4a, 0x58]),
         Self([0x4c, 0x5f, 0xd6]),
@@ -125,36 +126,36 @@ impl Color {
     }
 }
 
-/// What an engine is asked to draw.
+/// A debug line for an engine to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Line {
-    /// One end, in the world.
+    /// The start, in world space.
     pub start: Vec3,
-    /// The other.
+    /// The end, in world space.
     pub end: Vec3,
     /// Its colour.
     pub color: Color,
 }
 
-/// A figure. The owner is the body that has the mark, or else the origin.
+/// The geometry of a [`Mark`]. Its owner is the body that has the mark, or else the origin.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
-    /// Lines from point to point.
+    /// A polyline.
     Lines(Vec<Vec3>),
-    /// Lines from the owner's feet through points in the world.
+    /// A polyline from the owner's feet through points in world space.
     Route(Vec<Vec3>),
     /// An arrow from the owner's feet, by this offset.
     Arrow(Vec3),
-    /// A level circle.
+    /// A horizontal circle.
     Circle {
-        /// Its middle.
+        /// Its centre.
         center: Vec3,
         /// In metres.
         radius: f32,
     },
-    /// A level sector in front of the owner.
+    /// A horizontal sector in front of the owner.
     Cone(Cone),
     /// A weapon or a projectile.
     Blade {
@@ -173,17 +174,17 @@ pub enum Shape {
 pub struct Cone {
     /// In metres.
     pub radius: f32,
-    /// Radians to each side.
+    /// The angle to each side, in radians.
     pub half_angle: f32,
     /// How far its apex is behind the owner, in metres. Default 0.
     pub behind: f32,
-    /// How far it gets before a wall, at even steps from its right edge to its left. With fewer
-    /// than two, which is the default, it is drawn whole.
+    /// The distances to walls, at even angles from its right edge to its left. With fewer than two,
+    /// which is the default, the whole cone is drawn.
     pub reaches: Vec<f32>,
 }
 
 impl Cone {
-    /// A cone that nothing cuts short.
+    /// A cone that no wall clips.
     pub fn new(radius: f32, half_angle: f32) -> Self {
         Self {
             radius,
@@ -193,7 +194,7 @@ impl Cone {
         }
     }
 
-    /// `count` level directions at even steps, both edges included.
+    /// `count` horizontal directions at even angles, both edges included.
     pub(crate) fn directions(&self, yaw: f32, count: usize) -> impl Iterator<Item = Vec3> + use<> {
         let (half_angle, steps) = (self.half_angle.min(PI), count.max(2) - 1);
         let turn = move |step| half_angle * (2.0 * step as f32 / steps as f32 - 1.0);
@@ -220,10 +221,11 @@ fn forward(yaw: f32) -> Vec3 {
 }
 
 /// A shape in an overlay.
+#[doc(alias("gizmo", "DrawDebug"))]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mark {
-    /// What switches it on.
+    /// The overlay that it belongs to.
     pub overlay: Overlay,
     /// What is drawn.
     pub shape: Shape,
@@ -255,7 +257,7 @@ impl Mark {
         self
     }
 
-    /// Hands the mark to `line`, for an owner with these feet and this yaw.
+    /// Draws the mark through `line`, for an owner with this position and yaw.
     pub fn draw(&self, feet: Vec3, yaw: f32, mut line: impl FnMut(Line)) {
         let origin = if self.is_attached { feet } else { Vec3::ZERO };
         let placed = |point: &Vec3| origin + *point;

@@ -14,7 +14,7 @@ pub use terrain::{Link, Obstacle, Terrain, Walkable};
 pub struct Frame {
     /// Seconds on the game's clock.
     pub time: f64,
-    /// Who is there. Of several bodies with one id, the first counts.
+    /// The agents. If several have the same id, the first is used.
     pub bodies: Vec<Body>,
     /// Marks that belong to nobody, such as projectiles.
     pub marks: Vec<Mark>,
@@ -32,18 +32,19 @@ impl Frame {
     }
 }
 
-/// A line of the event list.
+/// An entry in the page's event list.
+#[doc(alias = "event")]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Note {
-    /// The id of the body that did it, or that it befell.
+    /// The id of the body that the event is about.
     pub actor: u32,
     /// What the list filters by. `hit`, `died` and `aborted` also get markers on the timeline, and
     /// `hit`, `hurt`, `blocked` and `died` show in the world.
     pub kind: String,
-    /// The rest of the line.
+    /// The text that follows the kind.
     pub text: String,
-    /// To whom it was done.
+    /// The id of the event's target.
     pub target: Option<u32>,
     /// The health that was lost.
     pub damage: Option<f32>,

@@ -10,24 +10,25 @@ const POLYGON: Color = Color([0x2c, 0x5a, 0x6e]);
 const COSTLY: Color = Color([0xc0, 0x8a, 0x4a]);
 const WALL: Color = Color([0x58, 0xb6, 0xd0]);
 const LINK: Color = Color([0x6e, 0xe7, 0xa0]);
-const SHUT: Color = Color([0xff, 0x6b, 0x6b]);
+const BLOCKED: Color = Color([0xff, 0x6b, 0x6b]);
 
 /// Everything that is drawn under the bodies.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Terrain {
-    /// The level, anticlockwise seen from outside.
+    /// The level's triangles, anticlockwise seen from outside.
     pub triangles: Vec<[Vec3; 3]>,
     /// The navmeshes. The page shows one at a time.
     pub meshes: Vec<Walkable>,
-    /// What has been put in the way.
+    /// The dynamic obstacles.
     pub obstacles: Vec<Obstacle>,
-    /// What the page calls each type of ground.
+    /// The name shown for each area type.
     pub area_names: BTreeMap<u8, String>,
 }
 
 impl Terrain {
-    /// Hands the navmeshes, links and obstacles to `line`. The level is the engine's to draw.
+    /// Draws the navmeshes, links and obstacles through `line`. The level's triangles are not
+    /// drawn.
     pub fn draw(&self, mut line: impl FnMut(Line)) {
         let line = &mut line;
         let closed = |corners: &[Vec3]| [corners, &corners[..corners.len().min(1)]].concat();
@@ -40,36 +41,38 @@ impl Terrain {
                 join(*wall, WALL, line);
             }
             for link in &mesh.links {
-                join(link.ends, if link.is_open { LINK } else { SHUT }, line);
+                join(link.ends, if link.is_open { LINK } else { BLOCKED }, line);
             }
         }
         for obstacle in &self.obstacles {
-            join(closed(&obstacle.outline), SHUT, line);
+            join(closed(&obstacle.outline), BLOCKED, line);
         }
     }
 }
 
 /// One navmesh.
+#[doc(alias = "navmesh")]
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Walkable {
-    /// What the page calls it.
+    /// The name shown for it.
     pub name: String,
-    /// Each polygon's type of ground, 0 being plain, and its corners.
+    /// Each polygon's area type, 0 being the default, and its corners.
     pub polygons: Vec<(u8, Vec<Vec3>)>,
-    /// The edges with nothing beyond them.
+    /// The boundary edges.
     pub walls: Vec<[Vec3; 2]>,
-    /// Its jumps, ladders and doors.
+    /// Its off-mesh links, such as jumps, ladders and doors.
     pub links: Vec<Link>,
 }
 
-/// A way between two points of a navmesh.
+/// An off-mesh link between two points of a navmesh.
+#[doc(alias("NavLink", "OffMeshLink"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Link {
-    /// Where it is entered and left.
+    /// Its start and its end.
     pub ends: [Vec3; 2],
-    /// Whether it also leads back.
+    /// Whether it can be crossed in both directions.
     pub is_two_way: bool,
     /// Whether paths may use it.
     pub is_open: bool,
@@ -86,7 +89,7 @@ impl Link {
     }
 }
 
-/// Something that has been put in the way.
+/// A dynamic obstacle.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Obstacle {

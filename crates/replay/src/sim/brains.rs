@@ -1,4 +1,4 @@
-//! An actor's tree, and what is active in it.
+//! Records an actor's behaviour tree and its active nodes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,11 +8,11 @@ use skirmish::{ActorView, Game, Sim};
 
 use crate::{Abort, Body, Brain, Tree, TreeNode};
 
-/// By fingerprint, which covers every word that is shown.
-pub(super) type Trees = BTreeMap<u64, Arc<Tree>>;
+/// The trees by fingerprint, which covers all the text that is shown.
+pub(crate) type Trees = BTreeMap<u64, Arc<Tree>>;
 
-/// Gives `body` its brain, and the innermost active node that has a name as its label.
-pub(super) fn describe<G: Game>(
+/// Sets `body`'s brain, and labels it with the innermost active node that has a name.
+pub(crate) fn describe<G: Game>(
     sim: &Sim<G>,
     actor: ActorView<'_>,
     trees: &mut Trees,
@@ -27,7 +27,7 @@ pub(super) fn describe<G: Game>(
     let own = trees.entry(brain.tree().fingerprint()).or_insert_with(|| {
         let mut tree = Tree::default();
         if let Some(top) = brain.tree().nodes().next() {
-            graft(&mut tree, None, top);
+            append_subtree(&mut tree, None, top);
         }
         Arc::new(tree)
     });
@@ -37,7 +37,7 @@ pub(super) fn describe<G: Game>(
     for node in brain.active_nodes().chain(brain.active_subtree_nodes()) {
         if node.parent().is_none() && !active.is_empty() {
             offset = tree.nodes.len() as u32;
-            graft(Arc::make_mut(&mut tree), slot, node);
+            append_subtree(Arc::make_mut(&mut tree), slot, node);
         }
         let index = offset + u32::from(node.id().0);
         if node.kind() == NodeKind::RunBehaviorDynamic {
@@ -63,8 +63,8 @@ pub(super) fn describe<G: Game>(
     });
 }
 
-/// Adds `top` and all under it, in tree order.
-fn graft<H: Host>(tree: &mut Tree, parent: Option<u32>, top: NodeInfo<'_, H>) {
+/// Appends `top` and its descendants, depth first.
+fn append_subtree<H: Host>(tree: &mut Tree, parent: Option<u32>, top: NodeInfo<'_, H>) {
     let index = tree.nodes.len() as u32;
     tree.nodes.push(TreeNode {
         parent,
@@ -74,6 +74,6 @@ fn graft<H: Host>(tree: &mut Tree, parent: Option<u32>, top: NodeInfo<'_, H>) {
         services: top.services().map(str::to_owned).collect(),
     });
     for child in top.children() {
-        graft(tree, Some(index), child);
+        append_subtree(tree, Some(index), child);
     }
 }

@@ -9,20 +9,20 @@ use skirmish::{ActorView, Channels, ExplainedQuery, Game, Probe, Projectile, Sim
 
 use crate::{Color, Cone, Mark, Overlay, Overlays, Shape};
 
-/// Radians between the rays that find where walls cut a cone short.
+/// The angle between the rays that clip a sight cone to walls, in radians.
 const RAY_SPACING: f32 = 0.025;
-/// The ring round a remembered place or a picked item, in metres.
+/// The radius of the ring round a remembered position or a picked item, in metres.
 const RING: f32 = 0.3;
 /// Wider, since there is usually a body on a warp target.
 const WARP_RING: f32 = 0.6;
-/// A projectile is drawn as the way that it covers in this many seconds.
+/// A projectile is drawn as the distance that it covers in this many seconds.
 const STREAK_SECONDS: f32 = 0.04;
-const LOSING: Color = Color([0x8f, 0x86, 0x62]);
+const LOSE_SIGHT: Color = Color([0x8f, 0x86, 0x62]);
 const REMEMBERED: Color = Color([0xa8, 0x6c, 0x90]);
 const PICKED: Color = Color([0xff, 0xff, 0xff]);
 
-/// All but its weapons. Avoidance is explained for a step of `dt`.
-pub(super) fn of<G: Game>(
+/// All of an actor's marks except its weapons. Avoidance is recomputed for a step of `dt`.
+pub(crate) fn of<G: Game>(
     sim: &Sim<G>,
     actor: ActorView<'_>,
     dt: f32,
@@ -59,7 +59,7 @@ fn circle(overlay: Overlay, center: Vec3, radius: f32) -> Mark {
     Mark::new(overlay, Shape::Circle { center, radius })
 }
 
-/// What it can notice at the height of its eye, and how far it can keep what it sees.
+/// Its sight cone at eye height, and the radius at which it loses sight.
 fn sight(world: World<'_>, actor: ActorView<'_>) -> Option<Vec<Mark>> {
     let view = world.perception().cone(actor.id())?;
     let whole = |radius| Cone {
@@ -67,7 +67,7 @@ fn sight(world: World<'_>, actor: ActorView<'_>) -> Option<Vec<Mark>> {
         ..Cone::new(radius, view.half_angle)
     };
     let mut cone = whole(view.radius);
-    // Sight all round would light the whole level, so it is left as a ring.
+    // A 360-degree cone would fill the whole level, so it is drawn as a ring.
     if view.half_angle < PI {
         let ignore = [actor.id()];
         let rays = (2.0 * view.half_angle / RAY_SPACING).ceil() as usize + 1;
@@ -86,7 +86,7 @@ fn sight(world: World<'_>, actor: ActorView<'_>) -> Option<Vec<Mark>> {
     let mut marks = vec![Mark::new(Overlay::Sight, Shape::Cone(cone))];
     if view.lose_radius > view.radius {
         let outer = Shape::Cone(whole(view.lose_radius));
-        marks.push(Mark::new(Overlay::Sight, outer).colored(LOSING));
+        marks.push(Mark::new(Overlay::Sight, outer).colored(LOSE_SIGHT));
     }
     Some(marks)
 }
@@ -124,12 +124,12 @@ fn query(query: &ExplainedQuery) -> impl Iterator<Item = Mark> {
     scores.into_iter().chain(picked)
 }
 
-pub(super) fn weapons(actor: ActorView<'_>) -> impl Iterator<Item = Mark> {
+pub(crate) fn weapons(actor: ActorView<'_>) -> impl Iterator<Item = Mark> {
     let weapons = actor.live_weapons();
     weapons.map(|(ends, radius)| Mark::new(Overlay::Weapons, Shape::Blade { ends, radius }))
 }
 
-pub(super) fn projectile(projectile: &Projectile) -> Mark {
+pub(crate) fn projectile(projectile: &Projectile) -> Mark {
     let (head, radius) = (projectile.position, projectile.radius);
     let ends = [head - projectile.velocity * STREAK_SECONDS, head];
     Mark::new(Overlay::Weapons, Shape::Blade { ends, radius })

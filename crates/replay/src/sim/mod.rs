@@ -1,216 +1,27 @@
-//! A `Sim` as frames and as lines.
+//! The overlays, tables, trees and events of a `Sim`'s actors.
 
-mod brains;
-mod marks;
-mod notes;
-mod tables;
-mod terrain;
-
-use std::collections::BTreeMap;
+pub(crate) mod brains;
+pub(crate) mod marks;
+pub(crate) mod notes;
+pub(crate) mod tables;
+pub(crate) mod terrain;
 
 use glam::Vec3;
-use skirmish::crowd::Status;
-use skirmish::{ActorId, ActorView, Event, EventKind, Game, Sim, World};
+use skirmish::{ActorId, ActorView, Game, Sim, World};
 
 use crate::crowd::LIVE_STEP;
-use crate::{Action, Body, Detail, Frame, Line, Mark, Overlay, Overlays, Recorder, Shape};
+use crate::{Line, Overlays};
 
-/// How long a blast, or a body that was removed as it died, stays in the picture, in seconds.
-const LINGER: f64 = 0.7;
-/// A trail is the tip of a weapon over this many steps.
-const TRAIL_STEPS: usize = 8;
-
-/// What a simulation does not keep of its past.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Memory {
-    time: f64,
-    terrain: Option<terrain::Stamp>,
-    trees: brains::Trees,
-    actors: BTreeMap<ActorId, Past>,
-    /// Each with the time at which it was last there.
-    fallen: Vec<(f64, Body)>,
-    blasts: Vec<(f64, Mark)>,
-}
-
-/// One actor, as it was last recorded.
-#[derive(Clone, Debug)]
-struct Past {
-    body: Body,
-    most_health: f32,
-    trail: Vec<Vec3>,
-}
-
-impl Recorder {
-    /// Has `sim` explain the queries of the recorded agents, for [`Overlay::Queries`]. Call it
-    /// before each step, or once if nobody is spawned later. It replaces the game's own
-    /// [list](Sim::watch_queries), and does not change the run.
-    pub fn watch_queries<G: Game>(&self, sim: &mut Sim<G>) {
-        let is_wanted = self.settings.overlays.contains(Overlays::QUERIES);
-        let ids = sim.world().actors().map(ActorView::id);
-        let ids = ids.filter(|id| is_wanted && self.settings.includes(id.number()));
-        sim.watch_queries(ids.collect::<Vec<_>>());
-    }
-
-    /// Adds a frame of a simulation, with the events of the step that it has just taken. Actors
-    /// go by their [numbers](ActorId::number), and the terrain is kept up to date.
-    pub fn record<G: Game>(&mut self, sim: &Sim<G>, events: &[Event]) {
-        let frame = self.frame(sim, events);
-        self.push(&frame);
-    }
-
-    /// The frame that [`record`](Self::record) would add, for a game that adds to it and then
-    /// calls [`push`](Self::push).
-    pub fn frame<G: Game>(&mut self, sim: &Sim<G>, events: &[Event]) -> Frame {
-        let (world, overlays) = (sim.world(), self.settings.overlays);
-        let stamp = Some(terrain::Stamp::of(world));
-        if stamp != self.sim.terrain {
-            self.set_terrain(&world.into());
-            self.sim.terrain = stamp;
-        }
-        let mut frame = Frame::new(world.time());
-        let dt = (frame.time - self.sim.time) as f32;
-        let dt = if dt > 0.0 { dt } else { LIVE_STEP };
-        let actors = world.actors();
-        let actors = actors.filter(|actor| self.settings.includes(actor.id().number()));
-        let actors: Vec<_> = actors.collect();
-        for (index, &actor) in actors.iter().enumerate() {
-            let mut body = self.sim.body(world, actor, overlays);
-            brains::describe(sim, actor, &mut self.sim.trees, &mut body);
-            body.detail = self.is_turn_of(index, actors.len()).then(|| Detail {
-                sections: tables::of(sim, actor),
-                marks: marks::of(sim, actor, dt, overlays),
-            });
-            frame.bodies.push(body);
-        }
-        let name = |id| self.sim.name(world, id);
-        frame.notes = events
-            .iter()
-            .filter_map(|event| notes::of(event, name))
-            .collect();
-        self.sim.advance(world, events);
-        frame
-            .bodies
-            .extend(self.sim.fallen.iter().map(|(_, body)| body.clone()));
-        if overlays.contains(Overlays::WEAPONS) {
-            frame
-                .marks
-                .extend(world.projectiles().map(marks::projectile));
-            frame
-                .marks
-                .extend(self.sim.blasts.iter().map(|(_, mark)| mark.clone()));
-        }
-        frame
-    }
-}
-
-impl Memory {
-    /// All of a body but its brain and its detail.
-    fn body(&mut self, world: World<'_>, actor: ActorView<'_>, overlays: Overlays) -> Body {
-        let mut body = Body {
-            name: actor.archetype_name().to_owned(),
-            team: actor.team().into(),
-            yaw: actor.pose().yaw,
-            action: action(actor),
-            ..Body::new(actor.id().number(), actor.position(), actor.radius())
-        };
-        let past = self.actors.remove(&actor.id());
-        let (most, mut trail) =
-            past.map_or((0.0, Vec::new()), |past| (past.most_health, past.trail));
-        let most_health = most.max(actor.health().unwrap_or(0.0));
-        let full = full_health(world, actor).unwrap_or(most_health);
-        body.health = actor.health().map(|health| health / full);
-        match actor.live_weapons().next() {
-            Some(([_, tip], _)) => trail.push(tip),
-            None => trail.clear(),
-        }
-        trail.drain(..trail.len().saturating_sub(TRAIL_STEPS));
-        let past = Past {
-            body: body.clone(),
-            most_health,
-            trail,
-        };
-        if overlays.contains(Overlays::WEAPONS) {
-            let trail = (past.trail.len() > 1).then(|| Shape::Lines(past.trail.clone()));
-            body.marks
-                .extend(trail.map(|shape| Mark::new(Overlay::Weapons, shape)));
-            body.marks.extend(marks::weapons(actor));
-        }
-        self.actors.insert(actor.id(), past);
-        body
-    }
-
-    fn name(&self, world: World<'_>, id: ActorId) -> String {
-        match self.actors.get(&id) {
-            Some(past) => format!("{} {id}", past.body.name),
-            None => name(world, id),
-        }
-    }
-
-    fn advance(&mut self, world: World<'_>, events: &[Event]) {
-        let now = world.time();
-        self.time = now;
-        // After a rollback, what lingered has not happened yet.
-        let lingers = |time: f64| (0.0..LINGER).contains(&(now - time));
-        self.fallen.retain(|(time, _)| lingers(*time));
-        self.blasts.retain(|(time, _)| lingers(*time));
-        for event in events {
-            match event.kind {
-                EventKind::Blast {
-                    position: center,
-                    radius,
-                    ..
-                } => {
-                    let circle = Shape::Circle { center, radius };
-                    self.blasts.push((now, Mark::new(Overlay::Weapons, circle)));
-                }
-                EventKind::Died if world.actor(event.actor).is_none() => {
-                    let past = self.actors.remove(&event.actor);
-                    let dead = |past: Past| Body {
-                        action: Action::Dead,
-                        ..past.body
-                    };
-                    self.fallen.extend(past.map(|past| (now, dead(past))));
-                }
-                _ => {}
-            }
-        }
-        self.actors.retain(|id, _| world.actor(*id).is_some());
-    }
-}
-
-/// The attribute that is named like the health, with `Max` in front.
-fn full_health(world: World<'_>, actor: ActorView<'_>) -> Option<f32> {
-    let library = world.catalog().abilities();
-    let health = library.attribute_name(world.catalog().health()?);
-    actor.attribute(library.attribute(&format!("Max{health}"))?)
-}
-
-fn action(actor: ActorView<'_>) -> Action {
-    if !actor.is_alive() {
-        Action::Dead
-    } else if actor.live_weapons().next().is_some() {
-        Action::Strike
-    } else if let Some(progress) = actor.wind_up() {
-        Action::WindUp(progress)
-    } else if actor.is_blocking() {
-        Action::Block
-    } else if matches!(actor.status(), Some(Status::Blocked | Status::NoRoute)) {
-        Action::Stuck
-    } else {
-        Action::None
-    }
-}
-
-/// As the page calls an actor.
-fn name(world: World<'_>, id: ActorId) -> String {
+/// An actor's name on the page.
+pub(crate) fn name(world: World<'_>, id: ActorId) -> String {
     let archetype = world.actor(id).map_or("actor", ActorView::archetype_name);
     format!("{archetype} {id}")
 }
 
-/// Hands the overlays of every actor, and the projectiles, to `line`.
+/// Draws the overlays of every actor, and the projectiles, through `line`.
 ///
-/// [`Overlay::Queries`] shows the actors that are [watched](Sim::watch_queries). The navmeshes
-/// seldom change, so they are apart: see [`Terrain::draw`](crate::Terrain::draw).
+/// [`Overlays::QUERIES`] shows the actors that are [watched](Sim::watch_queries). The navmeshes
+/// seldom change, so they are drawn separately: see [`Terrain::draw`](crate::Terrain::draw).
 pub fn draw_sim<G: Game>(sim: &Sim<G>, overlays: Overlays, mut line: impl FnMut(Line)) {
     for actor in sim.world().actors() {
         draw_actor(sim, actor.id(), overlays, &mut line);
@@ -222,7 +33,7 @@ pub fn draw_sim<G: Game>(sim: &Sim<G>, overlays: Overlays, mut line: impl FnMut(
     }
 }
 
-/// Hands the overlays of one actor to `line`. A stale id draws nothing.
+/// Draws the overlays of one actor through `line`. A stale id draws nothing.
 pub fn draw_actor<G: Game>(
     sim: &Sim<G>,
     id: ActorId,

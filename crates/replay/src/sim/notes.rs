@@ -1,4 +1,4 @@
-//! Events as lines of the event list.
+//! Converts events to entries of the event list.
 
 use skirmish::{ActorId, Event, EventKind};
 
@@ -6,11 +6,11 @@ use super::tables::number;
 use crate::Note;
 use crate::crowd::place;
 
-/// Nothing for sounds, cues and montages, which would bury the decisions.
-pub(super) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note> {
+/// `None` for sounds, cues and montages, which are so many that they would hide the decisions.
+pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note> {
     use EventKind as Kind;
     let note = |kind: &str, text: &str| Note::new(event.actor.number(), kind, text);
-    // The text names the target, and then goes on.
+    // The text starts with the target's name.
     let about = |kind, target: Option<ActorId>, rest: &str| Note {
         target: target.map(ActorId::number),
         ..note(

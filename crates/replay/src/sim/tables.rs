@@ -1,4 +1,4 @@
-//! What is told of the chosen actor, and why it does not see, move or act.
+//! The tables shown for the selected actor, which explain why it does not see, move or act.
 
 use std::collections::BTreeMap;
 
@@ -18,7 +18,7 @@ const NEAREST: usize = 3;
 type Owner<'a> = gas_lite::ActorView<'a, ActorId>;
 
 /// Always the same tables in the same order, so that each is stored only when it changes.
-pub(super) fn of<G: Game>(sim: &Sim<G>, actor: ActorView<'_>) -> Vec<Section> {
+pub(crate) fn of<G: Game>(sim: &Sim<G>, actor: ActorView<'_>) -> Vec<Section> {
     let (world, owner) = (sim.world(), actor.abilities());
     let library = &**world.catalog().abilities();
     let board = sim
@@ -27,7 +27,7 @@ pub(super) fn of<G: Game>(sim: &Sim<G>, actor: ActorView<'_>) -> Vec<Section> {
     let sections = [
         board.map(|board| blackboard(world, actor, board)),
         actor.is_alive().then(|| senses(world, actor, board)),
-        Some(legs(world, actor)),
+        Some(movement_table(world, actor)),
         owner.map(|owner| abilities(library, owner)),
         owner.map(|owner| attributes(library, owner)),
         owner.map(|owner| tags(library, owner)),
@@ -39,12 +39,12 @@ pub(super) fn of<G: Game>(sim: &Sim<G>, actor: ActorView<'_>) -> Vec<Section> {
         .into()
 }
 
-/// To two decimals at most.
-pub(super) fn number(value: f32) -> String {
+/// Formats a number with at most two decimals.
+pub(crate) fn number(value: f32) -> String {
     if value.abs() >= 1e9 {
         return format!("{value:.1e}");
     }
-    // Adding zero drops the sign of a value that rounds to it.
+    // Adding zero turns -0 into 0.
     ((f64::from(value) * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
@@ -63,7 +63,7 @@ fn blackboard(world: World<'_>, actor: ActorView<'_>, board: &Blackboard<ActorId
     section
 }
 
-/// Names in place of numbers, where the value has any.
+/// A value as text, if it refers to something that has a name.
 fn show(world: World<'_>, key: &KeyInfo, value: &Value<ActorId>) -> Option<String> {
     let catalog = world.catalog();
     Some(match value {
@@ -129,7 +129,7 @@ fn senses(world: World<'_>, actor: ActorView<'_>, board: Option<&Blackboard<Acto
     section
 }
 
-fn legs(world: World<'_>, actor: ActorView<'_>) -> Section {
+fn movement_table(world: World<'_>, actor: ActorView<'_>) -> Section {
     let Some(agent) = actor.agent() else {
         let mut section = Section::new("Movement");
         section.row("Dead", "it has left the crowd");
@@ -187,7 +187,7 @@ fn attributes(library: &Library<ActorId>, owner: Owner<'_>) -> Section {
     section
 }
 
-/// Without the ancestors that a held tag implies.
+/// An actor's tags, without the parent tags that they imply.
 fn tags(library: &Library<ActorId>, owner: Owner<'_>) -> Section {
     let mut section = Section::new("Tags");
     let held: Vec<_> = owner.tags().iter().collect();
@@ -220,7 +220,7 @@ fn effects(library: &Library<ActorId>, owner: Owner<'_>) -> Section {
     section
 }
 
-/// How the latest query ended, and which tests turned its items away.
+/// How the latest query ended, and which tests rejected its items.
 fn query(query: &ExplainedQuery) -> Section {
     let (mut section, outcome) = (Section::new("Last query"), &query.outcome);
     section.row(&query.name, format_args!("on tick {}", query.tick));

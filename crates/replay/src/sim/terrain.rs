@@ -1,19 +1,19 @@
-//! A simulation's level and navmeshes as terrain.
+//! Converts a simulation's level and navmeshes to [`Terrain`](crate::Terrain).
 
 use skirmish::navmesh::{NavMesh, Shape};
 use skirmish::{Fixture, Scenery, World};
 
 use crate::{Terrain, Walkable};
 
-/// What differs whenever the terrain does, and is cheap to compare in every frame.
+/// Changes whenever the terrain does, and is cheap to compare in every frame.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Stamp {
+pub(crate) struct Revision {
     revisions: Vec<u64>,
     faces: Vec<usize>,
     obstacles: Vec<Shape>,
 }
 
-impl Stamp {
+impl Revision {
     pub fn of(world: World<'_>) -> Self {
         Self {
             revisions: world.meshes().iter().map(NavMesh::revision).collect(),

@@ -6,7 +6,7 @@ use super::wire::{self, POSE_COLUMNS};
 use super::{json, list, pack};
 use crate::{Body, Mark, Note};
 
-/// Longer chunks are smaller in all, and take longer to unpack on a jump.
+/// Longer chunks compress better, but take longer to unpack on a seek.
 const FRAMES: usize = 60;
 
 /// The frames at which a value changed, each with the new value as JSON.
@@ -15,7 +15,7 @@ struct Changes(Vec<(usize, String)>);
 
 impl Changes {
     fn set(&mut self, frame: usize, value: String) {
-        // A value carried over from the chunk before gives way to one of the same frame.
+        // A new value replaces one for the same frame that was carried over from the last chunk.
         self.0.pop_if(|(last, _)| *last == frame);
         if self.0.last().is_none_or(|(_, last)| *last != value) {
             self.0.push((frame, value));
@@ -37,7 +37,7 @@ impl Changes {
     }
 }
 
-/// One body, over frames that follow each other.
+/// One body over consecutive frames.
 #[derive(Clone, Debug, Default)]
 struct Track {
     first: usize,
@@ -119,7 +119,7 @@ impl Track {
 pub(crate) struct OpenChunk {
     times: Vec<i64>,
     tracks: BTreeMap<u32, Track>,
-    /// Of bodies that left and came back.
+    /// The earlier tracks of bodies that left and came back.
     ended: Vec<(u32, Track)>,
     marks: Changes,
     notes: Vec<String>,
@@ -193,9 +193,9 @@ impl OpenChunk {
 /// A finished chunk.
 #[derive(Clone, Debug)]
 pub(crate) struct Chunk {
-    /// Of each frame, in milliseconds.
+    /// The time of each frame, in milliseconds.
     pub times: Vec<i64>,
     pub frames: String,
-    /// Apart from the frames, since the page reads all of them at the start.
+    /// Stored apart from the frames, since the page reads all the notes when it opens.
     pub notes: String,
 }

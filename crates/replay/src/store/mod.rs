@@ -2,7 +2,7 @@
 //! stand alone. `page/types.d.ts` describes the same layout to the page.
 
 mod chunk;
-mod ground;
+mod terrain;
 mod wire;
 
 use base64::Engine;
@@ -10,13 +10,13 @@ use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
 
 pub(crate) use chunk::{Chunk, OpenChunk};
-pub(crate) use ground::Ground;
+pub(crate) use terrain::TerrainHistory;
 pub(crate) use wire::{color, tree};
 
-/// Higher levels take several times as long for a tenth less.
+/// Higher levels take several times as long, and save only a tenth.
 const DEFLATE_LEVEL: u8 = 4;
 
-/// Deflated and in base64, which has no character that means anything in HTML.
+/// Deflates text and encodes it as base64, which needs no escaping in HTML.
 pub(crate) fn pack(text: &str) -> String {
     let bytes = miniz_oxide::deflate::compress_to_vec(text.as_bytes(), DEFLATE_LEVEL);
     STANDARD.encode(bytes)

@@ -1,4 +1,4 @@
-//! Frames' values as the page reads them.
+//! Encodes a frame's values as the page reads them.
 
 use glam::Vec3;
 use serde::Serialize;
@@ -11,7 +11,7 @@ pub const POSE_COLUMNS: usize = 6;
 /// A wind-up is stored as this plus its percentage.
 const WIND_UP: i32 = 100;
 
-/// Saturates, and takes NaN as 0.
+/// Saturates, and turns NaN into 0.
 pub fn centimetres(metres: f32) -> i32 {
     (metres * 100.0).round() as i32
 }
@@ -33,7 +33,7 @@ pub fn color(Color([red, green, blue]): Color) -> u32 {
 }
 
 pub fn pose(body: &Body) -> [i32; POSE_COLUMNS] {
-    let percent = |share: f32| share.clamp(0.0, 1.0) * 100.0;
+    let percent = |fraction: f32| fraction.clamp(0.0, 1.0) * 100.0;
     let action = match body.action {
         Action::None => 0,
         Action::Strike => 1,
@@ -42,14 +42,16 @@ pub fn pose(body: &Body) -> [i32; POSE_COLUMNS] {
         Action::Dead => 4,
         Action::WindUp(progress) => WIND_UP + percent(progress) as i32,
     };
-    // Rounded up, so that nobody who lives shows an empty bar.
-    let health = body.health.map_or(-1, |share| percent(share).ceil() as i32);
+    // Rounded up, so that a living actor never shows an empty bar.
+    let health = body
+        .health
+        .map_or(-1, |fraction| percent(fraction).ceil() as i32);
     let [x, y, z] = point(body.position);
     let yaw = body.yaw.to_degrees().round() as i32;
     [x, y, z, yaw, health, action]
 }
 
-/// What a body is and thinks, which seldom changes.
+/// The parts of a body that seldom change: its identity, its active nodes and its last abort.
 pub fn state(body: &Body, tree: Option<usize>) -> [String; 3] {
     let brain = body.brain.as_ref();
     let abort = brain.and_then(|brain| brain.last_abort.as_ref());

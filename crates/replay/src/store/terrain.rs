@@ -10,7 +10,7 @@ use crate::Terrain;
 /// The side of a piece, in metres.
 const CELL: f32 = 16.0;
 
-/// What a piece holds, the index of its mesh, and its place.
+/// A piece's kind, the index of its mesh, and its grid cell.
 type Key = (&'static str, usize, [i32; 2]);
 
 #[derive(Clone, Debug)]
@@ -21,16 +21,16 @@ struct Piece {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Ground {
+pub(crate) struct TerrainHistory {
     pub mesh_names: Vec<String>,
     pub area_names: BTreeMap<u8, String>,
     current: BTreeMap<Key, Piece>,
-    /// Each with the first frame that does not have it.
+    /// Replaced pieces, each with the first frame that does not have it.
     past: Vec<(Piece, u64)>,
 }
 
-impl Ground {
-    /// Makes `terrain` that of `frame` and the frames after it.
+impl TerrainHistory {
+    /// Sets the terrain for `frame` and the frames after it.
     pub fn set(&mut self, frame: u64, terrain: &Terrain) {
         self.mesh_names = terrain
             .meshes
@@ -39,7 +39,7 @@ impl Ground {
             .collect();
         self.area_names.clone_from(&terrain.area_names);
         let mut before = std::mem::take(&mut self.current);
-        for (key, items) in cut(terrain) {
+        for (key, items) in split_into_cells(terrain) {
             let json = json(&(key.0, key.1, items));
             let unchanged = before.get(&key).is_some_and(|piece| piece.json == json);
             let kept = unchanged.then(|| before.remove(&key)).flatten();
@@ -54,7 +54,7 @@ impl Ground {
         self.past.retain(|(_, until)| *until > frame);
     }
 
-    /// With frames counted from `first`.
+    /// The pieces as JSON, with frames counted from `first`.
     pub fn to_json(&self, first: u64) -> String {
         let past = self
             .past
@@ -71,8 +71,8 @@ impl Ground {
     }
 }
 
-/// Each item is a tag and then its corners.
-fn cut(terrain: &Terrain) -> BTreeMap<Key, Vec<Vec<i32>>> {
+/// Splits the terrain by grid cell. Each item is a tag followed by its corners.
+fn split_into_cells(terrain: &Terrain) -> BTreeMap<Key, Vec<Vec<i32>>> {
     let mut pieces = BTreeMap::<_, Vec<_>>::new();
     let mut add = |kind, mesh, tag: i32, corners: &[Vec3]| {
         if let Some(corner) = corners.first() {

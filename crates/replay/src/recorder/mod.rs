@@ -1,11 +1,16 @@
 //! Collects frames, and writes them as a page.
 
+#[cfg(feature = "crowd")]
+mod crowd;
+#[cfg(feature = "sim")]
+mod sim;
+
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::store::{self, Chunk, Ground, OpenChunk};
+use crate::store::{self, Chunk, OpenChunk, TerrainHistory};
 use crate::{Color, Frame, Overlay, Overlays, Terrain, Tree, page};
 
 /// What a [`Recorder`] keeps.
@@ -14,15 +19,14 @@ use crate::{Color, Frame, Overlay, Overlays, Terrain, Tree, page};
 pub struct Settings {
     /// The page's heading.
     pub title: String,
-    /// The ids of the only agents to record, with the events that they do or suffer.
-    /// Default: all.
+    /// Records only the agents with these ids, and the events that involve them. Default: all.
     pub agents: Option<BTreeSet<u32>>,
-    /// Keeps the last so many seconds, and up to 120 frames more. Default: everything.
+    /// Keeps only this many seconds at the end, plus up to 120 frames. Default: everything.
     pub last_seconds: Option<f64>,
-    /// How many agents get a [`Detail`](crate::Detail) in each frame of a `Sim` or a crowd. More
-    /// agents than this take turns. Default 24.
+    /// How many agents get a [`Detail`](crate::Detail) in each frame of a `Sim` or a crowd. If
+    /// there are more agents, they take turns. Default 24.
     pub details_per_frame: usize,
-    /// The overlays to record of a `Sim` or a crowd. Default: all.
+    /// The overlays to record for a `Sim` or a crowd. Default: all.
     pub overlays: Overlays,
 }
 
@@ -59,7 +63,7 @@ impl Settings {
         self
     }
 
-    pub(crate) fn includes(&self, id: u32) -> bool {
+    fn includes(&self, id: u32) -> bool {
         self.agents
             .as_ref()
             .is_none_or(|agents| agents.contains(&id))
@@ -67,23 +71,24 @@ impl Settings {
 }
 
 /// A recording, compressed as it grows.
+#[doc(alias("VisualLogger", "GameplayDebugger", "debugger"))]
 #[derive(Clone, Debug, Default)]
 pub struct Recorder {
-    pub(crate) settings: Settings,
+    settings: Settings,
     chunks: VecDeque<Chunk>,
     open: OpenChunk,
     /// How many frames have been pushed.
     frames: u64,
     /// How many of them have been dropped.
     dropped: u64,
-    ground: Ground,
+    terrain: TerrainHistory,
     trees: Vec<Arc<Tree>>,
     /// The overlays that have had a mark.
     used: Overlays,
     #[cfg(feature = "crowd")]
-    pub(crate) crowd: crate::crowd::Memory,
+    crowd: crowd::CrowdHistory,
     #[cfg(feature = "sim")]
-    pub(crate) sim: crate::sim::Memory,
+    sim: sim::SimHistory,
 }
 
 impl Recorder {
@@ -98,7 +103,7 @@ impl Recorder {
     /// Sets the terrain from the next frame on. Call it again whenever the terrain changes; only
     /// the parts that differ are stored.
     pub fn set_terrain(&mut self, terrain: &Terrain) {
-        self.ground.set(self.frames, terrain);
+        self.terrain.set(self.frames, terrain);
     }
 
     /// Adds a frame.
@@ -135,7 +140,7 @@ impl Recorder {
         let Some(seconds) = self.settings.last_seconds else {
             return;
         };
-        // A chunk can go once the next one starts early enough.
+        // A chunk can be dropped once the next one alone reaches back far enough.
         let is_early = |chunk: &Chunk| chunk.times[0] as f64 / 1000.0 <= now - seconds;
         while self.chunks.get(1).is_some_and(is_early) {
             self.dropped += self
@@ -143,14 +148,15 @@ impl Recorder {
                 .pop_front()
                 .map_or(0, |chunk| chunk.times.len() as u64);
         }
-        self.ground.forget_before(self.dropped);
+        self.terrain.forget_before(self.dropped);
     }
 
     /// Whether the `index`th of `count` agents gets a detail in the next frame.
     #[cfg(feature = "crowd")]
-    pub(crate) fn is_turn_of(&self, index: usize, count: usize) -> bool {
-        let share = self.settings.details_per_frame;
-        share > 0 && (self.frames + index as u64).is_multiple_of(count.div_ceil(share) as u64)
+    fn gets_detail(&self, index: usize, count: usize) -> bool {
+        let per_frame = self.settings.details_per_frame;
+        per_frame > 0
+            && (self.frames + index as u64).is_multiple_of(count.div_ceil(per_frame) as u64)
     }
 
     /// The recording so far, as one HTML page that needs no other file. Recording can go on.
@@ -172,13 +178,13 @@ impl Recorder {
             "times": chunks.iter().map(|chunk| &chunk.times).collect::<Vec<_>>(),
             "overlays": overlays,
             "scoreColors": Color::SCORES.map(store::color),
-            "meshes": self.ground.mesh_names,
-            "areas": self.ground.area_names,
+            "meshes": self.terrain.mesh_names,
+            "areas": self.terrain.area_names,
             "trees": self.trees.iter().map(|tree| store::tree(tree)).collect::<Vec<_>>(),
         });
         let packed = json!({
             "header": store::pack(&header.to_string()),
-            "terrain": store::pack(&self.ground.to_json(self.dropped)),
+            "terrain": store::pack(&self.terrain.to_json(self.dropped)),
             "frames": chunks.iter().map(|chunk| &chunk.frames).collect::<Vec<_>>(),
             "notes": chunks.iter().map(|chunk| &chunk.notes).collect::<Vec<_>>(),
         });

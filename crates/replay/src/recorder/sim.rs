@@ -1,0 +1,199 @@
+//! Records a `Sim`.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use skirmish::crowd::Status;
+use skirmish::{ActorId, ActorView, Event, EventKind, Game, Sim, World};
+
+use super::Recorder;
+use crate::crowd::LIVE_STEP;
+use crate::sim::{brains, marks, name, notes, tables, terrain};
+use crate::{Action, Body, Detail, Frame, Mark, Overlay, Overlays, Shape};
+
+/// How long a blast, or a body that was removed as it died, stays in the picture, in seconds.
+const LINGER_SECONDS: f64 = 0.7;
+
+/// A trail is the tip of a weapon over this many steps.
+const TRAIL_STEPS: usize = 8;
+
+/// What the recorder tracks across frames, since a simulation keeps no history.
+#[derive(Clone, Debug, Default)]
+pub(super) struct SimHistory {
+    time: f64,
+    terrain: Option<terrain::Revision>,
+    trees: brains::Trees,
+    actors: BTreeMap<ActorId, LastRecorded>,
+    /// Actors that were removed as they died, each with the time of its death.
+    corpses: Vec<(f64, Body)>,
+    blasts: Vec<(f64, Mark)>,
+}
+
+/// One actor, as it was last recorded.
+#[derive(Clone, Debug)]
+struct LastRecorded {
+    body: Body,
+    peak_health: f32,
+    trail: Vec<Vec3>,
+}
+
+impl Recorder {
+    /// Has `sim` explain the queries of the recorded agents, for [`Overlay::Queries`]. Call it
+    /// before each step, or once if nobody is spawned later. It replaces the game's own
+    /// [list](Sim::watch_queries), and does not change the run.
+    pub fn watch_queries<G: Game>(&self, sim: &mut Sim<G>) {
+        let is_wanted = self.settings.overlays.contains(Overlays::QUERIES);
+        let ids = sim.world().actors().map(ActorView::id);
+        let ids = ids.filter(|id| is_wanted && self.settings.includes(id.number()));
+        sim.watch_queries(ids.collect::<Vec<_>>());
+    }
+
+    /// Adds a frame of a simulation, with the events of the step that it has just taken. Actors are
+    /// identified by their [numbers](ActorId::number), and the terrain is kept up to date.
+    pub fn record<G: Game>(&mut self, sim: &Sim<G>, events: &[Event]) {
+        let frame = self.frame(sim, events);
+        self.push(&frame);
+    }
+
+    /// The frame that [`record`](Self::record) would add, for a game that adds to it and then
+    /// calls [`push`](Self::push).
+    pub fn frame<G: Game>(&mut self, sim: &Sim<G>, events: &[Event]) -> Frame {
+        let (world, overlays) = (sim.world(), self.settings.overlays);
+        let revision = Some(terrain::Revision::of(world));
+        if revision != self.sim.terrain {
+            self.set_terrain(&world.into());
+            self.sim.terrain = revision;
+        }
+        let mut frame = Frame::new(world.time());
+        let dt = (frame.time - self.sim.time) as f32;
+        let dt = if dt > 0.0 { dt } else { LIVE_STEP };
+        let actors = world.actors();
+        let actors = actors.filter(|actor| self.settings.includes(actor.id().number()));
+        let actors: Vec<_> = actors.collect();
+        for (index, &actor) in actors.iter().enumerate() {
+            let mut body = self.sim.body(world, actor, overlays);
+            brains::describe(sim, actor, &mut self.sim.trees, &mut body);
+            body.detail = self.gets_detail(index, actors.len()).then(|| Detail {
+                sections: tables::of(sim, actor),
+                marks: marks::of(sim, actor, dt, overlays),
+            });
+            frame.bodies.push(body);
+        }
+        let name = |id| self.sim.name(world, id);
+        frame.notes = events
+            .iter()
+            .filter_map(|event| notes::of(event, name))
+            .collect();
+        self.sim.advance(world, events);
+        frame
+            .bodies
+            .extend(self.sim.corpses.iter().map(|(_, body)| body.clone()));
+        if overlays.contains(Overlays::WEAPONS) {
+            frame
+                .marks
+                .extend(world.projectiles().map(marks::projectile));
+            frame
+                .marks
+                .extend(self.sim.blasts.iter().map(|(_, mark)| mark.clone()));
+        }
+        frame
+    }
+}
+
+impl SimHistory {
+    /// An actor's body, without its brain and its detail.
+    fn body(&mut self, world: World<'_>, actor: ActorView<'_>, overlays: Overlays) -> Body {
+        let mut body = Body {
+            name: actor.archetype_name().to_owned(),
+            team: actor.team().into(),
+            yaw: actor.pose().yaw,
+            action: action(actor),
+            ..Body::new(actor.id().number(), actor.position(), actor.radius())
+        };
+        let last = self.actors.remove(&actor.id());
+        let (peak, mut trail) =
+            last.map_or((0.0, Vec::new()), |last| (last.peak_health, last.trail));
+        let peak_health = peak.max(actor.health().unwrap_or(0.0));
+        let full = max_health(world, actor).unwrap_or(peak_health);
+        body.health = actor.health().map(|health| health / full);
+        match actor.live_weapons().next() {
+            Some(([_, tip], _)) => trail.push(tip),
+            None => trail.clear(),
+        }
+        trail.drain(..trail.len().saturating_sub(TRAIL_STEPS));
+        let last = LastRecorded {
+            body: body.clone(),
+            peak_health,
+            trail,
+        };
+        if overlays.contains(Overlays::WEAPONS) {
+            let trail = (last.trail.len() > 1).then(|| Shape::Lines(last.trail.clone()));
+            body.marks
+                .extend(trail.map(|shape| Mark::new(Overlay::Weapons, shape)));
+            body.marks.extend(marks::weapons(actor));
+        }
+        self.actors.insert(actor.id(), last);
+        body
+    }
+
+    fn name(&self, world: World<'_>, id: ActorId) -> String {
+        match self.actors.get(&id) {
+            Some(last) => format!("{} {id}", last.body.name),
+            None => name(world, id),
+        }
+    }
+
+    fn advance(&mut self, world: World<'_>, events: &[Event]) {
+        let now = world.time();
+        self.time = now;
+        // After a rollback, these times can be in the future.
+        let lingers = |time: f64| (0.0..LINGER_SECONDS).contains(&(now - time));
+        self.corpses.retain(|(time, _)| lingers(*time));
+        self.blasts.retain(|(time, _)| lingers(*time));
+        for event in events {
+            match event.kind {
+                EventKind::Blast {
+                    position: center,
+                    radius,
+                    ..
+                } => {
+                    let circle = Shape::Circle { center, radius };
+                    self.blasts.push((now, Mark::new(Overlay::Weapons, circle)));
+                }
+                EventKind::Died if world.actor(event.actor).is_none() => {
+                    let last = self.actors.remove(&event.actor);
+                    let dead = |last: LastRecorded| Body {
+                        action: Action::Dead,
+                        ..last.body
+                    };
+                    self.corpses.extend(last.map(|last| (now, dead(last))));
+                }
+                _ => {}
+            }
+        }
+        self.actors.retain(|id, _| world.actor(*id).is_some());
+    }
+}
+
+/// The maximum health: the attribute with `Max` before the health attribute's name.
+fn max_health(world: World<'_>, actor: ActorView<'_>) -> Option<f32> {
+    let library = world.catalog().abilities();
+    let health = library.attribute_name(world.catalog().health()?);
+    actor.attribute(library.attribute(&format!("Max{health}"))?)
+}
+
+fn action(actor: ActorView<'_>) -> Action {
+    if !actor.is_alive() {
+        Action::Dead
+    } else if actor.live_weapons().next().is_some() {
+        Action::Strike
+    } else if let Some(progress) = actor.wind_up() {
+        Action::WindUp(progress)
+    } else if actor.is_blocking() {
+        Action::Block
+    } else if matches!(actor.status(), Some(Status::Blocked | Status::NoRoute)) {
+        Action::Stuck
+    } else {
+        Action::None
+    }
+}
