@@ -1,7 +1,7 @@
 //! Bevy and Skirmish use different releases of glam, whose types do not mix.
 //!
-//! Whatever reaches the simulation is worked out in Skirmish's, whose trigonometry is portable,
-//! and in its scalar types, so that every platform gets the same bits.
+//! Everything that reaches the simulation is computed with Skirmish's glam, in its scalar types and
+//! with its portable trigonometry, so that every platform gets the same bits.
 
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -11,9 +11,9 @@ use bevy_transform::prelude::*;
 use skirmish::glam::{self, Affine3};
 use skirmish::motion_warp::look_at_yaw;
 
-use crate::messages::Refusal;
+use crate::messages::Cause;
 
-/// Turns a vector of Skirmish's into one of Bevy's. The two share their axes and units.
+/// Converts a Skirmish vector to a Bevy one. Axes and units are the same.
 pub trait ToBevy {
     /// The same vector.
     fn to_bevy(self) -> Vec3;
@@ -25,7 +25,7 @@ impl ToBevy for glam::Vec3 {
     }
 }
 
-/// Turns a vector of Bevy's into one of Skirmish's.
+/// Converts a Bevy vector to a Skirmish one.
 pub trait ToSkirmish {
     /// The same vector.
     fn to_skirmish(self) -> glam::Vec3;
@@ -37,7 +37,7 @@ impl ToSkirmish for Vec3 {
     }
 }
 
-/// Where -Z points, seen from above, or 0 if it points straight up or down.
+/// The yaw of the -Z axis, or 0 if it points straight up or down.
 pub(crate) fn yaw_of(placement: Affine3) -> f32 {
     let forward = -placement.matrix3.z_axis.normalize_or_zero();
     look_at_yaw(glam::Vec3::ZERO, forward).unwrap_or(0.0)
@@ -55,7 +55,7 @@ pub(crate) fn affine_of(transform: &Transform) -> Affine3 {
     )
 }
 
-pub(crate) fn finite(placement: Affine3) -> Result<Affine3, Refusal> {
+pub(crate) fn finite(placement: Affine3) -> Result<Affine3, Cause> {
     if !placement.is_finite() {
         return Err("its transform is not finite".into());
     }
@@ -64,16 +64,17 @@ pub(crate) fn finite(placement: Affine3) -> Result<Affine3, Refusal> {
 
 type Node = (&'static Transform, Option<&'static ChildOf>);
 
-/// Where entities are now. Their `GlobalTransform` would be a frame late, and interpolated.
+/// Computes entities' current world transforms. `GlobalTransform` would be a frame late, and
+/// interpolated.
 #[derive(SystemParam)]
-pub(crate) struct Placements<'w, 's> {
+pub(crate) struct WorldTransforms<'w, 's> {
     /// An entity stays enabled when its parent is disabled.
     nodes: Query<'w, 's, Node, Allow<Disabled>>,
 }
 
-impl Placements<'_, '_> {
-    /// From an entity's own space to the world.
-    pub fn of(&self, entity: Entity) -> Result<Affine3, Refusal> {
+impl WorldTransforms<'_, '_> {
+    /// An entity's world transform.
+    pub fn of(&self, entity: Entity) -> Result<Affine3, Cause> {
         let node = |entity| {
             let lack = |_| format!("entity {entity} has no `Transform`");
             self.nodes.get(entity).map_err(lack)
@@ -87,7 +88,7 @@ impl Placements<'_, '_> {
         finite(placement)
     }
 
-    /// That of its parent, if it has one.
+    /// The world transform of its parent, if it has one.
     pub fn of_parent(&self, entity: Entity) -> Option<Affine3> {
         self.of(self.nodes.get(entity).ok()?.1?.parent()).ok()
     }

@@ -10,24 +10,21 @@ use std::sync::Arc;
 
 use bevy_asset::io::{AssetReaderError, Reader};
 use bevy_asset::{
-    Asset, AssetLoader, AssetPath, AssetServer, Assets, Handle, LoadContext, ReadAssetBytesError,
-    UntypedAssetId, VisitAssetDependencies,
+    Asset, AssetLoader, AssetPath, LoadContext, ReadAssetBytesError, UntypedAssetId,
+    VisitAssetDependencies,
 };
-use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use skirmish::load::{Files, LoadError, Loader};
 use skirmish::{Definitions, Game};
 
-use crate::Skirmish;
-
 pub(crate) type Loaded<G> = Result<Definitions<G>, LoadError>;
 
-/// What a data file and those that it names came to. Mistakes are a value and not a failed load,
-/// since Bevy would not watch the included files of an asset that failed.
+/// The result of loading a data file and its includes. Mistakes are stored here and do not fail the
+/// load, since Bevy would not watch the includes of a failed asset.
 pub(crate) struct Data<G: Game> {
     pub loaded: Arc<Loaded<G>>,
     /// The files that were named and not found.
-    missing: Vec<AssetPath<'static>>,
+    pub missing: Vec<AssetPath<'static>>,
 }
 
 pub(crate) struct DataLoader<G: Game>(pub Arc<Loader<G>>);
@@ -59,8 +56,8 @@ impl<G: Game> AssetLoader for DataLoader<G> {
     type Settings = ();
     type Error = io::Error;
 
-    /// Skirmish's loader cannot wait for a file, so it is run again with the files that it asked
-    /// for, until it asks for no more.
+    /// Skirmish's loader is synchronous, so it is rerun with the files that it asked for, until it
+    /// has them all.
     async fn load(
         &self,
         reader: &mut dyn Reader,
@@ -134,8 +131,8 @@ impl Files for Fetched {
     }
 }
 
-/// A file of which it only matters that it is there. Bevy watches just the files that a load has
-/// read, but it does load an asset that failed once its file appears.
+/// An empty asset, used to notice when a missing file appears. Bevy watches only the files that a
+/// load has read, but it retries a failed asset once its file exists.
 #[derive(Asset, TypePath)]
 pub(crate) struct Presence;
 
@@ -154,29 +151,5 @@ impl AssetLoader for PresenceLoader {
         _: &mut LoadContext<'_>,
     ) -> io::Result<Presence> {
         Ok(Presence)
-    }
-}
-
-/// Reloads the data files when one that was missing appears.
-pub(crate) fn watch_missing<G: Game>(
-    skirmish: Res<Skirmish<G>>,
-    assets: Res<Assets<Data<G>>>,
-    server: Res<AssetServer>,
-    mut latest: Local<Option<Arc<Loaded<G>>>>,
-    mut awaited: Local<Vec<Handle<Presence>>>,
-) {
-    let (Some(data), Some(path)) = (assets.get(&skirmish.data), skirmish.data.path()) else {
-        return;
-    };
-    let earlier = latest.replace(data.loaded.clone());
-    if earlier.is_none_or(|earlier| !Arc::ptr_eq(&earlier, &data.loaded))
-        && server.watching_for_changes()
-    {
-        let missing = data.missing.iter().cloned();
-        *awaited = missing.map(|path| server.load(path)).collect();
-    }
-    if awaited.iter().any(|file| server.is_loaded(file)) {
-        awaited.clear();
-        server.reload(path.clone());
     }
 }

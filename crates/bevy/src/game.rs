@@ -10,7 +10,7 @@ pub trait BevyGame: Game {
     /// They may not include [`Skirmish`](crate::Skirmish), which is being stepped.
     type Param: ReadOnlySystemParam + 'static;
 
-    /// The view for one half of a step.
+    /// Builds the view. It is called once for each half of a step.
     fn view<'a>(param: &'a SystemParamItem<'_, '_, Self::Param>) -> Self::View<'a>;
 }
 

@@ -24,11 +24,11 @@ pub struct DebugOverlays {
     pub navmesh: bool,
     /// Sight, routes, avoidance, query scores, weapons and the rest.
     pub actors: Overlays,
-    /// The one actor whose overlays are drawn, in place of all.
+    /// If set, only this actor's overlays are drawn.
     pub only: Option<Entity>,
 }
 
-/// The gizmo group of the overlays, by which their width and depth bias are set.
+/// The overlays' gizmo group. Use it to set their line width and depth bias.
 #[derive(Default, Reflect, GizmoConfigGroup)]
 pub struct SkirmishGizmos;
 
@@ -50,14 +50,14 @@ fn watch_queries<G: Game>(
     mut was_watching: Local<bool>,
 ) {
     let is_watching = overlays.actors.contains(Overlays::QUERIES);
-    // Otherwise the list is the game's own.
+    // While the overlay is off, leave the game's own watch list alone.
     if !std::mem::replace(&mut *was_watching, is_watching) && !is_watching {
         return;
     }
     let is_shown = |entity| is_watching && overlays.only.is_none_or(|only| only == entity);
-    let links = skirmish.roster.links.iter();
-    let ids: Vec<_> = links
-        .filter_map(|(entity, link)| is_shown(*entity).then_some(link.id))
+    let by_entity = skirmish.bindings.by_entity.iter();
+    let ids: Vec<_> = by_entity
+        .filter_map(|(entity, binding)| is_shown(*entity).then_some(binding.id))
         .collect();
     if let Some(sim) = skirmish.sim_mut() {
         sim.watch_queries(ids);

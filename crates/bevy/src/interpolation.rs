@@ -5,33 +5,12 @@
 
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_math::{Quat, Vec3};
+use bevy_math::Vec3;
 use bevy_time::{Fixed, Time, Virtual};
 use bevy_transform::prelude::*;
 use skirmish::Game;
 
 use crate::Skirmish;
-
-/// An entity's translation and rotation at the start and at the end of the last step.
-#[derive(Clone, Copy)]
-pub(crate) struct Blend {
-    pub from: (Vec3, Quat),
-    pub to: (Vec3, Quat),
-}
-
-impl Blend {
-    /// Whatever the game has changed since the step is drawn as the game left it.
-    fn apply(self, mut transform: Transform, fraction: f32) -> Transform {
-        let Self { from, to } = self;
-        if transform.translation == to.0 && from.0 != to.0 {
-            transform.translation = from.0 + (to.0 - from.0) * fraction;
-        }
-        if transform.rotation == to.1 && from.1 != to.1 {
-            transform.rotation = from.1.lerp(to.1, fraction);
-        }
-        transform
-    }
-}
 
 /// The entities that are interpolated now, each with its true transform and the one drawn.
 #[derive(Resource, Default)]
@@ -44,14 +23,15 @@ pub(crate) fn apply<G: Game>(
     mut transforms: Query<&mut Transform>,
     mut interpolated: ResMut<Interpolated>,
 ) {
-    // Frames that are made of whole steps, as in a test, are smooth without lagging a step behind.
+    // If frames are a whole number of steps, as in a test, interpolation would only add a step of
+    // lag.
     let step = fixed.timestep().as_nanos();
     if fixed.overstep().is_zero() && frame.delta().as_nanos().is_multiple_of(step) {
         return;
     }
     let fraction = fixed.overstep_fraction().min(1.0);
-    for (&entity, link) in &skirmish.roster.links {
-        if let (Some(blend), Ok(mut transform)) = (link.blend, transforms.get_mut(entity)) {
+    for (&entity, binding) in &skirmish.bindings.by_entity {
+        if let (Some(blend), Ok(mut transform)) = (binding.blend, transforms.get_mut(entity)) {
             let (actual, drawn) = (*transform, blend.apply(*transform, fraction));
             if transform.set_if_neq(drawn) {
                 interpolated.0.push((entity, actual, drawn));
@@ -60,7 +40,7 @@ pub(crate) fn apply<G: Game>(
     }
 }
 
-/// What the game has changed since it was drawn stays changed.
+/// Restores the true transforms, but keeps any change that the game has made since they were drawn.
 pub(crate) fn undo(
     mut transforms: Query<&mut Transform, Allow<Disabled>>,
     mut interpolated: ResMut<Interpolated>,

@@ -1,7 +1,10 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod actor_sync;
 mod actors;
+mod bindings;
+mod blend;
 mod convert;
 mod data;
 mod game;
@@ -9,14 +12,16 @@ mod game;
 mod gizmos;
 mod interpolation;
 mod level;
+mod loading;
 mod messages;
 mod motion;
 mod obstacles;
 mod plugin;
 mod poses;
 mod runtime;
+mod schedule;
 mod step;
-mod upkeep;
+mod velocity;
 
 pub use actors::{Actor, ActorState};
 pub use convert::{ToBevy, ToSkirmish};
@@ -26,8 +31,9 @@ pub use gizmos::{DebugOverlays, Overlays, SkirmishGizmos};
 pub use level::{LevelGeometry, NotLevelGeometry};
 pub use messages::{ActorMessage, Died, GameCommand, Hit, Problem, Reloaded};
 pub use obstacles::Obstacle;
-pub use plugin::{SkirmishPlugin, SkirmishSystems};
+pub use plugin::SkirmishPlugin;
 pub use runtime::{Skirmish, Status};
+pub use schedule::SkirmishSystems;
 pub use skirmish::{self, glam};
 
 /// What most games need.

@@ -1,4 +1,4 @@
-//! What the plugin tells the game.
+//! The messages that the plugin sends to the game.
 
 use std::fmt::Display;
 
@@ -7,11 +7,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use skirmish::{EventKind, Game, Loss};
 
-/// Anything that happened to an actor, in order. Either entity may have been despawned since.
+/// An actor's event. They arrive in order. Either entity may have been despawned since.
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActorMessage {
-    /// Who did it, or whom it befell.
+    /// The entity that the event is about.
     pub entity: Entity,
     /// The entity of the event's `target`, if it has one.
     pub target: Option<Entity>,
@@ -19,52 +19,54 @@ pub struct ActorMessage {
     pub kind: EventKind,
 }
 
-/// One actor took health from another. It comes as an [`ActorMessage`] too.
+/// One actor damaged another. It is also sent as an [`ActorMessage`].
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Who struck.
+    /// The entity that dealt the damage.
     pub attacker: Entity,
-    /// Who was struck.
+    /// The entity that took it.
     pub victim: Entity,
     /// The health that was lost.
     pub damage: f32,
 }
 
-/// An actor died. It stays until the game despawns it. It comes as an [`ActorMessage`] too.
+/// An actor died. It stays until the game despawns it. It is also sent as an [`ActorMessage`].
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Died {
-    /// Who.
+    /// The entity that died.
     pub entity: Entity,
 }
 
-/// What one of the game's own nodes asked of it.
+/// A command from one of the game's own nodes.
 #[derive(Message)]
 #[non_exhaustive]
 pub struct GameCommand<G: Game> {
-    /// Whose tree the node is in.
+    /// The entity whose tree ran the node.
     pub entity: Entity,
-    /// What it asked.
+    /// The command.
     pub command: G::Command,
 }
 
-/// Changed data files have taken effect: look up anew any tag, attribute or key that the game has
-/// kept. It also comes, with no losses, once the navmeshes show a change of level geometry.
+/// Changed data files have taken effect. Look up again any tag, attribute or key id that the game
+/// has cached. It is also sent, with no losses, once the navmeshes reflect a change of level
+/// geometry.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reloaded {
-    /// What was dropped or started afresh.
+    /// The state that was dropped or restarted.
     pub losses: Vec<Loss>,
 }
 
-/// Something was refused, and the rest goes on without it. It is also logged as an error.
+/// Something was rejected, and the simulation continues without it. It is also logged as an error.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
     /// The actor, obstacle or piece of the level at fault.
     pub entity: Option<Entity>,
-    /// What, and why. Mistakes in data files are a line each, from `file:line:column`.
+    /// The error message. Mistakes in data files take a line each, starting with
+    /// `file:line:column`.
     pub text: String,
 }
 
@@ -76,7 +78,7 @@ impl Problem {
 }
 
 /// The cause of a [`Problem`].
-pub(crate) type Refusal = Box<dyn std::error::Error>;
+pub(crate) type Cause = Box<dyn std::error::Error>;
 
 /// How one system reports its problems.
 #[derive(SystemParam)]
@@ -94,12 +96,9 @@ impl Problems<'_, '_> {
         self.writer.write(problem);
     }
 
-    /// For what is tried in every step: only the first of a run of failures is reported.
-    pub fn unless_refused<T>(
-        &mut self,
-        entity: Entity,
-        result: Result<T, impl Display>,
-    ) -> Option<T> {
+    /// Reports an error, but only the first of an entity's consecutive failures, since the caller
+    /// retries in every step.
+    pub fn report_once<T>(&mut self, entity: Entity, result: Result<T, impl Display>) -> Option<T> {
         match &result {
             Ok(_) => drop(self.failing.remove(&entity)),
             Err(cause) if self.failing.insert(entity) => {

@@ -9,13 +9,14 @@ use skirmish::glam::{self, Affine3, Mat3, Vec3Swizzles};
 use skirmish::navmesh::Shape;
 use skirmish::{Channels, Fixture, FixtureId, Game, Sim, SimError};
 
-use crate::convert::{Placements, yaw_of};
+use crate::convert::{WorldTransforms, yaw_of};
 use crate::messages::Problems;
 use crate::{NotLevelGeometry, Skirmish, ToSkirmish};
 
 /// Something that agents walk round, such as a door or a crate. It follows its entity's transform,
-/// and only the tiles under it are rebuilt. It stays upright: tilted, it becomes the upright shape
-/// that holds it.
+/// and only the tiles under it are rebuilt. If the entity is tilted, the obstacle is the upright
+/// shape that encloses it.
+#[doc(alias("NavModifier", "dynamic_obstacle"))]
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Transform, NotLevelGeometry)]
 pub struct Obstacle {
@@ -42,7 +43,7 @@ impl Obstacle {
         }
     }
 
-    /// Sets the channels that it blocks, in place of all.
+    /// Sets the collision channels that it blocks. Default: all.
     pub fn blocking(self, blocks: Channels) -> Self {
         Self { blocks, ..self }
     }
@@ -63,18 +64,18 @@ impl Obstacle {
     }
 }
 
-/// The obstacles in the simulation that stand for entities.
+/// The simulation's obstacles that belong to entities.
 type Proxies = BTreeMap<FixtureId, (Shape, Channels)>;
 
 /// Each entity's obstacle as of the last step.
 type Placed = BTreeMap<Entity, FixtureId>;
 
-/// Gives each entity one proxy, and removes the rest. They are read back in each step, since a
-/// restore brings those of the save.
-pub(crate) fn take_in<G: Game>(
+/// Gives each obstacle entity one proxy fixture, and removes the other proxies. They are read back
+/// in each step, since a restore replaces them with the saved ones.
+pub(crate) fn sync<G: Game>(
     mut skirmish: ResMut<Skirmish<G>>,
     obstacles: Query<(Entity, &Obstacle)>,
-    placements: Placements,
+    placements: WorldTransforms,
     mut placed: Local<Placed>,
     mut problems: Problems,
 ) {
@@ -96,17 +97,17 @@ pub(crate) fn take_in<G: Game>(
             Ok(wanted) if own.is_none_or(|id| free[&id] != wanted) => {
                 changed.push((entity, own, wanted));
             }
-            // With a transform that is refused, it stays where it was.
+            // If its transform is invalid, it stays where it was.
             outcome => {
-                problems.unless_refused(entity, outcome);
+                problems.report_once(entity, outcome);
                 placed.extend(own.map(|id| (entity, id)));
                 own.map(|id| free.remove(&id));
             }
         }
     }
-    // Ids then do not depend on which other components the entities have.
+    // Sorted, so that ids do not depend on which other components the entities have.
     changed.sort_by_key(|(entity, ..)| entity.index());
-    // After a restore, the entity that has just the saved shape comes before the one that had the id.
+    // After a restore, match by shape first, and only then by the id that an entity had.
     let places = free.iter().map(|(id, (shape, _))| (place_of(shape), *id));
     let places: BTreeMap<_, _> = places.collect();
     changed.retain(|(entity, _, wanted)| {
@@ -121,7 +122,7 @@ pub(crate) fn take_in<G: Game>(
     for (entity, own, wanted) in changed {
         let own = own.filter(|id| free.get(id).is_some_and(|(_, blocks)| *blocks == wanted.1));
         own.map(|id| free.remove(&id));
-        let id = problems.unless_refused(entity, place(sim, own, wanted));
+        let id = problems.report_once(entity, place(sim, own, wanted));
         placed.extend(id.or(own).map(|id| (entity, id)));
     }
     for id in free.into_keys() {

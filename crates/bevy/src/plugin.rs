@@ -15,8 +15,9 @@ use skirmish::load::Loader;
 use crate::data::{Data, DataLoader, Presence, PresenceLoader};
 use crate::interpolation::Interpolated;
 use crate::motion::StepBoundary;
+use crate::schedule::SkirmishSystems;
 use crate::{ActorMessage, BevyGame, Died, GameCommand, Hit, Problem, Reloaded, Skirmish};
-use crate::{actors, data, interpolation, motion, obstacles, poses, step, upkeep};
+use crate::{actor_sync, interpolation, loading, motion, obstacles, poses, step};
 
 /// Runs one simulation in `FixedUpdate`. Add it after Bevy's `AssetPlugin`.
 pub struct SkirmishPlugin<G: BevyGame = ()> {
@@ -24,24 +25,6 @@ pub struct SkirmishPlugin<G: BevyGame = ()> {
     loader: Arc<Loader<G>>,
     settings: Settings,
     interpolates: bool,
-}
-
-/// The parts of a step, which run in this order in `FixedUpdate`, and the drawing between steps.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SkirmishSystems {
-    /// Takes in data files, level geometry, obstacles, and actors that came, went or were moved.
-    TakeIn,
-    /// Agents sense, think and steer, and the transforms of those that Skirmish moves are written.
-    Think,
-    /// Empty: for the game's systems that move `External` and `Steered` bodies.
-    Move,
-    /// Reads those bodies, sweeps weapons, applies effects and writes the messages.
-    Fight,
-    /// In `PostUpdate`, before transforms are propagated: puts the transforms that Skirmish writes
-    /// between their last two steps, until the next frame starts. A camera that follows an agent
-    /// goes after it.
-    Interpolate,
 }
 
 impl SkirmishPlugin {
@@ -67,7 +50,7 @@ impl<G: BevyGame> SkirmishPlugin<G> {
         Self { settings, ..self }
     }
 
-    /// Leaves transforms as the last step wrote them, as a server that sends them on would want.
+    /// Turns off the interpolation of transforms, as for a server that replicates them.
     pub fn without_interpolation(self) -> Self {
         let interpolates = false;
         Self {
@@ -88,21 +71,25 @@ impl<G: BevyGame> Plugin for SkirmishPlugin<G> {
             .register_asset_loader(PresenceLoader)
             .register_asset_loader(DataLoader(self.loader.clone()));
         let data = server.load(self.path.clone());
-        let take_in = (
-            data::watch_missing::<G>,
-            upkeep::refresh::<G>,
-            upkeep::warn_of_missing_level::<G>,
-            obstacles::take_in::<G>,
-            actors::take_in::<G>,
+        let sync = (
+            loading::watch_missing::<G>,
+            loading::refresh::<G>,
+            loading::warn_of_missing_level::<G>,
+            obstacles::sync::<G>,
+            actor_sync::sync::<G>,
             poses::read_simulated::<G>,
         );
         let think = (
-            poses::note_starts::<G>,
+            poses::record_start_poses::<G>,
             step::begin::<G>,
             poses::write::<G>,
-            actors::publish::<G>,
+            actor_sync::publish::<G>,
         );
-        let fight = (motion::read::<G>, step::finish::<G>, actors::publish::<G>);
+        let fight = (
+            motion::read::<G>,
+            step::finish::<G>,
+            actor_sync::publish::<G>,
+        );
         app.insert_resource(Skirmish::<G>::new(data, self.settings.clone()))
             .add_message::<ActorMessage>()
             .add_message::<Died>()
@@ -111,7 +98,7 @@ impl<G: BevyGame> Plugin for SkirmishPlugin<G> {
             .add_message::<Problem>()
             .add_message::<Reloaded>()
             .configure_sets(FixedUpdate, (TakeIn, Think, Move, Fight).chain())
-            .add_systems(FixedUpdate, take_in.chain().in_set(TakeIn))
+            .add_systems(FixedUpdate, sync.chain().in_set(TakeIn))
             .add_systems(FixedUpdate, think.chain().in_set(Think))
             .add_systems(FixedUpdate, fight.chain().in_set(Fight))
             .add_systems(StepBoundary::Start, motion::start_step::<G>)

@@ -4,7 +4,7 @@ use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
 use skirmish::{ActorId, ActorView, Game, Settings, Sim};
 
-use crate::actors::Roster;
+use crate::bindings::Bindings;
 use crate::data::Data;
 
 /// The simulation, and which entity each of its actors is.
@@ -14,7 +14,7 @@ pub struct Skirmish<G: Game = ()> {
     pub(crate) first_settings: Settings,
     pub(crate) status: Status,
     pub(crate) sim: Option<Sim<G>>,
-    pub(crate) roster: Roster,
+    pub(crate) bindings: Bindings,
 }
 
 /// Whether the simulation runs, or why it does not yet.
@@ -25,9 +25,9 @@ pub enum Status {
     Loading,
     /// There is no [`LevelGeometry`](crate::LevelGeometry), or its meshes have not all arrived.
     WaitingForLevel,
-    /// A [`Problem`](crate::Problem) said why it cannot start. It starts once that is mended.
+    /// A [`Problem`](crate::Problem) said why it cannot start. It starts once that is fixed.
     Failed,
-    /// It steps. No later problem takes it out of this status.
+    /// It is running. Later problems do not stop it.
     Running,
 }
 
@@ -38,7 +38,7 @@ impl<G: Game> Skirmish<G> {
             first_settings,
             status: Status::Loading,
             sim: None,
-            roster: Roster::default(),
+            bindings: Bindings::default(),
         }
     }
 
@@ -61,18 +61,18 @@ impl<G: Game> Skirmish<G> {
         self.sim.as_mut()
     }
 
-    /// Both at once, for the systems that keep entities and actors in step.
-    pub(crate) fn sim_and_roster(&mut self) -> Option<(&mut Sim<G>, &mut Roster)> {
-        Some((self.sim.as_mut()?, &mut self.roster))
+    /// Borrows both at once, for the systems that keep entities and actors in sync.
+    pub(crate) fn sim_and_bindings(&mut self) -> Option<(&mut Sim<G>, &mut Bindings)> {
+        Some((self.sim.as_mut()?, &mut self.bindings))
     }
 
     /// An entity's actor, with its tags, attributes, route and animation.
     pub fn actor(&self, entity: Entity) -> Option<ActorView<'_>> {
-        self.sim()?.actor(self.roster.links.get(&entity)?.id)
+        self.sim()?.actor(self.bindings.by_entity.get(&entity)?.id)
     }
 
-    /// An actor's entity. That of a removed actor is known until the end of the step.
+    /// An actor's entity. A removed actor's is still known until the end of the step.
     pub fn entity(&self, id: ActorId) -> Option<Entity> {
-        self.roster.entities.get(&id).copied()
+        self.bindings.entities.get(&id).copied()
     }
 }

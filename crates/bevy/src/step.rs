@@ -1,4 +1,4 @@
-//! The two halves of a step, and their report as messages.
+//! Runs the two halves of a step, and sends its events as messages.
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
@@ -18,20 +18,20 @@ pub(crate) fn begin<G: BevyGame>(
     let Some(sim) = skirmish.sim_mut() else {
         return;
     };
-    let refusal = sim.begin_step(time.delta_secs(), &G::view(&param)).err();
-    if let Some(error) = refusal.as_ref().filter(|_| !*was_refused) {
+    let failure = sim.begin_step(time.delta_secs(), &G::view(&param)).err();
+    if let Some(error) = failure.as_ref().filter(|_| !*was_refused) {
         problems.report(Problem::new(None, format!("cannot step: {error}")));
     }
-    *was_refused = refusal.is_some();
+    *was_refused = failure.is_some();
 }
 
 pub(crate) fn finish<G: BevyGame>(
     mut skirmish: ResMut<Skirmish<G>>,
     param: StaticSystemParam<G::Param>,
-    mut outbox: Outbox,
+    mut writers: EventWriters,
     mut commands: MessageWriter<GameCommand<G>>,
 ) {
-    // This fails only where `begin` did, which has said why.
+    // This fails only if `begin` failed, which has reported the cause.
     let finished = skirmish
         .sim_mut()
         .map(|sim| sim.finish_step(&G::view(&param)));
@@ -39,25 +39,25 @@ pub(crate) fn finish<G: BevyGame>(
         return;
     };
     for event in report.events {
-        outbox.tell(event, |id| skirmish.entity(id));
+        writers.send(event, |id| skirmish.entity(id));
     }
     for (id, command) in report.commands {
         if let Some(entity) = skirmish.entity(id) {
             commands.write(GameCommand { entity, command });
         }
     }
-    skirmish.roster.forget_departed();
+    skirmish.bindings.forget_departed();
 }
 
 #[derive(SystemParam)]
-pub(crate) struct Outbox<'w> {
+pub(crate) struct EventWriters<'w> {
     all: MessageWriter<'w, ActorMessage>,
     hits: MessageWriter<'w, Hit>,
     deaths: MessageWriter<'w, Died>,
 }
 
-impl Outbox<'_> {
-    fn tell(&mut self, event: Event, entity_of: impl Fn(ActorId) -> Option<Entity>) {
+impl EventWriters<'_> {
+    fn send(&mut self, event: Event, entity_of: impl Fn(ActorId) -> Option<Entity>) {
         let Some(entity) = entity_of(event.actor) else {
             return;
         };

@@ -10,7 +10,7 @@ use bevy_mesh::{Mesh, Mesh3d, MeshTrianglesError, PrimitiveTopology};
 use bevy_transform::prelude::*;
 use skirmish::glam::{Affine3, Vec3};
 
-use super::survey::{Holder, Triangles};
+use super::contributor::{Contributor, Triangles};
 use super::{LevelGeometry, NotLevelGeometry};
 use crate::ToSkirmish;
 use crate::convert::affine_of;
@@ -47,8 +47,8 @@ impl Meshes<'_, '_> {
         changed.collect()
     }
 
-    /// Lists the meshes that belong to `root`, and says whether its scene has yet to spawn.
-    pub fn find(&self, root: Entity, placement: Affine3, found: &mut Vec<Holder>) -> bool {
+    /// Adds the meshes under `root` to `found`. Returns whether its scene is still to spawn.
+    pub fn find(&self, root: Entity, placement: Affine3, found: &mut Vec<Contributor>) -> bool {
         let mut is_bare = true;
         let mut open = vec![(root, root, placement)];
         while let Some((entity, parent, above)) = open.pop() {
@@ -64,7 +64,7 @@ impl Meshes<'_, '_> {
             let placement = local.map_or(above, |local| above * affine_of(local));
             // A glTF node has a child for each material, and only together are they a closed solid.
             let is_primitive = local.is_none() && parent != root;
-            found.extend(mesh.map(|mesh| Holder {
+            found.extend(mesh.map(|mesh| Contributor {
                 piece: if is_primitive { parent } else { entity },
                 root,
                 placement,

@@ -1,28 +1,30 @@
 //! The entities that the navmeshes are baked from.
 
+mod contributor;
 #[cfg(feature = "mesh")]
 mod meshes;
-mod mirror;
-mod survey;
+mod scan;
+mod sync;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::prelude::*;
 use skirmish::Channels;
 
-pub(crate) use self::mirror::Mirror;
-pub(crate) use self::survey::{Layout, Survey};
+pub(crate) use self::scan::{Layout, LevelScanner};
+pub(crate) use self::sync::LevelSync;
 
 /// A piece of the level, which is walked on and blocks sight and weapons.
 ///
 /// When it is added, moved, changed or removed, the tiles that it touches are baked again, within
 /// the [budget](skirmish::Settings::tile_budget) of each step. An [`Obstacle`](crate::Obstacle) is
 /// much cheaper to move.
+#[doc(alias("navmesh", "NavMeshAffector"))]
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 pub struct LevelGeometry {
     source: Source,
-    /// `None` where nobody may stand.
+    /// `None` if it is not walkable.
     area: Option<String>,
     blocks: Channels,
     is_two_sided: bool,
@@ -47,8 +49,8 @@ impl LevelGeometry {
 
     /// The `Mesh3d` of this entity and of all below it, such as those of a glTF scene.
     ///
-    /// Their faces are ground from either side, since a server has no materials to say which are
-    /// drawn so.
+    /// Their faces are walkable from both sides, since a server has no materials to say which are
+    /// double-sided.
     #[cfg(feature = "mesh")]
     pub fn meshes() -> Self {
         Self {
@@ -75,18 +77,19 @@ impl LevelGeometry {
         Self::triangles(sides.flat_map(face))
     }
 
-    /// Gives it one of the `areas` of the data files, in place of plain ground.
+    /// Sets its area type, to one of the `areas` of the data files. Default: `Ground`.
     pub fn area(self, name: impl Into<String>) -> Self {
         let area = Some(name.into());
         Self { area, ..self }
     }
 
-    /// Keeps everyone from standing on it.
+    /// Makes it unwalkable.
     pub fn unwalkable(self) -> Self {
         Self { area: None, ..self }
     }
 
-    /// Makes a mesh's faces ground only from the front, so that nobody stands on top of a ceiling.
+    /// Makes a mesh's faces walkable only from the front, so that nobody stands on top of a
+    /// ceiling.
     #[cfg(feature = "mesh")]
     pub fn one_sided(self) -> Self {
         let is_two_sided = false;
@@ -96,7 +99,7 @@ impl LevelGeometry {
         }
     }
 
-    /// Sets the channels that it blocks, in place of all.
+    /// Sets the collision channels that it blocks. Default: all.
     pub fn blocking(self, blocks: Channels) -> Self {
         Self { blocks, ..self }
     }

@@ -1,4 +1,4 @@
-//! Keeps the simulation's pieces as the entities have them.
+//! Keeps the simulation's level pieces in sync with the entities.
 
 use std::collections::BTreeMap;
 
@@ -8,19 +8,19 @@ use skirmish::{Game, Piece, Sim, SimError};
 use super::Layout;
 use crate::messages::Problems;
 
-/// What one simulation has been told of the level.
+/// The state of that sync for one simulation.
 #[derive(Default)]
-pub(crate) struct Mirror {
-    /// Not tried again until they change.
+pub(crate) struct LevelSync {
+    /// Pieces that were rejected. They are retried when they change.
     refused: BTreeMap<Entity, Piece>,
     is_rebuilding: bool,
 }
 
-impl Mirror {
-    /// Hands over the pieces that came, went or changed.
+impl LevelSync {
+    /// Adds, removes and updates pieces to match `layout`.
     ///
     /// # Errors
-    /// If they make up a new level, and that has no room to stand.
+    /// If the pieces are a whole new level, and it has no walkable ground.
     pub fn update<G: Game>(
         &mut self,
         sim: &mut Sim<G>,
@@ -44,12 +44,12 @@ impl Mirror {
             if sim.piece(key) == Some(piece) || self.refused.get(&entity) == Some(piece) {
                 continue;
             }
-            match problems.unless_refused(entity, sim.set_piece(key, piece.clone())) {
+            match problems.report_once(entity, sim.set_piece(key, piece.clone())) {
                 Some(()) => self.is_rebuilding = true,
                 None => drop(self.refused.insert(entity, piece.clone())),
             }
         }
-        // Nobody has any ground to go on with, so there is nothing to gain by spreading the work.
+        // With no old ground to walk on meanwhile, spreading the bake over steps gains nothing.
         if is_new_level && sim.pieces().next().is_some() {
             sim.finish_changes();
             sim.check_pieces()?;

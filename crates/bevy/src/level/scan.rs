@@ -1,42 +1,20 @@
-//! Finds the pieces of the level among the entities, in every step.
+//! Collects the level's pieces from the entities, in every step.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-#[cfg(feature = "mesh")]
-use bevy_asset::AssetId;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-#[cfg(feature = "mesh")]
-use bevy_mesh::Mesh;
-use skirmish::glam::{Affine3, Vec3};
 use skirmish::{Catalog, Piece, Surface};
 
+use super::contributor::{Contributor, MeshId, Triangles};
 #[cfg(feature = "mesh")]
 use super::meshes::Meshes;
 use super::{LevelGeometry, Source};
-use crate::convert::{Placements, finite};
+use crate::convert::{WorldTransforms, finite};
 use crate::messages::Problems;
 use crate::{Problem, ToSkirmish};
 
-pub(super) type Triangles = Arc<[[Vec3; 3]]>;
-
-#[cfg(feature = "mesh")]
-type MeshId = AssetId<Mesh>;
-#[cfg(not(feature = "mesh"))]
-type MeshId = std::convert::Infallible;
-
-/// An entity with triangles.
-pub(super) struct Holder {
-    /// The entity whose piece they are part of.
-    pub piece: Entity,
-    /// The entity with the [`LevelGeometry`].
-    pub root: Entity,
-    pub placement: Affine3,
-    pub mesh: Option<MeshId>,
-}
-
-/// A piece's triangles, kept so that only a change of shape reads them again.
+/// A piece's cached triangles, which are read again only when its shape changes.
 #[derive(Default)]
 struct Shape {
     meshes: Vec<MeshId>,
@@ -45,10 +23,10 @@ struct Shape {
     is_seen: bool,
 }
 
-/// The level as the entities have it.
+/// The level as the entities describe it.
 #[derive(Default, PartialEq)]
 pub(crate) struct Layout {
-    /// `None` for a piece that is loading or was refused, of which any earlier form stays.
+    /// `None` for a piece that is loading or invalid. The simulation keeps its earlier version.
     pub pieces: BTreeMap<Entity, Option<Piece>>,
     /// Whether a scene or a mesh has yet to arrive.
     pub is_loading: bool,
@@ -58,30 +36,30 @@ pub(crate) struct Layout {
 type Faults = BTreeSet<(Entity, String)>;
 
 #[derive(Default)]
-struct Memory {
+struct ScanCache {
     shapes: BTreeMap<Entity, Shape>,
-    /// As of the last step, so that each is reported once.
+    /// The faults of the last step, so that each is reported once.
     faults: Faults,
 }
 
 #[derive(SystemParam)]
-pub(crate) struct Survey<'w, 's> {
+pub(crate) struct LevelScanner<'w, 's> {
     roots: Query<'w, 's, (Entity, Ref<'static, LevelGeometry>)>,
-    placements: Placements<'w, 's>,
-    memory: Local<'s, Memory>,
+    placements: WorldTransforms<'w, 's>,
+    cache: Local<'s, ScanCache>,
     #[cfg(feature = "mesh")]
     meshes: Meshes<'w, 's>,
 }
 
-impl Survey<'_, '_> {
+impl LevelScanner<'_, '_> {
     pub fn layout(&mut self, catalog: &Catalog, problems: &mut Problems) -> Layout {
         let (mut layout, mut faults) = (Layout::default(), Faults::new());
-        let holders = self.holders(&mut layout, &mut faults);
+        let contributors = self.contributors(&mut layout, &mut faults);
         #[cfg(feature = "mesh")]
         let changed = self.meshes.changed();
         #[cfg(not(feature = "mesh"))]
         let changed = BTreeSet::new();
-        for group in holders.chunk_by(|one, next| one.piece == next.piece) {
+        for group in contributors.chunk_by(|one, next| one.piece == next.piece) {
             let triangles = self.triangles(group, &changed);
             layout.is_loading |= triangles.is_none();
             let piece = triangles.and_then(|triangles| {
@@ -90,20 +68,20 @@ impl Survey<'_, '_> {
             });
             layout.pieces.insert(group[0].piece, piece);
         }
-        let memory = &mut *self.memory;
-        (memory.shapes).retain(|_, shape| std::mem::take(&mut shape.is_seen));
-        for (entity, cause) in faults.difference(&memory.faults) {
+        let cache = &mut *self.cache;
+        (cache.shapes).retain(|_, shape| std::mem::take(&mut shape.is_seen));
+        for (entity, cause) in faults.difference(&cache.faults) {
             problems.report(Problem::new(Some(*entity), cause));
         }
         layout.has_faults = !faults.is_empty();
-        memory.faults = faults;
+        cache.faults = faults;
         layout
     }
 
     /// Sorted by piece.
     #[cfg_attr(not(feature = "mesh"), expect(unused_variables))]
-    fn holders(&self, layout: &mut Layout, faults: &mut Faults) -> Vec<Holder> {
-        let mut holders = Vec::new();
+    fn contributors(&self, layout: &mut Layout, faults: &mut Faults) -> Vec<Contributor> {
+        let mut contributors = Vec::new();
         for (root, geometry) in &self.roots {
             let placement = match self.placements.of(root) {
                 Ok(placement) => placement,
@@ -113,7 +91,7 @@ impl Survey<'_, '_> {
                 }
             };
             match geometry.source {
-                Source::Triangles(_) => holders.push(Holder {
+                Source::Triangles(_) => contributors.push(Contributor {
                     piece: root,
                     root,
                     placement,
@@ -121,23 +99,23 @@ impl Survey<'_, '_> {
                 }),
                 #[cfg(feature = "mesh")]
                 Source::Meshes => {
-                    layout.is_loading |= self.meshes.find(root, placement, &mut holders);
+                    layout.is_loading |= self.meshes.find(root, placement, &mut contributors);
                 }
             }
         }
-        holders.sort_by_key(|holder| holder.piece);
-        holders
+        contributors.sort_by_key(|contributor| contributor.piece);
+        contributors
     }
 
     /// `None` while they are loading.
     fn triangles(
         &mut self,
-        group: &[Holder],
+        group: &[Contributor],
         changed: &BTreeSet<MeshId>,
     ) -> Option<Result<Triangles, String>> {
         let (_, geometry) = self.roots.get(group[0].root).ok()?;
-        let shape = self.memory.shapes.entry(group[0].piece).or_default();
-        let meshes = || group.iter().filter_map(|holder| holder.mesh);
+        let shape = self.cache.shapes.entry(group[0].piece).or_default();
+        let meshes = || group.iter().filter_map(|contributor| contributor.mesh);
         let is_stale = shape.triangles.is_none()
             || geometry.is_changed()
             || !meshes().eq(shape.meshes.iter().copied())
@@ -154,7 +132,7 @@ impl Survey<'_, '_> {
                 #[cfg(feature = "mesh")]
                 Source::Meshes => self.meshes.triangles(&shape.meshes),
             };
-            // The very same triangles are then known by their address.
+            // Keep the old `Arc` if nothing changed, so that later comparisons are by pointer.
             if read != shape.triangles {
                 shape.triangles = read;
             }
@@ -165,18 +143,18 @@ impl Survey<'_, '_> {
 
     fn piece(
         &self,
-        holder: &Holder,
+        contributor: &Contributor,
         triangles: Result<Triangles, String>,
         catalog: &Catalog,
     ) -> Result<Piece, (Entity, String)> {
-        let root = self.roots.get(holder.root);
-        let (_, geometry) = root.map_err(|error| (holder.root, error.to_string()))?;
+        let root = self.roots.get(contributor.root);
+        let (_, geometry) = root.map_err(|error| (contributor.root, error.to_string()))?;
         let area = geometry.area.as_ref().map(|name| catalog.area(name));
         let area = area.transpose();
-        let area = area.map_err(|fault| (holder.root, fault.to_string()))?;
-        let placement = finite(holder.placement);
-        let mut piece = Piece::new(triangles.map_err(|cause| (holder.piece, cause))?);
-        piece.placement = placement.map_err(|cause| (holder.piece, cause.to_string()))?;
+        let area = area.map_err(|fault| (contributor.root, fault.to_string()))?;
+        let placement = finite(contributor.placement);
+        let mut piece = Piece::new(triangles.map_err(|cause| (contributor.piece, cause))?);
+        piece.placement = placement.map_err(|cause| (contributor.piece, cause.to_string()))?;
         piece.surface = Surface::new(area, geometry.blocks);
         piece.is_two_sided = geometry.is_two_sided;
         Ok(piece)
