@@ -1,8 +1,8 @@
-//! One agent's values.
+//! The blackboard itself.
 
 use crate::{Entity, Key, KeyError, KeyId, KeyInfo, KeyKind, KeySet, Schema, Value};
 
-/// One agent's values, and which of them changed.
+/// One agent's key values, and which of them changed.
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "BlackboardComponent")]
 pub struct Blackboard<E> {
@@ -36,14 +36,15 @@ impl<E: Entity> Blackboard<E> {
         &self.schema
     }
 
-    /// Reads a key. A handle from an unrelated schema that does not fit reads as cleared.
+    /// Reads a key. If a handle from an unrelated schema has the wrong type or index, the result is
+    /// the cleared value.
     #[inline]
     pub fn get<T: KeyKind>(&self, key: Key<T>) -> T::Read<'_, E> {
         T::read(self.value(key))
     }
 
-    /// Writes a key. Returns false, and writes nothing, for an Enum index past the last variant
-    /// or a handle from an unrelated schema that does not fit.
+    /// Writes a key. Returns false, and writes nothing, for an Enum index past the last variant or
+    /// a handle from an unrelated schema with the wrong type or index.
     #[inline]
     pub fn set<T: KeyKind>(&mut self, key: Key<T>, value: T::Write<'_, E>) -> bool {
         self.set_value(key, T::write(value))
@@ -73,7 +74,7 @@ impl<E: Entity> Blackboard<E> {
         cleared.is_some_and(|value| self.set_value(key, value))
     }
 
-    /// See [`Value::is_set`].
+    /// Whether a key is set; see [`Value::is_set`].
     #[inline]
     pub fn is_set(&self, key: impl Into<KeyId>) -> bool {
         self.value(key).is_set()
@@ -85,7 +86,8 @@ impl<E: Entity> Blackboard<E> {
         self.values.get(key.into().index()).unwrap_or(&Value::Unset)
     }
 
-    /// Writes a key of any type. Returns false, and writes nothing, if the value does not fit.
+    /// Writes a key of any type. Returns false, and writes nothing, if the value has the wrong
+    /// type.
     #[inline]
     pub fn set_value(&mut self, key: impl Into<KeyId>, value: Value<E>) -> bool {
         let key = key.into();
@@ -93,11 +95,11 @@ impl<E: Entity> Blackboard<E> {
             .schema
             .keys()
             .get(key.index())
-            .filter(|info| info.fits(&value))
+            .filter(|info| info.accepts(&value))
         else {
             return false;
         };
-        // Even an equal value is committed: it must beat an earlier agent's different one.
+        // Even an unchanged value is committed, since it must override an earlier agent's write.
         if let Some(uncommitted) = &mut self.uncommitted
             && info.is_synced()
         {
@@ -118,7 +120,7 @@ impl<E: Entity> Blackboard<E> {
     /// Writes a key by name.
     ///
     /// # Errors
-    /// If there is no such key, or the value does not fit it.
+    /// If there is no such key, or the value has the wrong type.
     pub fn set_by_name(&mut self, name: &str, value: Value<E>) -> Result<(), KeyError> {
         let info = self.schema.find(name)?;
         info.check(&value)?;
@@ -136,7 +138,7 @@ impl<E: Entity> Blackboard<E> {
         self.forget_where(|held| held == entity);
     }
 
-    /// As [`forget`](Self::forget), for all the entities that `is_gone` picks.
+    /// As [`forget`](Self::forget), for every entity for which `is_gone` returns true.
     pub fn forget_where(&mut self, mut is_gone: impl FnMut(E) -> bool) {
         for index in 0..self.values.len() {
             if matches!(self.values[index], Value::Object(held) if is_gone(held)) {
@@ -151,7 +153,7 @@ impl<E: Entity> Blackboard<E> {
         &self.changed
     }
 
-    /// The keys that changed since the last call, each once. Writing an equal value is no change.
+    /// Returns and clears the set of changed keys. Writing an equal value is not a change.
     #[inline]
     #[doc(alias = "dirty")]
     pub fn take_changes(&mut self) -> KeySet {

@@ -1,6 +1,6 @@
-//! What can go wrong.
+//! Errors about keys and schemas.
 
-use crate::{KeyType, MAX_KEYS, STATE_VERSION};
+use crate::{KeyType, MAX_KEYS};
 
 /// A key was named or used wrongly.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,14 +14,14 @@ pub enum KeyError {
         /// The schema that was searched.
         schema: String,
     },
-    /// The key has another type than this use needs.
+    /// The key has the wrong type for this use.
     #[error("key `{key}` has type {found}, but {} is needed", either(expected))]
     WrongType {
         /// The key's name.
         key: String,
         /// The type that the schema declares.
         found: KeyType,
-        /// The types that would do.
+        /// The types that are accepted.
         expected: Vec<KeyType>,
     },
     /// An Enum key has no such variant.
@@ -55,7 +55,7 @@ pub enum KeyError {
 }
 
 impl KeyError {
-    /// The name at fault, for pointing at it in a file.
+    /// The offending name, for locating the error in a file.
     pub fn name(&self) -> &str {
         match self {
             Self::UnknownKey { key, .. }
@@ -71,7 +71,7 @@ fn either(types: &[KeyType]) -> String {
     names.join(" or ")
 }
 
-/// A schema's definition was refused.
+/// Why a schema's definition is invalid.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SchemaError {
@@ -111,7 +111,7 @@ pub enum SchemaError {
         /// How many it has.
         count: usize,
     },
-    /// An Enum key lists no variants or one twice, or a key of another type lists some.
+    /// An Enum key has no variants or a repeated one, or a key of another type has variants.
     #[error("key `{key}` of schema `{schema}`: Enum keys, and only they, list distinct variants")]
     BadVariants {
         /// The schema at fault.
@@ -119,18 +119,18 @@ pub enum SchemaError {
         /// The key's name.
         key: String,
     },
-    /// A default does not fit its key.
+    /// A default is not a valid value for its key.
     #[error("bad default in schema `{schema}`: {error}")]
     BadDefault {
         /// The schema at fault.
         schema: String,
-        /// Why it does not fit.
+        /// Why it is not valid.
         error: KeyError,
     },
 }
 
 impl SchemaError {
-    /// The name at fault, for pointing at it in a file.
+    /// The offending name, for locating the error in a file.
     pub fn name(&self) -> &str {
         match self {
             Self::RepeatedKey { key, .. } | Self::BadVariants { key, .. } => key,
@@ -141,22 +141,4 @@ impl SchemaError {
             | Self::TooManyKeys { schema, .. } => schema,
         }
     }
-}
-
-/// Saved keys do not fit.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RestoreError {
-    /// The save is in a format that this version does not know.
-    #[error("the keys were saved in format {0}; this version reads format {STATE_VERSION}")]
-    Version(u32),
-    /// The schema has a key that the save lacks.
-    #[error("the save has no value for key `{key}`")]
-    MissingKey {
-        /// The key's name.
-        key: String,
-    },
-    /// A saved value has no key to go to.
-    #[error(transparent)]
-    Key(#[from] KeyError),
 }

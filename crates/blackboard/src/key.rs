@@ -69,9 +69,9 @@ impl<T> From<Key<T>> for KeyId {
 pub trait KeyKind: 'static {
     /// The type that the schema must declare.
     const TYPE: KeyType;
-    /// What reading gives: an `Option` for the types that can be unset.
+    /// The type returned by a read: an `Option` for keys that can be unset.
     type Read<'a, E: Entity>;
-    /// What writing takes.
+    /// The type taken by a write.
     type Write<'a, E: Entity>;
     /// Unwraps a value. One of another type reads as cleared.
     fn read<E: Entity>(value: &Value<E>) -> Self::Read<'_, E>;

@@ -6,11 +6,11 @@ use crate::{Blackboard, Entity, KeyId, KeySet, Value};
 
 type Callback<'a, E> = Box<dyn FnMut(&Value<E>) -> ControlFlow<()> + Send + 'a>;
 
-/// Names a registered callback. Ids are never reused.
+/// Identifies a registered callback. Ids are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ObserverId(u64);
 
-/// Callbacks for one board's keys. They are kept apart from it so that it stays plain data.
+/// Callbacks for one board's keys. They are stored outside the board, so that it stays plain data.
 #[doc(alias = "listener", alias = "subscribe")]
 pub struct Observers<'a, E> {
     callbacks: Vec<(ObserverId, KeyId, Callback<'a, E>)>,
@@ -52,7 +52,7 @@ impl<'a, E: Entity> Observers<'a, E> {
         id
     }
 
-    /// Removes a callback, and says whether it was still there.
+    /// Removes a callback. Returns whether it was registered.
     pub fn unregister(&mut self, id: ObserverId) -> bool {
         self.callbacks
             .extract_if(.., |(held, ..)| *held == id)

@@ -1,8 +1,9 @@
-//! Tests on one key.
+//! Conditions on one key.
 
 use crate::{Blackboard, Entity, KeyError, KeyId, KeyInfo, KeyType, Value};
 
-/// A test on one key. Numbers apply to Int, Float and Enum keys, and text to Name and String keys.
+/// A condition on one key. The numeric ones apply to Int, Float and Enum keys, and the text ones to
+/// Name and String keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -36,7 +37,7 @@ pub enum Query {
 }
 
 impl Query {
-    /// Checks the query against a key.
+    /// Binds the query to a key, and checks that their types match.
     ///
     /// # Errors
     /// If it does not apply to the key's type, or names an unknown variant.
@@ -57,7 +58,7 @@ impl Query {
             | Self::AtMost(limit)
             | Self::Above(limit)
             | Self::AtLeast(limit) => {
-                // Rounded as the key is, so that a key set to 0.1 equals 0.1.
+                // Rounded to `f32`, so that a key set to 0.1 equals 0.1.
                 if key.expect(&[Int, Float, Enum])?.kind() == Float {
                     *limit = f64::from(*limit as f32);
                 }

@@ -2,10 +2,28 @@
 
 use std::sync::Arc;
 
-use crate::{Blackboard, Entity, KeyError, KeyInfo, KeySet, RestoreError, Schema, Value};
+use crate::{Blackboard, Entity, KeyError, KeyInfo, KeySet, Schema, Value};
 
 /// The version of [`SavedKeys`] that this release writes.
 pub const STATE_VERSION: u32 = 1;
+
+/// Why saved keys could not be restored.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The save is in a format that this version does not know.
+    #[error("the keys were saved in format {0}; this version reads format {STATE_VERSION}")]
+    Version(u32),
+    /// The schema has a key that the save lacks.
+    #[error("the save has no value for key `{key}`")]
+    MissingKey {
+        /// The key's name.
+        key: String,
+    },
+    /// A saved value has no matching key in the schema.
+    #[error(transparent)]
+    Key(#[from] KeyError),
+}
 
 /// One key in a save.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +34,7 @@ pub struct SavedValue<E> {
     pub key: Arc<str>,
     /// Its value.
     pub value: Value<E>,
-    /// The name of an Enum's variant, which outlives a change of their order.
+    /// The name of an Enum's variant, which stays valid if the variants are reordered.
     variant: Option<String>,
     /// For a shared value, the schema that declares the key.
     pub(crate) declared_by: Option<Arc<str>>,
@@ -40,8 +58,11 @@ impl<E: Entity> SavedValue<E> {
         }
     }
 
-    /// The key that this value goes to, and the value as that key numbers it.
-    pub(crate) fn fit<'s>(&self, schema: &'s Schema) -> Result<(&'s KeyInfo, Value<E>), KeyError> {
+    /// Finds this value's key in `schema`, and renumbers an Enum's variant to match.
+    pub(crate) fn resolve<'s>(
+        &self,
+        schema: &'s Schema,
+    ) -> Result<(&'s KeyInfo, Value<E>), KeyError> {
         let info = schema.find(&self.key)?;
         let value = match &self.variant {
             Some(name) => Value::Enum(info.variant(name)?),
@@ -92,13 +113,13 @@ impl<E> SavedKeys<E> {
 pub struct Dropped {
     /// The key's name in the save.
     pub key: String,
-    /// Why it no longer fits.
+    /// Why it was dropped.
     pub reason: KeyError,
 }
 
 impl Dropped {
     /// An exact restore is a migration that dropped nothing.
-    pub(crate) fn refuse_any(dropped: Vec<Self>) -> Result<(), RestoreError> {
+    pub(crate) fn require_none(dropped: Vec<Self>) -> Result<(), RestoreError> {
         dropped
             .into_iter()
             .next()
@@ -107,7 +128,7 @@ impl Dropped {
 }
 
 impl<E: Entity> Blackboard<E> {
-    /// All values by name, with the changes that nobody has taken yet.
+    /// Saves all values by name, with the pending changes.
     pub fn save(&self) -> SavedKeys<E> {
         let uncommitted = self.uncommitted.as_deref().copied().unwrap_or_default();
         let save = |(info, value)| SavedValue {
@@ -118,13 +139,13 @@ impl<E: Entity> Blackboard<E> {
         SavedKeys::new(self.iter().map(save).collect())
     }
 
-    /// The board exactly as it was saved.
+    /// Restores a board exactly as it was saved.
     ///
     /// # Errors
     /// Unless the save and the schema have the same keys with the same types.
     pub fn restore(schema: &Schema, saved: &SavedKeys<E>) -> Result<Self, RestoreError> {
         let (board, dropped, filled) = Self::fill(schema, saved)?;
-        Dropped::refuse_any(dropped)?;
+        Dropped::require_none(dropped)?;
         match schema.keys().iter().find(|key| !filled.contains(key.id())) {
             Some(key) => Err(RestoreError::MissingKey {
                 key: key.name().into(),
@@ -133,8 +154,8 @@ impl<E: Entity> Blackboard<E> {
         }
     }
 
-    /// Restores into a schema that has changed: keeps the values that fit, gives new keys their
-    /// defaults, and lists what it dropped.
+    /// Restores into a schema that has changed: keeps the values whose keys still match, gives new
+    /// keys their defaults, and lists what it dropped.
     ///
     /// # Errors
     /// Only if the save's format is unknown.
@@ -152,8 +173,8 @@ impl<E: Entity> Blackboard<E> {
         let (mut board, mut dropped, mut filled) =
             (Self::unowned(schema), Vec::new(), KeySet::default());
         for entry in saved.checked()? {
-            let (info, value) = match entry.fit(schema) {
-                Ok(fit) => fit,
+            let (info, value) = match entry.resolve(schema) {
+                Ok(resolve) => resolve,
                 Err(reason) => {
                     dropped.push(Dropped {
                         key: entry.key.to_string(),

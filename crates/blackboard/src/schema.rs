@@ -23,7 +23,7 @@ pub struct KeyDef {
     /// The variants of an Enum key, in order.
     #[cfg_attr(feature = "serde", serde(default))]
     pub variants: Vec<String>,
-    /// The first value. Without one the key starts cleared.
+    /// The initial value. Without one the key starts cleared.
     #[cfg_attr(feature = "serde", serde(default))]
     pub default: Option<Literal>,
     /// Whether all boards share one value, through [`SyncedKeys`](crate::SyncedKeys).
@@ -50,7 +50,7 @@ impl KeyDef {
         }
     }
 
-    /// Sets the first value.
+    /// Sets the initial value.
     pub fn with_default(self, default: Literal) -> Self {
         Self {
             default: Some(default),
@@ -101,7 +101,7 @@ impl SchemaDef {
         self
     }
 
-    /// Checks a schema that has no parent and whose defaults name no class or tag.
+    /// Builds a schema that has no parent, and no class or tag among its defaults.
     ///
     /// # Errors
     /// As [`build_with`](Self::build_with).
@@ -109,7 +109,7 @@ impl SchemaDef {
         self.build_with(None, &())
     }
 
-    /// Checks the schema, inheriting from `parent` and looking up classes and tags in `names`.
+    /// Builds the schema, inheriting from `parent` and looking up classes and tags in `names`.
     ///
     /// # Errors
     /// If a key is repeated or ill-formed, there are too many, or the definition names another
@@ -191,7 +191,7 @@ impl SchemaDef {
     }
 }
 
-/// A key of a checked schema.
+/// A key of a built [`Schema`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct KeyInfo {
     id: KeyId,
@@ -229,7 +229,7 @@ impl KeyInfo {
         self.synced
     }
 
-    /// What a new board holds.
+    /// Its value in a new board.
     pub fn default_value<E>(&self) -> Value<E> {
         self.default.clone().map_entity(|never| match never {})
     }
@@ -252,7 +252,7 @@ impl KeyInfo {
     /// The index of an Enum key's variant.
     ///
     /// # Errors
-    /// If this is no Enum key, or it has no such variant.
+    /// If this is not an Enum key, or it has no such variant.
     pub fn variant(&self, name: &str) -> Result<u32, KeyError> {
         self.expect(&[KeyType::Enum])?;
         let index = self.variants.iter().position(|variant| variant == name);
@@ -303,7 +303,7 @@ impl KeyInfo {
     }
 
     #[inline]
-    pub(crate) fn fits<E>(&self, value: &Value<E>) -> bool {
+    pub(crate) fn accepts<E>(&self, value: &Value<E>) -> bool {
         match value {
             Value::Unset => self.kind.is_optional(),
             Value::Enum(index) => (*index as usize) < self.variants.len(),
@@ -318,7 +318,9 @@ impl KeyInfo {
             None => self.expect(&[Vector, Rotator, Object, Class, Tag, Struct])?,
         };
         match value {
-            Value::Enum(index) if !self.fits(value) => Err(self.unknown_variant(index.to_string())),
+            Value::Enum(index) if !self.accepts(value) => {
+                Err(self.unknown_variant(index.to_string()))
+            }
             _ => Ok(()),
         }
     }
@@ -339,13 +341,13 @@ struct Inner {
     synced: KeySet,
 }
 
-/// A checked, immutable schema. Clones share it.
+/// A validated, immutable schema. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "BlackboardData", alias = "BlackboardAsset")]
 pub struct Schema(Arc<Inner>);
 
 impl Schema {
-    /// Checks schemas that may inherit from each other, and returns them in the order given.
+    /// Builds schemas that may inherit from each other, and returns them in the order given.
     ///
     /// # Errors
     /// As [`SchemaDef::build_with`], and for a repeated schema name or a parent cycle.
@@ -405,7 +407,7 @@ impl Schema {
         })
     }
 
-    /// A typed handle, good for boards of this schema and of its descendants.
+    /// A typed handle, valid for boards of this schema and of its descendants.
     ///
     /// # Errors
     /// If there is no such key, or it has another type.

@@ -42,8 +42,8 @@ impl<E: Entity> SyncedKeys<E> {
         self.shared.is_empty()
     }
 
-    /// Takes the board's writes to synced keys. Returns whether it had any; if no board had, there
-    /// is nothing new to publish.
+    /// Collects the board's writes to synced keys. Returns whether there were any. If no board had
+    /// any, there is nothing to publish.
     #[inline]
     pub fn commit(&mut self, board: &mut Blackboard<E>) -> bool {
         let Some(uncommitted) = &mut board.uncommitted else {
@@ -56,8 +56,8 @@ impl<E: Entity> SyncedKeys<E> {
         !written.is_empty()
     }
 
-    /// Gives the board the shared values, except where it has a write yet to be committed. Call it
-    /// on a new agent's board too.
+    /// Copies the shared values to the board, except for keys with an uncommitted write. Call it on
+    /// a new agent's board too.
     #[inline]
     pub fn publish(&self, board: &mut Blackboard<E>) {
         let Some(&uncommitted) = board.uncommitted.as_deref() else {
@@ -71,7 +71,7 @@ impl<E: Entity> SyncedKeys<E> {
         {
             let info = &board.schema.keys()[key.index()];
             if let Ok(at) = self.position(info)
-                && info.fits(&self.shared[at].value)
+                && info.accepts(&self.shared[at].value)
             {
                 board.store(key, self.shared[at].value.clone());
             }
@@ -97,13 +97,13 @@ impl<E: Entity> SyncedKeys<E> {
         SavedKeys::new(self.shared.iter().map(save).collect())
     }
 
-    /// The values exactly as they were saved. `schemas` are those in use.
+    /// Restores the values exactly as they were saved. `schemas` are those in use.
     ///
     /// # Errors
-    /// If a value has no synced key to go to.
+    /// If a saved value has no matching synced key.
     pub fn restore(schemas: &[Schema], saved: &SavedKeys<E>) -> Result<Self, RestoreError> {
         let (synced, dropped) = Self::migrate(schemas, saved)?;
-        Dropped::refuse_any(dropped).map(|()| synced)
+        Dropped::require_none(dropped).map(|()| synced)
     }
 
     /// Keeps the values that still have a synced key, and lists the rest.
@@ -132,7 +132,7 @@ impl<E: Entity> SyncedKeys<E> {
                 .ok_or_else(unknown)
                 .and_then(|schema| {
                     entry
-                        .fit(schema)
+                        .resolve(schema)
                         .map(|(info, value)| synced.insert(schema, info.id(), value))
                 });
             if let Err(reason) = kept {
@@ -160,7 +160,7 @@ impl<E: Entity> SyncedKeys<E> {
     }
 
     fn position(&self, info: &KeyInfo) -> Result<usize, usize> {
-        // The index nearly always decides, which spares comparing the names of schemas.
+        // The index nearly always differs, which avoids comparing the schemas' names.
         self.shared.binary_search_by(|shared| {
             shared
                 .key

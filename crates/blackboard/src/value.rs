@@ -236,7 +236,7 @@ impl<E: fmt::Debug> fmt::Display for Value<E> {
     }
 }
 
-/// A value as a definition writes it, with names in place of numbers.
+/// A value as it is written in a definition, with names in place of numbers.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
