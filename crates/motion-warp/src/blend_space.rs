@@ -1,6 +1,7 @@
-//! Mixing clips by one or two input values.
+//! Blend spaces, which weight clips by one or two input values.
 
 use crate::Interpolation;
+use crate::setters::setters;
 use std::sync::Arc;
 
 /// One input of a blend space, in whatever unit the game feeds it.
@@ -12,12 +13,14 @@ use std::sync::Arc;
 )]
 #[non_exhaustive]
 pub struct Axis {
-    /// Where the samples lie, rising. Default: a single one, which makes the input irrelevant.
+    /// The sample positions, in increasing order. Default: a single one, so the input has no
+    /// effect.
     pub values: Vec<f32>,
     /// If set, the input wraps round with this period, such as 360; otherwise it clamps. The
     /// values must span less than a period, so give 180 or -180 but not both.
     pub period: Option<f32>,
-    /// The speed at which [`BlendSpace::smooth`] follows the input; 0, the default, is at once.
+    /// The speed at which [`BlendSpace::smooth`] follows the input; the default of 0 turns
+    /// smoothing off.
     pub smoothing: f32,
 }
 
@@ -28,7 +31,7 @@ impl Default for Axis {
 }
 
 impl Axis {
-    /// An axis that holds its first and last samples beyond its ends, as speed does.
+    /// An axis that clamps its input to the first and last samples, as for speed.
     pub fn clamped(values: impl Into<Vec<f32>>) -> Self {
         Self {
             values: values.into(),
@@ -37,7 +40,7 @@ impl Axis {
         }
     }
 
-    /// An axis that comes round again after `period`, as direction does.
+    /// An axis that wraps round after `period`, as for direction.
     pub fn wrapping(values: impl Into<Vec<f32>>, period: f32) -> Self {
         Self {
             period: Some(period),
@@ -70,7 +73,7 @@ impl Axis {
     }
 
     /// The samples either side of `input`, each with its weight.
-    fn neighbours(&self, input: f32) -> [(usize, f32); 2] {
+    fn neighbors(&self, input: f32) -> [(usize, f32); 2] {
         let (first, last) = (self.values[0], self.values.len() - 1);
         let input = match self.period {
             Some(period) if input.is_finite() => first + (input - first).rem_euclid(period),
@@ -91,15 +94,19 @@ impl Axis {
     }
 
     fn smooth(&self, current: f32, input: f32, dt: f32) -> f32 {
-        let share = Interpolation::Exponential.share(dt, self.smoothing);
+        let fraction = Interpolation::Exponential.fraction(dt, self.smoothing);
         match self.period {
-            _ if share >= 1.0 || !current.is_finite() => input,
+            _ if fraction >= 1.0 || !current.is_finite() => input,
             Some(period) => {
                 let error = libm::remainderf(input - current, period);
-                libm::remainderf(current + error * share, period)
+                libm::remainderf(current + error * fraction, period)
             }
-            None => current + (input - current) * share,
+            None => current + (input - current) * fraction,
         }
+    }
+
+    setters! {
+        smoothing: f32,
     }
 }
 
@@ -120,7 +127,15 @@ pub struct BlendSpaceDef {
     pub clips: Vec<Vec<String>>,
 }
 
-/// Why a [`BlendSpaceDef`] was refused.
+impl BlendSpaceDef {
+    setters! {
+        x: Axis,
+        y: Axis,
+        clips: impl IntoIterator<Item = Vec<String>> => Vec,
+    }
+}
+
+/// Why a [`BlendSpaceDef`] is invalid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BlendSpaceError {
@@ -144,7 +159,7 @@ pub enum BlendSpaceError {
     },
 }
 
-/// A checked blend space. Cloning shares it.
+/// A validated blend space. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct BlendSpace(Arc<Grid>);
 
@@ -158,7 +173,7 @@ struct Grid {
 }
 
 impl BlendSpace {
-    /// Checks a definition.
+    /// Validates a definition.
     ///
     /// # Errors
     /// If an axis is malformed or the clips do not fill the grid.
@@ -188,9 +203,9 @@ impl BlendSpace {
     /// The bilinear weights at an input. With one axis, `y` is ignored.
     pub fn weights(&self, x: f32, y: f32) -> BlendWeights {
         let grid = &*self.0;
-        let columns = grid.x.neighbours(x);
+        let columns = grid.x.neighbors(x);
         let mut weights = BlendWeights::default();
-        for (row, row_weight) in grid.y.neighbours(y) {
+        for (row, row_weight) in grid.y.neighbors(y) {
             for (column, column_weight) in columns {
                 weights.add(
                     grid.cells[row * grid.x.values.len() + column],

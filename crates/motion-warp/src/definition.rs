@@ -2,10 +2,19 @@
 
 use glam::Vec3;
 
+use crate::setters::setters;
+
+/// The longest clip, and the most clip time that one update may cover, in seconds.
+pub const MAX_LENGTH: f32 = 600.0;
+
+/// The most sections, notifies, notify windows or warp windows that a montage may have of each.
+pub const MAX_ITEMS: usize = 4096;
+
 /// A one-off animation with timed events, as written in code or a file.
 ///
-/// `N` is what the game attaches to notifies and `W` what it attaches to notify windows. Times are
-/// clip seconds from 0 to `length`. Check it with [`Montage::new`](crate::Montage::new).
+/// `N` is the payload of notifies, and `W` that of notify windows. Times are in clip seconds, from
+/// 0 to `length`. [`Montage::new`](crate::Montage::new) validates it.
+#[doc(alias = "AnimMontage")]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -22,14 +31,14 @@ pub struct MontageDef<N = String, W = N> {
     pub blend_out: f32,
     /// Named parts, in time order. Each lasts until the next one starts.
     pub sections: Vec<Section>,
-    /// The authored movement, in time order. Empty for none. A single key is reached from the
-    /// origin at time 0.
+    /// The root motion keys, in time order, or none. A single key moves the root from the origin,
+    /// starting at time 0.
     pub root: Vec<RootKey>,
-    /// Events at one time.
+    /// Events that fire at one clip time.
     pub notifies: Vec<Notify<N>>,
-    /// Spans with a Begin, Ticks and an End. They may overlap.
+    /// Spans that raise `Begin`, `Tick` and `End` events. They may overlap.
     pub windows: Vec<NotifyWindow<W>>,
-    /// Spans that bend the root motion. Two may overlap only if one warps translation and the
+    /// Spans in which root motion is warped. Two may overlap only if one warps translation and the
     /// other rotation.
     pub warps: Vec<WarpWindow>,
 }
@@ -60,6 +69,19 @@ impl<N, W> Default for MontageDef<N, W> {
     }
 }
 
+impl<N, W> MontageDef<N, W> {
+    setters! {
+        length: f32,
+        blend_in: f32,
+        blend_out: f32,
+        sections: impl IntoIterator<Item = Section> => Vec,
+        root: impl IntoIterator<Item = RootKey> => Vec,
+        notifies: impl IntoIterator<Item = Notify<N>> => Vec,
+        windows: impl IntoIterator<Item = NotifyWindow<W>> => Vec,
+        warps: impl IntoIterator<Item = WarpWindow> => Vec,
+    }
+}
+
 /// A named part of a montage.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -78,7 +100,7 @@ pub struct Section {
 }
 
 impl Section {
-    /// A section that runs on into the one after it.
+    /// A section that continues into the next one.
     pub fn new(name: impl Into<String>, start: f32) -> Self {
         Self {
             name: name.into(),
@@ -108,7 +130,7 @@ pub enum Next {
     End,
 }
 
-/// The root's place in the clip at one time.
+/// A root motion key: the root's position and yaw at one clip time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -134,9 +156,14 @@ impl RootKey {
             yaw_degrees: 0.0,
         }
     }
+
+    setters! {
+        yaw_degrees: f32,
+    }
 }
 
-/// An event at one time, such as a sound.
+/// An animation event at one clip time, such as a sound.
+#[doc(alias("AnimNotify", "animation_event"))]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -147,7 +174,7 @@ impl RootKey {
 pub struct Notify<N = String> {
     /// Clip seconds.
     pub time: f32,
-    /// Whatever the game attaches.
+    /// The game's own data.
     pub payload: N,
 }
 
@@ -158,7 +185,8 @@ impl<N> Notify<N> {
     }
 }
 
-/// A span of the clip, such as "the weapon is live".
+/// A span of the clip, such as the time in which a weapon can hit. Unreal calls it a notify state.
+#[doc(alias("AnimNotifyState", "notify_state"))]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -171,7 +199,7 @@ pub struct NotifyWindow<W = String> {
     pub start: f32,
     /// Clip seconds, after `start`.
     pub end: f32,
-    /// Whatever the game attaches.
+    /// The game's own data.
     pub payload: W,
 }
 
@@ -186,7 +214,8 @@ impl<W> NotifyWindow<W> {
     }
 }
 
-/// A span in which root motion is bent so that the character arrives at, or turns to, a target.
+/// A span in which root motion is warped, so that the character reaches or faces a target.
+#[doc(alias("RootMotionModifier", "SkewWarp"))]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -199,29 +228,29 @@ pub struct WarpWindow {
     pub start: f32,
     /// Clip seconds, after `start`.
     pub end: f32,
-    /// The name under which the character keeps the target.
+    /// The name of the warp target, as given to [`Player::set_target`](crate::Player::set_target).
     pub target: String,
     /// How the movement is warped. Default `Skew`.
     pub translation: Translation,
     /// How the yaw is warped. Default `Slerp`.
     pub rotation: Rotation,
-    /// Which yaw is wanted. Default `Match`; in a `skirmish` data file, `Facing`.
+    /// Which yaw to turn to. Default `Match`; in a `skirmish` data file, `Facing`.
     pub aim: Aim,
     /// Leaves vertical motion as authored. Default true.
     pub ignore_vertical: bool,
-    /// Allows for the motion after the window, so that the clip's end lands on the target rather
-    /// than the window's. Default false.
+    /// Accounts for the root motion after the window, so that the character is on the target at the
+    /// end of the clip, not at the end of the window. Default false.
     pub land_at_clip_end: bool,
-    /// Paces the movement when the clip has none of its own in the window.
+    /// The easing of the added movement, used when the clip has no root motion in the window.
     pub easing: Easing,
     /// Metres to stop short of the target. A character already nearer does not back away.
     pub stop_distance: f32,
-    /// Metres that the goal may lie from where the window was entered; 0 for no limit.
+    /// The furthest that the goal may be from where the window began, in metres; 0 for no limit.
     pub max_distance: f32,
     /// The top speed as a multiple of the authored speed; 0 for no limit. Ignored when the clip
     /// does not move in the window.
     pub max_speed_ratio: f32,
-    /// The share of the window, above 0 and at most 1, by which `Slerp` and `ClampedRate` finish
+    /// The fraction of the window, above 0 and at most 1, in which `Slerp` and `ClampedRate` finish
     /// turning. Default 1.
     pub time_multiplier: f32,
     /// Degrees per real second that `ClampedRate` and `ConstantRate` may add. Default 360.
@@ -250,7 +279,7 @@ impl Default for WarpWindow {
 }
 
 impl WarpWindow {
-    /// A window that takes the target's position and yaw.
+    /// A window that warps to the target's position and yaw.
     pub fn new(start: f32, end: f32, target: impl Into<String>) -> Self {
         Self {
             start,
@@ -280,6 +309,23 @@ impl WarpWindow {
     pub(crate) fn needs_target(&self) -> bool {
         self.turns() || matches!(self.translation, Translation::Skew | Translation::Simple)
     }
+
+    setters! {
+        start: f32,
+        end: f32,
+        target: impl Into<String>,
+        translation: Translation,
+        rotation: Rotation,
+        aim: Aim,
+        ignore_vertical: bool,
+        land_at_clip_end: bool,
+        easing: Easing,
+        stop_distance: f32,
+        max_distance: f32,
+        max_speed_ratio: f32,
+        time_multiplier: f32,
+        max_rate_degrees: f32,
+    }
 }
 
 /// How a warp window changes movement.
@@ -287,12 +333,12 @@ impl WarpWindow {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Translation {
-    /// Leaves it alone.
+    /// No change.
     Off,
     /// Stretches the path to the goal and keeps its sideways shape.
     #[default]
     Skew,
-    /// Heads straight for the goal and keeps only the clip's pacing.
+    /// Moves straight to the goal, and keeps only the clip's speed profile.
     Simple,
     /// Multiplies the clip's X, Y and Z. Needs no target.
     Scale(f32, f32, f32),
@@ -303,7 +349,7 @@ pub enum Translation {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Rotation {
-    /// Leaves it alone.
+    /// No change.
     Off,
     /// Spreads the correction evenly over the time left.
     #[default]
@@ -312,7 +358,7 @@ pub enum Rotation {
     ClampedRate,
     /// Corrects at `max_rate_degrees` until done.
     ConstantRate,
-    /// Stretches the clip's own turn; as `Slerp` where none is left.
+    /// Scales the clip's own turn. Acts as `Slerp` if the clip has no turn left.
     Scale,
 }
 
@@ -328,7 +374,7 @@ pub enum Aim {
     Facing,
 }
 
-/// The pacing of movement added to a clip that stands still.
+/// The easing of movement that is added to a clip with no root motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -345,7 +391,7 @@ pub enum Easing {
 }
 
 impl Easing {
-    /// The share of the way covered when `fraction` (0 to 1) of the time has passed.
+    /// The fraction of the distance covered when `fraction` (0 to 1) of the time has passed.
     pub fn apply(self, fraction: f32) -> f32 {
         match self {
             Self::Linear => fraction,

@@ -1,8 +1,9 @@
-//! What can be wrong with a montage, a call or a save.
+//! Errors about montages and calls to a player.
 
 use crate::TrackError;
+use std::fmt;
 
-/// Why a [`MontageDef`](crate::MontageDef) was refused.
+/// Why a [`MontageDef`](crate::MontageDef) is invalid.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MontageError {
@@ -36,7 +37,7 @@ pub enum MontageError {
         /// Its length.
         count: usize,
     },
-    /// The root keys are not a track.
+    /// The root keys are invalid.
     #[error("`root`: {0}")]
     Root(#[from] TrackError),
     /// Two sections share a name.
@@ -56,7 +57,7 @@ pub enum MontageError {
     /// A warp window needs a target and names none.
     #[error("`warps[{index}]` names no target")]
     NoTarget {
-        /// Its place in `warps`.
+        /// Its index in `warps`.
         index: usize,
     },
     /// Two warp windows change the same thing at the same time.
@@ -71,7 +72,7 @@ pub enum MontageError {
     },
 }
 
-/// Why a [`Player`](crate::Player) refused a call. A refused call changes nothing.
+/// Why a call to a [`Player`](crate::Player) failed. A failed call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlayError {
@@ -101,28 +102,27 @@ pub enum PlayError {
     NotPlaying,
 }
 
-/// Why a [`PlayerState`](crate::PlayerState) was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RestoreError {
-    /// It was saved by a later release.
-    #[error("the state has version {0}, but this release reads {known}", known = crate::STATE_VERSION)]
-    Version(u32),
-    /// A montage was playing and none was given.
-    #[error("the state was playing the montage with key {0}, which was not given")]
-    MissingMontage(u64),
-    /// The montage's timing or motion differs from when the state was saved.
-    #[error("the montage with key {0} has changed since the state was saved")]
-    ChangedMontage(u64),
-    /// It holds a value that no player can reach.
-    #[error("the state is damaged: its {0} is invalid")]
-    Damaged(&'static str),
-}
-
 pub(crate) fn in_range(field: &'static str, value: f32, max: f32) -> Result<(), PlayError> {
     if (0.0..=max).contains(&value) {
         Ok(())
     } else {
         Err(PlayError::OutOfRange { field, value, max })
     }
+}
+
+pub(crate) fn check(
+    field: impl fmt::Display,
+    value: f32,
+    min: f32,
+    max: f32,
+) -> Result<(), MontageError> {
+    if value >= min && value <= max {
+        return Ok(());
+    }
+    Err(MontageError::OutOfRange {
+        field: field.to_string(),
+        value,
+        min,
+        max,
+    })
 }

@@ -1,4 +1,4 @@
-//! What a player reports.
+//! The events that a player raises.
 
 /// Something that happened to a montage.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub struct Event {
     pub kind: EventKind,
 }
 
-/// The kinds of [`Event`]. Indices are places in the lists of the [`MontageDef`](crate::MontageDef).
+/// The kinds of [`Event`]. The numbers index the lists of the [`MontageDef`](crate::MontageDef).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -22,7 +22,7 @@ pub enum EventKind {
     Notify(usize),
     /// This entry of `windows` opened.
     Begin(usize),
-    /// An open window played from one clip time to a later one. The spans of a window join up, so
+    /// An open window played from one clip time to a later one. A window's spans are contiguous, so
     /// sweeping a weapon over each misses nothing.
     Tick {
         /// The entry of `windows`.
@@ -42,14 +42,15 @@ pub enum EventKind {
     WarpEnd {
         /// The entry of `warps`.
         warp: usize,
-        /// Metres by which a limit or an interruption left it short; 0 without a target.
+        /// The distance left to the goal, in metres, after a limit or an interruption; 0 without a
+        /// target.
         distance_left: f32,
-        /// Radians, not negative, still to turn; 0 without a target.
+        /// The absolute angle left to turn, in radians; 0 without a target.
         angle_left: f32,
     },
-    /// Play started in, or moved into, this entry of `sections`. A loop raises it each time round.
+    /// Playback entered this entry of `sections`. A loop raises it each time round.
     Section(usize),
-    /// The weight has started to fall so as to reach 0 with the clip's end.
+    /// The blend-out has started. The weight reaches 0 at the end of the clip.
     BlendOut,
     /// The montage played to its end.
     Completed,

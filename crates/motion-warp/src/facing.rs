@@ -1,12 +1,13 @@
 //! Turning outside montages. Angles are radians.
 
+use crate::setters::setters;
 use crate::{Pose, look_at_yaw, wrap};
 use glam::Vec3;
 
 /// A ten-thousandth of a degree: an eased turn would otherwise never finish.
 const SNAP: f32 = 1e-4_f32.to_radians();
 
-/// How an eased turn closes on its target.
+/// How an eased turn approaches its target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -24,16 +25,16 @@ impl Interpolation {
         if dt <= 0.0 {
             return current;
         }
-        let (error, share) = (wrap(target - current), self.share(dt, speed));
-        wrap(if share >= 1.0 || error.abs() <= SNAP {
+        let (error, fraction) = (wrap(target - current), self.fraction(dt, speed));
+        wrap(if fraction >= 1.0 || error.abs() <= SNAP {
             target
         } else {
-            current + error * share
+            current + error * fraction
         })
     }
 
-    /// The share of the remaining way that `dt` covers.
-    pub(crate) fn share(self, dt: f32, speed: f32) -> f32 {
+    /// The fraction of the remaining distance that `dt` covers.
+    pub(crate) fn fraction(self, dt: f32, speed: f32) -> f32 {
         match self {
             _ if speed <= 0.0 => 1.0,
             Self::Linear => (speed * dt).clamp(0.0, 1.0),
@@ -44,6 +45,7 @@ impl Interpolation {
 
 /// Unreal's `RInterpTo` for one angle: covers `speed * dt` of the remaining turn. A speed of 0 or
 /// less jumps to the target.
+#[doc(alias = "RInterpTo")]
 pub fn interp_to(current: f32, target: f32, dt: f32, speed: f32) -> f32 {
     Interpolation::Linear.turn(current, target, dt, speed)
 }
@@ -75,12 +77,12 @@ pub fn orient_to_target(pose: Pose, target: Vec3, dt: f32, speed: f32) -> f32 {
         .map_or(pose.yaw, |wanted| interp_to(pose.yaw, wanted, dt, speed))
 }
 
-/// One update of [`rotate_to_face`].
+/// The result of one update of [`rotate_to_face`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Turn {
     /// It already faces the target, and did not turn.
     Done,
-    /// It does not yet; this is its new yaw.
+    /// It is still turning. This is its new yaw.
     Turning(f32),
     /// The target is gone.
     Failed,
@@ -109,7 +111,7 @@ fn face(pose: Pose, target: Option<Vec3>, precision: f32, turn: impl Fn(f32) -> 
     }
 }
 
-/// How a kind of character turns.
+/// A character's settings for turning.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -156,15 +158,23 @@ impl FacingSettings {
     fn ease(&self, yaw: f32, wanted: f32, dt: f32) -> f32 {
         self.interpolation.turn(yaw, wanted, dt, self.orient_speed)
     }
+
+    setters! {
+        turn_rate_degrees: f32,
+        orient_speed: f32,
+        interpolation: Interpolation,
+        precision_degrees: f32,
+        strafe_speed: impl Into<Option<f32>>,
+    }
 }
 
-/// What a character turns towards. Yaw and top speed both follow from it, so leaving a strafe has
-/// nothing to undo.
+/// What a character faces. Its yaw and top speed are both derived from this, so there is nothing to
+/// reset after strafing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Facing {
-    /// The way it is going.
+    /// Its direction of travel.
     #[default]
     Movement,
     /// Its target, whichever way it is going. With no target it keeps its yaw.
@@ -194,7 +204,7 @@ impl Facing {
         }
     }
 
-    /// The top speed of a character whose usual one is `usual`.
+    /// The top speed in this mode, for a character whose usual top speed is `usual`.
     pub fn max_speed(self, settings: &FacingSettings, usual: f32) -> f32 {
         match (self, settings.strafe_speed) {
             (Self::Strafing, Some(speed)) => usual.min(speed),

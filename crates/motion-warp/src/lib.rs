@@ -1,4 +1,15 @@
 #![doc = include_str!("../README.md")]
+//!
+//! # Main types
+//! | Job | Types |
+//! |---|---|
+//! | Define a montage | [`MontageDef`], [`Montage`], [`Section`], [`RootKey`], [`Notify`] |
+//! | Define its windows | [`NotifyWindow`], [`WarpWindow`], [`Translation`], [`Rotation`], [`Aim`] |
+//! | Play it | [`Player`], [`Play`], [`Target`], [`Pose`] |
+//! | Read the result | [`Motion`], [`Event`], [`Layer`] |
+//! | Turn a character | [`Facing`], [`FacingSettings`], [`rotate_to_face`], [`interp_to`] |
+//! | Drive locomotion | [`Locomotion`], [`BlendSpaceDef`], [`BlendSpace`] |
+//! | Save and restore | [`PlayerState`], [`LastingState`] |
 #![forbid(unsafe_code)]
 
 mod blend_space;
@@ -21,10 +32,10 @@ mod warp;
 
 pub use blend_space::{Axis, BlendSpace, BlendSpaceDef, BlendSpaceError, BlendWeights};
 pub use definition::{
-    Aim, Easing, MontageDef, Next, Notify, NotifyWindow, RootKey, Rotation, Section, Translation,
-    WarpWindow,
+    Aim, Easing, MAX_ITEMS, MAX_LENGTH, MontageDef, Next, Notify, NotifyWindow, RootKey, Rotation,
+    Section, Translation, WarpWindow,
 };
-pub use error::{MontageError, PlayError, RestoreError};
+pub use error::{MontageError, PlayError};
 pub use event::{Event, EventKind};
 pub use facing::{
     Facing, FacingSettings, Interpolation, Turn, interp_exp, interp_to, orient_to_movement,
@@ -32,8 +43,10 @@ pub use facing::{
 };
 pub use glam;
 pub use locomotion::{Locomotion, calculate_direction, ground_speed, has_acceleration};
-pub use montage::{MAX_ITEMS, MAX_LENGTH, Montage};
-pub use player::{LastingState, Layer, Motion, Play, Player, PlayerState, STATE_VERSION};
+pub use montage::Montage;
+pub use player::{
+    LastingState, Layer, Motion, Play, Player, PlayerState, RestoreError, STATE_VERSION,
+};
 pub use pose::{Pose, forward, look_at_yaw, right, rotate, wrap};
 pub use target::{Target, TargetId};
 pub use track::{Lerp, Track, TrackError};

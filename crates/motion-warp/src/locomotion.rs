@@ -3,7 +3,7 @@
 use crate::{look_at_yaw, pose::flat, wrap};
 use glam::Vec3;
 
-/// The speed seen from above.
+/// The horizontal speed.
 pub fn ground_speed(velocity: Vec3) -> f32 {
     flat(velocity).length()
 }

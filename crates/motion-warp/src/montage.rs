@@ -1,17 +1,16 @@
-//! Checking a montage, and the timeline that results.
+//! Validates a montage, and builds its timeline.
 
+use crate::error::check;
 use crate::hash::Fnv;
 use crate::root::{RootSample, root_track};
 use crate::sections::{Link, Sections};
-use crate::{MontageDef, MontageError, Pose, TargetId, Track, Translation, WarpWindow};
+use crate::{
+    MAX_ITEMS, MAX_LENGTH, MontageDef, MontageError, Pose, TargetId, Track, Translation, WarpWindow,
+};
 use std::{fmt, sync::Arc};
 
-/// The longest clip, and the most clip time that one update may cover, in seconds.
-pub const MAX_LENGTH: f32 = 600.0;
-/// The most sections, notifies, notify windows or warp windows that a montage may have of each.
-pub const MAX_ITEMS: usize = 4096;
-
-/// A checked montage. Cloning shares it.
+/// A validated montage. Cloning is cheap.
+#[doc(alias = "AnimMontage")]
 #[derive(Debug)]
 pub struct Montage<N = String, W = N> {
     definition: Arc<MontageDef<N, W>>,
@@ -28,7 +27,7 @@ impl<N, W> Clone for Montage<N, W> {
 }
 
 impl<N, W> Montage<N, W> {
-    /// Checks a definition.
+    /// Validates a definition.
     ///
     /// # Errors
     /// Names the first field that is out of range, unknown or in conflict with another.
@@ -40,12 +39,12 @@ impl<N, W> Montage<N, W> {
         })
     }
 
-    /// What it was made from. Events index its lists.
+    /// Its definition. Events index the lists in it.
     pub fn definition(&self) -> &MontageDef<N, W> {
         &self.definition
     }
 
-    /// Clip seconds.
+    /// Its length, in clip seconds.
     pub fn length(&self) -> f32 {
         self.timeline.length
     }
@@ -66,7 +65,7 @@ impl<N, W> Montage<N, W> {
             .map(|window| &window.payload)
     }
 
-    /// The authored root at a clip time. Its yaw is not wrapped.
+    /// The authored root pose at a clip time. Its yaw is not wrapped.
     pub fn root_at(&self, time: f32) -> Pose {
         let sample = self.timeline.root.sample(time);
         Pose::new(sample.position, sample.yaw)
@@ -83,7 +82,7 @@ impl<N, W> Montage<N, W> {
     }
 }
 
-/// Something that happens at one time, declared in the order that holds at equal times.
+/// An event on the timeline. At equal times, events are raised in the order of these variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mark {
     End(usize),
@@ -100,11 +99,12 @@ pub(crate) struct Warp {
     pub target: TargetId,
     pub at_start: RootSample,
     pub at_end: RootSample,
-    /// The moment that is to land on the target: the window's end or the clip's.
+    /// The sample that must land on the target: that of the window's end or of the clip's.
     pub at_landing: RootSample,
 }
 
-/// All that a player needs of a montage. It has no payloads, so neither has the player's type.
+/// The part of a montage that a player needs. It has no payloads, so the player is not generic over
+/// them.
 #[derive(Debug)]
 pub(crate) struct Timeline {
     pub length: f32,
@@ -193,23 +193,6 @@ fn marks<N, W>(definition: &MontageDef<N, W>) -> Vec<(f32, Mark)> {
     marks
 }
 
-pub(crate) fn check(
-    field: impl fmt::Display,
-    value: f32,
-    min: f32,
-    max: f32,
-) -> Result<(), MontageError> {
-    if value >= min && value <= max {
-        return Ok(());
-    }
-    Err(MontageError::OutOfRange {
-        field: field.to_string(),
-        value,
-        min,
-        max,
-    })
-}
-
 fn check_span(
     field: fmt::Arguments,
     start: f32,
@@ -267,11 +250,12 @@ fn check_definition<N, W>(definition: &MontageDef<N, W>) -> Result<(), MontageEr
     }
     for (second, warp) in warps.iter().enumerate() {
         check_warp(second, warp, *length)?;
-        let clashes = |other: &WarpWindow| {
-            let share_the_work = other.moves() != warp.moves() && !(other.turns() && warp.turns());
-            other.start < warp.end && warp.start < other.end && !share_the_work
+        let conflicts = |other: &WarpWindow| {
+            let are_complementary =
+                other.moves() != warp.moves() && !(other.turns() && warp.turns());
+            other.start < warp.end && warp.start < other.end && !are_complementary
         };
-        if let Some(first) = warps[..second].iter().position(clashes) {
+        if let Some(first) = warps[..second].iter().position(conflicts) {
             return Err(MontageError::OverlappingWarps { first, second });
         }
     }

@@ -1,13 +1,14 @@
 //! Advancing one montage: splitting an update into steps, and raising events between them.
 
 use crate::montage::{Mark, Timeline};
-use crate::pose::Spin;
+use crate::pose::YawRotation;
 use crate::sections::Link;
-use crate::target::Spot;
+use crate::target::ResolvedTarget;
 use crate::warp::{Body, OpenWarp, Step};
 use crate::{Event, EventKind, TargetId, wrap};
 
-/// An update that ends this near an edge reaches it, so that sixty steps of 1/60 s make a second.
+/// An update that ends this close to a mark reaches it, so that sixty steps of 1/60 s make a
+/// second.
 const TIME_SLACK: f32 = 1e-5;
 
 /// The progress of one montage.
@@ -21,13 +22,14 @@ pub(crate) struct Playback {
     pub translation_scale: f32,
     pub weight: f32,
     pub blending_out: bool,
-    /// Set by a start or jump, until the next update raises what lies at `time`.
+    /// Set by a start or a jump. The next update then raises the events at `time`.
     pub arriving: bool,
-    /// The notify windows that contain this time are open. It trails `time` after a jump.
+    /// The notify windows that contain this time are open. After a jump it differs from `time`
+    /// until the next update.
     pub open_at: Option<f32>,
     /// The open warp that moves the character, then the one that only turns it.
     pub warps: [Option<OpenWarp>; 2],
-    /// Successors that the game has changed.
+    /// The next sections that the game has overridden.
     pub links: Vec<(u32, Link)>,
 }
 
@@ -53,7 +55,7 @@ impl Playback {
 
     /// Closes every open window and reports how the montage ended.
     pub fn interrupt(&mut self, timeline: &Timeline, events: &mut Vec<Event>) {
-        self.close_windows(timeline, self.open_at.map(Cut::after), None, events);
+        self.close_windows(timeline, self.open_at.map(ClipTime::after), None, events);
         self.raise(EventKind::Interrupted, events);
     }
 
@@ -69,8 +71,8 @@ impl Playback {
     fn close_windows(
         &mut self,
         timeline: &Timeline,
-        left: Option<Cut>,
-        entered: Option<Cut>,
+        left: Option<ClipTime>,
+        entered: Option<ClipTime>,
         events: &mut Vec<Event>,
     ) {
         for (index, &window) in timeline.windows.iter().enumerate() {
@@ -103,21 +105,21 @@ impl Playback {
     }
 }
 
-/// A moment of the clip, either side of the Begins that lie exactly on it.
+/// A clip time, just before or just after the `Begin` events at exactly that time.
 #[derive(Clone, Copy)]
-struct Cut {
+struct ClipTime {
     time: f32,
     begun: bool,
 }
 
-impl Cut {
+impl ClipTime {
     fn after(time: f32) -> Self {
         Self { time, begun: true }
     }
 }
 
-fn is_open((start, end): (f32, f32), cut: Option<Cut>) -> bool {
-    cut.is_some_and(|cut| cut.time < end && (start < cut.time || cut.begun && start == cut.time))
+fn is_open((start, end): (f32, f32), at: Option<ClipTime>) -> bool {
+    at.is_some_and(|at| at.time < end && (start < at.time || at.begun && start == at.time))
 }
 
 pub(crate) fn warp_slot(timeline: &Timeline, warp: usize) -> usize {
@@ -128,18 +130,18 @@ pub(crate) fn warp_slot(timeline: &Timeline, warp: usize) -> usize {
 pub(crate) struct Advance<'a> {
     pub timeline: &'a Timeline,
     pub playback: &'a mut Playback,
-    pub targets: &'a dyn Fn(TargetId) -> Option<Spot>,
+    pub targets: &'a dyn Fn(TargetId) -> Option<ResolvedTarget>,
     pub events: &'a mut Vec<Event>,
     pub body: Body,
-    /// Where the span that the next Ticks cover begins.
+    /// The start of the span that the next `Tick` events cover.
     pub ticked_to: f32,
 }
 
 impl Advance<'_> {
-    /// Plays `dt` real seconds, and says whether the montage completed.
+    /// Plays `dt` real seconds. Returns whether the montage completed.
     pub fn run(&mut self, dt: f32) -> bool {
         if self.playback.arriving {
-            self.arrive(self.playback.open_at.map(Cut::after));
+            self.arrive(self.playback.open_at.map(ClipTime::after));
         }
         // In f64, so that a short loop still uses up a long update.
         let mut budget = f64::from(dt * self.playback.rate);
@@ -180,15 +182,15 @@ impl Advance<'_> {
         self.playback.raise(kind, self.events);
     }
 
-    /// Raises what a start or jump finds at the present time. `left` is where it came from.
-    fn arrive(&mut self, left: Option<Cut>) {
+    /// Raises the events at the time that a start or jump lands on. `left` is where it came from.
+    fn arrive(&mut self, left: Option<ClipTime>) {
         let (timeline, time) = (self.timeline, self.playback.time);
-        let here = Some(Cut::after(time));
+        let here = Some(ClipTime::after(time));
         self.playback.arriving = false;
         self.ticked_to = time;
         self.playback
             .close_windows(timeline, left, here, self.events);
-        self.announce_section();
+        self.raise_section();
         for mark in timeline.marks_at(time) {
             if let Mark::Notify(index) = mark {
                 self.raise(EventKind::Notify(index));
@@ -206,22 +208,22 @@ impl Advance<'_> {
         }
     }
 
-    /// Goes on from the end of `part`, and says whether anything follows it. `played` is false if
-    /// play started on the clip's very end, whose marks have then been raised.
+    /// Continues from the end of `part`. Returns whether anything follows it. `played` is false if
+    /// playback started at the very end of the clip, whose marks have then been raised already.
     fn leave(&mut self, part: usize, played: bool) -> bool {
         let (timeline, time) = (self.timeline, self.playback.time);
         let link = self.playback.link(timeline, part);
         let is_end = |mark| matches!(mark, Mark::End(_) | Mark::WarpEnd(_));
         if link == Link::To(part as u32 + 1) {
             self.raise_marks(is_end);
-            self.announce_section();
+            self.raise_section();
             self.raise_marks(|mark| !is_end(mark));
             return true;
         }
-        // Notifies and Begins on the boundary belong to the section that is not being entered.
+        // Notifies and `Begin` events on the boundary belong to the next section, which is skipped.
         self.raise_marks(|mark| played && (is_end(mark) || time == timeline.length));
         self.tick_open_windows();
-        let left = Some(Cut { time, begun: false });
+        let left = Some(ClipTime { time, begun: false });
         if let Link::To(next) = link {
             self.playback.time = timeline.sections.parts[next as usize].start;
             self.arrive(left);
@@ -233,7 +235,7 @@ impl Advance<'_> {
         false
     }
 
-    fn announce_section(&mut self) {
+    fn raise_section(&mut self) {
         let sections = &self.timeline.sections;
         if let Some(index) = sections.parts[sections.at(self.playback.time)].index {
             self.raise(EventKind::Section(index));
@@ -282,7 +284,7 @@ impl Advance<'_> {
 
     fn tick_open_windows(&mut self) {
         for (index, &window) in self.timeline.windows.iter().enumerate() {
-            if is_open(window, Some(Cut::after(self.playback.time))) {
+            if is_open(window, Some(ClipTime::after(self.playback.time))) {
                 self.tick(index);
             }
         }
@@ -298,7 +300,7 @@ impl Advance<'_> {
         self.playback.weight = (self.playback.weight + gain).min(1.0);
     }
 
-    /// Moves the weight for the step that has just been played from `from`.
+    /// Updates the weight for the step that has just been played from `from`.
     fn blend(&mut self, part: usize, from: f32) {
         let Playback {
             time, rate, key, ..
@@ -327,7 +329,7 @@ impl Advance<'_> {
         }
     }
 
-    /// Moves the body to clip time `to`, with no edge on the way.
+    /// Moves the body to clip time `to`. There must be no mark or section boundary in between.
     fn step(&mut self, to: f32) {
         if self.timeline.has_root_motion {
             let Playback {
@@ -343,7 +345,7 @@ impl Advance<'_> {
                 real_seconds: (to - from) / rate,
                 at_from,
                 at_to: self.timeline.root.sample(to),
-                clip_to_world: Spin::new(self.body.yaw - at_from.yaw),
+                clip_to_world: YawRotation::new(self.body.yaw - at_from.yaw),
                 scale,
             });
         }
@@ -369,7 +371,7 @@ impl Advance<'_> {
         self.body.yaw = wrap(before.yaw + turn);
     }
 
-    fn locate_target(&mut self, slot: usize) -> Option<Spot> {
+    fn locate_target(&mut self, slot: usize) -> Option<ResolvedTarget> {
         let open = self.playback.warps[slot].as_mut()?;
         let index = open.index as usize;
         let warp = &self.timeline.warps[index];

@@ -4,22 +4,23 @@ mod lasting;
 mod state;
 
 pub use lasting::LastingState;
-pub use state::{PlayerState, STATE_VERSION};
+pub use state::{PlayerState, RestoreError, STATE_VERSION};
 
 use crate::error::in_range;
 use crate::montage::Timeline;
 use crate::playback::{Advance, Playback};
+use crate::setters::setters;
 use crate::warp::Body;
 use crate::{Event, MAX_LENGTH, Montage, Next, PlayError, Pose, Target, TargetId};
 use glam::Vec3;
 use std::sync::Arc;
 
-/// The highest play rate and translation scale: above real use, and products stay finite.
+/// The highest play rate and translation scale. It is above any real use, and keeps products
+/// finite.
 const MAX_FACTOR: f32 = 1000.0;
 
 /// How to play a montage.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
 pub struct Play<'a> {
     key: u64,
     rate: f32,
@@ -41,18 +42,18 @@ impl Default for Play<'_> {
 }
 
 impl<'a> Play<'a> {
-    /// The game's own number for this montage or this playing of it. Events, layers and saved
-    /// states carry it. Default 0.
-    pub fn key(self, key: u64) -> Self {
-        Self { key, ..self }
-    }
-
-    /// Clip seconds per real second, from 0 (paused) to 1000. Default 1.
-    pub fn rate(self, rate: f32) -> Self {
-        Self { rate, ..self }
+    setters! {
+        /// The game's own id for this montage or this playback. Events, layers and saved states
+        /// carry it. Default 0.
+        key: u64,
+        /// Clip seconds per real second, from 0 (paused) to 1000. Default 1.
+        rate: f32,
+        /// Multiplies the authored translation, from 0 (none) to 1000. Default 1.
+        translation_scale: f32,
     }
 
     /// Starts at a clip time. Default 0.
+    #[must_use]
     pub fn from_time(self, time: f32) -> Self {
         Self {
             time,
@@ -62,23 +63,17 @@ impl<'a> Play<'a> {
     }
 
     /// Starts at a section.
+    #[must_use]
     pub fn from_section(self, name: &'a str) -> Self {
         Self {
             section: Some(name),
             ..self
         }
     }
-
-    /// Multiplies the authored translation, from 0 (none) to 1000. Default 1.
-    pub fn translation_scale(self, translation_scale: f32) -> Self {
-        Self {
-            translation_scale,
-            ..self
-        }
-    }
 }
 
-/// What an update asks of the character.
+/// The root motion that an update returns, for the game to apply.
+#[doc(alias = "root_motion")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Motion {
@@ -91,13 +86,13 @@ pub struct Motion {
 }
 
 impl Motion {
-    /// Where `pose` ends up if nothing is in the way.
+    /// `pose` after this motion, if nothing blocks it.
     pub fn apply(self, pose: Pose) -> Pose {
         Pose::new(pose.position + self.translation, self.yaw)
     }
 }
 
-/// A montage as an animation system should show it.
+/// A montage's time and weight, for the animation system to show.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Layer {
@@ -111,7 +106,7 @@ pub struct Layer {
     pub weight: f32,
 }
 
-/// An interrupted montage on its way out. It only has a time and a weight.
+/// An interrupted montage that is fading out. It raises no events and has no root motion.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Fade {
@@ -134,7 +129,8 @@ struct NamedTarget<Id> {
 
 /// Plays one montage at a time for one character, and keeps its warp targets.
 ///
-/// `Id` is the game's name for an object that a target [follows](Target::Follow).
+/// `Id` is the game's id type for the objects that a target can [follow](Target::Follow).
+#[doc(alias("AnimInstance", "MotionWarpingComponent"))]
 #[derive(Clone, Debug)]
 pub struct Player<Id = u64> {
     playing: Option<(Arc<Timeline>, Playback)>,
@@ -196,7 +192,8 @@ impl<Id: Copy> Player<Id> {
         Ok(())
     }
 
-    /// Interrupts the montage, which fades over its blend-out time. Says whether one was playing.
+    /// Interrupts the montage, which fades over its blend-out time. Returns whether one was
+    /// playing.
     pub fn stop(&mut self, events: &mut Vec<Event>) -> bool {
         let Some((timeline, _)) = &self.playing else {
             return false;
@@ -247,7 +244,7 @@ impl<Id: Copy> Player<Id> {
         in_range("time", time, timeline.length)?;
         playback.time = time;
         playback.arriving = true;
-        reconsider_blend_out(timeline, playback);
+        update_blend_out(timeline, playback);
         Ok(())
     }
 
@@ -260,7 +257,8 @@ impl<Id: Copy> Player<Id> {
         self.jump_to_time(time)
     }
 
-    /// Changes what follows a section for this playing: to leave a loop, or to chain a combo.
+    /// Overrides what follows a section, for this playback only: to leave a loop, or to chain a
+    /// combo.
     ///
     /// # Errors
     /// If nothing is playing, or either section is unknown.
@@ -275,7 +273,7 @@ impl<Id: Copy> Player<Id> {
             .map_err(|name| sections.unknown(name))?;
         playback.links.retain(|link| link.0 as usize != part);
         playback.links.push((part as u32, link));
-        reconsider_blend_out(timeline, playback);
+        update_blend_out(timeline, playback);
         Ok(())
     }
 
@@ -293,6 +291,7 @@ impl<Id: Copy> Player<Id> {
     ///
     /// # Errors
     /// If the target is not finite.
+    #[doc(alias = "AddOrUpdateWarpTarget")]
     pub fn set_target(
         &mut self,
         name: impl Into<TargetId>,
@@ -348,7 +347,8 @@ impl<Id: Copy> Player<Id> {
 
     /// Plays `dt` real seconds from the character's real pose, and appends what happened to `events`.
     ///
-    /// [`Target::Follow`] needs [`update_following`](Self::update_following); here it is missing.
+    /// Here a [`Target::Follow`] counts as missing. Use
+    /// [`update_following`](Self::update_following) for those.
     ///
     /// # Errors
     /// If the pose is not finite, or `dt` is negative or covers more than [`MAX_LENGTH`].
@@ -417,7 +417,7 @@ impl<Id: Copy> Player<Id> {
         })
     }
 
-    /// The montage that is playing, through its natural blend-out.
+    /// The montage that is playing, including one in its own blend-out.
     pub fn playing(&self) -> Option<Layer> {
         let Playback {
             key,
@@ -494,7 +494,7 @@ impl<Id: Copy> Player<Id> {
 }
 
 impl Fade {
-    /// Says whether any weight is left.
+    /// Returns whether any weight is left.
     fn advance(&mut self, dt: f32) -> bool {
         self.weight *= 1.0 - dt / self.seconds_left;
         self.seconds_left -= dt;
@@ -507,8 +507,8 @@ fn find<Id>(targets: &[NamedTarget<Id>], name: TargetId) -> Result<usize, usize>
     targets.binary_search_by_key(&name, |target| target.name)
 }
 
-/// Calls off a blend-out if the end is no longer near.
-fn reconsider_blend_out(timeline: &Timeline, playback: &mut Playback) {
+/// Cancels a blend-out if the end is no longer near.
+fn update_blend_out(timeline: &Timeline, playback: &mut Playback) {
     let remaining = playback.remaining(timeline, timeline.sections.at(playback.time));
     playback.blending_out &= remaining <= timeline.blend_out * playback.rate;
 }

@@ -22,7 +22,7 @@ impl Pose {
         Self { position, yaw }
     }
 
-    /// Takes a point from the character's own space into the world.
+    /// Transforms a point from the character's local space to world space.
     pub fn transform_point(self, local: Vec3) -> Vec3 {
         self.position + rotate(local, self.yaw)
     }
@@ -32,7 +32,8 @@ impl Pose {
     }
 }
 
-/// Maps an angle in radians into (-π, π]. An angle already there keeps its bits.
+/// Maps an angle in radians into (-π, π]. An angle already in that range is returned unchanged.
+#[doc(alias = "NormalizeAxis")]
 pub fn wrap(angle: f32) -> f32 {
     if angle > -PI && angle <= PI {
         return angle;
@@ -53,10 +54,11 @@ pub fn right(yaw: f32) -> Vec3 {
 
 /// Turns a vector about the vertical axis by `yaw` radians.
 pub fn rotate(vector: Vec3, yaw: f32) -> Vec3 {
-    Spin::new(yaw).apply(vector)
+    YawRotation::new(yaw).apply(vector)
 }
 
 /// The yaw that faces `to` from `from`, or `None` if they are within 0.1 mm seen from above.
+#[doc(alias = "FindLookAtRotation")]
 pub fn look_at_yaw(from: Vec3, to: Vec3) -> Option<f32> {
     let line = flat(to - from);
     (line.is_finite() && line.length() >= TINY_LENGTH).then(|| wrap(libm::atan2f(-line.x, -line.z)))
@@ -66,14 +68,14 @@ pub(crate) fn flat(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }
 
-/// A turn about the vertical axis, for applying one sine and cosine to several vectors.
+/// A rotation about the vertical axis, with its sine and cosine computed once.
 #[derive(Clone, Copy)]
-pub(crate) struct Spin {
+pub(crate) struct YawRotation {
     sin: f32,
     cos: f32,
 }
 
-impl Spin {
+impl YawRotation {
     pub fn new(yaw: f32) -> Self {
         let (sin, cos) = libm::sincosf(yaw);
         Self { sin, cos }

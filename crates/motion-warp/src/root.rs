@@ -1,4 +1,4 @@
-//! The root track, with the running path lengths that warping needs.
+//! The root motion track, with the cumulative path lengths that warping needs.
 
 use crate::{Lerp, RootKey, Track, TrackError, pose::flat};
 use glam::Vec3;
@@ -10,7 +10,7 @@ pub(crate) struct RootSample {
     pub yaw: f32,
     /// Path length since the first key.
     pub travelled: f32,
-    /// The same, seen from above.
+    /// The horizontal path length since the first key.
     pub travelled_flat: f32,
 }
 
@@ -32,7 +32,7 @@ impl Lerp for RootSample {
 }
 
 pub(crate) fn root_track(keys: &[RootKey]) -> Result<Track<RootSample>, TrackError> {
-    // Held on both sides, a single key would be no motion at all, which nobody writes one for.
+    // A track with one key is constant. Whoever writes a single key means motion up to it.
     if let [only] = keys
         && only.time > 0.0
     {

@@ -1,6 +1,6 @@
 //! Sections, with their successors resolved.
 
-use crate::{MontageError, Next, PlayError, Section, montage::check};
+use crate::{MontageError, Next, PlayError, Section, error::check};
 
 /// Bounds how often one update can go round a loop.
 const MIN_SECTION: f32 = 0.001;
@@ -15,7 +15,7 @@ pub(crate) enum Link {
 
 #[derive(Debug)]
 pub(crate) struct Part {
-    /// `None` for the stretch before the first named section.
+    /// `None` for the unnamed span before the first section.
     pub index: Option<usize>,
     pub name: String,
     pub start: f32,
@@ -124,7 +124,7 @@ impl Sections {
             .saturating_sub(1)
     }
 
-    /// Where play that has reached `time` first ends or jumps.
+    /// The time at which playback that has reached `time` first ends or jumps.
     pub fn end_of_run(&self, time: f32) -> f32 {
         let mut part = self.parts.partition_point(|part| part.end < time);
         while self.parts[part].link == Link::To(part as u32 + 1) {

@@ -21,14 +21,15 @@ impl From<&str> for TargetId {
     }
 }
 
-/// Where a warp window heads. `Id` is the game's name for an object.
+/// A warp target. `Id` is the game's id type for objects.
+#[doc(alias = "WarpTarget")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Target<Id = u64> {
-    /// A place with no yaw.
+    /// A position with no yaw.
     Location(Vec3),
-    /// A place and a yaw.
+    /// A position and a yaw.
     Pose(Pose),
     /// An object whose pose [`Player::update_following`](crate::Player::update_following) asks for.
     Follow {
@@ -39,9 +40,9 @@ pub enum Target<Id = u64> {
     },
 }
 
-/// A target as it stands in this update.
+/// A target's position and yaw in this update.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot {
+pub(crate) struct ResolvedTarget {
     pub position: Vec3,
     pub yaw: Option<f32>,
 }
@@ -54,19 +55,19 @@ impl<Id: Copy> Target<Id> {
         }
     }
 
-    pub(crate) fn locate(&self, objects: impl Fn(Id) -> Option<Pose>) -> Option<Spot> {
+    pub(crate) fn locate(&self, objects: impl Fn(Id) -> Option<Pose>) -> Option<ResolvedTarget> {
         Some(match *self {
-            Self::Location(position) => Spot {
+            Self::Location(position) => ResolvedTarget {
                 position,
                 yaw: None,
             },
-            Self::Pose(pose) => Spot {
+            Self::Pose(pose) => ResolvedTarget {
                 position: pose.position,
                 yaw: Some(pose.yaw),
             },
             Self::Follow { object, offset } => {
                 let pose = objects(object).filter(|pose| pose.is_finite())?;
-                Spot {
+                ResolvedTarget {
                     position: pose.transform_point(offset.position),
                     yaw: Some(pose.yaw + offset.yaw),
                 }

@@ -68,13 +68,13 @@ pub enum TrackError {
     /// A key's time or value is NaN or infinite, or its rotation is all zeros.
     #[error("key {index} has a time or value that is not a usable number")]
     InvalidKey {
-        /// The key's place in the list.
+        /// The key's index.
         index: usize,
     },
     /// A key is not later than the one before it.
     #[error("key {index} must be later than the key before it")]
     OutOfOrder {
-        /// The key's place in the list.
+        /// The key's index.
         index: usize,
     },
 }
@@ -135,7 +135,7 @@ impl<T: Lerp> Track<T> {
         &self.keys
     }
 
-    /// The corners of the path from `from` to `to`: both ends and every key between them.
+    /// The points of the path from `from` to `to`: both ends and every key between them.
     ///
     /// Sweeping a weapon from each to the next follows its arc at any update rate.
     pub fn span(&self, from: f32, to: f32) -> impl Iterator<Item = (f32, T)> {

@@ -1,16 +1,16 @@
 //! The warping formulas, for one step that crosses no window edge.
 
 use crate::montage::Warp;
-use crate::pose::{Spin, TINY_LENGTH, flat};
+use crate::pose::{TINY_LENGTH, YawRotation, flat};
 use crate::root::RootSample;
-use crate::target::Spot;
+use crate::target::ResolvedTarget;
 use crate::{Aim, Rotation, Translation, look_at_yaw, rotate, wrap};
 use glam::Vec3;
 
 /// A hundredth of a degree: stretching less authored turn than this would amplify rounding.
 const TINY_TURN: f32 = 0.01_f32.to_radians();
 
-/// What a warp window remembers while it is open.
+/// The state of a warp window while it is open.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct OpenWarp {
@@ -22,8 +22,8 @@ pub(crate) struct OpenWarp {
     pub angle_left: f32,
 }
 
-/// The character during an update. Movement is kept apart from where the update began, so that it
-/// is as precise far from the origin as near it.
+/// The character during an update. Its movement is stored apart from its origin, to keep precision
+/// far from the world's origin.
 #[derive(Clone, Copy)]
 pub(crate) struct Body {
     pub origin: Vec3,
@@ -44,7 +44,7 @@ pub(crate) struct Step {
     pub real_seconds: f32,
     pub at_from: RootSample,
     pub at_to: RootSample,
-    pub clip_to_world: Spin,
+    pub clip_to_world: YawRotation,
     pub scale: f32,
 }
 
@@ -61,8 +61,8 @@ impl Step {
         self.clip_to_world.apply(clip_vector) * self.scale
     }
 
-    /// This step's share of the time left until `end`.
-    fn share_until(&self, end: f32) -> f32 {
+    /// This step's fraction of the time left until `end`.
+    fn fraction_until(&self, end: f32) -> f32 {
         if self.to >= end {
             1.0
         } else {
@@ -78,7 +78,7 @@ impl Warp {
         open: &mut OpenWarp,
         step: &Step,
         body: &Body,
-        target: Option<Spot>,
+        target: Option<ResolvedTarget>,
     ) -> Vec3 {
         let window = &self.window;
         let authored = step.authored_move();
@@ -96,12 +96,12 @@ impl Warp {
             let entry = self.project(body.line_to(open.entered_at));
             goal = entry + (goal - entry).clamp_length_max(window.max_distance);
         }
-        let share = self.share(step);
+        let fraction = self.fraction(step);
         let mut moved = if window.translation == Translation::Simple {
-            goal * share
+            goal * fraction
         } else {
             let rest = step.in_world(self.at_end.position - step.at_from.position);
-            self.project(authored) + (goal - self.project(rest)) * share
+            self.project(authored) + (goal - self.project(rest)) * fraction
         };
         if window.max_speed_ratio > 0.0 && self.path_length() * step.scale >= TINY_LENGTH {
             moved =
@@ -115,8 +115,14 @@ impl Warp {
         }
     }
 
-    /// From the character to where it should be when the window ends.
-    fn line_to_goal(&self, open: &mut OpenWarp, step: &Step, body: &Body, target: Spot) -> Vec3 {
+    /// The vector from the character to where it should be when the window ends.
+    fn line_to_goal(
+        &self,
+        open: &mut OpenWarp,
+        step: &Step,
+        body: &Body,
+        target: ResolvedTarget,
+    ) -> Vec3 {
         let mut line = body.line_to(target.position);
         if self.window.land_at_clip_end {
             let warped_yaw = self
@@ -138,8 +144,8 @@ impl Warp {
         }
     }
 
-    /// The share of the outstanding correction that this step makes.
-    fn share(&self, step: &Step) -> f32 {
+    /// The fraction of the remaining correction that this step makes.
+    fn fraction(&self, step: &Step) -> f32 {
         let window = &self.window;
         if step.to >= window.end {
             return 1.0;
@@ -169,19 +175,20 @@ impl Warp {
             (along(&step.at_to), along(&self.at_end))
         };
         if left < TINY_LENGTH {
-            step.share_until(window.end)
+            step.fraction_until(window.end)
         } else {
             (done / left).clamp(0.0, 1.0)
         }
     }
 
-    /// The turn to add to the authored one. `before` and `after` are either side of the step's move.
+    /// The turn to add to the authored one. `before` and `after` are the body before and after the
+    /// step's move.
     pub fn correct_yaw(
         &self,
         open: &mut OpenWarp,
         step: &Step,
         [before, after]: [&Body; 2],
-        target: Spot,
+        target: ResolvedTarget,
     ) -> f32 {
         let window = &self.window;
         if open.last_facing.is_none() && window.aim == Aim::Facing {
@@ -195,7 +202,7 @@ impl Warp {
         let turn_left = self.at_end.yaw - step.at_from.yaw;
         let error = wrap(wanted - (after.yaw + turn_left));
         let turned_by = window.end - (1.0 - window.time_multiplier) * (window.end - window.start);
-        let even = error * step.share_until(turned_by);
+        let even = error * step.fraction_until(turned_by);
         let cap = window.max_rate_degrees.to_radians() * step.real_seconds;
         let correction = match window.rotation {
             Rotation::Off => 0.0,
@@ -211,7 +218,7 @@ impl Warp {
     }
 
     /// The yaw that the character should have when the window ends.
-    fn wanted_yaw(&self, open: &mut OpenWarp, body: &Body, target: Spot) -> Option<f32> {
+    fn wanted_yaw(&self, open: &mut OpenWarp, body: &Body, target: ResolvedTarget) -> Option<f32> {
         let at_landing = match self.window.aim {
             Aim::Match => target.yaw?,
             Aim::Facing => {

@@ -1,4 +1,4 @@
-//! A player in a form that outlasts this release, and changes to its montage.
+//! A player's saved form for save games, which survives later releases and changes to its montage.
 
 use super::{Fade, NamedTarget, Player, PlayerState, STATE_VERSION};
 use crate::playback::Playback;
@@ -7,8 +7,10 @@ use crate::warp::OpenWarp;
 use crate::{Montage, RestoreError, Target, TargetId};
 use glam::Vec3;
 
-/// A player for players' saves. Write it in a format that names its fields, such as MessagePack,
-/// and every later release reads it. Make one from [`Player::save`] with `into`.
+/// A player's state for save games. Write it in a format that names its fields, such as
+/// MessagePack, and every later release can read it. Convert the result of [`Player::save`] with
+/// `into`.
+#[doc(alias = "SaveGame")]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LastingState<Id = u64> {
@@ -30,7 +32,7 @@ struct Playing {
     open_at: Option<f32>,
     /// The warp window that moves the body, and the one that only turns it.
     warps: [Option<Warp>; 2],
-    /// Sections that were given another to follow them, or none.
+    /// The overridden next sections. `None` ends the montage.
     next_sections: Vec<(u32, Option<u32>)>,
 }
 
@@ -88,7 +90,7 @@ impl<Id> From<PlayerState<Id>> for LastingState<Id> {
 }
 
 impl<Id> LastingState<Id> {
-    /// The same with no montage playing, for when that is gone or no longer fits.
+    /// Drops the playing montage, for a save whose montage is gone or no longer matches.
     #[must_use]
     pub fn without_montage(mut self) -> Self {
         if self.playing.take().is_some() {
@@ -99,8 +101,8 @@ impl<Id> LastingState<Id> {
 }
 
 impl<Id: Copy> Player<Id> {
-    /// Goes on from a state that any earlier release may have saved. The montage's motion and
-    /// timing may have changed since.
+    /// Restores a state from this or any earlier release. The montage's motion and timing may have
+    /// changed since.
     ///
     /// # Errors
     /// If the montage is missing or now lacks the saved time, sections or open warp windows, or if

@@ -4,12 +4,30 @@ use super::{Fade, MAX_FACTOR, NamedTarget, Player};
 use crate::montage::Timeline;
 use crate::playback::{Playback, warp_slot};
 use crate::sections::Link;
-use crate::{MAX_LENGTH, Montage, RestoreError};
+use crate::{MAX_LENGTH, Montage};
 
 /// The version of the layout of [`PlayerState`].
 pub const STATE_VERSION: u32 = 1;
 
-/// All of a [`Player`] but its montage, as a plain value.
+/// Why a [`PlayerState`] could not be restored.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// It was saved by a later release.
+    #[error("the state has version {0}, but this release reads {STATE_VERSION}")]
+    Version(u32),
+    /// A montage was playing and none was given.
+    #[error("the state was playing the montage with key {0}, which was not given")]
+    MissingMontage(u64),
+    /// The montage's timing or motion differs from when the state was saved.
+    #[error("the montage with key {0} has changed since the state was saved")]
+    ChangedMontage(u64),
+    /// It holds a value that a player never produces.
+    #[error("the state is damaged: its {0} is invalid")]
+    Damaged(&'static str),
+}
+
+/// The state of a [`Player`] without its montage, as a plain value.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PlayerState<Id = u64> {
@@ -25,7 +43,7 @@ impl<Id> PlayerState<Id> {
         self.playback.as_ref().map(|playback| playback.key)
     }
 
-    /// The same targets with nothing playing, for a save whose montage has since changed.
+    /// Drops the playing montage and keeps the targets, for a save whose montage has changed.
     #[must_use]
     pub fn without_montage(mut self) -> Self {
         if self.playback.take().is_some() {
@@ -37,7 +55,7 @@ impl<Id> PlayerState<Id> {
 }
 
 impl<Id: Copy> Player<Id> {
-    /// Everything that can change a later answer, but for the montage itself.
+    /// Saves all of the player's state, except the montage itself.
     pub fn save(&self) -> PlayerState<Id> {
         PlayerState {
             version: STATE_VERSION,
@@ -47,7 +65,7 @@ impl<Id: Copy> Player<Id> {
         }
     }
 
-    /// Rebuilds a player that goes on exactly as the saved one would have. `montage` is the one
+    /// Rebuilds a player that continues exactly as the saved one would have. `montage` is the one
     /// that [`PlayerState::playing_key`] names, if any.
     ///
     /// # Errors
