@@ -23,7 +23,7 @@ impl fmt::Display for ImportError {
     }
 }
 
-/// What is wrong with a file, or with what was asked of it.
+/// What is wrong with a file, or with a request about it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Cause {
@@ -33,13 +33,13 @@ pub enum Cause {
     /// The file breaks the rules of its format.
     #[error("{0}")]
     Malformed(String),
-    /// The file may be valid, but needs something that this crate lacks.
+    /// The file may be valid, but uses a feature that this crate does not support.
     #[error("{0}")]
     Unsupported(String),
-    /// The file has nothing to walk on.
+    /// The file has no faces.
     #[error("the file has no faces")]
     NoFaces,
-    /// The file is past one of the [`limits`](crate::limits).
+    /// The file exceeds one of the [`limits`](crate::limits).
     #[error("too many {what}: {count}, and the limit is {limit}")]
     TooLarge {
         /// What was counted.

@@ -1,4 +1,11 @@
 #![doc = include_str!("../README.md")]
+//!
+//! # Main types
+//! | Job | Types |
+//! |---|---|
+//! | Read a level | [`Mesh`], [`Part`], [`ImportSettings`], [`Up`] |
+//! | Read animation clips | [`Rig`], [`RootSettings`], [`RootKey`], [`BoneKey`] |
+//! | Report faults | [`ImportError`], [`Cause`], [`Skipped`], [`limits`] |
 #![forbid(unsafe_code)]
 
 // Transforms use glam's `f64` types throughout. Its `f32` matrices and quaternions add in an order
@@ -7,6 +14,7 @@
 mod error;
 mod gltf;
 pub mod limits;
+mod load;
 mod mesh;
 mod obj;
 mod rig;

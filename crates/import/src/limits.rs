@@ -1,4 +1,4 @@
-//! Sizes past which a file is refused.
+//! The largest input that is accepted.
 
 /// The most bytes in one file, and in all the buffers of a glTF file together, once
 /// decompressed: 1 GiB.
@@ -11,5 +11,5 @@ pub const TRIANGLES: u64 = 50_000_000;
 pub const FACE_CORNERS: u64 = 4096;
 /// The most keys in one channel of a clip, and in one track; and the most joints in a skin.
 pub const KEYS: u64 = 1_000_000;
-/// The most levels of glTF nodes within nodes.
+/// The greatest depth of the glTF node hierarchy.
 pub const NODE_DEPTH: u64 = 1024;

@@ -55,7 +55,7 @@ pub(crate) fn read(
     bytes: &[u8],
     transform: DAffine3,
 ) -> Result<MeshBuilder, ImportError> {
-    // Old exporters write names and comments in a local code page, which must not cost the shape.
+    // Old exporters write names and comments in a local code page. That must not fail the import.
     let text = String::from_utf8_lossy(bytes);
     if text.contains('\0') {
         let advice = "this is not UTF-8 text; if it is an OBJ file, save it as UTF-8";
@@ -82,7 +82,7 @@ pub(crate) fn read(
         return Err(cause.at_line(file, line));
     }
     match reader.first_skip {
-        // With nothing left, what was skipped is the likeliest reason.
+        // If no face is left, the first skipped statement is the likeliest cause.
         Some((cause, line)) if !reader.mesh.has_faces() => Err(cause.at_line(file, line)),
         _ => Ok(reader.mesh),
     }
@@ -252,8 +252,8 @@ fn position(mut words: SplitWhitespace<'_>, transform: DAffine3) -> Result<Vec3,
         .ok_or_else(|| Cause::Malformed("a vertex is not at a finite position".to_owned()))
 }
 
-/// What is wrong with a vertex, counted from 0, and its line. Reading it again saves keeping a
-/// message for each of what may be millions.
+/// Finds the error and the line of a vertex, counted from 0. Parsing it again avoids storing a
+/// message for each of possibly millions.
 fn vertex_mistake(text: &str, vertex: u32, transform: DAffine3) -> Option<(Cause, usize)> {
     let mut vertices = statements(text).filter(|(text, _)| starts_with(text, &[&["v"]]));
     let (statement, line) = vertices.nth(vertex as usize)?;

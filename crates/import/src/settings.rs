@@ -91,8 +91,9 @@ impl Forward {
 )]
 #[non_exhaustive]
 pub struct RootSettings {
-    /// The bone that carries the motion. By default it is a root bone on the ground, if the clip
-    /// moves one; or else the hips, over the ground only, if they end a step away; or else none.
+    /// The bone whose motion is the root motion. By default this is a root bone on the ground, if
+    /// the clip moves one. Failing that, it is the hips' horizontal movement, if they end a step
+    /// away from their start. Otherwise there is no root motion.
     pub bone: Option<String>,
     /// The way that the character faces in the file.
     pub forward: Forward,
@@ -111,7 +112,7 @@ impl RootSettings {
         }
     }
 
-    /// Takes only the named bone's travel over the ground: for a rig with no root bone.
+    /// Takes only the named bone's horizontal movement, for a rig with no root bone.
     pub fn hips(name: impl Into<String>) -> Self {
         Self {
             lock_height: true,

@@ -1,6 +1,6 @@
 use std::fmt;
 
-/// Statements of one kind that a file was read without. Prints as a warning.
+/// The skipped statements of one kind. It displays as a warning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Skipped {
@@ -12,7 +12,7 @@ pub struct Skipped {
     pub first_line: usize,
 }
 
-/// What can be left out of an OBJ file without changing its other faces.
+/// The kinds of OBJ statement that can be skipped without changing the other faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SkipKind {

@@ -1,4 +1,4 @@
-//! Where bytes come from.
+//! Reads files from disk or memory, within the size limit.
 
 use std::fs::File;
 use std::io::{self, Read};

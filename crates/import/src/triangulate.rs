@@ -1,4 +1,4 @@
-//! Cuts a face into triangles by clipping ears, so that a concave one covers only its own area.
+//! Triangulates a face by ear clipping, which also handles concave faces.
 
 use glam::{DVec2, DVec3, Vec3};
 
@@ -16,7 +16,7 @@ pub(crate) fn triangulate(vertices: &[Vec3], face: &[u32], triangles: &mut Vec<[
             .map(|at| at % count)
             .find(|&at| is_ear(&ring, at))
         else {
-            // What is left has no area, or crosses itself and so has no right answer.
+            // The rest has no area or crosses itself, so there is no right answer.
             break;
         };
         triangles.push(around(&ring, ear).map(|corner| corner.vertex));
@@ -69,6 +69,7 @@ fn is_ear(ring: &[Corner], tip: usize) -> bool {
             && side(b, c, point) >= 0.0
             && ![a, b, c].contains(&point)
     };
-    // A corner typed twice is cut off at no cost, and would otherwise hide its neighbours' ears.
+    // A repeated corner is clipped as an empty triangle. It would otherwise block its neighbours'
+    // ears.
     a == b || (side(a, b, c) > 0.0 && !ring.iter().any(|corner| blocks(corner.point)))
 }

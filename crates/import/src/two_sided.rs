@@ -1,16 +1,16 @@
-//! Chooses the side of each two-sided face.
+//! Chooses the winding of each two-sided face.
 //!
-//! Such a face looks the same whichever way it is wound, so its author never sees that it points
-//! down. It is turned to point up, unless it is part of a closed surface. A solid stays as it is.
-//! A surface that is inside out gets both sides, since only a bake can tell whether it is a flipped
-//! crate or a sky box. Giving every face both would double a level from Blender.
+//! Such a face looks the same with either winding, so its author never notices that it points down.
+//! It is flipped to point up, unless it is part of a closed surface. A solid is left as it is. An
+//! inside-out surface gets both windings, since only a bake can tell whether it is a flipped crate
+//! or a sky box. Giving every face both windings would double the size of a level from Blender.
 
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-/// The sine of 1°. A face that overhangs by less is a wall, whose side is as good as the other.
-const LEAST_OVERHANG: f64 = 0.017_452;
+/// The sine of 1°. A face that overhangs by less is a wall, whose winding does not matter.
+const MIN_OVERHANG: f64 = 0.017_452;
 
 /// A triangle of one object, with its place in the mesh.
 #[derive(Clone, Copy)]
@@ -33,21 +33,21 @@ struct Edge {
 pub(crate) fn orient(vertices: &[Vec3], faces: &mut Vec<Face>) {
     let mut object = Object { vertices, faces };
     let all = 0..object.faces.len() as u32;
-    if !all.clone().any(|face| object.may_turn_up(face)) {
+    if !all.clone().any(|face| object.needs_flip(face)) {
         return;
     }
     let mut edges = object.edges();
-    let patches = pieces(&edges, all.len(), |uses| uses.len() == 2);
-    let reversed = object.agree_with_neighbors(&patches);
+    let patches = components(&edges, all.len(), |uses| uses.len() == 2);
+    let reversed = object.unify_winding(&patches);
     for edge in &mut edges {
         edge.is_forward ^= reversed[edge.face as usize];
     }
-    // A crate that shares an edge with a floor is closed as a patch. Blocks that share a face are
-    // closed only together.
-    let wholes = pieces(&edges, all.len(), |_| true);
+    // A crate that shares an edge with a floor is closed only by its manifold edges. Blocks that
+    // share a face are closed only when taken together.
+    let connected = components(&edges, all.len(), |_| true);
     let mut roles = vec![Role::Open; all.len()];
-    for pieces in [patches, wholes] {
-        let shells = closed(&edges, pieces, all.len()).map(|faces| object.measure(faces));
+    for components in [patches, connected] {
+        let shells = closed(&edges, components, all.len()).map(|faces| object.measure(faces));
         let (hollows, solids): (Vec<_>, Vec<_>) = shells.partition(|shell| shell.is_inside_out);
         for shell in solids.iter().chain(&hollows) {
             let mut around = solids.iter();
@@ -66,7 +66,7 @@ pub(crate) fn orient(vertices: &[Vec3], faces: &mut Vec<Face>) {
             corners: [a, b, c], ..
         } = object.faces[face as usize];
         match role {
-            Role::Open if object.may_turn_up(face) => object.reverse(face),
+            Role::Open if object.needs_flip(face) => object.reverse(face),
             Role::InsideOut if front.is_two_sided => backs.push(Face {
                 corners: [a, c, b],
                 ..front
@@ -77,20 +77,20 @@ pub(crate) fn orient(vertices: &[Vec3], faces: &mut Vec<Face>) {
     faces.extend(backs);
 }
 
-/// What a face is part of. Where it is part of several, the last counts.
+/// What a face is part of. If several apply, the last variant wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Open,
     InsideOut,
-    /// The skin of a solid, from outside or around a cavity.
+    /// The surface of a solid, on its outside or around a cavity.
     Solid,
 }
 
-/// Connected faces, each with whether it is wound against the first.
-type Piece = Vec<(u32, bool)>;
+/// A connected component of faces, each with whether it is wound opposite to the first.
+type Component = Vec<(u32, bool)>;
 
 /// Groups the faces that are connected by edges that `joins` accepts.
-fn pieces(edges: &[Edge], count: usize, joins: impl Fn(&[Edge]) -> bool) -> Vec<Piece> {
+fn components(edges: &[Edge], count: usize, joins: impl Fn(&[Edge]) -> bool) -> Vec<Component> {
     let mut links: Vec<(u32, u32, bool)> = Vec::new();
     for uses in edges
         .chunk_by(|a, b| a.ends == b.ends)
@@ -105,50 +105,56 @@ fn pieces(edges: &[Edge], count: usize, joins: impl Fn(&[Edge]) -> bool) -> Vec<
     }
     links.sort_unstable();
     let mut seen = vec![false; count];
-    let mut pieces = Vec::new();
+    let mut components = Vec::new();
     for first in 0..count as u32 {
         if std::mem::replace(&mut seen[first as usize], true) {
             continue;
         }
-        let mut piece = vec![(first, false)];
+        let mut component = vec![(first, false)];
         let mut next = 0;
-        while let Some(&(face, is_against)) = piece.get(next) {
+        while let Some(&(face, is_against)) = component.get(next) {
             let own = links[links.partition_point(|link| link.0 < face)..].iter();
             for &(_, other, disagree) in own.take_while(|link| link.0 == face) {
                 if !std::mem::replace(&mut seen[other as usize], true) {
-                    piece.push((other, is_against ^ disagree));
+                    component.push((other, is_against ^ disagree));
                 }
             }
             next += 1;
         }
-        pieces.push(piece);
+        components.push(component);
     }
-    pieces
+    components
 }
 
-/// The faces of each piece that runs along each of its edges as often one way as the other.
-fn closed(edges: &[Edge], pieces: Vec<Piece>, count: usize) -> impl Iterator<Item = Vec<u32>> {
-    let mut piece_of = vec![0; count];
-    for (index, piece) in pieces.iter().enumerate() {
-        for &(face, _) in piece {
-            piece_of[face as usize] = index;
+/// The faces of each closed component: one that runs along each edge equally often in both
+/// directions.
+fn closed(
+    edges: &[Edge],
+    components: Vec<Component>,
+    count: usize,
+) -> impl Iterator<Item = Vec<u32>> {
+    let mut component_of = vec![0; count];
+    for (index, component) in components.iter().enumerate() {
+        for &(face, _) in component {
+            component_of[face as usize] = index;
         }
     }
-    let mut is_open = vec![false; pieces.len()];
+    let mut is_open = vec![false; components.len()];
     let mut balances = BTreeMap::<usize, i32>::new();
     for uses in edges.chunk_by(|a, b| a.ends == b.ends) {
         for edge in uses {
-            *balances.entry(piece_of[edge.face as usize]).or_default() +=
-                if edge.is_forward { 1 } else { -1 };
+            *balances
+                .entry(component_of[edge.face as usize])
+                .or_default() += if edge.is_forward { 1 } else { -1 };
         }
-        while let Some((piece, balance)) = balances.pop_first() {
-            is_open[piece] |= balance != 0;
+        while let Some((component, balance)) = balances.pop_first() {
+            is_open[component] |= balance != 0;
         }
     }
-    let pieces = pieces.into_iter().zip(is_open);
-    pieces
+    let components = components.into_iter().zip(is_open);
+    components
         .filter(|(_, is_open)| !is_open)
-        .map(|(piece, _)| piece.into_iter().map(|(face, _)| face).collect())
+        .map(|(component, _)| component.into_iter().map(|(face, _)| face).collect())
 }
 
 /// A closed surface.
@@ -170,15 +176,15 @@ impl Object<'_> {
         corners.map(|corner| self.vertices[corner as usize].as_dvec3())
     }
 
-    /// Twice as long as the face's area.
+    /// The face's normal, with a length of twice its area.
     fn normal(&self, face: u32) -> DVec3 {
         let [a, b, c] = self.positions(face);
         (b - a).cross(c - a)
     }
 
-    fn may_turn_up(&self, face: u32) -> bool {
+    fn needs_flip(&self, face: u32) -> bool {
         self.faces[face as usize].is_two_sided
-            && self.normal(face).normalize_or_zero().y < -LEAST_OVERHANG
+            && self.normal(face).normalize_or_zero().y < -MIN_OVERHANG
     }
 
     fn reverse(&mut self, face: u32) {
@@ -212,8 +218,8 @@ impl Object<'_> {
         edges
     }
 
-    /// Winds each patch as most of its area is wound, and says which faces that reversed.
-    fn agree_with_neighbors(&mut self, patches: &[Piece]) -> Vec<bool> {
+    /// Gives each patch the winding of most of its area. Returns which faces were reversed.
+    fn unify_winding(&mut self, patches: &[Component]) -> Vec<bool> {
         let mut reversed = vec![false; self.faces.len()];
         for patch in patches {
             let votes = patch.iter().map(|&(face, is_against)| {
@@ -255,7 +261,7 @@ impl Object<'_> {
         if !(solid.low.cmple(hollow.low).all() && solid.high.cmpge(hollow.high).all()) {
             return false;
         }
-        let Some(&ceiling) = hollow.faces.iter().find(|&&face| self.may_turn_up(face)) else {
+        let Some(&ceiling) = hollow.faces.iter().find(|&&face| self.needs_flip(face)) else {
             return false;
         };
         // Uneven weights keep the point off the diagonals of the faces above it.

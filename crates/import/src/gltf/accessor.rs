@@ -1,11 +1,11 @@
-//! Typed arrays: interleaved, sparse or quantised.
+//! Reads accessors, which may be interleaved, sparse or quantised.
 
 use ::gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
 use ::gltf::json::buffer::View;
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{Accessor, Index};
 
-use super::{Document, item, missing, slice, within};
+use super::{Document, in_item, item, missing, slice};
 use crate::Cause;
 use crate::error::check_limit;
 
@@ -20,7 +20,7 @@ struct Layout {
 }
 
 impl Document {
-    /// How many elements an accessor says that it has.
+    /// An accessor's declared number of elements.
     pub(super) fn count(&self, index: Index<Accessor>) -> Result<u64, Cause> {
         Ok(item("accessor", &self.root.accessors, index.value())?
             .count
@@ -39,7 +39,7 @@ impl Document {
         let accessor = item("accessor", &self.root.accessors, index.value())?;
         check_limit(what, accessor.count.0, limit)?;
         self.read_checked(accessor, convert)
-            .map_err(|cause| within(format_args!("accessor {index}"), cause))
+            .map_err(|cause| in_item(format_args!("accessor {index}"), cause))
     }
 
     fn read_checked<const N: usize, T>(
@@ -150,7 +150,7 @@ fn number(bytes: &[u8], layout: Layout) -> f64 {
     }
 }
 
-/// The fraction that a whole number stands for in a normalized accessor.
+/// Converts an integer of a normalized accessor to the fraction that it encodes.
 pub(super) fn normalize(value: f64, component: ComponentType) -> f64 {
     let full_scale: f64 = match component {
         ComponentType::I8 => i8::MAX.into(),

@@ -7,12 +7,12 @@ use ::gltf::json::validation::Checked;
 use glam::{DAffine3, DVec3, DVec4};
 
 use super::nodes::unit_rotation;
-use super::{Document, Node, item, within};
+use super::{Document, Node, in_item, item};
 use crate::{Cause, limits};
 
-/// A spline can wander between equal keys, so each span is sampled at least this many times.
+/// A spline can move between two equal keys, so each span is sampled at least this many times.
 const SAMPLES_IN_A_CURVE: usize = 4;
-/// A stepped channel gets a key this many seconds before each jump: far less than any tick.
+/// A stepped channel gets an extra key this many seconds before each jump, far less than any tick.
 const JUMP_SECONDS: f32 = 1e-4;
 
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ struct Channels {
 struct Channel {
     interpolation: Interpolation,
     times: Vec<f32>,
-    /// One for each time or, in a spline, three: the slope in, the value and the slope out.
+    /// One for each time or, in a spline, three: the in-tangent, the value and the out-tangent.
     values: Vec<DVec4>,
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn read_clips(document: &Document) -> Result<Vec<Clip>, Cause> {
         .map(|(index, animation)| {
             let name = animation.name.clone().unwrap_or_else(|| index.to_string());
             Clip::read(document, animation, name.clone())
-                .map_err(|cause| within(format_args!("clip `{name}`"), cause))
+                .map_err(|cause| in_item(format_args!("clip `{name}`"), cause))
         });
     clips.collect()
 }
@@ -86,7 +86,7 @@ impl Clip {
         Ok(clip)
     }
 
-    /// The nodes that the clip drives.
+    /// The nodes that the clip animates.
     pub(crate) fn nodes(&self) -> impl Iterator<Item = usize> {
         self.nodes.keys().copied()
     }
@@ -106,7 +106,11 @@ impl Clip {
             return node.transform;
         };
         let vector = |channel: &Channel| channel.sample(time, DVec4::lerp).truncate();
-        let slerp = |from, to, share| unit_rotation(from).slerp(unit_rotation(to), share).into();
+        let slerp = |from, to, fraction| {
+            unit_rotation(from)
+                .slerp(unit_rotation(to), fraction)
+                .into()
+        };
         let rotation = |channel: &Channel| unit_rotation(channel.sample(time, slerp));
         DAffine3::from_scale_rotation_translation(
             channels.scale.as_ref().map_or(node.scale, vector),
@@ -186,16 +190,16 @@ impl Channel {
         }
         let since_last = |time: f32| f64::from(time) - f64::from(self.times[last]);
         let span = since_last(self.times[next]);
-        let share = since_last(time) / span;
+        let fraction = since_last(time) / span;
         if !spline {
-            return blend(value(last), value(next), share);
+            return blend(value(last), value(next), fraction);
         }
-        let (leaving, arriving) = (
+        let (out_tangent, in_tangent) = (
             self.values[3 * last + 2] * span,
             self.values[3 * next] * span,
         );
-        let rest = 1.0 - share;
-        (value(last) * (1.0 + 2.0 * share) + leaving * share) * (rest * rest)
-            + (value(next) * (1.0 + 2.0 * rest) - arriving * rest) * (share * share)
+        let rest = 1.0 - fraction;
+        (value(last) * (1.0 + 2.0 * fraction) + out_tangent * fraction) * (rest * rest)
+            + (value(next) * (1.0 + 2.0 * rest) - in_tangent * rest) * (fraction * fraction)
     }
 }

@@ -10,8 +10,8 @@ pub(super) fn size(view: &MeshoptView) -> u64 {
     u64::from(view.count) * u64::from(view.byte_stride)
 }
 
-/// The caller has held [`size`] to the limit. The library trusts the counts and strides that it is
-/// given, so those are checked here.
+/// The caller has checked [`size`] against the limit. The library trusts the counts and strides
+/// that it is given, so those are checked here.
 pub(super) fn decode(view: &MeshoptView, bytes: &[u8]) -> Result<Vec<u8>, Cause> {
     let (count, stride) = (view.count as usize, usize::from(view.byte_stride));
     let damaged = || Cause::Malformed("its meshopt data is damaged".to_owned());

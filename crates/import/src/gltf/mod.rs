@@ -1,7 +1,8 @@
 //! glTF and GLB.
 //!
-//! Only the library's JSON model is used, with every index checked as it is followed. Its own
-//! validation refuses files for the sake of their textures, and its readers panic on damaged ones.
+//! Only the library's JSON model is used, and every index is checked when it is followed. The
+//! library's own validation rejects files over their textures, and its readers panic on damaged
+//! files.
 
 mod accessor;
 mod clip;
@@ -29,7 +30,7 @@ use crate::{Cause, ImportError};
 pub(crate) struct Document {
     root: model::Root,
     buffers: Vec<Vec<u8>>,
-    /// For each view, once it is asked for: normals and texture coordinates never are.
+    /// Each view is decompressed on first use, so normals and texture coordinates never are.
     decompressed: Vec<OnceCell<Result<Vec<u8>, Cause>>>,
 }
 
@@ -100,8 +101,8 @@ fn missing(kind: &str, index: usize) -> Cause {
     Cause::Malformed(format!("{kind} {index} is used but does not exist"))
 }
 
-/// Says which item a mistake is in, since the format has no lines to point at.
-fn within(place: impl std::fmt::Display, cause: Cause) -> Cause {
+/// Prefixes an error with the item that it is in, since glTF has no useful line numbers.
+fn in_item(place: impl std::fmt::Display, cause: Cause) -> Cause {
     match cause {
         Cause::Malformed(text) => Cause::Malformed(format!("{place}: {text}")),
         other => other,
@@ -117,7 +118,7 @@ fn split(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>), Cause> {
     }
     let damaged =
         |detail: String| Cause::Malformed(format!("the GLB is cut short or damaged: {detail}"));
-    // The library subtracts the header from the length without looking.
+    // The library subtracts the header's size from this length unchecked.
     match bytes
         .get(8..)
         .and_then(<[u8]>::first_chunk)

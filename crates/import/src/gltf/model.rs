@@ -1,8 +1,8 @@
 //! The parts of a file's JSON that geometry and clips need.
 //!
-//! The library's own top level refuses valid files: it requires nodes in every scene and a node
-//! for every channel, and parses textures and cameras that are of no use here. Its nodes, meshes
-//! and buffers lack the extensions that geometry needs.
+//! The library's own root type rejects valid files: it requires nodes in every scene and a node for
+//! every channel, and parses textures and cameras that are of no use here. Its nodes, meshes and
+//! buffers lack the extensions that geometry needs.
 
 use std::collections::BTreeMap;
 
@@ -41,7 +41,7 @@ pub(super) struct Node {
     pub(super) matrix: Option<[f64; 16]>,
     pub(super) mesh: Option<usize>,
     pub(super) skin: Option<usize>,
-    /// Of the mesh's morph targets, in place of its own.
+    /// Morph target weights that override the mesh's.
     pub(super) weights: Option<Vec<f64>>,
     pub(super) extensions: NodeExtensions,
 }
@@ -119,7 +119,7 @@ pub(super) struct Buffer {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct MeshoptBuffer {
-    /// Only for readers that cannot decompress.
+    /// Whether the buffer is only for readers that cannot decompress.
     pub(super) fallback: bool,
 }
 

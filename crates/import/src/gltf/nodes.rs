@@ -6,7 +6,7 @@ use super::{Document, missing};
 use crate::error::check_limit;
 use crate::{Cause, limits};
 
-/// A node at rest, relative to its parent.
+/// A node's rest pose, relative to its parent.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(crate) name: String,
@@ -21,7 +21,7 @@ pub(crate) struct Node {
     pub(crate) transform: DAffine3,
 }
 
-/// Every node, checked to form trees.
+/// Reads every node, and checks that they form trees.
 pub(crate) fn read_nodes(document: &Document) -> Result<Vec<Node>, Cause> {
     let mut nodes: Vec<Node> = document.root.nodes.iter().map(at_rest).collect();
     for (parent, node) in document.root.nodes.iter().enumerate() {

@@ -13,12 +13,13 @@ use crate::{Cause, limits};
 pub(super) struct Shape {
     pub(super) positions: Vec<DVec3>,
     pub(super) triangles: Vec<[u32; 3]>,
-    /// Whether joints have put the positions in the scene already, so that the node does not.
+    /// Whether skinning has put the positions in world space, so that the node's transform is not
+    /// applied.
     pub(super) is_skinned: bool,
 }
 
 impl Primitive {
-    /// How its corners make triangles, unless it is only points or lines or has no positions.
+    /// Its triangle mode, or `None` if it is only points or lines or has no positions.
     fn surface_mode(&self) -> Result<Option<Mode>, Cause> {
         match self.mode.unwrap_or(Checked::Valid(Mode::Triangles)) {
             Checked::Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) => {
@@ -31,7 +32,7 @@ impl Primitive {
         }
     }
 
-    /// How many vertices and triangles it says that it has.
+    /// Its declared numbers of vertices and triangles.
     pub(super) fn size(&self, document: &Document) -> Result<(u64, u64), Cause> {
         let Some(mode) = self.surface_mode()? else {
             return Ok((0, 0));

@@ -4,7 +4,7 @@ use glam::{DAffine3, DQuat, DVec3, DVec4, Vec3};
 
 use super::nodes::{from_columns, unit_rotation};
 use super::primitive::Shape;
-use super::{Document, item, model, read_nodes, scene_transforms, within};
+use super::{Document, in_item, item, model, read_nodes, scene_transforms};
 use crate::error::check_limit;
 use crate::mesh::MeshBuilder;
 use crate::two_sided::{self, Face};
@@ -13,7 +13,7 @@ use crate::{Cause, Part, limits};
 pub(crate) fn read_scene(document: &Document, transform: DAffine3) -> Result<MeshBuilder, Cause> {
     let nodes = read_nodes(document)?;
     let root = &document.root;
-    let tops = match root.scene.or((!root.scenes.is_empty()).then_some(0)) {
+    let roots = match root.scene.or((!root.scenes.is_empty()).then_some(0)) {
         Some(scene) => item("scene", &root.scenes, scene)?.nodes.clone(),
         None => (0..nodes.len())
             .filter(|&index| nodes[index].parent.is_none())
@@ -24,18 +24,19 @@ pub(crate) fn read_scene(document: &Document, transform: DAffine3) -> Result<Mes
         transforms: scene_transforms(&nodes, transform),
         builder: MeshBuilder::default(),
     };
-    for (index, mesh) in objects(document, tops)? {
+    for (index, mesh) in objects(document, roots)? {
         let name = mesh.name.as_deref().unwrap_or_default();
         scene
             .add_object(index, mesh)
-            .map_err(|cause| within(format_args!("mesh `{name}`"), cause))?;
+            .map_err(|cause| in_item(format_args!("mesh `{name}`"), cause))?;
     }
     Ok(scene.builder)
 }
 
-/// The nodes that have a mesh. Their declared size is held to the limits before any is read.
-fn objects(document: &Document, tops: Vec<usize>) -> Result<Vec<(usize, &model::Mesh)>, Cause> {
-    let mut pending: Vec<_> = tops.into_iter().rev().collect();
+/// The nodes that have a mesh. Their declared sizes are checked against the limits before any is
+/// read.
+fn objects(document: &Document, roots: Vec<usize>) -> Result<Vec<(usize, &model::Mesh)>, Cause> {
+    let mut pending: Vec<_> = roots.into_iter().rev().collect();
     let mut seen = vec![false; document.root.nodes.len()];
     let mut objects = Vec::new();
     let (mut vertices, mut triangles) = (0_u64, 0_u64);
@@ -98,12 +99,12 @@ fn instances(document: &Document, node: &model::Node) -> Result<Vec<DAffine3>, C
 
 struct Scene<'a> {
     document: &'a Document,
-    /// Of each node, in the world.
+    /// Each node's world transform.
     transforms: Vec<DAffine3>,
     builder: MeshBuilder,
 }
 
-/// A shape, and what its faces are.
+/// A primitive's shape, with its part and whether it is two-sided.
 struct Piece {
     shape: Shape,
     part: u32,
@@ -155,7 +156,7 @@ impl Scene<'_> {
         Ok(())
     }
 
-    /// What takes a vertex from the mesh into the world, for each joint of a skin.
+    /// The skinning matrix of each joint, from mesh space to world space.
     fn joint_matrices(&self, skin: usize) -> Result<Vec<DAffine3>, Cause> {
         let skin = item("skin", &self.document.root.skins, skin)?;
         let limit = ("inverse bind matrices", limits::KEYS);

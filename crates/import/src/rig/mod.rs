@@ -1,15 +1,15 @@
 //! Root motion and bone tracks from glTF clips.
 
-mod player;
 mod refine;
 mod root_motion;
+mod sampler;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, Quat, Vec3};
 
-use self::player::Player;
+use self::sampler::Sampler;
 use crate::gltf::{self, Clip, Node};
 use crate::{Cause, ImportError, ImportSettings, RootSettings, source};
 
@@ -38,6 +38,7 @@ pub struct BoneKey {
 }
 
 /// The bones and clips of a glTF or GLB file. Every node counts as a bone.
+#[doc(alias("Skeleton", "AnimSequence"))]
 #[derive(Clone, Debug)]
 pub struct Rig {
     file: PathBuf,
@@ -93,7 +94,7 @@ impl Rig {
         })
     }
 
-    /// The names of the clips. One without a name goes by its number, from `"0"`.
+    /// The names of the clips. One without a name is called by its index, from `"0"`.
     pub fn clips(&self) -> impl Iterator<Item = &str> {
         self.clips.iter().map(|clip| clip.name.as_str())
     }
@@ -106,7 +107,7 @@ impl Rig {
             .filter(|name| !name.is_empty())
     }
 
-    /// Where a bone rests along its parent's axes, in the parent's units, if it exists.
+    /// A bone's rest position in its parent's space and units, if the bone exists.
     pub fn rest_offset(&self, bone: &str) -> Option<Vec3> {
         let node = &self.nodes[self.bone(bone).ok()?];
         Some(node.transform.translation.as_vec3())
@@ -119,10 +120,11 @@ impl Rig {
     ///
     /// # Errors
     /// If the clip or the root bone does not exist, or a pose is not finite.
+    #[doc(alias("root_motion", "ExtractRootMotion"))]
     pub fn root_track(&self, clip: &str, root: &RootSettings) -> Result<Vec<RootKey>, ImportError> {
         let track = || {
-            let player = self.player(clip, root)?;
-            player.root_keys(&root_motion::find(&player, root)?)
+            let sampler = self.sampler(clip, root)?;
+            sampler.root_keys(&root_motion::find(&sampler, root)?)
         };
         track().map_err(|cause| cause.in_file(&self.file))
     }
@@ -133,6 +135,7 @@ impl Rig {
     ///
     /// # Errors
     /// If the clip or either bone does not exist, or a pose is not finite.
+    #[doc(alias = "socket")]
     pub fn bone_track(
         &self,
         clip: &str,
@@ -140,13 +143,13 @@ impl Rig {
         root: &RootSettings,
     ) -> Result<Vec<BoneKey>, ImportError> {
         let track = || {
-            let player = self.player(clip, root)?;
-            player.bone_keys(self.bone(bone)?, &root_motion::find(&player, root)?)
+            let sampler = self.sampler(clip, root)?;
+            sampler.bone_keys(self.bone(bone)?, &root_motion::find(&sampler, root)?)
         };
         track().map_err(|cause| cause.in_file(&self.file))
     }
 
-    fn player(&self, name: &str, settings: &RootSettings) -> Result<Player<'_>, Cause> {
+    fn sampler(&self, name: &str, settings: &RootSettings) -> Result<Sampler<'_>, Cause> {
         let clip = self
             .clips
             .iter()
@@ -155,7 +158,7 @@ impl Rig {
                 name: name.to_owned(),
                 valid: self.clips().map(str::to_owned).collect(),
             })?;
-        Ok(Player {
+        Ok(Sampler {
             rig: self,
             clip,
             scene: settings.forward.transform() * self.transform,
@@ -172,7 +175,7 @@ impl Rig {
             })
     }
 
-    /// A bone and all those above it.
+    /// A bone and its ancestors.
     fn chain(&self, bone: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(bone), |&bone| self.nodes[bone].parent)
     }

@@ -5,12 +5,13 @@ use glam::{DQuat, DVec3, DVec4};
 use crate::error::check_limit;
 use crate::{Cause, limits};
 
-/// How far a track may stray, in metres or radians: 2 mm at the bone, or a metre along its weapon.
+/// The error allowed in a track, in metres or radians: 2 mm at the bone, or at a metre along its
+/// weapon.
 const TOLERANCE: f64 = 0.002;
 /// The span between two of the clip's keys is halved at most this often. That is enough for half
 /// a turn on an arm of 100 m.
-const MOST_HALVINGS: u8 = 8;
-/// A span this short, in seconds, is a jump, which no number of keys would smooth.
+const MAX_HALVINGS: u8 = 8;
+/// A span this short, in seconds, is a discontinuity, which more keys would not smooth.
 const JUMP: f32 = 5e-4;
 
 /// A key of either kind of track.
@@ -19,7 +20,7 @@ pub(super) struct Sample {
     pub(super) time: f32,
     pub(super) position: DVec3,
     pub(super) rotation: DQuat,
-    /// The actor's, which is not wrapped, and so depends on that of the sample before.
+    /// The actor's yaw. It is not wrapped, so it depends on the previous sample's.
     pub(super) yaw: f64,
 }
 
@@ -34,7 +35,7 @@ pub(super) fn refine(
     while let Some((time, halvings)) = pending.pop() {
         let next = sample(time, last.yaw)?;
         let middle = last.time + (time - last.time) / 2.0;
-        let may_halve = halvings < MOST_HALVINGS && middle - last.time > JUMP && middle < time;
+        let may_halve = halvings < MAX_HALVINGS && middle - last.time > JUMP && middle < time;
         if may_halve && !is_straight(&last, &next, &sample)? {
             pending.extend([(time, halvings + 1), (middle, halvings + 1)]);
             continue;

@@ -1,24 +1,32 @@
-//! Poses a rig by one clip, and samples that into tracks.
+//! Evaluates one clip on a rig, and samples it into tracks.
 
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::refine::{Sample, refine};
-use super::root_motion::RootMotion;
 use super::{BoneKey, Rig, RootKey};
 use crate::error::check_limit;
 use crate::gltf::Clip;
 use crate::{Cause, limits};
 
-pub(super) struct Player<'a> {
+pub(super) struct RootMotion {
+    /// The bone whose motion is the actor's, unless the clip plays in place.
+    pub(super) bone: Option<usize>,
+    pub(super) lock_height: bool,
+    pub(super) lock_yaw: bool,
+    /// Where the actor's feet start in the scene.
+    pub(super) origin: DVec3,
+}
+
+pub(super) struct Sampler<'a> {
     pub(super) rig: &'a Rig,
     pub(super) clip: &'a Clip,
     /// From the file's space to metres, with Y up and the character facing -Z.
     pub(super) scene: DAffine3,
 }
 
-impl Player<'_> {
+impl Sampler<'_> {
     /// A bone's position and rotation in the scene.
     pub(super) fn pose(&self, bone: usize, time: f32) -> Result<(DVec3, DQuat), Cause> {
         let chain = self.rig.chain(bone);
@@ -26,7 +34,7 @@ impl Player<'_> {
             self.clip.pose(index, &self.rig.nodes[index], time) * below
         });
         let pose = self.scene * in_file;
-        // Room is left for taking one position from another and turning the result.
+        // The factor leaves room to subtract two positions and rotate the result without overflow.
         if !(pose.is_finite() && (pose.translation * 16.0).as_vec3().is_finite()) {
             let name = &self.rig.nodes[bone].name;
             return Err(Cause::Malformed(format!(
@@ -93,7 +101,7 @@ impl Player<'_> {
                     moved
                 },
                 rotation: DQuat::IDENTITY,
-                // Rounding would leave a trace of a turn in a bone that has not turned.
+                // Otherwise rounding would give a tiny yaw to a bone that has not turned.
                 yaw: match root.lock_yaw || rotation == facing && last_yaw == 0.0 {
                     true => 0.0,
                     false => twist_near(rotation * facing.inverse(), last_yaw),
@@ -116,7 +124,7 @@ impl Player<'_> {
     }
 }
 
-/// The part of `turn` that is about Y, give or take whole turns so as to lie nearest `previous`.
+/// The twist of `turn` about Y, plus the whole turns that bring it nearest to `previous`.
 fn twist_near(turn: DQuat, previous: f64) -> f64 {
     /// Upside down, in the middle of a roll, both terms vanish and the twist is only noise.
     const UPSIDE_DOWN: f64 = 0.01;
