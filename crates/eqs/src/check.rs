@@ -1,125 +1,15 @@
-//! Checking a definition: validates settings, links names to indices, and takes the fingerprint.
+//! Checks a definition: validates its settings, resolves names to indices, and computes its
+//! fingerprint.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Debug};
+use std::fmt::Debug;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::{
-    Context, Direction, Flag, Location, Name, Number, Problem, Value, item::check_count,
-    macros::choice,
+    Category, Context, Direction, Domain, Flag, Location, Name, Number, Problem, Value,
+    item::check_count,
 };
-
-choice! {
-    /// What a name in a query stands for.
-    Category {
-        /// A named context, which each request gives.
-        Context,
-        /// A parameter, which a request may override.
-        Param,
-        /// A kind of actor.
-        ActorKind,
-        /// A navigation filter.
-        NavigationFilter,
-        /// A collision channel.
-        Channel,
-        /// A tag or a tag query.
-        TagQuery,
-        /// A sense.
-        Sense,
-        /// A kind of volume.
-        VolumeKind,
-    }
-}
-
-impl Category {
-    pub(crate) const ALL: [Self; 8] = [
-        Self::Context,
-        Self::Param,
-        Self::ActorKind,
-        Self::NavigationFilter,
-        Self::Channel,
-        Self::TagQuery,
-        Self::Sense,
-        Self::VolumeKind,
-    ];
-}
-
-impl fmt::Display for Category {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Context => "context",
-            Self::Param => "parameter",
-            Self::ActorKind => "actor kind",
-            Self::NavigationFilter => "navigation filter",
-            Self::Channel => "channel",
-            Self::TagQuery => "tag query",
-            Self::Sense => "sense",
-            Self::VolumeKind => "volume kind",
-        })
-    }
-}
-
-/// The longest length in a query, and the farthest that a context may be from the origin along an
-/// axis, in metres. Out there an `f32` moves in steps of a metre.
-pub const MAX_DISTANCE: f32 = 1e7;
-
-/// The largest radius or half extent of a shape, in metres. Collision libraries multiply sizes
-/// together several times over, and break down long before a size alone overflows.
-pub const MAX_SIZE: f32 = 1e4;
-
-choice! {
-    /// The values that a numeric setting may take. NaN is never one.
-    Domain {
-        /// Any finite number.
-        Finite,
-        /// Any number, infinite ones too.
-        Unbounded,
-        /// Zero or more.
-        NotNegative,
-        /// More than zero.
-        Positive,
-        /// A whole number, 1 or more.
-        Count,
-        /// From 0 to 360.
-        Degrees,
-        /// A coordinate or an offset: up to 10,000 km either way.
-        Coordinate,
-        /// A length: from 0 to 10,000 km.
-        Length,
-        /// The radius or half extent of a shape: from 0 to 10 km.
-        Size,
-    }
-}
-
-impl Domain {
-    pub(crate) fn admit(self, field: &str, value: f32) -> Result<(), Problem> {
-        let finite = value.is_finite();
-        let (admitted, expected) = match self {
-            Self::Finite => (finite, "a finite number"),
-            Self::Unbounded => (!value.is_nan(), "a number"),
-            Self::NotNegative => (finite && value >= 0.0, "finite and at least 0"),
-            Self::Positive => (finite && value > 0.0, "finite and more than 0"),
-            Self::Count => (
-                value >= 1.0 && value.fract() == 0.0,
-                "a whole number from 1",
-            ),
-            Self::Degrees => ((0.0..=360.0).contains(&value), "from 0 to 360"),
-            Self::Coordinate => (value.abs() <= MAX_DISTANCE, "from -1e7 to 1e7"),
-            Self::Length => ((0.0..=MAX_DISTANCE).contains(&value), "from 0 to 1e7"),
-            Self::Size => ((0.0..=MAX_SIZE).contains(&value), "from 0 to 10,000"),
-        };
-        if admitted {
-            return Ok(());
-        }
-        // In full, the largest float has 39 digits.
-        let reason = match value.abs() < 1e10 {
-            true => format!("must be {expected}, not {value}"),
-            false => format!("must be {expected}, not {value:e}"),
-        };
-        Err(Problem::setting(field, reason))
-    }
-}
 
 /// The names of one category, with parallel lists of their keys and first uses.
 #[derive(Debug, Default)]
@@ -154,7 +44,7 @@ impl NameList {
     }
 }
 
-/// A setting that reads a parameter, and so limits what a request may set it to.
+/// A setting that reads a parameter, and so limits the values that a request may give it.
 #[derive(Debug)]
 pub(crate) struct Constraint {
     pub param: usize,
@@ -163,26 +53,27 @@ pub(crate) struct Constraint {
     pub location: Location,
 }
 
-/// Everything that a query names.
+/// All the names in a query, with its parameters' defaults and constraints.
 #[derive(Debug, Default)]
-pub(crate) struct Links {
+pub(crate) struct NameTable {
     pub lists: [NameList; Category::ALL.len()],
     pub defaults: Vec<Value>,
     pub constraints: Vec<Constraint>,
 }
 
-impl Links {
+impl NameTable {
     pub fn list(&self, category: Category) -> &NameList {
         &self.lists[category as usize]
     }
 }
 
-/// What a generator or test shows each of its settings to, once, when the query is built.
+/// Validates settings when a query is built. A generator or test must pass each of its settings to
+/// it.
 ///
 /// Every method adds to the query's fingerprint. Those that take a `field` return an error that
 /// names it if the setting is not valid.
 pub struct Checker {
-    pub(crate) links: Links,
+    pub(crate) name_table: NameTable,
     pub(crate) location: Location,
     hasher: Xxh3Default,
     max_items: u32,
@@ -190,9 +81,9 @@ pub struct Checker {
 
 impl Checker {
     pub(crate) fn new(max_items: u32) -> Self {
-        let (links, location, hasher) = Default::default();
+        let (name_table, location, hasher) = Default::default();
         Self {
-            links,
+            name_table,
             location,
             hasher,
             max_items,
@@ -200,17 +91,17 @@ impl Checker {
     }
 
     pub(crate) fn declare(&mut self, name: &str, default: Value) -> Result<(), Problem> {
-        let params = &mut self.links.lists[Category::Param as usize];
+        let params = &mut self.name_table.lists[Category::Param as usize];
         if params.position(name).is_some() {
             return Err(Problem::setting(name, "is declared twice"));
         }
         params.intern(name, self.location);
-        self.links.defaults.push(default);
+        self.name_table.defaults.push(default);
         self.hash(name.as_bytes());
         match default {
             Value::Number(number) => {
                 self.hash(&number.to_le_bytes());
-                Domain::Unbounded.admit(name, number)
+                Domain::Unbounded.check(name, number)
             }
             Value::Flag(flag) => {
                 self.note(flag);
@@ -233,8 +124,8 @@ impl Checker {
         self.hash(format!("{setting:?}").as_bytes());
     }
 
-    /// Checks a number, and returns its value when no parameter is overridden. Requests that put
-    /// a parameter outside `domain` are refused.
+    /// Checks a number, and returns its value when no parameter is overridden. A request that sets
+    /// the parameter outside `domain` is an error.
     pub fn number(
         &mut self,
         field: &'static str,
@@ -248,7 +139,7 @@ impl Checker {
                     return Err(wrong_type(name.as_str(), Value::Number(0.0)));
                 };
                 let (param, location) = (name.index, self.location);
-                self.links.constraints.push(Constraint {
+                self.name_table.constraints.push(Constraint {
                     param,
                     field,
                     domain,
@@ -259,7 +150,7 @@ impl Checker {
         };
         self.hash(field.as_bytes());
         self.hash(&value.to_le_bytes());
-        domain.admit(field, value).map(|()| value)
+        domain.check(field, value).map(|()| value)
     }
 
     /// Checks a flag, and returns its value when no parameter is overridden.
@@ -277,20 +168,20 @@ impl Checker {
 
     fn param(&mut self, name: &mut Name) -> Result<Value, Problem> {
         self.hash(name.as_str().as_bytes());
-        let params = self.links.list(Category::Param);
+        let params = self.name_table.list(Category::Param);
         name.index = params
             .position(name.as_str())
             .ok_or_else(|| params.unknown(Category::Param, name.as_str()))?;
-        Ok(self.links.defaults[name.index])
+        Ok(self.name_table.defaults[name.index])
     }
 
-    /// Lists names for the game to resolve: one `&mut Name`, or those in an `Option` or a `Vec`.
-    /// Contexts and parameters have methods of their own.
+    /// Registers names for the game to resolve: one `&mut Name`, or those in an `Option` or a
+    /// `Vec`. Contexts and parameters have their own methods.
     pub fn names<'n>(&mut self, category: Category, names: impl IntoIterator<Item = &'n mut Name>) {
         self.note(category);
         for name in names {
             self.hash(name.as_str().as_bytes());
-            let list = &mut self.links.lists[category as usize];
+            let list = &mut self.name_table.lists[category as usize];
             // Only the query declares parameters, since each needs a default.
             if category != Category::Param {
                 name.index = list.intern(name.as_str(), self.location);
@@ -350,7 +241,7 @@ impl Checker {
         }
     }
 
-    /// Refuses a pattern that has too many items even about a single centre.
+    /// Fails if a pattern has too many items, even about a single centre.
     pub fn item_count(&self, count: u64) -> Result<(), Problem> {
         check_count(count, self.max_items)
     }

@@ -1,4 +1,4 @@
-//! Spots that actors have taken.
+//! Spots that actors have reserved, in a spatial hash.
 
 use std::collections::BTreeMap;
 
@@ -8,11 +8,11 @@ use crate::{ActorId, Domain, Problem};
 
 /// The side of a cell in metres: a claim the size of a body touches about two.
 const CELL: f32 = 4.0;
-/// A claim that would span more cells a side is checked for every point instead.
+/// A claim wider than this many cells goes in a list that every lookup checks.
 const MAX_SPAN: i32 = 8;
 const END: u32 = u32::MAX;
 
-/// A sphere that one actor has taken.
+/// A sphere that one actor has reserved.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -31,7 +31,8 @@ struct Node<Id> {
     next: u32,
 }
 
-/// Everyone's claims: at most one each. A lookup takes the same time however many there are.
+/// All claims, at most one for each actor. A lookup takes constant time.
+#[doc(alias = "reservation")]
 #[derive(Clone, Debug)]
 pub struct Claims<Id> {
     claims: BTreeMap<Id, Claim<Id>>,
@@ -59,7 +60,7 @@ impl<Id: ActorId> Claims<Id> {
         Self::default()
     }
 
-    /// Every claim, by owner.
+    /// Every claim, in order of owner.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Claim<Id>> {
         self.claims.values()
     }
@@ -74,7 +75,7 @@ impl<Id: ActorId> Claims<Id> {
     /// # Errors
     /// If the position is not finite or the radius is negative or not finite. Nothing changes.
     pub fn claim(&mut self, owner: Id, position: Vec3, radius: f32) -> Result<(), Problem> {
-        Domain::NotNegative.admit("radius", radius)?;
+        Domain::NotNegative.check("radius", radius)?;
         if !position.is_finite() {
             return Err(Problem::not_finite("the position of a claim"));
         }

@@ -1,4 +1,4 @@
-//! What can be wrong with a query, and where.
+//! Errors in a query, and their locations.
 
 use std::fmt;
 
@@ -60,7 +60,7 @@ impl fmt::Display for Location {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Problem {
-    /// A setting is outside its range, or does not go with another.
+    /// A setting is outside its range, or conflicts with another.
     #[error("`{field}` {reason}")]
     Setting {
         /// The setting.
@@ -86,7 +86,7 @@ pub enum Problem {
         /// The type that is needed.
         expected: String,
     },
-    /// The request says nothing of a context that the query names.
+    /// The request does not supply a context that the query names.
     #[error("the request does not give context `{name}` (give an empty list if it has no members)")]
     MissingContext {
         /// The context.
@@ -150,7 +150,7 @@ pub enum RestoreError {
     /// The state contradicts itself.
     #[error("the saved state is damaged: {what}")]
     Damaged {
-        /// The part that does not fit.
+        /// The part that is inconsistent.
         what: &'static str,
     },
 }

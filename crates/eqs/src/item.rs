@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::Problem;
+use crate::setters::setters;
 
 /// A point or an actor: a candidate of a query, or a member of a context.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,18 +11,18 @@ use crate::Problem;
 pub struct Item<Id> {
     /// Where it is, in metres.
     pub position: Vec3,
-    /// The way it faces. A bare point faces -Z.
+    /// The direction that it faces. A plain point faces -Z.
     pub facing: Vec3,
     /// The actor, if it is one.
     pub actor: Option<Id>,
-    /// What [`Navigation::project`](crate::Navigation::project) noted about this position, such
-    /// as its polygon. Whoever changes `position` clears it; [`Item::move_to`] does both.
+    /// A cached lookup from [`Navigation::project`](crate::Navigation::project), such as its
+    /// polygon. Clear it when you change `position`, as [`Item::move_to`] does.
     pub hint: Option<[u32; 3]>,
     pub(crate) index: u32,
 }
 
 impl<Id> Item<Id> {
-    /// A bare point.
+    /// A point with no actor.
     pub fn point(position: Vec3) -> Self {
         Self {
             position,
@@ -40,19 +41,18 @@ impl<Id> Item<Id> {
         }
     }
 
-    /// Sets the way it faces. The length does not matter.
-    #[must_use]
-    pub fn facing(self, facing: Vec3) -> Self {
-        Self { facing, ..self }
+    setters! {
+        /// The direction need not be normalised.
+        facing: Vec3,
     }
 
-    /// Moves it, and forgets what was noted about its old position.
+    /// Moves it, and clears its hint.
     pub fn move_to(&mut self, position: Vec3) {
         self.position = position;
         self.hint = None;
     }
 
-    /// A candidate's place in the order of generation, counted after projection.
+    /// A candidate's index in the order of generation, counted after projection.
     pub fn index(&self) -> usize {
         self.index as usize
     }
@@ -72,7 +72,7 @@ impl<Id> From<Vec3> for Item<Id> {
     }
 }
 
-/// The list that a generator fills. It holds the query's limit on items.
+/// The list that a generator fills. It enforces the query's limit on items.
 #[derive(Debug)]
 pub struct Items<'a, Id> {
     list: &'a mut Vec<Item<Id>>,
@@ -97,7 +97,7 @@ impl<'a, Id> Items<'a, Id> {
         Items::new(self.list, self.marks, self.limit)
     }
 
-    /// A false mark for each item, in memory that [`Self::retain_marked`] takes back.
+    /// A flag for each item, all false. [`Self::retain_marked`] takes the buffer back for reuse.
     pub(crate) fn take_marks(&mut self) -> Vec<bool> {
         let mut marks = std::mem::take(self.marks);
         marks.clear();
@@ -111,8 +111,8 @@ impl<'a, Id> Items<'a, Id> {
         *self.marks = marks;
     }
 
-    /// Makes room for `count` more items. Call it before a long loop, so that a pattern that is
-    /// too large is refused at once.
+    /// Makes room for `count` more items. Call it before a long loop, so that a pattern that is too
+    /// large fails at once.
     ///
     /// # Errors
     /// [`Problem::TooManyItems`] if they would pass the limit.

@@ -1,11 +1,27 @@
 #![doc = include_str!("../README.md")]
+//!
+//! # Main types
+//! | Job | Types |
+//! |---|---|
+//! | Build a query | [`Query`], [`QueryOption`], [`Rules`], [`Projection`], [`Context`], [`Param`] |
+//! | Generate points | [`Grid`], [`PathingGrid`], [`Circle`], [`Donut`], [`Cone`] |
+//! | Generate actors | [`ActorsOfKind`], [`PerceivedActors`] |
+//! | Test items | [`Distance`], [`Dot`], [`Trace`], [`Overlap`], [`Pathfinding`], [`Unclaimed`] |
+//! | Run it | [`Request`], [`RunMode`], [`Runner`], [`Scheduler`], [`Claims`] |
+//! | Read the result | [`Outcome`], [`Scored`], [`Report`] |
+//! | Connect your world | [`Services`], [`Geometry`], [`Navigation`], [`Actors`], [`Perception`] |
+//! | Add generators and tests | [`Generator`], [`Test`], [`Checker`], [`Scope`], [`Host`] |
+//! | Save and restore | [`SchedulerState`], [`LastingState`] |
 #![forbid(unsafe_code)]
 
 mod builtin;
+mod category;
 mod check;
 mod claims;
+mod domain;
 mod error;
-mod extend;
+#[cfg(feature = "serde")]
+mod formats;
 mod item;
 mod macros;
 mod outcome;
@@ -18,11 +34,12 @@ mod run;
 mod scheduler;
 mod scope;
 mod scoring;
+mod setters;
 mod setting;
 mod table;
+mod test_kind;
+mod traits;
 mod world;
-#[cfg(feature = "serde")]
-mod written;
 
 pub use builtin::{
     actors::{ActorsOfKind, Composite, CurrentLocation, PerceivedActors},
@@ -33,10 +50,11 @@ pub use builtin::{
     rings::{Circle, Cone, Donut, Rays},
     states::{Tags, Volume},
 };
-pub use check::{Category, Checker, Domain, MAX_DISTANCE, MAX_SIZE};
+pub use category::Category;
+pub use check::Checker;
 pub use claims::{Claim, Claims};
+pub use domain::{Domain, MAX_DISTANCE, MAX_SIZE};
 pub use error::{Error, Location, Problem, RestoreError};
-pub use extend::{Generator, Test, TestKind};
 pub use glam;
 pub use item::{Item, Items};
 pub use outcome::{Fate, ItemReport, OptionReport, Outcome, Report, Scored, Status, TestReport};
@@ -53,6 +71,8 @@ pub use scheduler::{
 };
 pub use scope::{Directions, Members, Scope};
 pub use setting::{Context, Direction, Flag, Name, Number, Param, Value};
+pub use test_kind::TestKind;
+pub use traits::{Generator, Test};
 pub use world::{
     ActorId, Actors, Fan, Geometry, Ground, Heading, Host, Listening, Navigation, PathSize,
     Perception, Plain, Precision, Probe, Reach, Services, Solid, Symbol, VolumeSet, Volumes,

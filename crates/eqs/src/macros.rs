@@ -1,4 +1,4 @@
-//! The one shape that every struct of settings has.
+//! Macros that declare the structs and enums of settings.
 
 /// Declares plain settings: public fields with defaults, a setter for each, and serde support.
 /// The fields of the `optional` block default to `None`.
@@ -34,27 +34,15 @@ macro_rules! settings {
                 Self::default()
             }
 
-            $(
-                $(#[$doc])*
-                #[must_use]
-                pub fn $field(mut self, value: impl Into<$type>) -> Self {
-                    self.$field = value.into();
-                    self
-                }
-            )*
-            $($(
-                $(#[$optional_doc])*
-                #[must_use]
-                pub fn $optional(mut self, value: impl Into<$optional_type>) -> Self {
-                    self.$optional = Some(value.into());
-                    self
-                }
-            )*)?
+            $crate::setters::setters! {
+                $($(#[$doc])* $field: impl Into<$type>,)*
+                $($($(#[$optional_doc])* $optional: impl Into<$optional_type> => Some,)*)?
+            }
         }
     };
 }
 
-/// Declares a setting that is one of several words. The first is the default.
+/// Declares a setting that is a plain enum. The first variant is the default.
 macro_rules! choice {
     (
         $(#[$meta:meta])*

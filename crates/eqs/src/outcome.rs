@@ -1,4 +1,4 @@
-//! How a query ended and, on request, why.
+//! A query's result, and its optional debug report.
 
 use glam::Vec3;
 
@@ -8,9 +8,9 @@ use crate::{Error, Purpose};
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Status {
-    /// An option had a survivor.
+    /// An item passed.
     Success,
-    /// None had.
+    /// No item passed in any option.
     NoItems,
     /// It was aborted, or its querier was removed.
     Aborted,
@@ -18,7 +18,7 @@ pub enum Status {
     Error(Box<Error>),
 }
 
-/// An item that survived.
+/// An item that passed every filter.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -27,13 +27,14 @@ pub struct Scored<Id> {
     pub position: Vec3,
     /// The actor, if it is one.
     pub actor: Option<Id>,
-    /// Its total as a share of the best total: from 0 to 1.
+    /// Its total divided by the best total: from 0 to 1.
     pub score: f32,
-    /// Its place in the order of generation.
+    /// Its index in the order of generation.
     pub index: u32,
 }
 
 /// The result of a query.
+#[doc(alias = "EnvQueryResult")]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -42,13 +43,14 @@ pub struct Outcome<Id> {
     pub status: Status,
     /// The item picked; in [`RunMode::All`](crate::RunMode::All), the best.
     pub picked: Option<Scored<Id>>,
-    /// Every survivor by falling score in [`RunMode::All`](crate::RunMode::All); else empty.
+    /// In [`RunMode::All`](crate::RunMode::All), every item that passed, best first. Otherwise
+    /// empty.
     pub all: Vec<Scored<Id>>,
     /// The index of the option that gave the result.
     pub option: Option<u32>,
     /// The work done: one unit for each generator run and each item tested.
     pub units: u64,
-    /// What became of every item, if the request asked to [explain](crate::Request::explain).
+    /// The details of every item, if the request asked to [explain](crate::Request::explain).
     pub report: Option<Report<Id>>,
 }
 
@@ -70,7 +72,7 @@ impl<Id> Outcome<Id> {
     }
 }
 
-/// What became of every item of a run. It displays as a table for each option.
+/// The test values and the result of every item of a run. It displays as a table for each option.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -100,7 +102,7 @@ impl<Id> Report<Id> {
     }
 }
 
-/// What became of the items of one option.
+/// The report on one option.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -120,9 +122,9 @@ pub struct OptionReport<Id> {
 pub struct TestReport {
     /// The name of the test.
     pub name: String,
-    /// What it is for.
+    /// Whether it filters, scores or does both.
     pub purpose: Purpose,
-    /// Whether it yields booleans. Its raw value is then 1 for a match and 0 otherwise.
+    /// Whether it returns booleans. Its raw value is then 1 for a match and 0 otherwise.
     pub boolean: bool,
 }
 
@@ -143,12 +145,12 @@ pub struct ItemReport<Id> {
     pub fate: Fate,
 }
 
-/// What became of an item.
+/// An item's result.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Fate {
-    /// It survived, with this final score.
+    /// It passed, with this final score.
     Scored(f32),
     /// The test at this index in [`OptionReport::tests`] rejected it.
     Rejected(u32),

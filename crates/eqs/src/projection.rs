@@ -1,4 +1,4 @@
-//! Putting points on the ground.
+//! Projects points onto the ground.
 
 use glam::Vec3;
 
@@ -11,20 +11,24 @@ use crate::{
 choice! {
     /// What points are projected onto.
     Onto {
-        /// The navmesh, unless the generator's points need no ground, as with
-        /// [`CurrentLocation`](crate::CurrentLocation) and [`Composite`](crate::Composite).
+        /// As `Navigation`, but a point is dropped if its ground is more than 1.6 m above it and
+        /// out of the querier's reach, as a roof is. The points of
+        /// [`CurrentLocation`](crate::CurrentLocation) and [`Composite`](crate::Composite) are not
+        /// projected.
         Auto,
-        /// Nothing: they stay where they are made.
+        /// Nothing: the points are not moved.
         None,
         /// The nearest point of the navmesh.
         Navigation,
-        /// The first collider that a downward ray hits.
+        /// The collider that a downward ray hits. Under a roof, that is the floor if it is the
+        /// nearer.
         Geometry,
     }
 }
 
 settings! {
     /// How a generator's points are put on the ground. A point that finds none is dropped.
+    #[doc(alias = "EnvTraceData")]
     Projection {
         /// What they are projected onto.
         projection: Onto = Onto::Auto,
@@ -103,7 +107,7 @@ enum Surface<'a, Id> {
     Geometry(&'a dyn Geometry<Id>, Probe<'a, Id>),
 }
 
-/// A projection with its settings read and its service found.
+/// A projection with its settings evaluated and its service looked up.
 pub(crate) struct Projector<'a, Id> {
     surface: Surface<'a, Id>,
     reach: Reach,
@@ -111,10 +115,10 @@ pub(crate) struct Projector<'a, Id> {
 }
 
 impl<Id> Projector<'_, Id> {
-    /// Moves the item if it finds ground, and says whether it did. `previous` carries the last
-    /// ground found from one point of a pattern to the next.
+    /// Moves the item onto the ground. Returns whether it found any. `previous` is the last ground
+    /// found, as a hint for the next point of a pattern.
     #[inline]
-    pub fn land(&self, item: &mut Item<Id>, previous: &mut Option<Ground>) -> bool {
+    pub fn project_item(&self, item: &mut Item<Id>, previous: &mut Option<Ground>) -> bool {
         let Some(ground) = self.ground(item, previous.as_ref()) else {
             return false;
         };
@@ -149,12 +153,12 @@ impl<Id> Projector<'_, Id> {
 }
 
 /// A generator with its projection.
-pub(crate) struct Source<H: Host> {
+pub(crate) struct ProjectedGenerator<H: Host> {
     pub generator: Box<dyn Generator<H>>,
     pub projection: Projection,
 }
 
-impl<H: Host> Source<H> {
+impl<H: Host> ProjectedGenerator<H> {
     pub fn check(&mut self, checker: &mut Checker) -> Result<(), Problem> {
         checker.note(self.generator.name());
         self.generator.check(checker)?;
@@ -172,7 +176,8 @@ impl<H: Host> Source<H> {
                 .projection
                 .projector(scope, self.generator.needs_ground())?;
             let mut previous = None;
-            items.retain(|item| item.actor.is_some() || projector.land(item, &mut previous));
+            items
+                .retain(|item| item.actor.is_some() || projector.project_item(item, &mut previous));
         }
         self.generator.refine(scope, items)
     }

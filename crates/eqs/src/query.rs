@@ -1,11 +1,11 @@
-//! Building a query, and the checked result.
+//! Builds and validates a query.
 
 use std::fmt;
 
+use crate::setters::setters;
 use crate::{
-    Category, Checker, Claims, Error, Generator, Host, Location, Outcome, Plain, Problem,
-    Projection, Purpose, Request, Rules, RunMode, Runner, Test, TestKind, Value, check::Links,
-    projection::Source,
+    Category, Checker, Error, Generator, Host, Location, Plain, Problem, Projection, Purpose,
+    Rules, RunMode, Test, TestKind, Value, check::NameTable, projection::ProjectedGenerator,
 };
 
 /// How many items a generator may make unless the query says otherwise.
@@ -17,18 +17,19 @@ pub const MAX_ITEMS: u32 = 1_000_000;
 /// The most tests in an option. A run holds a value for each test and item.
 pub const MAX_TESTS: usize = 256;
 
-pub(crate) struct Stage<H: Host> {
+pub(crate) struct TestEntry<H: Host> {
     pub test: Box<dyn Test<H>>,
     pub rules: Rules,
     pub kind: TestKind,
 }
 
-/// A generator with its tests. The first option of a query that has a survivor gives the result.
+/// A generator with its tests. The first option in which an item passes gives the query's result.
+#[doc(alias = "EnvQueryOption")]
 pub struct QueryOption<H: Host = Plain> {
-    pub(crate) source: Source<H>,
+    pub(crate) source: ProjectedGenerator<H>,
     /// In the order written.
-    pub(crate) stages: Vec<Stage<H>>,
-    /// Indices into `stages`, in the order run.
+    pub(crate) tests: Vec<TestEntry<H>>,
+    /// Indices into `tests`, in the order run.
     pub(crate) order: Vec<usize>,
     auto_sort: bool,
 }
@@ -41,13 +42,13 @@ impl<H: Host> QueryOption<H> {
 
     /// Like [`QueryOption::new`], for a generator chosen at run time.
     pub fn boxed(generator: Box<dyn Generator<H>>) -> Self {
-        let source = Source {
+        let source = ProjectedGenerator {
             generator,
             projection: Projection::new(),
         };
         Self {
             source,
-            stages: Vec::new(),
+            tests: Vec::new(),
             order: Vec::new(),
             auto_sort: true,
         }
@@ -69,7 +70,7 @@ impl<H: Host> QueryOption<H> {
     /// Like [`QueryOption::test`], for a test chosen at run time.
     #[must_use]
     pub fn boxed_test(mut self, test: Box<dyn Test<H>>, rules: Rules) -> Self {
-        self.stages.push(Stage {
+        self.tests.push(TestEntry {
             test,
             rules,
             kind: TestKind::NUMBER,
@@ -77,33 +78,33 @@ impl<H: Host> QueryOption<H> {
         self
     }
 
-    /// Whether tests are sorted for speed (the default) or run as written. Sorted, those that
-    /// move items come first, then those that filter, then the rest; in each group, cheap first.
-    #[must_use]
-    pub fn auto_sort(mut self, auto_sort: bool) -> Self {
-        self.auto_sort = auto_sort;
-        self
+    setters! {
+        /// If true, the default, tests are sorted for speed. Those that move items come first, then
+        /// those that filter, then the rest; in each group, cheap first.
+        auto_sort: bool,
     }
 
     fn check(&mut self, index: usize, checker: &mut Checker) -> Result<(), Problem> {
         checker.location = Location::at(index, None);
-        if self.stages.len() > MAX_TESTS {
-            let reason = format!("must be at most {MAX_TESTS}, not {}", self.stages.len());
+        if self.tests.len() > MAX_TESTS {
+            let reason = format!("must be at most {MAX_TESTS}, not {}", self.tests.len());
             return Err(Problem::setting("tests", reason));
         }
         self.source.check(checker)?;
-        for (test, stage) in self.stages.iter_mut().enumerate() {
+        for (test, entry) in self.tests.iter_mut().enumerate() {
             checker.location = Location::at(index, Some(test));
-            checker.note(stage.test.name());
-            stage.kind = stage.test.check(checker)?;
-            stage.rules.check(checker, stage.kind)?;
+            checker.note(entry.test.name());
+            entry.kind = entry.test.check(checker)?;
+            entry.rules.check(checker, entry.kind)?;
         }
-        self.order = (0..self.stages.len()).collect();
+        self.order = (0..self.tests.len()).collect();
         if self.auto_sort {
-            self.order.sort_by_key(|&test| match &self.stages[test] {
-                Stage { kind, .. } if kind.moves_items => (0, false),
-                Stage { kind, rules, .. } if rules.purpose != Purpose::Score => (1, kind.costly),
-                Stage { kind, .. } => (2, kind.costly),
+            self.order.sort_by_key(|&test| match &self.tests[test] {
+                TestEntry { kind, .. } if kind.moves_items => (0, false),
+                TestEntry { kind, rules, .. } if rules.purpose != Purpose::Score => {
+                    (1, kind.costly)
+                }
+                TestEntry { kind, .. } => (2, kind.costly),
             });
         }
         checker.note(&self.order);
@@ -111,7 +112,7 @@ impl<H: Host> QueryOption<H> {
     }
 }
 
-/// A query that is not yet checked. See [`Query::builder`].
+/// A query that is being built. See [`Query::builder`].
 pub struct QueryBuilder<H: Host = Plain> {
     name: String,
     params: Vec<(String, Value)>,
@@ -135,22 +136,15 @@ impl<H: Host> QueryBuilder<H> {
         self
     }
 
-    /// Sets the run mode of requests that give none. Default: [`RunMode::Best`].
-    #[must_use]
-    pub fn mode(mut self, mode: RunMode) -> Self {
-        self.mode = mode;
-        self
+    setters! {
+        /// It is the run mode of requests that set none. Default: [`RunMode::Best`].
+        mode: RunMode,
+        /// It limits a generator's items, and is at most [`MAX_ITEMS`]. Default:
+        /// [`DEFAULT_MAX_ITEMS`].
+        max_items: u32,
     }
 
-    /// Sets how many items a generator may make, up to [`MAX_ITEMS`]. Default:
-    /// [`DEFAULT_MAX_ITEMS`].
-    #[must_use]
-    pub fn max_items(mut self, max_items: u32) -> Self {
-        self.max_items = max_items;
-        self
-    }
-
-    /// Checks the query.
+    /// Validates and builds the query.
     ///
     /// # Errors
     /// The first invalid setting or undeclared parameter, with its option and test.
@@ -173,7 +167,7 @@ impl<H: Host> QueryBuilder<H> {
             mode,
             max_items,
             fingerprint,
-            links: checker.links,
+            name_table: checker.name_table,
         })
     }
 
@@ -194,14 +188,15 @@ impl<H: Host> QueryBuilder<H> {
     }
 }
 
-/// A checked query. Put it in an `Arc` to share it, and to hand it to a
+/// A validated query. Put it in an `Arc` to share it, or to pass it to a
 /// [`Scheduler`](crate::Scheduler).
+#[doc(alias("EnvQuery", "EQS"))]
 pub struct Query<H: Host = Plain> {
     name: String,
     pub(crate) options: Vec<QueryOption<H>>,
     pub(crate) mode: RunMode,
     pub(crate) max_items: u32,
-    pub(crate) links: Links,
+    pub(crate) name_table: NameTable,
     fingerprint: u64,
 }
 
@@ -234,21 +229,21 @@ impl<H: Host> Query<H> {
 
     /// The names of one category: parameters as declared, others in the order of first use.
     pub fn names(&self, category: Category) -> &[String] {
-        &self.links.list(category).names
+        &self.name_table.list(category).names
     }
 
     /// Where each of [`Query::names`] is first used.
     pub fn first_uses(&self, category: Category) -> &[Location] {
-        &self.links.list(category).uses
+        &self.name_table.list(category).uses
     }
 
     /// The default, and so the type, of each parameter in [`Query::names`].
     pub fn param_defaults(&self) -> &[Value] {
-        &self.links.defaults
+        &self.name_table.defaults
     }
 
-    /// Resolves the names that services are given (every category but contexts and parameters)
-    /// to the game's own keys, which then arrive as [`Symbol::key`](crate::Symbol::key).
+    /// Resolves the names that are passed to services (every category but contexts and parameters)
+    /// to the game's own keys. Services then get them as [`Symbol::key`](crate::Symbol::key).
     ///
     /// # Errors
     /// [`Problem::UnknownName`] for the first name that `resolve` does not know.
@@ -256,7 +251,7 @@ impl<H: Host> Query<H> {
         mut self,
         mut resolve: impl FnMut(Category, &str) -> Option<u64>,
     ) -> Result<Self, Error> {
-        for (category, list) in Category::ALL.into_iter().zip(&mut self.links.lists) {
+        for (category, list) in Category::ALL.into_iter().zip(&mut self.name_table.lists) {
             if matches!(category, Category::Context | Category::Param) {
                 continue;
             }
@@ -275,11 +270,6 @@ impl<H: Host> Query<H> {
             }
         }
         Ok(self)
-    }
-
-    /// Runs it to the end, with no claims. A [`Runner`] does the same without allocating.
-    pub fn run(&self, world: &H::World<'_>, request: &Request<H::Id>) -> Outcome<H::Id> {
-        Runner::new().run(self, world, request, &Claims::new())
     }
 }
 

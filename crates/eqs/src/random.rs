@@ -12,7 +12,7 @@ pub(crate) fn unit(key: u64, test: u32, item: u32) -> f32 {
     (bits(key, test, item) >> 40) as f32 / (1 << 24) as f32
 }
 
-/// Uniform below `count`, from a stream that no test has.
+/// Uniform below `count`, from a stream that no test uses.
 pub(crate) fn pick(key: u64, count: usize) -> usize {
     ((u128::from(bits(key, u32::MAX, 0)) * count as u128) >> 64) as usize
 }

@@ -1,17 +1,19 @@
-//! One asking of a query: who asks, and with which contexts and parameters.
+//! A request to run a query: the querier, the contexts and the parameters.
 
 use std::mem::discriminant;
 
 use glam::Vec3;
 
+use crate::setters::setters;
 use crate::{
     ActorId, Category, Domain, Item, Location, Problem, Value,
-    check::{Links, wrong_type},
+    check::{NameTable, wrong_type},
     macros::choice,
 };
 
 choice! {
     /// How the result is picked from the scored items.
+    #[doc(alias = "EnvQueryRunMode")]
     RunMode {
         /// The first item with the top score.
         Best,
@@ -19,7 +21,7 @@ choice! {
         RandomTop5,
         /// Any item that scores at least 75% of the best.
         RandomTop25,
-        /// Every item, by falling score; ties in the order of generation.
+        /// Every item, best first. Ties are in the order of generation.
         All,
     }
 }
@@ -27,7 +29,7 @@ choice! {
 /// A context or parameter, by name or by its index in [`Query::names`](crate::Query::names).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Slot {
-    /// Costs no allocation and no comparison of strings.
+    /// Its index, which needs no allocation or string comparison.
     Index(usize),
     /// As written in the query.
     Name(String),
@@ -46,8 +48,8 @@ impl From<&str> for Slot {
 }
 
 impl Slot {
-    fn resolve(&self, links: &Links, category: Category) -> Result<usize, Problem> {
-        let list = links.list(category);
+    fn resolve(&self, name_table: &NameTable, category: Category) -> Result<usize, Problem> {
+        let list = name_table.list(category);
         match self {
             Self::Index(index) if *index < list.names.len() => Ok(*index),
             Self::Index(index) => Err(list.unknown(category, &format!("#{index}"))),
@@ -58,10 +60,12 @@ impl Slot {
     }
 }
 
-/// What one run of a query is given. It is copied when the run starts, and frozen from then on.
+/// The inputs of one run of a query. They are copied when the run starts, so later changes have no
+/// effect.
 ///
-/// To ask without allocating, keep one request, pass it through [`Request::reuse`], and give
-/// slots by index.
+/// To avoid allocating, keep one request, pass it through [`Request::reuse`], and give slots by
+/// index.
+#[doc(alias = "EnvQueryRequest")]
 #[derive(Clone, Debug)]
 pub struct Request<Id> {
     querier: Item<Id>,
@@ -76,7 +80,7 @@ pub struct Request<Id> {
 }
 
 impl<Id> Default for Request<Id> {
-    /// A request by nobody, at the origin.
+    /// A request from the origin, with no actor.
     fn default() -> Self {
         Self::new(Vec3::ZERO)
     }
@@ -137,22 +141,15 @@ impl<Id> Request<Id> {
         self
     }
 
-    /// Overrides the query's run mode.
-    #[must_use]
-    pub fn mode(mut self, mode: RunMode) -> Self {
-        self.mode = Some(mode);
-        self
+    setters! {
+        /// It overrides the query's run mode.
+        mode: RunMode => Some,
+        /// It seeds the random test and the random run modes. Default: 0.
+        random_key: u64,
     }
 
-    /// Seeds the random test and the random run modes. The default is 0.
-    #[must_use]
-    pub fn random_key(mut self, key: u64) -> Self {
-        self.random_key = key;
-        self
-    }
-
-    /// Has a [`Scheduler`](crate::Scheduler) claim the result for the querier, in place of its
-    /// last claim. The radius is in metres.
+    /// Has a [`Scheduler`](crate::Scheduler) claim the result for the querier, replacing the
+    /// querier's last claim. The radius is in metres.
     #[must_use]
     pub fn claim(mut self, radius: f32) -> Self {
         self.claim_radius = Some(radius);
@@ -167,7 +164,7 @@ impl<Id> Request<Id> {
     }
 }
 
-/// A request in the terms of its query: every slot filled, by index.
+/// A request resolved against its query, with every slot filled by index.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Inputs<Id> {
@@ -197,14 +194,14 @@ impl<Id> Default for Inputs<Id> {
     }
 }
 
-/// A range that no list has.
+/// An invalid range, which marks a context that the request left out.
 const NOT_GIVEN: (u32, u32) = (1, 0);
 
 impl<Id: ActorId> Inputs<Id> {
     pub fn fill(
         &mut self,
         request: &Request<Id>,
-        links: &Links,
+        name_table: &NameTable,
         mode: RunMode,
     ) -> Result<(), Problem> {
         self.querier = request.querier;
@@ -215,13 +212,14 @@ impl<Id: ActorId> Inputs<Id> {
         self.members.clone_from(&request.members);
         self.contexts.clear();
         self.contexts
-            .resize(links.list(Category::Context).names.len(), NOT_GIVEN);
+            .resize(name_table.list(Category::Context).names.len(), NOT_GIVEN);
         for (slot, start, end) in &request.contexts {
-            self.contexts[slot.resolve(links, Category::Context)?] = (*start as u32, *end as u32);
+            self.contexts[slot.resolve(name_table, Category::Context)?] =
+                (*start as u32, *end as u32);
         }
-        self.params.clone_from(&links.defaults);
+        self.params.clone_from(&name_table.defaults);
         for (slot, value) in &request.params {
-            self.params[slot.resolve(links, Category::Param)?] = *value;
+            self.params[slot.resolve(name_table, Category::Param)?] = *value;
         }
         Ok(())
     }
@@ -231,20 +229,20 @@ impl<Id: ActorId> Inputs<Id> {
         self.members.get(start as usize..end as usize)
     }
 
-    /// Checks all that generators and tests take on trust.
-    pub fn validate(&self, links: &Links) -> Result<(), (Location, Problem)> {
-        self.validate_values(links)
+    /// Validates everything that generators and tests assume.
+    pub fn validate(&self, name_table: &NameTable) -> Result<(), (Location, Problem)> {
+        self.validate_values(name_table)
             .map_err(|problem| (Location::default(), problem))?;
-        for constraint in &links.constraints {
+        for constraint in &name_table.constraints {
             if let Value::Number(value) = self.params[constraint.param] {
-                (constraint.domain.admit(constraint.field, value))
+                (constraint.domain.check(constraint.field, value))
                     .map_err(|problem| (constraint.location, problem))?;
             }
         }
         Ok(())
     }
 
-    fn validate_values(&self, links: &Links) -> Result<(), Problem> {
+    fn validate_values(&self, name_table: &NameTable) -> Result<(), Problem> {
         if !self.querier.is_finite() {
             return Err(Problem::not_finite("the querier's pose"));
         }
@@ -253,9 +251,9 @@ impl<Id: ActorId> Inputs<Id> {
             return Err(too_far("Querier"));
         }
         if let Some(radius) = self.claim_radius {
-            Domain::NotNegative.admit("claim", radius)?;
+            Domain::NotNegative.check("claim", radius)?;
         }
-        for (index, name) in links.list(Category::Context).names.iter().enumerate() {
+        for (index, name) in name_table.list(Category::Context).names.iter().enumerate() {
             let members = (self.context(index))
                 .ok_or_else(|| Problem::MissingContext { name: name.clone() })?;
             if !members.iter().all(Item::is_finite) {
@@ -265,12 +263,12 @@ impl<Id: ActorId> Inputs<Id> {
                 return Err(too_far(name));
             }
         }
-        for (index, name) in links.list(Category::Param).names.iter().enumerate() {
-            let default = links.defaults[index];
+        for (index, name) in name_table.list(Category::Param).names.iter().enumerate() {
+            let default = name_table.defaults[index];
             match self.params.get(index) {
                 Some(value) if discriminant(value) == discriminant(&default) => {
                     if let Value::Number(number) = *value {
-                        Domain::Unbounded.admit(name, number)?;
+                        Domain::Unbounded.check(name, number)?;
                     }
                 }
                 _ => return Err(wrong_type(name, default)),

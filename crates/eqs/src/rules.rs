@@ -1,4 +1,4 @@
-//! What all tests share: how readings filter and score items.
+//! The filtering and scoring settings that all tests share.
 
 use crate::{
     Checker, Domain, Flag, Host, Number, Problem, Scope, TestKind,
@@ -45,7 +45,7 @@ impl Filter {
 }
 
 choice! {
-    /// How the verdicts for several context members combine.
+    /// How the filter's results for several context members combine.
     FilterOperator {
         /// Every member must pass.
         AllPass,
@@ -83,7 +83,7 @@ choice! {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Bound {
-    /// Taken from the items that survive every filter.
+    /// Taken from the items that pass every filter.
     #[default]
     Auto,
     /// The filter's limit on the same side.
@@ -121,9 +121,9 @@ settings! {
         purpose: Purpose = Purpose::Both,
         /// The numbers that pass. Default: all.
         filter: Filter = Filter::Any,
-        /// The value with which a boolean test passes and earns its score. Default: true.
+        /// The result that makes a boolean test pass and score. Default: true.
         bool_match: Flag = true,
-        /// How verdicts combine over context members. Default: all must pass.
+        /// How the filter's results combine over context members. Default: all must pass.
         filter_operator: FilterOperator = FilterOperator::AllPass,
         /// How raw values combine over context members. Default: their mean.
         score_operator: ScoreOperator = ScoreOperator::Average,
@@ -139,7 +139,7 @@ settings! {
         factor: Number = 1.0,
     }
     optional {
-        /// The ideal raw value: the closer to it the better, and the farthest gets 0.
+        /// The ideal raw value. Closer values score higher, and the farthest scores 0.
         reference: Number,
     }
 }
@@ -177,7 +177,7 @@ impl Rules {
     }
 
     pub(crate) fn check(&mut self, checker: &mut Checker, kind: TestKind) -> Result<(), Problem> {
-        self.check_fits(kind)?;
+        self.check_kind(kind)?;
         checker.note((self.purpose, self.filter_operator, self.score_operator));
         checker.note((self.normalization, self.equation));
         checker.flag(&mut self.bool_match)?;
@@ -219,8 +219,8 @@ impl Rules {
         Ok(())
     }
 
-    /// A filter that this kind of test would ignore is a mistake that nobody would notice.
-    fn check_fits(&self, kind: TestKind) -> Result<(), Problem> {
+    /// Rejects a filter that this kind of test would silently ignore.
+    fn check_kind(&self, kind: TestKind) -> Result<(), Problem> {
         if kind.boolean && self.filter != Filter::Any {
             let reason = "is for numbers, and this test gives true or false: use `bool_match`";
             return Err(Problem::setting("filter", reason));
@@ -232,8 +232,8 @@ impl Rules {
         Ok(())
     }
 
-    /// An empty reading that judges values by these rules.
-    pub(crate) fn blank<H: Host>(&self, scope: &Scope<'_, '_, H>) -> Reading {
+    /// An empty reading that filters values by these rules.
+    pub(crate) fn empty_reading<H: Host>(&self, scope: &Scope<'_, '_, H>) -> Reading {
         let (low, high) = self.filter.limits();
         Reading {
             low: low.map_or(f32::NEG_INFINITY, |low| scope.number(low)),
@@ -262,7 +262,7 @@ impl Rules {
     }
 }
 
-/// What a test finds for one item. An item with nothing recorded, as when a context is empty,
+/// A test's values for one item. An item with nothing recorded, as when a context is empty,
 /// fails a filter and scores 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Reading {
@@ -282,7 +282,7 @@ pub struct Reading {
 
 impl Reading {
     #[inline]
-    pub(crate) fn about(self, index: u32) -> Self {
+    pub(crate) fn for_item(self, index: u32) -> Self {
         Self { index, ..self }
     }
 
@@ -302,7 +302,7 @@ impl Reading {
     }
 
     /// Records that a context member has no value, which removes the item even if the test only
-    /// scores. Under [`FilterOperator::AnyPass`], a value for another member saves it.
+    /// scores. Under [`FilterOperator::AnyPass`], the item stays if another member has a value.
     pub fn discard(&mut self) {
         self.discarded = true;
     }
@@ -331,7 +331,7 @@ impl Reading {
         match self.count {
             0 => None,
             1 => Some(self.combined),
-            // Zero times infinity: the member that is out of reach decides.
+            // Zero times infinity: the unreachable member decides.
             _ if self.combined.is_nan() => Some(f32::INFINITY),
             count if self.operator == ScoreOperator::Average => Some(self.combined / count as f32),
             _ => Some(self.combined),

@@ -6,16 +6,16 @@ use glam::Vec3;
 
 use crate::{
     Actors, Category, Claims, Context, Direction, Flag, Geometry, Host, Item, Name, Navigation,
-    Number, Perception, Probe, Problem, Solid, Symbol, Value, Volumes, Walker, World, check::Links,
-    random, request::Inputs,
+    Number, Perception, Probe, Problem, Solid, Symbol, Value, Volumes, Walker, World,
+    check::NameTable, random, request::Inputs,
 };
 
 /// The members of a context. It dereferences to a slice.
 #[derive(Clone, Copy, Debug)]
-pub struct Members<'a, Id>(Held<'a, Id>);
+pub struct Members<'a, Id>(MemberList<'a, Id>);
 
 #[derive(Clone, Copy, Debug)]
-enum Held<'a, Id> {
+enum MemberList<'a, Id> {
     One(Item<Id>),
     Many(&'a [Item<Id>]),
     TheItem,
@@ -26,7 +26,7 @@ impl<Id> Members<'_, Id> {
     #[inline]
     pub fn given<'b>(&'b self, item: &'b Item<Id>) -> &'b [Item<Id>] {
         match self.0 {
-            Held::TheItem => slice::from_ref(item),
+            MemberList::TheItem => slice::from_ref(item),
             _ => self,
         }
     }
@@ -38,9 +38,9 @@ impl<Id> std::ops::Deref for Members<'_, Id> {
     #[inline]
     fn deref(&self) -> &[Item<Id>] {
         match &self.0 {
-            Held::One(member) => slice::from_ref(member),
-            Held::Many(members) => members,
-            Held::TheItem => &[],
+            MemberList::One(member) => slice::from_ref(member),
+            MemberList::Many(members) => members,
+            MemberList::TheItem => &[],
         }
     }
 }
@@ -53,8 +53,8 @@ pub struct Directions<'a, Id> {
 }
 
 impl<Id> Directions<'_, Id> {
-    /// Gives `visit` each vector, not normalised, while `item` is under test. A line has one for
-    /// every pairing of its ends.
+    /// Calls `visit` with each vector, not normalised, for the test of `item`. A line has one for
+    /// every pair of its ends' members.
     #[inline]
     pub fn for_each(&self, item: &Item<Id>, mut visit: impl FnMut(Vec3)) {
         for from in self.from.given(item) {
@@ -70,16 +70,16 @@ impl<Id> Directions<'_, Id> {
 
 /// The world, the request and the claims, for one step of one run.
 ///
-/// Reading a setting that was not shown to the [`Checker`](crate::Checker) ends the run with an
+/// Reading a setting that was not passed to the [`Checker`](crate::Checker) ends the run with an
 /// error.
 pub struct Scope<'a, 'w, H: Host> {
     pub(crate) world: &'a H::World<'w>,
     pub(crate) claims: &'a Claims<H::Id>,
-    pub(crate) links: &'a Links,
+    pub(crate) name_table: &'a NameTable,
     pub(crate) inputs: &'a Inputs<H::Id>,
     pub(crate) generated: &'a [Item<H::Id>],
     pub(crate) test: usize,
-    pub(crate) unlinked: OnceCell<String>,
+    pub(crate) unresolved: OnceCell<String>,
 }
 
 macro_rules! required_services {
@@ -106,7 +106,7 @@ impl<'a, 'w, H: Host> Scope<'a, 'w, H> {
         volumes: Volumes,
     }
 
-    /// Whoever asks, as it stood when the run started.
+    /// The querier, as it was when the run started.
     pub fn querier(&self) -> &'a Item<H::Id> {
         &self.inputs.querier
     }
@@ -133,7 +133,7 @@ impl<'a, 'w, H: Host> Scope<'a, 'w, H> {
             Number::Constant(value) => *value,
             Number::Param(name) => match self.inputs.params.get(name.index) {
                 Some(Value::Number(value)) => *value,
-                _ => self.not_linked(name, 1.0),
+                _ => self.unresolved_name(name, 1.0),
             },
         }
     }
@@ -145,7 +145,7 @@ impl<'a, 'w, H: Host> Scope<'a, 'w, H> {
             Flag::Constant(value) => *value,
             Flag::Param(name) => match self.inputs.params.get(name.index) {
                 Some(Value::Flag(value)) => *value,
-                _ => self.not_linked(name, false),
+                _ => self.unresolved_name(name, false),
             },
         }
     }
@@ -154,11 +154,12 @@ impl<'a, 'w, H: Host> Scope<'a, 'w, H> {
     #[inline]
     pub fn members(&self, context: &Context) -> Members<'a, H::Id> {
         Members(match context {
-            Context::Querier => Held::Many(slice::from_ref(self.querier())),
-            Context::Item => Held::TheItem,
-            Context::Point(point) => Held::One(Item::point(*point)),
-            Context::Named(name) => Held::Many(
-                (self.inputs.context(name.index)).unwrap_or_else(|| self.not_linked(name, &[])),
+            Context::Querier => MemberList::Many(slice::from_ref(self.querier())),
+            Context::Item => MemberList::TheItem,
+            Context::Point(point) => MemberList::One(Item::point(*point)),
+            Context::Named(name) => MemberList::Many(
+                (self.inputs.context(name.index))
+                    .unwrap_or_else(|| self.unresolved_name(name, &[])),
             ),
         })
     }
@@ -172,12 +173,12 @@ impl<'a, 'w, H: Host> Scope<'a, 'w, H> {
         Directions { from, to }
     }
 
-    /// A name as the game's services take it.
+    /// A name with its key, for calls to the game's services.
     pub fn symbol<'n>(&self, category: Category, name: &'n Name) -> Symbol<'n> {
-        let key = self.links.list(category).keys.get(name.index).copied();
+        let key = self.name_table.list(category).keys.get(name.index).copied();
         Symbol {
             name: name.as_str(),
-            key: key.unwrap_or_else(|| self.not_linked(name, 0)),
+            key: key.unwrap_or_else(|| self.unresolved_name(name, 0)),
         }
     }
 
@@ -203,14 +204,14 @@ impl<'a, 'w, H: Host> Scope<'a, 'w, H> {
     }
 
     #[cold]
-    fn not_linked<T>(&self, name: &Name, stand_in: T) -> T {
-        self.unlinked.get_or_init(|| name.as_str().to_owned());
-        stand_in
+    fn unresolved_name<T>(&self, name: &Name, fallback: T) -> T {
+        self.unresolved.get_or_init(|| name.as_str().to_owned());
+        fallback
     }
 
-    /// The result of a step, unless the step read a name that was never linked.
+    /// The result of a step, or an error if the step read a name that the checker never saw.
     pub(crate) fn close(self, result: Result<(), Problem>) -> Result<(), Problem> {
-        match self.unlinked.into_inner() {
+        match self.unresolved.into_inner() {
             Some(name) => Err(Problem::setting(&name, "was not shown to the checker")),
             None => result,
         }

@@ -2,7 +2,7 @@
 
 use crate::{Bound, Equation, Host, Normalization, Number, Purpose, Rules, Scope, TestKind};
 
-/// One test's scoring, fitted to the items that survived. It works in `f64`, in which no
+/// One test's scoring, normalised over the items that passed. It works in `f64`, in which no
 /// difference or weight of finite `f32` values overflows.
 pub(crate) struct Curve {
     factor: f64,
@@ -44,7 +44,7 @@ impl Curve {
             .scale
             .as_ref()
             .map_or(value.clamp(0.0, 1.0), |scale| scale.score(value));
-        // A negative factor ranks as multiplying would, but keeps totals from going below zero.
+        // A negative factor gives the same ranking as multiplying would, but no negative totals.
         let score = if self.factor < 0.0 {
             1.0 - score
         } else {

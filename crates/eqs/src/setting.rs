@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::Vec3;
 
-/// A name in a definition. Checking the query links it to an index, so no run compares strings.
+/// A name in a definition. Building the query resolves it to an index, so no run compares strings.
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "String", into = "String"))]
@@ -22,7 +22,7 @@ impl Name {
 
 impl From<String> for Name {
     fn from(text: String) -> Self {
-        // Past the end of every list until a checker links it.
+        // Out of range until a checker resolves it.
         let index = usize::MAX;
         Self { text, index }
     }
@@ -53,6 +53,7 @@ impl fmt::Debug for Name {
 }
 
 /// A parameter of the query, usable wherever a [`Number`] or a [`Flag`] is.
+#[doc(alias("NamedParam", "AIDataProvider"))]
 #[derive(Clone, Copy, Debug)]
 pub struct Param<'a>(pub &'a str);
 
@@ -127,10 +128,11 @@ impl From<bool> for Value {
 }
 
 /// A frame of reference, written `Querier`, `Item`, `(0.0, 0.0, 5.0)` or `"Target"`.
+#[doc(alias = "EnvQueryContext")]
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Context {
-    /// Whoever asks.
+    /// The actor or point that runs the query.
     #[default]
     Querier,
     /// The candidate under test. Not allowed in a generator.

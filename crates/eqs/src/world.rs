@@ -1,5 +1,5 @@
-//! What a query asks of the game. Each service is needed only by queries that use it, and each
-//! call names the querier, which is `None` in a preview.
+//! The services that a game provides to queries. Each is needed only by the queries that use it.
+//! Each call gets the querier, which is `None` in a preview.
 
 use std::{fmt::Debug, hash::Hash, marker::PhantomData};
 
@@ -7,21 +7,21 @@ use glam::Vec3;
 
 use crate::{Item, macros::choice};
 
-/// The game's name for an actor. Every type with these traits is one.
+/// The game's id type for actors. Every type with these traits is one.
 pub trait ActorId: Copy + Ord + Hash + Debug + Send + Sync + 'static {}
 
 impl<T: Copy + Ord + Hash + Debug + Send + Sync + 'static> ActorId for T {}
 
-/// Ties queries, which live long, to a world that is borrowed for one call.
+/// The game's types: its actor id, and the world that is borrowed for each call.
 pub trait Host: 'static {
-    /// The game's name for an actor.
+    /// The game's id type for actors.
     type Id: ActorId;
     /// What the game passes to each call. Its own generators and tests reach it through
     /// [`Scope::world`](crate::Scope::world).
     type World<'w>: World<Self::Id>;
 }
 
-/// The host of a game that has nothing but [`Services`].
+/// The host for a game whose world is just [`Services`].
 #[derive(Debug)]
 pub struct Plain<Id = u32>(PhantomData<Id>);
 
@@ -30,7 +30,7 @@ impl<Id: ActorId> Host for Plain<Id> {
     type World<'w> = Services<'w, Id>;
 }
 
-/// The services that a game has. It has none by default.
+/// The services that a game provides. Each defaults to `None`.
 pub trait World<Id> {
     /// For projection, pathing grids and path tests.
     fn navigation(&self) -> Option<&dyn Navigation<Id>> {
@@ -99,7 +99,7 @@ services! {
     volumes, with_volumes: Volumes;
 }
 
-/// A name from a query, as the game sees it.
+/// A name from a query, with the game's key for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Symbol<'a> {
@@ -110,17 +110,19 @@ pub struct Symbol<'a> {
     pub key: u64,
 }
 
-/// Who would walk, and with which navigation filter.
+/// The agent and the navigation filter that a navmesh query is for.
+#[doc(alias = "NavAgent")]
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Walker<'a, Id> {
     /// The querier, which decides the mesh.
     pub querier: Option<Id>,
-    /// The filter, or `None` for the querier's usual one.
+    /// The filter, or `None` for the querier's default filter.
     pub filter: Option<Symbol<'a>>,
 }
 
-/// How far from a point to search for ground, in metres.
+/// The extents of a search for ground around a point, in metres.
+#[doc(alias = "extents")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reach {
     /// Horizontally.
@@ -136,12 +138,12 @@ pub struct Reach {
 pub struct Ground {
     /// Where it is.
     pub position: Vec3,
-    /// Anything that speeds up later calls; it comes back as [`Item::hint`]. The surface may
-    /// have changed by then.
+    /// Any data that speeds up later calls, such as a polygon id. It is passed back as
+    /// [`Item::hint`]. The navmesh may have changed by then.
     pub hint: Option<[u32; 3]>,
 }
 
-/// The size of a complete path.
+/// The length and cost of a complete path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PathSize {
     /// In metres.
@@ -151,7 +153,7 @@ pub struct PathSize {
 }
 
 choice! {
-    /// Which way a path or a trace runs.
+    /// The direction of a path or a trace.
     Heading {
         /// From the context to the item.
         FromContext,
@@ -170,7 +172,8 @@ impl Heading {
     }
 }
 
-/// Paths between one context member and many items.
+/// A batch of paths between one context member and many items.
+#[doc(alias = "batch")]
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Fan<'a, Id> {
@@ -178,11 +181,12 @@ pub struct Fan<'a, Id> {
     pub context: &'a Item<Id>,
     /// Their other ends.
     pub items: &'a [Item<Id>],
-    /// Which way they run.
+    /// Their direction.
     pub heading: Heading,
 }
 
-/// The walkable surface.
+/// The game's navmesh.
+#[doc(alias = "navmesh")]
 pub trait Navigation<Id> {
     /// The nearest walkable point within `reach`.
     fn project(&self, walker: &Walker<'_, Id>, point: Vec3, reach: Reach) -> Option<Ground>;
@@ -203,11 +207,11 @@ pub trait Navigation<Id> {
     /// The best complete path. A partial path is `None`.
     fn path(&self, walker: &Walker<'_, Id>, from: &Item<Id>, to: &Item<Id>) -> Option<PathSize>;
 
-    /// Where a straight walk is stopped, or `None` if it arrives.
+    /// A navmesh raycast: the point where a straight walk is blocked, or `None` if it arrives.
     fn raycast(&self, walker: &Walker<'_, Id>, from: &Item<Id>, to: Vec3) -> Option<Vec3>;
 
-    /// Tells `found`, once for each index into `fan.items`, whether there is a path. Override it
-    /// where that is known without a search.
+    /// Calls `found` once for each index into `fan.items`, with whether there is a path. Override
+    /// it if that is known without a search.
     fn reachable(
         &self,
         walker: &Walker<'_, Id>,
@@ -220,8 +224,8 @@ pub trait Navigation<Id> {
         }
     }
 
-    /// Tells `found`, once for each index into `fan.items`, the path if it is at most `range`
-    /// metres long. Override it to serve all the items with one search.
+    /// Calls `found` once for each index into `fan.items`, with the path if it is at most `range`
+    /// metres long. Override it to find all the paths with one search.
     fn paths_within(
         &self,
         walker: &Walker<'_, Id>,
@@ -240,10 +244,11 @@ pub trait Navigation<Id> {
     }
 }
 
-/// A shape about its centre, in metres. Boxes are world-aligned and capsules upright.
+/// A collision shape, in metres about its centre. Boxes are world-aligned and capsules upright.
+#[doc(alias = "CollisionShape")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Solid {
-    /// No extent: its cast is a ray.
+    /// A point, whose cast is a ray.
     Point,
     /// A box.
     Box {
@@ -264,29 +269,32 @@ pub enum Solid {
     },
 }
 
-/// What is cast or overlapped, and what it can touch.
+/// The parameters of a cast or an overlap: its shape and what it can hit.
+#[doc(alias = "CollisionQueryParams")]
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Probe<'a, Id> {
-    /// Who asks.
+    /// The querier.
     pub querier: Option<Id>,
     /// The shape.
     pub solid: Solid,
     /// The channel, or `None` for the game's default one.
     pub channel: Option<Symbol<'a>>,
-    /// Actors to pass through.
+    /// The actors to ignore.
     pub ignore: &'a [Id],
 }
 
 /// The game's colliders.
+#[doc(alias("raycast", "physics", "collision"))]
 pub trait Geometry<Id> {
-    /// The fraction of the way, from 0 to 1, at which the probe first touches something.
+    /// A ray or shape cast: the fraction of the way, from 0 to 1, of the first hit.
     fn cast(&self, probe: &Probe<'_, Id>, from: Vec3, to: Vec3) -> Option<f32>;
 
     /// Whether the probe touches anything when centred on `center`.
     fn overlaps(&self, probe: &Probe<'_, Id>, center: Vec3) -> bool;
 
-    /// Whether a cast touches anything. Override it where any hit is cheaper than the first.
+    /// Whether a cast hits anything. Override it if finding any hit is cheaper than finding the
+    /// first.
     fn blocked(&self, probe: &Probe<'_, Id>, from: Vec3, to: Vec3) -> bool {
         self.cast(probe, from, to).is_some()
     }
@@ -297,11 +305,11 @@ pub trait Actors<Id> {
     /// Whether the actor is still in the world.
     fn exists(&self, actor: Id) -> bool;
 
-    /// Gives `found` every actor within `radius` of `center`, in any order. Farther ones do no
-    /// harm. The radius may be infinite.
+    /// Calls `found` with every actor within `radius` of `center`, in any order. It may include
+    /// farther ones. The radius may be infinite.
     fn near(&self, querier: Option<Id>, center: Vec3, radius: f32, found: &mut dyn FnMut(Item<Id>));
 
-    /// Whether the actor is of a kind. The querier allows for kinds such as "hostile".
+    /// Whether the actor is of a kind. `querier` is for relative kinds, such as "hostile".
     fn is_kind(&self, querier: Option<Id>, actor: Id, kind: Symbol<'_>) -> bool;
 
     /// Whether the actor has a tag or satisfies a tag query; `None` if it carries no tags.
@@ -311,13 +319,13 @@ pub trait Actors<Id> {
     }
 }
 
-/// Whose perceptions are wanted, and which.
+/// The parameters of a [`Perception`] lookup.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Listening<'a, Id> {
-    /// Who asks.
+    /// The querier.
     pub querier: Option<Id>,
-    /// Who perceives.
+    /// The actor whose perception is read.
     pub listener: Id,
     /// One sense, or `None` for any.
     pub sense: Option<Symbol<'a>>,
@@ -325,9 +333,9 @@ pub struct Listening<'a, Id> {
     pub remembered: bool,
 }
 
-/// What actors know of each other.
+/// The game's perception system.
 pub trait Perception<Id> {
-    /// Gives `found` each perceived actor at its last known location, in any order.
+    /// Calls `found` with each perceived actor at its last known location, in any order.
     fn perceived(&self, listening: &Listening<'_, Id>, found: &mut dyn FnMut(Item<Id>));
 }
 
@@ -350,9 +358,9 @@ choice! {
     }
 }
 
-/// The game's regions of space.
+/// The game's volumes.
 pub trait Volumes<Id> {
-    /// Whether any volume of the set holds the point; `None` if the set is empty.
+    /// Whether any volume of the set contains the point; `None` if the set is empty.
     fn contains(
         &self,
         querier: Option<Id>,

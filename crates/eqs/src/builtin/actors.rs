@@ -1,13 +1,13 @@
-//! Generators that gather what is already there.
+//! Generators of existing actors and positions.
 
 use crate::{
     ActorId, Category, Checker, Context, Domain, Flag, Generator, Host, Item, Items, Listening,
-    Name, Number, Problem, Projection, Scope, macros::settings, projection::Source,
+    Name, Number, Problem, Projection, Scope, macros::settings, projection::ProjectedGenerator,
 };
 
-/// Adds what `search` finds within `radius` of `center` and of the right kind, then orders all
-/// the actors so far by id and keeps the first sighting of each.
-fn gather<H: Host>(
+/// Adds the actors from `search` that are within `radius` of `center` and of the right kind. Then
+/// sorts all the items by id, and removes duplicates.
+fn collect_actors<H: Host>(
     scope: &Scope<'_, '_, H>,
     items: &mut Items<'_, H::Id>,
     (center, radius): (&Item<H::Id>, f32),
@@ -44,13 +44,14 @@ fn order_by_id<Id: ActorId>(items: &mut Items<'_, Id>) {
 }
 
 settings! {
-    /// The actors of one kind near each centre, by id. The querier may be one of them.
+    /// The actors of one kind near each centre, in order of id.
+    #[doc(alias = "ActorsOfClass")]
     ActorsOfKind {
         /// The centres. Default: the querier.
         around: Context = Context::Querier,
         /// In metres; at 0 or less there are none. Default: 5.
         radius: Number = 5.0,
-        /// Whether to look everywhere, whatever the radius. Default: false.
+        /// Whether to ignore the radius. Default: false.
         anywhere: Flag = false,
     }
     optional {
@@ -82,7 +83,7 @@ impl<H: Host> Generator<H> for ActorsOfKind {
             return Ok(());
         }
         scope.members(&self.around).iter().try_for_each(|center| {
-            gather(
+            collect_actors(
                 scope,
                 items,
                 (center, radius),
@@ -96,9 +97,9 @@ impl<H: Host> Generator<H> for ActorsOfKind {
 }
 
 settings! {
-    /// The actors that a listener perceives, by id, each at its last known location.
+    /// The actors that a listener perceives, in order of id, each at its last known location.
     PerceivedActors {
-        /// Who perceives. Default: the querier.
+        /// The listeners. Default: the querier.
         listener: Context = Context::Querier,
         /// Whether actors that are only remembered count. Default: true.
         remembered: Flag = true,
@@ -147,7 +148,7 @@ impl<H: Host> Generator<H> for PerceivedActors {
                     .map(|sense| scope.symbol(Category::Sense, sense)),
                 remembered: scope.flag(&self.remembered),
             };
-            gather(
+            collect_actors(
                 scope,
                 items,
                 (member, radius),
@@ -162,7 +163,7 @@ impl<H: Host> Generator<H> for PerceivedActors {
 }
 
 settings! {
-    /// The position of each member of a context. It is not projected unless asked.
+    /// The position of each member of a context. By default it is not projected.
     CurrentLocation {
         /// The context. Default: the querier.
         of: Context = Context::Querier,
@@ -193,7 +194,7 @@ impl<H: Host> Generator<H> for CurrentLocation {
 /// The items of several generators, each with its own projection, in order. A mix of points and
 /// actors yields points.
 pub struct Composite<H: Host> {
-    sources: Vec<Source<H>>,
+    sources: Vec<ProjectedGenerator<H>>,
 }
 
 impl<H: Host> Default for Composite<H> {
@@ -219,7 +220,7 @@ impl<H: Host> Composite<H> {
     /// Like [`Composite::with`], for a generator chosen at run time.
     #[must_use]
     pub fn with_boxed(mut self, generator: Box<dyn Generator<H>>, projection: Projection) -> Self {
-        self.sources.push(Source {
+        self.sources.push(ProjectedGenerator {
             generator,
             projection,
         });

@@ -9,7 +9,7 @@ use crate::{
     Scope, Solid, Test, TestKind, macros::settings,
 };
 
-/// The actors among two ends, as a list to ignore.
+/// The actors at the two ends of a trace, for it to ignore.
 pub(super) fn ignored<Id>(actors: [Option<Id>; 2]) -> ArrayVec<Id, 2> {
     actors.into_iter().flatten().collect()
 }
@@ -110,13 +110,14 @@ impl Shape {
 }
 
 settings! {
-    /// True if the way between the item and a context is blocked, so by default it keeps hidden
-    /// spots. Their own actors do not block. By default it joins the middle of a person who stands
-    /// at the item to the eyes of one who stands at the context.
+    /// True if the trace between the item and a context is blocked, so by default it keeps hidden
+    /// spots. The item's and the context's own actors do not block it. By default it runs from
+    /// waist height at the item to eye height at the context.
+    #[doc(alias = "line_of_sight")]
     Trace {
         /// The context. Default: the querier.
         to: Context = Context::Querier,
-        /// Which way the trace runs. Default: from the item.
+        /// The direction of the trace. Default: from the item.
         heading: Heading = Heading::ToContext,
         /// What is cast. Default: a line.
         shape: Shape = Shape::Line,
@@ -126,7 +127,7 @@ settings! {
         context_height: Number = EYE_HEIGHT,
     }
     optional {
-        /// What can block. Default: the game's default channel.
+        /// The collision channel. Default: the game's default channel.
         channel: Name,
     }
 }
@@ -175,11 +176,11 @@ settings! {
         /// From the item to the shape's centre, in metres, up to 1e7 along each axis. Default:
         /// 0.9 up, clear of the ground.
         offset: Vec3 = Vec3::Y * WAIST_HEIGHT,
-        /// Whether the querier's own body is passed over. Default: true.
+        /// Whether the querier's own body is ignored. Default: true.
         ignore_querier: Flag = true,
     }
     optional {
-        /// What can be touched. Default: the game's default channel.
+        /// The collision channel. Default: the game's default channel.
         channel: Name,
     }
 }

@@ -1,4 +1,4 @@
-//! Square patterns of points.
+//! Grid generators.
 
 use glam::Vec3;
 
@@ -10,6 +10,7 @@ use crate::{
 
 settings! {
     /// A world-aligned square of points about each centre. X varies fastest.
+    #[doc(alias = "SimpleGrid")]
     Grid {
         /// The centres. Default: the querier.
         around: Context = Context::Querier,
@@ -41,7 +42,7 @@ impl<H: Host> Generator<H> for Grid {
 }
 
 settings! {
-    /// A [`Grid`] cut down to the points that have a short enough path to or from a centre.
+    /// A [`Grid`] with only the points that have a short enough path to or from a centre.
     PathingGrid {
         /// The centres. Default: the querier.
         around: Context = Context::Querier,
@@ -49,7 +50,7 @@ settings! {
         half_size: Number = 5.0,
         /// Metres between points, above 0. Default: 1.
         spacing: Number = 1.0,
-        /// Which way the paths run. Default: from the centre.
+        /// The direction of the paths. Default: from the centre.
         heading: Heading = Heading::FromContext,
     }
     optional {
@@ -111,7 +112,7 @@ impl<H: Host> Generator<H> for PathingGrid {
     }
 }
 
-fn points_a_side(half_size: f32, spacing: f32) -> u64 {
+fn points_per_side(half_size: f32, spacing: f32) -> u64 {
     steps_within(2.0 * f64::from(half_size), spacing).saturating_add(1)
 }
 
@@ -124,7 +125,7 @@ fn check_square(
     checker.context("around", around)?;
     let half_size = checker.number("half_size", half_size, Domain::Length)?;
     let spacing = checker.number("spacing", spacing, Domain::Positive)?;
-    checker.item_count(points_a_side(half_size, spacing).saturating_pow(2))
+    checker.item_count(points_per_side(half_size, spacing).saturating_pow(2))
 }
 
 fn squares<Id>(
@@ -133,7 +134,7 @@ fn squares<Id>(
     spacing: f32,
     items: &mut Items<'_, Id>,
 ) -> Result<(), Problem> {
-    let side = points_a_side(half_size, spacing);
+    let side = points_per_side(half_size, spacing);
     items.reserve(side.saturating_pow(2).saturating_mul(centers.len() as u64))?;
     let offset = |index: u64| (index as f32 - (side - 1) as f32 / 2.0) * spacing;
     for center in centers {

@@ -12,7 +12,7 @@ choice! {
     DistanceMode {
         /// In three dimensions.
         Full,
-        /// Seen from above.
+        /// Horizontal only.
         Flat,
         /// The item's height above the context; negative below it.
         Vertical,
@@ -64,14 +64,14 @@ choice! {
     DotMode {
         /// In three dimensions.
         Full,
-        /// Seen from above.
+        /// Horizontal only.
         Flat,
     }
 }
 
 settings! {
-    /// The cosine of the angle between two directions: 1 along, 0 across, -1 against. A direction
-    /// of no length gives 0.
+    /// The dot product of two unit directions: 1 if parallel, 0 if perpendicular and -1 if
+    /// opposite. A direction of zero length gives 0.
     Dot {
         /// The first direction. Default: the way the querier faces.
         a: Direction = Direction::Facing(Context::Querier),
@@ -128,8 +128,8 @@ fn cosine(a: Vec3, b: Vec3) -> f32 {
 }
 
 settings! {
-    /// A number from 0 up to 1 that depends only on the request's random key, the place of the
-    /// test in its option, and the item's index.
+    /// A random number from 0 up to 1. It depends only on the request's random key, the test's
+    /// index in its option, and the item's index.
     Random {}
 }
 

@@ -8,9 +8,9 @@ pub mod paths;
 pub mod rings;
 pub mod states;
 
-/// Settings such as 0.1 are not exact in binary, so a ratio within this share of a whole number
+/// Settings such as 0.1 are not exact in binary, so a ratio within this fraction of a whole number
 /// counts as that number.
-const SLACK: f64 = 1e-6;
+const TOLERANCE: f64 = 1e-6;
 
 /// Metres from the feet to the middle of a person. Rays and shapes at the feet would touch the
 /// ground that they stand on.
@@ -21,5 +21,5 @@ const EYE_HEIGHT: f32 = 1.6;
 
 /// How many whole steps fit in a length.
 fn steps_within(length: f64, step: f32) -> u64 {
-    (length / f64::from(step) * (1.0 + SLACK)) as u64
+    (length / f64::from(step) * (1.0 + TOLERANCE)) as u64
 }

@@ -1,4 +1,4 @@
-//! Tests on the walkable surface.
+//! Tests on the navmesh.
 
 use crate::{
     Category, Checker, Context, Domain, Fan, Flag, Heading, Host, Item, Name, Number, PathSize,
@@ -7,7 +7,7 @@ use crate::{
 };
 
 choice! {
-    /// What a path test yields.
+    /// What a path test returns.
     PathMode {
         /// True if there is a complete path.
         Exists,
@@ -38,20 +38,20 @@ impl PathMode {
 }
 
 settings! {
-    /// The path between the item and a context. Costs and lengths take a search for each item.
+    /// The path between the item and a context. Costs and lengths need one search for each item.
     Pathfinding {
         /// The context. Default: the querier.
         to: Context = Context::Querier,
         /// What is measured. Default: whether there is a path.
         mode: PathMode = PathMode::Exists,
-        /// Which way the path runs. Default: from the context.
+        /// The direction of the path. Default: from the context.
         heading: Heading = Heading::FromContext,
         /// Whether an item with no path is removed, rather than given an infinite cost or
         /// length. Default: true.
         skip_unreachable: Flag = true,
     }
     optional {
-        /// The navigation filter. Default: the querier's usual one.
+        /// The navigation filter. Default: the querier's default filter.
         navigation_filter: Name,
     }
 }
@@ -101,7 +101,7 @@ settings! {
         to: Context = Context::Querier,
         /// What is measured. Default: whether there is a path.
         mode: PathMode = PathMode::Exists,
-        /// Which way the path runs. Default: from the context.
+        /// The direction of the path. Default: from the context.
         heading: Heading = Heading::FromContext,
         /// Whether an item with no path is removed, rather than given an infinite cost or
         /// length. Default: true.
@@ -111,7 +111,7 @@ settings! {
         range_multiplier: Number = 1.5,
     }
     optional {
-        /// The navigation filter. Default: the querier's usual one.
+        /// The navigation filter. Default: the querier's default filter.
         navigation_filter: Name,
     }
 }
@@ -180,8 +180,8 @@ impl<H: Host> Test<H> for Project {
     ) -> Result<(), Problem> {
         let projector = self.0.projector(scope, true)?;
         for (item, reading) in items.iter_mut().zip(readings) {
-            // The budget decides which item came before, so that one must not matter.
-            reading.boolean(projector.land(item, &mut None));
+            // Which item came before depends on the budget, so it must not be used as a hint.
+            reading.boolean(projector.project_item(item, &mut None));
         }
         Ok(())
     }

@@ -1,17 +1,19 @@
-//! Round patterns of points. A bearing turns clockwise seen from above, from -Z towards +X.
+//! Circle, donut and cone generators. A bearing turns clockwise seen from above, from -Z towards
+//! +X.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use super::{SLACK, WAIST_HEIGHT, steps_within};
+use super::{TOLERANCE, WAIST_HEIGHT, steps_within};
 use crate::{
     Category, Checker, Context, Direction, Domain, Flag, Generator, Host, Item, Items, Name,
     Number, Problem, Scope, Solid,
     macros::{choice, settings},
 };
 
-/// Level unit vectors from `first` degrees off `forward`, `step` degrees apart. Each is the last
-/// one turned, which costs no trigonometry and in `f64` drifts by far less than an `f32` shows.
-fn spokes(forward: Vec3, first: f64, step: f64) -> impl Iterator<Item = Vec3> {
+/// Horizontal unit vectors, starting `first` degrees from `forward` and `step` degrees apart. Each
+/// is the previous one rotated, which needs no trigonometry and in `f64` drifts too little to show
+/// in an `f32`.
+fn radial_directions(forward: Vec3, first: f64, step: f64) -> impl Iterator<Item = Vec3> {
     let turn = |degrees: f64| {
         let (sin, cos) = libm::sincos(degrees.to_radians());
         DVec2::new(cos, sin)
@@ -24,8 +26,8 @@ fn spokes(forward: Vec3, first: f64, step: f64) -> impl Iterator<Item = Vec3> {
     .map(|spoke| Vec3::new(spoke.x as f32, 0.0, spoke.y as f32))
 }
 
-/// The middle of an arc about `center`: the direction's first vector, or `None` if its context is
-/// empty. A whole ring stays aligned with the world, so that its points do not turn with an actor.
+/// The direction of the middle of an arc about `center`, or `None` if the direction's context is
+/// empty. A full ring stays aligned with the world, so that its points do not turn with an actor.
 fn arc_middle<H: Host>(
     scope: &Scope<'_, '_, H>,
     direction: Option<&Direction>,
@@ -44,7 +46,7 @@ fn arc_middle<H: Host>(
 }
 
 choice! {
-    /// What stops a [`Circle`]'s points on their way out from the centre.
+    /// What clips a [`Circle`]: each point moves in to the first hit of a ray from the centre.
     Rays {
         /// Nothing.
         None,
@@ -57,6 +59,7 @@ choice! {
 
 settings! {
     /// Points on a ring or an arc about each centre, clockwise from the arc's direction or end.
+    #[doc(alias = "OnCircle")]
     Circle {
         /// The centres. Default: the querier.
         around: Context = Context::Querier,
@@ -64,7 +67,8 @@ settings! {
         radius: Number = 10.0,
         /// The whole width of the arc, half on each side of its direction. Default: 360.
         arc_degrees: Number = 360.0,
-        /// What pulls a point in to where its ray from the centre is stopped. Default: nothing.
+        /// What clips the circle: each point moves in to the first hit of a ray from the centre.
+        /// Default: nothing.
         rays: Rays = Rays::None,
         /// Metres above the centre at which rays against geometry run, up to 1e7 either way.
         /// Default: 0.9.
@@ -89,13 +93,13 @@ fn circle_count(radius: f32, arc: f32, count: Option<f32>, spacing: Option<f32>)
         return count.map_or(8, |count| count as u64);
     };
     let length = f64::from(radius) * f64::from(arc).to_radians();
-    let gaps = (length / f64::from(spacing) * (1.0 - SLACK)).ceil() as u64;
+    let gaps = (length / f64::from(spacing) * (1.0 - TOLERANCE)).ceil() as u64;
     gaps.saturating_add(u64::from(arc < 360.0)).max(1)
 }
 
 impl Circle {
     /// Where the ray from `center` to `point` ends.
-    fn pull_in<H: Host>(
+    fn clip_point<H: Host>(
         &self,
         scope: &Scope<'_, '_, H>,
         center: &Item<H::Id>,
@@ -174,8 +178,8 @@ impl<H: Host> Generator<H> for Circle {
             let Some(forward) = arc_middle(scope, self.arc_direction.as_ref(), center, arc) else {
                 break;
             };
-            for spoke in spokes(forward, first, step).take(count as usize) {
-                items.push(self.pull_in(scope, center, center.position + spoke * radius)?)?;
+            for spoke in radial_directions(forward, first, step).take(count as usize) {
+                items.push(self.clip_point(scope, center, center.position + spoke * radius)?)?;
             }
         }
         Ok(())
@@ -231,7 +235,7 @@ impl<H: Host> Generator<H> for Donut {
         let [rings, points] =
             [&self.rings, &self.points_per_ring].map(|it| scope.number(it) as u64);
         let arc = scope.number(&self.arc_degrees);
-        let half_arc = f64::from(arc) / 2.0 * (1.0 + SLACK);
+        let half_arc = f64::from(arc) / 2.0 * (1.0 + TOLERANCE);
         let step = 360.0 / points as f64;
         let stagger = if scope.flag(&self.spiral) {
             step / rings as f64
@@ -251,7 +255,7 @@ impl<H: Host> Generator<H> for Donut {
             for ring in 0..rings {
                 let radius = inner + (outer - inner) * ring as f32 / (rings - 1).max(1) as f32;
                 let first = stagger * ring as f64;
-                for (index, spoke) in (0..points).zip(spokes(forward, first, step)) {
+                for (index, spoke) in (0..points).zip(radial_directions(forward, first, step)) {
                     let bearing = first + step * index as f64;
                     if bearing.min(360.0 - bearing) <= half_arc {
                         items.push(center.position + spoke * radius)?;
@@ -264,26 +268,27 @@ impl<H: Host> Generator<H> for Donut {
 }
 
 settings! {
-    /// Spokes of points about the way each centre faces, from left to right and near to far.
+    /// Radial lines of points about the direction that each centre faces, from left to right and
+    /// near to far.
     Cone {
         /// The tips of the cones. Default: the querier.
         around: Context = Context::Querier,
         /// The whole width. Default: 90.
         angle_degrees: Number = 90.0,
-        /// The angle between spokes. Default: 10.
+        /// The angle between lines. Default: 10.
         step_degrees: Number = 10.0,
-        /// Metres between the points of a spoke. Default: 1.
+        /// Metres between the points of a line. Default: 1.
         spacing: Number = 1.0,
-        /// The length of a spoke, in metres, 0 to 1e7. Default: 10.
+        /// The length of a line, in metres, 0 to 1e7. Default: 10.
         range: Number = 10.0,
         /// Whether the centre itself comes first. Default: false.
         include_center: Flag = false,
     }
 }
 
-fn spoke_count(angle: f32, step: f32) -> u64 {
+fn line_count(angle: f32, step: f32) -> u64 {
     // A spoke a whole turn from the first would repeat it.
-    let in_a_turn = (360.0 / f64::from(step) * (1.0 - SLACK)).ceil() as u64;
+    let in_a_turn = (360.0 / f64::from(step) * (1.0 - TOLERANCE)).ceil() as u64;
     steps_within(angle.into(), step)
         .saturating_add(1)
         .min(in_a_turn)
@@ -297,9 +302,8 @@ impl<H: Host> Generator<H> for Cone {
         let step = checker.number("step_degrees", &mut self.step_degrees, Domain::Positive)?;
         let spacing = checker.number("spacing", &mut self.spacing, Domain::Positive)?;
         let range = checker.number("range", &mut self.range, Domain::Length)?;
-        checker.item_count(
-            spoke_count(angle, step).saturating_mul(steps_within(range.into(), spacing)),
-        )
+        checker
+            .item_count(line_count(angle, step).saturating_mul(steps_within(range.into(), spacing)))
     }
 
     fn generate(
@@ -313,11 +317,12 @@ impl<H: Host> Generator<H> for Cone {
         );
         let spacing = scope.number(&self.spacing);
         let points = steps_within(scope.number(&self.range).into(), spacing);
-        // Empty spokes escape the limit on items, so there could be billions of them.
+        // Lines with no points do not count towards the item limit, so there could be billions of
+        // them.
         let count = if points == 0 {
             0
         } else {
-            spoke_count(angle, step)
+            line_count(angle, step)
         };
         let centers = scope.members(&self.around);
         items.reserve(
@@ -329,8 +334,8 @@ impl<H: Host> Generator<H> for Cone {
             if scope.flag(&self.include_center) {
                 items.push(center.position)?;
             }
-            for spoke in
-                spokes(center.facing, f64::from(-angle) / 2.0, step.into()).take(count as usize)
+            for spoke in radial_directions(center.facing, f64::from(-angle) / 2.0, step.into())
+                .take(count as usize)
             {
                 for point in 1..=points {
                     items.push(center.position + spoke * (point as f32 * spacing))?;

@@ -1,4 +1,4 @@
-//! Tests of what the game says about an item: its tags, and the volumes it is in.
+//! Tests of an item's gameplay tags, and of the volumes that it is in.
 
 use crate::{
     Category, Checker, Context, Flag, Host, Item, Name, Precision, Problem, Reading, Scope, Test,
@@ -8,6 +8,7 @@ use crate::{
 settings! {
     /// True if the item's actor has the right tags; false for points and untagged actors. Each
     /// name is a tag or a tag query of the game's.
+    #[doc(alias = "GameplayTags")]
     Tags {
         /// The actor must match every one of these.
         all: Vec<Name> = [],

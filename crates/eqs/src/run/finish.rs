@@ -2,20 +2,20 @@
 
 use std::mem::take;
 
-use super::{Phase, Progress, Runner, Setting};
+use super::{Phase, Progress, RunContext, Runner};
 use crate::{
     ActorId, Fate, Host, ItemReport, OptionReport, Outcome, Report, RunMode, Scored, Status,
     TestReport, World, random, scoring::Curve,
 };
 
 impl<Id: ActorId> Runner<Id> {
-    /// Ends a run whose tests are done, or returns `None` if it falls back to another option.
+    /// Finishes a run whose tests are done. Returns `None` if it falls back to another option.
     pub(super) fn finish<H: Host<Id = Id>>(
         &mut self,
-        setting: &Setting<'_, '_, H>,
+        context: &RunContext<'_, '_, H>,
     ) -> Option<Outcome<Id>> {
         if self.progress.phase == Phase::Pick {
-            self.drop_outdated(setting);
+            self.drop_outdated(context);
         }
         let mut outcome = match self.progress.phase {
             Phase::Generate | Phase::Test { .. } => return None,
@@ -23,8 +23,8 @@ impl<Id: ActorId> Runner<Id> {
                 Outcome::empty(self.failure.take().map_or(Status::NoItems, Status::Error))
             }
             Phase::Pick => {
-                self.score(setting);
-                self.report(setting);
+                self.score(context);
+                self.report(context);
                 self.pick()
             }
         };
@@ -37,33 +37,34 @@ impl<Id: ActorId> Runner<Id> {
         Some(outcome)
     }
 
-    /// Drops the items whose actors have gone, or whose spots were claimed, since their tests.
-    fn drop_outdated<H: Host<Id = Id>>(&mut self, setting: &Setting<'_, '_, H>) {
-        if let Some(actors) = setting.world.actors() {
+    /// Drops the items whose actors were removed, or whose spots were claimed, since they were
+    /// tested.
+    fn drop_outdated<H: Host<Id = Id>>(&mut self, context: &RunContext<'_, '_, H>) {
+        if let Some(actors) = context.world.actors() {
             (self.progress.living).retain(|item| item.actor.is_none_or(|id| actors.exists(id)));
         }
-        let option = &setting.query.options[self.progress.option as usize];
-        for (test, stage) in option.stages.iter().enumerate() {
-            if stage.kind.reads_claims {
-                if let Err(problem) = self.measure(setting, test, 0..self.progress.living.len()) {
-                    return self.fail(setting.query, Some(test), problem);
+        let option = &context.query.options[self.progress.option as usize];
+        for (test, entry) in option.tests.iter().enumerate() {
+            if entry.kind.reads_claims {
+                if let Err(problem) = self.measure(context, test, 0..self.progress.living.len()) {
+                    return self.fail(context.query, Some(test), problem);
                 }
                 self.progress.drop_rejected();
             }
         }
-        self.enter(setting, option.order.len() as u32);
+        self.enter(context, option.order.len() as u32);
     }
 
-    /// Fills `totals` with the final score of each living item.
-    fn score<H: Host<Id = Id>>(&mut self, setting: &Setting<'_, '_, H>) {
+    /// Fills `totals` with the final score of each remaining item.
+    fn score<H: Host<Id = Id>>(&mut self, context: &RunContext<'_, '_, H>) {
         let progress = &self.progress;
         self.totals.clear();
         self.totals.resize(progress.living.len(), 0.0);
-        for test in 0..setting.query.options[progress.option as usize].stages.len() {
-            let Some(curve) = progress.curve(setting, test) else {
+        for test in 0..context.query.options[progress.option as usize].tests.len() {
+            let Some(curve) = progress.curve(context, test) else {
                 continue;
             };
-            // Adding `f32` terms in `f64` is exact for weights of any like size, so the order in
+            // Adding `f32` terms in `f64` is exact for weights of similar size, so the order in
             // which tests are written cannot break a tie.
             for (total, item) in self.totals.iter_mut().zip(&progress.living) {
                 *total += f64::from(
@@ -114,14 +115,15 @@ impl<Id: ActorId> Runner<Id> {
         outcome
     }
 
-    /// Adds this option to the report, if one was asked for. Living items must be scored.
-    pub(super) fn report<H: Host<Id = Id>>(&mut self, setting: &Setting<'_, '_, H>) {
+    /// Adds this option to the report, if one was asked for. The remaining items must have been
+    /// scored.
+    pub(super) fn report<H: Host<Id = Id>>(&mut self, context: &RunContext<'_, '_, H>) {
         let progress = &self.progress;
         if !progress.inputs.explain {
             return;
         }
-        let option = &setting.query.options[progress.option as usize];
-        let count = option.stages.len();
+        let option = &context.query.options[progress.option as usize];
+        let count = option.tests.len();
         let mut items: Vec<_> = (progress.generated.iter().zip(&progress.rejected_by))
             .map(|(item, rejected_by)| ItemReport {
                 position: item.position,
@@ -132,7 +134,7 @@ impl<Id: ActorId> Runner<Id> {
             })
             .collect();
         let curves: Vec<_> = (0..count)
-            .map(|test| progress.curve(setting, test))
+            .map(|test| progress.curve(context, test))
             .collect();
         for (item, &score) in progress.living.iter().zip(&self.totals) {
             let row = &mut items[item.index()];
@@ -144,10 +146,10 @@ impl<Id: ActorId> Runner<Id> {
                     .map_or(0.0, |(curve, raw)| curve.weigh(raw));
             }
         }
-        let tests = option.stages.iter().map(|stage| TestReport {
-            name: stage.test.name().to_owned(),
-            purpose: stage.rules.purpose,
-            boolean: stage.kind.boolean,
+        let tests = option.tests.iter().map(|entry| TestReport {
+            name: entry.test.name().to_owned(),
+            purpose: entry.rules.purpose,
+            boolean: entry.kind.boolean,
         });
         let generator = option.source.generator.name().to_owned();
         self.progress.reports.push(OptionReport {
@@ -159,10 +161,14 @@ impl<Id: ActorId> Runner<Id> {
 }
 
 impl<Id: ActorId> Progress<Id> {
-    fn curve<H: Host<Id = Id>>(&self, setting: &Setting<'_, '_, H>, test: usize) -> Option<Curve> {
-        let stage = &setting.query.options[self.option as usize].stages[test];
-        let scope = setting.scope(&self.inputs, &self.generated, test);
+    fn curve<H: Host<Id = Id>>(
+        &self,
+        context: &RunContext<'_, '_, H>,
+        test: usize,
+    ) -> Option<Curve> {
+        let entry = &context.query.options[self.option as usize].tests[test];
+        let scope = context.scope(&self.inputs, &self.generated, test);
         let values = self.living.iter().filter_map(|item| self.value(test, item));
-        Curve::fit(&stage.rules, stage.kind, &scope, values)
+        Curve::fit(&entry.rules, entry.kind, &scope, values)
     }
 }

@@ -1,4 +1,4 @@
-//! One run of a query, as a machine that can stop after any item.
+//! One run of a query, as a state machine that can pause after any item.
 
 mod finish;
 
@@ -10,28 +10,28 @@ use crate::{
 };
 
 /// What a run reads.
-pub(crate) struct Setting<'a, 'w, H: Host> {
+pub(crate) struct RunContext<'a, 'w, H: Host> {
     pub query: &'a Query<H>,
     pub world: &'a H::World<'w>,
     pub claims: &'a Claims<H::Id>,
 }
 
-impl<'a, 'w, H: Host> Setting<'a, 'w, H> {
+impl<'a, 'w, H: Host> RunContext<'a, 'w, H> {
     fn scope<'s>(
         &'s self,
         inputs: &'s Inputs<H::Id>,
         generated: &'s [Item<H::Id>],
         test: usize,
     ) -> Scope<'s, 'w, H> {
-        let (world, claims, links) = (self.world, self.claims, &self.query.links);
+        let (world, claims, name_table) = (self.world, self.claims, &self.query.name_table);
         Scope {
             world,
             claims,
-            links,
+            name_table,
             inputs,
             generated,
             test,
-            unlinked: OnceCell::new(),
+            unresolved: OnceCell::new(),
         }
     }
 }
@@ -41,15 +41,16 @@ impl<'a, 'w, H: Host> Setting<'a, 'w, H> {
 enum Phase {
     #[default]
     Generate,
-    /// At `step` of the option's order, with `cursor` of the living items paid for.
+    /// At `step` of the option's test order, with `cursor` of the remaining items charged to the
+    /// budget.
     Test { step: u32, cursor: u32 },
-    /// Every test has run, and there are survivors.
+    /// Every test has run, and some items passed.
     Pick,
     /// No option is left.
     Exhausted,
 }
 
-/// All of a run that is saved.
+/// The saved state of a run.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Progress<Id> {
@@ -84,15 +85,15 @@ impl<Id> Default for Progress<Id> {
 }
 
 impl<Id: ActorId> Progress<Id> {
-    /// Whether a run of `query` could have come to this, so that every index is in range.
-    pub fn fits<H: Host>(&self, query: &Query<H>) -> bool {
+    /// Whether this is a possible state for a run of `query`, so that every index is in range.
+    pub fn is_valid_for<H: Host>(&self, query: &Query<H>) -> bool {
         let Some(option) = query.options.get(self.option as usize) else {
             return false;
         };
         let count = self.generated.len();
         let items_fit = || {
             self.rejected_by.len() == count
-                && Some(self.values.len()) == count.checked_mul(option.stages.len())
+                && Some(self.values.len()) == count.checked_mul(option.tests.len())
                 && self.values.iter().flatten().all(|value| !value.is_nan())
                 && (self.generated.iter().enumerate())
                     .all(|(index, item)| item.index() == index && item.is_finite())
@@ -102,7 +103,7 @@ impl<Id: ActorId> Progress<Id> {
                     .iter()
                     .all(|item| item.index() < count && item.is_finite())
         };
-        self.inputs.validate(&query.links).is_ok()
+        self.inputs.validate(&query.name_table).is_ok()
             && match self.phase {
                 Phase::Generate => true,
                 Phase::Test { step, cursor } => {
@@ -110,15 +111,22 @@ impl<Id: ActorId> Progress<Id> {
                         && (cursor as usize) < self.living.len()
                         && items_fit()
                 }
-                // An update settles these before it returns.
+                // An update always finishes these phases before it returns.
                 Phase::Pick | Phase::Exhausted => false,
             }
     }
 }
 
+impl<H: Host> Query<H> {
+    /// Runs it to the end, with no claims. A [`Runner`] does the same without allocating.
+    pub fn run(&self, world: &H::World<'_>, request: &Request<H::Id>) -> Outcome<H::Id> {
+        Runner::new().run(self, world, request, &Claims::new())
+    }
+}
+
 /// Runs queries to the end, one after another, in the same memory.
 ///
-/// It holds nothing between runs, so each thread can keep one and share everything else.
+/// It keeps only buffers between runs, so each thread can have one and share everything else.
 #[derive(Debug)]
 pub struct Runner<Id> {
     pub(crate) progress: Progress<Id>,
@@ -141,7 +149,7 @@ impl<Id: Clone> Clone for Runner<Id> {
 }
 
 impl<Id> Runner<Id> {
-    /// A runner that has no memory yet.
+    /// A runner with empty buffers.
     pub fn new() -> Self {
         Self::default()
     }
@@ -169,14 +177,14 @@ impl<Id: ActorId> Runner<Id> {
         if let Err(error) = self.start(query, request) {
             return Outcome::empty(Status::Error(Box::new(error)));
         }
-        let setting = Setting {
+        let context = RunContext {
             query,
             world,
             claims,
         };
         loop {
             let mut unlimited = u64::MAX;
-            if let Some(outcome) = self.drive(&setting, &mut unlimited) {
+            if let Some(outcome) = self.drive(&context, &mut unlimited) {
                 return outcome;
             }
         }
@@ -192,13 +200,14 @@ impl<Id: ActorId> Runner<Id> {
         progress.reports.clear();
         progress.clear_items();
         self.failure = None;
-        (progress.inputs.fill(request, &query.links, query.mode))
+        (progress.inputs.fill(request, &query.name_table, query.mode))
             .map_err(|problem| (Location::default(), problem))
-            .and_then(|()| progress.inputs.validate(&query.links))
+            .and_then(|()| progress.inputs.validate(&query.name_table))
             .map_err(|(location, problem)| location.error(query.name(), problem))
     }
 
-    /// The units left in this turn: the generator, or the rest of a test. 0 if only picking is.
+    /// The units left in this turn: the generator, or the rest of a test. 0 if only the pick is
+    /// left.
     pub(crate) fn turn_cost(&self) -> u64 {
         match self.progress.phase {
             Phase::Generate => 1,
@@ -207,16 +216,16 @@ impl<Id: ActorId> Runner<Id> {
         }
     }
 
-    /// Works until the run ends or the budget does.
+    /// Works until the run ends or the budget runs out.
     pub(crate) fn drive<H: Host<Id = Id>>(
         &mut self,
-        setting: &Setting<'_, '_, H>,
+        context: &RunContext<'_, '_, H>,
         budget: &mut u64,
     ) -> Option<Outcome<Id>> {
         loop {
             let cost = self.turn_cost();
             if cost == 0 {
-                if let Some(outcome) = self.finish(setting) {
+                if let Some(outcome) = self.finish(context) {
                     return Some(outcome);
                 }
             } else if *budget == 0 {
@@ -224,34 +233,34 @@ impl<Id: ActorId> Runner<Id> {
             } else {
                 let units = cost.min(*budget);
                 *budget -= units;
-                self.work(setting, units);
+                self.work(context, units);
             }
         }
     }
 
     /// Does from 1 to [`Self::turn_cost`] units.
-    pub(crate) fn work<H: Host<Id = Id>>(&mut self, setting: &Setting<'_, '_, H>, units: u64) {
+    pub(crate) fn work<H: Host<Id = Id>>(&mut self, context: &RunContext<'_, '_, H>, units: u64) {
         self.progress.units = self.progress.units.saturating_add(units);
         match self.progress.phase {
-            Phase::Generate => self.generate(setting),
-            Phase::Test { step, cursor } => self.test(setting, step, cursor, units as u32),
+            Phase::Generate => self.generate(context),
+            Phase::Test { step, cursor } => self.test(context, step, cursor, units as u32),
             Phase::Pick | Phase::Exhausted => {}
         }
     }
 
-    fn generate<H: Host<Id = Id>>(&mut self, setting: &Setting<'_, '_, H>) {
+    fn generate<H: Host<Id = Id>>(&mut self, context: &RunContext<'_, '_, H>) {
         let progress = &mut self.progress;
-        let option = &setting.query.options[progress.option as usize];
+        let option = &context.query.options[progress.option as usize];
         progress.clear_items();
-        let scope = setting.scope(&progress.inputs, &[], 0);
+        let scope = context.scope(&progress.inputs, &[], 0);
         let mut items = Items::new(
             &mut progress.generated,
             &mut self.marks,
-            setting.query.max_items,
+            context.query.max_items,
         );
         let result = option.source.produce(&scope, &mut items);
         if let Err(problem) = scope.close(result) {
-            return self.fail(setting.query, None, problem);
+            return self.fail(context.query, None, problem);
         }
         // A result is a list of actors or a list of points, never some of each.
         let all_actors = progress.generated.iter().all(|item| item.actor.is_some());
@@ -262,65 +271,65 @@ impl<Id: ActorId> Runner<Id> {
         let count = progress.generated.len();
         progress.living.extend_from_slice(&progress.generated);
         progress.rejected_by.resize(count, None);
-        progress.values.resize(count * option.stages.len(), None);
-        self.enter(setting, 0);
+        progress.values.resize(count * option.tests.len(), None);
+        self.enter(context, 0);
     }
 
     fn test<H: Host<Id = Id>>(
         &mut self,
-        setting: &Setting<'_, '_, H>,
+        context: &RunContext<'_, '_, H>,
         step: u32,
         cursor: u32,
         units: u32,
     ) {
-        let option = &setting.query.options[self.progress.option as usize];
+        let option = &context.query.options[self.progress.option as usize];
         let test = option.order[step as usize];
         let (end, living) = (cursor + units, self.progress.living.len());
-        let range = match (option.stages[test].kind.all_at_once, cursor) {
+        let range = match (option.tests[test].kind.all_at_once, cursor) {
             (false, _) => cursor as usize..end as usize,
             (true, 0) => 0..living,
             (true, _) => 0..0,
         };
         if !range.is_empty()
-            && let Err(problem) = self.measure(setting, test, range)
+            && let Err(problem) = self.measure(context, test, range)
         {
-            return self.fail(setting.query, Some(test), problem);
+            return self.fail(context.query, Some(test), problem);
         }
         if (end as usize) < living {
             self.progress.phase = Phase::Test { step, cursor: end };
             return;
         }
-        if option.stages[test].kind.moves_items {
+        if option.tests[test].kind.moves_items {
             for item in &self.progress.living {
                 self.progress.generated[item.index()] = *item;
             }
         }
         self.progress.drop_rejected();
-        self.enter(setting, step + 1);
+        self.enter(context, step + 1);
     }
 
-    /// Runs a test on a range of the living items, and records values and verdicts.
+    /// Runs a test on a range of the remaining items, and records their values and rejections.
     fn measure<H: Host<Id = Id>>(
         &mut self,
-        setting: &Setting<'_, '_, H>,
+        context: &RunContext<'_, '_, H>,
         test: usize,
         range: Range<usize>,
     ) -> Result<(), Problem> {
         let progress = &mut self.progress;
-        let stage = &setting.query.options[progress.option as usize].stages[test];
-        let scope = setting.scope(&progress.inputs, &progress.generated, test);
+        let entry = &context.query.options[progress.option as usize].tests[test];
+        let scope = context.scope(&progress.inputs, &progress.generated, test);
         let items = &mut progress.living[range];
         self.readings.clear();
-        let blank = stage.rules.blank(&scope);
+        let empty_reading = entry.rules.empty_reading(&scope);
         self.readings
-            .extend(items.iter().map(|item| blank.about(item.index)));
-        let result = stage.test.measure(&scope, items, &mut self.readings);
+            .extend(items.iter().map(|item| empty_reading.for_item(item.index)));
+        let result = entry.test.measure(&scope, items, &mut self.readings);
         scope.close(result)?;
         let count = progress.generated.len();
         let values = &mut progress.values[test * count..][..count];
         for (item, reading) in items.iter_mut().zip(&self.readings) {
             item.index = reading.index;
-            if stage.kind.moves_items && !item.is_finite() {
+            if entry.kind.moves_items && !item.is_finite() {
                 return Err(Problem::not_finite(format!(
                     "the new pose of item {}",
                     item.index
@@ -333,19 +342,19 @@ impl<Id: ActorId> Runner<Id> {
                 )));
             }
             values[item.index()] = reading.value();
-            if !stage.rules.keeps(reading) {
+            if !entry.rules.keeps(reading) {
                 progress.rejected_by[item.index()] = Some(test as u32);
             }
         }
         Ok(())
     }
 
-    /// Goes on to a step of this option or, if no item is left, to the next option.
-    fn enter<H: Host<Id = Id>>(&mut self, setting: &Setting<'_, '_, H>, step: u32) {
-        let options = &setting.query.options;
+    /// Moves to a step of this option or, if no item is left, to the next option.
+    fn enter<H: Host<Id = Id>>(&mut self, context: &RunContext<'_, '_, H>, step: u32) {
+        let options = &context.query.options;
         let option = self.progress.option as usize;
         self.progress.phase = if self.progress.living.is_empty() {
-            self.report(setting);
+            self.report(context);
             self.progress.clear_items();
             if option + 1 < options.len() {
                 self.progress.option += 1;

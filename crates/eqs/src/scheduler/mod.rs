@@ -1,4 +1,4 @@
-//! Many runs that share a budget.
+//! Time-slices many runs within one budget.
 
 mod state;
 
@@ -8,24 +8,24 @@ pub use state::{LastingState, STATE_VERSION, SchedulerState};
 
 use crate::{
     ActorId, Claims, Error, Host, Outcome, Plain, Query, Request, Runner, Status, macros::choice,
-    run::Setting,
+    run::RunContext,
 };
 
-/// The units that an update may spend unless told otherwise.
+/// The default number of units that an update may spend.
 pub const DEFAULT_BUDGET: u32 = 256;
 
-/// Only the oldest runs take turns. A run that has begun holds all its items, so a whole army that
-/// asks at once would otherwise take memory for every one of them.
-const MOST_AT_ONCE: usize = 256;
+/// Only this many of the oldest runs are active. A started run holds all its items, so without a
+/// limit a whole army asking at once would use too much memory.
+const MAX_ACTIVE_RUNS: usize = 256;
 
-/// The most items that those runs may come to hold, so fewer take turns if their queries are large.
-const MOST_ITEMS_AT_ONCE: u32 = MOST_AT_ONCE as u32 * crate::DEFAULT_MAX_ITEMS;
+/// The most items that the active runs may hold, so fewer are active if their queries are large.
+const MAX_ACTIVE_ITEMS: u32 = MAX_ACTIVE_RUNS as u32 * crate::DEFAULT_MAX_ITEMS;
 
 /// Below this many units in a round, waking other threads costs more than it saves.
 #[cfg(feature = "rayon")]
-const UNITS_WORTH_SHARING: u64 = 512;
+const MIN_PARALLEL_UNITS: u64 = 512;
 
-/// Names one run. Tickets rise in the order of request and are never used again.
+/// Identifies one run. Tickets increase in the order of request, and are never reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ticket(u64);
@@ -33,7 +33,7 @@ pub struct Ticket(u64);
 choice! {
     /// How runs share the budget.
     Sharing {
-        /// They take turns, which change after each generator and each test.
+        /// Round-robin: they take turns, of one generator or one test each.
         Turns,
         /// Each finishes before the next starts, in the order of request.
         OneAtATime,
@@ -46,7 +46,7 @@ choice! {
 pub struct Finished<Id> {
     /// What [`Scheduler::submit`] returned.
     pub ticket: Ticket,
-    /// Who asked.
+    /// The querier.
     pub querier: Option<Id>,
     /// The result.
     pub outcome: Outcome<Id>,
@@ -69,7 +69,7 @@ impl<H: Host> Job<H> {
         let units = std::mem::take(&mut self.grant);
         if units > 0 {
             self.runner.work(
-                &Setting {
+                &RunContext {
                     query: &self.query,
                     world,
                     claims,
@@ -80,21 +80,22 @@ impl<H: Host> Job<H> {
     }
 }
 
-/// Runs queries a little at a time, and keeps the claims.
+/// Runs queries a little at a time, and owns the claims.
 ///
 /// The budget counts work and not time, so every machine gives the same results on the same
 /// update. Each ticket is reported by exactly one update.
+#[doc(alias("EnvQueryManager", "time_slicing"))]
 pub struct Scheduler<H: Host = Plain> {
     budget: u32,
     sharing: Sharing,
     next_ticket: Ticket,
     /// The next turn goes to the first job from this ticket on.
     turn: Ticket,
-    /// By ticket.
+    /// Sorted by ticket.
     jobs: Vec<Job<H>>,
     aborted: Vec<(Ticket, Option<H::Id>)>,
     claims: Claims<H::Id>,
-    spare: Vec<Runner<H::Id>>,
+    idle_runners: Vec<Runner<H::Id>>,
     finished: Vec<Finished<H::Id>>,
 }
 
@@ -108,7 +109,7 @@ impl<H: Host> Default for Scheduler<H> {
             jobs: Vec::new(),
             aborted: Vec::new(),
             claims: Claims::new(),
-            spare: Vec::new(),
+            idle_runners: Vec::new(),
             finished: Vec::new(),
         }
     }
@@ -125,7 +126,7 @@ impl<H: Host> Clone for Scheduler<H> {
             jobs: self.jobs.iter().map(job).collect(),
             aborted: self.aborted.clone(),
             claims: self.claims.clone(),
-            spare: Vec::new(),
+            idle_runners: Vec::new(),
             finished: Vec::new(),
             ..*self
         }
@@ -152,7 +153,7 @@ impl<H: Host> Scheduler<H> {
         self.budget
     }
 
-    /// Sets the budget of the updates to come. At 0, runs wait.
+    /// Sets the budget of later updates. At 0, runs wait.
     pub fn set_budget(&mut self, budget: u32) {
         self.budget = budget;
     }
@@ -177,11 +178,11 @@ impl<H: Host> Scheduler<H> {
         &mut self.claims
     }
 
-    /// Gives back the memory that is kept for runs to come, as after a burst of them.
+    /// Frees the buffers that are kept for later runs, as after a burst of them.
     pub fn shrink_to_fit(&mut self) {
         self.jobs.shrink_to_fit();
         self.aborted.shrink_to_fit();
-        (self.spare, self.finished) = (Vec::new(), Vec::new());
+        (self.idle_runners, self.finished) = (Vec::new(), Vec::new());
     }
 
     /// The runs that have not ended, in the order of request.
@@ -206,9 +207,9 @@ impl<H: Host> Scheduler<H> {
         query: &Arc<Query<H>>,
         request: &Request<H::Id>,
     ) -> Result<Ticket, Error> {
-        let mut runner = self.spare.pop().unwrap_or_default();
+        let mut runner = self.idle_runners.pop().unwrap_or_default();
         if let Err(error) = runner.start(query, request) {
-            self.spare.push(runner);
+            self.idle_runners.push(runner);
             return Err(error);
         }
         let ticket = self.next_ticket;
@@ -229,10 +230,10 @@ impl<H: Host> Scheduler<H> {
         world: &H::World<'_>,
         request: &Request<H::Id>,
     ) -> Outcome<H::Id> {
-        let mut runner = self.spare.pop().unwrap_or_default();
+        let mut runner = self.idle_runners.pop().unwrap_or_default();
         let outcome = runner.run(query, world, request, &self.claims);
         claim_result(&mut self.claims, &runner, &outcome);
-        self.spare.push(runner);
+        self.idle_runners.push(runner);
         outcome
     }
 
@@ -241,7 +242,7 @@ impl<H: Host> Scheduler<H> {
         self.abort_where(|job| job.ticket == ticket) > 0
     }
 
-    /// Aborts every run of a query, as when it is replaced, and says how many there were.
+    /// Aborts every run of a query, as when it is replaced, and returns how many there were.
     pub fn abort_query(&mut self, query: &Query<H>) -> usize {
         self.abort_where(|job| std::ptr::eq(&*job.query, query))
     }
@@ -256,7 +257,7 @@ impl<H: Host> Scheduler<H> {
         let before = self.aborted.len();
         for job in self.jobs.extract_if(.., |job| chosen(job)) {
             self.aborted.push((job.ticket, job.querier()));
-            self.spare.push(job.runner);
+            self.idle_runners.push(job.runner);
         }
         self.aborted.len() - before
     }
@@ -270,8 +271,8 @@ impl<H: Host> Scheduler<H> {
         })
     }
 
-    /// [`Scheduler::update`] on the current rayon pool, with exactly the same results. Only runs
-    /// that take [turns](Sharing::Turns) can work at the same time.
+    /// [`Scheduler::update`] on the current rayon pool, with exactly the same results. Runs are
+    /// parallel only with [`Sharing::Turns`].
     #[cfg(feature = "rayon")]
     pub fn update_parallel<'w>(&mut self, world: &H::World<'w>) -> Drain<'_, Finished<H::Id>>
     where
@@ -280,7 +281,7 @@ impl<H: Host> Scheduler<H> {
         use rayon::prelude::*;
         self.update_with(world, |jobs, claims, weight| {
             let spend = |job: &mut Job<H>| job.spend_grant(world, claims);
-            if weight < UNITS_WORTH_SHARING || rayon::current_num_threads() == 1 {
+            if weight < MIN_PARALLEL_UNITS || rayon::current_num_threads() == 1 {
                 jobs.iter_mut().for_each(spend);
             } else {
                 jobs.par_iter_mut().for_each(spend);
@@ -300,7 +301,7 @@ impl<H: Host> Scheduler<H> {
                 weight => spend_grants(&mut self.jobs, &self.claims, weight),
             }
         }
-        self.settle(world, budget);
+        self.finish_runs(world, budget);
         self.finished
             .extend(self.aborted.drain(..).map(|(ticket, querier)| Finished {
                 ticket,
@@ -312,17 +313,22 @@ impl<H: Host> Scheduler<H> {
         self.finished.drain(..)
     }
 
-    /// Grants each job its next turn while the budget lasts, and returns a guess at the work.
+    /// Grants each job its next turn while the budget lasts, and returns an estimate of the work.
     /// The cost of a turn is known beforehand, so the jobs can then work in any order.
     fn grant_round(&mut self, budget: &mut u64) -> u64 {
         /// A generator is one unit, but makes and projects dozens of items.
-        const LEAST_WEIGHT: u64 = 16;
+        const MIN_WEIGHT: u64 = 16;
         let mut items = 0;
         let fits = |job: &&Job<H>| {
             items += job.query.max_items;
-            items <= MOST_ITEMS_AT_ONCE
+            items <= MAX_ACTIVE_ITEMS
         };
-        let admitted = self.jobs.iter().take(MOST_AT_ONCE).take_while(fits).count();
+        let admitted = self
+            .jobs
+            .iter()
+            .take(MAX_ACTIVE_RUNS)
+            .take_while(fits)
+            .count();
         let jobs = &mut self.jobs[..admitted];
         let first = jobs.partition_point(|job| job.ticket < self.turn);
         let (earlier, later) = jobs.split_at_mut(first);
@@ -332,24 +338,24 @@ impl<H: Host> Scheduler<H> {
             job.grant = cost.min(*budget);
             if job.grant > 0 {
                 *budget -= job.grant;
-                weight += job.grant.max(LEAST_WEIGHT);
-                // A turn that the budget cuts short goes on in the next update.
+                weight += job.grant.max(MIN_WEIGHT);
+                // A turn that the budget cuts short continues in the next update.
                 self.turn = Ticket(job.ticket.0 + u64::from(job.grant == cost));
             }
         }
         weight
     }
 
-    /// Ends, in the order of request, the runs that need no more than what is left of the budget.
-    fn settle(&mut self, world: &H::World<'_>, mut budget: u64) {
+    /// Finishes, in the order of request, the runs that fit in the rest of the budget.
+    fn finish_runs(&mut self, world: &H::World<'_>, mut budget: u64) {
         let (claims, finished) = (&mut self.claims, &mut self.finished);
         let ended = self.jobs.extract_if(.., |job| {
-            let setting = Setting {
+            let context = RunContext {
                 query: &job.query,
                 world,
                 claims,
             };
-            let Some(outcome) = job.runner.drive(&setting, &mut budget) else {
+            let Some(outcome) = job.runner.drive(&context, &mut budget) else {
                 return false;
             };
             claim_result(claims, &job.runner, &outcome);
@@ -360,8 +366,8 @@ impl<H: Host> Scheduler<H> {
             });
             true
         });
-        self.spare.extend(ended.map(|job| job.runner));
-        self.spare.truncate(MOST_AT_ONCE);
+        self.idle_runners.extend(ended.map(|job| job.runner));
+        self.idle_runners.truncate(MAX_ACTIVE_RUNS);
     }
 }
 

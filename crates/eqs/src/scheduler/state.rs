@@ -1,4 +1,4 @@
-//! Saving and restoring a scheduler, in mid-query too.
+//! Saves and restores a scheduler, even in the middle of a query.
 
 mod lasting;
 
@@ -12,7 +12,7 @@ use crate::{Claim, Host, Query, RestoreError, Runner, run::Progress};
 /// The version of [`SchedulerState`]'s serialised form. Store it beside the state.
 pub const STATE_VERSION: u32 = 1;
 
-/// All of a [`Scheduler`] that can change an answer. Queries are held by name and fingerprint.
+/// The saved state of a [`Scheduler`]. Queries are stored by name and fingerprint.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SchedulerState<Id> {
@@ -35,8 +35,8 @@ struct SavedRun<Id> {
 }
 
 impl<Id: Copy> SchedulerState<Id> {
-    /// Aborts the saved runs for whose query, given by name and fingerprint, `keep` is false, and
-    /// returns their tickets. This lets a save outlive a change to a query.
+    /// Aborts the saved runs of each query for which `keep`, given its name and fingerprint, is
+    /// false. Returns their tickets. Use it to open a save after a query has changed.
     pub fn retain_queries(&mut self, mut keep: impl FnMut(&str, u64) -> bool) -> Vec<Ticket> {
         let dropped = self
             .runs
@@ -50,14 +50,15 @@ impl<Id: Copy> SchedulerState<Id> {
             .collect()
     }
 
-    fn tickets_fit(&self) -> bool {
+    fn tickets_are_valid(&self) -> bool {
         let running = self.runs.iter().map(|run| run.ticket);
         let mut all: Vec<_> = running
             .clone()
             .chain(self.aborted.iter().map(|it| it.0))
             .collect();
         all.sort_unstable();
-        // No game comes near 2^63 requests, and staying below leaves room to count on.
+        // No game comes near 2^63 requests, and staying below that keeps the counter from
+        // overflowing.
         all.extend([self.next_ticket, Ticket(1 << 63)]);
         running.is_sorted() && all.is_sorted_by(|a, b| a < b)
     }
@@ -83,7 +84,8 @@ impl<H: Host> Scheduler<H> {
         }
     }
 
-    /// A scheduler that goes on exactly as the saved one would. `find` gives a query by its name.
+    /// Restores a scheduler that continues exactly as the saved one would. `find` looks up a query
+    /// by name.
     ///
     /// # Errors
     /// If a running query is missing or has changed, or the state is damaged.
@@ -92,7 +94,7 @@ impl<H: Host> Scheduler<H> {
         mut find: impl FnMut(&str) -> Option<Arc<Query<H>>>,
     ) -> Result<Self, RestoreError> {
         let damaged = |what| RestoreError::Damaged { what };
-        if !state.tickets_fit() {
+        if !state.tickets_are_valid() {
             return Err(damaged("its tickets are out of order"));
         }
         if !state.claims.is_sorted_by(|a, b| a.owner < b.owner) {
@@ -134,7 +136,7 @@ impl<H: Host> Scheduler<H> {
             if query.fingerprint() != fingerprint {
                 return Err(RestoreError::ChangedQuery { name });
             }
-            if !progress.fits(&query) {
+            if !progress.is_valid_for(&query) {
                 return Err(damaged("a run does not fit its query"));
             }
             scheduler.jobs.push(Job {

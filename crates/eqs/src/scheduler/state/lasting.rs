@@ -1,4 +1,5 @@
-//! A scheduler in a form that outlasts this release, and changes to its queries and its ground.
+//! A scheduler's saved form for save games, which survives later releases and changes to its
+//! queries and level.
 
 use std::sync::Arc;
 
@@ -10,8 +11,10 @@ use crate::{
     Sharing, Ticket, Value,
 };
 
-/// A scheduler for players' saves. Write it in a format that names its fields, such as MessagePack,
-/// and every later release reads it. It holds what each run was asked, and none of its work.
+/// A scheduler's state for save games. Write it in a format that names its fields, such as
+/// MessagePack, and every later release can read it. It holds each run's request, but not its
+/// progress.
+#[doc(alias = "SaveGame")]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LastingState<Id> {
@@ -30,7 +33,7 @@ struct Run<Id> {
     query: String,
     querier: Member<Id>,
     contexts: Vec<(String, Vec<Member<Id>>)>,
-    /// Those that were not at their defaults.
+    /// The parameters that differ from their defaults.
     params: Vec<(String, Value)>,
     mode: RunMode,
     random_key: u64,
@@ -102,7 +105,7 @@ impl<Id: ActorId> Run<Id> {
         }
     }
 
-    /// The run at its start, unless the query now needs something that it was not given.
+    /// Restarts the run, unless the query now needs something that the request lacks.
     fn restart<H: Host>(&self, query: &Query<H>) -> Option<SavedRun<Id>> {
         let mut request = Request::new(self.querier.restore())
             .mode(self.mode)
@@ -135,7 +138,7 @@ impl<Id: ActorId> Run<Id> {
 }
 
 impl<Id: ActorId> SchedulerState<Id> {
-    /// The form that later releases read. `find` gives a query by name, for the names of its
+    /// Converts to the form for save games. `find` looks up a query by name, for the names of its
     /// contexts and parameters.
     pub fn to_lasting<H: Host>(
         &self,

@@ -1,5 +1,5 @@
-//! How settings are written: bare (`1.5`, `"Target"`) in text, and tagged in binary formats,
-//! which cannot tell what comes next.
+//! The serde formats of settings: bare (`1.5`, `"Target"`) in text, and tagged in binary formats,
+//! which are not self-describing.
 //!
 //! The bare forms are read through `untagged` enums. That is the only way in which RON keeps the
 //! name of `Querier` or `Param(..)`, and for a single value it loses no position.
@@ -20,7 +20,8 @@ enum BareParam {
     Param(Argument),
 }
 
-/// RON gives the argument of `Param("Radius")` as a string or as a tuple of one, by its settings.
+/// RON gives the argument of `Param("Radius")` as a string or as a tuple of one, depending on its
+/// options.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Argument {
