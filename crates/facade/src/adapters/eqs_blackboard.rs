@@ -1,6 +1,7 @@
-//! Environment queries that take contexts and parameters from a blackboard, and answer to it.
+//! Environment queries that read contexts and parameters from a blackboard, and write their result
+//! to it.
 //!
-//! Names are looked up once, so asking compares no strings.
+//! Names are looked up once, so a request compares no strings.
 //!
 //! ```
 //! use skirmish::adapters::eqs_blackboard::{QueryKeys, ResultKey};
@@ -31,10 +32,10 @@
 use skirmish_blackboard::{Blackboard, Entity, KeyError, KeyId, KeyType, Schema, Value};
 use skirmish_eqs::{self as eqs, Category, Host, Item, Outcome, Query, Request};
 
-/// The types of key that can stand for a place.
-const PLACES: [KeyType; 2] = [KeyType::Object, KeyType::Vector];
+/// The key types that can hold a location.
+const LOCATION_TYPES: [KeyType; 2] = [KeyType::Object, KeyType::Vector];
 
-/// Why a query cannot be tied to a schema.
+/// Why a query cannot be bound to a schema.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BindError {
@@ -70,17 +71,17 @@ pub struct QueryKeys {
 }
 
 impl QueryKeys {
-    /// Starts to tie a query to a schema. Unless told otherwise, each context reads the key of
-    /// its own name, and parameters keep their defaults.
+    /// Starts to bind a query to a schema. By default each context reads the key with the same
+    /// name, and parameters keep their defaults.
     pub fn builder<'a, H: Host>(
         query: &'a Query<H>,
         schema: &'a Schema,
     ) -> QueryKeysBuilder<'a, H> {
-        let settled = vec![false; query.names(Category::Context).len()];
+        let is_assigned = vec![false; query.names(Category::Context).len()];
         QueryKeysBuilder {
             query,
             schema,
-            settled,
+            is_assigned,
             keys: Self::default(),
         }
     }
@@ -118,26 +119,28 @@ impl QueryKeys {
 pub struct QueryKeysBuilder<'a, H: Host> {
     query: &'a Query<H>,
     schema: &'a Schema,
-    /// For each context, whether it has been spoken for.
-    settled: Vec<bool>,
+    /// For each context, whether its source has been chosen.
+    is_assigned: Vec<bool>,
     keys: QueryKeys,
 }
 
 impl<H: Host> QueryKeysBuilder<'_, H> {
-    /// Reads a context from an Object or Vector key of another name.
+    /// Reads a context from an Object or Vector key with a different name.
     pub fn context(mut self, name: &str, key: &str) -> Result<Self, BindError> {
         let slot = self.slot(Category::Context, name)?;
-        self.keys
-            .contexts
-            .push((slot, self.key(Category::Context, name, key, &PLACES)?));
-        self.settled[slot] = true;
+        self.keys.contexts.push((
+            slot,
+            self.key(Category::Context, name, key, &LOCATION_TYPES)?,
+        ));
+        self.is_assigned[slot] = true;
         Ok(self)
     }
 
-    /// Leaves a context for the game to add to each request, as one of many members must be.
+    /// Leaves a context for the game to add to each request. Use it for a context with several
+    /// members.
     pub fn given_context(mut self, name: &str) -> Result<Self, BindError> {
         let slot = self.slot(Category::Context, name)?;
-        self.settled[slot] = true;
+        self.is_assigned[slot] = true;
         Ok(self)
     }
 
@@ -154,10 +157,10 @@ impl<H: Host> QueryKeysBuilder<'_, H> {
         Ok(self)
     }
 
-    /// Ties each remaining context to the key of its own name.
+    /// Binds each remaining context to the key with the same name.
     pub fn build(mut self) -> Result<QueryKeys, BindError> {
         for (slot, name) in self.query.names(Category::Context).iter().enumerate() {
-            if !self.settled[slot] {
+            if !self.is_assigned[slot] {
                 self = self.context(name, name)?;
             }
         }
@@ -194,7 +197,7 @@ impl<H: Host> QueryKeysBuilder<'_, H> {
     }
 }
 
-/// The key that takes a query's result.
+/// The key that receives a query's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResultKey {
     key: KeyId,
@@ -207,7 +210,7 @@ impl ResultKey {
     /// # Errors
     /// If the schema has no such key, or it is of another type.
     pub fn new(schema: &Schema, name: &str) -> Result<Self, KeyError> {
-        let info = schema.find(name)?.expect(&PLACES)?;
+        let info = schema.find(name)?.expect(&LOCATION_TYPES)?;
         Ok(Self {
             key: info.id(),
             holds_actor: info.kind() == KeyType::Object,

@@ -1,7 +1,7 @@
-//! Environment queries on a navmesh: projection, rays and paths.
+//! Environment queries on a navmesh: projection, raycasts and paths.
 //!
-//! Whether a path exists is read from the mesh's islands, with no search, and a batch of paths
-//! takes one flood.
+//! Whether a path exists is read from the mesh's islands, with no search. A batch of paths uses one
+//! Dijkstra flood.
 //!
 //! ```
 //! use skirmish::adapters::eqs_navmesh::{MeshNavigation, SingleMesh};
@@ -28,21 +28,23 @@ use glam::{Vec3, Vec3Swizzles};
 use skirmish_eqs::{self as eqs, Fan, Ground, Heading, Item, Navigation, PathSize, Walker};
 use skirmish_navmesh::{Area, Filter, Location, NavMesh, PolygonRef, Reach, Travel};
 
-/// A hint is believed if its polygon is within this many metres, which allows for rounding.
+/// A hint is trusted if its polygon is within this many metres, which allows for rounding.
 const HINT_TOLERANCE: f32 = 0.01;
 
-/// The longest walk, in metres along each axis, that is likely to beat a search for the ground.
-const SHORT_WALK: f32 = 2.5;
+/// Up to this distance along each axis, in metres, a raycast from the previous point is usually
+/// faster than a nearest-polygon search.
+const MAX_RAYCAST: f32 = 2.5;
 
-/// Ground this many metres above or below a point is the nearest: no two floors lie closer.
+/// Ground within this height of a point, in metres, must be the nearest, since no two floors are
+/// closer.
 const SAME_FLOOR: f32 = 0.25;
 
 thread_local! {
-    /// Memory for a flood's answers. Nothing in it outlives a call.
+    /// A reused buffer for a flood's results.
     static TRAVELS: Cell<Vec<Option<Travel>>> = const { Cell::new(Vec::new()) };
 }
 
-/// Says where each querier walks.
+/// Chooses the navmesh and the filter for each querier.
 pub trait Meshes<Id> {
     /// The walker's mesh and filter. With `None` it finds no ground and no path.
     fn mesh_and_filter(&self, walker: &Walker<'_, Id>) -> Option<(&NavMesh, &Filter)>;
@@ -59,29 +61,32 @@ pub trait Meshes<Id> {
 #[derive(Clone, Copy, Debug)]
 pub struct SingleMesh<'a> {
     mesh: &'a NavMesh,
-    usual: &'a Filter,
+    default_filter: &'a Filter,
     named: &'a [Filter],
 }
 
 impl<'a> SingleMesh<'a> {
-    /// A mesh on which everything may be walked.
+    /// Uses this mesh, with a filter that allows every area.
     pub fn new(mesh: &'a NavMesh) -> Self {
         static EVERYTHING: Filter = Filter::new();
         Self {
             mesh,
-            usual: &EVERYTHING,
+            default_filter: &EVERYTHING,
             named: &[],
         }
     }
 
-    /// Sets the filter of generators and tests that name none.
+    /// Sets the default filter, for generators and tests that name none.
     #[must_use]
-    pub fn with_filter(self, usual: &'a Filter) -> Self {
-        Self { usual, ..self }
+    pub fn with_filter(self, default_filter: &'a Filter) -> Self {
+        Self {
+            default_filter,
+            ..self
+        }
     }
 
-    /// Sets the filters that queries name, indexed by the keys from [`eqs::Query::bind`]. A key
-    /// past the end passes no ground.
+    /// Sets the filters that queries name, indexed by the keys from [`eqs::Query::bind`]. With a
+    /// key out of range, no ground and no path is found.
     #[must_use]
     pub fn with_named_filters(self, named: &'a [Filter]) -> Self {
         Self { named, ..self }
@@ -92,17 +97,17 @@ impl<Id> Meshes<Id> for SingleMesh<'_> {
     fn mesh_and_filter(&self, walker: &Walker<'_, Id>) -> Option<(&NavMesh, &Filter)> {
         let filter = match walker.filter {
             Some(symbol) => self.named.get(usize::try_from(symbol.key).ok()?)?,
-            None => self.usual,
+            None => self.default_filter,
         };
         Some((self.mesh, filter))
     }
 }
 
-/// The [`Navigation`] service of a game that walks on [`Meshes`].
+/// The [`Navigation`] service, implemented on [`Meshes`].
 #[derive(Clone, Copy, Debug)]
 pub struct MeshNavigation<M>(pub M);
 
-/// What one walker walks on.
+/// One querier's mesh, filter and search extents.
 struct Surface<'a> {
     mesh: &'a NavMesh,
     filter: &'a Filter,
@@ -118,17 +123,17 @@ impl Surface<'_> {
             .or_else(|| self.mesh.nearest(point, self.reach, self.filter))
     }
 
-    /// The most that a path of `length` metres through `place` can cost: a flood is bounded by
-    /// cost, and a query's range by length.
-    fn dearest(&self, place: Location, length: f32) -> f32 {
+    /// The highest possible cost of a path of `length` metres through `place`. A flood is bounded
+    /// by cost, but a query's range is a length.
+    fn max_cost(&self, place: Location, length: f32) -> f32 {
         let rates = (0..=u8::MAX).map(|area| self.filter.cost(Area(area)));
         let rate = rates.filter(|rate| rate.is_finite()).fold(1.0, f32::max);
-        let tolls = self.mesh.links().filter_map(|status| {
+        let link_costs = self.mesh.links().filter_map(|status| {
             let near = status.start?.position.distance(place.position) <= length;
             status.link.cost.filter(|_| near)
         });
         // The margin keeps a path of exactly that length, whose cost is rounded differently.
-        (length * rate + tolls.sum::<f32>()) * 1.001
+        (length * rate + link_costs.sum::<f32>()) * 1.001
     }
 }
 
@@ -176,8 +181,8 @@ impl<Id, M: Meshes<Id>> Navigation<Id> for MeshNavigation<M> {
         let nearest =
             |center, vertical| mesh.nearest(center, Reach::new(sideways, vertical), filter);
         let mut found = nearest(point, up.max(down))?;
-        // The mesh looks as far up as down. If it found ground beyond the shorter of the two,
-        // it looks again from the middle of the span that is allowed.
+        // The mesh searches equally far up and down. If its result is outside the allowed span,
+        // search again from the middle of that span.
         if up != down && !(-down..=up).contains(&(found.position.y - point.y)) {
             found = nearest(point + Vec3::Y * (up - down) / 2.0, (up + down) / 2.0)?;
         }
@@ -195,7 +200,7 @@ impl<Id, M: Meshes<Id>> Navigation<Id> for MeshNavigation<M> {
         let heights = -reach.down.min(SAME_FLOOR)..=reach.up.min(SAME_FLOOR);
         let position = previous.position;
         (previous.hint.map(PolygonRef::from_bits))
-            .filter(|_| position.abs_diff_eq(point, SHORT_WALK))
+            .filter(|_| position.abs_diff_eq(point, MAX_RAYCAST))
             .and_then(|polygon| mesh.ray(Location { position, polygon }, point, filter))
             .filter(|ray| ray.wall.is_none() && heights.contains(&(ray.end.position.y - point.y)))
             .map(|ray| ground(ray.end))
@@ -215,7 +220,7 @@ impl<Id, M: Meshes<Id>> Navigation<Id> for MeshNavigation<M> {
             .and_then(|(surface, start)| surface.mesh.ray(start, to, surface.filter));
         match ray {
             Some(ray) => ray.wall.map(|_| ray.end.position),
-            // A walk that starts off the mesh gets nowhere.
+            // A ray that starts off the mesh is blocked at once.
             None => Some(from.position),
         }
     }
@@ -252,11 +257,11 @@ impl<Id, M: Meshes<Id>> Navigation<Id> for MeshNavigation<M> {
         };
         let Surface { mesh, filter, .. } = surface;
         let places = fan.items.iter().map(|item| surface.locate(item));
-        let (most, mut travels) = (surface.dearest(context, range), TRAVELS.take());
+        let (max_cost, mut travels) = (surface.max_cost(context, range), TRAVELS.take());
         if fan.heading == Heading::ToContext {
-            mesh.costs_to(context, places, most, filter, &mut travels);
+            mesh.costs_to(context, places, max_cost, filter, &mut travels);
         } else {
-            mesh.costs_from(context, places, most, filter, &mut travels);
+            mesh.costs_from(context, places, max_cost, filter, &mut travels);
         }
         for (index, travel) in travels.iter().enumerate() {
             found(

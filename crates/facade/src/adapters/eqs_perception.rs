@@ -25,10 +25,10 @@ pub fn sense_key(name: &str) -> Option<u64> {
         .map(|index| index as u64)
 }
 
-/// The [`eqs::Perception`] service of a perception world.
+/// The [`eqs::Perception`] service, implemented on a perception world.
 ///
-/// An actor stands at its last known location. Asked for [`Sense::Prediction`], it stands where
-/// it is predicted to be; otherwise an actor known by prediction alone is left out.
+/// Each actor is at its last known location or, for [`Sense::Prediction`], at its predicted one.
+/// With any other sense, an actor that is known only by prediction is left out.
 ///
 /// Bind a query's senses with [`sense_key`] to catch a wrong name at load. In an unbound query
 /// such a name finds nobody.
@@ -62,7 +62,7 @@ impl<Id: ActorId> eqs::Perception<Id> for Perceived<'_, Id> {
     }
 }
 
-/// An unbound query's keys are its own indices, so a key counts only if its name agrees.
+/// An unbound query's keys are its own indices, so a key is used only if its name matches.
 fn sense_of(symbol: eqs::Symbol<'_>) -> Option<Sense> {
     let keyed = SENSES.get(symbol.key as usize).into_iter();
     keyed

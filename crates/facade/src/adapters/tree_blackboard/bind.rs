@@ -1,11 +1,11 @@
-//! Checking a node's key names against a schema.
+//! Resolves a node's key names against a schema.
 
 use skirmish_blackboard::{Key, KeyError, KeyId, KeyKind, KeyType, Names, Schema};
 use skirmish_bt_core::Input;
 
-use super::{BoardHost, Param, ParamValue};
+use super::{BoardHost, BoundParam, Param, ParamValue};
 
-/// Settings that become a node once their keys have been checked.
+/// Settings that become a node once their key names are resolved.
 pub trait Bind<H: BoardHost, Node> {
     /// Makes the task, decorator or condition.
     ///
@@ -14,7 +14,7 @@ pub trait Bind<H: BoardHost, Node> {
     fn bind(&self, keys: &Binder<'_>) -> Result<Node, KeyError>;
 }
 
-/// What names are looked up in.
+/// Resolves the names of keys, classes and tags.
 #[derive(Clone, Copy)]
 pub struct Binder<'a> {
     schema: &'a Schema,
@@ -27,7 +27,7 @@ impl<'a> Binder<'a> {
         Self { schema, names: &() }
     }
 
-    /// Also knows the classes and tags that literals name.
+    /// Sets the lookup for the classes and tags that literals name.
     pub fn with_names(self, names: &'a dyn Names) -> Self {
         Self { names, ..self }
     }
@@ -72,6 +72,19 @@ impl<'a> Binder<'a> {
             Param::Key(_) => Input::read_with(&param.to_string(), move |context| {
                 bound.read(H::board(context))
             }),
+        })
+    }
+}
+
+impl<T: ParamValue> Param<T> {
+    /// Resolves the key, if it is one.
+    ///
+    /// # Errors
+    /// If the key is unknown or cannot supply a `T`.
+    pub fn bind(&self, keys: &Binder<'_>) -> Result<BoundParam<T>, KeyError> {
+        Ok(match self {
+            Self::Constant(value) => BoundParam::Constant(*value),
+            Self::Key(name) => BoundParam::Key(keys.key_of(name, T::KEY_TYPES)?),
         })
     }
 }

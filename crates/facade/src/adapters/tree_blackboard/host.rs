@@ -6,7 +6,7 @@ use skirmish_blackboard::{Blackboard, Entity, KeyId, MAX_KEYS};
 use skirmish_bt_core::{Host, Signal};
 
 /// A host whose context holds the agent's blackboard. Its [`Host::drain_signals`] must call
-/// [`drain_keys`], or no decorator hears of a change.
+/// [`drain_keys`], or observing decorators miss the changes.
 pub trait BoardHost: Host {
     /// The game's id for entities.
     type Entity: Entity;
@@ -24,7 +24,7 @@ pub fn key_signal(key: impl Into<KeyId>) -> Signal {
     Signal(key.into().index() as u16)
 }
 
-/// One of the host's own signals. They follow those of the keys, whatever the schema.
+/// One of the host's own signals. They are numbered after every possible key's signal.
 #[inline]
 pub const fn host_signal(index: u8) -> Signal {
     Signal(MAX_KEYS as u16 + index as u16)

@@ -29,7 +29,8 @@ settings! {
 }
 
 settings! {
-    /// A decorator that runs its node again for as long as a key passes a test after each pass.
+    /// A decorator that repeats its node while a key passes a test, which is checked after each
+    /// run.
     ConditionalLoop {
         /// The key to test.
         key: String,
@@ -58,7 +59,7 @@ settings! {
     }
 }
 
-/// A condition that the board's schema is the binder's or descends from it. Put it on the top of a
+/// A condition that the board's schema is the binder's or descends from it. Put it on the root of a
 /// dynamic subtree, which then fails for an agent that lacks its keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -197,7 +198,7 @@ impl<H: BoardHost> Bind<H, AnyTask<H>> for ClearKey {
 fn same_type(keys: &Binder<'_>, first: &str, second: &str) -> Result<[KeyId; 2], KeyError> {
     let first = keys.schema().find(first)?;
     let second = keys.schema().find(second)?.expect(&[first.kind()])?;
-    // Enums are of one type only if they number the same variants alike.
+    // Two Enum keys have the same type only if they list the same variants in the same order.
     if first.variants() != second.variants() {
         return Err(KeyError::OtherVariants {
             key: second.name().into(),
@@ -207,7 +208,7 @@ fn same_type(keys: &Binder<'_>, first: &str, second: &str) -> Result<[KeyId; 2],
     Ok([first.id(), second.id()])
 }
 
-/// A bound node, with the description that still has its names.
+/// A bound node, with a description that keeps its key names.
 struct Described<T>(String, T);
 
 impl<H: BoardHost> Condition<H> for Described<BoundQuery> {

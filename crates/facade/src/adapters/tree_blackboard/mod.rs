@@ -1,8 +1,8 @@
 //! Behaviour trees that read, write and watch a blackboard.
 //!
-//! A host implements [`BoardHost`] and passes its board's changes on with [`drain_keys`]; or it
-//! takes [`BoardOnly`], whose context is just the board. Each node here is a plain struct that
-//! names its keys, and [`Bind::bind`] checks it against a schema.
+//! A host implements [`BoardHost`] and forwards its board's changes with [`drain_keys`]. Or use
+//! [`BoardOnly`], whose context is just the board. Each node here is a plain struct that names its
+//! keys, and [`Bind::bind`] resolves them against a schema.
 //!
 //! ```
 //! use skirmish::adapters::tree_blackboard::{Bind, Binder, BoardOnly, KeyQuery, Param, Wait};

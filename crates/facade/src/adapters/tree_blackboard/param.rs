@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use skirmish_blackboard::{Blackboard, Entity, KeyError, KeyId, KeyType, Value};
-
-use super::Binder;
+use skirmish_blackboard::{Blackboard, Entity, KeyId, KeyType, Value};
 
 /// What a [`Param`] can hold: `f32`, `i32`, `u32` or `bool`.
 pub trait ParamValue: Copy + fmt::Display + Send + Sync + 'static {
@@ -55,17 +53,6 @@ impl<T: ParamValue> Param<T> {
     pub fn key(name: impl Into<String>) -> Self {
         Self::Key(name.into())
     }
-
-    /// Checks the key, if it is one.
-    ///
-    /// # Errors
-    /// If the key is unknown or cannot supply a `T`.
-    pub fn bind(&self, keys: &Binder<'_>) -> Result<BoundParam<T>, KeyError> {
-        Ok(match self {
-            Self::Constant(value) => BoundParam::Constant(*value),
-            Self::Key(name) => BoundParam::Key(keys.key_of(name, T::KEY_TYPES)?),
-        })
-    }
 }
 
 impl<T> From<T> for Param<T> {
@@ -89,7 +76,7 @@ impl<T: fmt::Display> fmt::Display for Param<T> {
     }
 }
 
-/// A [`Param`] whose key has been checked.
+/// A [`Param`] whose key has been resolved.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BoundParam<T = f32> {
     /// The same for every agent.
@@ -109,7 +96,7 @@ impl<T: ParamValue> BoundParam<T> {
     }
 }
 
-/// Text formats write a constant bare; binary ones, which cannot look ahead, tag both forms.
+/// Text formats write a constant bare; binary ones, which are not self-describing, tag both forms.
 #[cfg(feature = "serde")]
 mod format {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de::IntoDeserializer};
@@ -172,7 +159,7 @@ mod format {
         Key(Argument),
     }
 
-    /// RON gives the argument as a string or as a tuple of one, by its settings.
+    /// RON gives the argument as a string or as a tuple of one, depending on its options.
     #[derive(Deserialize)]
     #[serde(untagged)]
     enum Argument {

@@ -1,4 +1,5 @@
-//! The tree's own nodes, with parameters that may come from keys. Times are in seconds, at least 0.
+//! The built-in nodes of `bt_core`, with parameters that may come from keys. Times are in seconds,
+//! at least 0.
 
 use skirmish_blackboard::KeyError;
 use skirmish_bt_core::{self as tree, AnyDecorator, AnyTask, CooldownUpdate};
@@ -8,7 +9,7 @@ use super::{Bind, Binder, BoardHost, Param};
 settings! {
     /// A task: see [`tree::Wait`].
     Wait {
-        /// How long. Default 5.
+        /// The time to wait. Default 5.
         seconds: Param = 5.0,
         /// How much longer or shorter a wait may be. Default 0.
         deviation: Param,
@@ -18,7 +19,7 @@ settings! {
 settings! {
     /// A decorator: see [`tree::Cooldown`].
     Cooldown {
-        /// How long. Default 5.
+        /// The cooldown's duration. Default 5.
         seconds: Param = 5.0,
     }
 }
@@ -26,7 +27,7 @@ settings! {
 settings! {
     /// A decorator: see [`tree::TimeLimit`].
     TimeLimit {
-        /// How long. Default 5.
+        /// The time limit. Default 5.
         seconds: Param = 5.0,
     }
 }
@@ -34,9 +35,9 @@ settings! {
 settings! {
     /// A decorator: see [`tree::TagCooldown`].
     TagCooldown {
-        /// The name that nodes share the cooldown by.
+        /// The cooldown's name, which nodes share.
         tag: String,
-        /// How long. Default 5.
+        /// The cooldown's duration. Default 5.
         seconds: Param = 5.0,
         /// How it combines with a running cooldown.
         update: CooldownUpdate,
@@ -48,9 +49,9 @@ settings! {
 settings! {
     /// A task or a decorator: see [`tree::SetTagCooldown`].
     SetTagCooldown {
-        /// The name that nodes share the cooldown by.
+        /// The cooldown's name, which nodes share.
         tag: String,
-        /// How long. Default 5.
+        /// The cooldown's duration. Default 5.
         seconds: Param = 5.0,
         /// How it combines with a running cooldown.
         update: CooldownUpdate,
@@ -62,9 +63,9 @@ settings! {
     Loop {
         /// How many passes, at least 1. Default 3.
         passes: Param<u32> = 3_u32,
-        /// Ignores `passes` and goes on without end.
+        /// Ignores `passes` and loops forever.
         forever: bool,
-        /// Ignores `passes` and goes on until a pass ends this long after the first began.
+        /// Ignores `passes`, and loops until a pass ends this long after the first began.
         timeout: Option<Param>,
     }
 }
