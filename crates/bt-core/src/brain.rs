@@ -3,37 +3,16 @@
 use std::fmt;
 
 use rand_pcg::{Pcg32, rand_core::SeedableRng};
-use serde::{Deserialize, Serialize};
 
 use crate::{
-    CooldownUpdate, Host, Label, NodeInfo, Outcome, RunId, Signal, SubtreeCycle, Tree,
-    call::duration,
+    CooldownUpdate, Host, Label, NodeInfo, Outcome, Restart, RunId, Signal, Stop, SubtreeCycle,
+    Tree,
+    model::flat::{Kind, TOP},
+    model::shared::{Core, Request},
     run::Runner,
-    shared::{Core, Request},
     state::{Goal, Instance, Lane, Phase},
-    tree::{Kind, TOP},
+    time::duration,
 };
-
-/// How to stop a brain. Either way its tasks are aborted and every node is left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stop {
-    /// Waits for latent aborts.
-    #[default]
-    Safe,
-    /// Ends them at once.
-    Forced,
-}
-
-/// How to restart a brain.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Restart {
-    /// Searches again from the top, keeping memory, timers and cooldowns. If the search finds no
-    /// task, or the brain is stopped, nothing changes.
-    #[default]
-    Reevaluate,
-    /// A safe stop, then a fresh start.
-    Full,
-}
 
 /// What a brain is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +86,7 @@ impl<H: Host> Brain<H> {
         }
     }
 
-    /// An update in which nothing is due but the ticks of tasks, which mostly change nothing.
+    /// A fast path for an update in which only tasks' ticks are due.
     fn tick(&mut self, context: &mut H::Context<'_>, dt: f32) {
         self.core.dt = dt;
         let epoch = self.core.next_stamp;
@@ -216,8 +195,8 @@ impl<H: Host> Brain<H> {
         self.core.request(Request::Stop(how));
     }
 
-    /// A forced stop that does not wait for an update, for an agent about to be removed. Queued
-    /// calls are dropped.
+    /// Forces a stop without waiting for an update, for an agent about to be removed. Queued calls
+    /// are dropped.
     pub fn stop_now(&mut self, context: &mut H::Context<'_>) {
         self.core.dt = 0.0;
         let epoch = self.core.next_stamp;
@@ -248,7 +227,8 @@ impl<H: Host> Brain<H> {
     /// it. If the slot is running another tree, the next update aborts that and starts this one.
     ///
     /// # Errors
-    /// If the tree could come to run this slot again. Nothing changes then.
+    /// If the tree could run this same slot, directly or through other subtrees. Nothing changes
+    /// then.
     #[doc(alias = "SetDynamicSubtree")]
     pub fn set_subtree(&mut self, slot: &str, tree: Option<&Tree<H>>) -> Result<(), SubtreeCycle> {
         let hash = Label::from(slot).hash;
@@ -282,7 +262,7 @@ impl<H: Host> Brain<H> {
         self.core.now
     }
 
-    /// What it is doing, leaving aside queued calls.
+    /// What it is doing. Queued calls are not taken into account.
     pub fn status(&self) -> BrainStatus {
         match self.instance.state.result {
             Some(Outcome::Aborted) => BrainStatus::Stopped,

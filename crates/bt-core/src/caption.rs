@@ -1,7 +1,8 @@
-//! The words that describe nodes and attachments, options included.
+//! The descriptions of nodes and attachments, with their options.
 
 use crate::{
-    AbortMode, AnyDecorator, AnyService, Host, Node, NodeKind, Notify, node::Body, tree::Caption,
+    AbortMode, AnyDecorator, AnyService, Host, Node, NodeKind, Notify, model::flat::Caption,
+    node::Body,
 };
 
 pub(crate) fn caption<H: Host>(node: &Node<H>) -> Caption {

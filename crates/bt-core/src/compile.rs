@@ -1,27 +1,46 @@
-//! Checks a tree of nodes and lays it out flat.
+//! Validates a tree of nodes, and flattens it into arrays.
 
-use std::{any::TypeId, collections::BTreeMap};
+use std::{any::TypeId, collections::BTreeMap, sync::Arc};
 
 use crate::{
-    AbortMode, AnyDecorator, AnyService, Attachment, BuildError, Host, Node, NodeKind, Problem,
-    Role, Watch,
+    AbortMode, AnyDecorator, AnyService, Attachment, BuildError, Host, MAX_DEPTH, MAX_NODES, Node,
+    NodeKind, Problem, Role, Tree, Watch,
     caption::{caption, decorator_caption, service_caption},
-    erased::{MemoryType, Slot},
-    input::check_not_negative,
+    model::erased::{MemoryType, Slot},
+    model::flat::{Flat, FlatDecorator, FlatNode, FlatService, Kind, Layout, Masks, NO_NODE},
+    model::input::check_not_negative,
     node::Body,
     state::{LANE_WORDS, OBSERVER_SETS, TIME_WORDS},
-    tree::{Flat, FlatDecorator, FlatNode, FlatService, Kind, Layout, Masks, NO_NODE},
 };
 
-/// The most nodes on the way from the top to a leaf, through fixed subtrees.
-pub const MAX_DEPTH: usize = 128;
-/// The most nodes, decorators and services in one tree, fixed subtrees included.
-pub const MAX_NODES: usize = 30_000;
-
-/// In seconds. It spreads agents' services over several frames.
+/// A service's default deviation, in seconds. It spreads agents' services over several frames.
 const DEFAULT_DEVIATION: f32 = 0.1;
 
-pub(crate) fn compile<H: Host>(
+impl<H: Host> Tree<H> {
+    /// Validates and compiles a tree.
+    ///
+    /// # Errors
+    /// The first [`Problem`] in tree order, with the path to its node.
+    pub fn new(top: &Node<H>) -> Result<Self, BuildError> {
+        Self::with_subtrees(top, &BTreeMap::new())
+    }
+
+    /// As [`new`](Self::new), for a tree whose [`Node::run_behavior`] nodes name entries of
+    /// `subtrees`.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn with_subtrees(
+        top: &Node<H>,
+        subtrees: &BTreeMap<String, Node<H>>,
+    ) -> Result<Self, BuildError> {
+        let mut flat = compile(top, subtrees)?;
+        flat.fingerprint = crate::print::fingerprint(&flat);
+        Ok(Self(Arc::new(flat)))
+    }
+}
+
+fn compile<H: Host>(
     top: &Node<H>,
     subtrees: &BTreeMap<String, Node<H>>,
 ) -> Result<Flat<H>, BuildError> {
@@ -93,7 +112,8 @@ impl<'a, H: Host> Compiler<'a, H> {
             .map_or(0, |parent| parent.lane);
         let lane = parent_lane + u8::from(in_parallel && position == 1);
         self.flat.layout.lane_count = self.flat.layout.lane_count.max(lane + 1);
-        // Where children do not run from left to right, no watcher may outlive its branch.
+        // Where children do not run from left to right, an observer must stop when its branch is
+        // left.
         let unordered = matches!(
             parent_kind,
             Some(NodeKind::RandomSelector | NodeKind::UtilitySelector)

@@ -23,7 +23,7 @@ impl<H: Host> AnyCondition<H> {
         Self::new(Logic::Or(operands.into_iter().collect()))
     }
 
-    /// Replaces when it is tested again. A closure that names its signals is no longer polled.
+    /// Sets when it is tested again. A closure that names its signals is no longer polled.
     pub fn watching(self, watch: Watch) -> Self {
         Self::new(Logic::Watching(self, watch))
     }
@@ -107,8 +107,8 @@ impl<H: Host> Condition<H> for Logic<H> {
     }
 }
 
-/// A condition in a decorator's place.
-pub(crate) struct ConditionDecorator<H: Host>(pub AnyCondition<H>);
+/// Adapts a condition to the [`Decorator`] trait.
+struct ConditionDecorator<H: Host>(AnyCondition<H>);
 
 impl<H: Host> Decorator<H> for ConditionDecorator<H> {
     type Memory = ();
@@ -127,5 +127,11 @@ impl<H: Host> Decorator<H> for ConditionDecorator<H> {
 
     fn check(&self) -> Result<(), String> {
         self.0.0.check()
+    }
+}
+
+impl<H: Host> From<AnyCondition<H>> for AnyDecorator<H> {
+    fn from(condition: AnyCondition<H>) -> Self {
+        Self::new(ConditionDecorator(condition))
     }
 }

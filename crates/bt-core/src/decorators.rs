@@ -270,7 +270,7 @@ impl<H: Host> Chance<H> {
         Self::between(probability.clone(), probability)
     }
 
-    /// Draws a probability between the bounds, then passes with it.
+    /// Draws a probability between the bounds, then passes with that probability.
     pub fn between(min: impl Into<Input<H>>, max: impl Into<Input<H>>) -> Self {
         Self {
             min: min.into(),

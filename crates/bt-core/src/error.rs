@@ -1,4 +1,4 @@
-//! Why a tree is refused.
+//! Errors in building a tree.
 
 use std::fmt;
 
@@ -72,13 +72,13 @@ fn place(parent: Option<NodeKind>) -> String {
     parent.map_or("on the top node".into(), |kind| format!("under a {kind:?}"))
 }
 
-/// A tree was refused, and where.
+/// Why a tree is invalid, and where.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BuildError {
-    /// The way to the node, such as `Selector > Chase[1] > Wait(2)[0]`.
+    /// The path to the node, such as `Selector > Chase[1] > Wait(2)[0]`.
     pub path: String,
-    /// The same way as child positions; empty for the top node. A subtree's top is child 0.
+    /// The same path as child indices; empty for the top node. A subtree's top is child 0.
     pub indices: Vec<usize>,
     /// The attachment at fault, if it is not the node itself.
     pub attachment: Option<Attachment>,
@@ -100,7 +100,7 @@ impl fmt::Display for BuildError {
 
 impl std::error::Error for BuildError {}
 
-/// A tree put in a dynamic slot would come to run that slot again.
+/// A tree that was put in a dynamic slot would run that same slot.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("the subtree for slot `{slot}` would run itself")]
 #[non_exhaustive]

@@ -1,61 +1,11 @@
-//! Reading a tree's structure, and tracing what a brain does with it.
+//! Read-only access to a tree's structure.
 
 use std::ops::Range;
 
 use crate::{
-    Host, Outcome, Tree,
-    tree::{Flat, NO_NODE},
+    DecoratorId, Host, NodeId, NodeKind, Tree,
+    model::flat::{Flat, NO_NODE},
 };
-
-/// A node's position in tree order; the top is 0.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
-)]
-pub struct NodeId(pub u16);
-
-/// A decorator's position among all those of its tree.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
-)]
-pub struct DecoratorId(pub u16);
-
-/// What a node is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum NodeKind {
-    /// See [`Node::selector`](crate::Node::selector).
-    Selector,
-    /// See [`Node::sequence`](crate::Node::sequence).
-    Sequence,
-    /// See [`Node::parallel`](crate::Node::parallel).
-    SimpleParallel,
-    /// See [`Node::random_selector`](crate::Node::random_selector).
-    RandomSelector,
-    /// See [`Node::utility_selector`](crate::Node::utility_selector).
-    UtilitySelector,
-    /// A fixed subtree, whose top is this node's only child.
-    RunBehavior,
-    /// See [`Node::dynamic_subtree`](crate::Node::dynamic_subtree).
-    RunBehaviorDynamic,
-    /// Any other leaf.
-    Task,
-}
-
-/// What [`Host::trace`] is told.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Trace {
-    /// The node became active.
-    Entered(NodeId),
-    /// The node is no longer active.
-    Left(NodeId, Outcome),
-    /// This decorator failed, so a search skipped the node.
-    Rejected(NodeId, DecoratorId),
-    /// This decorator of the node stopped holding, and the node is about to be aborted.
-    AbortedSelf(NodeId, DecoratorId),
-    /// This decorator is about to abort what runs, so that its node can start or restart.
-    Preempted(NodeId, DecoratorId),
-}
 
 /// One node of a tree.
 pub struct NodeInfo<'t, H: Host> {

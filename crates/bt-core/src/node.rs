@@ -1,145 +1,10 @@
-//! Trees as values, before they are checked.
+//! Trees as values, before they are validated.
 
-use std::sync::Arc;
-
+use crate::setters::setters;
 use crate::{
-    AbortMode, AnyCondition, Call, Decorator, FinishMode, Host, Input, Label, Notify, Service,
-    Task, Tree,
+    AnyDecorator, AnyService, AnyTask, Call, FinishMode, Host, Input, Label, Task, Tree,
     decorators::OnAbort,
-    erased::{ErasedDecorator, ErasedService, ErasedTask},
 };
-
-/// A task of any type.
-pub struct AnyTask<H: Host>(pub(crate) Arc<dyn ErasedTask<H>>);
-
-impl<H: Host> AnyTask<H> {
-    /// Erases a task's type.
-    pub fn new(task: impl Task<H>) -> Self {
-        Self(Arc::new(task))
-    }
-}
-
-impl<H: Host> Clone for AnyTask<H> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-/// A decorator of any type, with its options.
-pub struct AnyDecorator<H: Host> {
-    pub(crate) inner: Arc<dyn ErasedDecorator<H>>,
-    pub(crate) inverse: bool,
-    pub(crate) aborts: AbortMode,
-    pub(crate) notify: Notify,
-}
-
-impl<H: Host> AnyDecorator<H> {
-    /// Erases a decorator's type. It starts with no abort mode.
-    pub fn new(decorator: impl Decorator<H>) -> Self {
-        Self {
-            inner: Arc::new(decorator),
-            inverse: false,
-            aborts: AbortMode::None,
-            notify: Notify::default(),
-        }
-    }
-
-    /// Negates the test.
-    #[doc(alias = "inverter", alias = "invert")]
-    pub fn inverse(self) -> Self {
-        Self {
-            inverse: !self.inverse,
-            ..self
-        }
-    }
-
-    /// Sets what it interrupts.
-    pub fn aborts(self, aborts: AbortMode) -> Self {
-        Self { aborts, ..self }
-    }
-
-    /// Sets what counts as a change.
-    pub fn notify(self, notify: Notify) -> Self {
-        Self { notify, ..self }
-    }
-}
-
-impl<H: Host> Clone for AnyDecorator<H> {
-    fn clone(&self) -> Self {
-        Self {
-            inner: self.inner.clone(),
-            ..*self
-        }
-    }
-}
-
-impl<H: Host> From<AnyCondition<H>> for AnyDecorator<H> {
-    fn from(condition: AnyCondition<H>) -> Self {
-        Self::new(crate::conditions::ConditionDecorator(condition))
-    }
-}
-
-/// A service of any type, with its schedule.
-pub struct AnyService<H: Host> {
-    pub(crate) inner: Arc<dyn ErasedService<H>>,
-    pub(crate) interval: f32,
-    pub(crate) deviation: Option<f32>,
-    pub(crate) tick_on_search_start: bool,
-    pub(crate) restart_timer: bool,
-}
-
-impl<H: Host> AnyService<H> {
-    /// Erases a service's type. It ticks every 0.5 s, give or take 0.1 s.
-    pub fn new(service: impl Service<H>) -> Self {
-        Self {
-            inner: Arc::new(service),
-            interval: 0.5,
-            deviation: None,
-            tick_on_search_start: false,
-            restart_timer: false,
-        }
-    }
-
-    /// Sets the seconds between ticks. 0 means every update, whatever the deviation.
-    pub fn interval(self, interval: f32) -> Self {
-        Self { interval, ..self }
-    }
-
-    /// Sets how many seconds each interval may be longer or shorter. By default a fifth of the
-    /// interval, and at most 0.1.
-    #[doc(alias = "RandomDeviation", alias = "jitter")]
-    pub fn deviation(self, deviation: f32) -> Self {
-        Self {
-            deviation: Some(deviation),
-            ..self
-        }
-    }
-
-    /// Also ticks when a search passes its node, so that decorators below see fresh values.
-    pub fn tick_on_search_start(self) -> Self {
-        Self {
-            tick_on_search_start: true,
-            ..self
-        }
-    }
-
-    /// Waits a full interval after each activation, instead of the time that was left.
-    pub fn restart_timer_on_activation(self) -> Self {
-        Self {
-            restart_timer: true,
-            ..self
-        }
-    }
-}
-
-impl<H: Host> Clone for AnyService<H> {
-    fn clone(&self) -> Self {
-        Self {
-            inner: self.inner.clone(),
-            ..*self
-        }
-    }
-}
 
 pub(crate) enum Body<H: Host> {
     Selector,
@@ -212,12 +77,14 @@ impl<H: Host> Node<H> {
         Self::new(Body::Parallel(mode), [main, background])
     }
 
-    /// A selector whose order is drawn on entry, by each child's [`weight`](Self::weight).
+    /// A selector whose order is shuffled on entry, weighted by each child's
+    /// [`weight`](Self::weight).
     pub fn random_selector(children: impl IntoIterator<Item = Self>) -> Self {
         Self::new(Body::Random, children)
     }
 
-    /// A selector ordered on entry by falling [`weight`](Self::weight), ties to the left.
+    /// A selector that sorts its children on entry by [`weight`](Self::weight), highest first. Ties
+    /// keep their order.
     pub fn utility_selector(children: impl IntoIterator<Item = Self>) -> Self {
         Self::new(Body::Utility, children)
     }
@@ -270,10 +137,10 @@ impl<H: Host> Node<H> {
         self
     }
 
-    /// Sets its weight under a random selector, or its score under a utility selector. Default 1.
-    pub fn weight(mut self, weight: impl Into<Input<H>>) -> Self {
-        self.weight = Some(weight.into());
-        self
+    setters! {
+        /// It is the node's weight under a random selector, or its score under a utility selector.
+        /// Default 1.
+        weight: impl Into<Input<H>> => Some,
     }
 
     /// Makes the decorators below this composite stop watching once it is left.

@@ -1,8 +1,9 @@
-//! The options of decorators and composites.
+//! The options of decorators, composites and brains.
 
 use serde::{Deserialize, Serialize};
 
-/// A small number, chosen by the host, that says something changed: a key, a tag, a door.
+/// A number, chosen by the host, for something that can change: a key, a tag, a door.
+#[doc(alias = "event")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Signal(pub u16);
 
@@ -115,7 +116,7 @@ impl Watch {
         Self::every(0.0)
     }
 
-    /// This many seconds after each test. A positive interval takes the decorator's timer.
+    /// This many seconds after each test. A positive interval uses the decorator's timer.
     pub fn every(seconds: f32) -> Self {
         Self {
             interval: Some(seconds),
@@ -132,7 +133,7 @@ impl Watch {
         }
     }
 
-    /// Whenever either says so.
+    /// Whenever either of the two applies.
     pub fn and(mut self, other: Self) -> Self {
         self.signals.extend(other.signals);
         self.interval = self
@@ -143,4 +144,35 @@ impl Watch {
         self.timer |= other.timer;
         self
     }
+}
+
+/// How a new duration combines with a tag's running cooldown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CooldownUpdate {
+    /// It counts from now.
+    #[default]
+    Replace,
+    /// It is added to what is left.
+    Add,
+}
+
+/// How to stop a brain. Either way its tasks are aborted and every node is left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    /// Waits for latent aborts.
+    #[default]
+    Safe,
+    /// Ends them at once.
+    Forced,
+}
+
+/// How to restart a brain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Restart {
+    /// Searches again from the top, keeping memory, timers and cooldowns. If the search finds no
+    /// task, or the brain is stopped, nothing changes.
+    #[default]
+    Reevaluate,
+    /// A safe stop, then a fresh start.
+    Full,
 }

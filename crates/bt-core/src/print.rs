@@ -4,7 +4,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Host, NodeInfo, NodeKind, Tree, tree::Flat};
+use crate::{Host, NodeInfo, NodeKind, Tree, model::flat::Flat};
 
 /// Saves carry this hash, so the wording of captions must not change.
 pub(crate) fn fingerprint<H: Host>(tree: &Flat<H>) -> u64 {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Brain, Host, Outcome, Tree,
-    erased::Cell,
-    shared::{Core, LazyState, Request},
+    model::erased::Cell,
+    model::shared::{Core, LazyState, Request},
     state::{Goal, Instance, Words},
 };
 
@@ -21,7 +21,7 @@ pub use outline::{NamedTrees, Outline};
 /// The version of [`SavedBrain`] that this release writes.
 pub const STATE_VERSION: u32 = 1;
 
-/// Everything about a brain that can change what it does, as plain data.
+/// A brain's complete state, as plain data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedBrain {
     version: u32,
@@ -61,12 +61,12 @@ impl SavedBrain {
     }
 }
 
-/// A node's memory refused to be serialised.
+/// A node's memory could not be serialised.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("a node's memory cannot be saved: {0}")]
 pub struct SaveError(String);
 
-/// A save does not fit.
+/// Why a saved brain could not be restored.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RestoreError {
@@ -123,7 +123,7 @@ impl<H: Host> Brain<H> {
     }
 
     /// The brain exactly as it was saved. `subtrees` has the trees that were ever given to
-    /// [`set_subtree`](Self::set_subtree), in any order; more do no harm.
+    /// [`set_subtree`](Self::set_subtree), in any order; extra ones are ignored.
     ///
     /// # Errors
     /// If a tree has changed or is missing, or the save is damaged.
@@ -222,7 +222,7 @@ fn restore_instance<H: Host>(
         .try_fold(&saved.memory[..], |bytes, cell| {
             Cell::load(&mut **cell, bytes)
         });
-    if !rest.is_ok_and(<[u8]>::is_empty) || !tree.0.fits_words(saved.words.len()) {
+    if !rest.is_ok_and(<[u8]>::is_empty) || !tree.0.is_valid_word_count(saved.words.len()) {
         return Err(RestoreError::Damaged);
     }
     state.words = Words(saved.words.as_slice().into());
@@ -230,7 +230,7 @@ fn restore_instance<H: Host>(
     for (subtree, (_, default)) in state.subtrees.iter_mut().zip(&tree.0.dynamic) {
         *subtree = restore_instance(default.as_ref(), known, entries, depth + 1)?;
     }
-    if !verify::is_sound(&tree.0, state) {
+    if !verify::is_valid(&tree.0, state) {
         return Err(RestoreError::Damaged);
     }
     Ok(Some(instance))

@@ -1,12 +1,13 @@
 //! Timers and pass counts of decorators that did not declare them.
 //!
-//! Any decorator may start a timer or repeat its node, but few do. So their words follow the
-//! brain's others, and are allocated only when one of them is first written.
+//! Any decorator may start a timer or repeat its node, but few do. So their words are appended to
+//! the brain's array only when one of them is first written.
 
 use crate::{
     Host,
-    state::{NEVER, TIME_WORDS, Words},
-    tree::{Flat, FlatDecorator},
+    model::flat::{Flat, FlatDecorator},
+    state::{TIME_WORDS, Words},
+    time::NEVER,
 };
 
 /// For each decorator: a timer, then the pass count of a node whose first decorator it is.
@@ -20,7 +21,7 @@ impl<H: Host> Flat<H> {
 
     /// Whether a brain on this tree can have this many words.
     #[cfg(feature = "serde")]
-    pub fn fits_words(&self, count: usize) -> bool {
+    pub fn is_valid_word_count(&self, count: usize) -> bool {
         count == self.layout.words || count == self.spare_words(self.decorators.len())
     }
 

@@ -10,12 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Host, Outcome, Signal, Tree,
-    erased::Cell,
-    tree::{Flat, Kind, NO_NODE},
+    model::erased::Cell,
+    model::flat::{Flat, Kind, NO_NODE},
+    time::NEVER,
 };
 
-/// The deadline of a timer that is not running.
-pub(crate) const NEVER: f64 = f64::INFINITY;
 pub(crate) const TIME_WORDS: usize = 2;
 pub(crate) const LANE_WORDS: usize = 2 + TIME_WORDS;
 pub(crate) const OBSERVER_SETS: usize = 6;
@@ -28,7 +27,7 @@ pub(crate) enum Set {
     /// Its result may have changed since its last test.
     Stale,
     /// One of its signals was raised since its last test.
-    Signalled,
+    Signaled,
     /// Its last test passed.
     Passed,
     /// It has fired in this update.
@@ -45,7 +44,7 @@ pub(crate) enum Phase {
     Aborting,
     /// The node has been left, and its result waits for its loops and its parent.
     Ended,
-    /// A main task's result waits for the background to finish.
+    /// A main task has ended, and its result waits for the background to finish.
     Held,
     /// The node's loop goes on in the next update.
     Looping,
@@ -190,7 +189,7 @@ impl Words {
         }
     }
 
-    /// Marks a signal's observers, and says whether one of them is listening.
+    /// Marks a signal's observers as stale. Returns whether one of them is listening.
     #[inline]
     pub fn signal<H: Host>(&mut self, tree: &Flat<H>, signal: Signal) -> bool {
         let mut is_listening = false;
@@ -199,7 +198,7 @@ impl Words {
             .get(usize::from(signal.0))
             .map_or(&[][..], |list| list)
         {
-            self.put(tree, observer, [(Set::Stale, true), (Set::Signalled, true)]);
+            self.put(tree, observer, [(Set::Stale, true), (Set::Signaled, true)]);
             is_listening |= self.has(tree, Set::Listening, observer);
         }
         is_listening
@@ -277,7 +276,7 @@ impl<H: Host> State<H> {
         self.subtrees[self.running_slot(tree)?].as_ref()
     }
 
-    /// Marks a signal's observers here and in subtrees, and says whether one is listening.
+    /// Marks a signal's observers as stale, here and in subtrees. Returns whether one is listening.
     #[inline]
     pub fn signal(&mut self, tree: &Flat<H>, signal: Signal) -> bool {
         self.words.signal(tree, signal)

@@ -1,5 +1,6 @@
 //! The built-in tasks.
 
+use crate::setters::setters;
 use crate::{Call, CooldownUpdate, Decorator, Host, Input, Label, Outcome, Role, Status, Task};
 
 /// Waits, then succeeds; never in the update in which it started.
@@ -17,12 +18,9 @@ impl<H: Host> Wait<H> {
         }
     }
 
-    /// Waits up to this many seconds more or less, drawn for each run.
-    pub fn deviation(self, seconds: impl Into<Input<H>>) -> Self {
-        Self {
-            deviation: seconds.into(),
-            ..self
-        }
+    setters! {
+        /// A run waits up to this many seconds more or less, drawn at random.
+        deviation: impl Into<Input<H>>,
     }
 }
 
@@ -116,9 +114,9 @@ impl<H: Host> SetTagCooldown<H> {
         }
     }
 
-    /// Sets how it combines with a running cooldown.
-    pub fn update(self, update: CooldownUpdate) -> Self {
-        Self { update, ..self }
+    setters! {
+        /// It chooses how the time combines with a running cooldown.
+        update: CooldownUpdate,
     }
 
     pub(crate) fn parameters(&self) -> String {

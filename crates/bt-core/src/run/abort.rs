@@ -1,14 +1,15 @@
-//! Aborting what runs, waiting for latent aborts, and what follows them.
+//! Aborts running tasks, waits for latent aborts, and continues after them.
 
 use super::Runner;
 use crate::{
     Abort, DecoratorId, Host, NodeId, Outcome, Stop, Trace,
+    model::flat::{Kind, NO_NODE, TOP},
     state::{Goal, Lane, Phase},
-    tree::{Kind, NO_NODE, TOP},
 };
 
 impl<H: Host> Runner<'_, '_, H> {
-    /// Aborts the lanes from `first` on, and reaches `goal` now or when their latent aborts end.
+    /// Aborts the lanes from `first` on. Then carries out `goal`, at once or when their latent
+    /// aborts end.
     pub(super) fn abort(&mut self, first: u8, goal: Goal) {
         if self.abort_lanes(first) {
             self.run_goal(goal)
@@ -17,7 +18,7 @@ impl<H: Host> Runner<'_, '_, H> {
         }
     }
 
-    /// Aborts the tasks and drops the results of these lanes. Says whether all have ended.
+    /// Aborts the tasks and drops the results of these lanes. Returns whether all have ended.
     fn abort_lanes(&mut self, first: u8) -> bool {
         let mut ended = true;
         for index in first..self.tree.layout.lane_count {
@@ -35,7 +36,8 @@ impl<H: Host> Runner<'_, '_, H> {
                     self.set_lane(index, lane);
                     if let Kind::Dynamic { .. } = self.tree.node(lane.node).kind {
                         self.in_subtree(|subtree| subtree.stop(Stop::Safe));
-                    } else if self.call_task(lane, |task, call, place| task.abort(call, place))
+                    } else if self
+                        .call_task(lane, |task, call, memory_ref| task.abort(call, memory_ref))
                         == Abort::Done
                     {
                         self.end_task(lane, Outcome::Aborted);
@@ -51,7 +53,8 @@ impl<H: Host> Runner<'_, '_, H> {
         ended
     }
 
-    /// Goes on once the latent aborts have ended, and says whether they have. `None` if there are none.
+    /// Continues if the latent aborts have ended, and returns whether they have. `None` if there
+    /// are none.
     #[inline]
     pub(super) fn resume_after_aborts(&mut self) -> Option<bool> {
         let nested = self
@@ -78,9 +81,9 @@ impl<H: Host> Runner<'_, '_, H> {
             Goal::Seek(index) => {
                 let above = self.active_ancestor(index);
                 self.leave_below(above);
-                self.stop_watchers_from(index);
+                self.stop_observers_from(index);
                 let found = self.search_towards(above, index);
-                self.start_watchers();
+                self.start_observers();
                 match found {
                     Some(leaf) => self.start_leaf(leaf),
                     None => self.post_result(self.branch_of(above, index), false, false),
@@ -119,7 +122,7 @@ impl<H: Host> Runner<'_, '_, H> {
             return if restarts {
                 self.discard_search()
             } else {
-                self.start_watchers()
+                self.start_observers()
             };
         };
         if let Some(decorator) = cause {
@@ -127,8 +130,8 @@ impl<H: Host> Runner<'_, '_, H> {
         }
         if self.abort_lanes(self.tree.node(index).lane) {
             self.leave_below(above);
-            self.stop_watchers_from(index);
-            self.start_watchers();
+            self.stop_observers_from(index);
+            self.start_observers();
             self.start_leaf(leaf);
         } else {
             self.discard_search();

@@ -1,14 +1,14 @@
-//! Passing results up the tree, and going on from there.
+//! Passes results up the tree, and starts the next node.
 
 use super::{Runner, search::Search};
 use crate::{
     FinishMode, Host, Outcome, Role,
+    model::flat::{Kind, TOP},
     state::{Goal, Lane, Phase, Set},
-    tree::{Kind, TOP},
 };
 
 impl<H: Host> Runner<'_, '_, H> {
-    /// Advances the lane that has waited longest, and says whether there was one.
+    /// Advances the lane that has waited longest. Returns whether there was one.
     pub(super) fn advance_oldest(&mut self) -> bool {
         let own = self.oldest_lane();
         let nested = self.in_subtree(|subtree| subtree.oldest_age()).flatten();
@@ -66,7 +66,7 @@ impl<H: Host> Runner<'_, '_, H> {
             self.state.first_started = self.state.first_started.min(index);
         }
         let search = self.search(index);
-        self.start_watchers();
+        self.start_observers();
         match search {
             Search::Found(leaf) => self.start_leaf(leaf),
             Search::Done(succeeded) => self.post_result(index, succeeded, false),
@@ -88,7 +88,8 @@ impl<H: Host> Runner<'_, '_, H> {
         self.set_lane(self.tree.node(index).lane, lane);
     }
 
-    /// Asks the loops of a node that has ended, and begins or schedules its next pass.
+    /// Asks a finished node's decorators whether to repeat it, and starts or schedules its next
+    /// pass.
     #[inline]
     fn loops(&mut self, index: u16, began_now: bool) -> bool {
         let node = self.tree.node(index);
@@ -101,9 +102,9 @@ impl<H: Host> Runner<'_, '_, H> {
             .iter()
             .filter(|decorator| matches!(decorator.role, Role::Loop | Role::Condition));
         if !loops.any(|decorator| {
-            self.call_decorator(decorator, false, |call, place| {
+            self.call_decorator(decorator, false, |call, memory_ref| {
                 call.passes = passes;
-                decorator.any.inner.repeat(call, place)
+                decorator.any.inner.repeat(call, memory_ref)
             })
         }) {
             return false;
@@ -147,7 +148,7 @@ impl<H: Host> Runner<'_, '_, H> {
             }
             if let next @ Some(_) = self.next_sibling(index, succeeded, 0) {
                 let search = self.search_from(next, 0);
-                self.start_watchers();
+                self.start_observers();
                 match search {
                     Search::Found(leaf) => return self.start_leaf(leaf),
                     Search::Done(last) => succeeded = last,
@@ -165,8 +166,9 @@ impl<H: Host> Runner<'_, '_, H> {
         if self.core.single_run || self.callers.is_some() {
             return self.shut_down(succeeded.into());
         }
-        self.stop_watchers_from(TOP);
-        // If no task was found the top was never entered, but its services may be what opens a branch.
+        self.stop_observers_from(TOP);
+        // If no task was found the top was never entered, but its services must run, since they may
+        // enable a branch.
         for service in self.tree.node(TOP).services.clone() {
             self.activate_service(service);
         }
@@ -180,7 +182,7 @@ impl<H: Host> Runner<'_, '_, H> {
     /// The last step of a stop or of a single run, when no node is active any more.
     pub(super) fn shut_down(&mut self, outcome: Outcome) {
         self.deactivate_services(TOP);
-        self.stop_watchers_from(TOP);
+        self.stop_observers_from(TOP);
         self.state.result = Some(outcome);
     }
 

@@ -9,9 +9,10 @@ mod services;
 
 use crate::{
     Host, Outcome, Signal, Trace, Tree,
-    shared::Core,
-    state::{Instance, Lane, NEVER, Phase, State, lane_timer},
-    tree::{Flat, Kind},
+    model::flat::{Flat, Kind},
+    model::shared::Core,
+    state::{Instance, Lane, Phase, State, lane_timer},
+    time::NEVER,
 };
 
 pub(crate) struct Runner<'r, 'c, H: Host> {
@@ -46,7 +47,8 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         }
     }
 
-    /// Everything that follows the host's calls. Returns when the brain next has work.
+    /// The part of an update after the queued calls. Returns the time at which the brain next has
+    /// work.
     pub fn update(&mut self, dt: f32) -> f64 {
         self.tick_services();
         self.resolve();
@@ -89,7 +91,8 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         });
     }
 
-    /// Does `work` in the running dynamic subtree, if there is one, and ends its node if that ends it.
+    /// Runs `work` in the running dynamic subtree, if there is one. If the subtree finishes, so
+    /// does its node.
     #[inline]
     fn in_subtree<R>(&mut self, work: impl FnOnce(&mut Runner<'_, 'c, H>) -> R) -> Option<R> {
         let slot = self.state.running_slot(self.tree)?;
@@ -164,7 +167,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         self.state.words.set_lane(self.tree, lane, value);
     }
 
-    /// A lane value for `node`, later than every other.
+    /// A lane value for `node`, with a newer stamp than any other.
     #[inline]
     fn stamped(&mut self, phase: Phase, node: u16) -> Lane {
         let stamp = self.core.next_stamp;

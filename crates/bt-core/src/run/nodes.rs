@@ -3,10 +3,11 @@
 use super::Runner;
 use crate::{
     Abort, Call, FinishMode, Host, NodeId, Outcome, Status, Trace,
-    erased::{ErasedTask, MemoryRef},
-    state::{Instance, Lane, NEVER, Phase, Set, lane_timer},
+    model::erased::{ErasedTask, MemoryRef},
+    model::flat::{FlatDecorator, Kind, NO_NODE, TOP},
+    state::{Instance, Lane, Phase, Set, lane_timer},
     ticking::Ticking,
-    tree::{FlatDecorator, Kind, NO_NODE, TOP},
+    time::NEVER,
 };
 
 impl<'c, H: Host> Runner<'_, 'c, H> {
@@ -23,7 +24,9 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         match node.kind {
             Kind::Dynamic { slot } => self.start_subtree(lane, slot),
             _ => {
-                let status = self.call_task(lane, |task, call, place| task.execute(call, place));
+                let status = self.call_task(lane, |task, call, memory_ref| {
+                    task.execute(call, memory_ref)
+                });
                 self.report(lane, status);
             }
         }
@@ -66,8 +69,8 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         }
         self.trace(Trace::Entered(NodeId(index)));
         for decorator in self.decorators(index) {
-            self.call_decorator(decorator, true, |call, place| {
-                decorator.any.inner.enter(call, place)
+            self.call_decorator(decorator, true, |call, memory_ref| {
+                decorator.any.inner.enter(call, memory_ref)
             });
             if let Some(observer) = decorator.observer {
                 self.state.words.put(
@@ -99,16 +102,17 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
             self.drain_signals();
         }
         for decorator in self.decorators(index).iter().rev() {
-            self.call_decorator(decorator, false, |call, place| {
-                decorator.any.inner.leave(call, place, outcome)
+            self.call_decorator(decorator, false, |call, memory_ref| {
+                decorator.any.inner.leave(call, memory_ref, outcome)
             });
             if let Some(observer) = decorator.observer {
-                // A new watcher is tested afresh: its last result dates from the node's entry.
+                // A lower-priority observer is tested again, since its last result is from the
+                // node's entry.
                 let watches = decorator.any.aborts.aborts_lower();
                 let changes = [
                     (Set::Listening, watches),
                     (Set::Stale, true),
-                    (Set::Signalled, false),
+                    (Set::Signaled, false),
                 ];
                 self.state.words.put(self.tree, observer, changes);
             }
@@ -145,7 +149,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         });
     }
 
-    /// Ticks the tasks that started before this update, and says whether there was one.
+    /// Ticks the tasks that started before this update, and returns whether there was one.
     #[inline]
     pub fn tick_tasks(&mut self, dt: f32) -> bool {
         let mut ticked = false;
@@ -169,10 +173,13 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
             }
             ticked = true;
             if lane.phase == Phase::Running {
-                let status = self.call_task(lane, |task, call, place| task.tick(call, place, dt));
+                let status = self.call_task(lane, |task, call, memory_ref| {
+                    task.tick(call, memory_ref, dt)
+                });
                 self.report(lane, status);
-            } else if self.call_task(lane, |task, call, place| task.tick_abort(call, place, dt))
-                == Abort::Done
+            } else if self.call_task(lane, |task, call, memory_ref| {
+                task.tick_abort(call, memory_ref, dt)
+            }) == Abort::Done
             {
                 self.end_task(lane, Outcome::Aborted);
             }
@@ -221,8 +228,8 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
     pub(super) fn end_task(&mut self, lane: Lane, outcome: Outcome) {
         let node = self.tree.node(lane.node);
         if let Kind::Task { .. } = node.kind {
-            self.call_task(lane, |task, call, place| {
-                task.finished(call, place, outcome)
+            self.call_task(lane, |task, call, memory_ref| {
+                task.finished(call, memory_ref, outcome)
             });
         }
         let next = match outcome {
@@ -271,7 +278,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         let sleeps = call.sleeps;
         if *ticking == Ticking::Automatic && sleeps != lane.sleeps {
             self.set_lane(node.lane, Lane { sleeps, ..lane });
-            // The brain must work out anew whether it can be idle.
+            // The brain must recompute whether it can be idle.
             self.core.wake = f64::NEG_INFINITY;
         }
         answer

@@ -3,12 +3,13 @@
 use super::Runner;
 use crate::{
     DecoratorId, Host, NodeId, Notify, Trace,
-    state::{Goal, NEVER, Set, bits},
-    tree::NO_NODE,
+    model::flat::NO_NODE,
+    state::{Goal, Set, bits},
+    time::NEVER,
 };
 
 impl<H: Host> Runner<'_, '_, H> {
-    /// Forgets what belongs to the previous update, here and in subtrees.
+    /// Resets the per-update state, here and in subtrees.
     #[inline]
     pub fn begin(&mut self) {
         self.state.first_started = NO_NODE;
@@ -53,7 +54,7 @@ impl<H: Host> Runner<'_, '_, H> {
         Some(next)
     }
 
-    /// Handles the first observer in tree order that fires, and says whether one did.
+    /// Handles the first observer in tree order that fires, and returns whether one did.
     #[inline]
     pub(super) fn observe(&mut self) -> bool {
         if std::mem::take(&mut self.core.cooldowns_changed) {
@@ -91,7 +92,7 @@ impl<H: Host> Runner<'_, '_, H> {
         }
         let has = |set| self.state.words.has(self.tree, set, observer);
         let (passed_before, fired_before) = (has(Set::Passed), has(Set::Fired));
-        let new_value = decorator.any.notify == Notify::OnValueChange && has(Set::Signalled);
+        let new_value = decorator.any.notify == Notify::OnValueChange && has(Set::Signaled);
         let passed = self.test(decorator, active);
         let fires = if active {
             !passed || new_value
@@ -99,7 +100,7 @@ impl<H: Host> Runner<'_, '_, H> {
             passed && (!passed_before || new_value)
         };
         if fires && fired_before {
-            // It stays stale and fires in the next update, so that this one ends.
+            // It stays stale and fires in the next update, so that this update cannot loop forever.
             return false;
         }
         self.record(observer, passed);
@@ -123,23 +124,23 @@ impl<H: Host> Runner<'_, '_, H> {
         let changes = [
             (Set::Passed, passed),
             (Set::Stale, false),
-            (Set::Signalled, false),
+            (Set::Signaled, false),
         ];
         self.state.words.put(self.tree, observer, changes);
     }
 
     /// Lets the lower-priority observers that the last search tested fire from now on.
     #[inline]
-    pub(super) fn start_watchers(&mut self) {
+    pub(super) fn start_observers(&mut self) {
         for group in 0..self.tree.masks.len() {
             let sets = self.state.words.group(self.tree, group);
             sets[Set::Listening as usize] |= std::mem::take(&mut sets[Set::Visited as usize]);
         }
     }
 
-    /// Ends the watchers of this node and of all that follow it.
+    /// Stops the observers of this node and of all that follow it.
     #[inline]
-    pub(super) fn stop_watchers_from(&mut self, index: u16) {
+    pub(super) fn stop_observers_from(&mut self, index: u16) {
         let observers = self.tree.node(index).observers.start..self.tree.observers.len() as u16;
         self.state
             .words

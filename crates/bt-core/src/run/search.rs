@@ -3,8 +3,8 @@
 use super::Runner;
 use crate::{
     DecoratorId, Host, Input, NodeId, Trace,
+    model::flat::{FlatDecorator, Kind, NO_NODE, TOP},
     state::Set,
-    tree::{FlatDecorator, Kind, NO_NODE, TOP},
 };
 
 #[derive(Clone, Copy)]
@@ -114,7 +114,7 @@ impl<'r, H: Host> Runner<'r, '_, H> {
         index
     }
 
-    /// Tests a node's decorators and, if they pass, tells its services.
+    /// Tests a node's decorators and, if they pass, notifies its services.
     #[inline]
     fn try_node(&mut self, index: u16) -> bool {
         let node = self.tree.node(index);
@@ -136,7 +136,8 @@ impl<'r, H: Host> Runner<'r, '_, H> {
         let active = self.state.is_active(self.tree, index);
         let mut admitted = true;
         for (decorator, id) in self.decorators(index).iter().zip(node.decorators.clone()) {
-            // After a rejection only watchers are tested, since they need a result to compare with.
+            // After a rejection only lower-priority observers are tested, since they need a result
+            // to compare with.
             let watches = decorator.any.aborts.aborts_lower();
             if !admitted && !watches {
                 continue;
@@ -161,11 +162,11 @@ impl<'r, H: Host> Runner<'r, '_, H> {
 
     #[inline]
     pub(super) fn test(&mut self, decorator: &FlatDecorator<H>, active: bool) -> bool {
-        self.call_decorator(decorator, active, |call, place| {
+        self.call_decorator(decorator, active, |call, memory_ref| {
             if decorator.interval > 0.0 {
                 call.start_timer(decorator.interval);
             }
-            decorator.any.inner.test(call, place) != decorator.any.inverse
+            decorator.any.inner.test(call, memory_ref) != decorator.any.inverse
         })
     }
 
@@ -208,9 +209,10 @@ impl<'r, H: Host> Runner<'r, '_, H> {
     }
 }
 
-/// Turns weights into falling scores by drawing without replacement. Those of weight 0 come last.
+/// Turns weights into descending scores by drawing without replacement. Those of weight 0 come
+/// last.
 fn draw_order(scores: &mut [u32], mut random: impl FnMut() -> f32) {
-    // A drawn child holds minus its place, which sets it apart from the weights still to draw.
+    // A drawn child stores its negated rank, to tell it from the weights that are still to draw.
     for place in 1..=scores.len() {
         let weight = |bits: &u32| f64::from(f32::from_bits(*bits).clamp(0.0, f32::MAX));
         let mut left = scores.iter().map(weight).sum::<f64>() * f64::from(random());

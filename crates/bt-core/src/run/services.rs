@@ -3,10 +3,10 @@
 use super::Runner;
 use crate::{
     Call, Host,
-    call::duration,
-    erased::MemoryRef,
-    state::{NEVER, TIME_WORDS, bits},
-    tree::FlatService,
+    model::erased::MemoryRef,
+    model::flat::FlatService,
+    state::{TIME_WORDS, bits},
+    time::{NEVER, duration},
 };
 
 impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
@@ -39,8 +39,8 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
 
     pub(super) fn start_service_search(&mut self, index: u16) {
         let service = self.service(index);
-        self.call_service(index, |call, place| {
-            service.any.inner.search_start(call, place)
+        self.call_service(index, |call, memory_ref| {
+            service.any.inner.search_start(call, memory_ref)
         });
         if service.any.tick_on_search_start {
             self.tick_service(index);
@@ -60,7 +60,9 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         self.toggle_service(index);
         self.state.words.set_time(service.times, now + left);
         self.state.words.set_time(service.times + TIME_WORDS, now);
-        self.call_service(index, |call, place| service.any.inner.activate(call, place));
+        self.call_service(index, |call, memory_ref| {
+            service.any.inner.activate(call, memory_ref)
+        });
         if self.state.words.time(service.times) <= now && !service.any.restart_timer {
             self.tick_service(index);
         }
@@ -70,8 +72,8 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         for index in self.tree.node(node).services.clone().rev() {
             if self.is_service_active(index) {
                 let service = self.service(index);
-                self.call_service(index, |call, place| {
-                    service.any.inner.deactivate(call, place)
+                self.call_service(index, |call, memory_ref| {
+                    service.any.inner.deactivate(call, memory_ref)
                 });
                 let left = self.state.words.time(service.times) - self.core.now;
                 self.state
@@ -92,7 +94,9 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         }
         self.state.words.set_time(service.times, next);
         self.state.words.set_time(service.times + TIME_WORDS, now);
-        self.call_service(index, |call, place| service.any.inner.tick(call, place, dt));
+        self.call_service(index, |call, memory_ref| {
+            service.any.inner.tick(call, memory_ref, dt)
+        });
     }
 
     fn draw_interval(&mut self, service: &FlatService<H>) -> f64 {

@@ -1,4 +1,5 @@
-//! A brain in a form that outlasts this release, and changes to its tree's parameters.
+//! A brain's saved form for save games, which survives later releases and changes to its tree's
+//! parameters.
 
 use std::collections::BTreeMap;
 
@@ -6,10 +7,12 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use super::{NamedTrees, Outline, RestoreError, SaveError, progress::Progress};
-use crate::{Brain, BrainStatus, Host, Outcome, Restart, Stop, shared};
+use crate::{Brain, BrainStatus, Host, Outcome, Restart, Stop, model::shared};
 
-/// A brain for players' saves. Write it in a format that names its fields, such as MessagePack, and
-/// every later release reads it. So does a node whose memory has gained a `#[serde(default)]` field.
+/// A brain's state for save games. Write it in a format that names its fields, such as MessagePack,
+/// and every later release can read it. It also opens after a node's memory gains a
+/// `#[serde(default)]` field.
+#[doc(alias = "SaveGame")]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LastingBrain {
     tree: String,
@@ -102,8 +105,8 @@ impl<H: Host> Brain<H> {
         })
     }
 
-    /// The brain where it was, with its timers and memory, in today's `trees`. `outlines` are
-    /// those that were stored with it.
+    /// Restores a brain's running branch, timers and memory into the current `trees`. `outlines`
+    /// are those that were stored with it.
     ///
     /// # Errors
     /// If a tree that it ran is gone or has another outline, or a node cannot read its memory. Then
@@ -139,7 +142,7 @@ impl<H: Host> Brain<H> {
         Ok(brain)
     }
 
-    /// Gives a new brain what the game had set on a saved one: its slots and tag cooldowns, and
+    /// Copies to a new brain what the game had set on a saved one: its slots and tag cooldowns, and
     /// whether it is paused or stopped. Returns the names of the subtrees that `trees` lacks.
     pub fn inherit(&mut self, saved: &LastingBrain, trees: &NamedTrees<H>) -> Vec<String> {
         let missing = self.take_settings(saved, trees);

@@ -1,4 +1,4 @@
-//! The names and outlines of trees, which give the positions in a lasting save their meaning.
+//! The names and outlines of trees, which the node indices in a lasting save refer to.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{AbortMode, Host, Tree};
 
-/// Which kinds of node a tree has, where, and under what names. It leaves out their parameters, so
-/// it is the same after a change of numbers or of defaults.
+/// A tree's shape: the kind, position and name of each node. It leaves out their parameters, so it
+/// stays the same when numbers or defaults change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     /// In tree order.
@@ -82,7 +82,7 @@ impl<H: Host> NamedTrees<H> {
 
     /// Empty for a tree that is not here.
     pub(super) fn name_of(&self, wanted: &Tree<H>) -> String {
-        // Two names can have equal trees, which a later patch may part.
+        // Two names can have equal trees, which a later patch may make different.
         let same = self
             .0
             .iter()

@@ -1,13 +1,15 @@
-//! A brain's progress through one tree, node by node, whatever the layout of its words.
+//! A brain's progress through one tree, stored node by node so that it does not depend on the
+//! packed layout.
 
 use serde::{Deserialize, Serialize};
 
 use super::{NamedTrees, RestoreError, SaveError, verify};
 use crate::{
     Host, Outcome, Tree,
-    erased::{Cell, Slot},
-    state::{self, Instance, NEVER, Set, State, TIME_WORDS, lane_timer},
-    tree::{Flat, Kind, NO_NODE},
+    model::erased::{Cell, Slot},
+    model::flat::{Flat, Kind, NO_NODE},
+    state::{self, Instance, Set, State, TIME_WORDS, lane_timer},
+    time::NEVER,
 };
 
 /// A node is known by its position in the tree's [`Outline`](super::Outline).
@@ -188,7 +190,7 @@ impl Progress {
                 Err(_) => {}
             }
         }
-        require(verify::is_sound(tree, state))?;
+        require(verify::is_valid(tree, state))?;
         Ok(instance)
     }
 }
@@ -301,7 +303,7 @@ impl Node {
                 timer: Some(words.decorator_timer(tree, flat)).filter(|&time| time != NEVER),
                 listening: has(Set::Listening),
                 stale: has(Set::Stale),
-                signaled: has(Set::Signalled),
+                signaled: has(Set::Signaled),
                 passed: has(Set::Passed),
                 memory: save_memory(state, flat.memory)?,
             })
@@ -362,7 +364,7 @@ impl Node {
                 let sets = [
                     (Set::Listening, saved.listening),
                     (Set::Stale, saved.stale),
-                    (Set::Signalled, saved.signaled),
+                    (Set::Signaled, saved.signaled),
                     (Set::Passed, saved.passed),
                 ];
                 state.words.put(tree, observer, sets);

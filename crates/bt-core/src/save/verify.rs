@@ -1,14 +1,14 @@
-//! Checks that restored progress is of a shape that the runner could have left.
+//! Checks that restored progress is a state that the runner could have produced.
 
 use crate::{
     Host,
+    model::flat::{Flat, Kind, NO_NODE, TOP},
     state::{Goal, Lane, OBSERVER_SETS, Phase, Set, State, Words, bits},
-    tree::{Flat, Kind, NO_NODE, TOP},
 };
 
 impl Words {
-    /// The words without what an idle update may or may not have cleared, so that a restored
-    /// brain, which does not know that it is idle, saves the same bytes as the original.
+    /// The words to save. The `Fired` bits are cleared, since an idle update leaves them set, and a
+    /// restored brain must save the same bytes as the original.
     pub(crate) fn lasting<H: Host>(&self, tree: &Flat<H>) -> Vec<u32> {
         let mut words = self.0.to_vec();
         for group in 0..tree.masks.len() {
@@ -18,7 +18,7 @@ impl Words {
     }
 }
 
-pub(super) fn is_sound<H: Host>(tree: &Flat<H>, state: &State<H>) -> bool {
+pub(super) fn is_valid<H: Host>(tree: &Flat<H>, state: &State<H>) -> bool {
     let exists = |index: u16| usize::from(index) < tree.nodes.len();
     let lanes: Vec<Lane> = (0..tree.layout.lane_count)
         .map(|lane| state.words.lane(tree, lane))
@@ -28,13 +28,13 @@ pub(super) fn is_sound<H: Host>(tree: &Flat<H>, state: &State<H>) -> bool {
         && lanes
             .iter()
             .zip(0..)
-            .all(|(lane, index)| is_lane_sound(tree, state, *lane, index))
-        && is_goal_sound(tree, state, &lanes)
-        && are_bits_sound(tree, state)
-        && are_subtrees_sound(tree, state)
+            .all(|(lane, index)| is_lane_valid(tree, state, *lane, index))
+        && is_goal_valid(tree, state, &lanes)
+        && are_bits_valid(tree, state)
+        && are_subtrees_valid(tree, state)
 }
 
-fn is_lane_sound<H: Host>(tree: &Flat<H>, state: &State<H>, lane: Lane, index: u8) -> bool {
+fn is_lane_valid<H: Host>(tree: &Flat<H>, state: &State<H>, lane: Lane, index: u8) -> bool {
     let node = tree.node(lane.node);
     let in_parallel = lane.node != TOP && matches!(tree.node(node.parent).kind, Kind::Parallel(_));
     let placed = node.lane == index
@@ -54,7 +54,7 @@ fn is_lane_sound<H: Host>(tree: &Flat<H>, state: &State<H>, lane: Lane, index: u
     }
 }
 
-fn is_goal_sound<H: Host>(tree: &Flat<H>, state: &State<H>, lanes: &[Lane]) -> bool {
+fn is_goal_valid<H: Host>(tree: &Flat<H>, state: &State<H>, lanes: &[Lane]) -> bool {
     let unwinds_from = |first: u8| {
         lanes.iter().zip(0..).all(|(lane, index)| match lane.phase {
             Phase::Empty | Phase::Aborting => index >= first,
@@ -97,7 +97,7 @@ fn is_goal_sound<H: Host>(tree: &Flat<H>, state: &State<H>, lanes: &[Lane]) -> b
     }
 }
 
-/// Whether the way from the chain to this node leaves no scope, and so crosses no parallel.
+/// Whether the path from the active chain to this node leaves no scope, and so crosses no parallel.
 fn can_reach<H: Host>(tree: &Flat<H>, state: &State<H>, index: u16) -> bool {
     let mut above = tree.node(index).parent;
     while above != NO_NODE && !tree.contains(above, state.tip) {
@@ -109,7 +109,7 @@ fn can_reach<H: Host>(tree: &Flat<H>, state: &State<H>, index: u16) -> bool {
     true
 }
 
-fn are_bits_sound<H: Host>(tree: &Flat<H>, state: &State<H>) -> bool {
+fn are_bits_valid<H: Host>(tree: &Flat<H>, state: &State<H>) -> bool {
     let word = |at: usize| state.words.0[at];
     let observers = (0..tree.masks.len()).all(|group| {
         let at = tree.layout.observers + group * OBSERVER_SETS;
@@ -127,7 +127,7 @@ fn are_bits_sound<H: Host>(tree: &Flat<H>, state: &State<H>) -> bool {
 }
 
 /// A subtree has progress exactly while its node is active.
-fn are_subtrees_sound<H: Host>(tree: &Flat<H>, state: &State<H>) -> bool {
+fn are_subtrees_valid<H: Host>(tree: &Flat<H>, state: &State<H>) -> bool {
     let running = state.running_slot(tree);
     state
         .subtrees

@@ -7,7 +7,7 @@ use crate::{
     ticking::Ticking,
 };
 
-/// All of one brain's memory of one type.
+/// All of one brain's node memory of one type.
 pub(crate) trait Cell: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn Cell>;
     #[cfg(feature = "serde")]
@@ -142,7 +142,7 @@ impl<H: Host, T: Task<H>> ErasedTask<H> for T {
     }
     fn tick(&self, call: &mut Call<'_, '_, H>, memory_ref: MemoryRef<'_>, dt: f32) -> Status {
         let status = memory_ref.with(|memory| Task::tick(self, call, memory, dt));
-        // The type tells this task from one that it wraps and passes its ticks on to.
+        // Comparing types distinguishes this task from one that it wraps and forwards its ticks to.
         if call.task_without_tick == Some(TypeId::of::<T>()) {
             call.sleeps = true;
         }

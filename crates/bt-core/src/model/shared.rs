@@ -6,7 +6,8 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CooldownUpdate, Host, Label, Outcome, Restart, Stop, Tree, call::duration, state::NEVER,
+    CooldownUpdate, Host, Label, Outcome, Restart, Stop, Tree,
+    time::{NEVER, duration},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,8 +134,8 @@ impl<H: Host> Core<H> {
             .map(|held| &held.1)
     }
 
-    /// Whether running `tree` could come to run `slot`. Defaults count even while overridden, so
-    /// that emptying a slot cannot close a cycle.
+    /// Whether running `tree` could run `slot`. Defaults count even while overridden, so that
+    /// emptying a slot cannot close a cycle.
     pub fn reaches(&self, tree: &Tree<H>, slot: u64) -> bool {
         let (mut open, mut seen) = (vec![tree], Vec::new());
         while let Some(tree) = open.pop() {

@@ -1,56 +1,17 @@
-//! What a node can reach during a callback.
+//! The argument of a node's callbacks.
 
 use std::{
     any::TypeId,
-    fmt,
     ops::{Deref, DerefMut},
-    sync::Arc,
 };
 
 use rand_pcg::rand_core::Rng;
-use serde::{Deserialize, Serialize};
 
+use super::shared::{Core, Request};
 use crate::{
-    Host, NodeId, Restart, Stop,
-    shared::{Core, Request},
-    state::NEVER,
+    CooldownUpdate, Host, Label, NodeId, Restart, RunId, Stop,
+    time::{NEVER, duration},
 };
-
-/// Names one run of a task within its brain. A stale one is ignored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct RunId(pub(crate) u32);
-
-/// The name of a shared cooldown or of a dynamic subtree's slot, hashed once.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Label {
-    pub(crate) hash: u64,
-    name: Arc<str>,
-}
-
-impl From<&str> for Label {
-    fn from(name: &str) -> Self {
-        Self {
-            hash: xxhash_rust::xxh3::xxh3_64(name.as_bytes()),
-            name: name.into(),
-        }
-    }
-}
-
-impl fmt::Display for Label {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
-    }
-}
-
-/// How a new duration combines with a tag's running cooldown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum CooldownUpdate {
-    /// It counts from now.
-    #[default]
-    Replace,
-    /// It is added to what is left.
-    Add,
-}
 
 /// One callback's view of the game and the brain. It dereferences to the host's context.
 pub struct Call<'r, 'c, H: Host> {
@@ -125,7 +86,8 @@ impl<'r, 'c, H: Host> Call<'r, 'c, H> {
         self.core.random.next_u32()
     }
 
-    /// A uniform draw within `deviation` of `center`, floored at 0. No deviation, no draw.
+    /// A uniform draw within `deviation` of `center`, and at least 0. With no deviation it does not
+    /// advance the stream.
     pub fn random_around(&mut self, center: f32, deviation: f32) -> f32 {
         self.core.random_around(center, deviation)
     }
@@ -171,16 +133,6 @@ impl<'r, 'c, H: Host> Call<'r, 'c, H> {
     /// Pauses the brain once this update is over.
     pub fn pause_brain(&mut self) {
         self.core.paused = true;
-    }
-}
-
-/// A length of time that is safe to add to the clock.
-#[inline]
-pub(crate) fn duration(seconds: f32) -> f64 {
-    if seconds > 0.0 {
-        seconds.min(f32::MAX).into()
-    } else {
-        0.0
     }
 }
 

@@ -1,11 +1,10 @@
-//! A checked tree: flat arrays in tree order, shared by every brain that runs it.
+//! The compiled form of a tree: flat arrays in tree order, shared by every brain that runs it.
 
-use std::{collections::BTreeMap, ops::Range, sync::Arc};
+use std::ops::Range;
 
+use super::erased::{MemoryType, Slot};
 use crate::{
-    AnyDecorator, AnyService, AnyTask, BuildError, FinishMode, Host, Input, Label, Node, NodeKind,
-    Role,
-    erased::{MemoryType, Slot},
+    AnyDecorator, AnyService, AnyTask, FinishMode, Host, Input, Label, NodeKind, Role, Tree,
     ticking::Ticking,
 };
 
@@ -120,7 +119,7 @@ pub(crate) struct Flat<H: Host> {
     pub fingerprint: u64,
 }
 
-/// Where things are among a brain's words.
+/// The offset of each part of a brain's array of words.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Layout {
     pub lane_count: u8,
@@ -145,47 +144,5 @@ impl<H: Host> Flat<H> {
     #[inline]
     pub fn contains(&self, ancestor: u16, node: u16) -> bool {
         ancestor <= node && node < self.node(ancestor).end
-    }
-}
-
-/// A checked, immutable tree. Clones share it, and so do all the brains that run it.
-#[doc(alias = "BehaviorTree", alias = "BehaviourTree")]
-pub struct Tree<H: Host>(pub(crate) Arc<Flat<H>>);
-
-impl<H: Host> Tree<H> {
-    /// Checks a tree.
-    ///
-    /// # Errors
-    /// The first [`Problem`](crate::Problem) in tree order, with the way to its node.
-    pub fn new(top: &Node<H>) -> Result<Self, BuildError> {
-        Self::with_subtrees(top, &BTreeMap::new())
-    }
-
-    /// Checks a tree whose [`Node::run_behavior`] nodes name entries of `subtrees`.
-    ///
-    /// # Errors
-    /// As [`new`](Self::new).
-    pub fn with_subtrees(
-        top: &Node<H>,
-        subtrees: &BTreeMap<String, Node<H>>,
-    ) -> Result<Self, BuildError> {
-        let mut flat = crate::compile::compile(top, subtrees)?;
-        flat.fingerprint = crate::print::fingerprint(&flat);
-        Ok(Self(Arc::new(flat)))
-    }
-
-    /// A hash of the structure, names, options and descriptions; the same on every platform.
-    pub fn fingerprint(&self) -> u64 {
-        self.0.fingerprint
-    }
-
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.fingerprint() == other.fingerprint()
-    }
-}
-
-impl<H: Host> Clone for Tree<H> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
     }
 }

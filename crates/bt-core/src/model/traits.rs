@@ -1,84 +1,15 @@
-//! The traits that a game implements: its host type and its own nodes.
+//! The traits that a game implements for its own nodes.
 
 use std::any::TypeId;
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Call, Role, Signal, Trace, Tree, Watch};
-
-/// The game, as its trees see it. Implement it on an empty type.
-pub trait Host: Sized + 'static {
-    /// What nodes may touch during one update. It may borrow the world.
-    type Context<'a>;
-
-    /// Passes each signal that was raised since the last call to `raise`. Called several times in
-    /// an update, so it should be quick when there is none.
-    #[inline]
-    fn drain_signals(_context: &mut Self::Context<'_>, _raise: impl FnMut(Signal)) {}
-
-    /// Is told what the brain does. `tree` is the brain's own tree or a dynamic subtree. The empty
-    /// default compiles to nothing.
-    #[inline]
-    fn trace(_context: &mut Self::Context<'_>, _tree: &Tree<Self>, _event: Trace) {}
-}
+use crate::{Abort, Call, Host, Outcome, Role, Status, Watch};
 
 /// What a node keeps for each agent. It is cloned and saved with the brain; `()` takes no space.
 #[doc(alias = "NodeMemory")]
 pub trait Memory: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static {}
 impl<T: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static> Memory for T {}
-
-/// What a task answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(alias = "Running", alias = "Success", alias = "Failure")]
-pub enum Status {
-    /// It is done.
-    Succeeded,
-    /// It gave up.
-    Failed,
-    /// It goes on.
-    InProgress,
-}
-
-impl From<bool> for Status {
-    fn from(succeeded: bool) -> Self {
-        if succeeded {
-            Self::Succeeded
-        } else {
-            Self::Failed
-        }
-    }
-}
-
-/// How a node ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[doc(alias = "EBTNodeResult")]
-pub enum Outcome {
-    /// It reached its aim.
-    Succeeded,
-    /// It gave up.
-    Failed,
-    /// It was interrupted.
-    Aborted,
-}
-
-impl From<bool> for Outcome {
-    fn from(succeeded: bool) -> Self {
-        if succeeded {
-            Self::Succeeded
-        } else {
-            Self::Failed
-        }
-    }
-}
-
-/// What a task answers when it is told to stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Abort {
-    /// It has stopped.
-    Done,
-    /// It needs longer: a latent abort. No other task starts until it ends.
-    InProgress,
-}
 
 /// A leaf of the tree.
 #[allow(unused_variables, reason = "the names document the hooks")]
@@ -114,7 +45,7 @@ pub trait Task<H: Host>: Send + Sync + 'static {
         Abort::Done
     }
 
-    /// Takes the place of `tick` during a latent abort, which ends when this answers `Done` or on
+    /// Takes the place of `tick` during a latent abort, which ends when this returns `Done` or on
     /// [`Brain::finish_abort`](crate::Brain::finish_abort).
     fn tick_abort(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, dt: f32) -> Abort {
         self.tick(call, memory, dt);
@@ -187,7 +118,7 @@ pub trait Decorator<H: Host>: Send + Sync + 'static {
     /// Its node is left.
     fn leave(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory, outcome: Outcome) {}
 
-    /// Whether to run the node again, after [`Call::passes`] passes. It is asked of a
+    /// Whether to run the node again, after [`Call::passes`] passes. It is called for a
     /// [`Role::Condition`], the default, and of a [`Role::Loop`].
     fn repeat(&self, call: &mut Call<'_, '_, H>, memory: &mut Self::Memory) -> bool {
         false
