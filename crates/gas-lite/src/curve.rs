@@ -1,6 +1,6 @@
 //! Curves, and the CSV tables that hold them.
 
-/// How a curve passes between its keys. It holds flat beyond either end.
+/// How a curve interpolates between its keys. It is constant beyond either end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -55,7 +55,7 @@ impl Curve {
     }
 }
 
-/// Why a curve table was refused.
+/// Why a curve table could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 #[non_exhaustive]
@@ -75,20 +75,6 @@ pub struct CurveTable {
 impl CurveTable {
     /// The longest text accepted, in bytes.
     pub const MAX_BYTES: usize = 16 << 20;
-
-    /// Reads CSV whose header is a free label and the levels, and whose other rows are a curve's
-    /// name and its values.
-    ///
-    /// Commas, semicolons, tabs or bars may separate cells. A byte order mark, quotes, blank rows,
-    /// empty columns at the sides and title rows above the header are passed over, and decimal
-    /// commas and grouped thousands are read.
-    ///
-    /// # Errors
-    /// Levels that do not rise, a row of another length, a repeated name, and a cell that is not
-    /// a finite number or could be two different ones, such as `1,500`.
-    pub fn parse(text: &str, interpolation: Interpolation) -> Result<Self, CurveError> {
-        crate::curve_csv::read(text, interpolation).map(|(_, table)| table)
-    }
 
     /// The curve with this name.
     pub fn curve(&self, name: &str) -> Option<&Curve> {

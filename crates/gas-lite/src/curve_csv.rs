@@ -1,5 +1,6 @@
 //! Reads a curve table as spreadsheets save it.
 
+use crate::spreadsheet::{Sheet, could_group};
 use crate::{Curve, CurveError, CurveTable, Interpolation};
 use std::collections::BTreeSet;
 
@@ -19,6 +20,22 @@ fn error(line: u64, cause: impl Into<String>) -> CurveError {
     }
 }
 
+impl CurveTable {
+    /// Reads CSV whose header is a free label and the levels, and whose other rows are a curve's
+    /// name and its values.
+    ///
+    /// Commas, semicolons, tabs or bars may separate cells. A byte order mark, quotes, blank rows,
+    /// empty columns at the sides and title rows above the header are ignored, and decimal commas
+    /// and grouped thousands are read.
+    ///
+    /// # Errors
+    /// Levels that do not rise, a row of another length, a repeated name, and a cell that is not
+    /// a finite number or could be two different ones, such as `1,500`.
+    pub fn parse(text: &str, interpolation: Interpolation) -> Result<Self, CurveError> {
+        read(text, interpolation).map(|(_, table)| table)
+    }
+}
+
 /// The label of the header, and the curves.
 pub(crate) fn read(
     text: &str,
@@ -30,13 +47,10 @@ pub(crate) fn read(
             format!("the table is over {} bytes", CurveTable::MAX_BYTES),
         ));
     }
-    let text = text
-        .trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
+    let sheet = Sheet::new(text);
     let (separator, rows) = SEPARATORS
         .iter()
-        .map(|&separator| (separator, rows(&text, separator)))
+        .map(|&separator| (separator, rows(&sheet, separator)))
         .find(|(_, rows)| rows.iter().any(has_numbers))
         .ok_or_else(|| {
             error(
@@ -48,7 +62,8 @@ pub(crate) fn read(
     let (header, body) = (&rows[0], &rows[1..]);
     let mark = decimal_mark(&rows, separator)?;
     let levels = numbers(header, mark)?;
-    // Any row of numbers can pass for a header, so a table that lacks one fails in these two ways.
+    // Any row of numbers looks like a header, so a table without one fails in one of these two
+    // ways.
     let label = &header.cells[0];
     let bad_header = |cause: &str| {
         let advice = "is a curve, put a header above it, as in `Level,1,5,10`";
@@ -89,31 +104,12 @@ pub(crate) fn read(
     Ok((label.clone(), CurveTable { curves }))
 }
 
-fn rows(text: &str, separator: u8) -> Vec<Row> {
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(text.as_bytes());
-    let mut rows = Vec::new();
-    // Reading valid UTF-8 from memory with rows of any length cannot fail.
-    for record in reader.records().flatten() {
-        let clean = |cell: &str| cell.trim().trim_matches('"').to_owned();
-        let mut cells: Vec<String> = record.iter().map(clean).collect();
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        if let Some(start) = record.position().filter(|_| !cells.is_empty()) {
-            // A record's position is before the blank lines that the reader skipped to reach it.
-            let blank = text
-                .bytes()
-                .skip(start.byte() as usize)
-                .take_while(|&byte| byte == b'\n');
-            rows.push(Row {
-                line: start.line() + blank.count() as u64,
-                cells,
-            });
-        }
-    }
-    rows
+fn rows(sheet: &Sheet, separator: u8) -> Vec<Row> {
+    let rows = sheet.rows(separator).map(|row| Row {
+        line: row.line as u64,
+        cells: row.cells().take(row.width()).map(str::to_owned).collect(),
+    });
+    rows.collect()
 }
 
 fn is_number(cell: &str) -> bool {
@@ -127,7 +123,7 @@ fn has_numbers(row: &Row) -> bool {
 /// Drops title rows and empty columns on the left.
 fn without_margins(mut rows: Vec<Row>) -> Result<Vec<Row>, CurveError> {
     let header = rows.iter().position(has_numbers).unwrap_or(0);
-    // A row as wide as the table may be its real header, such as `Name,Easy,Hard`. Passing over it
+    // A row as wide as the table may be its real header, such as `Name,Easy,Hard`. Skipping it
     // would read the first curve as the levels.
     let width = rows[header].cells.len();
     let filled = |row: &&Row| row.cells.len() == width && !row.cells[width - 1].is_empty();
@@ -148,16 +144,7 @@ fn without_margins(mut rows: Vec<Row>) -> Result<Vec<Row>, CurveError> {
     Ok(rows)
 }
 
-/// Whether `mark` in this cell could as well group thousands, as in `1,500`.
-fn could_group(cell: &str, mark: char) -> bool {
-    cell.trim_start_matches(['-', '+'])
-        .split_once(mark)
-        .is_some_and(|(whole, rest)| {
-            (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
-        })
-}
-
-/// A comma only if some cell proves it.
+/// The table's decimal mark: a comma only if some cell proves it.
 fn decimal_mark(rows: &[Row], separator: u8) -> Result<char, CurveError> {
     let cells = || {
         rows.iter()

@@ -72,7 +72,7 @@ pub struct Mistake {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Problem {
-    /// It uses a name that nothing has.
+    /// It uses a name that is not defined.
     #[error("unknown {kind} `{name}`")]
     Unknown {
         /// The kind of name.
@@ -88,14 +88,14 @@ pub enum Problem {
         /// The name as written.
         name: String,
     },
-    /// A name is malformed, or names something that does not fit here.
+    /// A name is malformed, or names something that is not allowed here.
     #[error("the {kind} `{name}` {reason}")]
     Unsuitable {
         /// The kind of name.
         kind: NameKind,
         /// The name as written.
         name: String,
-        /// Why it does not fit.
+        /// Why it is not allowed.
         reason: &'static str,
     },
     /// A field's value is out of range or contradicts another.
@@ -147,7 +147,8 @@ impl fmt::Display for BuildError {
 
 impl std::error::Error for BuildError {}
 
-/// Why a call was turned down, or an effect did not land.
+/// Why a call failed, or an effect was not applied.
+#[doc(alias = "Error")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
@@ -217,7 +218,7 @@ pub enum CannotActivate {
     /// The owner cannot pay its cost.
     #[error("the cost cannot be paid")]
     CannotAfford,
-    /// Its custom check said no.
+    /// Its custom `can_activate` returned false.
     #[error("the ability's own check refused")]
     Custom,
     /// The target does not exist.

@@ -1,4 +1,4 @@
-//! What a system tells its host.
+//! The outputs of a system, for its host to act on.
 
 use crate::{
     AbilityId, ActiveEffectId, Attribute, EffectId, MontageId, PlayId, Refusal, RunId, Tag, TagSet,
@@ -9,9 +9,9 @@ use std::sync::Arc;
 /// Something that happened to an actor.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output<Id> {
-    /// To whom.
+    /// The actor.
     pub actor: Id,
-    /// What.
+    /// What happened.
     pub kind: OutputKind<Id>,
 }
 
@@ -35,37 +35,37 @@ pub enum OutputKind<Id> {
     },
     /// An ability started.
     AbilityStarted {
-        /// Which.
+        /// The ability.
         ability: AbilityId,
         /// The new run.
         run: RunId,
     },
     /// An ability ended. Every start has exactly one end.
     AbilityEnded {
-        /// Which.
+        /// The ability.
         ability: AbilityId,
         /// The run.
         run: RunId,
-        /// Whether it was cut short.
+        /// Whether it was cancelled.
         cancelled: bool,
     },
-    /// A tag appeared or went. Ancestors are reported too.
+    /// A tag was gained or lost. Its ancestors are reported too.
     TagChanged {
-        /// Which.
+        /// The tag.
         tag: Tag,
         /// Whether it is now held.
         present: bool,
     },
     /// A tag's count changed. Only after [`System::with_tag_counts`](crate::System::with_tag_counts).
     TagCountChanged {
-        /// Which.
+        /// The tag.
         tag: Tag,
         /// The new count, with descendants.
         count: u32,
     },
     /// An attribute's current value changed.
     AttributeChanged {
-        /// Which.
+        /// The attribute.
         attribute: Attribute,
         /// The value before.
         old: f32,
@@ -76,9 +76,9 @@ pub enum OutputKind<Id> {
         /// The effect that changed it, directly or through a hook or a bound.
         effect: Option<EffectId>,
     },
-    /// A lasting effect landed.
+    /// A lasting effect was applied.
     EffectAdded {
-        /// Which.
+        /// The effect.
         effect: EffectId,
         /// Its handle.
         active: ActiveEffectId,
@@ -87,16 +87,16 @@ pub enum OutputKind<Id> {
     },
     /// A stack grew or shrank.
     StacksChanged {
-        /// Which effect.
+        /// The effect.
         effect: EffectId,
         /// Its handle.
         active: ActiveEffectId,
         /// The new count.
         stacks: u32,
     },
-    /// A lasting effect went.
+    /// A lasting effect was removed.
     EffectRemoved {
-        /// Which.
+        /// The effect.
         effect: EffectId,
         /// Its handle, now stale.
         active: ActiveEffectId,
@@ -105,18 +105,18 @@ pub enum OutputKind<Id> {
     },
     /// An immunity blocked an effect, or one that the system applied or ticked by itself failed.
     EffectRefused {
-        /// Which.
+        /// The effect.
         effect: EffectId,
         /// Its source.
         instigator: Option<Id>,
-        /// Why.
+        /// The reason.
         reason: Refusal,
     },
     /// The actor received an event.
     Event(Event<Id>),
     /// A cue for the actor.
     Cue(Cue<Id>),
-    /// An endless chain was stopped here. What it had still to do was dropped.
+    /// An endless chain was stopped here, and the rest of its work was dropped.
     EndlessChain,
 }
 
@@ -124,7 +124,7 @@ pub enum OutputKind<Id> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MontageRequest {
-    /// Which; its index is into [`Library::names`](crate::Library::names) of montages.
+    /// The montage. Its index is into the montages' [`Library::names`](crate::Library::names).
     pub montage: MontageId,
     /// The play rate.
     pub rate: f32,
@@ -152,7 +152,7 @@ impl MontageRequest {
     }
 }
 
-/// How a montage went.
+/// A montage's outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MontageOutcome {
     /// It began to blend out. `Completed` or `Interrupted` follows.
@@ -177,9 +177,9 @@ pub struct Event<Id> {
     pub instigator: Option<Id>,
     /// To whom; not always the receiver.
     pub target: Option<Id>,
-    /// How much.
+    /// Its magnitude, such as the damage.
     pub magnitude: f32,
-    /// Where.
+    /// Its location.
     pub location: Option<Vec3>,
     /// The instigator's tags. If empty, they are filled in on sending.
     pub instigator_tags: TagSet,
@@ -242,9 +242,9 @@ pub struct Cue<Id> {
     pub phase: CuePhase,
     /// Who caused it.
     pub instigator: Option<Id>,
-    /// Where.
+    /// Its location.
     pub location: Option<Vec3>,
-    /// How much.
+    /// Its magnitude.
     pub magnitude: f32,
 }
 
@@ -267,8 +267,8 @@ impl<Id> Cue<Id> {
 pub enum CuePhase {
     /// A one-off, such as a hit.
     Executed,
-    /// A lasting effect came on.
+    /// A lasting effect became active.
     Added,
-    /// A lasting effect went off.
+    /// A lasting effect became inactive.
     Removed,
 }

@@ -1,9 +1,6 @@
-//! Sound concurrency: which of too many sounds get to play.
+//! Sound concurrency: limits on how many sounds play at once.
 
-use crate::{
-    ActorId, Refusal, SoundGroupId, SoundId, System,
-    time::{self, Nanos},
-};
+use crate::{SoundId, setters::setters, time::Nanos};
 use std::cmp::Ordering;
 
 /// Sounds that share a limit.
@@ -17,11 +14,11 @@ pub struct SoundGroupDef {
     pub name: String,
     /// How many may play at once; at least 1. Default: 16.
     pub max_count: u32,
-    /// Counts each owner's sounds apart. Ownerless sounds share one count.
+    /// Applies the limit to each owner separately. Sounds with no owner share one limit.
     pub limit_to_owner: bool,
     /// The least gap between starts in the group, in seconds.
     pub retrigger_time: f32,
-    /// What gives way when the group is full.
+    /// Which sound is dropped when the group is full.
     pub when_full: WhenFull,
 }
 
@@ -37,12 +34,23 @@ impl Default for SoundGroupDef {
     }
 }
 
-/// What gives way in a full group. The newcomer competes, and is refused if strictly worst.
+impl SoundGroupDef {
+    setters! {
+        name: impl Into<String>,
+        max_count: u32,
+        limit_to_owner: bool,
+        retrigger_time: f32,
+        when_full: WhenFull,
+    }
+}
+
+/// Which sound is dropped from a full group. The new sound is compared too, and is rejected if it
+/// is strictly the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum WhenFull {
-    /// The newcomer.
+    /// The new sound.
     PreventNew,
     /// The oldest.
     StopOldest,
@@ -51,11 +59,11 @@ pub enum WhenFull {
     /// The farthest; of equals, the oldest.
     #[default]
     StopFarthestThenOldest,
-    /// The farthest; if all are equal, the newcomer.
+    /// The farthest; if all are equal, the new sound.
     StopFarthestThenPreventNew,
     /// The lowest priority; of equals, the oldest.
     StopLowestPriorityThenOldest,
-    /// The lowest priority; if all are equal, the newcomer.
+    /// The lowest priority; if all are equal, the new sound.
     StopLowestPriorityThenPreventNew,
 }
 
@@ -72,7 +80,7 @@ pub struct Sound<Id> {
     pub volume: f32,
     /// Higher is kept longer. Default: 1.
     pub priority: f32,
-    /// Its length, if known; otherwise it counts until [`System::sound_ended`].
+    /// Its length, if known; otherwise it counts until [`System::sound_ended`](crate::System::sound_ended).
     pub seconds: Option<f32>,
 }
 
@@ -88,6 +96,16 @@ impl<Id> Default for Sound<Id> {
     }
 }
 
+impl<Id> Sound<Id> {
+    setters! {
+        owner: impl Into<Option<Id>>,
+        distance: f32,
+        volume: f32,
+        priority: f32,
+        seconds: impl Into<Option<f32>>,
+    }
+}
+
 /// What the game should do with a sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SoundDecision {
@@ -97,7 +115,7 @@ pub enum SoundDecision {
     PlayAndStop {
         /// The new sound.
         play: SoundId,
-        /// The one that gives way.
+        /// The sound to stop.
         stop: SoundId,
     },
     /// Do not play it.
@@ -130,8 +148,8 @@ impl<Id> Default for GroupState<Id> {
 }
 
 impl WhenFull {
-    /// The rival that gives way to `new`, if any does.
-    fn voice_to_stop<'a, Id: 'a>(
+    /// The playing sound to stop for `new`, or `None` if `new` is rejected.
+    pub(crate) fn voice_to_stop<'a, Id: 'a>(
         self,
         new: &Sound<Id>,
         competing: impl Iterator<Item = &'a Voice<Id>> + Clone,
@@ -161,85 +179,5 @@ impl WhenFull {
             .all(|voice| score(&voice.sound) == score(new));
         let refused = score(new) < score(&worst.sound) || (refuses_ties && all_equal);
         (!refused).then_some(worst.id)
-    }
-}
-
-impl<Id: ActorId> System<Id> {
-    /// Decides whether a sound plays. The game plays the audio.
-    ///
-    /// # Errors
-    /// The group is from another library, or a number is not finite.
-    pub fn request_sound(
-        &mut self,
-        group: SoundGroupId,
-        sound: Sound<Id>,
-    ) -> Result<SoundDecision, Refusal> {
-        let rules = self
-            .library
-            .sound_groups
-            .get(group.index())
-            .ok_or(Refusal::UnknownHandle)?;
-        let numbers = [
-            sound.distance,
-            sound.volume,
-            sound.priority,
-            sound.seconds.unwrap_or(0.0),
-        ];
-        if !numbers.iter().all(|number| number.is_finite()) {
-            return Err(Refusal::BadNumber);
-        }
-        let (state, now) = (&mut self.sounds[group.index()], self.now);
-        state
-            .voices
-            .retain(|voice| voice.ends.is_none_or(|end| end > now));
-        let too_soon = |last: Nanos| {
-            rules.retrigger_time > 0.0
-                && now.saturating_sub(last) < time::span(rules.retrigger_time)
-        };
-        if state.last_start.is_some_and(too_soon) {
-            return Ok(SoundDecision::Reject);
-        }
-        let competing = state
-            .voices
-            .iter()
-            .filter(|voice| !rules.limit_to_owner || voice.sound.owner == sound.owner);
-        let play = SoundId(self.next_serial);
-        let mut decision = SoundDecision::Play(play);
-        if competing.clone().count() >= rules.max_count as usize {
-            let Some(stop) = rules.when_full.voice_to_stop(&sound, competing) else {
-                return Ok(SoundDecision::Reject);
-            };
-            state.voices.retain(|voice| voice.id != stop);
-            decision = SoundDecision::PlayAndStop { play, stop };
-        }
-        self.next_serial += 1;
-        state.last_start = Some(now);
-        let ends = sound
-            .seconds
-            .map(|seconds| now.saturating_add(time::span(seconds)));
-        state.voices.push(Voice {
-            id: play,
-            sound,
-            ends,
-        });
-        Ok(decision)
-    }
-
-    /// Reports that a sound has finished. A stale id is ignored.
-    pub fn sound_ended(&mut self, sound: SoundId) {
-        for group in &mut self.sounds {
-            group.voices.retain(|voice| voice.id != sound);
-        }
-    }
-
-    /// Reports how far and how loud a playing sound is now. Non-finite numbers are ignored.
-    pub fn sound_moved(&mut self, sound: SoundId, distance: f32, volume: f32) {
-        let mut voices = self.sounds.iter_mut().flat_map(|group| &mut group.voices);
-        if let Some(voice) = voices.find(|voice| voice.id == sound)
-            && distance.is_finite()
-            && volume.is_finite()
-        {
-            (voice.sound.distance, voice.sound.volume) = (distance, volume);
-        }
     }
 }

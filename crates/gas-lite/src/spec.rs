@@ -1,6 +1,6 @@
 //! Specs: effects that are ready to apply.
 
-use crate::{AbilityId, Attribute, EffectId, Reading, Tag, TagSet, library::Amount};
+use crate::{AbilityId, Attribute, EffectId, Reading, Tag, TagSet};
 use glam::Vec3;
 use smallvec::SmallVec;
 
@@ -42,7 +42,7 @@ pub struct Spec<Id> {
     pub source_object: Option<Id>,
     /// The ability that made it.
     pub ability: Option<AbilityId>,
-    /// Where it lands, for cues and events.
+    /// Where it hits, for cues and events.
     pub location: Option<Vec3>,
     pub(crate) source: Option<Id>,
     pub(crate) numbers: SmallVec<[(Tag, f32); 2]>,
@@ -115,12 +115,4 @@ impl<Id: Copy> Spec<Id> {
     pub(crate) fn captured(&self, attribute: Attribute) -> Option<Value> {
         self.source_values.get(attribute.index()).copied()
     }
-}
-
-/// A [`RecipeDef`](crate::RecipeDef) with its names resolved, for
-/// [`System::spec_from`](crate::System::spec_from).
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    pub(crate) effect: EffectId,
-    pub(crate) numbers: Vec<(Tag, Amount)>,
 }

@@ -31,7 +31,8 @@ impl TagTable {
         std::iter::successors(Some(tag), |&tag| self.parent(tag))
     }
 
-    /// What `handler` gives for the nearest tag up the path that has one: how a cue is routed.
+    /// The first result of `handler` for the tag or an ancestor, nearest first. Use it to route a
+    /// cue.
     pub fn nearest<H>(&self, tag: Tag, handler: impl FnMut(Tag) -> Option<H>) -> Option<H> {
         self.lineage(tag).find_map(handler)
     }
@@ -83,7 +84,7 @@ pub trait HasTags {
     /// Whether the tag or a descendant is held.
     fn has(&self, tag: Tag) -> bool;
 
-    /// Whether this very tag is held.
+    /// Whether this exact tag is held.
     fn has_exact(&self, tag: Tag) -> bool;
 
     /// Whether all are held; true for an empty list.
@@ -218,7 +219,7 @@ impl HasTags for TagCounts {
 pub enum Query {
     /// This tag or a descendant is held.
     Tag(Tag),
-    /// This very tag is held.
+    /// This exact tag is held.
     Exact(Tag),
     /// Every part matches.
     All(Vec<Query>),

@@ -5,7 +5,7 @@ pub(crate) type Nanos = u64;
 
 const PER_SECOND: f64 = 1e9;
 
-/// The decimal that was probably typed: 0.1 means 100 ms, not the nearest `f32`.
+/// The decimal value that was probably meant: 0.1 is 100 ms, not the nearest `f32`.
 fn typed(seconds: f32) -> Option<Nanos> {
     [1e3, 1e6].into_iter().find_map(|unit: f64| {
         let whole = libm::round(f64::from(seconds) * unit);

@@ -3,6 +3,8 @@
 use super::{Magnitude, RequirementDef};
 use std::collections::BTreeMap;
 
+use crate::setters::setters;
+
 /// An action that an actor can be granted.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -42,7 +44,7 @@ pub struct AbilityDef {
     pub source_requirements: RequirementDef,
     /// What the tags of a triggering event's target must meet.
     pub target_requirements: RequirementDef,
-    /// What it does, in order, when it starts. A wait does not hold up the steps after it.
+    /// What it does, in order, when it starts. A wait does not block the steps after it.
     pub steps: Vec<Step>,
     /// When it ends.
     pub ends: Ends,
@@ -73,6 +75,30 @@ impl Default for AbilityDef {
             ends: Ends::default(),
             custom: None,
         }
+    }
+}
+
+impl AbilityDef {
+    setters! {
+        name: impl Into<String>,
+        tags: impl IntoIterator<Item: Into<String>> => Vec,
+        required_tags: impl IntoIterator<Item: Into<String>> => Vec,
+        blocked_tags: impl IntoIterator<Item: Into<String>> => Vec,
+        cancel_tags: impl IntoIterator<Item: Into<String>> => Vec,
+        block_tags: impl IntoIterator<Item: Into<String>> => Vec,
+        owned_tags: impl IntoIterator<Item: Into<String>> => Vec,
+        cost: impl Into<String> => Some,
+        cooldown: impl Into<String> => Some,
+        auto_commit: bool,
+        retrigger: bool,
+        activate_on_grant: bool,
+        works_while_disabled: bool,
+        triggers: impl IntoIterator<Item = Trigger> => Vec,
+        source_requirements: RequirementDef,
+        target_requirements: RequirementDef,
+        steps: impl IntoIterator<Item = Step> => Vec,
+        ends: Ends,
+        custom: impl Into<String> => Some,
     }
 }
 
@@ -150,7 +176,7 @@ pub enum Step {
         /// Stops listening after the first.
         #[cfg_attr(feature = "serde", serde(default))]
         once: bool,
-        /// Also hears descendants of the tag.
+        /// Also matches descendants of the tag.
         #[cfg_attr(feature = "serde", serde(default))]
         include_children: bool,
         /// What to do each time.
@@ -243,12 +269,22 @@ pub struct ApplyEffect {
     pub effect: String,
     /// Its target.
     pub to: Who,
-    /// Numbers to put on the spec, by tag.
+    /// Set-by-caller numbers to put on the spec, by tag.
     pub set_by_caller: BTreeMap<String, Magnitude>,
     /// Also puts the magnitude of the current event on the spec, under this tag.
     pub event_magnitude_as: Option<String>,
     /// Removes a lasting effect when the ability ends. Otherwise it stays.
     pub remove_on_end: bool,
+}
+
+impl ApplyEffect {
+    setters! {
+        effect: impl Into<String>,
+        to: Who,
+        set_by_caller: impl Into<BTreeMap<String, Magnitude>>,
+        event_magnitude_as: impl Into<String> => Some,
+        remove_on_end: bool,
+    }
 }
 
 /// A step that plays a montage.
@@ -290,5 +326,19 @@ impl Default for PlayMontage {
             on_completed: Vec::new(),
             on_interrupted: Vec::new(),
         }
+    }
+}
+
+impl PlayMontage {
+    setters! {
+        name: impl Into<String>,
+        rate: f32,
+        section: impl Into<String> => Some,
+        start_time: f32,
+        root_motion_scale: f32,
+        stop_when_ability_ends: bool,
+        on_blend_out: impl IntoIterator<Item = Step> => Vec,
+        on_completed: impl IntoIterator<Item = Step> => Vec,
+        on_interrupted: impl IntoIterator<Item = Step> => Vec,
     }
 }

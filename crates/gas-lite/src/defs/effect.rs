@@ -3,6 +3,8 @@
 use super::{QueryDef, RequirementDef};
 use std::collections::BTreeMap;
 
+use crate::setters::setters;
+
 /// A change to an actor's attributes and tags.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -33,17 +35,17 @@ pub struct EffectDef {
     pub asset_tags: Vec<String>,
     /// Tags that the target holds while a lasting effect is on.
     pub granted_tags: Vec<String>,
-    /// What the target must meet for the effect to land.
+    /// The tags that the target must have or lack for the effect to apply.
     pub application_requirements: RequirementDef,
     /// While the target fails these, the effect stays but is switched off.
     pub ongoing_requirements: RequirementDef,
-    /// If not empty and met by the target, these remove the effect or stop it landing.
+    /// If not empty and met by the target, these remove the effect or stop it from applying.
     pub removal_requirements: RequirementDef,
-    /// On landing, removes other effects with any of these asset or granted tags.
+    /// On application, removes other effects with any of these asset or granted tags.
     pub remove_effects_with_tags: Vec<String>,
     /// Incoming effects that this one blocks while it is on.
     pub immunities: Vec<ImmunityDef>,
-    /// The chance of landing, from 0 to 1. Default: 1.
+    /// The chance to apply, from 0 to 1. Default: 1.
     pub chance: f32,
     /// Abilities that a lasting effect grants, at its level.
     pub granted_abilities: Vec<String>,
@@ -85,6 +87,31 @@ impl Default for EffectDef {
     }
 }
 
+impl EffectDef {
+    setters! {
+        name: impl Into<String>,
+        duration: Duration,
+        period: f32,
+        execute_on_application: bool,
+        on_resume: OnResume,
+        modifiers: impl IntoIterator<Item = ModifierDef> => Vec,
+        executions: impl IntoIterator<Item = ExecutionDef> => Vec,
+        asset_tags: impl IntoIterator<Item: Into<String>> => Vec,
+        granted_tags: impl IntoIterator<Item: Into<String>> => Vec,
+        application_requirements: RequirementDef,
+        ongoing_requirements: RequirementDef,
+        removal_requirements: RequirementDef,
+        remove_effects_with_tags: impl IntoIterator<Item: Into<String>> => Vec,
+        immunities: impl IntoIterator<Item = ImmunityDef> => Vec,
+        chance: f32,
+        granted_abilities: impl IntoIterator<Item: Into<String>> => Vec,
+        on_removal: OnRemoval,
+        stacking: Stacking,
+        cues: impl IntoIterator<Item: Into<String>> => Vec,
+        events: impl IntoIterator<Item: Into<String>> => Vec,
+    }
+}
+
 /// How long an effect lasts.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -109,7 +136,7 @@ pub enum Duration {
 pub struct ModifierDef {
     /// The target's attribute.
     pub attribute: String,
-    /// How the magnitude enters the value.
+    /// How the magnitude is combined with the value.
     pub op: Op,
     /// How much.
     pub magnitude: Magnitude,
@@ -219,6 +246,19 @@ impl Default for AttributeBased {
     }
 }
 
+impl AttributeBased {
+    setters! {
+        attribute: impl Into<String>,
+        of: Side,
+        read: Reading,
+        snapshot: bool,
+        curve: impl Into<String> => Some,
+        coefficient: f32,
+        pre: f32,
+        post: f32,
+    }
+}
+
 /// One of the two actors of an effect.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -283,6 +323,12 @@ impl DamageDef {
             ..Self::default()
         }
     }
+
+    setters! {
+        base: impl Into<Magnitude>,
+        attack: impl Into<String> => Some,
+        defence: impl Into<String> => Some,
+    }
 }
 
 /// Blocks incoming specs that meet both parts. At least one part must be given.
@@ -295,6 +341,13 @@ pub struct ImmunityDef {
     pub source: RequirementDef,
     /// What the incoming effect's asset and granted tags match.
     pub effect: Option<QueryDef>,
+}
+
+impl ImmunityDef {
+    setters! {
+        source: RequirementDef,
+        effect: impl Into<Option<QueryDef>>,
+    }
 }
 
 /// The period of an effect that is switched back on.
@@ -321,7 +374,7 @@ pub enum OnRemoval {
     Cancel,
     /// Revoked once the present run ends.
     Finish,
-    /// Kept for good.
+    /// Kept permanently.
     Keep,
 }
 
@@ -350,10 +403,21 @@ pub struct Stacking {
 }
 
 impl Stacking {
-    /// Whether nothing is set. `period` does not count, since definitions that were written out in
-    /// full hold whichever default it had then.
+    /// Whether every setting has its default. `period` is ignored, since a definition that an
+    /// earlier release wrote out in full holds that release's default.
     pub(crate) fn is_unset(&self) -> bool {
         *self == Self::default().period(self.period)
+    }
+
+    setters! {
+        by: StackBy,
+        limit: u32,
+        duration: StackDuration,
+        period: StackPeriod,
+        expiry: StackExpiry,
+        deny_overflow: bool,
+        clear_on_overflow: bool,
+        overflow_effects: impl IntoIterator<Item: Into<String>> => Vec,
     }
 }
 
@@ -376,7 +440,7 @@ pub enum StackBy {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum StackDuration {
-    /// Starts it afresh.
+    /// Restarts it.
     #[default]
     Refresh,
     /// Leaves it.
@@ -390,7 +454,7 @@ pub enum StackDuration {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum StackPeriod {
-    /// Starts it afresh, so an effect that is stacked faster than its period never ticks.
+    /// Restarts it, so an effect that is stacked faster than its period never ticks.
     Reset,
     /// Leaves it. The default.
     #[default]
@@ -419,6 +483,13 @@ pub enum StackExpiry {
 pub struct RecipeDef {
     /// The effect's name.
     pub effect: String,
-    /// Numbers by tag, worked out when the spec is made, with its source as both source and target.
+    /// Numbers by tag, calculated when the spec is made, with its source as both source and target.
     pub set_by_caller: BTreeMap<String, Magnitude>,
+}
+
+impl RecipeDef {
+    setters! {
+        effect: impl Into<String>,
+        set_by_caller: impl Into<BTreeMap<String, Magnitude>>,
+    }
 }

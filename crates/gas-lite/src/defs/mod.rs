@@ -6,6 +6,7 @@ mod effect;
 pub use ability::*;
 pub use effect::*;
 
+use crate::setters::setters;
 use crate::{Interpolation, SoundGroupDef};
 use std::collections::BTreeMap;
 
@@ -36,6 +37,20 @@ pub struct Definitions {
     pub sound_groups: Vec<SoundGroupDef>,
 }
 
+impl Definitions {
+    setters! {
+        tags: impl IntoIterator<Item: Into<String>> => Vec,
+        require_declared_tags: bool,
+        disabling_tags: impl IntoIterator<Item: Into<String>> => Vec,
+        attributes: impl IntoIterator<Item = AttributeDef> => Vec,
+        curve_tables: impl IntoIterator<Item = CurveTableDef> => Vec,
+        effects: impl IntoIterator<Item = EffectDef> => Vec,
+        abilities: impl IntoIterator<Item = AbilityDef> => Vec,
+        sets: impl IntoIterator<Item = SetDef> => Vec,
+        sound_groups: impl IntoIterator<Item = SoundGroupDef> => Vec,
+    }
+}
+
 /// A curve table, as the text of a CSV file.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -46,8 +61,16 @@ pub struct CurveTableDef {
     pub name: String,
     /// The text; see [`CurveTable::parse`](crate::CurveTable::parse).
     pub csv: String,
-    /// How its curves pass between levels.
+    /// How its curves interpolate between levels.
     pub interpolation: Interpolation,
+}
+
+impl CurveTableDef {
+    setters! {
+        name: impl Into<String>,
+        csv: impl Into<String>,
+        interpolation: Interpolation,
+    }
 }
 
 /// A number that every actor has.
@@ -65,7 +88,8 @@ pub struct AttributeDef {
     pub min: Option<Bound>,
     /// The greatest base and current value. It wins where the bounds cross.
     pub max: Option<Bound>,
-    /// Makes it a scratch value, such as `Damage`, that returns to 0 after its hooks have run.
+    /// Makes it a meta attribute: a temporary value, such as `Damage`, that returns to 0 after its
+    /// hooks have run.
     pub meta: bool,
     /// What runs after an instant or periodic effect has changed it.
     pub hooks: Vec<Hook>,
@@ -82,6 +106,14 @@ impl AttributeDef {
             default,
             ..Self::default()
         }
+    }
+
+    setters! {
+        min: impl Into<Option<Bound>>,
+        max: impl Into<Option<Bound>>,
+        meta: bool,
+        hooks: impl IntoIterator<Item = Hook> => Vec,
+        depleted_tag: impl Into<String> => Some,
     }
 }
 
@@ -112,7 +144,7 @@ pub enum Hook {
     Custom(String),
 }
 
-/// What an actor is given in one go.
+/// A start-up set: the attributes, tags, effects and abilities that an actor is given together.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
@@ -131,6 +163,16 @@ pub struct SetDef {
     pub abilities: Vec<String>,
 }
 
+impl SetDef {
+    setters! {
+        name: impl Into<String>,
+        attributes: impl Into<BTreeMap<String, Magnitude>>,
+        tags: impl IntoIterator<Item: Into<String>> => Vec,
+        effects: impl IntoIterator<Item: Into<String>> => Vec,
+        abilities: impl IntoIterator<Item: Into<String>> => Vec,
+    }
+}
+
 /// Tags that must all be held, and tags of which none may be. An empty one passes.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -143,7 +185,14 @@ pub struct RequirementDef {
     pub none: Vec<String>,
 }
 
-/// A nested question about tags. The default, an empty `Any`, matches nothing.
+impl RequirementDef {
+    setters! {
+        all: impl IntoIterator<Item: Into<String>> => Vec,
+        none: impl IntoIterator<Item: Into<String>> => Vec,
+    }
+}
+
+/// A nested tag query. The default, an empty `Any`, matches nothing.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -151,7 +200,7 @@ pub struct RequirementDef {
 pub enum QueryDef {
     /// This tag or a descendant is held.
     Tag(String),
-    /// This very tag is held.
+    /// This exact tag is held.
     Exact(String),
     /// Every part matches.
     All(Vec<QueryDef>),

@@ -1,8 +1,9 @@
-//! A system in a form that outlasts this release. None of these types is one that it runs on.
+//! A system's saved form for save games, which survives later releases. Its types are separate from
+//! the live ones, so that those can change.
 
 mod convert;
 
-use super::{Manifest, fit};
+use super::{Manifest, compatibility};
 use crate::{
     ActiveEffectId, ActorId, Dropped, GrantId, Library, NameKind, PlayId, RestoreError, RunId,
     STATE_VERSION, SavedState, SoundId, System, Tag, TaskId, Wait, time::Nanos,
@@ -10,9 +11,10 @@ use crate::{
 use glam::Vec3;
 use std::sync::Arc;
 
-/// A system for players' saves. Write it in a format that names its fields, such as MessagePack,
-/// and every later release reads it. It holds names and no fingerprints. Make one from
-/// [`System::save`] with `into`.
+/// A system's state for save games. Write it in a format that names its fields, such as
+/// MessagePack, and every later release can read it. It holds names and no fingerprints. Convert
+/// the result of [`System::save`] with `into`.
+#[doc(alias = "SaveGame")]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LastingState<Id> {
@@ -22,11 +24,11 @@ pub struct LastingState<Id> {
     random: u64,
     reports_tag_counts: bool,
     actors: Vec<Actor<Id>>,
-    /// One for each name.
+    /// One for each of `names.sound_groups`.
     sound_groups: Vec<SoundGroup<Id>>,
 }
 
-/// Everywhere else, a name is given by its position here.
+/// The names that the indices in the rest of the state refer to.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Names {
@@ -45,7 +47,7 @@ type Values = Vec<(f32, f32)>;
 struct Actor<Id> {
     id: Id,
     values: Values,
-    /// From every source, so that a restore can report the difference.
+    /// Its tags from every source, so that a restore can report the difference.
     tags: Vec<Tag>,
     loose_tags: Vec<(Tag, u32)>,
     effects: Vec<Effect<Id>>,
@@ -186,9 +188,9 @@ impl<Id: ActorId> From<SavedState<Id>> for LastingState<Id> {
 }
 
 impl<Id: ActorId> System<Id> {
-    /// As [`restore_migrating`](Self::restore_migrating), from a state that any earlier release may
-    /// have saved. An effect takes its new numbers if they are not those that it has, and a run is
-    /// cancelled only if its ability no longer has the steps that it waits in.
+    /// As [`restore_migrating`](Self::restore_migrating), for a state from this or any earlier
+    /// release. An active effect takes its definition's new numbers if they differ. A run is
+    /// cancelled only if its ability no longer has the steps that it is waiting in.
     ///
     /// # Errors
     /// The state is damaged.
@@ -198,8 +200,8 @@ impl<Id: ActorId> System<Id> {
     ) -> Result<(Self, Vec<Dropped<Id>>), RestoreError> {
         let unchanged = |kind, names: Vec<String>| {
             let entry = |name: String| {
-                let print = library.fingerprint(kind, &name).unwrap_or(0);
-                (name, print)
+                let fingerprint = library.fingerprint(kind, &name).unwrap_or(0);
+                (name, fingerprint)
             };
             names.into_iter().map(entry).collect()
         };
@@ -223,7 +225,7 @@ impl<Id: ActorId> System<Id> {
                 .map(SoundGroup::restore)
                 .collect(),
         };
-        fit::mark_changed(&library, &mut state);
+        compatibility::mark_changed(&library, &mut state);
         Self::restore_migrating(library, &state)
     }
 }

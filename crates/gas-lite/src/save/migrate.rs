@@ -1,6 +1,6 @@
-//! Loads a saved state by name, then brings it into line with what has changed.
+//! Loads a saved state by name, then updates it to match the changed definitions.
 
-use super::remap::{Remap, ensure, fate};
+use super::remap::{Remap, ensure, mapping};
 use crate::{
     system::{
         Slot,
@@ -11,14 +11,14 @@ use crate::{
 };
 use std::sync::Arc;
 
-/// A system as it was saved, less what the library has no place for.
+/// A system as it was saved, without whatever the library no longer defines.
 pub(super) struct Loaded<Id> {
     pub system: System<Id>,
     dropped: Vec<Dropped<Id>>,
     changed_effects: Vec<(Slot, ActiveEffectId)>,
     /// Grants whose run was ended by a change.
     interrupted: Vec<(Slot, Grant)>,
-    /// Effects that were to go when those runs ended.
+    /// Effects that those runs would have removed when they ended.
     unbound: Vec<(Id, ActiveEffectId)>,
     /// The tags that each actor held when saved.
     former_tags: Vec<Vec<Tag>>,
@@ -39,8 +39,8 @@ pub(super) fn load<Id: ActorId>(
     (system.now, system.next_serial) = (state.now, state.next_serial);
     (system.random, system.reports_tag_counts) = (state.random, state.reports_tag_counts);
     let remap = Remap::new(&library, &state.manifest);
-    for (fate, group) in remap.sound_groups.iter().zip(&state.sounds) {
-        if let Some(index) = fate.index {
+    for (mapping, group) in remap.sound_groups.iter().zip(&state.sounds) {
+        if let Some(index) = mapping.index {
             system.sounds[usize::from(index)] = group.clone();
         }
     }
@@ -63,7 +63,7 @@ pub(super) fn load<Id: ActorId>(
 }
 
 impl<Id: ActorId> Loaded<Id> {
-    fn lose(
+    fn record_drop(
         &mut self,
         actor: Id,
         kind: NameKind,
@@ -93,8 +93,12 @@ impl<Id: ActorId> Loaded<Id> {
         if !saved.values.is_empty() {
             self.system.actors[slot].values = remap.values(&saved.values)?;
         }
-        for lost in remap.attributes.iter().filter(|fate| fate.index.is_none()) {
-            self.lose(
+        for lost in remap
+            .attributes
+            .iter()
+            .filter(|mapping| mapping.index.is_none())
+        {
+            self.record_drop(
                 id,
                 NameKind::Attribute,
                 lost.name,
@@ -104,10 +108,12 @@ impl<Id: ActorId> Loaded<Id> {
         }
         for &(tag, count) in &saved.loose {
             ensure(count > 0, "a loose tag has a count of 0")?;
-            let fate = fate(&remap.tags, tag.index())?;
-            match fate.index {
+            let mapping = mapping(&remap.tags, tag.index())?;
+            match mapping.index {
                 Some(index) => self.system.actors[slot].loose.push((Tag(index), count)),
-                None => self.lose(id, NameKind::Tag, fate.name, None, DropReason::Removed),
+                None => {
+                    self.record_drop(id, NameKind::Tag, mapping.name, None, DropReason::Removed)
+                }
             }
         }
         self.system.actors[slot].loose.sort_unstable();
@@ -115,17 +121,23 @@ impl<Id: ActorId> Loaded<Id> {
             self.effect(remap, slot, active)?;
         }
         for grant in &saved.grants {
-            let fate = fate(&remap.abilities, grant.ability.index())?;
+            let mapping = mapping(&remap.abilities, grant.ability.index())?;
             let actor = &mut self.system.actors[slot];
             let orphan = grant
                 .from_effect
                 .is_some_and(|effect| actor.effect(effect).is_none());
-            match fate.index.filter(|_| !orphan) {
+            match mapping.index.filter(|_| !orphan) {
                 Some(index) => actor.grants.push(Grant {
                     ability: AbilityId(index),
                     ..*grant
                 }),
-                None => self.lose(id, NameKind::Ability, fate.name, None, DropReason::Removed),
+                None => self.record_drop(
+                    id,
+                    NameKind::Ability,
+                    mapping.name,
+                    None,
+                    DropReason::Removed,
+                ),
             }
         }
         saved
@@ -134,7 +146,8 @@ impl<Id: ActorId> Loaded<Id> {
             .try_for_each(|run| self.run(remap, slot, run))
     }
 
-    /// Serial numbers are handed out in order, so each list rises and stays below the next one.
+    /// Serial numbers are assigned in order, so each list must increase and stay below
+    /// `next_serial`.
     fn check_serials(&self, saved: &Actor<Id>) -> Result<(), RestoreError> {
         let rising = |serials: &mut dyn Iterator<Item = u64>| {
             serials
@@ -164,19 +177,19 @@ impl<Id: ActorId> Loaded<Id> {
         slot: Slot,
         saved: &Active<Id>,
     ) -> Result<(), RestoreError> {
-        let (owner, fate) = (
+        let (owner, mapping) = (
             self.system.actors[slot].id,
-            fate(&remap.effects, saved.spec.effect.index())?,
+            mapping(&remap.effects, saved.spec.effect.index())?,
         );
         let lasting = |effect: &EffectId| remap.library.effects[effect.index()].lasting;
-        let Some(effect) = fate.index.map(EffectId).filter(lasting) else {
-            let reason = if fate.index.is_some() {
+        let Some(effect) = mapping.index.map(EffectId).filter(lasting) else {
+            let reason = if mapping.index.is_some() {
                 DropReason::Changed
             } else {
                 DropReason::Removed
             };
-            self.lose(owner, NameKind::Effect, fate.name, None, reason);
-            if let Some(effect) = fate.index.map(EffectId) {
+            self.record_drop(owner, NameKind::Effect, mapping.name, None, reason);
+            if let Some(effect) = mapping.index.map(EffectId) {
                 self.system.emit(
                     slot,
                     OutputKind::EffectRemoved {
@@ -207,7 +220,7 @@ impl<Id: ActorId> Loaded<Id> {
             ..*saved
         };
         let modifiers = remap.library.effects[effect.index()].modifiers.len();
-        if fate.changed {
+        if mapping.changed {
             active.magnitudes.resize(modifiers, 0.0);
             self.changed_effects.push((slot, active.id));
         }
@@ -225,11 +238,11 @@ impl<Id: ActorId> Loaded<Id> {
         slot: Slot,
         saved: &Running<Id>,
     ) -> Result<(), RestoreError> {
-        let fate = fate(&remap.abilities, saved.ability.index())?;
+        let mapping = mapping(&remap.abilities, saved.ability.index())?;
         let grant = self.system.actors[slot].grant(saved.grant.into());
         if let Some(run) = grant
-            .filter(|_| !fate.changed)
-            .and_then(|grant| carry_over(remap, saved, grant.ability))
+            .filter(|_| !mapping.changed)
+            .and_then(|grant| remap_run(remap, saved, grant.ability))
         {
             let blocks = remap.library.abilities[run.ability.index()].script.len();
             let montage_blocks = run
@@ -257,10 +270,10 @@ impl<Id: ActorId> Loaded<Id> {
         } else {
             DropReason::Removed
         };
-        self.lose(
+        self.record_drop(
             self.system.actors[slot].id,
             NameKind::Ability,
-            fate.name,
+            mapping.name,
             Some(saved.id),
             reason,
         );
@@ -268,7 +281,7 @@ impl<Id: ActorId> Loaded<Id> {
             self.system
                 .emit(slot, OutputKind::StopMontage { play: playing.id });
         }
-        if let Some(ability) = fate.index.map(AbilityId) {
+        if let Some(ability) = mapping.index.map(AbilityId) {
             self.system.emit(
                 slot,
                 OutputKind::AbilityEnded {
@@ -291,7 +304,7 @@ impl<Id: ActorId> Loaded<Id> {
                 system.report_tag_differences(slot, &library.tags().set(former.iter().copied()));
             }
             for (slot, id) in self.changed_effects {
-                if let Err(effect) = system.follow_new_definition(slot, id) {
+                if let Err(effect) = system.apply_new_definition(slot, id) {
                     let (actor, name) = (
                         system.actors[slot].id,
                         library.effect_name(effect).to_owned(),
@@ -312,7 +325,7 @@ impl<Id: ActorId> Loaded<Id> {
                 for &attribute in &library.bound_order {
                     system.recompute(slot, attribute);
                 }
-                system.review_effects(&library, slot);
+                system.recheck_effects(&library, slot);
             }
             for (slot, grant) in self.interrupted {
                 if grant.revoke_on_end {
@@ -327,7 +340,7 @@ impl<Id: ActorId> Loaded<Id> {
 }
 
 /// The run in the new library's indices, or `None` if something that it waits for is gone.
-fn carry_over<Id: ActorId>(
+fn remap_run<Id: ActorId>(
     remap: &Remap<'_, Id>,
     saved: &Running<Id>,
     ability: AbilityId,

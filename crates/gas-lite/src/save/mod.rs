@@ -1,6 +1,6 @@
 //! Saving and restoring, exactly or into changed definitions.
 
-mod fit;
+mod compatibility;
 mod lasting;
 mod migrate;
 mod remap;
@@ -9,59 +9,15 @@ mod spec;
 pub use lasting::LastingState;
 pub use spec::SavedSpec;
 
-use crate::{library::Names, sound::GroupState, system::state::Actor, time::Nanos, *};
+use crate::{compiled::Manifest, sound::GroupState, system::state::Actor, time::Nanos, *};
 use smallvec::SmallVec;
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 /// The version of [`SavedState`]'s layout.
 pub const STATE_VERSION: u32 = 1;
 
-/// The names behind a library's indices, with their fingerprints.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Manifest {
-    tags: Vec<String>,
-    attributes: Vec<(String, u64)>,
-    effects: Vec<(String, u64)>,
-    abilities: Vec<(String, u64)>,
-    sound_groups: Vec<(String, u64)>,
-}
-
-impl Manifest {
-    pub fn new(names: &Names, fingerprints: &BTreeMap<NameKind, Vec<u64>>) -> Self {
-        let list = |kind| {
-            names
-                .list(kind)
-                .iter()
-                .cloned()
-                .zip(fingerprints.get(&kind).into_iter().flatten().copied())
-                .collect()
-        };
-        Self {
-            tags: names.list(NameKind::Tag).to_vec(),
-            attributes: list(NameKind::Attribute),
-            effects: list(NameKind::Effect),
-            abilities: list(NameKind::Ability),
-            sound_groups: list(NameKind::SoundGroup),
-        }
-    }
-
-    fn definitions(&self) -> impl Iterator<Item = (NameKind, &str, u64)> {
-        let lists = [
-            (NameKind::Attribute, &self.attributes),
-            (NameKind::Effect, &self.effects),
-            (NameKind::Ability, &self.abilities),
-            (NameKind::SoundGroup, &self.sound_groups),
-        ];
-        lists.into_iter().flat_map(|(kind, list)| {
-            list.iter()
-                .map(move |entry| (kind, entry.0.as_str(), entry.1))
-        })
-    }
-}
-
-/// Everything in a [`System`] that can change an answer, with the names that it refers to.
-/// Equal states give equal bytes. Outputs that have not been drained are not part of it.
+/// The complete state of a [`System`], with the names that it refers to. Equal states give equal
+/// bytes. Undrained outputs are not included.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SavedState<Id> {
@@ -71,7 +27,8 @@ pub struct SavedState<Id> {
     next_serial: u64,
     random: u64,
     reports_tag_counts: bool,
-    /// By id, each with the tags that it held, so that a migration can report the difference.
+    /// Sorted by id, each with the tags that it held, so that a migration can report the
+    /// difference.
     actors: Vec<(Actor<Id>, SmallVec<[Tag; 8]>)>,
     sounds: Vec<GroupState<Id>>,
 }
@@ -99,11 +56,11 @@ pub enum RestoreError {
     Busy,
 }
 
-/// Something that did not survive a change of library.
+/// Something that was dropped by a change of library.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Dropped<Id> {
-    /// Whose it was.
+    /// The actor that had it.
     pub actor: Id,
     /// A tag, attribute, effect or ability.
     pub kind: NameKind,
@@ -111,17 +68,17 @@ pub struct Dropped<Id> {
     pub name: String,
     /// The run that was ended, if that is what was dropped.
     pub run: Option<RunId>,
-    /// Why.
+    /// Why it was dropped.
     pub reason: DropReason,
 }
 
-/// Why something did not survive a change of library.
+/// Why something was dropped by a change of library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DropReason {
     /// The new library has nothing of that name.
     Removed,
-    /// Its definition changed in a way that it cannot follow.
+    /// Its definition changed in an incompatible way.
     Changed,
 }
 
@@ -130,7 +87,7 @@ impl<Id: ActorId> System<Id> {
     pub fn save(&self) -> SavedState<Id> {
         let mut order: Vec<&Actor<Id>> = self.actors.iter().collect();
         order.sort_unstable_by_key(|actor| actor.id);
-        let essentials = |actor: &Actor<Id>| {
+        let saved_part = |actor: &Actor<Id>| {
             let mut saved = Actor {
                 loose: actor.loose.clone(),
                 effects: actor.effects.clone(),
@@ -152,7 +109,7 @@ impl<Id: ActorId> System<Id> {
                 .into_iter()
                 .map(|actor| {
                     (
-                        essentials(actor),
+                        saved_part(actor),
                         actor.tags.iter().map(|held| held.0).collect(),
                     )
                 })
@@ -177,7 +134,7 @@ impl<Id: ActorId> System<Id> {
             .map(|name| (NameKind::Tag, name.as_str()));
         let changed = manifest
             .definitions()
-            .find(|&(kind, name, print)| !library.is_unchanged(kind, name, print));
+            .find(|&(kind, name, fingerprint)| !library.is_unchanged(kind, name, fingerprint));
         if let Some((kind, name)) = changed.map(|entry| (entry.0, entry.1)).or(lost_tag)
             && state.version == STATE_VERSION
         {
@@ -193,7 +150,7 @@ impl<Id: ActorId> System<Id> {
     ///
     /// Base values, loose tags, effects and grants are kept by name. A changed effect keeps its
     /// time and stacks and takes its new numbers. A run of a changed ability is cancelled, and a
-    /// passive one starts again. The outputs tell of whatever differs from the saved state.
+    /// passive one starts again. The outputs report whatever differs from the saved state.
     ///
     /// # Errors
     /// The state is damaged or of a later version.

@@ -3,9 +3,9 @@
 use super::Manifest;
 use crate::{spec::Values, *};
 
-/// Where a saved name went.
+/// A saved name's index in the library, and whether its definition has changed.
 #[derive(Clone, Copy)]
-pub(super) struct Fate<'a> {
+pub(super) struct Mapping<'a> {
     pub name: &'a str,
     pub index: Option<u16>,
     pub changed: bool,
@@ -13,11 +13,11 @@ pub(super) struct Fate<'a> {
 
 pub(super) struct Remap<'a, Id> {
     pub library: &'a Library<Id>,
-    pub tags: Vec<Fate<'a>>,
-    pub attributes: Vec<Fate<'a>>,
-    pub effects: Vec<Fate<'a>>,
-    pub abilities: Vec<Fate<'a>>,
-    pub sound_groups: Vec<Fate<'a>>,
+    pub tags: Vec<Mapping<'a>>,
+    pub attributes: Vec<Mapping<'a>>,
+    pub effects: Vec<Mapping<'a>>,
+    pub abilities: Vec<Mapping<'a>>,
+    pub sound_groups: Vec<Mapping<'a>>,
 }
 
 pub(super) fn ensure(holds: bool, otherwise: &'static str) -> Result<(), RestoreError> {
@@ -28,8 +28,11 @@ pub(super) fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Restore
     }
 }
 
-pub(super) fn fate<'a>(fates: &[Fate<'a>], index: usize) -> Result<Fate<'a>, RestoreError> {
-    fates
+pub(super) fn mapping<'a>(
+    mappings: &[Mapping<'a>],
+    index: usize,
+) -> Result<Mapping<'a>, RestoreError> {
+    mappings
         .get(index)
         .copied()
         .ok_or(RestoreError::Damaged("an index has no name"))
@@ -37,15 +40,15 @@ pub(super) fn fate<'a>(fates: &[Fate<'a>], index: usize) -> Result<Fate<'a>, Res
 
 impl<'a, Id: ActorId> Remap<'a, Id> {
     pub fn new(library: &'a Library<Id>, manifest: &'a Manifest) -> Self {
-        let fates = |kind, list: &'a [(String, u64)]| {
-            let one = |(name, print): &'a (String, u64)| Fate {
+        let mappings = |kind, list: &'a [(String, u64)]| {
+            let one = |(name, fingerprint): &'a (String, u64)| Mapping {
                 name,
                 index: library.names.find(kind, name),
-                changed: !library.is_unchanged(kind, name, *print),
+                changed: !library.is_unchanged(kind, name, *fingerprint),
             };
             list.iter().map(one).collect()
         };
-        let tag = |name: &'a String| Fate {
+        let tag = |name: &'a String| Mapping {
             name,
             index: library.names.find(NameKind::Tag, name),
             changed: false,
@@ -53,10 +56,10 @@ impl<'a, Id: ActorId> Remap<'a, Id> {
         Self {
             library,
             tags: manifest.tags.iter().map(tag).collect(),
-            attributes: fates(NameKind::Attribute, &manifest.attributes),
-            effects: fates(NameKind::Effect, &manifest.effects),
-            abilities: fates(NameKind::Ability, &manifest.abilities),
-            sound_groups: fates(NameKind::SoundGroup, &manifest.sound_groups),
+            attributes: mappings(NameKind::Attribute, &manifest.attributes),
+            effects: mappings(NameKind::Effect, &manifest.effects),
+            abilities: mappings(NameKind::Ability, &manifest.abilities),
+            sound_groups: mappings(NameKind::SoundGroup, &manifest.sound_groups),
         }
     }
 
@@ -64,7 +67,7 @@ impl<'a, Id: ActorId> Remap<'a, Id> {
         self.tags.get(saved.index())?.index.map(Tag)
     }
 
-    /// New attributes take their defaults. No values stay no values.
+    /// New attributes take their defaults. An empty list stays empty.
     pub fn values(&self, saved: &Values) -> Result<Values, RestoreError> {
         if saved.is_empty() {
             return Ok(Values::new());
@@ -76,8 +79,8 @@ impl<'a, Id: ActorId> Remap<'a, Id> {
             "an attribute is not finite",
         )?;
         let mut values = self.library.default_values.clone();
-        for (fate, value) in self.attributes.iter().zip(saved) {
-            if let Some(index) = fate.index {
+        for (mapping, value) in self.attributes.iter().zip(saved) {
+            if let Some(index) = mapping.index {
                 values[usize::from(index)] = *value;
             }
         }

@@ -1,4 +1,4 @@
-//! Specs by name, for those that the game keeps outside the system.
+//! Saves specs by name, for those that the game keeps outside the system.
 
 use crate::{spec::Value, *};
 use glam::Vec3;
@@ -19,7 +19,7 @@ pub struct SavedSpec<Id> {
 }
 
 impl<Id: ActorId> Library<Id> {
-    /// Turns a spec made with this library into names.
+    /// Converts a spec that was made with this library to its saved form.
     pub fn save_spec(&self, spec: &Spec<Id>) -> SavedSpec<Id> {
         let tag = |tag| self.tag_name(tag).to_owned();
         SavedSpec {
@@ -46,7 +46,7 @@ impl<Id: ActorId> Library<Id> {
         }
     }
 
-    /// Turns names back into a spec. Tags and attributes that are gone are left out.
+    /// Converts a saved spec back. Tags and attributes that no longer exist are left out.
     ///
     /// # Errors
     /// The effect is gone.

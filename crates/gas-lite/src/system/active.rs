@@ -2,7 +2,7 @@
 
 use super::{Slot, apply::Prepared, clock::TimerKind, state::Active};
 use crate::{
-    library::{Amount, Effect},
+    compiled::{Amount, Effect},
     time::{self, Nanos},
     *,
 };
@@ -128,7 +128,7 @@ impl<Id: ActorId> System<Id> {
         id
     }
 
-    /// The values to use for a source that was gone before its spec landed.
+    /// The source's last values, if it was removed before its spec was applied.
     fn departed(&self, spec: &Spec<Id>) -> Option<Box<spec::Values>> {
         spec.source
             .filter(|&source| self.slot(source).is_err())
@@ -225,8 +225,8 @@ impl<Id: ActorId> System<Id> {
         }
     }
 
-    /// Brings effects into line with their ongoing and removal requirements.
-    pub(crate) fn review_effects(&mut self, library: &Library<Id>, slot: Slot) {
+    /// Switches or removes effects according to their ongoing and removal requirements.
+    pub(crate) fn recheck_effects(&mut self, library: &Library<Id>, slot: Slot) {
         let conditional = |active: &&Active<Id>| {
             let effect = &library.effects[active.spec.effect.index()];
             !active.on || !effect.ongoing.is_empty() || !effect.removal.is_empty()
@@ -291,7 +291,7 @@ impl<Id: ActorId> System<Id> {
         };
         let effect = &library.effects[active.spec.effect.index()];
         let calculation = self.recalculation(slot, &active);
-        let magnitude = |(modifier, &kept): (&library::Modifier, &f32)| {
+        let magnitude = |(modifier, &kept): (&compiled::Modifier, &f32)| {
             let changes =
                 modifier.amount.live().is_some() || matches!(modifier.amount, Amount::Custom(_));
             if changes {
@@ -337,7 +337,7 @@ impl<Id: ActorId> System<Id> {
                     slot,
                     id,
                     TimerKind::Expiry,
-                    Some(duration.max(time::span(library::MIN_PERIOD))),
+                    Some(duration.max(time::span(compiled::MIN_PERIOD))),
                 );
                 self.set_stacks(slot, id, stacks);
             }
@@ -383,7 +383,7 @@ impl<Id: ActorId> System<Id> {
         self.release_grants(slot, id, rules.on_removal);
     }
 
-    /// The actors whose attributes an effect goes on reading.
+    /// The actors whose attributes an effect keeps reading.
     fn dependencies(&self, slot: Slot, id: ActiveEffectId) -> [Option<Slot>; 2] {
         let Some(active) = self.actors[slot].effect(id) else {
             return [None; 2];
@@ -418,14 +418,14 @@ impl<Id: ActorId> System<Id> {
         }
     }
 
-    /// Takes an actor that is leaving off every other actor's lists.
+    /// Takes an actor that is being removed off every other actor's lists.
     pub(super) fn unlink_actor(&mut self, slot: Slot) {
         for index in 0..self.actors[slot].effects.len() {
             self.unlink(slot, self.actors[slot].effects[index].id);
         }
     }
 
-    /// Gives the effects that read a departing source its last values.
+    /// Gives the effects that read a removed source a copy of its last values.
     pub(super) fn freeze_dependents(&mut self, slot: Slot) {
         let values = self.actors[slot].values.clone();
         for (id, owner) in std::mem::take(&mut self.actors[slot].dependents) {

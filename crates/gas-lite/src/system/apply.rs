@@ -1,15 +1,15 @@
 //! Making specs and applying them.
 
-use super::{Slot, calculation::finite, state::Active};
+use super::{Slot, library::calculation::finite, state::Active};
 use crate::{
-    library::Effect,
+    compiled::Effect,
     time::{self, Nanos},
     *,
 };
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// How an effect landed.
+/// The result of applying an effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Applied {
@@ -55,12 +55,12 @@ impl<Id: ActorId> System<Id> {
     /// Makes a spec with the recipe's set-by-caller numbers.
     ///
     /// # Errors
-    /// The source or effect is unknown, or a number cannot be worked out.
+    /// The source or effect is unknown, or a number cannot be calculated.
     pub fn spec_from(&self, recipe: &Recipe, source: Id, level: f32) -> Result<Spec<Id>, Refusal> {
         let mut spec = self.spec(recipe.effect, source, level)?;
         let slot = self.slot(source)?;
         for (tag, amount) in &recipe.numbers {
-            spec.set(*tag, self.own_amount(slot, amount, level)?);
+            spec.set(*tag, self.standalone_amount(slot, amount, level)?);
         }
         Ok(spec)
     }
@@ -68,7 +68,7 @@ impl<Id: ActorId> System<Id> {
     /// Applies a spec.
     ///
     /// # Errors
-    /// Why it did not land. Nothing has changed, except by a full stack's overflow rules.
+    /// Why it was not applied. Nothing has changed, except by a full stack's overflow rules.
     #[doc(alias = "ApplyGameplayEffectSpecToTarget")]
     pub fn apply(&mut self, target: Id, spec: &Spec<Id>) -> Result<Applied, Refusal> {
         let slot = self.slot(target)?;
@@ -101,16 +101,16 @@ impl<Id: ActorId> System<Id> {
     }
 
     /// A magnitude outside any effect, with one actor as both source and target.
-    pub(super) fn own_amount(
+    pub(super) fn standalone_amount(
         &self,
         slot: Slot,
-        amount: &library::Amount,
+        amount: &compiled::Amount,
         level: f32,
     ) -> Result<f32, Refusal> {
         let mut spec = Spec::new(EffectId(u16::MAX), level);
         if matches!(
             amount,
-            library::Amount::Attribute(_) | library::Amount::Custom(_)
+            compiled::Amount::Attribute(_) | compiled::Amount::Custom(_)
         ) {
             let actor = &self.actors[slot];
             (spec.source, spec.source_tags, spec.source_values) =
@@ -119,7 +119,7 @@ impl<Id: ActorId> System<Id> {
         self.calculation(slot, &spec).amount(amount)
     }
 
-    /// Applies a spec for which no caller waits, so a refusal goes to the outputs.
+    /// Applies a spec on the system's own behalf, so a refusal is reported in the outputs.
     pub(super) fn apply_or_report(&mut self, slot: Slot, spec: &Spec<Id>) -> Option<Applied> {
         let result = self.apply_to(slot, spec);
         if let Err(reason) = result

@@ -1,8 +1,8 @@
-//! Attribute values: modifiers, bounds, hooks and whatever follows them.
+//! Attribute values: modifiers, bounds, hooks and dependent modifiers.
 
-use super::{Slot, calculation::finite, signals::Signal, state::Actor};
+use super::{Slot, library::calculation::finite, signals::Signal, state::Actor};
 use crate::{
-    library::{AfterExecute, Effect},
+    compiled::{AfterExecute, Effect},
     *,
 };
 use smallvec::SmallVec;
@@ -149,7 +149,7 @@ impl<Id: ActorId> System<Id> {
                     effect,
                 },
             );
-            if let Some(tag) = depleted.filter(|&tag| !self.holds_loosely(slot, tag)) {
+            if let Some(tag) = depleted.filter(|&tag| !self.has_loose_tag(slot, tag)) {
                 self.add_loose(slot, tag);
             }
             for index in 0..bounded {
@@ -276,7 +276,7 @@ impl<Id: ActorId> System<Id> {
         /// An actor's attribute, and whether its base moves as well as its current value.
         type Node = (Slot, Attribute, bool);
         let source = spec.source.and_then(|id| self.slot(id).ok());
-        let reads = |modifier: &library::Modifier, (at, attribute, base_moves): Node| {
+        let reads = |modifier: &compiled::Modifier, (at, attribute, base_moves): Node| {
             modifier.amount.live().is_some_and(|live| {
                 live.attribute == attribute
                     && (base_moves || live.read != Reading::Base)

@@ -16,8 +16,8 @@ pub(super) enum TimerKind {
 
 /// Deadlines by time, then by the serial of their effect or task.
 ///
-/// Nothing is taken out when a deadline moves: an entry is checked against the actor when it
-/// comes up. So the heap can be rebuilt from the actors at any time, and is not saved.
+/// An entry is not removed when its deadline moves. It is checked against the actor when it is
+/// popped. So the heap can be rebuilt from the actors at any time, and is not saved.
 #[derive(Clone, Debug)]
 pub(super) struct Timers<Id> {
     heap: BinaryHeap<Reverse<(Nanos, u64, TimerKind, Id)>>,

@@ -1,7 +1,7 @@
 //! Granting and revoking abilities, alone and in start-up sets.
 
-use super::{Slot, calculation::finite};
-use crate::{library::Ability, *};
+use super::{Slot, library::calculation::finite};
+use crate::{compiled::Ability, *};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -20,11 +20,11 @@ impl<Id: ActorId> System<Id> {
         Ok(self.then_drain_queue(|system| system.add_grant(slot, ability, level, None)))
     }
 
-    /// Gives an actor a start-up set: attributes, tags, effects, then abilities. An effect that
-    /// does not land is reported in the outputs.
+    /// Gives an actor a start-up set: attributes, tags, effects, then abilities. An effect that is
+    /// not applied is reported in the outputs.
     ///
     /// # Errors
-    /// The actor or set is unknown, or a number cannot be worked out. Nothing has changed.
+    /// The actor or set is unknown, or a number cannot be calculated. Nothing has changed.
     pub fn give_set(&mut self, actor: Id, set: SetId, level: f32) -> Result<(), Refusal> {
         let (slot, level) = (self.slot(actor)?, finite(level)?);
         let library = Arc::clone(&self.library);
@@ -35,12 +35,14 @@ impl<Id: ActorId> System<Id> {
         let bases = set
             .attributes
             .iter()
-            .map(|entry| self.own_amount(slot, &entry.1, level));
+            .map(|entry| self.standalone_amount(slot, &entry.1, level));
         let bases = bases.collect::<Result<SmallVec<[f32; 8]>, _>>()?;
         self.then_drain_queue(|system| {
             for (entry, tried) in set.attributes.iter().zip(bases) {
                 // Read again, so that Health can start from the MaxHealth just set.
-                let base = system.own_amount(slot, &entry.1, level).unwrap_or(tried);
+                let base = system
+                    .standalone_amount(slot, &entry.1, level)
+                    .unwrap_or(tried);
                 system.write_base(slot, entry.0, base);
             }
             for &tag in &set.tags {

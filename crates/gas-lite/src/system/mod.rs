@@ -8,20 +8,24 @@ mod activation;
 mod active;
 mod apply;
 mod attributes;
-mod calculation;
 mod clock;
 mod grants;
+mod library;
 mod rebuild;
 mod reuse;
 mod script;
 mod signals;
+mod sounds;
 pub(crate) mod state;
 mod tasks;
 mod view;
 
-pub use activation::{Commit, Pick, Which};
 pub use apply::Applied;
-pub use calculation::Calculation;
+pub use library::{
+    Library,
+    calculation::{Calculation, Changes},
+    registry::{CustomAbility, Executed, Registry},
+};
 pub use state::Grant;
 pub use view::{ActiveEffect, ActorView, Breakdown, Contribution};
 
@@ -32,7 +36,7 @@ use signals::Signal;
 use state::Actor;
 use std::sync::Arc;
 
-/// An index into the system's actors, good for one call.
+/// An index into the system's actors, valid for one call.
 pub(crate) type Slot = usize;
 
 /// The tags, attributes, effects and abilities of all actors.
@@ -121,7 +125,7 @@ impl<Id: ActorId> System<Id> {
         }
     }
 
-    /// Gives back the memory that is kept for outputs to come, as after a burst of them.
+    /// Frees the buffer that is kept for later outputs, as after a burst of them.
     pub fn shrink_to_fit(&mut self) {
         self.outputs.shrink_to_fit();
     }
@@ -199,7 +203,7 @@ impl<Id: ActorId> System<Id> {
     /// # Errors
     /// The actor or tag is unknown.
     pub fn add_tag_if_missing(&mut self, actor: Id, tag: Tag) -> Result<(), Refusal> {
-        if self.holds_loosely(self.slot(actor)?, tag) {
+        if self.has_loose_tag(self.slot(actor)?, tag) {
             Ok(())
         } else {
             self.add_tag(actor, tag)
@@ -257,7 +261,7 @@ impl<Id: ActorId> System<Id> {
         });
     }
 
-    fn holds_loosely(&self, slot: Slot, tag: Tag) -> bool {
+    fn has_loose_tag(&self, slot: Slot, tag: Tag) -> bool {
         self.actors[slot].loose.iter().any(|entry| entry.0 == tag)
     }
 

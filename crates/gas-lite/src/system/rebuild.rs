@@ -5,7 +5,7 @@ use crate::*;
 use std::sync::Arc;
 
 impl<Id: ActorId> System<Id> {
-    /// Works out tag counts, links and timers from what was saved.
+    /// Rebuilds tag counts, links and timers from what was saved.
     pub(crate) fn rebuild_derived(&mut self) {
         let library = Arc::clone(&self.library);
         // A save holds no reused ids, so every restored actor counts as there from the start.
@@ -47,7 +47,7 @@ impl<Id: ActorId> System<Id> {
         self.rebuild_timers();
     }
 
-    /// Announces the tags that an actor has gained or lost since it held `former`.
+    /// Reports the tags that an actor has gained or lost since it held `former`.
     pub(crate) fn report_tag_differences(&mut self, slot: Slot, former: &TagSet) {
         let now = self.actors[slot].tags.to_set();
         for (from, to, present) in [(former, &now, false), (&now, former, true)] {
@@ -60,7 +60,7 @@ impl<Id: ActorId> System<Id> {
 
     /// Gives an effect the numbers and grants of its changed definition, or else removes it and
     /// returns which it was.
-    pub(crate) fn follow_new_definition(
+    pub(crate) fn apply_new_definition(
         &mut self,
         slot: Slot,
         id: ActiveEffectId,

@@ -1,4 +1,4 @@
-//! Keeps an id that the game reuses from standing for the actor that had it before.
+//! Stops references to a removed actor from pointing at a new actor that reuses its id.
 //!
 //! Actors are numbered as they are added. Whatever holds an id notes how many had been added by
 //! then, so an actor with a higher number is not the one that it meant. Holders check when they

@@ -2,7 +2,7 @@
 
 use super::{Slot, state::Payload};
 use crate::{
-    library::{Action, Block},
+    compiled::{Action, Block},
     *,
 };
 
@@ -68,7 +68,7 @@ impl<Id: ActorId> System<Id> {
         }
     }
 
-    /// Does one step. A step whose actor is absent is passed over.
+    /// Runs one step. A step whose actor is missing is skipped.
     fn act(
         &mut self,
         slot: Slot,
@@ -104,7 +104,7 @@ impl<Id: ActorId> System<Id> {
                 to,
                 ref magnitude,
             } => {
-                let magnitude = self.own_amount(slot, magnitude, run.level).ok()?;
+                let magnitude = self.standalone_amount(slot, magnitude, run.level).ok()?;
                 let event = Event::new(tag)
                     .by(run.owner)
                     .on(who(to)?)

@@ -192,8 +192,8 @@ impl<Id: ActorId> System<Id> {
             }
             Signal::Event(event) => self.deliver(library, slot, &event, serial),
             Signal::Tag(tag, present) => {
-                self.review_effects(library, slot);
-                self.review_abilities(library, slot, tag, present);
+                self.recheck_effects(library, slot);
+                self.recheck_abilities(library, slot, tag, present);
                 let awaited = if present {
                     Wait::TagAdded(tag)
                 } else {
@@ -223,7 +223,7 @@ impl<Id: ActorId> System<Id> {
                 .any(|&trigger| tags.matches(event.tag, trigger))
         });
         for grant in triggered {
-            // A trigger that cannot start is an ordinary miss.
+            // It is normal for a triggered ability to be unable to start.
             let _ = self.try_activate(slot, grant.id.into(), Some(event), None);
         }
         let receiver = self.actors[slot].id;
@@ -247,7 +247,7 @@ impl<Id: ActorId> System<Id> {
         }
     }
 
-    fn review_abilities(&mut self, library: &Library<Id>, slot: Slot, tag: Tag, present: bool) {
+    fn recheck_abilities(&mut self, library: &Library<Id>, slot: Slot, tag: Tag, present: bool) {
         if !present {
             self.cancel_where(slot, |run, _| run.held_by == Some(tag));
             return;

@@ -1,6 +1,6 @@
 //! What the system keeps for each actor. Fields that follow from others are not saved.
 
-use crate::{library::Block, spec::Values, time::Nanos, *};
+use crate::{compiled::Block, spec::Values, time::Nanos, *};
 use glam::Vec3;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;

@@ -7,7 +7,7 @@ use super::{
     state::{Payload, Playing, Task},
 };
 use crate::{
-    library::{Block, MIN_PERIOD},
+    compiled::{Block, MIN_PERIOD},
     *,
 };
 use smallvec::SmallVec;
@@ -77,8 +77,8 @@ impl<Id: ActorId> System<Id> {
         )
     }
 
-    /// Tells the ability that asked for a montage how it went. A report for a montage that was
-    /// stopped or replaced by another request is ignored, so the host may pass on everything.
+    /// Reports a montage's outcome to the ability that requested it. A report for a montage that
+    /// was stopped or replaced is ignored, so the host can forward every outcome.
     pub fn report_montage(&mut self, actor: Id, play: PlayId, outcome: MontageOutcome) {
         if let Ok(slot) = self.slot(actor) {
             self.then_drain_queue(|system| system.raise(slot, Signal::Montage(play, outcome)));
@@ -250,7 +250,7 @@ impl<Id: ActorId> System<Id> {
         Some(())
     }
 
-    /// Gives up a wait for the events of an actor that is leaving.
+    /// Drops a wait for the events of an actor that is being removed.
     pub(super) fn drop_wait(&mut self, owner: Id, task: TaskId) -> Option<()> {
         let slot = self.slot(owner).ok()?;
         let run = self.actors[slot]

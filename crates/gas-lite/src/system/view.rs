@@ -1,4 +1,4 @@
-//! Questions about an actor.
+//! Read-only access to an actor.
 
 use super::{Slot, state::Actor};
 use crate::*;
@@ -37,7 +37,7 @@ pub struct Breakdown {
     pub base: f32,
     /// The modifiers acting on it, in order of application.
     pub modifiers: Vec<Contribution>,
-    /// What they come to, before bounds.
+    /// The value with those modifiers, before bounds.
     pub unclamped: f32,
     /// The current value.
     pub current: f32,
@@ -51,7 +51,7 @@ pub struct Contribution {
     pub effect: EffectId,
     /// That effect's handle.
     pub active: ActiveEffectId,
-    /// How it enters the value.
+    /// How it is combined with the value.
     pub op: Op,
     /// Its magnitude, with all stacks.
     pub magnitude: f32,

@@ -1,4 +1,4 @@
-//! Between the lasting types and those that a system runs on.
+//! Converts between the lasting types and the live ones.
 
 use super::{Actor, Effect, Event, Grant, Memory, Montage, Run, SoundGroup, Task, Values, Voice};
 use crate::{AbilityId, EffectId, Sound, Spec, Tag, TagTable, sound, spec, system::state};
@@ -78,7 +78,7 @@ impl<Id> Effect<Id> {
                 location: self.location,
                 source: self.source,
                 numbers: self.numbers.into(),
-                // Their ancestors are added once they have their places in the new library.
+                // Their ancestors are added after they are remapped to the new library.
                 source_tags: TagTable::default().set(self.source_tags),
                 source_values: restore_values(self.source_values),
                 actors_added: Default::default(),

@@ -1,13 +1,16 @@
-//! Checks definitions and compiles them into a library.
+//! Validates definitions, and compiles them into a library.
 
-use super::*;
-use crate::registry::Factories;
-use std::fmt::Debug;
+use super::registry::Factories;
+use crate::{
+    compiled::{Ability, AttributeRules, Effect, Manifest, attribute, compile_set, fingerprint},
+    *,
+};
+use std::{collections::BTreeMap, fmt::Debug, sync::Arc};
 
 /// The most disabling tags. Every ability keeps its own list of them.
 const MAX_DISABLING_TAGS: usize = 1024;
 
-/// A resolver that also takes the fingerprint of each definition that it compiles.
+/// A resolver that also computes the fingerprint of each definition that it compiles.
 struct Builder {
     names: Resolver,
     curves: Vec<Curve>,
@@ -32,7 +35,7 @@ impl Builder {
         defs.iter().map(one).collect()
     }
 
-    /// Of the definition that was compiled last.
+    /// The fingerprint of the definition that was just compiled.
     fn fingerprint(&self, def: &impl Debug) -> u64 {
         let used = self.names.curves_used.iter();
         fingerprint::of(def, used.filter_map(|id| self.curves.get(id.index())))
@@ -50,7 +53,7 @@ impl Builder {
             .entry(NameKind::Effect)
             .or_default()
             .push(print);
-        effect.former_fingerprint = former;
+        effect.v1_fingerprint = former;
         effect
     }
 
@@ -195,7 +198,7 @@ impl<Id: ActorId> Library<Id> {
         let hooks = b.instantiate(NameKind::Hook, &registry.hooks);
         let custom_abilities = b.instantiate(NameKind::CustomAbility, &registry.abilities);
         if !curves_read {
-            // They may well be in the table that could not be read.
+            // The unknown curves may well be in the table that could not be read.
             b.names.mistakes.retain(|mistake| {
                 !matches!(
                     mistake.problem,
@@ -225,35 +228,6 @@ impl<Id: ActorId> Library<Id> {
             hooks,
             custom_abilities,
         }))
-    }
-}
-
-/// `ranks` puts each attribute after its bounds.
-fn compile_set(
-    def: &SetDef,
-    ranks: &BTreeMap<Attribute, u32>,
-    effects: &[Effect],
-    names: &mut Resolver,
-) -> Set {
-    let mut attributes: Vec<_> = def
-        .attributes
-        .iter()
-        .map(|(name, def)| (names.attribute(name), names.own_amount(def)))
-        .collect();
-    attributes.sort_by_key(|entry| ranks.get(&entry.0));
-    Set {
-        attributes,
-        tags: names.tags(&def.tags),
-        effects: def
-            .effects
-            .iter()
-            .map(|name| names.effect_given(name, effects, &[]))
-            .collect(),
-        abilities: def
-            .abilities
-            .iter()
-            .map(|name| names.ability(name))
-            .collect(),
     }
 }
 

@@ -1,10 +1,9 @@
 //! The game's own code, registered by name.
 
 use crate::{
-    ActorId, Attribute, Calculation, Event, MontageOutcome, NameKind, Op, PlayId, Refusal,
-    Resolver, RunId, Spec, System, Tag, TaskId,
+    ActorId, Attribute, Calculation, Changes, Event, Memory, NameKind, Refusal, Resolver, Run,
+    Spec, System, Wake,
 };
-use smallvec::SmallVec;
 use std::sync::Arc;
 
 pub(crate) type MagnitudeFn<Id> =
@@ -77,8 +76,8 @@ impl<Id: ActorId> Registry<Id> {
         self
     }
 
-    /// Registers an execution. It must be a pure function: it is also tried before anything is
-    /// changed, so that a refusal changes nothing.
+    /// Registers an execution. It must be a pure function: it is also called as a dry run before
+    /// anything is changed, so that a refusal changes nothing.
     pub fn execution<F>(
         &mut self,
         name: &str,
@@ -124,18 +123,7 @@ impl<Id: ActorId> Registry<Id> {
     }
 }
 
-/// The changes that an execution makes to its target's base values, in order.
-#[derive(Debug, Default)]
-pub struct Changes(pub(crate) SmallVec<[(Attribute, Op, f32); 4]>);
-
-impl Changes {
-    /// Adds a change.
-    pub fn push(&mut self, attribute: Attribute, op: Op, magnitude: f32) {
-        self.0.push((attribute, op, magnitude));
-    }
-}
-
-/// What a post-execute hook is told.
+/// The argument of a post-execute hook.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Executed<'a, Id> {
@@ -153,6 +141,7 @@ pub struct Executed<'a, Id> {
 /// [`Memory`], which is saved with the system.
 ///
 /// Events and tag changes that it causes are queued, and take effect after it returns.
+#[doc(alias = "GameplayAbility")]
 pub trait CustomAbility<Id>: Send + Sync + 'static {
     /// The last check before activation.
     fn can_activate(&self, _system: &System<Id>, _owner: Id) -> bool {
@@ -174,84 +163,4 @@ pub trait CustomAbility<Id>: Send + Sync + 'static {
         _cancelled: bool,
     ) {
     }
-}
-
-/// A run of an ability.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Run<Id> {
-    /// Its owner.
-    pub owner: Id,
-    /// Its id.
-    pub id: RunId,
-    /// Its ability.
-    pub ability: crate::AbilityId,
-    /// Its grant's level.
-    pub level: f32,
-}
-
-/// What a custom ability remembers during one run. It starts empty.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Memory<Id> {
-    /// Counters, times and the like.
-    pub numbers: Vec<f64>,
-    /// Targets and the like.
-    pub actors: Vec<Id>,
-    /// Waits, to tell them apart.
-    pub tasks: Vec<TaskId>,
-    /// Effects, to remove them later.
-    pub effects: Vec<crate::ActiveEffectId>,
-}
-
-impl<Id> Default for Memory<Id> {
-    fn default() -> Self {
-        Self {
-            numbers: Vec::new(),
-            actors: Vec::new(),
-            tasks: Vec::new(),
-            effects: Vec::new(),
-        }
-    }
-}
-
-/// What a running ability can wait for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum Wait<Id> {
-    /// This many seconds.
-    Delay(f32),
-    /// An event.
-    Event {
-        /// Its tag.
-        tag: Tag,
-        /// Its receiver.
-        on: Id,
-        /// Whether descendants of the tag count.
-        include_children: bool,
-    },
-    /// The owner gaining a tag.
-    TagAdded(Tag),
-    /// The owner losing a tag.
-    TagRemoved(Tag),
-    /// A change of an attribute of the owner to a value in a range, ends included.
-    Attribute {
-        /// Which.
-        attribute: Attribute,
-        /// The least value that counts.
-        at_least: Option<f32>,
-        /// The greatest value that counts.
-        at_most: Option<f32>,
-    },
-}
-
-/// Why a custom ability is woken.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Wake<'a, Id> {
-    /// A wait is over. For an event's wait, this is the event.
-    Task(TaskId, Option<&'a Event<Id>>),
-    /// Its montage has an outcome. There is exactly one outcome besides `BlendOut`.
-    Montage(PlayId, MontageOutcome),
 }

@@ -1,44 +1,13 @@
-//! Effects with their names resolved.
+//! Compiled effects.
 
-use super::Resolver;
+use super::{Amount, Resolver};
 use crate::{
     time::{self, Nanos},
     *,
 };
 
-/// The shortest period, in seconds. It bounds the work that one update can be asked to do.
+/// The shortest period, in seconds. It limits the work in one update.
 pub(crate) const MIN_PERIOD: f32 = 0.001;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Amount {
-    Value(f32),
-    Scaled(f32, CurveId),
-    Attribute(AttributeAmount),
-    SetByCaller(Tag),
-    Custom(u16),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct AttributeAmount {
-    pub attribute: Attribute,
-    pub of: Side,
-    pub read: Reading,
-    pub snapshot: bool,
-    pub curve: Option<CurveId>,
-    pub coefficient: f32,
-    pub pre: f32,
-    pub post: f32,
-}
-
-impl Amount {
-    /// The attribute that it follows as it changes.
-    pub fn live(&self) -> Option<&AttributeAmount> {
-        match self {
-            Self::Attribute(amount) if !amount.snapshot => Some(amount),
-            _ => None,
-        }
-    }
-}
 
 pub(crate) struct Modifier {
     pub attribute: Attribute,
@@ -87,12 +56,12 @@ pub(crate) struct Effect {
     pub reads_source: bool,
     /// The set-by-caller tags that its data reads.
     pub numbers_read: Vec<Tag>,
-    /// What a version 1 save may hold as its fingerprint.
-    pub former_fingerprint: u64,
+    /// The fingerprint that a version 1 save may hold for it.
+    pub v1_fingerprint: u64,
 }
 
 impl Effect {
-    /// The modifiers that act on current values, which is none if the effect executes.
+    /// The modifiers that act on current values. Instant and periodic effects have none.
     pub fn continuous_modifiers(&self) -> &[Modifier] {
         if self.lasting && self.period.is_none() {
             &self.modifiers
@@ -105,7 +74,7 @@ impl Effect {
         !self.removal.is_empty() && self.removal.passes(tags)
     }
 
-    pub(super) fn compile(def: &EffectDef, names: &mut Resolver) -> Self {
+    pub(crate) fn compile(def: &EffectDef, names: &mut Resolver) -> Self {
         check(def, names);
         let granted_tags = names.tags(&def.granted_tags);
         let asset_tags = names.tags(&def.asset_tags);
@@ -160,9 +129,9 @@ impl Effect {
                 .collect(),
             cues: def.cues.iter().map(|name| names.cue(name)).collect(),
             events: names.tags(&def.events),
-            former_fingerprint: 0,
+            v1_fingerprint: 0,
             numbers_read: names.numbers_read.clone(),
-            // Overflow effects inherit this spec's view of the source.
+            // Overflow effects reuse this spec's captured source attributes.
             reads_source: names.reads_source || !def.stacking.overflow_effects.is_empty(),
         }
     }
@@ -237,5 +206,33 @@ fn immunity(def: &ImmunityDef, names: &mut Resolver) -> Immunity {
     Immunity {
         source: names.requirement(&def.source),
         effect: def.effect.as_ref().map(|query| names.query(query, 0)),
+    }
+}
+
+impl Resolver {
+    /// Resolves an effect, and checks that the `given` tags cover the set-by-caller numbers that it
+    /// reads.
+    pub(crate) fn effect_with_numbers(
+        &mut self,
+        name: &str,
+        effects: &[Effect],
+        given: &[Tag],
+    ) -> EffectId {
+        let effect = self
+            .names
+            .find(NameKind::Effect, name)
+            .and_then(|index| effects.get(usize::from(index)));
+        for tag in effect
+            .iter()
+            .flat_map(|effect| &effect.numbers_read)
+            .filter(|tag| !given.contains(tag))
+        {
+            let reason = format!(
+                "has no number for `{}`, which the effect `{name}` reads",
+                self.names.tags.names[tag.index()]
+            );
+            self.require(false, "set_by_caller", &reason);
+        }
+        self.effect(name)
     }
 }

@@ -1,4 +1,4 @@
-//! Attributes with their names resolved.
+//! Compiled attributes.
 
 use super::Resolver;
 use crate::{
@@ -38,8 +38,8 @@ impl AttributeRules {
         value.max(read(self.min)).min(read(self.max))
     }
 
-    pub(super) fn compile(def: &AttributeDef, names: &mut Resolver) -> Self {
-        // Absent bounds are the largest floats, so that no sum of modifiers leaves an infinity.
+    pub(crate) fn compile(def: &AttributeDef, names: &mut Resolver) -> Self {
+        // A missing bound is the largest float, so that modifiers can never make a value infinite.
         let mut limit = |field, bound: &Option<Bound>, absent| match bound {
             None => Limit::Value(absent),
             Some(Bound::Value(value)) => Limit::Value(names.finite(field, *value)),
@@ -91,8 +91,8 @@ impl AttributeRules {
     }
 }
 
-/// Fills in `bounds`, and orders the attributes so that each comes after its bounds.
-pub(super) fn link(
+/// Fills in `bounds`, and sorts the attributes so that each comes after its bounds.
+pub(crate) fn link(
     rules: &mut [AttributeRules],
     defs: &[AttributeDef],
     names: &mut Resolver,
@@ -132,7 +132,7 @@ pub(super) fn link(
 }
 
 /// The values of a new actor.
-pub(super) fn defaults(rules: &[AttributeRules], order: &[Attribute]) -> Values {
+pub(crate) fn defaults(rules: &[AttributeRules], order: &[Attribute]) -> Values {
     let mut values = Values::from_elem(Value::default(), rules.len());
     for attribute in order {
         let rules = &rules[attribute.index()];

@@ -1,4 +1,4 @@
-//! Turns names into handles, and collects mistakes on the way.
+//! Resolves names to handles, and collects mistakes.
 
 use super::{Amount, AttributeAmount};
 use crate::*;
@@ -8,7 +8,7 @@ use std::{
 };
 
 /// How deeply queries and steps may nest.
-pub(super) const MAX_NESTING: usize = 64;
+pub(crate) const MAX_NESTING: usize = 64;
 
 /// The names of one kind, in the order of their indices.
 #[derive(Clone, Debug, Default)]
@@ -42,20 +42,20 @@ impl Names {
     }
 }
 
-/// Looks names up while a library is built. An unknown name is noted as a mistake, which fails
-/// the build, so the handle returned for it is never used.
+/// Resolves names while a library is built. An unknown name is recorded as a mistake and fails the
+/// build, so the handle returned for it is never used.
 #[derive(Debug)]
 pub struct Resolver {
     /// Shared with a finished library, whose names are only read.
-    pub(super) names: Arc<Names>,
-    pub(super) declared_tags_only: bool,
-    /// The curves that the present definition reads; they are part of its fingerprint.
-    pub(super) curves_used: Vec<CurveId>,
-    /// Whether the present definition reads a source's attributes.
-    pub(super) reads_source: bool,
-    /// The set-by-caller tags that the present definition reads.
-    pub(super) numbers_read: Vec<Tag>,
-    pub(super) mistakes: Vec<Mistake>,
+    pub(crate) names: Arc<Names>,
+    pub(crate) declared_tags_only: bool,
+    /// The curves that the current definition reads; they are part of its fingerprint.
+    pub(crate) curves_used: Vec<CurveId>,
+    /// Whether the current definition reads a source's attributes.
+    pub(crate) reads_source: bool,
+    /// The set-by-caller tags that the current definition reads.
+    pub(crate) numbers_read: Vec<Tag>,
+    pub(crate) mistakes: Vec<Mistake>,
     place: (NameKind, String),
 }
 
@@ -110,7 +110,7 @@ impl Resolver {
         curve
     }
 
-    /// The montage with this name, which joins the library's list of montages.
+    /// The montage with this name. A new name is added to the library's list of montages.
     pub fn montage(&mut self, name: &str) -> MontageId {
         let known = self.names.find(NameKind::Montage, name);
         MontageId(
@@ -120,7 +120,7 @@ impl Resolver {
         )
     }
 
-    pub(super) fn new(names: Arc<Names>) -> Self {
+    pub(crate) fn new(names: Arc<Names>) -> Self {
         Self {
             names,
             declared_tags_only: false,
@@ -132,20 +132,21 @@ impl Resolver {
         }
     }
 
-    /// A table with no header reads as one whose label is its first curve's name.
-    pub(super) fn note_table_label(&mut self, label: String) {
+    /// Records a table's header label. In a table with no header, that is really its first curve's
+    /// name.
+    pub(crate) fn note_table_label(&mut self, label: String) {
         Arc::make_mut(&mut self.names).table_labels.insert(label);
     }
 
-    /// Starts on a definition.
-    pub(super) fn enter(&mut self, kind: NameKind, name: &str) {
+    /// Starts a definition. Later mistakes are reported under its name.
+    pub(crate) fn enter(&mut self, kind: NameKind, name: &str) {
         self.place = (kind, name.to_owned());
         self.curves_used.clear();
         self.numbers_read.clear();
         self.reads_source = false;
     }
 
-    pub(super) fn finish(self) -> Result<Arc<Names>, BuildError> {
+    pub(crate) fn finish(self) -> Result<Arc<Names>, BuildError> {
         if self.mistakes.is_empty() {
             return Ok(self.names);
         }
@@ -162,7 +163,7 @@ impl Resolver {
         })
     }
 
-    pub(super) fn report(&mut self, problem: Problem) {
+    pub(crate) fn report(&mut self, problem: Problem) {
         let mistake = Mistake {
             kind: self.place.0,
             definition: self.place.1.clone(),
@@ -173,7 +174,7 @@ impl Resolver {
         }
     }
 
-    pub(super) fn unsuitable(&mut self, kind: NameKind, name: &str, reason: &'static str) {
+    pub(crate) fn unsuitable(&mut self, kind: NameKind, name: &str, reason: &'static str) {
         self.report(Problem::Unsuitable {
             kind,
             name: name.to_owned(),
@@ -181,7 +182,7 @@ impl Resolver {
         });
     }
 
-    pub(super) fn require(&mut self, holds: bool, field: &'static str, reason: &str) {
+    pub(crate) fn require(&mut self, holds: bool, field: &'static str, reason: &str) {
         if !holds {
             self.report(Problem::Field {
                 field,
@@ -190,7 +191,7 @@ impl Resolver {
         }
     }
 
-    pub(super) fn finite(&mut self, field: &'static str, value: f32) -> f32 {
+    pub(crate) fn finite(&mut self, field: &'static str, value: f32) -> f32 {
         self.require(
             value.is_finite(),
             field,
@@ -199,13 +200,13 @@ impl Resolver {
         value
     }
 
-    pub(super) fn at_least(&mut self, field: &'static str, value: f32, least: f32) -> f32 {
+    pub(crate) fn at_least(&mut self, field: &'static str, value: f32, least: f32) -> f32 {
         let reason = format!("must be finite and at least {least}, not {value}");
         self.require(value.is_finite() && value >= least, field, &reason);
         value
     }
 
-    pub(super) fn declare(&mut self, kind: NameKind, name: &str) -> Option<u16> {
+    pub(crate) fn declare(&mut self, kind: NameKind, name: &str) -> Option<u16> {
         if name.trim().is_empty() {
             self.unsuitable(kind, name, "needs a name");
         } else if self.names.find(kind, name).is_some() {
@@ -214,7 +215,7 @@ impl Resolver {
                 name: name.to_owned(),
             });
         }
-        // Even a bad name takes its index, so that indices stay positions in the definitions.
+        // Even an invalid name takes an index, so that indices match the order of the definitions.
         let lists = &mut Arc::make_mut(&mut self.names).lists;
         let list = lists.entry(kind).or_default();
         let Ok(index) = u16::try_from(list.names.len()) else {
@@ -226,7 +227,7 @@ impl Resolver {
         Some(index)
     }
 
-    pub(super) fn index(&mut self, kind: NameKind, name: &str) -> u16 {
+    pub(crate) fn index(&mut self, kind: NameKind, name: &str) -> u16 {
         self.names.find(kind, name).unwrap_or_else(|| {
             self.report(Problem::Unknown {
                 kind,
@@ -236,11 +237,11 @@ impl Resolver {
         })
     }
 
-    pub(super) fn tags(&mut self, names: &[String]) -> Vec<Tag> {
+    pub(crate) fn tags(&mut self, names: &[String]) -> Vec<Tag> {
         names.iter().map(|name| self.tag(name)).collect()
     }
 
-    pub(super) fn cue(&mut self, name: &str) -> Tag {
+    pub(crate) fn cue(&mut self, name: &str) -> Tag {
         if !name
             .split('.')
             .next()
@@ -256,14 +257,14 @@ impl Resolver {
         self.tag(name)
     }
 
-    pub(super) fn requirement(&mut self, def: &RequirementDef) -> Requirement {
+    pub(crate) fn requirement(&mut self, def: &RequirementDef) -> Requirement {
         Requirement {
             all: self.tags(&def.all),
             none: self.tags(&def.none),
         }
     }
 
-    pub(super) fn query(&mut self, def: &QueryDef, depth: usize) -> Query {
+    pub(crate) fn query(&mut self, def: &QueryDef, depth: usize) -> Query {
         if depth > MAX_NESTING {
             self.require(false, "query", "nests more than 64 deep");
             return Query::Any(Vec::new());
@@ -283,7 +284,7 @@ impl Resolver {
         }
     }
 
-    pub(super) fn amount(&mut self, def: &Magnitude) -> Amount {
+    pub(crate) fn amount(&mut self, def: &Magnitude) -> Amount {
         match def {
             Magnitude::Value(value) => Amount::Value(self.finite("magnitude", *value)),
             Magnitude::Curve(name) => Amount::Scaled(1.0, self.curve(name)),
@@ -318,8 +319,8 @@ impl Resolver {
         }
     }
 
-    /// A magnitude outside any effect, where there is no caller to set a number.
-    pub(super) fn own_amount(&mut self, def: &Magnitude) -> Amount {
+    /// Compiles a magnitude that is outside any effect, and so cannot be `SetByCaller`.
+    pub(crate) fn standalone_amount(&mut self, def: &Magnitude) -> Amount {
         if let Magnitude::SetByCaller(name) = def {
             self.unsuitable(
                 NameKind::Tag,
@@ -330,36 +331,11 @@ impl Resolver {
         self.amount(def)
     }
 
-    /// An effect that is applied with set-by-caller numbers under the `given` tags and no others.
-    pub(super) fn effect_given(
-        &mut self,
-        name: &str,
-        effects: &[super::Effect],
-        given: &[Tag],
-    ) -> EffectId {
-        let effect = self
-            .names
-            .find(NameKind::Effect, name)
-            .and_then(|index| effects.get(usize::from(index)));
-        for tag in effect
-            .iter()
-            .flat_map(|effect| &effect.numbers_read)
-            .filter(|tag| !given.contains(tag))
-        {
-            let reason = format!(
-                "has no number for `{}`, which the effect `{name}` reads",
-                self.names.tags.names[tag.index()]
-            );
-            self.require(false, "set_by_caller", &reason);
-        }
-        self.effect(name)
-    }
-
-    pub(super) fn recipe(&mut self, effect: &str, numbers: &BTreeMap<String, Magnitude>) -> Recipe {
+    pub(crate) fn recipe(&mut self, effect: &str, numbers: &BTreeMap<String, Magnitude>) -> Recipe {
         let effect = self.effect(effect);
         let numbers = numbers
             .iter()
-            .map(|(tag, def)| (self.tag(tag), self.own_amount(def)))
+            .map(|(tag, def)| (self.tag(tag), self.standalone_amount(def)))
             .collect();
         Recipe { effect, numbers }
     }

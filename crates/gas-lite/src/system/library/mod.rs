@@ -1,34 +1,21 @@
-//! The checked, immutable form of a game's definitions.
+//! The validated, immutable form of a game's definitions and registered code.
+//!
+//! It is inside `system` because each needs the other: a system runs on a library, and the
+//! library's hooks and custom abilities are called with the system.
 
-mod ability;
-mod attribute;
 mod build;
-mod effect;
-mod fingerprint;
-mod resolver;
+pub(super) mod calculation;
+pub(super) mod registry;
 
-pub(crate) use ability::{Ability, Action, Block};
-pub(crate) use attribute::{AfterExecute, AttributeRules};
-pub(crate) use effect::{Amount, AttributeAmount, Effect, Execution, MIN_PERIOD, Modifier};
-pub(crate) use resolver::Names;
-pub use resolver::Resolver;
-
+use self::registry::{ExecutionFn, HookFn, MagnitudeFn};
 use crate::{
-    registry::{ExecutionFn, HookFn, MagnitudeFn},
-    save::Manifest,
+    compiled::{Ability, AttributeRules, Effect, Manifest, Names, Set},
     spec::Values,
     *,
 };
 use std::{collections::BTreeMap, sync::Arc};
 
-pub(crate) struct Set {
-    pub attributes: Vec<(Attribute, Amount)>,
-    pub tags: Vec<Tag>,
-    pub effects: Vec<EffectId>,
-    pub abilities: Vec<AbilityId>,
-}
-
-/// Checked definitions, shared by every [`System`] that uses them.
+/// Validated definitions, shared by every [`System`] that uses them.
 ///
 /// Look names up once and keep the handles. Tags ignore ASCII case; other names do not.
 pub struct Library<Id> {
@@ -91,7 +78,7 @@ impl<Id> Library<Id> {
         self.names.list(kind)
     }
 
-    /// How the tags nest.
+    /// The tag hierarchy.
     pub fn tags(&self) -> &TagTable {
         &self.names.tags
     }
@@ -112,8 +99,8 @@ impl<Id> Library<Id> {
     }
 
     /// A hash of an attribute, effect, ability, set or sound group, with the curves that it reads.
-    /// An ability's includes the disabling tags. It does not depend on other definitions, or on
-    /// registered code.
+    /// An ability's hash includes the disabling tags. It does not depend on other definitions, or
+    /// on registered code.
     pub fn fingerprint(&self, kind: NameKind, name: &str) -> Option<u64> {
         self.fingerprints
             .get(&kind)?
@@ -121,18 +108,19 @@ impl<Id> Library<Id> {
             .copied()
     }
 
-    /// Whether a definition is the one that had this [`fingerprint`](Self::fingerprint) when it was
-    /// saved, by this release or an earlier one.
+    /// Whether a definition is unchanged since it had the [`fingerprint`](Self::fingerprint)
+    /// `saved`, in this release or an earlier one.
     pub fn is_unchanged(&self, kind: NameKind, name: &str, saved: u64) -> bool {
         let effect = self.effect(name).filter(|_| kind == NameKind::Effect);
         self.fingerprint(kind, name) == Some(saved)
-            || effect.is_some_and(|id| self.effects[id.index()].former_fingerprint == saved)
+            || effect.is_some_and(|id| self.effects[id.index()].v1_fingerprint == saved)
     }
 
     /// Resolves a recipe for specs.
     ///
     /// # Errors
-    /// Its mistakes, as if in its effect. Its tags must be in the library already.
+    /// Its mistakes, which are reported under its effect's name. Its tags must already be in the
+    /// library.
     pub fn recipe(&self, def: &RecipeDef) -> Result<Recipe, BuildError> {
         self.resolve(NameKind::Effect, &def.effect, |names| {
             names.recipe(&def.effect, &def.set_by_caller)

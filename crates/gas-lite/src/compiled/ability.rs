@@ -1,4 +1,4 @@
-//! Abilities with their names resolved.
+//! Compiled abilities.
 
 use super::{Amount, Effect, MIN_PERIOD, Resolver, resolver::MAX_NESTING};
 use crate::*;
@@ -7,7 +7,7 @@ use crate::*;
 pub(crate) type Block = u32;
 
 pub(crate) enum Action {
-    /// `then` is the blocks for blend-out, completion and interruption.
+    /// `then` holds the blocks for blend-out, completion and interruption.
     PlayMontage {
         request: MontageRequest,
         then: [Block; 3],
@@ -44,7 +44,7 @@ pub(crate) enum Action {
 
 pub(crate) struct Ability {
     pub tags: TagSet,
-    /// Its `none` includes the disabling tags.
+    /// The owner's tag requirements. Its `none` includes the disabling tags.
     pub owner: Requirement,
     pub cancels: Vec<Tag>,
     pub blocks: Vec<Tag>,
@@ -66,7 +66,7 @@ pub(crate) struct Ability {
 }
 
 impl Ability {
-    pub(super) fn compile(
+    pub(crate) fn compile(
         def: &AbilityDef,
         effects: &[Effect],
         disabling: &[Tag],
@@ -86,11 +86,11 @@ impl Ability {
             cost: def
                 .cost
                 .as_ref()
-                .map(|name| names.effect_given(name, effects, &[])),
+                .map(|name| names.effect_with_numbers(name, effects, &[])),
             cooldown: def
                 .cooldown
                 .as_ref()
-                .map(|name| names.effect_given(name, effects, &[])),
+                .map(|name| names.effect_with_numbers(name, effects, &[])),
             auto_commit: def.auto_commit,
             retrigger: def.retrigger,
             activate_on_grant: def.activate_on_grant,
@@ -186,7 +186,7 @@ impl Compiler<'_> {
                 return Action::SendEvent {
                     tag: names.tag(tag),
                     to: *to,
-                    magnitude: names.own_amount(magnitude),
+                    magnitude: names.standalone_amount(magnitude),
                 };
             }
             Step::Cue { tag, on } => {
@@ -261,7 +261,8 @@ impl Compiler<'_> {
     }
 
     fn commit(&mut self, what: Commit) -> Action {
-        // A second payment of the cost is a channelled spell; a second cooldown can only fail.
+        // Paying the cost again is how a channelled spell works. Starting the cooldown again can
+        // only fail.
         let allowed = !self.auto_commit || what == Commit::Cost;
         self.names.require(
             allowed,
@@ -286,7 +287,8 @@ impl Compiler<'_> {
                 .map(|entry| entry.0)
                 .chain(event_magnitude_as)
                 .collect();
-            self.names.effect_given(&def.effect, self.effects, &given);
+            self.names
+                .effect_with_numbers(&def.effect, self.effects, &given);
         }
         Action::ApplyEffect {
             recipe,

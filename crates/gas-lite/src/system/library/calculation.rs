@@ -1,17 +1,18 @@
-//! Working out magnitudes and executions. Nothing here changes anything.
+//! Calculates magnitudes and executions. Nothing here changes any state.
 
-use super::{
+use crate::system::{
     Slot,
     state::{Active, Actor},
 };
 use crate::{
-    library::{Amount, Effect, Execution},
+    compiled::{Amount, Effect, Execution},
     spec::Value,
     *,
 };
 use smallvec::SmallVec;
 
 /// What a custom magnitude or an execution can read.
+#[doc(alias = "ModMagnitudeCalculation")]
 #[derive(Debug)]
 pub struct Calculation<'a, Id> {
     library: &'a Library<Id>,
@@ -22,7 +23,18 @@ pub struct Calculation<'a, Id> {
     stacks: u32,
 }
 
-pub(super) fn finite(number: f32) -> Result<f32, Refusal> {
+/// The changes that an execution makes to its target's base values, in order.
+#[derive(Debug, Default)]
+pub struct Changes(pub(crate) SmallVec<[(Attribute, Op, f32); 4]>);
+
+impl Changes {
+    /// Adds a change.
+    pub fn push(&mut self, attribute: Attribute, op: Op, magnitude: f32) {
+        self.0.push((attribute, op, magnitude));
+    }
+}
+
+pub(crate) fn finite(number: f32) -> Result<f32, Refusal> {
     if number.is_finite() {
         Ok(number)
     } else {
@@ -137,14 +149,14 @@ impl<Id: ActorId> Calculation<'_, Id> {
     }
 
     /// Finds out whether the executions would refuse.
-    pub(super) fn dry_run(&self, effect: &Effect) -> Result<(), Refusal> {
+    pub(crate) fn dry_run(&self, effect: &Effect) -> Result<(), Refusal> {
         effect
             .executions
             .iter()
             .try_for_each(|execution| self.execute(execution).map(|_| ()))
     }
 
-    pub(super) fn execute(&self, execution: &Execution) -> Result<Changes, Refusal> {
+    pub(crate) fn execute(&self, execution: &Execution) -> Result<Changes, Refusal> {
         let mut changes = Changes::default();
         match *execution {
             Execution::Custom(index) => {
@@ -179,8 +191,8 @@ impl<Id: ActorId> Calculation<'_, Id> {
 }
 
 impl<Id: ActorId> System<Id> {
-    /// For a spec that is being applied.
-    pub(super) fn calculation<'a>(&'a self, slot: Slot, spec: &'a Spec<Id>) -> Calculation<'a, Id> {
+    /// The calculation for a spec that is being applied.
+    pub(crate) fn calculation<'a>(&'a self, slot: Slot, spec: &'a Spec<Id>) -> Calculation<'a, Id> {
         let source = spec.source.and_then(|id| self.slot(id).ok());
         let source = source.map_or(&spec.source_values, |source| &self.actors[source].values);
         Calculation {
@@ -192,7 +204,7 @@ impl<Id: ActorId> System<Id> {
         }
     }
 
-    /// For an effect that is already on its target.
+    /// The calculation for an effect that is already on its target.
     pub(crate) fn recalculation<'a>(
         &'a self,
         slot: Slot,

@@ -1,18 +1,19 @@
-//! Tells from a state alone which definitions it no longer fits.
+//! Finds the definitions that a saved state no longer matches, without fingerprints.
 //!
-//! A release hashes definitions in its own way and with its own defaults, so fingerprints say
-//! nothing about a state that another release saved.
+//! Each release hashes definitions in its own way and with its own defaults, so fingerprints cannot
+//! be compared across releases.
 
 use super::remap::Remap;
 use crate::{
-    library::{Ability, Action, Amount},
+    compiled::{Ability, Action, Amount},
     system::state::{Active, Actor, Running},
     time::Nanos,
     *,
 };
 use std::sync::Arc;
 
-/// Spoils the fingerprint of each effect and ability that something in `state` does not fit.
+/// Marks each effect and ability that `state` does not match as changed, by inverting its saved
+/// fingerprint.
 pub(super) fn mark_changed<Id: ActorId>(library: &Library<Id>, state: &mut SavedState<Id>) {
     let saved = Arc::clone(&state.manifest);
     let (remap, marked) = (
@@ -21,15 +22,15 @@ pub(super) fn mark_changed<Id: ActorId>(library: &Library<Id>, state: &mut Saved
     );
     for (actor, _) in &state.actors {
         for active in &actor.effects {
-            if effect_fits(&remap, actor, active, state.now) == Some(false) {
+            if effect_matches(&remap, actor, active, state.now) == Some(false) {
                 let index = active.spec.effect.index();
                 marked.effects[index].1 = !saved.effects[index].1;
             }
         }
         for run in &actor.runs {
             let index = run.ability.index();
-            if let Some(new) = remap.abilities.get(index).and_then(|fate| fate.index)
-                && !run_fits(&library.abilities[usize::from(new)], run)
+            if let Some(new) = remap.abilities.get(index).and_then(|mapping| mapping.index)
+                && !run_matches(&library.abilities[usize::from(new)], run)
             {
                 marked.abilities[index].1 = !saved.abilities[index].1;
             }
@@ -37,8 +38,8 @@ pub(super) fn mark_changed<Id: ActorId>(library: &Library<Id>, state: &mut Saved
     }
 }
 
-/// `None` if the effect is gone.
-fn effect_fits<Id: ActorId>(
+/// Whether an active effect matches its definition. `None` if the definition is gone.
+fn effect_matches<Id: ActorId>(
     remap: &Remap<'_, Id>,
     actor: &Actor<Id>,
     active: &Active<Id>,
@@ -47,8 +48,8 @@ fn effect_fits<Id: ActorId>(
     let library = remap.library;
     let effect =
         &library.effects[usize::from(remap.effects.get(active.spec.effect.index())?.index?)];
-    // Other amounts were read from the moment at which it landed, and cannot be worked out again.
-    let amounts_fit = effect.modifiers.len() == active.magnitudes.len()
+    // Other amounts were read when the effect was applied, and cannot be recalculated.
+    let amounts_match = effect.modifiers.len() == active.magnitudes.len()
         && (effect.modifiers.iter().zip(&active.magnitudes)).all(
             |(modifier, &saved)| match modifier.amount {
                 Amount::Value(value) => value == saved,
@@ -61,7 +62,7 @@ fn effect_fits<Id: ActorId>(
                 _ => true,
             },
         );
-    let period_fits = match (effect.period, active.next_tick) {
+    let period_matches = match (effect.period, active.next_tick) {
         (Some(period), Some(tick)) => tick <= now.saturating_add(period),
         (period, tick) => period.is_none() && tick.is_none(),
     };
@@ -71,18 +72,18 @@ fn effect_fits<Id: ActorId>(
         .filter(|grant| grant.from_effect == Some(active.id));
     let granted = granted.map(|grant| remap.abilities.get(grant.ability.index())?.index);
     Some(
-        amounts_fit
-            && period_fits
+        amounts_match
+            && period_matches
             && effect.duration.is_some() == active.duration.is_some()
             && (effect.stacking.limit == 0 || active.stacks <= effect.stacking.limit)
             && granted.eq(effect.abilities.iter().map(|ability| Some(ability.0))),
     )
 }
 
-/// Whether each thing that the run waits for is still a step that leads to the same place.
-fn run_fits<Id>(ability: &Ability, run: &Running<Id>) -> bool {
+/// Whether each of the run's waits is still a step that leads to the same block.
+fn run_matches<Id>(ability: &Ability, run: &Running<Id>) -> bool {
     let steps = || ability.script.iter().flatten();
-    let montage_fits = run
+    let montage_matches = run
         .montage
         .as_ref()
         .is_none_or(|playing| match playing.then {
@@ -90,7 +91,7 @@ fn run_fits<Id>(ability: &Ability, run: &Running<Id>) -> bool {
                 .any(|step| matches!(step, Action::PlayMontage { then, .. } if *then == saved)),
             None => ability.custom.is_some(),
         });
-    montage_fits
+    montage_matches
         && run.tasks.iter().all(|task| match task.then {
             Some(saved) => steps().any(|step| {
                 matches!(step, Action::Wait { wait, then, .. } if *then == saved && kind(wait) == kind(&task.wait))
