@@ -21,7 +21,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use miette::{IntoDiagnostic, Result, WrapErr};
 
-/// As much as a main thread has, since commands run on the pool and deep data files need it.
+/// The stack size of a main thread. Commands run on the pool, and deeply nested data files need it.
 const STACK_BYTES: usize = 8 << 20;
 
 /// Enemy AI for games: runs fights, bakes navmeshes, finds paths and checks data files.
@@ -56,7 +56,7 @@ fn run(cli: Cli) -> Result<()> {
         .build()
         .into_diagnostic()
         .wrap_err("cannot start the threads; try a lower --threads")?;
-    // On a thread of the pool, parallel work starts without a hand-over to a sleeping one.
+    // Running on the pool lets parallel work start without waking another thread first.
     pool.install(|| cli.command.run())
 }
 

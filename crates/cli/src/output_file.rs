@@ -1,4 +1,4 @@
-//! Files that appear whole or not at all.
+//! Atomic file output: a file is written completely or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
@@ -31,7 +31,7 @@ impl OutputFile {
         let (file, destination) = if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             (File::create(path)?, None)
         } else {
-            // A link keeps pointing at the file, rather than being replaced by it.
+            // Follow symbolic links, so that the target is replaced and not the link.
             let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
             (
                 tempfile::tempfile_in(folder_of(&destination))?,
@@ -68,7 +68,7 @@ impl OutputFile {
 
 /// A file with no name cannot portably be given one, so it is copied, and the copy is renamed.
 fn replace(destination: &Path, mut contents: File) -> io::Result<()> {
-    // Made as any new file is, since a temporary one would be private to its owner.
+    // Created with the usual permissions, since a temporary file would be private to its owner.
     let mut copy = tempfile::Builder::new()
         .prefix("skirmish-")
         .suffix(".part")

@@ -1,4 +1,4 @@
-//! From the `SCENARIO` argument and its flags to a scenario under way.
+//! Starts a scenario from the `SCENARIO` argument and its flags.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use skirmish::{Fault, Ground, Scenery, Surface, TerrainError};
 use crate::level::{self, BakeFlags, LevelFile};
 use crate::terminal;
 
-/// The file that a scenario's folder starts from.
+/// The entry file in a scenario's folder.
 pub const ENTRY_FILE: &str = "scenario.ron";
 
 /// What every command that starts a scenario takes, besides its name.
@@ -24,7 +24,7 @@ pub struct ScenarioFlags {
     /// How many enemies there are [default: as the scenario says]
     #[arg(long, value_name = "N")]
     enemies: Option<usize>,
-    /// Where every random choice starts from [default: as the scenario says, or 0]
+    /// The random seed [default: as the scenario says, or 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -59,7 +59,7 @@ impl ScenarioFlags {
             .wrap_err_with(|| format!("{}: cannot place everyone", source.display()))
     }
 
-    /// Returns the level's navmesh, if it comes with one.
+    /// Applies `--level`. Returns its navmesh if the file is one.
     fn swap_level(&self, scenario: &mut Scenario) -> Result<Option<NavMesh>> {
         let Some(path) = &self.level else {
             if self.baking.describes_a_file() {
@@ -82,7 +82,7 @@ pub fn warn_of_skipped(scenario: &Scenario) {
     }
 }
 
-/// A navmesh has no walls, so all that can stop a ray is its floors.
+/// Collision geometry for a level that is only a navmesh: its floors, and no walls.
 fn floors_of(mesh: &NavMesh) -> Scenery {
     let fans = mesh.polygons().flat_map(|polygon| {
         let corners: Vec<_> = polygon.corners().collect();

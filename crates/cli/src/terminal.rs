@@ -6,8 +6,8 @@ use std::io::{self, ErrorKind, Write};
 use miette::{IntoDiagnostic, MietteHandlerOpts, Report, ReportHandler, Result, WrapErr};
 use serde::Serialize;
 
-/// Writes results. A reader that has had enough, such as `head`, is no error, so that the command
-/// still finishes its files.
+/// Writes results. A closed pipe, as with `head`, is not an error, so that the command still
+/// finishes its files.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let (mut bytes, mut out) = (Vec::new(), io::stdout().lock());
     let printed = write(&mut bytes).and_then(|()| {
@@ -54,8 +54,8 @@ pub fn report(error: &Report) {
     }
 }
 
-/// Text that cannot command a terminal or break XML. The escapes are JSON's, so JSON keeps its
-/// meaning.
+/// Escapes the characters that could control a terminal or break XML. The escapes are JSON's, so
+/// JSON stays valid.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {

@@ -12,7 +12,7 @@ use miette::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Plays a scenario, and tells what happened
+    /// Plays a scenario, and prints a summary
     Run(run::Args),
     /// Writes an editable copy of a built-in scenario
     New(new::Args),

@@ -13,7 +13,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder to write, which is made if need be
+    /// The folder to write, which is created if it is missing
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The scenario to copy

@@ -7,7 +7,7 @@ use skirmish::navmesh::{Area, Island, LinkStatus, NavMesh, Polygon};
 
 use super::{FAINT_INK, INK, PAPER, Picture};
 
-/// For the largest islands, in order. The rest share [`SMALL_ISLANDS`].
+/// The colours of the largest islands, in order. The rest use [`SMALL_ISLANDS`].
 const ISLANDS: [[u8; 3]; 8] = [
     [66, 148, 214],
     [64, 184, 152],
@@ -47,14 +47,14 @@ pub fn island_colours(
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let rest = ranked.split_off(ranked.len().min(ISLANDS.len()));
     for ((_, size), colour) in ranked.iter().zip(ISLANDS) {
-        picture.explain(
+        picture.add_legend(
             square(&css(colour, 0.85)),
             &format!("Island of {size:.0} m²"),
         );
     }
     if !rest.is_empty() {
         let size: f64 = rest.iter().map(|island| island.1).sum();
-        picture.explain(
+        picture.add_legend(
             square(&css(SMALL_ISLANDS, 0.85)),
             &format!("{} more, {size:.0} m² in all", rest.len()),
         );
@@ -86,7 +86,7 @@ pub fn draw_ground(picture: &mut Picture, mesh: &NavMesh, colour_of: impl Fn(Pol
         0.7 * weight
     ));
     for (height, polygon) in polygons {
-        // A step on level ground should not look like a tower.
+        // Heights are scaled over at least 3 m, so that a low step does not look like a tower.
         let brightness = 1.0 - (1.0 - DARKEST) * (max.y - height) / (max.y - min.y).max(3.0);
         let outline = picture.line(polygon.corners());
         picture.add(format_args!(
@@ -117,7 +117,7 @@ pub fn draw_ground(picture: &mut Picture, mesh: &NavMesh, colour_of: impl Fn(Pol
             css([200; 3], DARKEST),
             css([200; 3], 1.0)
         );
-        picture.explain(shades, &format!("Height, {:.1} to {:.1} m", min.y, max.y));
+        picture.add_legend(shades, &format!("Height, {:.1} to {:.1} m", min.y, max.y));
     }
 }
 
@@ -135,7 +135,7 @@ pub fn draw_areas_and_links(picture: &mut Picture, mesh: &NavMesh) {
         picture.add(format_args!(
             r#"<pattern id="area{area}" width="{gap}" height="{gap}" patternUnits="userSpaceOnUse" patternTransform="rotate({turn})"><rect width="2" height="{gap}" fill="{PAPER}" opacity="0.7"/></pattern>"#
         ));
-        picture.explain(
+        picture.add_legend(
             square(FAINT_INK) + &square(&format!("url(#area{area})")),
             &format!("Area type {area}, {size:.0} m²"),
         );
@@ -151,7 +151,7 @@ pub fn draw_areas_and_links(picture: &mut Picture, mesh: &NavMesh) {
         draw_link(picture, status, colour);
     }
     for ((label, colour), count) in counts {
-        picture.explain(
+        picture.add_legend(
             format_args!(
                 r#"<path d="M0 12Q7 -4 14 12" fill="none" stroke="{colour}" stroke-width="2"/>"#
             ),
@@ -160,7 +160,7 @@ pub fn draw_areas_and_links(picture: &mut Picture, mesh: &NavMesh) {
     }
 }
 
-/// An arc, with an arrowhead where the link is left and a dot where it is only entered.
+/// An arc, with an arrowhead at each exit and a dot at a one-way link's entry.
 fn draw_link(picture: &mut Picture, status: &LinkStatus, colour: &str) {
     let [start, end] = [status.link.start, status.link.end].map(|point| picture.pixel(point));
     let bend = start.midpoint(end) - (end - start).perp() * 0.25;

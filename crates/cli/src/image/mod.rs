@@ -22,7 +22,7 @@ const OVERHANG: f32 = 12.0;
 const LEGEND_WIDTH: f32 = 260.0;
 const LEGEND_ROW: f32 = 24.0;
 
-/// A picture in the making. X runs to the right and Z down, so forward is up.
+/// An SVG image being built. X runs to the right and Z down, so forward is up.
 pub struct Picture {
     world_corner: Vec2,
     pixels_per_metre: f32,
@@ -50,7 +50,7 @@ impl Picture {
         MAP_CORNER + (point.xz() - self.world_corner) * self.pixels_per_metre
     }
 
-    /// Whether the box round some points reaches into the map.
+    /// Whether the bounding box of some points overlaps the map.
     pub fn shows(&self, points: impl IntoIterator<Item = Vec3>) -> bool {
         let pixels = points.into_iter().map(|point| self.pixel(point));
         let (min, max) = pixels.fold((Vec2::MAX, Vec2::MIN), |(min, max), pixel| {
@@ -69,14 +69,14 @@ impl Picture {
         points.into_iter().enumerate().map(step).collect()
     }
 
-    /// Adds SVG elements over those so far.
+    /// Adds SVG elements on top of the earlier ones.
     pub fn add(&mut self, elements: impl Display) {
         // Writing to a string cannot fail.
         let _ = writeln!(self.body, "{elements}");
     }
 
     /// Adds a row to the legend. Its `swatch` is SVG within a square of 14 pixels.
-    pub fn explain(&mut self, swatch: impl Display, label: &str) {
+    pub fn add_legend(&mut self, swatch: impl Display, label: &str) {
         let x = MAP_CORNER.x + self.map_size.x + 36.0;
         let y = MAP_CORNER.y + self.legend.len() as f32 * LEGEND_ROW;
         self.legend.push(format!(
@@ -131,7 +131,7 @@ fn round_length(most: f32) -> f32 {
         .unwrap_or(most)
 }
 
-/// Text that stays text in XML, which has no way to write control characters.
+/// Escapes text for XML, which cannot hold control characters at all.
 pub fn escaped(text: &str) -> String {
     crate::terminal::printable(text)
         .replace('&', "&amp;")

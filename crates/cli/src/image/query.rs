@@ -11,13 +11,13 @@ use super::{INK, PAPER, Picture, draw_areas_and_links, draw_ground, escaped};
 
 /// Grey, so that colour means only items.
 const GROUND: [u8; 3] = [66, 74, 90];
-/// From a score of 0 to one of 1. They brighten all the way, so no hues need telling apart.
+/// The colour ramp for scores from 0 to 1. Brightness rises throughout, so it reads without hue.
 const SCORES: [[f32; 3]; 3] = [
     [72.0, 96.0, 224.0],
     [40.0, 190.0, 160.0],
     [250.0, 236.0, 80.0],
 ];
-/// For the tests that reject items, in turn.
+/// The colours of the tests that reject items, in order.
 const REJECTIONS: [&str; 5] = ["#ff6b6b", "#ffa94d", "#e599f7", "#c9ced6", "#b5835a"];
 /// How much ground shows around the items, in metres.
 const MARGIN: f32 = 4.0;
@@ -29,7 +29,7 @@ pub struct Marker<'a> {
     pub facing: Vec3,
 }
 
-/// Survivors are discs coloured by score, and the rest crosses coloured by the test they failed.
+/// Items that passed are discs coloured by score. The rest are crosses coloured by failed test.
 pub fn of_query(mesh: &NavMesh, outcome: &Outcome<ActorId>, markers: &[Marker]) -> Picture {
     let options = (outcome.report.as_ref()).map_or(&[][..], |report| &report.options);
     let items = options.iter().flat_map(|option| &option.items);
@@ -51,7 +51,7 @@ pub fn of_query(mesh: &NavMesh, outcome: &Outcome<ActorId>, markers: &[Marker]) 
             format!(r#"<circle {circle} fill="none" stroke="{INK}" stroke-width="2.5"/>"#)
         };
         picture.add(ring(picture.pixel(picked.position), radius + 5.0));
-        picture.explain(ring(Vec2::splat(7.0), 6.0), "Picked");
+        picture.add_legend(ring(Vec2::splat(7.0), 6.0), "Picked");
     }
     for marker in markers {
         draw_marker(&mut picture, marker);
@@ -89,7 +89,7 @@ fn draw_scored(picture: &mut Picture, option: &OptionReport<ActorId>, radius: f3
     }
     for score in [1.0, 0.75, 0.5, 0.25, 0.0] {
         let (circle, colour) = (circle(Vec2::splat(7.0), 7.0), score_colour(score));
-        picture.explain(
+        picture.add_legend(
             format_args!(r#"<circle {circle} fill="{colour}"/>"#),
             &format!("Score {score}"),
         );
@@ -113,7 +113,7 @@ fn draw_rejected(picture: &mut Picture, options: &[OptionReport<ActorId>], half_
             label += &format!(", option {}", option + 1);
         }
         picture.add(crosses(&pixels, half_width, colour));
-        picture.explain(crosses(&[Vec2::splat(7.0)], 5.0, colour), &label);
+        picture.add_legend(crosses(&[Vec2::splat(7.0)], 5.0, colour), &label);
     }
 }
 

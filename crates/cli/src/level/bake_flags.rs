@@ -6,7 +6,7 @@ use skirmish::navmesh::{BakeError, BakeSettings};
 
 use crate::flags::{bounds, non_negative, positive};
 
-// All optional, so that they can be laid over a scenario's own settings.
+// All are optional, so that they can override a scenario's own settings.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Baking", allow_negative_numbers = true)]
 pub struct BakeFlags {
@@ -55,7 +55,7 @@ enum Axis {
 }
 
 impl BakeFlags {
-    /// Replaces those of `settings` that were given as flags.
+    /// Overrides the settings that were given as flags.
     pub fn apply(&self, settings: &mut BakeSettings) {
         settings.agent_radius = self.agent_radius.unwrap_or(settings.agent_radius);
         settings.agent_height = self.agent_height.unwrap_or(settings.agent_height);
@@ -68,7 +68,8 @@ impl BakeFlags {
         settings.bounds = self.bounds.map(<[Vec3; 2]>::from).or(settings.bounds);
     }
 
-    /// The flags over the defaults for an agent, whose climb follows the height that it ends with.
+    /// The defaults for an agent, overridden by the flags. The default climb follows the final
+    /// height.
     pub fn for_agent(&self, radius: f32, height: f32) -> BakeSettings {
         let mut settings = BakeSettings::for_agent(radius, self.agent_height.unwrap_or(height));
         self.apply(&mut settings);

@@ -1,4 +1,4 @@
-//! From the `LEVEL` argument to a navmesh: baked now, baked before, or ready-made.
+//! Turns the `LEVEL` argument into a navmesh, by baking, loading a `.nav` or taking prebuilt faces.
 
 mod bake_flags;
 mod progress;
@@ -119,7 +119,7 @@ pub fn bake_error(path: &Path, error: &BakeError) -> Report {
     miette!("{}: {}", path.display(), bake_flags::in_flags(error))
 }
 
-/// As [`bake`], for a caller that can go on after some errors.
+/// As [`bake`], but returns the error itself, for a caller that can recover from some.
 pub fn try_bake(path: &Path, level: &Level, settings: &BakeSettings) -> Result<NavMesh, BakeError> {
     let mut progress = Progress::new();
     let baked = NavMesh::bake_with_progress(level, settings, move |tiles| progress.show(tiles));
@@ -138,7 +138,7 @@ pub fn try_bake(path: &Path, level: &Level, settings: &BakeSettings) -> Result<N
             report.facing_down_square_metres
         ));
     }
-    // Every crate covers some floor. Only a loss this large suggests a room taken for a solid.
+    // Any prop covers some floor. Only a loss this large suggests a room mistaken for a solid.
     if report.solid_square_metres > mesh.square_metres() / 2.0 {
         terminal::warn(format_args!(
             "{}: {:.1} m² of ground is inside closed solids and was left out; a room's faces must point inward",

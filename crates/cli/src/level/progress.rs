@@ -8,8 +8,8 @@ use skirmish::navmesh::BakeProgress;
 
 use crate::terminal;
 
-/// How long a bake runs before it says anything.
-const PATIENCE: Duration = Duration::from_millis(500);
+/// How long a bake runs before progress is shown.
+const DELAY: Duration = Duration::from_millis(500);
 /// A log cannot be redrawn, so it gets a line this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -21,7 +21,7 @@ pub struct Progress {
 impl Progress {
     pub fn new() -> Self {
         Self {
-            next: Instant::now() + PATIENCE,
+            next: Instant::now() + DELAY,
             bar: None,
         }
     }

@@ -7,13 +7,13 @@ mod tests;
 use std::fmt::Display;
 use std::path::Path;
 
-use csv::StringRecord;
 use miette::{Report, Result, ensure, miette};
+use skirmish::gas_lite::spreadsheet::{Row as Record, Sheet};
 
 use crate::input_file;
 use numbers::Numbers;
 
-/// Some five million rows.
+/// About five million rows.
 const MAX_BYTES: u64 = 256 << 20;
 /// The header is looked for among this many rows, which leaves room for any title.
 const HEADER_WITHIN: usize = 100;
@@ -44,33 +44,29 @@ fn parse<const N: usize>(path: &Path, text: &str, columns: [&str; N]) -> Result<
         "{}: this is not UTF-8 text; save it as CSV in UTF-8",
         path.display()
     );
-    let text = text
-        .trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    let header = Header::find(path, &text, &columns)?;
-    let places = header.places(path, columns)?;
+    let sheet = Sheet::new(text);
+    let header = Header::find(path, &sheet, &columns)?;
+    let indices = header.indices(path, columns)?;
     let mut numbers = Numbers::new(header.separator);
     let mut rows = Vec::new();
-    for (line, record) in records(&text, header.separator).filter(|(line, _)| *line > header.line) {
+    for record in records(&sheet, header.separator).filter(|row| row.line > header.record.line) {
+        let line = record.line;
         // Tables that were joined end to end repeat their header.
-        if record == header.record {
+        if record.cells().eq(header.record.cells()) {
             continue;
         }
         header
             .check_width(&record)
             .map_err(|cause| error_at(path, line, cause))?;
         let mut values = [0.0; N];
-        for ((value, place), name) in values.iter_mut().zip(places).zip(columns) {
-            *value = numbers
-                .parse(record.get(place).unwrap_or(""), line)
-                .map_err(|cause| {
-                    error_at(
-                        path,
-                        line,
-                        format!("column {} (`{name}`): {cause}", place + 1),
-                    )
-                })?;
+        for ((value, index), name) in values.iter_mut().zip(indices).zip(columns) {
+            *value = numbers.parse(record.cell(index), line).map_err(|cause| {
+                error_at(
+                    path,
+                    line,
+                    format!("column {} (`{name}`): {cause}", index + 1),
+                )
+            })?;
         }
         rows.push(Row { line, values });
     }
@@ -80,42 +76,14 @@ fn parse<const N: usize>(path: &Path, text: &str, columns: [&str; N]) -> Result<
     Ok(rows)
 }
 
-/// The rows that are neither blank nor comments, each with its line.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All);
-    // Text in memory, in rows of any width, cannot fail to be read.
-    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
-    records
-        .filter(|record| width(record) > 0 && !is_comment(record))
-        .filter_map(|record| {
-            let start = record.position()?;
-            // The position is that of the empty lines before the row.
-            let skipped = text[start.byte() as usize..]
-                .bytes()
-                .take_while(|&byte| byte == b'\n')
-                .count();
-            Some((start.line() as usize + skipped, record))
-        })
+/// The rows that are neither blank nor comments.
+fn records(sheet: &Sheet, separator: u8) -> impl Iterator<Item = Record> {
+    sheet.rows(separator).filter(|record| !is_comment(record))
 }
 
-/// A remark after `#`, unlike a spreadsheet's `#N/A` or a first column named `#`.
-fn is_comment(record: &StringRecord) -> bool {
-    record[0].starts_with("# ") || (record[0].starts_with('#') && width(record) == 1)
-}
-
-/// The number of cells, without the empty ones at the end.
-fn width(record: &StringRecord) -> usize {
-    record.len()
-        - record
-            .iter()
-            .rev()
-            .take_while(|cell| cell.is_empty())
-            .count()
+/// Whether a row is a `#` comment, and not a spreadsheet's `#N/A` or a first column named `#`.
+fn is_comment(record: &Record) -> bool {
+    record.cell(0).starts_with("# ") || (record.cell(0).starts_with('#') && record.width() == 1)
 }
 
 /// `Goal X`, `goal-x` and `goal_x` are one name.
@@ -129,29 +97,24 @@ fn same_name(cell: &str, name: &str) -> bool {
 
 struct Header {
     separator: u8,
-    line: usize,
-    record: StringRecord,
+    record: Record,
 }
 
 impl Header {
-    /// The first row that, with some separator, has the most of the wanted names.
-    fn find(path: &Path, text: &str, columns: &[&str]) -> Result<Self> {
+    /// Tries each separator, and picks the first row that has the most of the wanted names.
+    fn find(path: &Path, sheet: &Sheet, columns: &[&str]) -> Result<Self> {
         let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            records(text, separator)
+            records(sheet, separator)
                 .take(HEADER_WITHIN)
-                .map(move |(line, record)| Self {
-                    separator,
-                    line,
-                    record,
-                })
+                .map(move |record| Self { separator, record })
         });
         let missing = |header: &Self| {
             columns
                 .iter()
-                .filter(|name| header.places_of(name).next().is_none())
+                .filter(|name| header.indices_of(name).next().is_none())
                 .count()
         };
-        let best = candidates.min_by_key(|header| (missing(header), header.line));
+        let best = candidates.min_by_key(|header| (missing(header), header.record.line));
         best.filter(|header| missing(header) < columns.len())
             .ok_or_else(|| {
                 miette!(
@@ -163,9 +126,9 @@ impl Header {
     }
 
     /// A row with too many cells has its numbers under the wrong names.
-    fn check_width(&self, row: &StringRecord) -> Result<(), String> {
-        let (cells, names) = (width(row), width(&self.record));
-        if cells <= self.record.len() {
+    fn check_width(&self, row: &Record) -> Result<(), String> {
+        let (cells, names) = (row.width(), self.record.width());
+        if cells <= self.record.cells().count() {
             return Ok(());
         }
         let hint = if self.separator == b',' {
@@ -178,20 +141,20 @@ impl Header {
         ))
     }
 
-    fn places_of(&self, name: &str) -> impl Iterator<Item = usize> {
+    fn indices_of(&self, name: &str) -> impl Iterator<Item = usize> {
         self.record
-            .iter()
+            .cells()
             .enumerate()
             .filter(move |(_, cell)| same_name(cell, name))
-            .map(|(place, _)| place)
+            .map(|(index, _)| index)
     }
 
-    fn places<const N: usize>(&self, path: &Path, columns: [&str; N]) -> Result<[usize; N]> {
-        let mut places = [0; N];
-        for (place, name) in places.iter_mut().zip(columns) {
-            let cause = match self.places_of(name).collect::<Vec<_>>()[..] {
+    fn indices<const N: usize>(&self, path: &Path, columns: [&str; N]) -> Result<[usize; N]> {
+        let mut indices = [0; N];
+        for (index, name) in indices.iter_mut().zip(columns) {
+            let cause = match self.indices_of(name).collect::<Vec<_>>()[..] {
                 [only] => {
-                    *place = only;
+                    *index = only;
                     continue;
                 }
                 [] => format!(
@@ -200,8 +163,8 @@ impl Header {
                 ),
                 _ => format!("the header has more than one column `{name}`"),
             };
-            return Err(error_at(path, self.line, cause));
+            return Err(error_at(path, self.record.line, cause));
         }
-        Ok(places)
+        Ok(indices)
     }
 }

@@ -1,5 +1,7 @@
 //! Numbers with a decimal point or a decimal comma.
 
+use skirmish::gas_lite::spreadsheet::could_group;
+
 /// Reads the numbers of one table, which must agree on their decimal mark: where both marks occur,
 /// one of them may be grouping thousands.
 pub struct Numbers {
@@ -11,7 +13,7 @@ pub struct Numbers {
 
 impl Numbers {
     pub fn new(separator: u8) -> Self {
-        // Spreadsheets use semicolons where the comma is taken for decimals.
+        // Spreadsheets use semicolons in locales with a decimal comma.
         Self {
             point: None,
             comma: None,
@@ -32,7 +34,7 @@ impl Numbers {
             format!("`{cell:.40}` is not a plain, finite number, such as -1234.5")
         })?;
         let (own, other) = if cell.contains(',') {
-            self.comma_is_decimal |= !could_be_thousands(cell);
+            self.comma_is_decimal |= !could_group(cell, ',');
             (&mut self.comma, &self.point)
         } else if cell.contains('.') {
             (&mut self.point, &self.comma)
@@ -62,11 +64,4 @@ impl Numbers {
             _ => Ok(()),
         }
     }
-}
-
-fn could_be_thousands(cell: &str) -> bool {
-    let digits = cell.trim_start_matches(['-', '+', '\u{2212}']);
-    digits.split_once(',').is_some_and(|(before, after)| {
-        (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3
-    })
 }

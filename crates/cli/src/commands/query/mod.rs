@@ -1,6 +1,6 @@
-//! `skirmish query`: one environment query, with what became of every item.
+//! `skirmish query`: runs one environment query, and shows the result for every item.
 
-mod asking;
+mod inputs;
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use miette::{IntoDiagnostic, Result, bail};
 use skirmish::ActorId;
 use skirmish::eqs::{Fate, Outcome, Status};
 
-use self::asking::{Asking, AskingFlags, place};
+use self::inputs::{InputFlags, Inputs, format_position};
 use crate::flags::{self, TICK_RATE};
 use crate::image::{self, Marker};
 use crate::output_file::OutputFile;
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(value_name = "NAME")]
     name: String,
     #[command(flatten)]
-    asking: AskingFlags,
+    inputs: InputFlags,
     /// Plays this long first, so that actors have moved, perceived and claimed spots
     #[arg(long = "seconds", value_name = "SECONDS", default_value = "0", value_parser = flags::ticks)]
     ticks: u32,
@@ -43,29 +43,29 @@ pub fn run(args: Args) -> Result<()> {
     for _ in 0..args.ticks {
         run.step(1.0 / TICK_RATE as f32, &()).into_diagnostic()?;
     }
-    let asking = Asking::new(&run.sim, &query, &args.asking)?;
-    let outcome = run.sim.run_query(&args.name, &asking.request, &());
+    let inputs = Inputs::new(&run.sim, &query, &args.inputs)?;
+    let outcome = run.sim.run_query(&args.name, &inputs.request, &());
     let outcome = outcome.into_diagnostic()?;
     if let Status::Error(error) = &outcome.status {
         bail!("{error}");
     }
-    let verdict = verdict(&outcome);
+    let summary = summary(&outcome);
     if let Some(image) = image {
-        let markers: Vec<Marker> = asking.markers().collect();
-        let picture = image::of_query(asking.querier.mesh(), &outcome, &markers);
-        image.finish_with(picture.finish(&args.name, &verdict))?;
+        let markers: Vec<Marker> = inputs.markers().collect();
+        let picture = image::of_query(inputs.querier.mesh(), &outcome, &markers);
+        image.finish_with(picture.finish(&args.name, &summary))?;
     }
     terminal::print(|out| {
-        writeln!(out, "{asking}")?;
+        writeln!(out, "{inputs}")?;
         if let Some(report) = outcome.report {
             writeln!(out, "{}", report.map_actors(ActorId::number))?;
         }
-        writeln!(out, "{verdict}")?;
+        writeln!(out, "{summary}")?;
         (args.image.iter()).try_for_each(|path| writeln!(out, "Wrote {}", path.display()))
     })
 }
 
-fn verdict(outcome: &Outcome<ActorId>) -> String {
+fn summary(outcome: &Outcome<ActorId>) -> String {
     let last_tried = (outcome.report.as_ref()).and_then(|report| report.options.last());
     let (Some(picked), Some(number), Some(option)) = (outcome.picked, outcome.option, last_tried)
     else {
@@ -76,7 +76,7 @@ fn verdict(outcome: &Outcome<ActorId>) -> String {
         "Picked item {} of option {} at {}, with a score of {:.3}; {} of {} passed",
         picked.index,
         number + 1,
-        place(picked.position),
+        format_position(picked.position),
         picked.score,
         passed.count(),
         option.items.len(),

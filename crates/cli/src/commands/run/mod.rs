@@ -1,7 +1,7 @@
-//! `skirmish run`: plays a scenario and tells what happened.
+//! `skirmish run`: plays a scenario and reports what happened.
 
-mod account;
 mod event_log;
+mod report;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use miette::{IntoDiagnostic, Result, ensure, miette};
 use skirmish::{Event, EventKind, Sim, World};
 
-use self::account::Account;
+use self::report::TextReport;
 use crate::flags::{self, TICK_RATE};
 use crate::output_file::OutputFile;
 use crate::replay::{Replay, ReplayFlags};
@@ -19,7 +19,7 @@ use crate::trace::Trace;
 use crate::{input_file, terminal};
 
 const MAX_SAVE_BYTES: u64 = 2 << 30;
-/// Past this many different warnings, the rest are left to the event log.
+/// Further distinct warnings appear only in the event log.
 const MAX_WARNINGS: usize = 10;
 
 #[derive(clap::Args)]
@@ -38,10 +38,10 @@ pub struct Args {
     trace: Option<PathBuf>,
     #[command(flatten)]
     replay: ReplayFlags,
-    /// Stores the final state
+    /// Saves the final state
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Goes on from a state that was stored with the same scenario and flags
+    /// Resumes from a state that was saved with the same scenario and flags
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
     /// Prints the summary as JSON
@@ -51,7 +51,7 @@ pub struct Args {
     flags: ScenarioFlags,
 }
 
-/// All but the time count from the start, through saves.
+/// The counts include the time before a resumed save. The timings cover this run only.
 #[derive(serde::Serialize)]
 struct Summary {
     ticks: u64,
@@ -74,23 +74,23 @@ pub fn run(args: Args) -> Result<()> {
     let mut run = args.flags.start(&args.scenario)?;
     match &args.resume {
         Some(path) => resume(&mut run.sim, path, args.ticks)?,
-        None => record(&mut trace, run.sim.world())?,
+        None => record_trace(&mut trace, run.sim.world())?,
     }
-    film(&mut replay, &mut run.sim, &[]);
-    let mut account = (!args.json).then(|| Account::new(run.sim.world()));
+    record_replay(&mut replay, &mut run.sim, &[]);
+    let mut text_report = (!args.json).then(|| TextReport::new(run.sim.world()));
     let (mut times, mut warnings) = (Vec::new(), BTreeSet::new());
     while run.sim.world().tick() < args.ticks.into() {
         let start = Instant::now();
         let report = run.step(1.0 / TICK_RATE as f32, &()).into_diagnostic()?;
         times.push(start.elapsed());
-        record(&mut trace, run.sim.world())?;
-        film(&mut replay, &mut run.sim, &report.events);
+        record_trace(&mut trace, run.sim.world())?;
+        record_replay(&mut replay, &mut run.sim, &report.events);
         warn(&report.events, &mut warnings);
         if let Some(file) = &mut events {
             file.write(|out| event_log::write(out, &report.events))?;
         }
-        if let Some(account) = &mut account {
-            account.note(run.sim.world(), &report.events);
+        if let Some(text_report) = &mut text_report {
+            text_report.add_events(run.sim.world(), &report.events);
         }
     }
     if let Some(file) = save {
@@ -100,8 +100,10 @@ pub fn run(args: Args) -> Result<()> {
     trace.map(Trace::finish).transpose()?;
     replay.map(Replay::finish).transpose()?;
     let summary = summarise(&run.sim, times)?;
-    match account {
-        Some(account) => terminal::print(|out| account.write(out, run.sim.world(), &summary)),
+    match text_report {
+        Some(text_report) => {
+            terminal::print(|out| text_report.write(out, run.sim.world(), &summary))
+        }
         None => terminal::print_json(&summary),
     }
 }
@@ -123,7 +125,7 @@ fn resume(sim: &mut Sim, path: &Path, ticks: u32) -> Result<()> {
     Ok(())
 }
 
-fn record(trace: &mut Option<Trace>, world: World<'_>) -> Result<()> {
+fn record_trace(trace: &mut Option<Trace>, world: World<'_>) -> Result<()> {
     let Some(trace) = trace else {
         return Ok(());
     };
@@ -133,7 +135,7 @@ fn record(trace: &mut Option<Trace>, world: World<'_>) -> Result<()> {
     })
 }
 
-fn film(replay: &mut Option<Replay>, sim: &mut Sim, events: &[Event]) {
+fn record_replay(replay: &mut Option<Replay>, sim: &mut Sim, events: &[Event]) {
     if let Some(Replay { recorder, .. }) = replay {
         recorder.record(sim, events);
         recorder.watch_queries(sim);

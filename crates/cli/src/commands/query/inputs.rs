@@ -1,9 +1,9 @@
-//! From the flags to a request: who asks, from where, and with which contexts and parameters.
+//! Builds a query's request from the flags: the querier, its pose, the contexts and the parameters.
 
 use std::fmt;
 
 use miette::{Report, Result, bail, miette};
-use skirmish::blackboard::Value as Held;
+use skirmish::blackboard::Value as KeyValue;
 use skirmish::eqs::{Category, Item, Query, Request, Value};
 use skirmish::glam::Vec3;
 use skirmish::motion_warp::forward;
@@ -15,7 +15,7 @@ use crate::image::Marker;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct AskingFlags {
+pub struct InputFlags {
     /// Who asks: an actor's number, or an archetype for its first actor [default: the first enemy]
     #[arg(long, value_name = "ACTOR")]
     querier: Option<String>,
@@ -64,12 +64,12 @@ fn param(text: &str) -> Result<(String, Value), String> {
     Ok((name, value.or(Err("expected a number, true or false"))?))
 }
 
-/// A request, and what went into it. It displays as a line for the querier and each context.
-pub struct Asking<'a> {
+/// A request and its inputs. It displays as one line for the querier and one for each context.
+pub struct Inputs<'a> {
     pub request: Request<ActorId>,
     pub querier: ActorView<'a>,
     sim: &'a Sim,
-    /// The querier as the flags pose it.
+    /// The querier, with the position and yaw from the flags.
     posed: Item<ActorId>,
     contexts: Vec<Context>,
 }
@@ -77,12 +77,12 @@ pub struct Asking<'a> {
 struct Context {
     name: String,
     members: Vec<Item<ActorId>>,
-    /// Where the members came from, as the end of a sentence.
+    /// Where the members came from, as text to append to the context's line.
     origin: &'static str,
 }
 
-impl<'a> Asking<'a> {
-    pub fn new(sim: &'a Sim, query: &Query<Queries>, flags: &AskingFlags) -> Result<Self> {
+impl<'a> Inputs<'a> {
+    pub fn new(sim: &'a Sim, query: &Query<Queries>, flags: &InputFlags) -> Result<Self> {
         let contexts = flags.contexts.iter().map(|(name, _)| name);
         check_names(query, Category::Context, contexts)?;
         let params = flags.params.iter().map(|(name, _)| name);
@@ -95,7 +95,7 @@ impl<'a> Asking<'a> {
         let position = flags.at.unwrap_or(querier.position());
         let posed = Item::actor(querier.id(), position).facing(forward(yaw));
         let mut request = Request::new(posed).random_key(sim.settings().seed);
-        let mut asking = Self {
+        let mut inputs = Self {
             request: Request::default(),
             querier,
             sim,
@@ -103,15 +103,15 @@ impl<'a> Asking<'a> {
             contexts: Vec::new(),
         };
         for name in query.names(Category::Context) {
-            let context = asking.context(name, flags)?;
+            let context = inputs.context(name, flags)?;
             request = request.context(name.as_str(), context.members.iter().copied());
-            asking.contexts.push(context);
+            inputs.contexts.push(context);
         }
         for (name, value) in &flags.params {
             request = request.param(name.as_str(), *value);
         }
-        asking.request = request.explain();
-        Ok(asking)
+        inputs.request = request.explain();
+        Ok(inputs)
     }
 
     /// The querier, then the members of the contexts.
@@ -127,7 +127,7 @@ impl<'a> Asking<'a> {
         })
     }
 
-    fn context(&self, name: &str, flags: &AskingFlags) -> Result<Context> {
+    fn context(&self, name: &str, flags: &InputFlags) -> Result<Context> {
         let given = flags.contexts.iter().filter(|(given, _)| given == name);
         let given = given.map(|(_, member)| match member {
             Member::Point(point) => Ok(Item::point(*point)),
@@ -153,8 +153,8 @@ impl<'a> Asking<'a> {
     fn key(&self, name: &str) -> Option<Item<ActorId>> {
         let board = self.sim.controller_of(self.querier.id())?.board;
         match *board.value_by_name(name).ok()? {
-            Held::Object(actor) => Some(self.item_of(self.sim.actor(actor)?)),
-            Held::Vector(point) => Some(Item::point(point)),
+            KeyValue::Object(actor) => Some(self.item_of(self.sim.actor(actor)?)),
+            KeyValue::Vector(point) => Some(Item::point(point)),
             _ => None,
         }
     }
@@ -175,7 +175,7 @@ impl<'a> Asking<'a> {
     }
 
     fn describe(&self, item: &Item<ActorId>) -> String {
-        let place = place(item.position);
+        let place = format_position(item.position);
         match item.actor.and_then(|id| self.sim.actor(id)) {
             Some(actor) => {
                 let (id, archetype) = (actor.id(), actor.archetype_name());
@@ -186,7 +186,7 @@ impl<'a> Asking<'a> {
     }
 }
 
-impl fmt::Display for Asking<'_> {
+impl fmt::Display for Inputs<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "Querier: {}", self.describe(&self.posed))?;
         self.contexts.iter().try_for_each(|context| {
@@ -197,9 +197,9 @@ impl fmt::Display for Asking<'_> {
     }
 }
 
-/// A position to the centimetre.
-pub fn place(position: Vec3) -> String {
-    // Adding zero takes the sign from a negative zero.
+/// Formats a position to the centimetre.
+pub fn format_position(position: Vec3) -> String {
+    // Adding zero turns -0 into 0.
     let [x, y, z] = ((position * 100.0).round() / 100.0 + 0.0).to_array();
     format!("({x:.2}, {y:.2}, {z:.2})")
 }

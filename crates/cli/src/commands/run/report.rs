@@ -1,4 +1,4 @@
-//! The readable account of a run: its turning points, a score table and what the trees did.
+//! The text report of a run: its key events, a score table and the branches that the trees took.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
@@ -10,9 +10,9 @@ use super::Summary;
 use crate::flags;
 
 /// Up to this many actors get a row each. More are summed by archetype and team.
-const FEW: usize = 12;
-/// The story stops here, so that a battle does not fill the screen.
-const MAX_STORY: usize = 14;
+const MAX_ACTOR_ROWS: usize = 12;
+/// Limits the key events, so that a battle does not fill the screen.
+const MAX_KEY_EVENTS: usize = 14;
 
 #[derive(Default)]
 struct Row {
@@ -24,29 +24,29 @@ struct Row {
 }
 
 #[derive(Default)]
-pub struct Account {
+pub struct TextReport {
     is_by_actor: bool,
     rows: Vec<Row>,
     row_of: BTreeMap<ActorId, usize>,
-    story: Vec<String>,
-    /// The kinds of event whose first has been told.
-    told: BTreeSet<&'static str>,
+    key_events: Vec<String>,
+    /// The kinds of event that have been listed already.
+    listed: BTreeSet<&'static str>,
     branches: BTreeMap<Arc<str>, u64>,
 }
 
-impl Account {
+impl TextReport {
     pub fn new(world: World<'_>) -> Self {
         let mut account = Self {
-            is_by_actor: world.actors().count() <= FEW,
+            is_by_actor: world.actors().count() <= MAX_ACTOR_ROWS,
             ..Self::default()
         };
-        world.actors().for_each(|actor| account.enrol(actor));
+        world.actors().for_each(|actor| account.add_actor(actor));
         account
     }
 
-    fn enrol(&mut self, actor: ActorView<'_>) {
+    fn add_actor(&mut self, actor: ActorView<'_>) {
         let label = if self.is_by_actor
-            && (self.rows.len() < FEW || self.row_of.contains_key(&actor.id()))
+            && (self.rows.len() < MAX_ACTOR_ROWS || self.row_of.contains_key(&actor.id()))
         {
             format!("{} {}", actor.archetype_name(), actor.id())
         } else {
@@ -76,15 +76,15 @@ impl Account {
             .map_or("someone", |row| &self.rows[*row].label)
     }
 
-    pub fn note(&mut self, world: World<'_>, events: &[Event]) {
+    pub fn add_events(&mut self, world: World<'_>, events: &[Event]) {
         for event in events {
-            self.tell(event);
+            self.list_key_event(event);
             match &event.kind {
                 EventKind::Spawned { .. } if !self.row_of.contains_key(&event.actor) => {
                     world
                         .actor(event.actor)
                         .into_iter()
-                        .for_each(|actor| self.enrol(actor));
+                        .for_each(|actor| self.add_actor(actor));
                 }
                 EventKind::Removed => drop(self.row_of.remove(&event.actor)),
                 EventKind::Branch { name, .. } => {
@@ -109,8 +109,8 @@ impl Account {
         }
     }
 
-    /// Adds the first event of each kind to the story, and the deaths of those with a name.
-    fn tell(&mut self, event: &Event) {
+    /// Lists the first event of each kind, and every death if actors have a row each.
+    fn list_key_event(&mut self, event: &Event) {
         let (verb, object) = match event.kind {
             EventKind::Sensed {
                 target: Some(target),
@@ -125,15 +125,16 @@ impl Account {
             EventKind::Died => ("dies", None),
             _ => return,
         };
-        let is_news = self.told.insert(verb) || (event.kind == EventKind::Died && self.is_by_actor);
-        if is_news && self.story.len() < MAX_STORY {
+        let is_new =
+            self.listed.insert(verb) || (event.kind == EventKind::Died && self.is_by_actor);
+        if is_new && self.key_events.len() < MAX_KEY_EVENTS {
             let object = object.map_or("", |object| self.name(object));
             let line = format!(
                 "{:6.1} s  {} {verb} {object}",
                 event.t,
                 self.name(event.actor)
             );
-            self.story.push(line.trim_end().to_owned());
+            self.key_events.push(line.trim_end().to_owned());
         }
     }
 
@@ -143,7 +144,7 @@ impl Account {
         world: World<'_>,
         summary: &Summary,
     ) -> io::Result<()> {
-        self.story
+        self.key_events
             .iter()
             .try_for_each(|line| writeln!(out, "{line}"))?;
         let width = self
@@ -171,7 +172,7 @@ impl Account {
             writeln!(
                 out,
                 "{label:width$}  {hits:6}  {damage:8.0}  {blocks:6}  {}",
-                self.fate(index, world)
+                self.final_state(index, world)
             )?;
         }
         let branches: Vec<_> = self
@@ -202,7 +203,7 @@ impl Account {
         )
     }
 
-    fn fate(&self, row: usize, world: World<'_>) -> String {
+    fn final_state(&self, row: usize, world: World<'_>) -> String {
         let members = self.row_of.iter().filter(|(_, held)| **held == row);
         let members: Vec<_> = members.filter_map(|(id, _)| world.actor(*id)).collect();
         let living = members.iter().filter(|actor| actor.is_alive()).count();
