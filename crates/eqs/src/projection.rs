@@ -3,10 +3,15 @@
 use glam::Vec3;
 
 use crate::{
-    Category, Checker, Domain, Generator, Geometry, Ground, Host, Item, Items, Name, Navigation,
-    Number, Probe, Problem, Reach, Scope, Solid, Walker,
+    Category, Checker, Domain, Fan, Generator, Geometry, Ground, Heading, Host, Item, Items, Name,
+    Navigation, Number, Probe, Problem, Reach, Scope, Solid, Walker,
     macros::{choice, settings},
 };
+
+/// Ground more than this many metres above a point may be a roof, since a person fits under it.
+const HEADROOM: f32 = 1.6;
+/// Two hits within this many metres are the two sides of one face.
+const SAME_FACE: f32 = 0.01;
 
 choice! {
     /// What points are projected onto.
@@ -79,10 +84,11 @@ impl Projection {
         let surface = match self.projection {
             Onto::None => Surface::None,
             Onto::Auto if !needs_ground => Surface::None,
-            Onto::Auto | Onto::Navigation => Surface::Navigation(
-                scope.navigation()?,
-                scope.walker(self.navigation_filter.as_ref()),
-            ),
+            Onto::Auto | Onto::Navigation => Surface::Navigation {
+                navigation: scope.navigation()?,
+                walker: scope.walker(self.navigation_filter.as_ref()),
+                skips_roofs: self.projection == Onto::Auto,
+            },
             Onto::Geometry => Surface::Geometry(
                 scope.geometry()?,
                 scope.probe(Solid::Point, self.channel.as_ref()),
@@ -95,6 +101,7 @@ impl Projection {
         };
         Ok(Projector {
             surface,
+            querier: scope.querier(),
             reach,
             lift: scope.number(&self.vertical_offset),
         })
@@ -103,13 +110,18 @@ impl Projection {
 
 enum Surface<'a, Id> {
     None,
-    Navigation(&'a dyn Navigation<Id>, Walker<'a, Id>),
+    Navigation {
+        navigation: &'a dyn Navigation<Id>,
+        walker: Walker<'a, Id>,
+        skips_roofs: bool,
+    },
     Geometry(&'a dyn Geometry<Id>, Probe<'a, Id>),
 }
 
 /// A projection with its settings evaluated and its service looked up.
 pub(crate) struct Projector<'a, Id> {
     surface: Surface<'a, Id>,
+    querier: &'a Item<Id>,
     reach: Reach,
     lift: f32,
 }
@@ -135,20 +147,73 @@ impl<Id> Projector<'_, Id> {
         let Item { position, hint, .. } = *item;
         match &self.surface {
             Surface::None => Some(Ground { position, hint }),
-            Surface::Navigation(navigation, walker) => match previous {
-                Some(previous) => navigation.project_after(walker, position, self.reach, previous),
-                None => navigation.project(walker, position, self.reach),
-            },
-            Surface::Geometry(geometry, probe) => {
-                let top = position + Vec3::Y * self.reach.up;
-                let bottom = position - Vec3::Y * self.reach.down;
-                let position = top + (bottom - top) * geometry.cast(probe, top, bottom)?;
-                Some(Ground {
-                    position,
-                    hint: None,
-                })
+            Surface::Navigation {
+                navigation,
+                walker,
+                skips_roofs,
+            } => {
+                let ground = match previous {
+                    Some(previous) => {
+                        navigation.project_after(walker, position, self.reach, previous)
+                    }
+                    None => navigation.project(walker, position, self.reach),
+                }?;
+                let is_roof = *skips_roofs
+                    && ground.position.y > position.y + HEADROOM
+                    && self.is_out_of_reach(*navigation, walker, ground);
+                (!is_roof).then_some(ground)
             }
+            Surface::Geometry(geometry, probe) => Some(Ground {
+                position: self.trace_floor(*geometry, probe, position)?,
+                hint: None,
+            }),
         }
+    }
+
+    /// Whether the querier stands on the navmesh, and has no path to `ground`.
+    fn is_out_of_reach(
+        &self,
+        navigation: &dyn Navigation<Id>,
+        walker: &Walker<'_, Id>,
+        ground: Ground,
+    ) -> bool {
+        let mut ends = [self.querier.position, ground.position].map(Item::point);
+        (ends[0].hint, ends[1].hint) = (self.querier.hint, ground.hint);
+        let fan = Fan {
+            context: self.querier,
+            items: &ends,
+            heading: Heading::FromContext,
+        };
+        let mut is_reachable = [false; 2];
+        navigation.reachable(walker, &fan, &mut |index, found| {
+            is_reachable[index] = found
+        });
+        is_reachable == [true, false]
+    }
+
+    /// The top surface at `point`, or the floor under that if the floor is nearer.
+    fn trace_floor(
+        &self,
+        geometry: &dyn Geometry<Id>,
+        probe: &Probe<'_, Id>,
+        point: Vec3,
+    ) -> Option<Vec3> {
+        let hit = |from: Vec3, to: Vec3| Some(from + (to - from) * geometry.cast(probe, from, to)?);
+        let bottom = point - Vec3::Y * self.reach.down;
+        let top = hit(point + Vec3::Y * self.reach.up, bottom)?;
+        let head = point + Vec3::Y * HEADROOM;
+        if top.y <= head.y {
+            return Some(top);
+        }
+        // A ray that starts inside a wall or a ramp finds a floor too. A room differs from those in
+        // having a ceiling below its top or, if its roof is one face, in being open to the querier.
+        let is_room = || {
+            hit(head, top).is_some_and(|ceiling| ceiling.y < top.y - SAME_FACE)
+                || !geometry.blocked(probe, self.querier.position + Vec3::Y * HEADROOM, head)
+        };
+        let floor = hit(head, bottom)
+            .filter(|floor| floor.y < head.y && point.y - floor.y < top.y - point.y && is_room());
+        Some(floor.unwrap_or(top))
     }
 }
 

@@ -53,6 +53,8 @@ settings! {
         radius: Number = 5.0,
         /// Whether to ignore the radius. Default: false.
         anywhere: Flag = false,
+        /// Whether the querier can be one of them. Default: false.
+        include_querier: Flag = false,
     }
     optional {
         /// The kind. Default: any.
@@ -65,6 +67,10 @@ impl<H: Host> Generator<H> for ActorsOfKind {
         checker.names(Category::ActorKind, &mut self.kind);
         checker.number("radius", &mut self.radius, Domain::Unbounded)?;
         checker.flag(&mut self.anywhere)?;
+        // The default stays out of the fingerprint, so that saved runs still match their queries.
+        if self.include_querier != false.into() {
+            checker.flag(&mut self.include_querier)?;
+        }
         checker.context("around", &mut self.around)
     }
 
@@ -82,6 +88,8 @@ impl<H: Host> Generator<H> for ActorsOfKind {
         if radius <= 0.0 {
             return Ok(());
         }
+        let querier = scope.querier().actor;
+        let excluded = querier.filter(|_| !scope.flag(&self.include_querier));
         scope.members(&self.around).iter().try_for_each(|center| {
             collect_actors(
                 scope,
@@ -89,7 +97,11 @@ impl<H: Host> Generator<H> for ActorsOfKind {
                 (center, radius),
                 self.kind.as_ref(),
                 |found| {
-                    actors.near(scope.querier().actor, center.position, radius, found);
+                    actors.near(querier, center.position, radius, &mut |item| {
+                        if item.actor != excluded {
+                            found(item);
+                        }
+                    });
                 },
             )
         })

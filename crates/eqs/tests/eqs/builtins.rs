@@ -108,7 +108,7 @@ fn a_pathing_grid_keeps_points_with_a_short_path() {
 fn actors_come_by_id_and_once() {
     let ids = |generator| crowd().ids(QueryOption::new(generator));
     let orcs = || ActorsOfKind::new().kind("Orc");
-    assert_eq!(ids(ActorsOfKind::new()), [0, 1, 3]);
+    assert_eq!(ids(ActorsOfKind::new()), [1, 3]);
     assert_eq!(ids(orcs()), [1, 3]);
     assert_eq!(ids(orcs().radius(0).anywhere(true)), [1, 2, 3]);
     assert_eq!(ids(ActorsOfKind::new().radius(0)), [0; 0]);
@@ -123,13 +123,24 @@ fn actors_come_by_id_and_once() {
 }
 
 #[test]
+fn the_querier_is_not_its_own_nearest_actor_unless_it_asks_to_be() {
+    let nearest = |generator| {
+        let option = QueryOption::new(generator).test(Distance::new(), Rules::score(-1));
+        query(option).run(&crowd().world(), &me()).picked?.actor
+    };
+    assert_eq!(nearest(ActorsOfKind::new()), Some(1));
+    assert_eq!(nearest(ActorsOfKind::new().kind("Elf")), None);
+    assert_eq!(nearest(ActorsOfKind::new().include_querier(true)), Some(ME));
+}
+
+#[test]
 fn an_actor_with_a_broken_pose_spoils_no_query() {
     let scene = crowd()
         .with_body(7, f32::INFINITY, "Orc", &[])
         .with_body(8, f32::NAN, "Orc", &[]);
     assert_eq!(
         scene.ids(QueryOption::new(ActorsOfKind::new().anywhere(true))),
-        [0, 1, 2, 3]
+        [1, 2, 3]
     );
 }
 
@@ -157,7 +168,7 @@ fn remembered_actors_stand_where_they_were_last_known() {
 #[test]
 fn a_composite_of_points_and_actors_yields_points() {
     let near = || Composite::new().with(ActorsOfKind::new().kind("Orc"), Onto::Auto);
-    let elves = ActorsOfKind::new().kind("Elf");
+    let elves = ActorsOfKind::new().kind("Elf").include_querier(true);
     assert_eq!(
         crowd().ids(QueryOption::new(near().with(elves, Onto::Auto))),
         [1, 3, 0]
@@ -188,6 +199,24 @@ fn projection_moves_points_and_drops_those_with_no_ground() {
         &onto(Projection::from(Onto::Geometry).channel("Ghost")),
         &[],
     );
+}
+
+#[test]
+fn a_ray_finds_the_floor_under_a_roof_but_the_top_of_a_solid() {
+    let scene = (Scene::default().with_box([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]))
+        .with_box([2.0, 3.0, -1.0], [4.0, 3.2, 1.0])
+        .with_box([1.0, 0.0, -1.0], [1.2, 3.0, 1.0])
+        .with_box([-4.0, 3.0, -1.0], [-2.0, 3.0, 1.0])
+        .with_box([6.0, 0.0, -1.0], [8.0, 4.0, 1.0]);
+    for (place, point, height) in [
+        ("in a room behind a wall", at(3.0, 0.0), 0.0),
+        ("nearer to the roof", Vec3::new(3.0, 2.5, 0.0), 3.2),
+        ("under a roof of one face", at(-3.0, 0.0), 0.0),
+        ("inside a block", at(7.0, 0.0), 4.0),
+    ] {
+        let found = scene.points(listed(&[point]).projection(Onto::Geometry));
+        assert!((found[0].y - height).abs() < 1e-4, "{place}: {found:?}");
+    }
 }
 
 #[test]
@@ -251,15 +280,15 @@ fn a_trace_passes_through_its_own_ends_only() {
         )
     };
     let low = || Trace::new().item_height(0).context_height(0);
-    assert_eq!(seen(low()), [0, 1, 3]);
-    assert_eq!(seen(low().channel("Ghost")), [0, 1, 2, 3]);
+    assert_eq!(seen(low()), [1, 3]);
+    assert_eq!(seen(low().channel("Ghost")), [1, 2, 3]);
     let raised = || {
         Trace::new()
             .item_height(1)
             .context_height(1)
             .heading(Heading::FromContext)
     };
-    assert_eq!(seen(raised()), [0, 1, 2, 3]);
+    assert_eq!(seen(raised()), [1, 2, 3]);
     assert_eq!(seen(raised().shape(Shape::sphere(0.9))), [0, 1, 3]);
     assert_eq!(seen(raised().shape(Shape::capsule(0.1, 0.9))), [0, 1, 3]);
 }

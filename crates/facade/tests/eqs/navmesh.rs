@@ -57,6 +57,32 @@ fn projection_looks_no_further_up_or_down_than_told() {
 }
 
 #[test]
+fn a_point_with_no_floor_climbs_a_ramp_but_not_onto_a_roof() {
+    let edge = |x, y| [Vec3::new(x, y, 0.0), Vec3::new(x, y, 4.0)];
+    let edges = [
+        edge(0.0, 0.0),
+        edge(4.0, 0.0),
+        edge(12.0, 4.0),
+        edge(-8.0, 3.0),
+        edge(-2.0, 3.0),
+    ];
+    let mesh = Prebuilt::new(edges.concat())
+        .with_faces([[0, 1, 3, 2], [2, 3, 5, 4], [6, 7, 9, 8]], Area(0))
+        .build()
+        .unwrap();
+    let height = |x: f32, onto: Onto, from: Vec3| {
+        let option = QueryOption::new(Grid::new().around(at(x, 2.0)).half_size(0));
+        let rows = rows(SingleMesh::new(&mesh), option.projection(onto), from);
+        rows.first().map(|row| row.position.y.round())
+    };
+    let (on_floor, off_mesh) = (at(2.0, 2.0), at(2.0, 50.0));
+    assert_eq!(height(-5.0, Onto::Auto, on_floor), None);
+    assert_eq!(height(10.0, Onto::Auto, on_floor), Some(3.0));
+    assert_eq!(height(-5.0, Onto::Navigation, on_floor), Some(3.0));
+    assert_eq!(height(-5.0, Onto::Auto, off_mesh), Some(3.0));
+}
+
+#[test]
 fn walls_pull_a_circle_in() {
     let mesh = yard("..#..", 2.0);
     let circle = Circle::new().radius(6).count(4).rays(Rays::Navigation);
