@@ -289,8 +289,8 @@ fn a_trace_passes_through_its_own_ends_only() {
             .heading(Heading::FromContext)
     };
     assert_eq!(seen(raised()), [1, 2, 3]);
-    assert_eq!(seen(raised().shape(Shape::sphere(0.9))), [0, 1, 3]);
-    assert_eq!(seen(raised().shape(Shape::capsule(0.1, 0.9))), [0, 1, 3]);
+    assert_eq!(seen(raised().shape(Shape::sphere(0.9))), [1, 3]);
+    assert_eq!(seen(raised().shape(Shape::capsule(0.1, 0.9))), [1, 3]);
 }
 
 #[test]
