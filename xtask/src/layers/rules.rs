@@ -20,6 +20,8 @@ const FLOORS: [&[&str]; 4] = [
         "motion-warp",
         "navmesh",
         "perception",
+        "smart-objects",
+        "squad",
     ],
     &["facade"],
     &["replay"],
