@@ -66,8 +66,9 @@ pub use self::{
     },
     base::{
         ActorId, Archetype, Arguments, AutoPossess, Body, ChangeCounts, ControllerId,
-        DefinitionError, DefinitionErrors, DetailBand, Event, EventKind, Fault, Loss, Migration,
-        MoveOutcome, Outcome, Place, Section, Settings, SnapshotError, Ticket, Totals,
+        CrouchSettings, DefinitionError, DefinitionErrors, DetailBand, Event, EventKind, Fault,
+        Loss, Migration, MoveOutcome, Outcome, Place, Section, Settings, SnapshotError, Ticket,
+        Totals,
     },
     brain::{Blueprint, CommandCodec, Definitions, Game, GameData},
     catalog::Catalog,
@@ -75,6 +76,7 @@ pub use self::{
     declared::{ConditionDef, DeclaredCondition, DeclaredTask, RunningTask, TaskDef},
     movement::{Move, Wanted},
     queries::TargetRules,
+    senses::Belief,
     sim::{ControllerView, ExplainedQuery, Report, Sim, SimError, Spawn},
     tactics::TokenPool,
     terrain::{

@@ -43,15 +43,14 @@ impl<Id: ActorId> eqs::Perception<Id> for Perceived<'_, Id> {
             sense => sense.flatten(),
         };
         let report = |target| {
-            let location = if sense == Some(Sense::Prediction) {
-                world
-                    .stimulus(listener, target, Sense::Prediction)
-                    .map(|guess| guess.location)
-            } else {
-                world.last_known_location(listener, target)
-            };
-            if let Some(location) = location {
-                found(Item::actor(target, location));
+            if sense == Some(Sense::Prediction) {
+                if let Some(guess) = world.stimulus(listener, target, Sense::Prediction) {
+                    found(Item::actor(target, guess.location));
+                }
+            } else if (world.stimuli(listener, target)).any(|it| it.sense != Sense::Prediction)
+                && let Some(last) = world.last_known(listener, target)
+            {
+                found(Item::actor(target, last.position).facing(last.forward));
             }
         };
         if listening.remembered {

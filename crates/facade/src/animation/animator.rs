@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{ActorId, Column, Place, Poses, Ticket};
+use crate::base::{ActorId, Column, Place, Ticket};
 use crate::combat::Swing;
 use crate::gas_lite::PlayId;
 use crate::motion_warp::{self, Player, Pose, TargetId};
@@ -81,7 +81,7 @@ impl Animator {
         &mut self,
         dt: f32,
         pose: Pose,
-        poses: &Poses,
+        pose_of: impl Fn(ActorId) -> Option<Pose>,
         root: &mut RootMotion,
     ) -> bool {
         let passed = match &mut self.playback {
@@ -91,7 +91,7 @@ impl Animator {
             }
             None => &mut self.spare_events,
         };
-        let motion = (self.player).update_following(dt, pose, |other| poses.of(other), passed);
+        let motion = (self.player).update_following(dt, pose, pose_of, passed);
         let motion = motion.ok().filter(|motion| motion.has_root_motion);
         *root = motion.map_or(RootMotion::InPlace, |motion| RootMotion::Moving {
             translation: motion.translation,

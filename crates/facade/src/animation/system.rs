@@ -9,6 +9,8 @@ use crate::base::{
 use crate::gas_lite::{self, CuePhase, Library, MontageOutcome, OutputKind, SoundDecision};
 use crate::motion_warp::{Play, Pose, Target, TargetId};
 use crate::movement::{Movers, RootMotion};
+use crate::perception::Perception;
+use crate::senses::Knowledge;
 
 /// A montage of the definitions. Get one from [`Catalog::montage`](crate::Catalog::montage).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,14 +42,17 @@ pub(crate) fn advance_montages(
     movers: &mut Movers,
     dt: f32,
     poses: &Poses,
+    perception: &Perception<ActorId>,
     batches: &mut Vec<Vec<ActorId>>,
 ) -> Vec<ActorId> {
     animators.visit_in_parallel(movers, batches, |id, animator, mover, passed| {
         let Some(mover) = mover else { return };
         mover.root_motion = RootMotion::NoMontage;
+        let pose_of =
+            |other| Knowledge::new(id, perception, poses.is_omniscient(id)).pose(poses, other);
         if !animator.player.is_idle()
             && let Some(pose) = poses.of(id)
-            && animator.advance(dt, pose, poses, &mut mover.root_motion)
+            && animator.advance(dt, pose, pose_of, &mut mover.root_motion)
         {
             passed.push(id);
         }

@@ -28,7 +28,12 @@ pub(crate) struct Actor {
     /// Index into the archetypes.
     pub kind: u32,
     pub team: Team,
+    /// Its present height, which is lower while it crouches.
     pub height: f32,
+    pub standing_height: f32,
+    pub is_crouched: bool,
+    /// As its controller's archetype says.
+    pub is_omniscient: bool,
     pub pose: Pose,
     pub velocity: Vec3,
     pub acceleration: Vec3,
@@ -52,6 +57,7 @@ impl Actor {
             kind: index,
             team: kind.def.team,
             height: kind.def.height,
+            standing_height: kind.def.height,
             pose,
             interval: 1,
             ..Self::default()

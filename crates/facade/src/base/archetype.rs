@@ -39,6 +39,20 @@ pub enum AutoPossess {
     PlacedInWorldOrSpawned,
 }
 
+/// An actor's body while it crouches.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CrouchSettings {
+    /// The capsule's height in metres, from 0.01 to the standing height. By default 0.6 of that.
+    /// The eye is lowered in proportion, unless the senses have a `crouched_eye_offset`.
+    pub height: Option<f32>,
+    /// The top speed in metres a second, 0 to 1,000. By default half the archetype's.
+    pub speed: Option<f32>,
+    /// The points that others' sight aims at. By default the standing ones, lowered in proportion.
+    pub seen_at: Option<Vec<Vec3>>,
+}
+
 /// A kind of actor, and of the controller that goes with it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -83,6 +97,11 @@ pub struct Archetype {
     pub senses: Option<ListenerSettings>,
     /// The points that others' sight aims at, from its feet. By default its middle.
     pub seen_at: Option<Vec<Vec3>>,
+    /// Whether its controller knows where every actor truly is. By default it goes by where it
+    /// last sensed a hostile or neutral one.
+    pub omniscient: bool,
+    /// Its body while it crouches.
+    pub crouch: CrouchSettings,
     /// The behaviour tree that its controller runs.
     pub tree: Option<String>,
     /// The schema of its controller's blackboard: that of the tree, or one that extends it.
@@ -124,6 +143,8 @@ impl Default for Archetype {
             facing: FacingSettings::default(),
             senses: None,
             seen_at: None,
+            omniscient: false,
+            crouch: CrouchSettings::default(),
             tree: None,
             schema: None,
             auto_possess: AutoPossess::default(),
@@ -134,6 +155,19 @@ impl Default for Archetype {
             strafe_blend_space: None,
             viewer: false,
         }
+    }
+}
+
+impl Archetype {
+    /// The height of its capsule while it crouches.
+    pub fn crouched_height(&self) -> f32 {
+        // A person of 1.8 m crouches to about 1.1 m.
+        self.crouch.height.unwrap_or((0.6 * self.height).max(0.01))
+    }
+
+    /// Its top speed while it crouches.
+    pub fn crouched_speed(&self) -> f32 {
+        self.crouch.speed.unwrap_or(0.5 * self.speed)
     }
 }
 

@@ -22,7 +22,7 @@ impl Bodies {
     /// Gives an actor a body in the crowd.
     pub fn add(&mut self, id: ActorId, actor: &mut Actor, kind: &Kind) -> Result<(), CrowdError> {
         let mut settings = kind.agent;
-        settings.user_data = id.to_bits();
+        (settings.user_data, settings.height) = (id.to_bits(), actor.height);
         let agent = self.crowd.add(actor.pose.position, settings)?;
         actor.agent = Some(agent);
         if kind.def.gives_way {

@@ -23,7 +23,7 @@ mod ticket;
 pub use self::actor::ChangeCounts;
 pub(crate) use self::actor::{Actor, Actors};
 pub(crate) use self::archetype::Kind;
-pub use self::archetype::{Archetype, AutoPossess, Body};
+pub use self::archetype::{Archetype, AutoPossess, Body, CrouchSettings};
 pub(crate) use self::bodies::Bodies;
 pub(crate) use self::clock::Clock;
 pub use self::clock::Totals;

@@ -41,8 +41,10 @@ fn range_of(number: &Number<'_>) -> Range {
 
         // Bodies.
         ("Archetype", "radius") => Within(0.01, 100.0),
-        ("Archetype", "height") => Within(0.01, 1e3),
-        ("Archetype" | "MoveTo", "speed") | (_, "avoidance_range") => Within(0.0, 1e3),
+        ("Archetype" | "CrouchSettings", "height") => Within(0.01, 1e3),
+        ("Archetype" | "CrouchSettings" | "MoveTo", "speed") | (_, "avoidance_range") => {
+            Within(0.0, 1e3)
+        }
         ("Archetype", "acceleration") => Within(0.01, 1e6),
 
         // Attacks.
@@ -63,10 +65,11 @@ fn range_of(number: &Number<'_>) -> Range {
         ("WarpWindow", _) => Within(0.0, 1e6),
 
         // Fractions.
-        ("Chance", _) | (_, "chance" | "suspect_at") => Within(0.0, 1.0),
+        ("Chance", _) | (_, "chance" | "suspect_at" | "through_walls") => Within(0.0, 1.0),
 
         // Places and offsets.
         (_, "position" | "patrol" | "viewpoints" | "bounds" | "seen_at" | "eye_offset")
+        | (_, "crouched_eye_offset")
         | ("Link", "start" | "end")
         | ("ProjectileDef", "from")
         | ("BlastDef", "center") => Within(-MAX_COORDINATE, MAX_COORDINATE),

@@ -78,6 +78,8 @@ pub enum MoveOutcome {
     Aborted,
     /// The actor cannot walk: it is dead or moved by the game alone, or a number is not finite.
     Unable,
+    /// The actor came to where it last sensed the one that it was following, who is not there.
+    GoalLost,
 }
 
 /// How a brain's request ended.

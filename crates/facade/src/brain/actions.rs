@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Game, Request, Think, item_of};
+use super::{Game, Request, Think, item_known_to, item_of};
 use crate::adapters::eqs_blackboard::QueryKeys;
 use crate::animation::{AnimationRequest, MontageHandle, PlayRequest, Requester, SoundHandle};
 use crate::base::{ActorId, Arguments, Outcome, Place, Ticket};
@@ -17,7 +17,7 @@ use crate::motion_warp::TargetId;
 use crate::movement::{Focus, Move, MovementRequest};
 use crate::perception::{Broadcast, Noise};
 use crate::queries::{Delivery, QueryRequest, TargetRules};
-use crate::senses::SenseRequest;
+use crate::senses::{Belief, SenseRequest};
 use crate::tactics::TokenPool;
 use crate::world::ActorView;
 
@@ -85,12 +85,18 @@ impl<'a, G: Game> Think<'a, G> {
         }
     }
 
-    /// Where the point or actor in a key is.
+    /// Where the point in a key is, or where this actor [believes](Self::belief) the actor in it
+    /// to be.
     pub fn position(&self, key: PlaceKey) -> Option<Vec3> {
-        self.world.locate(self.place(key)?)
+        self.me.locate(self.place(key)?)
     }
 
-    /// The actor in a key.
+    /// What this actor believes of the actor in a key.
+    pub fn belief(&self, key: impl Into<KeyId>) -> Option<Belief> {
+        self.me.belief(self.actor(key)?.id())
+    }
+
+    /// The actor in a key, as it truly is.
     pub fn actor(&self, key: impl Into<KeyId>) -> Option<ActorView<'a>> {
         match *self.board.value(key) {
             Value::Object(actor) => self.world.actor(actor),
@@ -150,7 +156,7 @@ impl<'a, G: Game> Think<'a, G> {
         let request = eqs::Request::new(item_of(self.me)).random_key(random.into());
         let mut request = query
             .keys
-            .fill(request, self.board, |id| self.world.actor(id).map(item_of));
+            .fill(request, self.board, |id| item_known_to(self.me, id));
         if let Some(mode) = query.mode {
             request = request.mode(mode);
         }
@@ -208,6 +214,11 @@ impl<'a, G: Game> Think<'a, G> {
         self.begin(|ticket| Request::Movement(MovementRequest::Strafe(ticket, tag)))
     }
 
+    /// [Crouches](crate::CrouchSettings) until released.
+    pub fn crouch(&mut self) -> Ticket {
+        self.begin(|ticket| Request::Movement(MovementRequest::Crouch(ticket)))
+    }
+
     /// Claims a spot until released. Of several, the latest is in force.
     pub fn claim(&mut self, spot: Vec3, radius: f32) -> Ticket {
         self.begin(|ticket| {
@@ -263,7 +274,8 @@ impl<'a, G: Game> Think<'a, G> {
         next
     }
 
-    /// Asks the prediction sense where a target will be. The answer is a stimulus of the next step.
+    /// Asks the prediction sense where a target will be, by what this actor believes of it. The
+    /// answer is a stimulus of the next step.
     pub fn request_prediction(&mut self, target: ActorId, seconds: f32) {
         self.send(Request::Senses(SenseRequest::Predict { target, seconds }));
     }

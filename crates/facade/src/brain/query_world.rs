@@ -73,6 +73,12 @@ pub(crate) fn item_of(actor: ActorView<'_>) -> Item<ActorId> {
     Item::actor(actor.id(), actor.position()).facing(forward(actor.pose().yaw))
 }
 
+/// An actor as `querier` believes it to be.
+pub(crate) fn item_known_to(querier: ActorView<'_>, other: ActorId) -> Option<Item<ActorId>> {
+    let belief = querier.belief(other)?;
+    Some(Item::actor(other, belief.position).facing(forward(belief.yaw)))
+}
+
 /// The kinds of actor that depend on who asks. Archetypes are kinds too.
 const ATTITUDES: [(&str, Attitude); 3] = [
     ("Hostile", Attitude::Hostile),
@@ -135,6 +141,14 @@ impl Meshes<ActorId> for Services<'_> {
 }
 
 impl Services<'_> {
+    /// Whether a probe can meet an actor's body. That of one whom the querier has lost would give
+    /// away where it went.
+    fn meets(&self, probe: &eqs::Probe<'_, ActorId>, actor: ActorId) -> bool {
+        let querier = probe.querier.and_then(|querier| self.0.actor(querier));
+        !probe.ignore.contains(&actor)
+            && querier.is_none_or(|querier| querier.knowledge().memory_of(actor).is_none())
+    }
+
     fn translate<'a>(&self, probe: &eqs::Probe<'a, ActorId>) -> (Option<Solid>, Probe<'a>, bool) {
         let channels = probe
             .channel
@@ -165,6 +179,7 @@ const POINT: Solid = Solid::Sphere { radius: 0.0 };
 
 impl eqs::Geometry<ActorId> for Services<'_> {
     fn cast(&self, probe: &eqs::Probe<'_, ActorId>, from: Vec3, to: Vec3) -> Option<f32> {
+        let meets = |actor| self.meets(probe, actor);
         let (solid, probe, counts_bodies) = self.translate(probe);
         let wall = match solid {
             Some(solid) => self.0.geometry().sweep(solid, from, to, probe),
@@ -176,7 +191,7 @@ impl eqs::Geometry<ActorId> for Services<'_> {
         let body = solid.unwrap_or(POINT).with_shape(|shape| {
             self.0.stores.bodies.first_met(
                 |crowd, hits| crowd.sweep(&Pose::from_translation(from), shape, to - from, hits),
-                |actor| !probe.ignore.contains(&actor),
+                meets,
             )
         });
         wall.into_iter()
@@ -185,6 +200,7 @@ impl eqs::Geometry<ActorId> for Services<'_> {
     }
 
     fn overlaps(&self, probe: &eqs::Probe<'_, ActorId>, center: Vec3) -> bool {
+        let meets = |actor| self.meets(probe, actor);
         let (solid, probe, counts_bodies) = self.translate(probe);
         let (solid, mut bodies) = (solid.unwrap_or(POINT), Vec::new());
         if counts_bodies {
@@ -194,8 +210,7 @@ impl eqs::Geometry<ActorId> for Services<'_> {
                 });
             });
         }
-        bodies.iter().any(|actor| !probe.ignore.contains(actor))
-            || self.0.geometry().overlaps(solid, center, probe)
+        bodies.into_iter().any(meets) || self.0.geometry().overlaps(solid, center, probe)
     }
 }
 
@@ -206,23 +221,27 @@ impl eqs::Actors<ActorId> for Services<'_> {
 
     fn near(
         &self,
-        _: Option<ActorId>,
+        querier: Option<ActorId>,
         center: Vec3,
         radius: f32,
         found: &mut dyn FnMut(Item<ActorId>),
     ) {
-        if radius.is_finite() {
-            let near = self.0.actors_near(center, radius).into_iter();
-            near.filter_map(|id| self.0.actor(id))
-                .map(item_of)
-                .for_each(found);
-        } else {
-            self.0
-                .actors()
-                .filter(|actor| actor.is_alive())
-                .map(item_of)
-                .for_each(found);
+        let mut near = match radius.is_finite() {
+            true => self.0.actors_near(center, radius),
+            false => self.0.actors().map(ActorView::id).collect(),
+        };
+        let querier = querier.and_then(|querier| self.0.actor(querier));
+        if let Some(querier) = querier {
+            // One that has left the radius unseen is still believed to be within it.
+            near.extend(self.0.perception().ever_sensed(querier.id()));
+            near.sort_unstable();
+            near.dedup();
         }
+        let living = near.into_iter().filter_map(|id| self.0.actor(id));
+        living
+            .filter(|actor| actor.is_alive())
+            .filter_map(|actor| item_known_to(querier.unwrap_or(actor), actor.id()))
+            .for_each(found);
     }
 
     fn is_kind(&self, querier: Option<ActorId>, actor: ActorId, kind: Symbol<'_>) -> bool {
@@ -252,7 +271,7 @@ impl eqs::Actors<ActorId> for Services<'_> {
 impl eqs::Volumes<ActorId> for Services<'_> {
     fn contains(
         &self,
-        _: Option<ActorId>,
+        querier: Option<ActorId>,
         set: VolumeSet<'_, ActorId>,
         point: Vec3,
         precision: Precision,
@@ -264,11 +283,10 @@ impl eqs::Volumes<ActorId> for Services<'_> {
         match set {
             VolumeSet::Actor(id) => {
                 let actor = self.0.actor(id)?;
-                Some(holds(&Shape::cylinder(
-                    actor.position(),
-                    actor.radius(),
-                    actor.archetype().height,
-                )))
+                let querier = querier.and_then(|querier| self.0.actor(querier));
+                let belief = querier.unwrap_or(actor).belief(id)?;
+                let body = Shape::cylinder(belief.position, actor.radius(), belief.height);
+                Some(holds(&body))
             }
             VolumeSet::Kind(kind) => {
                 let volumes = self.0.meshes().first()?.volumes();

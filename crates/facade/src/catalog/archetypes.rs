@@ -36,11 +36,10 @@ impl Archetype {
             .as_deref()
             .map(|name| catalog.filter(name))
             .transpose()?;
-        let points = self
-            .seen_at
-            .clone()
-            .unwrap_or(vec![Vec3::Y * (self.height / 2.0)]);
-        let seen = SourceSettings::default().points(points);
+        if self.crouched_height() > self.height {
+            let cause = format!("it crouches to more than its `height` of {}", self.height);
+            return Err(Fault::about("crouch", cause));
+        }
         Ok(Kind {
             def: self.clone(),
             parent,
@@ -50,7 +49,7 @@ impl Archetype {
                 .map(Senses::new)
                 .transpose()
                 .map_err(sense_fault)?,
-            source: Source::new(seen).map_err(|error| Fault::about("seen_at", error))?,
+            source: self.check_source()?,
             schema: self.check_schema(tree, catalog)?,
             tree,
             sets: self.sets.iter().map(set).collect::<Result<_, _>>()?,
@@ -91,6 +90,22 @@ impl Archetype {
         Ok(agent)
     }
 
+    fn check_source(&self) -> Result<Source, Fault> {
+        let middle = || vec![Vec3::Y * (self.height / 2.0)];
+        let points = self.seen_at.clone().unwrap_or_else(middle);
+        let lowered = || points.iter().map(|point| self.lowered(*point)).collect();
+        let crouched = self.crouch.seen_at.clone().unwrap_or_else(lowered);
+        let standing = SourceSettings::default().points(points);
+        Source::new(standing.clone()).map_err(|error| Fault::about("seen_at", error))?;
+        Source::new(standing.crouched_points(crouched))
+            .map_err(|error| Fault::about("crouch", error))
+    }
+
+    /// Where a point of the standing body is while it crouches.
+    fn lowered(&self, point: Vec3) -> Vec3 {
+        point.with_y(point.y * self.crouched_height() / self.height)
+    }
+
     /// The usual eye is a person's. Where that is above this body or in its lower half, the eye
     /// goes to the same fraction of its height.
     fn senses_to_fit(&self) -> Option<ListenerSettings> {
@@ -100,6 +115,8 @@ impl Archetype {
         if senses.eye_offset == usual && !fits {
             senses.eye_offset.y *= self.height / Self::default().height;
         }
+        let lowered = self.lowered(senses.eye_offset);
+        senses.crouched_eye_offset.get_or_insert(lowered);
         Some(senses)
     }
 

@@ -91,12 +91,13 @@ impl<G: Game> Loader<G> {
             RunBehavior, RunBehaviorDynamic, RunEQSQuery = nodes::RunQuery, TellTeam, WaitBlackboardTime; in nodes);
         register!(loader.condition: Blackboard = keyed::KeyQuery, CompareBBEntries = keyed::CompareKeys; in keyed);
         register!(loader.condition: Attribute, CanActivate, CheckGameplayTagsOnActor = nodes::HasTags, ConeCheck,
-            DoesPathExist, IsAtLocation, IsBBEntryOfClass = nodes::IsOfClass; in nodes);
+            DoesPathExist, IsAtLocation, IsSensed, IsBBEntryOfClass = nodes::IsOfClass; in nodes);
         register!(loader.decorator: Chance, ConditionalLoop, Cooldown, Loop, SetTagCooldown, TagCooldown,
             TimeLimit; in keyed);
         register!(loader.decorator: ForceSuccess, KeepInCone, Token; in nodes);
         register!(loader.service: Claim, DefaultFocus, DistanceTo, OrientToTarget, RunEQS = nodes::QueryService,
             SelectTarget, Stimulus, Strafing, UpdateWarpTarget; in nodes);
+        register!(loader.service: Crouch, LastKnown; in nodes);
         register!(loader.generator: ActorsOfKind, Circle, Cone, CurrentLocation, Donut, Grid, PathingGrid,
             PerceivedActors; in eqs);
         register!(loader.test: Distance, Dot, Overlap, Pathfinding, PathfindingBatch, Project, Random, Tags, Trace,

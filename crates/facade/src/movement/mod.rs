@@ -1,4 +1,4 @@
-//! Moves, facing, strafing and knock-backs.
+//! Moves, facing, strafing, crouching and knock-backs.
 
 mod mover;
 mod request;

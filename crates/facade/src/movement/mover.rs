@@ -49,10 +49,14 @@ pub(crate) struct Mover {
     pub root_motion: RootMotion,
     pub knock_back: Option<KnockBack>,
     pub walk: Option<(Ticket, Move)>,
+    /// Whether that move follows an actor, and has only its last known position to go by.
+    pub is_goal_lost: bool,
     /// Oldest first.
     pub focuses: SmallVec<[(Ticket, Focus); 1]>,
     /// Each with the index of the loose tag that goes with it.
     pub strafes: Vec<(Ticket, Option<u32>)>,
+    pub crouches: Vec<Ticket>,
+    pub is_crouched_by_game: bool,
 }
 
 impl Mover {

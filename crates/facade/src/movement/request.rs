@@ -1,10 +1,19 @@
 //! What can be asked of an actor's movement.
 
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Actors, Kind, Place, Table, Ticket};
+use crate::base::{ActorId, Actors, Kind, Place, Table, Ticket};
 use crate::gas_lite::Tag;
+use crate::senses::Knowledge;
 use crate::terrain::FilterId;
+
+/// How near to an actor's last known position a walker goes, in metres between the capsules. It
+/// cannot go all the way, since the actor may still stand there.
+const SEARCH_GAP: f32 = 0.25;
+
+/// How many metres further away the actor may be, and still be found there.
+const FIND_MARGIN: f32 = 0.25;
 
 #[derive(Clone, Debug)]
 pub(crate) enum MovementRequest {
@@ -13,6 +22,7 @@ pub(crate) enum MovementRequest {
     Redirect(Ticket, Place),
     Focus(Ticket, Focus),
     Strafe(Ticket, Option<Tag>),
+    Crouch(Ticket),
 }
 
 /// Something to turn towards.
@@ -39,7 +49,9 @@ pub struct Move {
     pub partial: bool,
     /// Takes the nearest point of the navmesh for a goal that is off it. Default true.
     pub project_goal: bool,
-    /// Follows an actor that moves, rather than going to where it was. Default true.
+    /// Follows an actor that moves, rather than going to where it was. Default true. If the walker
+    /// has lost the actor, it goes right up to the last known position, whatever the `radius`, and
+    /// ends with [`GoalLost`](crate::MoveOutcome::GoalLost) unless the actor is there.
     pub track_goal: bool,
     /// Walks in a straight line, with no route. Default false.
     pub straight: bool,
@@ -81,4 +93,55 @@ impl Move {
         let own = if self.agent_radius { radius } else { 0.0 };
         self.radius + own + goal.map_or(0.0, |goal| kinds[goal.kind].def.radius)
     }
+
+    /// The [acceptance](Self::acceptance) while the goal is lost. A walker that was to stop at
+    /// bowshot would otherwise stop there, with the goal still round a corner.
+    pub(crate) fn search_acceptance(
+        &self,
+        radius: f32,
+        actors: &Actors,
+        kinds: &Table<Kind>,
+    ) -> f32 {
+        let close = Self::to(self.goal).within(SEARCH_GAP);
+        let [close, usual] = [&close, self].map(|walk| walk.acceptance(radius, actors, kinds));
+        close.min(usual)
+    }
+
+    /// Whether a walker, which must exist, stands at the goal.
+    pub(crate) fn is_reached(
+        &self,
+        id: ActorId,
+        knowledge: Knowledge<'_>,
+        actors: &Actors,
+        kinds: &Table<Kind>,
+    ) -> bool {
+        let (radius, recalled) = (
+            kinds[actors[id].kind].def.radius,
+            knowledge.recall(self.goal),
+        );
+        match recalled {
+            Some(goal) if self.track_goal => {
+                let acceptance = self.search_acceptance(radius, actors, kinds);
+                is_within(actors, id, goal, acceptance) && self.finds_goal(id, actors, kinds)
+            }
+            _ => recalled
+                .or_else(|| actors.locate(self.goal))
+                .is_some_and(|goal| {
+                    is_within(actors, id, goal, self.acceptance(radius, actors, kinds))
+                }),
+        }
+    }
+
+    /// Whether a walker at the end of its search is truly beside the actor that it has lost. So
+    /// one that hunts by ear finds whoever stands still.
+    pub(crate) fn finds_goal(&self, id: ActorId, actors: &Actors, kinds: &Table<Kind>) -> bool {
+        let acceptance = self.search_acceptance(kinds[actors[id].kind].def.radius, actors, kinds);
+        let goal = actors.locate(self.goal);
+        goal.is_some_and(|goal| is_within(actors, id, goal, acceptance + FIND_MARGIN))
+    }
+}
+
+fn is_within(actors: &Actors, id: ActorId, goal: Vec3, acceptance: f32) -> bool {
+    let way = goal - actors[id].pose.position;
+    way.xz().length() <= acceptance && way.y.abs() <= actors[id].standing_height
 }

@@ -24,6 +24,10 @@ pub(crate) struct Section {
     pub focuses: Vec<Held<Focus>>,
     /// Each with the name of its loose tag.
     pub strafes: Vec<Held<Option<String>>>,
+    #[serde(default)]
+    pub crouches: Vec<Held<()>>,
+    #[serde(default)]
+    pub crouched_by_game: Vec<ActorId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -191,6 +195,9 @@ impl Section {
                 let name = tag.map(|tag| tags[tag as usize].1.to_string());
                 saved.strafes.push(Held::new(id, ticket, name));
             }
+            let crouch = |ticket: &_| Held::new(id, *ticket, ());
+            saved.crouches.extend(mover.crouches.iter().map(crouch));
+            (saved.crouched_by_game).extend(mover.is_crouched_by_game.then_some(id));
         }
         saved
     }
@@ -218,6 +225,14 @@ impl Section {
             let strafes = &mut system.movers.entry(held.actor).strafes;
             strafes.push((held.ticket, tag.map(|tag| tag as u32)));
         }
+        for held in &self.crouches {
+            held.reopen(system.actors)?;
+            system.movers.entry(held.actor).crouches.push(held.ticket);
+        }
+        for &id in &self.crouched_by_game {
+            saved_actor(system.actors, id)?;
+            system.movers.entry(id).is_crouched_by_game = true;
+        }
         for saved in &self.movers {
             saved_actor(system.actors, saved.actor)?;
             let (id, mover) = (saved.actor, system.movers.entry(saved.actor));
@@ -227,7 +242,7 @@ impl Section {
                 seconds_left: push.seconds_left,
                 may_leave_mesh: push.may_leave_mesh,
             });
-            system.update_agent(id);
+            system.update_stance(id);
             system.start_move(id);
             if let Some(agent) = &saved.agent {
                 agent.restore(&mut system, id)?;

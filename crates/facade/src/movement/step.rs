@@ -5,9 +5,10 @@ use glam::Vec3;
 
 use super::{MovementSystem, Mover, RootMotion, Wanted};
 use crate::adapters::crowd_navmesh::{NavSurface, link_of};
-use crate::base::{Actor, ActorId, Body, EventKind, Kind, MoveOutcome, Poses};
+use crate::base::{Actor, ActorId, Body, EventKind, Kind, MoveOutcome, Place, Poses};
 use crate::crowd::{self, AgentId, AgentView, Drive};
 use crate::motion_warp::{Pose, look_at_yaw, orient_to_movement};
+use crate::senses::Knowledge;
 
 /// What a batch of actors wants of the crowd.
 #[derive(Default)]
@@ -18,6 +19,8 @@ struct Intents {
     holds: Vec<(AgentId, bool)>,
     /// Those who follow an actor that has been removed.
     goal_gone: Vec<ActorId>,
+    /// Those who have just lost the actor that they follow, or found it again.
+    goal_lost_or_found: Vec<ActorId>,
 }
 
 #[derive(Default)]
@@ -33,11 +36,13 @@ const MIN_TURN_SPEED: f32 = 0.25;
 impl MovementSystem<'_> {
     pub fn step(&mut self, dt: f32, poses: &Poses, scratch: &mut MovementScratch) {
         let (kinds, crowd, intents) = (self.kinds, &self.bodies.crowd, &mut scratch.intents);
+        let perception = &*self.perception;
         (self.actors).visit_in_parallel(self.movers, intents, |id, actor, mover, intents| {
             let Some(mover) = mover else { return };
             hold(actor, mover, &kinds[actor.kind], crowd, intents);
             drive(actor, mover, &kinds[actor.kind], dt, intents);
-            follow(id, actor, mover, poses, intents);
+            let knowledge = Knowledge::new(id, perception, actor.is_omniscient);
+            follow(id, actor, mover, knowledge, poses, intents);
         });
         intents.iter_mut().for_each(|batch| self.submit(batch));
 
@@ -49,10 +54,13 @@ impl MovementSystem<'_> {
         }
 
         let (crowd, batches) = (&self.bodies.crowd, &mut scratch.batches);
-        (self.actors).visit_in_parallel(self.movers, batches, |_, actor, mover, ()| {
+        let perception = &*self.perception;
+        (self.actors).visit_in_parallel(self.movers, batches, |id, actor, mover, ()| {
             let agent = actor.agent.and_then(|agent| crowd.agent(agent));
             if let (Some(agent), Some(mover)) = (agent, mover) {
-                take_step(actor, mover, &kinds[actor.kind], agent, poses, dt);
+                let knowledge = Knowledge::new(id, perception, actor.is_omniscient);
+                let locate = |place| knowledge.recall(place).or_else(|| poses.locate(place));
+                take_step(actor, mover, &kinds[actor.kind], agent, locate, dt);
             }
         });
     }
@@ -75,6 +83,32 @@ impl MovementSystem<'_> {
         for id in intents.goal_gone.drain(..) {
             self.end_move(id, MoveOutcome::GoalGone);
         }
+        for id in intents.goal_lost_or_found.drain(..) {
+            self.switch_between_chase_and_search(id);
+        }
+    }
+
+    /// The crowd plans again only if the move must now end at another distance.
+    fn switch_between_chase_and_search(&mut self, id: ActorId) {
+        let Some((_, walk)) = self.movers[id].walk else {
+            return;
+        };
+        let before = self.acceptance(id, &walk);
+        self.movers[id].is_goal_lost ^= true;
+        if self.acceptance(id, &walk) != before {
+            self.start_move(id);
+        }
+    }
+
+    /// Arriving where an actor was last sensed is not arriving at the actor.
+    fn arrival(&self, id: ActorId, outcome: MoveOutcome) -> MoveOutcome {
+        let mover = &self.movers[id];
+        match mover.walk.filter(|_| mover.is_goal_lost) {
+            Some((_, walk)) if !walk.finds_goal(id, self.actors, self.kinds) => {
+                MoveOutcome::GoalLost
+            }
+            _ => outcome,
+        }
     }
 
     fn handle(&mut self, event: crowd::Event) {
@@ -83,8 +117,8 @@ impl MovementSystem<'_> {
             return;
         };
         let outcome = match event.kind {
-            Crowd::Arrived => MoveOutcome::Arrived,
-            Crowd::Gathered | Crowd::PartialRouteEnded => MoveOutcome::Partial,
+            Crowd::Arrived => self.arrival(id, MoveOutcome::Arrived),
+            Crowd::Gathered | Crowd::PartialRouteEnded => self.arrival(id, MoveOutcome::Partial),
             Crowd::NoRoute => MoveOutcome::NoRoute,
             Crowd::Blocked => MoveOutcome::Blocked,
             Crowd::Sidelined => {
@@ -141,14 +175,27 @@ fn drive(actor: &Actor, mover: &mut Mover, kind: &Kind, dt: f32, intents: &mut I
     }
 }
 
-fn follow(id: ActorId, actor: &Actor, mover: &Mover, poses: &Poses, intents: &mut Intents) {
+fn follow(
+    id: ActorId,
+    actor: &Actor,
+    mover: &Mover,
+    knowledge: Knowledge<'_>,
+    poses: &Poses,
+    intents: &mut Intents,
+) {
     let (Some((_, walk)), Some(agent)) = (&mover.walk, actor.agent) else {
         return;
     };
     let is_tracking = walk.track_goal && walk.goal.actor().is_some();
     match poses.locate(walk.goal) {
         None => intents.goal_gone.push(id),
-        Some(point) if is_tracking => intents.goals.push((agent, point)),
+        Some(point) if is_tracking => {
+            let recalled = knowledge.recall(walk.goal);
+            intents.goals.push((agent, recalled.unwrap_or(point)));
+            if recalled.is_some() != mover.is_goal_lost {
+                intents.goal_lost_or_found.push(id);
+            }
+        }
         Some(_) => {}
     }
 }
@@ -159,7 +206,7 @@ fn take_step(
     mover: &mut Mover,
     kind: &Kind,
     agent: AgentView<'_>,
-    poses: &Poses,
+    locate: impl Fn(Place) -> Option<Vec3>,
     dt: f32,
 ) {
     match kind.def.body {
@@ -172,17 +219,23 @@ fn take_step(
         }
     }
     if !mover.wanted.is_driven {
-        mover.wanted.yaw = turn(actor, mover, kind, poses, dt);
+        mover.wanted.yaw = turn(actor, mover, kind, locate, dt);
     }
     if kind.def.body != Body::External {
         actor.pose.yaw = mover.wanted.yaw;
     }
 }
 
-fn turn(actor: &Actor, mover: &Mover, kind: &Kind, poses: &Poses, dt: f32) -> f32 {
+fn turn(
+    actor: &Actor,
+    mover: &Mover,
+    kind: &Kind,
+    locate: impl Fn(Place) -> Option<Vec3>,
+    dt: f32,
+) -> f32 {
     let (facing, Pose { position, yaw }) = (&kind.def.facing, actor.pose);
     if let Some(focus) = mover.focus()
-        && let Some(target) = poses.locate(focus.place)
+        && let Some(target) = locate(focus.place)
     {
         let speed = focus.speed.unwrap_or(facing.orient_speed);
         let wanted = look_at_yaw(position, target).unwrap_or(yaw);

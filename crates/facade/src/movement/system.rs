@@ -10,6 +10,8 @@ use crate::base::{
 use crate::crowd::{CrowdError, MoveRequest, Routing};
 use crate::gas_lite::Tag;
 use crate::navmesh::{NavMesh, Reach};
+use crate::perception::Perception;
+use crate::senses::Knowledge;
 use crate::terrain::TerrainDefs;
 
 pub(crate) struct MovementSystem<'a> {
@@ -20,6 +22,7 @@ pub(crate) struct MovementSystem<'a> {
     pub actors: &'a mut Actors,
     pub bodies: &'a mut Bodies,
     pub abilities: &'a mut Abilities,
+    pub perception: &'a mut Perception<ActorId>,
     pub movers: &'a mut Movers,
     pub events: &'a mut EventQueue,
 }
@@ -55,6 +58,10 @@ impl MovementSystem<'_> {
                 self.movers.entry(id).strafes.push((ticket, tag));
                 self.update_agent(id);
             }
+            MovementRequest::Crouch(ticket) => {
+                self.movers.entry(id).crouches.push(ticket);
+                self.update_stance(id);
+            }
         }
     }
 
@@ -68,6 +75,9 @@ impl MovementSystem<'_> {
                 self.abilities.remove_tag(id, self.tags[tag as usize].0);
             }
             self.update_agent(id);
+        } else if let Some(index) = mover.crouches.iter().position(|held| *held == ticket) {
+            mover.crouches.remove(index);
+            self.update_stance(id);
         } else if mover.walk.is_some_and(|(held, _)| held == ticket) {
             self.end_move(id, MoveOutcome::Aborted);
         }
@@ -83,7 +93,9 @@ impl MovementSystem<'_> {
     }
 
     fn send_to_crowd(&mut self, id: ActorId, walk: &Move) -> Result<(), MoveOutcome> {
-        let (actor, goal) = (&self.actors[id], self.actors.locate(walk.goal));
+        let recalled = Knowledge::of(id, self.perception, self.actors).recall(walk.goal);
+        self.movers[id].is_goal_lost = walk.track_goal && recalled.is_some();
+        let (actor, goal) = (&self.actors[id], recalled.or(self.actors.locate(walk.goal)));
         let (kind, goal) = (&self.kinds[actor.kind], goal.ok_or(MoveOutcome::GoalGone)?);
         let mesh = &self.meshes[usize::from(kind.agent.layer.mesh)];
         let filter = self.terrain.filter(walk.filter, kind);
@@ -97,7 +109,7 @@ impl MovementSystem<'_> {
             (false, false) => Routing::Complete,
         };
         let mut request = MoveRequest::to(goal)
-            .within(walk.acceptance(kind.def.radius, self.actors, self.kinds))
+            .within(self.acceptance(id, walk))
             .routing(routing);
         // Joining a crowd at a point counts as arriving, but joining one round an enemy does not.
         request.gather = walk.partial && walk.goal.actor().is_none();
@@ -105,6 +117,27 @@ impl MovementSystem<'_> {
         let updated = self.try_update_agent(id);
         let sent = updated.and_then(|()| self.bodies.crowd.move_to(agent, request));
         sent.or(Err(MoveOutcome::Unable))
+    }
+
+    pub(super) fn acceptance(&self, id: ActorId, walk: &Move) -> f32 {
+        let radius = self.kinds[self.actors[id].kind].def.radius;
+        match self.movers[id].is_goal_lost {
+            true => walk.search_acceptance(radius, self.actors, self.kinds),
+            false => walk.acceptance(radius, self.actors, self.kinds),
+        }
+    }
+
+    /// Makes an actor crouch if its brain or the game wants it to, and otherwise stand.
+    pub fn update_stance(&mut self, id: ActorId) {
+        let (actor, mover) = (&mut self.actors[id], &self.movers[id]);
+        actor.is_crouched = mover.is_crouched_by_game || !mover.crouches.is_empty();
+        actor.height = match actor.is_crouched {
+            true => self.kinds[actor.kind].def.crouched_height(),
+            false => actor.standing_height,
+        };
+        // While a save is restored it has no senses yet, and they take its stance later.
+        let _ = self.perception.set_crouched(id, actor.is_crouched);
+        self.update_agent(id);
     }
 
     /// Stops an actor's move, if it has one, and tells whoever asked for it.
@@ -127,7 +160,7 @@ impl MovementSystem<'_> {
         self.update_agent(id);
     }
 
-    /// Gives an actor's body the top speed and the filter that its move and strafing call for.
+    /// Gives an actor's body the height, top speed and filter that its move and stance call for.
     pub fn update_agent(&mut self, id: ActorId) {
         let updated = self.try_update_agent(id);
         self.events.unless_refused(id, updated);
@@ -143,6 +176,10 @@ impl MovementSystem<'_> {
         let cap = kind.def.facing.strafe_speed.filter(|_| mover.is_strafing());
         let mut settings = *agent.settings();
         settings.max_speed = cap.map_or(speed, |cap| if cap < speed { cap } else { speed });
+        if actor.is_crouched && kind.def.crouched_speed() < settings.max_speed {
+            settings.max_speed = kind.def.crouched_speed();
+        }
+        settings.height = actor.height;
         let filter = walk.and_then(|walk| walk.filter);
         settings.layer.filter = filter.map_or(kind.agent.layer.filter, |filter| filter.0);
         if settings == *agent.settings() {

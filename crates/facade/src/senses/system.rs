@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Knowledge;
 use crate::base::{ActorId, Actors, Bodies, EventKind, EventQueue, Kind, Table};
 use crate::perception::{Broadcast, Cause, Event, Noise, Perception, Ray, Sense};
 use crate::terrain::{Channels, Geometry, Probe};
@@ -39,7 +40,13 @@ impl SenseSystem<'_> {
             SenseRequest::Noise(noise) => perception.report_noise(noise),
             SenseRequest::Tell(message) => perception.broadcast(message),
             SenseRequest::Predict { target, seconds } => {
-                perception.request_prediction(id, target, seconds)
+                match Knowledge::of(id, perception, self.actors).memory_of(target) {
+                    Some(last) => {
+                        let location = last.position + last.velocity * seconds;
+                        perception.report_prediction(id, target, location)
+                    }
+                    None => perception.request_prediction(id, target, seconds),
+                }
             }
         };
         self.events.unless_refused(id, result);
@@ -49,15 +56,17 @@ impl SenseSystem<'_> {
     /// one neither senses nor is sensed.
     pub fn configure(&mut self, id: ActorId, controller_kind: Option<u32>) {
         let perception = &mut self.state.perception;
-        let Some(actor) = self.actors.get(id).filter(|actor| actor.is_alive()) else {
+        let Some(actor) = self.actors.get_mut(id).filter(|actor| actor.is_alive()) else {
             perception.remove_source(id);
             perception.remove_listener(id);
             self.state.touching.remove(&id);
             return;
         };
         let senses = controller_kind.and_then(|kind| self.kinds[kind].senses.as_ref());
+        actor.is_omniscient = controller_kind.is_some_and(|kind| self.kinds[kind].def.omniscient);
         let source = perception.set_source(id, &self.kinds[actor.kind].source);
         let result = source.and_then(|()| {
+            perception.set_crouched(id, actor.is_crouched)?;
             let Some(senses) = senses else {
                 perception.remove_listener(id);
                 return Ok(());

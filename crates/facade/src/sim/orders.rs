@@ -50,6 +50,18 @@ impl<G: Game> Sim<G> {
         Ok(())
     }
 
+    /// Makes an actor [crouch](crate::CrouchSettings) until further notice, or lets it stand. It
+    /// stays down while its brain wants to crouch too.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn set_crouched(&mut self, id: ActorId, is_crouched: bool) -> Result<(), SimError> {
+        self.actor_mut(id)?;
+        self.stores.movers[id].is_crouched_by_game = is_crouched;
+        self.stores.movement(&self.definitions).update_stance(id);
+        Ok(())
+    }
+
     /// Passes the ability system to `change`, for anything that the calls beside this one do not cover. What
     /// it does is carried out at once and reported with the next step. Add and remove actors, and
     /// advance time, through the simulation alone.

@@ -100,6 +100,7 @@ impl<G: Game> Sim<G> {
             &mut stores.movers,
             dt,
             poses,
+            &stores.senses.perception,
             animated,
         );
         stores.movement(&self.definitions).step(dt, poses, movement);

@@ -1,6 +1,6 @@
 //! One actor, for reading.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::World;
 use crate::animation::{Animation, Animator};
@@ -16,6 +16,7 @@ use crate::movement::{Move, Mover, Wanted};
 use crate::navmesh::{Filter, NavMesh, Reach};
 use crate::perception::Team;
 use crate::queries::TargetRules;
+use crate::senses::{Belief, Knowledge};
 use crate::tactics::TokenPool;
 use crate::terrain::FilterId;
 
@@ -101,6 +102,32 @@ impl<'a> ActorView<'a> {
         self.archetype().radius
     }
 
+    /// The height of its capsule, which is lower while it crouches.
+    pub fn height(self) -> f32 {
+        self.actor.height
+    }
+
+    /// Whether it crouches, at its brain's wish or the game's.
+    pub fn is_crouched(self) -> bool {
+        self.actor.is_crouched
+    }
+
+    pub(crate) fn knowledge(self) -> Knowledge<'a> {
+        Knowledge::new(self.id, self.world.perception(), self.actor.is_omniscient)
+    }
+
+    /// What it believes of another actor, unless that has been removed. A node that goes by this,
+    /// and not by the other's own [position](Self::position), cannot see through walls.
+    pub fn belief(self, other: ActorId) -> Option<Belief> {
+        self.knowledge().belief(&self.world.stores.actors, other)
+    }
+
+    /// Where it [believes](Self::belief) a place to be, unless that is an actor that has been
+    /// removed.
+    pub fn locate(self, place: Place) -> Option<Vec3> {
+        self.knowledge().locate(&self.world.stores.actors, place)
+    }
+
     /// How Skirmish would move it in the latest step, for a game that moves the body itself.
     pub fn wanted(self) -> Wanted {
         self.mover().wanted
@@ -160,14 +187,11 @@ impl<'a> ActorView<'a> {
         Reach::new(usual.horizontal + self.radius(), usual.vertical)
     }
 
-    /// Whether it already stands where `walk` would end.
+    /// Whether it already stands at the goal of `walk`. Standing where it last sensed an actor
+    /// that has left does not count.
     pub fn has_reached(self, walk: &Move) -> bool {
         let (actors, kinds) = (&self.world.stores.actors, &self.world.catalog.kinds);
-        self.world.locate(walk.goal).is_some_and(|goal| {
-            let way = goal - self.position();
-            way.xz().length() <= walk.acceptance(self.radius(), actors, kinds)
-                && way.y.abs() <= self.actor.height
-        })
+        walk.is_reached(self.id, self.knowledge(), actors, kinds)
     }
 
     /// Its tags, attributes, effects and abilities, and why an ability cannot start.
@@ -262,7 +286,7 @@ impl<'a> ActorView<'a> {
         } = self.animator();
         (warp_targets.iter()).filter_map(move |(_, name, _)| match player.target(*name)? {
             Target::Location(point) => Some(point),
-            Target::Follow { object, .. } => self.world.locate(object.into()),
+            Target::Follow { object, .. } => self.locate(object.into()),
             _ => None,
         })
     }

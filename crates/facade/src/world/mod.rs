@@ -76,7 +76,8 @@ impl<'a> World<'a> {
         found
     }
 
-    /// Where a place is, unless it is an actor that has been removed.
+    /// Where a place truly is, unless it is an actor that has been removed. An agent goes by
+    /// [`ActorView::locate`].
     pub fn locate(self, place: Place) -> Option<Vec3> {
         self.stores.actors.locate(place)
     }

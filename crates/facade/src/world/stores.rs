@@ -111,6 +111,7 @@ impl Stores {
             actors: &mut self.actors,
             bodies: &mut self.bodies,
             abilities: &mut self.abilities,
+            perception: &mut self.senses.perception,
             movers: &mut self.movers,
             events: &mut self.events,
         }

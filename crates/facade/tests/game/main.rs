@@ -4,7 +4,9 @@
 mod ambush;
 mod bodies;
 mod conditions;
+mod crouching;
 mod declared;
+mod knowledge;
 mod nesting;
 mod nodes;
 mod props;

@@ -12,7 +12,8 @@ use crate::{Fault, Game, Move, Place, Ticket};
 node! {
     /// A task that follows a route to a point or an actor. It succeeds on arrival, at once if
     /// already there, and at the end of a partial route. It fails if the key is unset, there is no
-    /// route, it is boxed in or its goal is removed.
+    /// route, it is boxed in or its goal is removed. After an actor that it has lost, it walks to
+    /// the last known position, and fails if the actor is not there.
     MoveTo {
         /// A Vector or Object key.
         goal: String,
@@ -168,7 +169,7 @@ impl<G: Game> Bind<G, Node<G>> for RotateToFace {
         );
         let status = move |call: &Call<'_, '_, G>, place: Option<Place>| {
             let (pose, facing) = (call.me.pose(), &call.me.archetype().facing);
-            let Some(point) = place.and_then(|place| call.world.locate(place)) else {
+            let Some(point) = place.and_then(|place| call.me.locate(place)) else {
                 return Status::Failed;
             };
             let off =
@@ -270,6 +271,21 @@ impl<G: Game> Bind<G, AnyService<G>> for Strafing {
             describe("Strafing", self),
             |_| Some(()),
             move |call, ()| call.strafe(tag),
+        ))
+    }
+}
+
+node! {
+    /// A service that makes the actor crouch: it is lower, slower and sees from lower down.
+    Crouch {}
+}
+
+impl<G: Game> Bind<G, AnyService<G>> for Crouch {
+    fn bind(&self, _: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
+        Ok(holding(
+            "Crouch".into(),
+            |_| Some(()),
+            |call, ()| call.crouch(),
         ))
     }
 }

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use crate::blackboard::{Key, KeyKind};
 use crate::bt_core::{Memory, Outcome, Service, Status, Task};
-use crate::nodes::{AnyService, Call, Mind, Node, Think};
-use crate::{Game, Ticket};
+use crate::nodes::{AnyService, Call, Mind, Node, Think, TreeBuilder};
+use crate::{Fault, Game, Ticket};
 
 /// `Kind(field: value)`, with the fields that are not at their defaults. A field added in a later
 /// release then changes no description, and so no fingerprint of a saved tree.
@@ -25,6 +26,16 @@ pub(super) fn describe<T: Serialize + Default>(kind: &str, def: &T) -> String {
         .map(|line| line.trim_end_matches(',').replace('"', ""))
         .collect();
     format!("{kind}({})", changed.join(", "))
+}
+
+/// The key that an optional `field` names.
+pub(super) fn optional_key<T: KeyKind, G: Game>(
+    tree: &TreeBuilder<'_, G>,
+    field: &'static str,
+    name: &Option<String>,
+) -> Result<Option<Key<T>>, Fault> {
+    let key = |name| tree.key(name).map_err(Fault::in_field(field));
+    name.as_deref().map(key).transpose()
 }
 
 /// How far the request of `ticket` has come.

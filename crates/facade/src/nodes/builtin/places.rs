@@ -14,8 +14,8 @@ use crate::nodes::{
 use crate::{Fault, Game, Move};
 
 node! {
-    /// A service that writes the distance to a point or an actor, on every think. While the key is
-    /// unset it writes the largest float.
+    /// A service that writes the distance to a point or to where an actor is believed to be, on
+    /// every think. While the key is unset it writes the largest float.
     DistanceTo {
         /// A Vector or Object key.
         target: String,
@@ -70,13 +70,14 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsAtLocation {
         );
         Ok(tree.test(&describe("IsAtLocation", self), move |call| {
             let radius = radius.read(call.board);
-            if is_plain {
-                call.position(key)
-                    .is_some_and(|point| point.distance(call.me.position()) <= radius)
-            } else {
-                call.place(key)
-                    .is_some_and(|place| call.me.has_reached(&Move::to(place).within(radius)))
+            let has_reached = |place| call.me.has_reached(&Move::to(place).within(radius));
+            let is_near = |point: Vec3| point.distance(call.me.position()) <= radius;
+            if is_plain && !call.position(key).is_some_and(is_near) {
+                return false;
             }
+            // Standing where an actor was last sensed is not standing by the actor.
+            is_plain && call.belief(key).is_none_or(|belief| belief.is_exact)
+                || call.place(key).is_some_and(has_reached)
         }))
     }
 }
@@ -116,7 +117,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for ConeCheck {
             let tip = call.position(origin)?;
             let axis = match direction {
                 Some(direction) => call.position(direction)? - tip,
-                None => forward(call.actor(origin).map_or(0.0, |actor| actor.pose().yaw)),
+                None => forward(call.belief(origin).map_or(0.0, |belief| belief.yaw)),
             };
             Some(is_in_cone(
                 axis,

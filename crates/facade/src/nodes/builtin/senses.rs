@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::patterns::describe;
+use super::patterns::{describe, optional_key};
 use crate::adapters::tree_blackboard::{BoundParam, Param};
 use crate::blackboard::{Key, Object};
-use crate::bt_core::{Service, Status, Task};
-use crate::nodes::{AnyService, Bind, Call, Mind, Node, TreeBuilder, check_ranges};
+use crate::bt_core::{Service, Status, Task, Watch};
+use crate::nodes::{AnyCondition, AnyService, Bind, Call, Mind, Node, TreeBuilder, check_ranges};
 use crate::perception::{Broadcast, Noise, Sense, Tag};
 use crate::{ActorId, Fault, Game};
 
@@ -29,11 +29,7 @@ impl<G: Game> Bind<G, AnyService<G>> for Stimulus {
             description: describe("Stimulus", self),
             sense: self.sense,
             into: tree.key(&self.into).map_err(Fault::in_field("into"))?,
-            actor_into: self
-                .actor_into
-                .as_deref()
-                .map(|name| tree.key(name).map_err(Fault::in_field("actor_into")))
-                .transpose()?,
+            actor_into: optional_key(tree, "actor_into", &self.actor_into)?,
         };
         Ok(AnyService::new(noting).interval(0.0))
     }
@@ -80,6 +76,69 @@ impl<G: Game> Service<Mind<G>> for Noting {
 }
 
 node! {
+    /// A condition that the actor senses another now, or did so a short while ago.
+    IsSensed {
+        /// An Object key.
+        target: String,
+        /// Also passes for this many seconds afterwards. Default 0.
+        within: Param,
+        /// Counts only this sense, for as long as that remembers. By default any, and a glimpse.
+        sense: Option<Sense>,
+    }
+}
+
+impl<G: Game> Bind<G, AnyCondition<G>> for IsSensed {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
+        check_ranges(self)?;
+        let target = tree.key::<Object>(&self.target);
+        let target = target.map_err(Fault::in_field("target"))?;
+        let (within, sense) = (tree.param(&self.within)?, self.sense);
+        let test = tree.test(&describe("IsSensed", self), move |call| {
+            let latest = call.board.get(target).and_then(|other| match sense {
+                None => (call.me.belief(other)).map(|it| (it.is_sensed, it.age)),
+                Some(sense) => (call.world.perception().stimulus(call.me.id(), other, sense))
+                    .map(|it| (it.sensed && it.age == 0.0, it.age)),
+            });
+            latest.is_some_and(|(is_sensed, age)| is_sensed || age < within.read(call.board))
+        });
+        Ok(test.watching(Watch::every_update()))
+    }
+}
+
+node! {
+    /// A service that writes what the actor believes of another, on every think.
+    LastKnown {
+        /// An Object key.
+        target: String,
+        /// A Vector key for its position. It keeps its value while `target` is unset.
+        into: Option<String>,
+        /// A Float key for the seconds since it was sensed: 0 while it is, and the largest float
+        /// if it never was or `target` is unset.
+        age_into: Option<String>,
+    }
+}
+
+impl<G: Game> Bind<G, AnyService<G>> for LastKnown {
+    fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
+        let target = tree.key::<Object>(&self.target);
+        let target = target.map_err(Fault::in_field("target"))?;
+        let into = optional_key::<Vec3, G>(tree, "into", &self.into)?;
+        let age_into = optional_key::<f32, G>(tree, "age_into", &self.age_into)?;
+        let writing = tree.every(0.0, &describe("LastKnown", self), move |call| {
+            let belief = call.belief(target);
+            if let Some((key, belief)) = into.zip(belief) {
+                call.board.set(key, belief.position);
+            }
+            if let Some(key) = age_into {
+                let age = belief.map_or(f32::MAX, |belief| belief.age.min(f32::MAX));
+                call.board.set(key, age);
+            }
+        });
+        Ok(writing.tick_on_search_start())
+    }
+}
+
+node! {
     /// A task that makes a noise at the actor's feet, and succeeds.
     MakeNoise {
         /// Multiplies the range at which it is heard. Default 1.
@@ -122,12 +181,9 @@ impl<G: Game> Bind<G, Node<G>> for TellTeam {
         Ok(tree.action(&describe("TellTeam", self), move |call| {
             let (me, range) = (call.me.id(), range.read(call.board));
             let news = call.board.get(target).and_then(|enemy| {
-                Some(Broadcast::new(
-                    me,
-                    enemy,
-                    call.world.perception().last_known_location(me, enemy)?,
-                    range,
-                ))
+                // Old news must not override what a teammate has sensed since.
+                let last = call.world.perception().last_known(me, enemy)?;
+                Some(Broadcast::new(me, enemy, last.position, range).age(last.age))
             });
             news.map(|news| call.tell_team(news)).is_some().into()
         }))
@@ -135,8 +191,9 @@ impl<G: Game> Bind<G, Node<G>> for TellTeam {
 }
 
 node! {
-    /// A task that asks where an actor will be if it keeps its velocity, and waits a step for the
-    /// answer. It fails without the prediction sense, or if the key is unset.
+    /// A task that asks where an actor will be if it goes on from its last known position at its
+    /// last known velocity, and waits a step for the answer. It fails without the prediction
+    /// sense, or if the key is unset.
     RequestPrediction {
         /// An Object key.
         target: String,
@@ -154,11 +211,7 @@ impl<G: Game> Bind<G, Node<G>> for RequestPrediction {
             description: describe("RequestPrediction", self),
             target: tree.key(&self.target).map_err(Fault::in_field("target"))?,
             seconds: tree.param(&self.seconds)?,
-            into: self
-                .into
-                .as_deref()
-                .map(|name| tree.key(name).map_err(Fault::in_field("into")))
-                .transpose()?,
+            into: optional_key(tree, "into", &self.into)?,
         }))
     }
 }

@@ -93,10 +93,7 @@ impl Selecting {
 
     /// Higher is better, by the first number and then by the second.
     fn score<G: Game>(&self, call: &Call<'_, '_, G>, other: ActorId) -> (f32, f32) {
-        let place = call
-            .world
-            .perception()
-            .last_known_location(call.me.id(), other);
+        let place = call.me.locate(other.into());
         let nearness = place.map_or(f32::MIN, |place| -place.distance(call.me.position()));
         match self.def.by {
             TargetChoice::Nearest => (nearness, 0.0),

@@ -227,6 +227,7 @@ impl Saved {
                 )),
                 _ => Ok(None),
             })?,
+            ..movement::Section::default()
         })
     }
 
