@@ -22,6 +22,7 @@ fn the_data_files_in_the_manual_load() {
     let pages = [
         include_str!("../docs/data-files.md"),
         include_str!("../docs/first-enemy.md"),
+        include_str!("../docs/guns.md"),
     ];
     let samples: Vec<_> = pages
         .iter()

@@ -1,12 +1,14 @@
 //! Spawns and removes actors to match their entities, and updates [`ActorState`].
 
 use bevy_ecs::prelude::*;
-use skirmish::Game;
+use bevy_transform::prelude::*;
+use skirmish::glam::Affine3;
+use skirmish::{ActorId, Game};
 
 use crate::bindings::{Actors, Binding};
-use crate::convert::WorldTransforms;
+use crate::convert::{WorldTransforms, rotation_of};
 use crate::messages::{Cause, Problems};
-use crate::{Actor, ActorState, Problem, Skirmish};
+use crate::{Actor, ActorState, Problem, Skirmish, ToBevy};
 
 pub(crate) fn sync<G: Game>(
     mut skirmish: ResMut<Skirmish<G>>,
@@ -53,6 +55,24 @@ pub(crate) fn sync<G: Game>(
             binding.set_disabled(sim, actors.is_disabled(entity), || placements.of(entity));
         problems.report_once(entity, outcome);
     }
+}
+
+/// Gives an entity to an actor that the simulation has added by itself.
+pub(crate) fn spawn_summoned<G: Game>(
+    skirmish: &mut Skirmish<G>,
+    id: ActorId,
+    commands: &mut Commands,
+) {
+    let Some(view) = skirmish.sim().and_then(|sim| sim.actor(id)) else {
+        return;
+    };
+    let (pose, state, actor) = (view.pose(), ActorState::of(view), Actor::existing(id));
+    let transform =
+        Transform::from_translation(pose.position.to_bevy()).with_rotation(rotation_of(pose.yaw));
+    let entity = commands.spawn((actor.clone(), state, transform)).id();
+    let binding = Binding::new(id, actor, Affine3::from_translation(pose.position));
+    skirmish.bindings.by_entity.insert(entity, binding);
+    skirmish.bindings.entities.insert(id, entity);
 }
 
 pub(crate) fn publish<G: Game>(skirmish: Res<Skirmish<G>>, mut states: Query<&mut ActorState>) {

@@ -37,6 +37,8 @@ pub struct Hit {
 pub struct Died {
     /// The entity that died.
     pub entity: Entity,
+    /// The entity that killed it, if another did and is still an actor.
+    pub killer: Option<Entity>,
 }
 
 /// A command from one of the game's own nodes.

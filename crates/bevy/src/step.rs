@@ -5,6 +5,7 @@ use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use bevy_time::Time;
 use skirmish::{ActorId, Event, EventKind};
 
+use crate::actor_sync::spawn_summoned;
 use crate::messages::Problems;
 use crate::{ActorMessage, BevyGame, Died, GameCommand, Hit, Problem, Skirmish};
 
@@ -30,6 +31,7 @@ pub(crate) fn finish<G: BevyGame>(
     param: StaticSystemParam<G::Param>,
     mut writers: EventWriters,
     mut commands: MessageWriter<GameCommand<G>>,
+    mut entities: Commands,
 ) {
     // This fails only if `begin` failed, which has reported the cause.
     let finished = skirmish
@@ -38,6 +40,12 @@ pub(crate) fn finish<G: BevyGame>(
     let Some(Ok(report)) = finished else {
         return;
     };
+    // First, so that no event of a summoned actor lacks its entity.
+    for event in &report.events {
+        if let EventKind::Summoned { target, .. } = event.kind {
+            spawn_summoned(&mut *skirmish, target, &mut entities);
+        }
+    }
     for event in report.events {
         writers.send(event, |id| skirmish.entity(id));
     }
@@ -61,6 +69,7 @@ impl EventWriters<'_> {
         let Some(entity) = entity_of(event.actor) else {
             return;
         };
+        let killer = event.killer.and_then(&entity_of);
         let (target, kind) = (target_of(&event.kind).and_then(entity_of), event.kind);
         match (&kind, target) {
             (&EventKind::Hit { damage, .. }, Some(victim)) => {
@@ -70,7 +79,7 @@ impl EventWriters<'_> {
                     damage,
                 });
             }
-            (EventKind::Died, _) => drop(self.deaths.write(Died { entity })),
+            (EventKind::Died, _) => drop(self.deaths.write(Died { entity, killer })),
             (EventKind::Warning { message, .. }, _) => log::warn!("entity {entity}: {message}"),
             _ => {}
         }
@@ -93,6 +102,8 @@ fn target_of(kind: &EventKind) -> Option<ActorId> {
         | EventKind::TokenTaken { target, .. }
         | EventKind::TokenReturned { target, .. }
         | EventKind::Hit { target, .. }
+        | EventKind::NearMiss { target, .. }
+        | EventKind::Summoned { target, .. }
         | EventKind::Blocked { target, .. } => Some(target),
         _ => None,
     }

@@ -72,7 +72,10 @@ pub use self::{
     },
     brain::{Blueprint, CommandCodec, Definitions, Game, GameData},
     catalog::Catalog,
-    combat::{BlastDef, CombatDef, Grip, GripKey, Projectile, ProjectileDef, WeaponDef},
+    combat::{
+        BlastDef, Bystanders, CombatDef, Grip, GripKey, LineOfFire, NearMissDef, NoiseDef,
+        PendingBlast, Projectile, ProjectileDef, Spread, WeaponDef,
+    },
     declared::{ConditionDef, DeclaredCondition, DeclaredTask, RunningTask, TaskDef},
     movement::{Move, Wanted},
     queries::TargetRules,

@@ -35,11 +35,11 @@ mod time;
 pub use compiled::{Recipe, Resolver};
 pub use curve::{Curve, CurveError, CurveTable, Interpolation};
 pub use defs::{
-    AbilityDef, ApplyEffect, AttributeBased, AttributeDef, Bound, CurveTableDef, DamageDef,
+    AbilityDef, Anchor, ApplyEffect, AttributeBased, AttributeDef, Bound, CurveTableDef, DamageDef,
     Definitions, Duration, EffectDef, Ends, ExecutionDef, Hook, ImmunityDef, Magnitude,
     ModifierDef, OnRemoval, OnResume, Op, PlayMontage, QueryDef, Reading, RecipeDef,
     RequirementDef, SetDef, Side, StackBy, StackDuration, StackExpiry, StackPeriod, Stacking, Step,
-    Trigger, Who,
+    Summon, Trigger, Who,
 };
 pub use error::{BuildError, CannotActivate, Mistake, NameKind, Problem, Refusal};
 pub use glam;

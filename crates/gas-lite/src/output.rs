@@ -1,7 +1,8 @@
 //! The outputs of a system, for its host to act on.
 
 use crate::{
-    AbilityId, ActiveEffectId, Attribute, EffectId, MontageId, PlayId, Refusal, RunId, Tag, TagSet,
+    AbilityId, ActiveEffectId, Attribute, EffectId, MontageId, PlayId, Refusal, RunId, Summon, Tag,
+    TagSet,
 };
 use glam::Vec3;
 use std::sync::Arc;
@@ -75,6 +76,8 @@ pub enum OutputKind<Id> {
         instigator: Option<Id>,
         /// The effect that changed it, directly or through a hook or a bound.
         effect: Option<EffectId>,
+        /// The ability that made that effect's spec.
+        ability: Option<AbilityId>,
     },
     /// A lasting effect was applied.
     EffectAdded {
@@ -118,6 +121,13 @@ pub enum OutputKind<Id> {
     Cue(Cue<Id>),
     /// An endless chain was stopped here, and the rest of its work was dropped.
     EndlessChain,
+    /// Add these actors to the actor's team.
+    Summon {
+        /// The step's settings.
+        summon: Arc<Summon>,
+        /// The step's `EventTarget`.
+        target: Option<Id>,
+    },
 }
 
 /// How to play a montage.

@@ -1,15 +1,14 @@
 //! Montages as a fight uses them: with sounds, weapons and projectiles on their timelines.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Sound;
-use crate::base::{ActorId, Fault, Table, find_tag, fingerprint, first_ability_fault};
-use crate::combat::{BlastDef, ProjectileDef, Weapon, WeaponDef};
-use crate::gas_lite::{Library, Magnitude, Recipe, RecipeDef, Tag};
+use crate::base::{ActorId, Fault, Table, find_tag, fingerprint};
+use crate::combat::{Blast, BlastDef, Gun, ProjectileDef, Weapon, WeaponDef};
+use crate::gas_lite::{Library, Summon, Tag};
 use crate::import::{Cause, ImportError, Rig, RootSettings};
 use crate::motion_warp::{self, MontageError, RootKey};
 
@@ -19,6 +18,10 @@ pub type MontageDef = motion_warp::MontageDef<Notify, Window>;
 /// What happens at one moment of a montage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a tick never copies a definition"
+)]
 pub enum Notify {
     /// Asks for the sound of this name.
     Sound(String),
@@ -32,6 +35,8 @@ pub enum Notify {
     Area(BlastDef),
     /// Only tells the game, by this name.
     Named(String),
+    /// Adds actors to the actor's team.
+    Summon(Summon),
 }
 
 /// What holds for a span of a montage.
@@ -73,8 +78,9 @@ pub(crate) enum NotifyAction {
     Sound(u32),
     Cue(Tag),
     Event(Tag),
-    Projectile(ProjectileDef, Recipe),
-    Area(BlastDef, Recipe),
+    Projectile(Box<Gun>),
+    Area(Box<Blast>),
+    Summon(Summon),
     Named(Arc<str>),
 }
 
@@ -133,6 +139,7 @@ pub(crate) struct MontageNames<'a> {
     pub library: &'a Library<ActorId>,
     pub sounds: &'a Table<Sound>,
     pub rigs: &'a Table<Arc<Rig>>,
+    pub archetypes: &'a Table<()>,
 }
 
 impl MontageNames<'_> {
@@ -190,21 +197,15 @@ impl MontageNames<'_> {
             Notify::Cue(tag) => NotifyAction::Cue(find_tag(self.library, tag)?),
             Notify::Event(tag) => NotifyAction::Event(find_tag(self.library, tag)?),
             Notify::Projectile(def) => {
-                NotifyAction::Projectile(def.clone(), self.recipe(&def.effect, &def.set_by_caller)?)
+                NotifyAction::Projectile(Box::new(Gun::new(def, self.library)?))
             }
-            Notify::Area(def) => {
-                NotifyAction::Area(def.clone(), self.recipe(&def.effect, &def.set_by_caller)?)
+            Notify::Area(def) => NotifyAction::Area(Box::new(Blast::new(def, self.library)?)),
+            Notify::Summon(def) => {
+                self.archetypes.resolve(&def.archetype)?;
+                NotifyAction::Summon(def.clone())
             }
             Notify::Named(name) => NotifyAction::Named(name.as_str().into()),
         })
-    }
-
-    fn recipe(&self, effect: &str, numbers: &BTreeMap<String, Magnitude>) -> Result<Recipe, Fault> {
-        let def = RecipeDef::default()
-            .effect(effect)
-            .set_by_caller(numbers.clone());
-        let recipe = self.library.recipe(&def);
-        recipe.map_err(first_ability_fault)
     }
 
     fn window(&self, window: &Window, clip: Option<&Clip>) -> Result<WindowAction, Fault> {

@@ -4,7 +4,7 @@ use super::{
     AnimationDefs, AnimationSystem, Animators, NotifyAction, PlayRequest, Playback, Requester,
 };
 use crate::base::{ActorId, EventKind};
-use crate::combat::{CombatSystem, Swing, Weapon};
+use crate::combat::{Attack, CombatSystem, Swing, Weapon};
 use crate::gas_lite::{self, Cue, CuePhase, MontageOutcome};
 use crate::motion_warp::{EventKind as Passed, Play};
 
@@ -55,7 +55,7 @@ impl NotifySystem<'_> {
         let (montages, playback) = (&self.defs.montages, playback(self.animators, id)?);
         let montage = &montages[request.montage];
         match passed {
-            Passed::Notify(index) => self.notify(id, &montage.notifies[index], request.level)?,
+            Passed::Notify(index) => self.notify(id, &montage.notifies[index], request)?,
             Passed::Begin(index) | Passed::End(index) => {
                 let (index, open) = (index as u32, matches!(passed, Passed::Begin(_)));
                 let closed = playback
@@ -96,7 +96,7 @@ impl NotifySystem<'_> {
         Some(())
     }
 
-    fn notify(&mut self, id: ActorId, action: &NotifyAction, level: f32) -> Option<()> {
+    fn notify(&mut self, id: ActorId, action: &NotifyAction, request: PlayRequest) -> Option<()> {
         let combat = &mut self.combat;
         match action {
             NotifyAction::Sound(sound) => self.animation().sound(id, *sound),
@@ -104,20 +104,29 @@ impl NotifySystem<'_> {
                 (combat.abilities).send_cue(id, Cue::new(*tag, CuePhase::Executed))
             }
             NotifyAction::Event(tag) => combat.send(id, gas_lite::Event::new(*tag).by(id)),
-            NotifyAction::Projectile(def, recipe) => {
-                let spec = combat.make_spec(id, recipe, level)?;
-                combat.launch(id, def, spec);
-            }
-            NotifyAction::Area(def, recipe) => {
-                let spec = combat.make_spec(id, recipe, level)?;
-                combat.blast(id, def, spec);
-            }
+            NotifyAction::Projectile(gun) => combat.fire(attack(combat, id, request), gun)?,
+            NotifyAction::Area(blast) => combat.blast(attack(combat, id, request), blast)?,
+            NotifyAction::Summon(def) => combat.summon(id, attack(combat, id, request).target, def),
             NotifyAction::Named(name) => {
                 let name = name.clone();
                 combat.events.record(id, EventKind::Notify { name });
             }
         }
         Some(())
+    }
+}
+
+/// An attack of a montage, with the ability that waits for that montage if there is one.
+fn attack(combat: &CombatSystem<'_>, owner: ActorId, request: PlayRequest) -> Attack {
+    let playing = combat.abilities.actor(owner).and_then(|abilities| {
+        let (play, run) = abilities.montage()?;
+        (request.requester == Requester::Ability(play)).then(|| (run, abilities.montage_target()))
+    });
+    Attack {
+        owner,
+        level: request.level,
+        ability: playing.map(|(run, _)| run.ability),
+        target: playing.and_then(|(_, target)| target),
     }
 }
 

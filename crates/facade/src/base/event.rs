@@ -22,6 +22,9 @@ pub struct Event {
     pub actor: ActorId,
     /// What happened.
     pub kind: EventKind,
+    /// For [`Died`](EventKind::Died), who killed the actor, if anyone else did.
+    #[serde(default)]
+    pub killer: Option<ActorId>,
 }
 
 /// What happened. Positions are in the world.
@@ -188,6 +191,9 @@ pub enum EventKind {
         target: ActorId,
         /// How much.
         damage: f32,
+        /// The name of the ability that made the effect, or that played the montage which did.
+        #[serde(default)]
+        ability: Option<Arc<str>>,
     },
     /// The actor lost health to nobody else: to a trap, say, or to a cost of its own.
     #[non_exhaustive]
@@ -201,7 +207,7 @@ pub enum EventKind {
         /// By whom.
         target: ActorId,
     },
-    /// The actor died.
+    /// The actor died. The event names its [`killer`](Event::killer).
     Died,
     /// The actor is no longer dead.
     Revived,
@@ -254,6 +260,32 @@ pub enum EventKind {
         /// The declared name.
         name: Arc<str>,
     },
+    /// A projectile of the actor went by or landed near a hostile.
+    #[non_exhaustive]
+    NearMiss {
+        /// The projectile's number.
+        projectile: u32,
+        /// Whom it missed.
+        target: ActorId,
+        /// Where it came nearest.
+        position: Vec3,
+    },
+    /// An area of the actor will go off later: a grenade has landed, say.
+    #[non_exhaustive]
+    BlastPlaced {
+        /// Its centre.
+        position: Vec3,
+        /// In metres.
+        radius: f32,
+        /// How long until its `Blast`.
+        seconds: f32,
+    },
+    /// The actor summoned another, whose `Spawned` has come before.
+    #[non_exhaustive]
+    Summoned {
+        /// Whom.
+        target: ActorId,
+    },
 }
 
 /// The arguments of a declared task or condition, by the names of its parameters. One of the kind
@@ -270,8 +302,21 @@ pub(crate) struct EventQueue {
 
 impl EventQueue {
     pub fn record(&mut self, actor: ActorId, kind: EventKind) {
+        self.push(actor, kind, None);
+    }
+
+    pub fn record_death(&mut self, actor: ActorId, killer: Option<ActorId>) {
+        self.push(actor, EventKind::Died, killer);
+    }
+
+    fn push(&mut self, actor: ActorId, kind: EventKind, killer: Option<ActorId>) {
         let t = self.now;
-        self.pending.push(Event { t, actor, kind });
+        self.pending.push(Event {
+            t,
+            actor,
+            kind,
+            killer,
+        });
     }
 
     pub fn warn(&mut self, actor: ActorId, message: impl std::fmt::Display) {

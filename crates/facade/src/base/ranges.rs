@@ -37,6 +37,7 @@ fn range_of(number: &Number<'_>) -> Range {
         ("Token", "count") | ("Loop", "passes") | ("DetailBand", "every") => {
             Within(1.0, u32::MAX as f32)
         }
+        ("ProjectileDef", "pellets") | ("Summon", "count" | "limit") => Within(1.0, 1e3),
         _ if number.is_whole => Any,
 
         // Bodies.
@@ -48,12 +49,19 @@ fn range_of(number: &Number<'_>) -> Range {
         ("Archetype", "acceleration") => Within(0.01, 1e6),
 
         // Attacks.
-        ("WeaponDef" | "ProjectileDef", "radius") => Positive(MAX_SIZE),
+        ("WeaponDef" | "ProjectileDef" | "NearMissDef", "radius") | ("ProjectileDef", "range") => {
+            Positive(MAX_SIZE)
+        }
+        ("Summon", "radius") => Within(0.0, 100.0),
         ("BlastDef", "radius") | ("ProjectileDef", "speed") => Positive(1e6),
+        ("HasLineOfFire" | "IsInBlastArea" | "LeaveBlastArea", "margin") => Within(0.0, 100.0),
+        ("LeaveBlastArea", "speed") => Within(0.0, 1e3),
         (_, "gravity") => Within(0.0, 1e6),
         (_, "knock_back") => Within(0.0, MAX_SIZE),
-        (_, "lifetime") | ("SoundDef", "seconds") => Positive(LARGEST),
-        (_, "block_half_angle_degrees") => Within(0.0, 180.0),
+        (_, "lifetime") | ("ProjectileDef", "fuse") | ("SoundDef", "seconds") => Positive(LARGEST),
+        (_, "block_half_angle_degrees")
+        | ("ProjectileDef", "max_aim_degrees" | "spread_degrees")
+        | ("IsOnTarget" | "AimAt", "within_degrees") => Within(0.0, 180.0),
 
         // Montages.
         ("MontageDef", "length") => Within(0.001, MAX_LENGTH),
@@ -72,7 +80,8 @@ fn range_of(number: &Number<'_>) -> Range {
         | (_, "crouched_eye_offset")
         | ("Link", "start" | "end")
         | ("ProjectileDef", "from")
-        | ("BlastDef", "center") => Within(-MAX_COORDINATE, MAX_COORDINATE),
+        | ("Summon", "near")
+        | ("BlastDef", "center" | "at") => Within(-MAX_COORDINATE, MAX_COORDINATE),
         ("ImportSettings", "scale") => Positive(1e6),
         ("FilterDef", "costs") => Positive(Filter::MAX_COST),
 

@@ -105,6 +105,7 @@ impl Draft {
             is_whole: errors.0.is_empty(),
             library,
         };
+        self.check_summons(errors);
         catalog.declared = self.declared.check(&catalog, errors);
         catalog.schemas = self.check_schemas(&catalog, errors)?;
         catalog.trees = self.trees.map(|name, schema| {
@@ -212,6 +213,18 @@ impl Draft {
             .collect()
     }
 
+    fn check_summons(&self, errors: &mut DefinitionErrors) {
+        let unknown = |step: &Step| match step {
+            Step::Summon(summon) => self.archetypes.resolve(&summon.archetype).err(),
+            _ => None,
+        };
+        for ability in &self.abilities.abilities {
+            errors.attempt(Section::Abilities(NameKind::Ability), &ability.name, || {
+                find_step(&ability.steps, &unknown).map_or(Ok(()), Err)
+            });
+        }
+    }
+
     fn check_montages(
         &self,
         library: &Library<ActorId>,
@@ -222,6 +235,7 @@ impl Draft {
             library,
             sounds,
             rigs: &self.rigs,
+            archetypes: &self.archetypes.map(|_, _| ()),
         };
         let harmless = names.check("", &MontageDef::default(), None).ok()?;
         Some(self.montages.map(|name, (def, clip)| {
@@ -302,19 +316,26 @@ impl Draft {
     }
 }
 
-/// Whether any of the steps, however deeply nested, plays `montage`.
-fn plays(steps: &[Step], montage: &str) -> bool {
-    steps.iter().any(|step| match step {
-        Step::PlayMontage(play) => {
-            let later = [&play.on_blend_out, &play.on_completed, &play.on_interrupted];
-            play.name == montage || later.iter().any(|steps| plays(steps, montage))
-        }
-        Step::OnEvent { then, .. }
-        | Step::After { then, .. }
-        | Step::Every { then, .. }
-        | Step::OnTagAdded { then, .. }
-        | Step::OnTagRemoved { then, .. }
-        | Step::OnAttribute { then, .. } => plays(then, montage),
-        _ => false,
+/// The first of the steps, however deeply nested, for which `find` has an answer.
+fn find_step<T>(steps: &[Step], find: &impl Fn(&Step) -> Option<T>) -> Option<T> {
+    steps.iter().find_map(|step| {
+        find(step).or_else(|| match step {
+            Step::PlayMontage(play) => {
+                let later = [&play.on_blend_out, &play.on_completed, &play.on_interrupted];
+                later.iter().find_map(|steps| find_step(steps, find))
+            }
+            Step::OnEvent { then, .. }
+            | Step::After { then, .. }
+            | Step::Every { then, .. }
+            | Step::OnTagAdded { then, .. }
+            | Step::OnTagRemoved { then, .. }
+            | Step::OnAttribute { then, .. } => find_step(then, find),
+            _ => None,
+        })
     })
+}
+
+fn plays(steps: &[Step], montage: &str) -> bool {
+    let is_it = |step: &Step| matches!(step, Step::PlayMontage(play) if play.name == montage);
+    find_step(steps, &|step| is_it(step).then_some(())).is_some()
 }

@@ -8,10 +8,10 @@ pub(crate) use self::draft::Draft;
 
 use std::sync::Arc;
 
-use crate::animation::{AnimationDefs, MontageHandle, SoundHandle};
+use crate::animation::{AnimationDefs, MontageHandle, NotifyAction, SoundHandle};
 use crate::base::{ActorId, Archetype, Fault, Kind, Table, find_attribute, find_tag};
 use crate::blackboard::{self, ClassId, Schema, TagId};
-use crate::combat::{CombatRules, Weapon};
+use crate::combat::{CombatRules, ProjectileDef, Weapon};
 use crate::declared::{DeclaredCondition, DeclaredDefs, DeclaredTask};
 use crate::gas_lite::{self, Attribute, Library, Tag};
 use crate::motion_warp::TargetId;
@@ -107,6 +107,25 @@ impl Catalog {
     /// The montage of this name.
     pub fn montage(&self, name: &str) -> Result<MontageHandle, Fault> {
         self.animation.montages.resolve(name).map(MontageHandle)
+    }
+
+    /// The first projectile that a montage fires.
+    pub fn projectile(&self, montage: MontageHandle) -> Option<&ProjectileDef> {
+        let mut notifies = self.animation.montages.get(montage.0)?.notifies.iter();
+        notifies.find_map(|notify| match notify {
+            NotifyAction::Projectile(gun) => Some(&gun.def),
+            _ => None,
+        })
+    }
+
+    /// The montage of this name, which must fire a projectile.
+    pub fn montage_with_projectile(&self, name: &str) -> Result<MontageHandle, Fault> {
+        let montage = self.montage(name)?;
+        if self.projectile(montage).is_none() && self.is_whole {
+            let cause = format!("the montage `{name}` fires no `Projectile`");
+            return Err(Fault::about(name, cause));
+        }
+        Ok(montage)
     }
 
     /// The sound of this name.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::CombatSystem;
 use crate::base::{ActorId, EventKind, Outcome, Ticket};
-use crate::gas_lite::{self, OutputKind, Pick, Tag};
+use crate::gas_lite::{self, AbilityId, HasTags, OutputKind, Pick, Tag};
 use crate::perception::Damage;
 
 #[derive(Clone, Debug)]
@@ -86,12 +86,19 @@ impl CombatSystem<'_> {
                 new,
                 instigator,
                 effect,
+                ability,
             } => {
                 actor.changes.attributes += 1;
-                if Some(attribute) == self.rules.health && new < old && effect.is_some() {
-                    self.report_damage(id, instigator.filter(|other| *other != id), old - new);
+                if Some(attribute) == self.rules.health && new < old {
+                    let attacker = instigator.filter(|other| *other != id);
+                    let now = self.events.now;
+                    self.state.fighters.entry(id).last_hit = attacker.map(|it| (it, now));
+                    if effect.is_some() {
+                        self.report_damage(id, attacker, ability, old - new);
+                    }
                 }
             }
+            OutputKind::Summon { ref summon, target } => self.summon(id, target, summon),
             OutputKind::Cue(ref cue) => {
                 let shown = EventKind::Cue {
                     tag: self.tags[cue.tag.index()].1.clone(),
@@ -109,11 +116,39 @@ impl CombatSystem<'_> {
         }
     }
 
-    fn report_damage(&mut self, target: ActorId, attacker: Option<ActorId>, damage: f32) {
+    /// Who killed an actor that has just died: the source of an effect that makes it dead, or else
+    /// whoever took the last of its health or hit it in this step.
+    pub fn killer_of(&self, id: ActorId) -> Option<ActorId> {
+        let (owner, library) = (self.abilities.actor(id)?, self.abilities.library());
+        let is_deadly = |effect| {
+            let tags = library.effect_tags(effect).zip(self.rules.dead_tag);
+            tags.is_some_and(|(tags, dead)| tags.has(dead))
+        };
+        let deadly = owner.effects().filter(|it| is_deadly(it.spec.effect));
+        let mut sources = deadly.filter_map(|it| it.spec.source());
+        sources.find(|source| *source != id).or_else(|| {
+            let (attacker, time) = self.state.fighters.get(id)?.last_hit?;
+            let is_drained = owner.value(self.rules.health?)? <= 0.0;
+            (is_drained || time == self.events.now).then_some(attacker)
+        })
+    }
+
+    fn report_damage(
+        &mut self,
+        target: ActorId,
+        attacker: Option<ActorId>,
+        ability: Option<AbilityId>,
+        damage: f32,
+    ) {
         let Some(attacker) = attacker else {
             return self.events.record(target, EventKind::Hurt { damage });
         };
-        (self.events).record(attacker, EventKind::Hit { target, damage });
+        let hit = EventKind::Hit {
+            target,
+            damage,
+            ability: ability.map(|ability| self.ability_names[ability.index()].clone()),
+        };
+        self.events.record(attacker, hit);
         // An attacker that has been removed since it shot cannot be sensed or remembered.
         let report = Damage::new(target, attacker, damage);
         if self.perception.report_damage(report).is_ok() {

@@ -2,15 +2,12 @@
 
 use glam::Vec3;
 
-use super::{BlastDef, CombatSystem};
+use super::{Attack, CombatSystem, NoiseDef};
 use crate::base::{ActorId, EventKind};
 use crate::gas_lite::{Event, Recipe, Refusal, Spec};
 use crate::motion_warp::{look_at_yaw, wrap};
-use crate::movement::KnockBack;
+use crate::perception::{Attitude, Noise, Team};
 use crate::terrain::{Channels, Probe};
-
-/// How long a blast takes to carry its victims away, in seconds.
-const KNOCK_BACK_SECONDS: f32 = 0.3;
 
 impl CombatSystem<'_> {
     pub fn send(&mut self, to: ActorId, event: Event<ActorId>) {
@@ -18,9 +15,11 @@ impl CombatSystem<'_> {
         self.events.unless_refused(to, sent);
     }
 
-    pub fn make_spec(&mut self, id: ActorId, recipe: &Recipe, level: f32) -> Option<Spec<ActorId>> {
-        let spec = self.abilities.spec_from(recipe, id, level);
-        self.events.unless_refused(id, spec)
+    pub fn make_spec(&mut self, attack: Attack, recipe: &Recipe) -> Option<Spec<ActorId>> {
+        let spec = self.abilities.spec_from(recipe, attack.owner, attack.level);
+        let mut spec = self.events.unless_refused(attack.owner, spec)?;
+        spec.ability = attack.ability;
+        Some(spec)
     }
 
     pub fn apply_effect(&mut self, victim: ActorId, mut spec: Spec<ActorId>, at: Vec3) {
@@ -60,32 +59,24 @@ impl CombatSystem<'_> {
         victim.is_none_or(|victim| self.geometry.is_blocked(from, victim.middle(), probe))
     }
 
-    pub fn blast(&mut self, id: ActorId, def: &BlastDef, spec: Spec<ActorId>) {
-        let Some(pose) = self.actors.get(id).map(|actor| actor.pose) else {
-            return;
-        };
-        let (position, radius) = (pose.transform_point(def.center), def.radius);
-        self.events
-            .record(id, EventKind::Blast { position, radius });
-        let mut victims = std::mem::take(&mut self.nearby);
-        self.bodies.touching([position; 2], radius, &mut victims);
-        for &victim in &victims {
-            if !self.perception.is_hostile(id, victim)
-                || self.is_behind_wall(id, victim, position)
-                || (def.blockable && self.try_block(id, victim, pose.position))
-            {
-                continue;
-            }
-            self.apply_effect(victim, spec.clone(), position);
-            if def.knock_back > 0.0 {
-                let away = (self.actors[victim].pose.position - position).with_y(0.0);
-                self.movers[victim].knock_back = Some(KnockBack {
-                    velocity: away.normalize_or_zero() * (def.knock_back / KNOCK_BACK_SECONDS),
-                    seconds_left: KNOCK_BACK_SECONDS,
-                    may_leave_mesh: false,
-                });
-            }
+    /// Whether `other` is hostile to an attacker, who was of `team` if it has since gone.
+    pub fn is_hostile(&self, owner: ActorId, team: Team, other: ActorId) -> bool {
+        if self.perception.contains(owner) {
+            return other != owner && self.perception.is_hostile(owner, other);
         }
-        self.nearby = victims;
+        let attitude = |theirs| self.attitudes.between(team, theirs);
+        self.perception.team(other).map(attitude) == Some(Attitude::Hostile)
+    }
+
+    pub fn make_noise(&mut self, owner: ActorId, def: Option<&NoiseDef>, at: Vec3) {
+        let Some(def) = def else { return };
+        let noise = match self.actors.get(owner) {
+            Some(actor) if actor.pose.position == at => Noise::by(owner),
+            Some(_) => Noise::by_at(owner, at),
+            None => Noise::at(at),
+        };
+        let noise = noise.loudness(def.loudness).max_range(def.max_range);
+        let made = self.perception.report_noise(noise.tag(def.tag.as_str()));
+        self.events.unless_refused(owner, made);
     }
 }

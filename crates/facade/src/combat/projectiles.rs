@@ -1,142 +1,246 @@
-//! Aims projectiles and flies them.
+//! Fires projectiles and flies them.
 
 use glam::Vec3;
 
-use super::{CombatSystem, Projectile, ProjectileDef};
-use crate::base::{ActorId, EventKind, Place};
-use crate::gas_lite::Spec;
-use crate::motion_warp::forward;
-use crate::perception::Attitude;
+use super::spread::scatter;
+use super::{Attack, Bystanders, CombatSystem, Gun, NearMiss, Projectile, Shot};
+use crate::base::{ActorId, EventKind, Place, fingerprint};
+use crate::gas_lite::Event;
 use crate::terrain::{Channels, Probe, Solid};
 
-/// The velocity that carries a projectile from `from` to `to` on the flatter of the two arcs, or
-/// as far that way as it can reach.
-fn ballistic(from: Vec3, to: Vec3, def: &ProjectileDef) -> Option<Vec3> {
-    let way = to - from;
-    let (range, square) = (way.with_y(0.0).length(), def.speed * def.speed);
-    if def.gravity == 0.0 || range == 0.0 {
-        return Some(way.try_normalize()? * def.speed);
-    }
-    let spare =
-        square * square - def.gravity * (def.gravity * range * range + 2.0 * way.y * square);
-    // This form of the root keeps its precision where gravity is weak.
-    let rise = if spare < 0.0 {
-        range
-    } else {
-        (def.gravity * range * range + 2.0 * way.y * square) / (square + spare.sqrt())
-    };
-    Some(way.with_y(rise).try_normalize()? * def.speed)
+/// A burst is this many metres back from what its projectile struck, so that it is on the near
+/// side of a wall.
+const BURST_SETBACK: f32 = 0.05;
+/// How far a grenade drops from where it struck, and how high above the ground it then counts as
+/// being, so that a kerb is no cover. In metres.
+const LONGEST_DROP: f32 = 100.0;
+const RESTING_HEIGHT: f32 = 0.2;
+
+/// What ended a flight.
+#[derive(Clone, Copy, PartialEq)]
+enum Stop {
+    Body(ActorId),
+    Wall,
+    /// Its time or its range was up.
+    Spent,
 }
 
-fn aim(from: Vec3, target: Vec3, velocity: Vec3, def: &ProjectileDef) -> Option<Vec3> {
-    let mut meeting = target;
-    // Each pass cuts the miss by the ratio of the two speeds.
-    for _ in 0..if def.lead { 4 } else { 0 } {
-        let pace = ballistic(from, meeting, def)?.with_y(0.0).length();
-        let seconds = (meeting - from).with_y(0.0).length() / pace;
-        meeting = target + velocity * seconds.min(def.lifetime);
+impl Stop {
+    fn body(self) -> Option<ActorId> {
+        match self {
+            Self::Body(body) => Some(body),
+            Self::Wall | Self::Spent => None,
+        }
     }
-    ballistic(from, meeting, def)
 }
 
 impl CombatSystem<'_> {
-    pub fn launch(&mut self, owner: ActorId, def: &ProjectileDef, spec: Spec<ActorId>) {
-        let actors = &*self.actors;
-        let Some(actor) = actors.get(owner) else {
-            return;
+    pub fn fire(&mut self, attack: Attack, gun: &Gun) -> Option<()> {
+        let (owner, def) = (attack.owner, &gun.def);
+        let actor = self.actors.get(owner)?;
+        let (team, speed, feet) = (actor.team, actor.velocity.length(), actor.pose.position);
+        let target = self.target_of(owner, attack.target);
+        let aim = self.aiming().aim(owner, target, def);
+        let spread = gun.spread(self.abilities, attack, [speed, aim.target_speed]);
+        let pellet = Shot {
+            projectile: Projectile {
+                number: 0,
+                owner,
+                position: aim.muzzle,
+                velocity: aim.velocity,
+                radius: def.radius,
+                seconds_left: def.flight_seconds(),
+                team,
+                gravity: def.gravity,
+                blockable: def.blockable,
+            },
+            effect: match &gun.effect {
+                Some(recipe) => Some(self.make_spec(attack, recipe)?),
+                None => None,
+            },
+            bystanders: def.bystanders,
+            burst: match &gun.burst {
+                Some(burst) => Some(Box::new(self.charge(attack, burst, def.bystanders)?)),
+                None => None,
+            },
+            has_fuse: def.fuse.is_some(),
+            impact_noise: def.impact_noise.clone(),
+            near_miss: gun.near_miss.map(|(event, radius)| NearMiss {
+                event,
+                radius,
+                muzzle: aim.muzzle,
+                told: Vec::new(),
+            }),
         };
-        let ignore = [owner];
-        let probe = Probe::new(Channels::PROJECTILE, &ignore);
-        // A bow that pokes through a wall must not shoot from the far side.
-        let muzzle = actor.pose.transform_point(def.from);
-        let chest = actor.pose.position.with_y(muzzle.y);
-        let position = if self.geometry.is_blocked(chest, muzzle, probe) {
-            chest
-        } else {
-            muzzle
-        };
-        let focus = self.movers[owner].focus().map(|focus| focus.place);
-        let aimed = focus.and_then(|place| match place {
-            Place::Point(point) => aim(position, point, Vec3::ZERO, def),
-            Place::Actor(target) => {
-                let target = actors.get(target)?;
-                aim(position, target.middle(), target.velocity, def)
+        for mut shot in std::iter::repeat_n(pellet, def.pellets as usize) {
+            self.launch(&mut shot.projectile, spread, target);
+            if def.hitscan {
+                self.trace(&mut shot, def.range);
+            } else {
+                self.state.shots.push(shot);
             }
-        });
-        let projectile = Projectile {
-            number: self.state.launched,
-            owner,
-            position,
-            velocity: aimed.unwrap_or(forward(actor.pose.yaw) * def.speed),
-            radius: def.radius,
-            seconds_left: def.lifetime,
-            team: actor.team,
-            gravity: def.gravity,
-            blockable: def.blockable,
-        };
+        }
+        // Last, so that one who hears both noises of a hitscan shot remembers where the shooter is.
+        self.make_noise(owner, def.noise.as_ref(), feet);
+        Some(())
+    }
+
+    fn launch(&mut self, projectile: &mut Projectile, spread: f32, target: Option<Place>) {
+        if spread > 0.0 {
+            let drawn = &mut self.state.fighters.entry(projectile.owner).scattered;
+            *drawn += 1;
+            let random = fingerprint(&(self.seed, projectile.owner.number(), *drawn));
+            projectile.velocity = scatter(projectile.velocity, spread, random);
+        }
+        projectile.number = self.state.launched;
+        self.state.launched = projectile.number.wrapping_add(1);
         let fired = EventKind::Fired {
             projectile: projectile.number,
-            target: focus.and_then(Place::actor),
-            position,
+            target: target.and_then(Place::actor),
+            position: projectile.position,
             velocity: projectile.velocity,
         };
-        self.events.record(owner, fired);
-        self.state.launched = projectile.number.wrapping_add(1);
-        self.state.projectiles.push((projectile, spec));
+        self.events.record(projectile.owner, fired);
+    }
+
+    /// Takes a hitscan shot all its way.
+    fn trace(&mut self, shot: &mut Shot, range: f32) {
+        let (from, ignore) = (shot.projectile.position, [shot.projectile.owner]);
+        let far = from + shot.projectile.velocity.normalize_or_zero() * range;
+        let probe = Probe::new(Channels::PROJECTILE, &ignore);
+        let wall = self.geometry.ray(from, far, probe);
+        let stop = self.advance(shot, far, wall).unwrap_or(Stop::Spent);
+        self.report_near_misses(shot, from, Some(stop));
+        self.land(shot, stop);
     }
 
     pub fn fly_projectiles(&mut self, dt: f32) {
-        let mut flying = std::mem::take(&mut self.state.projectiles);
-        flying.retain_mut(|(projectile, spec)| self.fly(projectile, spec, dt));
-        self.state.projectiles = flying;
+        let mut flying = std::mem::take(&mut self.state.shots);
+        flying.retain_mut(|shot| self.fly(shot, dt));
+        self.state.shots = flying;
     }
 
     /// Says whether it is still in the air.
-    fn fly(&mut self, projectile: &mut Projectile, spec: &Spec<ActorId>, dt: f32) -> bool {
-        let (from, owner, radius) = (projectile.position, projectile.owner, projectile.radius);
+    fn fly(&mut self, shot: &mut Shot, dt: f32) -> bool {
+        let projectile = &mut shot.projectile;
+        let (from, radius, ignore) = (projectile.position, projectile.radius, [projectile.owner]);
         let dt = dt.min(projectile.seconds_left);
         let fall = Vec3::NEG_Y * (projectile.gravity * dt);
         let to = from + (projectile.velocity + fall * 0.5) * dt;
-        let ignore = [owner];
-        let probe = Probe::new(Channels::PROJECTILE, &ignore);
-        let wall = self
-            .geometry
-            .sweep(Solid::Sphere { radius }, from, to, probe);
-        let body = (self.bodies)
-            .first_met(
-                |crowd, hits| crowd.sweep_sphere(from, to, radius, hits),
-                |other| self.is_target_of(projectile, other),
-            )
-            .filter(|(_, fraction)| wall.is_none_or(|wall| *fraction <= wall));
-        let stop = body.map(|(_, fraction)| fraction).or(wall);
-        projectile.position = from.lerp(to, stop.unwrap_or(1.0));
         projectile.velocity += fall;
         projectile.seconds_left -= dt;
-        if stop.is_none() && projectile.seconds_left > 0.0 {
-            return true;
-        }
-        let (target, position) = (body.map(|(victim, _)| victim), projectile.position);
+        let spent = (projectile.seconds_left <= 0.0).then_some(Stop::Spent);
+        let probe = Probe::new(Channels::PROJECTILE, &ignore);
+        let wall = (self.geometry).sweep(Solid::Sphere { radius }, from, to, probe);
+        let stop = self.advance(shot, to, wall).or(spent);
+        self.report_near_misses(shot, from, stop);
+        stop.inspect(|stop| self.land(shot, *stop)).is_none()
+    }
+
+    /// Moves a shot towards `to`, as far as the first body or the fraction at which a `wall` is.
+    fn advance(&self, shot: &mut Shot, to: Vec3, wall: Option<f32>) -> Option<Stop> {
+        let Projectile {
+            position: from,
+            owner,
+            team,
+            radius,
+            ..
+        } = shot.projectile;
+        let to = wall.map_or(to, |fraction| from.lerp(to, fraction));
+        let stops_it = |other| {
+            other != owner
+                && (shot.bystanders != Bystanders::Ignore || self.is_hostile(owner, team, other))
+        };
+        let body = (self.bodies).first_met(
+            |crowd, hits| crowd.sweep_sphere(from, to, radius, hits),
+            stops_it,
+        );
+        shot.projectile.position = body.map_or(to, |(_, fraction)| from.lerp(to, fraction));
+        (body.map(|(body, _)| Stop::Body(body))).or(wall.map(|_| Stop::Wall))
+    }
+
+    fn land(&mut self, shot: &mut Shot, stop: Stop) {
+        let Projectile {
+            owner,
+            team,
+            position,
+            velocity,
+            ..
+        } = shot.projectile;
         let impact = EventKind::Impact {
-            projectile: projectile.number,
-            target,
+            projectile: shot.projectile.number,
+            target: stop.body(),
             position,
         };
         self.events.record(owner, impact);
-        if let Some(victim) = target
-            && !(projectile.blockable
-                && self.try_block(owner, victim, position - projectile.velocity))
+        if let Some(victim) = stop.body()
+            && let Some(effect) = shot.effect.take()
+            && (shot.bystanders == Bystanders::Hurt || self.is_hostile(owner, team, victim))
+            && !(shot.projectile.blockable && self.try_block(owner, victim, position - velocity))
         {
-            self.apply_effect(victim, spec.clone(), position);
+            self.apply_effect(victim, effect, position);
         }
-        false
+        if stop != Stop::Spent {
+            self.make_noise(owner, shot.impact_noise.as_ref(), position);
+        }
+        let Some(mut charge) = shot.burst.take() else {
+            return;
+        };
+        let backed_off = position - velocity.normalize_or_zero() * BURST_SETBACK;
+        match (stop, shot.has_fuse) {
+            (Stop::Spent, false) => {}
+            (Stop::Spent, true) => self.place_blast(*charge, position),
+            (_, false) => self.place_blast(*charge, backed_off),
+            (_, true) => {
+                charge.delay += shot.projectile.seconds_left;
+                let resting = self.resting_place(backed_off, [owner, stop.body().unwrap_or(owner)]);
+                self.place_blast(*charge, resting);
+            }
+        }
     }
 
-    fn is_target_of(&self, projectile: &Projectile, other: ActorId) -> bool {
-        if self.perception.contains(projectile.owner) {
-            return other != projectile.owner
-                && self.perception.is_hostile(projectile.owner, other);
+    fn resting_place(&self, from: Vec3, ignore: [ActorId; 2]) -> Vec3 {
+        let probe = Probe::new(Channels::PROJECTILE, &ignore);
+        let below = from + Vec3::NEG_Y * LONGEST_DROP;
+        let ground = self.geometry.ray(from, below, probe);
+        ground.map_or(from, |it| from.lerp(below, it) + Vec3::Y * RESTING_HEIGHT)
+    }
+
+    /// Tells those whom a shot has gone by or stopped near, on its way here from `from`. A wall
+    /// between them does not matter, since fire that strikes cover is what suppresses.
+    fn report_near_misses(&mut self, shot: &mut Shot, from: Vec3, stop: Option<Stop>) {
+        let (Some(near), projectile) = (&mut shot.near_miss, shot.projectile) else {
+            return;
+        };
+        let (owner, to) = (projectile.owner, projectile.position);
+        let heading = projectile.velocity.normalize_or_zero();
+        let mut others = std::mem::take(&mut self.nearby);
+        self.bodies.touching([from, to], near.radius, &mut others);
+        for &target in &others {
+            let middle = self.actors[target].middle();
+            // One who is still ahead of it may yet be hit.
+            let has_missed = match stop {
+                Some(stop) => stop != Stop::Body(target),
+                None => (middle - to).dot(heading) <= 0.0,
+            };
+            if !has_missed
+                || (middle - near.muzzle).dot(heading.with_y(0.0)) < 0.0
+                || near.told.contains(&target)
+                || !self.is_hostile(owner, projectile.team, target)
+            {
+                continue;
+            }
+            near.told.push(target);
+            let position = to - heading * (to - middle).dot(heading).clamp(0.0, from.distance(to));
+            let missed = EventKind::NearMiss {
+                projectile: projectile.number,
+                target,
+                position,
+            };
+            self.events.record(owner, missed);
+            let event = Event::new(near.event).by(owner).on(target);
+            self.send(target, event.at(position));
         }
-        let attitude = |team| self.attitudes.between(projectile.team, team);
-        self.perception.team(other).map(attitude) == Some(Attitude::Hostile)
+        self.nearby = others;
     }
 }

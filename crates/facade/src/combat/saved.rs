@@ -1,13 +1,18 @@
-//! Tags, attributes, effects, abilities, weapons and projectiles.
+//! Tags, attributes, effects, abilities, weapons, projectiles, blasts and summons.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{CombatState, CombatSystem};
-use crate::base::{Abilities, ActorId, Held, Holds, Losses, SnapshotError, damaged, saved_actor};
-use crate::gas_lite::{LastingState, Library, RestoreError, RunId, SavedSpec, SavedState};
+use super::saved_shots::{
+    SavedBlast, SavedShot, Unrestored, restore_shot, save_blasts, save_shots,
+};
+use super::{CombatState, CombatSystem, PendingSummon};
+use crate::base::{
+    Abilities, ActorId, Column, Held, Holds, Losses, SnapshotError, damaged, saved_actor,
+};
+use crate::gas_lite::{LastingState, Library, RunId, SavedState};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Section {
@@ -15,7 +20,11 @@ pub(crate) struct Section {
     pub runs: Vec<Held<RunId>>,
     pub fighters: Vec<Fighter>,
     pub launched: u32,
-    pub projectiles: Vec<(Projectile, SavedSpec<ActorId>)>,
+    pub projectiles: Vec<SavedShot>,
+    #[serde(default)]
+    pub blasts: Vec<SavedBlast>,
+    #[serde(default)]
+    pub summons: Vec<PendingSummon>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -24,48 +33,65 @@ pub(crate) struct Fighter {
     /// The hilt and the tip, where the game supplies them.
     pub weapon: Option<[Vec3; 2]>,
     pub damage_taken: Vec<(ActorId, f32)>,
+    #[serde(default)]
+    pub last_hit: Option<(ActorId, f64)>,
+    #[serde(default)]
+    pub scattered: u64,
+    #[serde(default)]
+    pub summoned: Vec<ActorId>,
 }
 
+/// The exact form. What carries an effect is kept as in the lasting one, which loses no bit of it.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Projectile {
-    number: u32,
-    owner: ActorId,
-    position: Vec3,
-    velocity: Vec3,
-    radius: f32,
-    seconds_left: f32,
-    team: u8,
-    gravity: f32,
-    blockable: bool,
+pub(crate) struct ExactCombat {
+    runs: Holds<RunId>,
+    fighters: Column<ActorId, super::system::Fighter>,
+    launched: u32,
+    projectiles: Vec<SavedShot>,
+    blasts: Vec<SavedBlast>,
+    summons: Vec<PendingSummon>,
 }
 
-impl Projectile {
-    fn of(shot: &super::Projectile) -> Self {
+impl ExactCombat {
+    pub fn of(state: &CombatState, library: &Library<ActorId>) -> Self {
         Self {
-            number: shot.number,
-            owner: shot.owner,
-            position: shot.position,
-            velocity: shot.velocity,
-            radius: shot.radius,
-            seconds_left: shot.seconds_left,
-            team: shot.team,
-            gravity: shot.gravity,
-            blockable: shot.blockable,
+            runs: state.runs.clone(),
+            fighters: state.fighters.clone(),
+            launched: state.launched,
+            projectiles: save_shots(&state.shots, library),
+            blasts: save_blasts(&state.charges, library),
+            summons: state.summons.clone(),
         }
     }
 
-    fn restore(&self) -> super::Projectile {
-        super::Projectile {
-            number: self.number,
-            owner: self.owner,
-            position: self.position,
-            velocity: self.velocity,
-            radius: self.radius,
-            seconds_left: self.seconds_left,
-            team: self.team,
-            gravity: self.gravity,
-            blockable: self.blockable,
+    pub fn restore(&self, library: &Library<ActorId>) -> Result<CombatState, SnapshotError> {
+        let shots = (self.projectiles.iter()).map(|saved| restore_shot(saved, library));
+        let charges = self.blasts.iter().map(|saved| saved.restore(library));
+        Ok(CombatState {
+            runs: self.runs.clone(),
+            fighters: self.fighters.clone(),
+            launched: self.launched,
+            shots: shots.collect::<Result<_, _>>().map_err(damaged)?,
+            charges: charges.collect::<Result<_, _>>().map_err(damaged)?,
+            summons: self.summons.clone(),
+        })
+    }
+}
+
+/// What was restored, or else nothing and a loss if a definition that it needs is gone.
+fn unless_lost<T>(
+    restored: Result<T, Unrestored>,
+    (owner, what): (ActorId, &str),
+    losses: &mut Losses,
+) -> Result<Option<T>, SnapshotError> {
+    match restored {
+        Ok(value) => Ok(Some(value)),
+        Err(Unrestored::Gone(kind, name)) => {
+            let what = format!("{what} was dropped, since the {kind} `{name}` is gone");
+            losses.add(Some(owner), (kind, &name), what);
+            Ok(None)
         }
+        Err(error) => Err(damaged(error)),
     }
 }
 
@@ -75,14 +101,18 @@ impl Section {
             actor,
             weapon: fighter.weapon,
             damage_taken: fighter.damage_taken.clone(),
+            last_hit: fighter.last_hit,
+            scattered: fighter.scattered,
+            summoned: fighter.summoned.clone(),
         });
-        let projectile = |(shot, spec): &(_, _)| (Projectile::of(shot), library.save_spec(spec));
         Self {
             abilities: abilities.save().into(),
             runs: state.runs.save(|_, run| *run),
             fighters: fighters.collect(),
             launched: state.launched,
-            projectiles: state.projectiles.iter().map(projectile).collect(),
+            projectiles: save_shots(&state.shots, library),
+            blasts: save_blasts(&state.charges, library),
+            summons: state.summons.clone(),
         }
     }
 
@@ -117,18 +147,26 @@ impl Section {
             saved_actor(system.actors, saved.actor)?;
             let fighter = state.fighters.entry(saved.actor);
             (fighter.weapon, fighter.damage_taken) = (saved.weapon, saved.damage_taken);
+            (fighter.last_hit, fighter.scattered) = (saved.last_hit, saved.scattered);
+            fighter.summoned = saved.summoned;
         }
         state.launched = self.launched;
-        for (shot, spec) in &self.projectiles {
-            match library.restore_spec(spec) {
-                Ok(spec) => state.projectiles.push((shot.restore(), spec)),
-                Err(RestoreError::Changed { name, .. }) => {
-                    let what =
-                        format!("a projectile was dropped, since the effect `{name}` is gone");
-                    losses.add(Some(shot.owner), ("effect", &name), what);
-                }
-                Err(error) => return Err(damaged(error)),
-            }
+        for saved in &self.projectiles {
+            let (shot, what) = (
+                restore_shot(saved, library),
+                (saved.0.owner, "a projectile"),
+            );
+            state.shots.extend(unless_lost(shot, what, losses)?);
+        }
+        for saved in &self.blasts {
+            let (charge, what) = (saved.restore(library), (saved.owner(), "a blast"));
+            state.charges.extend(unless_lost(charge, what, losses)?);
+        }
+        for saved in self.summons {
+            let (name, what) = (saved.def.archetype.clone(), (saved.summoner, "a summons"));
+            let summon = system.kinds.index(&name).map(|_| saved);
+            let summon = summon.ok_or(Unrestored::Gone("archetype", name));
+            state.summons.extend(unless_lost(summon, what, losses)?);
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{CombatRules, Projectile};
-use crate::base::{Abilities, ActorId, Actors, Bodies, Column, EventQueue, Holds};
-use crate::gas_lite::{RunId, SavedSpec, Spec, Tag};
+use super::{Aiming, CombatRules, PendingSummon, PlacedCharge, Shot};
+use crate::base::{Abilities, ActorId, Actors, Bodies, Column, EventQueue, Holds, Kind, Table};
+use crate::gas_lite::{RunId, Tag};
 use crate::movement::Movers;
 use crate::perception::{Attitudes, Perception};
 use crate::terrain::Geometry;
@@ -18,45 +18,29 @@ pub(crate) struct Fighter {
     pub weapon: Option<[Vec3; 2]>,
     /// The health that each attacker has taken from it.
     pub damage_taken: Vec<(ActorId, f32)>,
+    /// Who last took health from it and when, unless it has since lost some to nobody.
+    pub last_hit: Option<(ActorId, f64)>,
+    /// How many of its shots have been scattered, which is its place in its random stream.
+    pub scattered: u64,
+    /// Those whom it has summoned. Some may have died or gone.
+    pub summoned: Vec<ActorId>,
 }
 
-/// `S` is a live spec, or a saved one in the exact form.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct CombatState<S = Spec<ActorId>> {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CombatState {
     /// The abilities that brains wait for.
     pub runs: Holds<RunId>,
     pub fighters: Column<ActorId, Fighter>,
     pub launched: u32,
-    /// Each with the effect that it carries.
-    pub projectiles: Vec<(Projectile, S)>,
-}
-
-pub(crate) type ExactCombat = CombatState<SavedSpec<ActorId>>;
-
-impl<S> CombatState<S> {
-    pub fn new() -> Self {
-        Self {
-            runs: Holds::default(),
-            fighters: Column::default(),
-            launched: 0,
-            projectiles: Vec::new(),
-        }
-    }
-
-    /// The same with each spec converted, to save or restore it.
-    pub fn convert<T, E>(&self, spec: impl Fn(&S) -> Result<T, E>) -> Result<CombatState<T>, E> {
-        let projectiles = (self.projectiles.iter()).map(|(shot, old)| Ok((*shot, spec(old)?)));
-        Ok(CombatState {
-            runs: self.runs.clone(),
-            fighters: self.fighters.clone(),
-            launched: self.launched,
-            projectiles: projectiles.collect::<Result<_, E>>()?,
-        })
-    }
+    pub shots: Vec<Shot>,
+    pub charges: Vec<PlacedCharge>,
+    pub summons: Vec<PendingSummon>,
 }
 
 pub(crate) struct CombatSystem<'a> {
     pub rules: &'a CombatRules,
+    pub seed: u64,
+    pub kinds: &'a Table<Kind>,
     pub attitudes: &'a Attitudes,
     pub ability_names: &'a [Arc<str>],
     pub tags: &'a [(Tag, Arc<str>)],
@@ -73,10 +57,21 @@ pub(crate) struct CombatSystem<'a> {
 }
 
 impl CombatSystem<'_> {
-    /// Advances timed effects and projectiles.
+    /// Advances timed effects, blasts and projectiles.
     pub fn step(&mut self, dt: f32) {
         // It can only be refused for an endless chain, which the outputs report.
         let _ = self.abilities.update(dt);
+        self.count_down_blasts(dt);
         self.fly_projectiles(dt);
+    }
+
+    pub(super) fn aiming(&self) -> Aiming<'_> {
+        Aiming {
+            kinds: self.kinds,
+            geometry: self.geometry,
+            bodies: self.bodies,
+            actors: self.actors,
+            perception: self.perception,
+        }
     }
 }

@@ -1,17 +1,14 @@
 //! Finds room to stand on any level.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use crate::base::{Fault, fingerprint};
 use crate::brain::Game;
 use crate::motion_warp::look_at_yaw;
-use crate::navmesh::{Filter, Location, NavMesh, Reach};
+use crate::navmesh::{Filter, Location, NavMesh};
 use crate::sim::{Sim, SimError, Spawn};
-use crate::terrain::{Channels, Probe, Solid};
-use crate::world::World;
-
-/// Metres between the places that are tried, and between the bodies that are put down.
-const GAP: f32 = 0.5;
+use crate::terrain::{Channels, Probe};
+use crate::world::{World, footing, sunflower};
 
 /// Beyond this many metres nobody counts as in sight of the anchor.
 const SIGHT_RANGE: f32 = 30.0;
@@ -57,36 +54,6 @@ pub(super) fn open_ground<'a>(
     )
 }
 
-/// Where an actor of `archetype` would stand at `point`: on its mesh, free of other bodies, and
-/// with a way to `anchor`.
-fn footing(
-    world: World<'_>,
-    archetype: &str,
-    point: Vec3,
-    rise: f32,
-    anchor: Vec3,
-) -> Option<Vec3> {
-    let kind = world.catalog.kinds.named(archetype).ok()?;
-    let (mesh, filter) = (
-        &world.meshes()[usize::from(kind.agent.layer.mesh)],
-        Filter::new(),
-    );
-    let spot = mesh.nearest(point, Reach::new(GAP / 2.0, rise), &filter)?;
-    let (radius, half_height) = (kind.def.radius + GAP, kind.def.height / 2.0);
-    let pose = parry3d::math::Pose::from_translation(spot.position + Vec3::Y * half_height);
-    let mut bodies = Vec::new();
-    Solid::Capsule {
-        radius,
-        half_height,
-    }
-    .with_shape(|shape| world.crowd().overlap(&pose, shape, &mut bodies));
-    let has_way = || {
-        mesh.nearest(anchor, Reach::ANYWHERE, &filter)
-            .is_some_and(|anchor| mesh.connected(spot, anchor, &filter))
-    };
-    (bodies.is_empty() && has_way()).then_some(spot.position)
-}
-
 /// Puts actors down round an anchor, from the inside out: first where they can see it.
 pub(super) struct Spiral {
     anchor: Vec3,
@@ -100,16 +67,7 @@ impl Spiral {
         let span = corners
             .map(|(low, high)| low.distance(high))
             .fold(0.0, f32::max);
-        // A sunflower's seeds: each has the same area to itself.
-        let seeds = move |range: f32, in_sight| {
-            let golden_angle = std::f64::consts::PI * (3.0 - 5.0_f64.sqrt());
-            let seeds = (0_u32..).map(move |seed| {
-                let bearing = (f64::from(seed) * golden_angle % std::f64::consts::TAU) as f32;
-                Vec2::from_angle(bearing) * (GAP * (seed as f32).sqrt())
-            });
-            let seeds = seeds.take_while(move |offset| offset.length() <= range);
-            seeds.map(move |offset| (anchor + Vec3::new(offset.x, 0.0, offset.y), in_sight))
-        };
+        let seeds = move |range, in_sight| sunflower(anchor, range).map(move |it| (it, in_sight));
         let places = Box::new(seeds(span.min(SIGHT_RANGE), true).chain(seeds(span, false)));
         Self { anchor, places }
     }

@@ -10,6 +10,7 @@ mod orders;
 mod report;
 mod saves;
 mod step;
+mod summons;
 mod systems;
 
 pub use self::actors::Spawn;

@@ -121,6 +121,7 @@ impl<G: Game> Sim<G> {
         stores.combat(catalog, physics).step(dt);
         stores.notifies(catalog, physics).step(&animated);
         self.systems().handle_outputs();
+        self.spawn_summons(physics);
 
         // Report.
         let Stores { clock, events, .. } = &mut self.stores;

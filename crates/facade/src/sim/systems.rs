@@ -151,7 +151,8 @@ impl Systems<'_> {
         let is_dead = (self.catalog.combat.dead_tag).is_some_and(|tag| owner.tags().has(tag));
         match (self.stores.actors[id].is_alive(), is_dead) {
             (true, true) => {
-                self.stores.events.record(id, EventKind::Died);
+                let killer = self.stores.combat(self.catalog, None).killer_of(id);
+                self.stores.events.record_death(id, killer);
                 (self.stores.movement(self.catalog)).end_move(id, MoveOutcome::Unable);
                 self.leave_play(id);
             }

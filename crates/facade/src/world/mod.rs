@@ -1,16 +1,18 @@
 //! The whole simulation, for reading.
 
 mod actor_view;
+mod footing;
+mod ranged;
 mod stores;
 
 pub use self::actor_view::ActorView;
+pub(crate) use self::footing::{footing, sunflower};
 pub(crate) use self::stores::{Physics, Stores};
 
 use glam::Vec3;
 
 use crate::base::{ActorId, Place, Totals};
 use crate::catalog::Catalog;
-use crate::combat::Projectile;
 use crate::crowd::Crowd;
 use crate::declared::RunningTask;
 use crate::gas_lite::System;
@@ -100,11 +102,6 @@ impl<'a> World<'a> {
     /// The obstacles, volumes, links and added scenery.
     pub fn fixtures(self) -> impl Iterator<Item = (FixtureId, &'a Fixture)> {
         self.stores.terrain.fixtures()
-    }
-
-    /// The projectiles in flight, oldest first.
-    pub fn projectiles(self) -> impl Iterator<Item = &'a Projectile> {
-        (self.stores.combat.projectiles.iter()).map(|(projectile, _)| projectile)
     }
 
     /// The declared tasks that the game has yet to finish, oldest first. Read them after a restore,

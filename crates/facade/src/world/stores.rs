@@ -59,7 +59,7 @@ impl Stores {
                 touching,
             },
             movers: Movers::default(),
-            combat: CombatState::new(),
+            combat: CombatState::default(),
             animators: Animators::default(),
             queries: QueryState::default(),
             tokens: Tokens::default(),
@@ -135,6 +135,8 @@ impl Stores {
             animators: &mut self.animators,
             combat: CombatSystem {
                 rules: &catalog.combat,
+                seed: self.settings.seed,
+                kinds: &catalog.kinds,
                 attitudes: &catalog.attitudes,
                 ability_names: &catalog.ability_names,
                 tags: &catalog.tags,

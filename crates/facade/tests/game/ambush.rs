@@ -28,6 +28,8 @@ struct Watcher {
     arrows: BTreeMap<u32, Vec<Vec3>>,
     arrows_landed: u32,
     blasts: u32,
+    grenades: u32,
+    summoned: u32,
     /// The archetype and z of each enemy as it first passed the railings.
     crossings: BTreeMap<ActorId, (String, f32)>,
     /// Since when each raider has been ready to attack, and has had no token.
@@ -41,6 +43,8 @@ impl Watcher {
             EventKind::Hit { target, .. } => drop(self.victims.insert(target.number())),
             EventKind::Branch { name, .. } => drop(self.branches.insert(name.to_string())),
             EventKind::Blast { .. } => self.blasts += 1,
+            EventKind::BlastPlaced { .. } => self.grenades += 1,
+            EventKind::Summoned { .. } => self.summoned += 1,
             EventKind::Fired { projectile, .. } => {
                 let chest = position(sim, event.actor) + Vec3::Y * 1.4;
                 self.arrows.insert(*projectile, vec![chest]);
@@ -109,7 +113,8 @@ fn check(seed: u64) {
         watcher.count_turns(&sim);
     }
     assert!(watcher.victims.is_superset(&[0, 1].into()));
-    assert!(watcher.had_to_wait && watcher.arrows_landed >= 5 && watcher.blasts > 0);
+    assert!(watcher.had_to_wait && watcher.arrows_landed >= 5 && watcher.blasts > watcher.grenades);
+    assert!(watcher.grenades > 0 && watcher.summoned >= 2);
     for name in ["Attack", "Melee", "Close", "Reposition", "Shoot", "Retreat"] {
         assert!(watcher.branches.contains(name), "no {name}");
     }

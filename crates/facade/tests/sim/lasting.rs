@@ -10,19 +10,10 @@ use skirmish::{Blueprint, EventKind, Ground, Move, Settings, Sim, SnapshotError,
 
 use crate::observe::observe;
 use crate::releases::{assert_same_lines, opened, stage_for};
-use crate::stage::{DT, floor, guardian, on_floor, play, spawn};
+use crate::stage::{BUILD, DT, floor, guardian, on_floor, play, reseal, spawn};
 
-/// Where the checksum, the build and the length of the exact form start.
-const CHECKSUM: usize = 12;
-const BUILD: usize = 20;
+/// Where the length of the exact form starts.
 const LENGTH: usize = 28;
-
-/// Puts the checksum right.
-pub fn reseal(mut bytes: Vec<u8>) -> Vec<u8> {
-    let checksum = xxhash_rust::xxh3::xxh3_64(&bytes[BUILD..]);
-    bytes[CHECKSUM..BUILD].copy_from_slice(&checksum.to_le_bytes());
-    bytes
-}
 
 fn lasting_start(bytes: &[u8]) -> usize {
     LENGTH + 8 + u64::from_le_bytes(*bytes[LENGTH..].first_chunk().unwrap()) as usize

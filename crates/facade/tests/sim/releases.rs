@@ -8,9 +8,9 @@ use skirmish::navmesh::{Filter, NavMesh, Reach, Route};
 use skirmish::scenario::Scenario;
 use skirmish::{EventKind, MoveOutcome, Sim, SnapshotError};
 
-use crate::lasting::{from_another_build, reseal};
+use crate::lasting::from_another_build;
 use crate::observe::{observe, timed_events};
-use crate::stage::{DT, guardian, play};
+use crate::stage::{DT, guardian, lasting_only, play, reseal};
 use crate::workshop;
 
 /// The saves of release 0.1.0. Beside each is what that release itself observed of it.
@@ -273,6 +273,14 @@ fn the_saves_of_0_1_0_open_whole_on_ground_baked_with_other_settings() {
     for save in SAVES {
         check_opens_whole(save, &released(&format!("0.1.0/{save}.sav")), &OTHER_BAKES);
     }
+}
+
+#[test]
+fn the_ambush_of_0_1_0_opens_whole_in_todays_built_in_one() {
+    let mut sim = Scenario::builtin("ambush").unwrap().start().unwrap().sim;
+    sim.restore(&released("0.1.0/ambush.sav")).unwrap();
+    sim.restore(&lasting_only(&sim)).unwrap();
+    check_fight_goes_on("ambush", sim);
 }
 
 #[test]

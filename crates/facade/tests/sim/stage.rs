@@ -84,3 +84,21 @@ pub fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count);
     pool.build().unwrap().install(work)
 }
+
+/// Where a save's checksum and its build start.
+pub const CHECKSUM: usize = 12;
+pub const BUILD: usize = 20;
+
+/// Puts the checksum right.
+pub fn reseal(mut bytes: Vec<u8>) -> Vec<u8> {
+    let checksum = xxhash_rust::xxh3::xxh3_64(&bytes[BUILD..]);
+    bytes[CHECKSUM..BUILD].copy_from_slice(&checksum.to_le_bytes());
+    bytes
+}
+
+/// A save that seems to be from another build, and so opens by its lasting form.
+pub fn lasting_only(sim: &Sim) -> Vec<u8> {
+    let mut bytes = sim.save().unwrap();
+    bytes[BUILD] ^= 1;
+    reseal(bytes)
+}

@@ -36,6 +36,7 @@ pub(crate) enum Action {
         once: bool,
         then: Block,
     },
+    Summon(std::sync::Arc<Summon>),
     Commit(Commit),
     End {
         cancelled: bool,
@@ -195,6 +196,7 @@ impl Compiler<'_> {
                     on: *on,
                 };
             }
+            Step::Summon(summon) => return Action::Summon(summon.clone().into()),
             Step::Commit => return self.commit(Commit::Both),
             Step::CommitCost => return self.commit(Commit::Cost),
             Step::CommitCooldown => return self.commit(Commit::Cooldown),

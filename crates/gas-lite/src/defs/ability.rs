@@ -1,6 +1,7 @@
 //! Definitions of abilities and their steps.
 
 use super::{Magnitude, RequirementDef};
+use glam::Vec3;
 use std::collections::BTreeMap;
 
 use crate::setters::setters;
@@ -242,6 +243,8 @@ pub enum Step {
     End,
     /// Ends the ability as cancelled.
     Cancel,
+    /// Asks the host to add actors to the owner's team.
+    Summon(Summon),
 }
 
 /// An actor, as a step sees it. The current event is the one last waited for by an enclosing
@@ -341,4 +344,59 @@ impl PlayMontage {
         on_completed: impl IntoIterator<Item = Step> => Vec,
         on_interrupted: impl IntoIterator<Item = Step> => Vec,
     }
+}
+
+/// Actors to add on free ground, on the summoner's team.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+#[doc(alias = "SpawnActor")]
+pub struct Summon {
+    /// The host's name for their kind.
+    pub archetype: String,
+    /// How many at once, 1 to 1,000. Default: 1.
+    pub count: u32,
+    /// The most of that kind that one summoner has alive, 1 to 1,000. Default: 8.
+    pub limit: u32,
+    /// The place that they come as near to as they can. Default: `Owner`.
+    pub near: Anchor,
+    /// The furthest from that place, in metres, 0 to 100. Default: 6.
+    pub radius: f32,
+}
+
+impl Default for Summon {
+    fn default() -> Self {
+        Self {
+            archetype: String::new(),
+            count: 1,
+            limit: 8,
+            near: Anchor::Owner,
+            radius: 6.0,
+        }
+    }
+}
+
+impl Summon {
+    setters! {
+        archetype: impl Into<String>,
+        count: u32,
+        limit: u32,
+        near: Anchor,
+        radius: f32,
+    }
+}
+
+/// Where the host puts something for an ability.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Anchor {
+    /// At the owner's feet.
+    #[default]
+    Owner,
+    /// At the actor or point that the owner is focused on, or else at the ability's target.
+    Target,
+    /// At this point of the world. Data files write `Point(1, 0, 2)`.
+    Point(Vec3),
 }

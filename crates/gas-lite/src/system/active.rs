@@ -175,7 +175,7 @@ impl<Id: ActorId> System<Id> {
             return;
         };
         let effect = active.spec.effect;
-        let outer = self.cause.replace((effect, active.spec.source));
+        let outer = self.cause.replace(active.spec.cause());
         if std::mem::replace(&mut active.stacks, stacks) != stacks {
             self.emit(
                 slot,
@@ -202,7 +202,7 @@ impl<Id: ActorId> System<Id> {
         active.on = on;
         let (instigator, location) = (active.spec.source, active.spec.location);
         let magnitude = active.magnitudes.last().copied().unwrap_or(0.0);
-        let outer = self.cause.replace((active.spec.effect, instigator));
+        let outer = self.cause.replace(active.spec.cause());
         self.recompute_modified(slot, effect);
         self.cause = outer;
         self.count_tags(slot, &effect.granted_tags, if on { 1 } else { -1 });

@@ -7,8 +7,14 @@ use crate::{
 };
 use smallvec::SmallVec;
 
-/// The effect that is changing attributes, and its source.
-pub(super) type Cause<Id> = Option<(EffectId, Option<Id>)>;
+/// The effect that is changing attributes, its source and the ability that made it.
+pub(super) type Cause<Id> = Option<(EffectId, Option<Id>, Option<AbilityId>)>;
+
+impl<Id: Copy> Spec<Id> {
+    pub(super) fn cause(&self) -> (EffectId, Option<Id>, Option<AbilityId>) {
+        (self.effect, self.source, self.ability)
+    }
+}
 
 impl Op {
     /// The magnitude of `stacks` stacks together.
@@ -92,7 +98,7 @@ impl<Id: ActorId> System<Id> {
     }
 
     pub(super) fn caused_by<T>(&mut self, spec: &Spec<Id>, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.cause.replace((spec.effect, spec.source));
+        let outer = self.cause.replace(spec.cause());
         let result = work(self);
         self.cause = outer;
         result
@@ -138,15 +144,15 @@ impl<Id: ActorId> System<Id> {
             if actor.runs.iter().any(waits) {
                 self.raise(slot, Signal::Attribute(attribute, new));
             }
-            let (effect, instigator) = self.cause.unzip();
             self.emit(
                 slot,
                 OutputKind::AttributeChanged {
                     attribute,
                     old,
                     new,
-                    instigator: instigator.flatten(),
-                    effect,
+                    instigator: self.cause.and_then(|(_, source, _)| source),
+                    effect: self.cause.map(|(effect, ..)| effect),
+                    ability: self.cause.and_then(|(.., ability)| ability),
                 },
             );
             if let Some(tag) = depleted.filter(|&tag| !self.has_loose_tag(slot, tag)) {
@@ -259,7 +265,7 @@ impl<Id: ActorId> System<Id> {
                 && let Some(active) = self.actors[target].effect_mut(id)
                 && std::mem::replace(&mut active.magnitudes[index], magnitude) != magnitude
             {
-                let outer = self.cause.replace((active.spec.effect, active.spec.source));
+                let outer = self.cause.replace(active.spec.cause());
                 self.nested(target, |system| system.recompute(target, modified));
                 self.cause = outer;
             }

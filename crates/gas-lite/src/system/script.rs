@@ -162,6 +162,10 @@ impl<Id: ActorId> System<Id> {
                 self.add_task(slot, run.id, wait, once, Some(then), payload)
                     .ok()?;
             }
+            Action::Summon(ref summon) => {
+                let (summon, target) = (summon.clone(), payload.target);
+                self.emit(slot, OutputKind::Summon { summon, target });
+            }
             Action::Commit(what) => self.commit(run.owner, run.id, what).ok()?,
             Action::End { cancelled } => self.finish(slot, run.id, cancelled),
         }

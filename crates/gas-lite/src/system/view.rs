@@ -154,6 +154,12 @@ impl<'a, Id: ActorId> ActorView<'a, Id> {
         })
     }
 
+    /// The `EventTarget` of the step that plays that [montage](Self::montage).
+    pub fn montage_target(self) -> Option<Id> {
+        let mut playing = self.actor.runs.iter().filter_map(|run| run.montage);
+        playing.find(|playing| !playing.replaced)?.payload.target
+    }
+
     /// Whether an ability could start now.
     ///
     /// # Errors

@@ -48,6 +48,12 @@ fn case_13_a_melee_hit_deals_curve_damage_and_starts_a_reaction() {
         new: 70.0,
         instigator: Some(GUARDIAN),
         effect,
+        ability: system
+            .actor(GUARDIAN)
+            .unwrap()
+            .runs()
+            .next()
+            .map(|run| run.ability),
     };
     assert!(system.outputs().contains(&Output { actor: HERO, kind }));
     assert!(has(&system, HERO, "Enemy.Status.UnderAttack"));

@@ -14,6 +14,9 @@ use crate::{Action, Body, Detail, Frame, Mark, Overlay, Overlays, Shape};
 /// How long a blast, or a body that was removed as it died, stays in the picture, in seconds.
 const LINGER_SECONDS: f64 = 0.7;
 
+/// How long the line of a hitscan shot stays, in seconds.
+const TRACER_SECONDS: f64 = 0.15;
+
 /// A trail is the tip of a weapon over this many steps.
 const TRAIL_STEPS: usize = 8;
 
@@ -27,6 +30,7 @@ pub(super) struct SimHistory {
     /// Actors that were removed as they died, each with the time of its death.
     corpses: Vec<(f64, Body)>,
     blasts: Vec<(f64, Mark)>,
+    tracers: Vec<(f64, Mark)>,
 }
 
 /// One actor, as it was last recorded.
@@ -89,12 +93,10 @@ impl Recorder {
             .bodies
             .extend(self.sim.corpses.iter().map(|(_, body)| body.clone()));
         if overlays.contains(Overlays::WEAPONS) {
-            frame
-                .marks
-                .extend(world.projectiles().map(marks::projectile));
-            frame
-                .marks
-                .extend(self.sim.blasts.iter().map(|(_, mark)| mark.clone()));
+            frame.marks.extend(marks::attacks(world));
+            frame.marks.extend(
+                (self.sim.blasts.iter().chain(&self.sim.tracers)).map(|(_, mark)| mark.clone()),
+            );
         }
         frame
     }
@@ -150,6 +152,8 @@ impl SimHistory {
         let lingers = |time: f64| (0.0..LINGER_SECONDS).contains(&(now - time));
         self.corpses.retain(|(time, _)| lingers(*time));
         self.blasts.retain(|(time, _)| lingers(*time));
+        (self.tracers).retain(|(time, _)| (0.0..TRACER_SECONDS).contains(&(now - time)));
+        (self.tracers).extend(marks::tracers(events).map(|mark| (now, mark)));
         for event in events {
             match event.kind {
                 EventKind::Blast {

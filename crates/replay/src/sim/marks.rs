@@ -1,11 +1,14 @@
 //! An actor's overlays. The page and the line callback both get them from here.
 
+use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use glam::Vec3;
 use skirmish::eqs::Fate;
 use skirmish::perception::Sense;
-use skirmish::{ActorView, Channels, ExplainedQuery, Game, Probe, Projectile, Sim, World};
+use skirmish::{
+    ActorView, Channels, Event, EventKind, ExplainedQuery, Game, Probe, Projectile, Sim, World,
+};
 
 use crate::{Color, Cone, Mark, Overlay, Overlays, Shape};
 
@@ -19,6 +22,7 @@ const WARP_RING: f32 = 0.6;
 const STREAK_SECONDS: f32 = 0.04;
 const LOSE_SIGHT: Color = Color([0x8f, 0x86, 0x62]);
 const REMEMBERED: Color = Color([0xa8, 0x6c, 0x90]);
+const DANGER: Color = Color([0xff, 0x6b, 0x6b]);
 const PICKED: Color = Color([0xff, 0xff, 0xff]);
 
 /// All of an actor's marks except its weapons. Avoidance is recomputed for a step of `dt`.
@@ -129,7 +133,42 @@ pub(crate) fn weapons(actor: ActorView<'_>) -> impl Iterator<Item = Mark> {
     weapons.map(|(ends, radius)| Mark::new(Overlay::Weapons, Shape::Blade { ends, radius }))
 }
 
-pub(crate) fn projectile(projectile: &Projectile) -> Mark {
+/// The projectiles in flight, and the areas that are about to go off.
+pub(crate) fn attacks(world: World<'_>) -> impl Iterator<Item = Mark> {
+    let areas = world.pending_blasts().flat_map(|blast| {
+        // The inner ring reaches the outer one as the blast goes off.
+        let inner = blast.radius / (1.0 + blast.seconds_left);
+        [blast.radius, inner]
+            .map(|radius| circle(Overlay::Weapons, blast.position, radius).colored(DANGER))
+    });
+    world.projectiles().map(projectile).chain(areas)
+}
+
+/// A line for each shot that landed in the step in which it was fired.
+pub(crate) fn tracers(events: &[Event]) -> impl Iterator<Item = Mark> {
+    let mut muzzles = BTreeMap::new();
+    events.iter().filter_map(move |event| match event.kind {
+        EventKind::Fired {
+            projectile,
+            position,
+            ..
+        } => {
+            muzzles.insert(projectile, position);
+            None
+        }
+        EventKind::Impact {
+            projectile,
+            position,
+            ..
+        } => {
+            let line = vec![muzzles.remove(&projectile)?, position];
+            Some(Mark::new(Overlay::Weapons, Shape::Lines(line)))
+        }
+        _ => None,
+    })
+}
+
+fn projectile(projectile: &Projectile) -> Mark {
     let (head, radius) = (projectile.position, projectile.radius);
     let ends = [head - projectile.velocity * STREAK_SECONDS, head];
     Mark::new(Overlay::Weapons, Shape::Blade { ends, radius })

@@ -27,8 +27,8 @@ pub fn draw_sim<G: Game>(sim: &Sim<G>, overlays: Overlays, mut line: impl FnMut(
         draw_actor(sim, actor.id(), overlays, &mut line);
     }
     if overlays.contains(Overlays::WEAPONS) {
-        for projectile in sim.world().projectiles() {
-            marks::projectile(projectile).draw(Vec3::ZERO, 0.0, &mut line);
+        for mark in marks::attacks(sim.world()) {
+            mark.draw(Vec3::ZERO, 0.0, &mut line);
         }
     }
 }

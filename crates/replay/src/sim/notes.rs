@@ -56,16 +56,36 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
             target, position, ..
         } => about("impact", *target, &format!(" at {}", place(*position))),
         Kind::Blast { radius, .. } => note("blast", &format!("{} m", number(*radius))),
-        Kind::Hit { target, damage, .. } => Note {
-            damage: Some(*damage),
-            ..about("hit", Some(*target), &format!(" for {}", number(*damage)))
-        },
+        Kind::BlastPlaced {
+            radius, seconds, ..
+        } => note(
+            "area",
+            &format!("{} m, in {} s", number(*radius), number(*seconds)),
+        ),
+        Kind::NearMiss { target, .. } => about("missed", Some(*target), ""),
+        Kind::Summoned { target, .. } => about("summoned", Some(*target), ""),
+        Kind::Hit {
+            target,
+            damage,
+            ability,
+            ..
+        } => {
+            let with = ability.as_ref().map(|name| format!(" with {name}"));
+            let rest = format!(" for {}{}", number(*damage), with.unwrap_or_default());
+            Note {
+                damage: Some(*damage),
+                ..about("hit", Some(*target), &rest)
+            }
+        }
         Kind::Hurt { damage, .. } => Note {
             damage: Some(*damage),
             ..note("hurt", &number(*damage))
         },
         Kind::Blocked { target, .. } => about("blocked", Some(*target), " blocked it"),
-        Kind::Died => note("died", ""),
+        Kind::Died => {
+            let by = event.killer.map(|id| format!("killed by {}", name(id)));
+            note("died", &by.unwrap_or_default())
+        }
         Kind::Revived => note("revived", ""),
         Kind::Warning { message, .. } => note("warning", message),
         _ => return None,

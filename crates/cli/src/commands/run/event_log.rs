@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use skirmish::{ActorId, Event};
+use skirmish::{ActorId, Event, EventKind};
 
 use crate::flags::{self, TICK_RATE};
 
@@ -36,6 +36,9 @@ pub fn write(out: &mut dyn Write, events: &[Event]) -> io::Result<()> {
             if let Ok(actor) = ActorId::deserialize(&*value) {
                 *value = actor.number().into();
             }
+        }
+        if event.kind == EventKind::Died {
+            fields.insert("killer".into(), event.killer.map(ActorId::number).into());
         }
         let t = flags::seconds((event.t * f64::from(TICK_RATE)).round() as u64);
         serde_json::to_writer(

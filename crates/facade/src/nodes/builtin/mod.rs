@@ -37,6 +37,7 @@ mod animation;
 mod combat;
 mod declared;
 mod flow;
+mod guns;
 mod movement;
 mod patterns;
 mod places;
@@ -45,5 +46,5 @@ mod senses;
 mod tactics;
 mod targets;
 
-pub use self::{animation::*, combat::*, declared::*, flow::*, movement::*, places::*};
+pub use self::{animation::*, combat::*, declared::*, flow::*, guns::*, movement::*, places::*};
 pub use self::{queries::*, senses::*, tactics::*, targets::*};

@@ -264,7 +264,7 @@ impl Saved {
         let projectiles = self
             .projectiles
             .iter()
-            .map(|(shot, spec)| Ok((by_name(shot)?, spec.clone())));
+            .map(|(shot, spec)| Ok((by_name(shot)?, Some(spec.clone()))));
         Ok(combat::Section {
             abilities: self.abilities.clone().into(),
             runs: self.held(|_, hold| match hold {
@@ -276,10 +276,15 @@ impl Saved {
                     actor: id,
                     weapon: actor.weapon,
                     damage_taken: actor.damage_taken.clone(),
+                    last_hit: None,
+                    scattered: 0,
+                    summoned: Vec::new(),
                 })
             })?,
             launched: self.launched,
             projectiles: projectiles.collect::<Result<_>>()?,
+            blasts: Vec::new(),
+            summons: Vec::new(),
         })
     }
 
