@@ -15,15 +15,15 @@ use crate::{
     LinkTraversal, MoveRequest, Quality, Routing, Spot, Waypoint,
 };
 
-/// Converts both ways between two types with the same fields, or the same variants.
+/// Converts both ways between a live type and the saved one with the same name and members.
 macro_rules! mirror {
-    (struct $live:ident = $saved:ident { $($field:ident),* }) => {
-        mirror!(@struct $live, saved::$saved, $($field),*);
-        mirror!(@struct saved::$saved, $live, $($field),*);
+    (struct $name:ident { $($field:ident),* }) => {
+        mirror!(@struct $name, saved::$name, $($field),*);
+        mirror!(@struct saved::$name, $name, $($field),*);
     };
-    (enum $live:ident = $saved:ident { $($variant:ident $(($inner:ident))?),* }) => {
-        mirror!(@enum $live, saved::$saved, $($variant $(($inner))?),*);
-        mirror!(@enum saved::$saved, $live, $($variant $(($inner))?),*);
+    (enum $name:ident { $($variant:ident $(($inner:ident))?),* }) => {
+        mirror!(@enum $name, saved::$name, $($variant $(($inner))?),*);
+        mirror!(@enum saved::$name, $name, $($variant $(($inner))?),*);
     };
     (@struct $from:ty, $to:ty, $($field:ident),*) => {
         impl From<$from> for $to {
@@ -46,31 +46,31 @@ macro_rules! mirror {
     };
 }
 
-mirror!(struct CrowdSettings = CrowdSettings {
+mirror! { struct CrowdSettings {
     route_budget, route_budget_per_agent, blocked_seconds, search_range, narrow_width
-});
-mirror!(struct AgentSettings = AgentSettings {
+} }
+mirror! { struct AgentSettings {
     radius, height, max_speed, acceleration, priority, groups, avoids, query_range, avoidance,
     solid, control, link_traversal, layer, user_data
-});
-mirror!(struct Progress = Patience {
+} }
+mirror! { struct Progress {
     slow, pushing, stuck, anchor, queueing, blocked, crowded, in_traffic, contested
-});
-mirror!(struct Layer = Layer { mesh, filter });
-mirror!(struct Crossing = Crossing { link, start, end });
-mirror!(struct Spot = Spot { position, cell });
-mirror!(struct MoveRequest = MoveRequest { goal, acceptance_radius, routing, gather });
-mirror!(struct Turn = Turn { waypoint, along, bypass });
-mirror!(struct Waypoint = Waypoint { position, link });
-mirror!(struct Search = Search { since, bypass });
-mirror!(struct NearWalls = NearWalls { center, valid_range, segments });
-mirror!(enum Avoidance = Avoidance { Off, Orca, Sampling(quality) });
-mirror!(enum Quality = Quality { Low, Medium, Good, High });
-mirror!(enum Control = Control { Crowd, Steered, Game });
-mirror!(enum LinkTraversal = LinkTraversal { Arc, Game });
-mirror!(enum Drive = Drive { OnSurface(displacement), Free(displacement) });
-mirror!(enum Routing = Routing { AllowPartial, Complete, Straight });
-mirror!(enum MoveState = Stage { New, Waiting, Walking, Arrived, Gathered, PartialEnd, NoRoute });
+} }
+mirror! { struct Layer { mesh, filter } }
+mirror! { struct Crossing { link, start, end } }
+mirror! { struct Spot { position, cell } }
+mirror! { struct MoveRequest { goal, acceptance_radius, routing, gather } }
+mirror! { struct Turn { waypoint, along, bypass } }
+mirror! { struct Waypoint { position, link } }
+mirror! { struct Search { since, bypass } }
+mirror! { struct NearWalls { center, valid_range, segments } }
+mirror! { enum Avoidance { Off, Orca, Sampling(quality) } }
+mirror! { enum Quality { Low, Medium, Good, High } }
+mirror! { enum Control { Crowd, Steered, Game } }
+mirror! { enum LinkTraversal { Arc, Game } }
+mirror! { enum Drive { OnSurface(displacement), Free(displacement) } }
+mirror! { enum Routing { AllowPartial, Complete, Straight } }
+mirror! { enum MoveState { New, Waiting, Walking, Arrived, Gathered, PartialEnd, NoRoute } }
 
 impl From<Groups> for saved::Groups {
     #[inline]
@@ -126,8 +126,8 @@ fn saved_agent(agent: &Agent) -> saved::Agent<impl Serialize> {
         holding: agent.holding,
         drive: agent.drive.map(Into::into),
         was_driven: agent.was_driven,
-        news: saved::News(agent.pending.bits()),
-        patience: agent.progress.into(),
+        pending: saved::PendingEvents(agent.pending.bits()),
+        progress: agent.progress.into(),
         journey: agent.journey.as_ref().map(saved_journey),
         walls: agent.walls.clone().into(),
         neighborhood: agent.neighborhood,
@@ -150,8 +150,8 @@ impl From<saved::Agent> for Agent {
             holding: agent.holding,
             drive: agent.drive.map(Into::into),
             was_driven: agent.was_driven,
-            pending: PendingEvents::from_bits_retain(agent.news.0),
-            progress: agent.patience.into(),
+            pending: PendingEvents::from_bits_retain(agent.pending.0),
+            progress: agent.progress.into(),
             journey: agent.journey.map(Into::into),
             retreat: None,
             next_conflict: 0,
@@ -200,7 +200,7 @@ impl From<saved::Footing> for Footing {
 fn saved_journey(journey: &Journey) -> saved::Journey<impl Serialize> {
     saved::Journey {
         request: journey.request.into(),
-        stage: journey.state.into(),
+        state: journey.state.into(),
         route: saved_route(&journey.route),
         search: journey.search.map(Into::into),
         last_goal: journey.last_goal,
@@ -220,7 +220,7 @@ impl From<saved::Journey> for Journey {
     fn from(journey: saved::Journey) -> Self {
         Self {
             request: journey.request.into(),
-            state: journey.stage.into(),
+            state: journey.state.into(),
             route: journey.route.into(),
             search: journey.search.map(Into::into),
             last_goal: journey.last_goal,

@@ -1,5 +1,5 @@
 //! The saved form of version 1, which was released. Nothing here may change: postcard relies on
-//! the order of fields and variants, and other formats on their names.
+//! the order of fields and variants, and other formats on their names, which `rename` keeps.
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
@@ -36,8 +36,10 @@ pub(super) struct Agent<R = Route> {
     pub holding: bool,
     pub drive: Option<Drive>,
     pub was_driven: bool,
-    pub news: News,
-    pub patience: Patience,
+    #[serde(rename = "news")]
+    pub pending: PendingEvents,
+    #[serde(rename = "patience")]
+    pub progress: Progress,
     pub journey: Option<Journey<R>>,
     pub walls: NearWalls,
     pub neighborhood: f32,
@@ -131,10 +133,12 @@ pub(super) enum Drive {
 
 /// The bits of the pending events.
 #[derive(Serialize, Deserialize)]
-pub(super) struct News(pub u16);
+#[serde(rename = "News")]
+pub(super) struct PendingEvents(pub u16);
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Patience {
+#[serde(rename = "Patience")]
+pub(super) struct Progress {
     pub slow: f32,
     pub pushing: f32,
     pub stuck: f32,
@@ -149,7 +153,8 @@ pub(super) struct Patience {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Journey<R = Route> {
     pub request: MoveRequest,
-    pub stage: Stage,
+    #[serde(rename = "stage")]
+    pub state: MoveState,
     pub route: R,
     pub search: Option<Search>,
     pub last_goal: Vec3,
@@ -180,7 +185,8 @@ pub(super) enum Routing {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Stage {
+#[serde(rename = "Stage")]
+pub(super) enum MoveState {
     New,
     Waiting,
     Walking,
