@@ -2,7 +2,7 @@
 
 use skirmish::glam::Vec3;
 
-/// Commands step the world this many times a second.
+/// Commands step the world this many times a second, unless they are given a rate.
 pub const TICK_RATE: u32 = 30;
 /// More than any machine has cores, and few enough to start at once.
 pub const MAX_THREADS: i64 = 1024;
@@ -30,15 +30,31 @@ pub fn non_negative(text: &str) -> Result<f32, String> {
         .ok_or_else(|| "must be 0 or more".to_owned())
 }
 
-/// Seconds, as the nearest whole number of ticks.
-pub fn ticks(text: &str) -> Result<u32, String> {
+/// Steps a second, in the range over which crowds behave alike.
+pub fn rate(text: &str) -> Result<u32, String> {
+    let rate = text.trim().parse().ok();
+    rate.filter(|rate| (5..=240).contains(rate))
+        .ok_or_else(|| "expected a whole number of steps a second, from 5 to 240".to_owned())
+}
+
+/// A length of time, in seconds.
+pub fn duration(text: &str) -> Result<f64, String> {
     let seconds = text
         .trim()
         .parse::<f64>()
         .ok()
         .filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
-    let seconds = seconds.ok_or_else(|| format!("expected seconds from 0 to {MAX_SECONDS}"))?;
-    Ok((seconds * f64::from(TICK_RATE)).round() as u32)
+    seconds.ok_or_else(|| format!("expected seconds from 0 to {MAX_SECONDS}"))
+}
+
+/// Seconds, as the nearest whole number of ticks.
+pub fn ticks(text: &str) -> Result<u32, String> {
+    Ok(ticks_at(TICK_RATE, duration(text)?))
+}
+
+/// The nearest whole number of ticks, at `rate` ticks a second.
+pub fn ticks_at(rate: u32, seconds: f64) -> u32 {
+    (seconds * f64::from(rate)).round() as u32
 }
 
 /// Ticks, as seconds to four decimals.

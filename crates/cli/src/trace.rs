@@ -6,29 +6,32 @@ use std::path::Path;
 use miette::Result;
 use skirmish::glam::Vec3;
 
-use crate::flags::TICK_RATE;
 use crate::output_file::OutputFile;
 
-pub struct Trace(OutputFile);
+pub struct Trace {
+    file: OutputFile,
+    /// Ticks a second.
+    rate: u32,
+}
 
 impl Trace {
-    pub fn create(path: &Path) -> Result<Self> {
+    pub fn create(path: &Path, rate: u32) -> Result<Self> {
         let mut file = OutputFile::create(path)?;
         file.write(|out| writeln!(out, "t,id,x,y,z,yaw_degrees"))?;
-        Ok(Self(file))
+        Ok(Self { file, rate })
     }
 
     /// Adds an actor's pose after `tick` steps, with `yaw` in radians.
     pub fn row(&mut self, tick: u64, id: impl Display, position: Vec3, yaw: f32) -> Result<()> {
-        let time = tick as f64 / f64::from(TICK_RATE);
+        let time = tick as f64 / f64::from(self.rate);
         let [x, y, z, yaw] =
             [position.x, position.y, position.z, yaw.to_degrees()].map(without_negative_zero);
-        self.0
+        self.file
             .write(|out| writeln!(out, "{time:.4},{id},{x:.4},{y:.4},{z:.4},{yaw:.4}"))
     }
 
     pub fn finish(self) -> Result<()> {
-        self.0.finish()
+        self.file.finish()
     }
 }
 
@@ -45,7 +48,7 @@ mod tests {
     fn rows_have_seconds_and_degrees_to_four_decimals() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("trace.csv");
-        let mut trace = Trace::create(&path).unwrap();
+        let mut trace = Trace::create(&path, 30).unwrap();
         trace
             .row(
                 31,

@@ -27,9 +27,12 @@ const TURNING_SPEED: f32 = 0.2;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How long to run, at 30 Hz
-    #[arg(long = "seconds", value_name = "SECONDS", default_value = "120", value_parser = flags::ticks)]
-    ticks: u32,
+    /// How long to run
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = flags::duration)]
+    seconds: f64,
+    /// Steps a second, from 5 to 240
+    #[arg(long, value_name = "HZ", default_value_t = TICK_RATE, value_parser = flags::rate)]
+    rate: u32,
     /// How agents steer round each other: ORCA, or velocity sampling at a quality
     #[arg(
         long,
@@ -98,8 +101,9 @@ pub fn run(args: Args) -> Result<()> {
         "{}: there are no agents below the header",
         args.agents.display()
     );
-    let (mut crowd, radii) = muster(&args, &rows)?;
-    let mut trace = args.trace.as_deref().map(Trace::create).transpose()?;
+    let (mut crowd, radii) = build_crowd(&args, &rows)?;
+    let create_trace = |path| Trace::create(path, args.rate);
+    let mut trace = args.trace.as_deref().map(create_trace).transpose()?;
     let mut replay = args.replay.start(&args.agents)?;
     let load = |&radius: &f32| args.level.load_for(radius, height_for(&args, radius));
     let meshes: Vec<NavMesh> = radii.iter().map(load).collect::<Result<_>>()?;
@@ -110,9 +114,10 @@ pub fn run(args: Args) -> Result<()> {
             .set_terrain(&terrain(&args.level, &meshes, &radii)?);
     }
     let (mut yaws, mut arrivals) = (vec![0.0; rows.len()], vec![None; rows.len()]);
-    for tick in 0..=args.ticks {
+    let ticks = flags::ticks_at(args.rate, args.seconds);
+    for tick in 0..=ticks {
         let dt = if tick > 0 {
-            1.0 / TICK_RATE as f32
+            1.0 / args.rate as f32
         } else {
             0.0
         };
@@ -133,7 +138,7 @@ pub fn run(args: Args) -> Result<()> {
     trace.map(Trace::finish).transpose()?;
     replay.map(Replay::finish).transpose()?;
     warn_of_strays(&args.agents, &rows, &crowd);
-    let summary = summarise(&crowd, args.ticks, &arrivals);
+    let summary = summarise(&crowd, ticks, args.rate, &arrivals);
     if args.json {
         terminal::print_json(&summary)
     } else {
@@ -170,7 +175,7 @@ fn height_for(args: &Args, radius: f32) -> f32 {
 }
 
 /// The crowd, with an agent for each row in order, and the radius of each mesh that it needs.
-fn muster(args: &Args, rows: &[Row<8>]) -> Result<(Crowd, Vec<f32>)> {
+fn build_crowd(args: &Args, rows: &[Row<8>]) -> Result<(Crowd, Vec<f32>)> {
     let (mut crowd, mut radii) = (Crowd::default(), Vec::new());
     for row in rows {
         let [x, y, z, goal_x, goal_y, goal_z, radius, speed] = row.values;
@@ -239,7 +244,7 @@ fn warn_of_strays(path: &Path, rows: &[Row<8>], crowd: &Crowd) {
     }
 }
 
-fn summarise(crowd: &Crowd, ticks: u32, arrivals: &[Option<u32>]) -> Summary {
+fn summarise(crowd: &Crowd, ticks: u32, rate: u32, arrivals: &[Option<u32>]) -> Summary {
     let walkers = || crowd.agents().filter(|agent| agent.request().is_some());
     let mut unfinished = BTreeMap::new();
     for agent in walkers().filter(|agent| arrivals[agent.id().index()].is_none()) {
@@ -256,7 +261,7 @@ fn summarise(crowd: &Crowd, ticks: u32, arrivals: &[Option<u32>]) -> Summary {
             .iter()
             .flatten()
             .max()
-            .map(|&tick| f64::from(tick) / f64::from(TICK_RATE)),
+            .map(|&tick| f64::from(tick) / f64::from(rate)),
         unfinished,
     }
 }

@@ -46,6 +46,24 @@ fn walkers_pass_a_statue_and_each_other_by_either_method() {
 }
 
 #[test]
+fn a_walk_takes_as_long_at_any_rate() {
+    let folder = with_agents("5,0,2,5,0,18,0.4,2\n");
+    for rate in [5_u8, 240] {
+        let rows = trace(&folder, &format!("--rate {rate}"));
+        assert_eq!(rows.len(), 15 * usize::from(rate) + 1);
+        let [time, .., z, _] = rows[4 * usize::from(rate)];
+        assert!(time == 4.0 && (z - 9.8).abs() < 0.2, "{z} at {time} s");
+        let summary = folder.output(&format!("{COMMAND} --rate {rate} --json"));
+        let summary: Value = serde_json::from_str(&summary).unwrap();
+        let arrival = summary["last_arrival"].as_f64().unwrap();
+        assert!((arrival - 8.2).abs() < 0.3, "{arrival} s at {rate} Hz");
+    }
+    for rate in ["0", "241", "29.97"] {
+        folder.refuses(&format!("{COMMAND} --rate {rate}"), 2, "from 5 to 240");
+    }
+}
+
+#[test]
 fn a_walker_faces_the_way_that_it_goes() {
     for (goal, yaw) in [("5,0,1", 0.0), ("1,0,5", 90.0), ("9,0,5", -90.0)] {
         let rows = trace(&with_agents(&format!("5,0,5,{goal},0.4,3.5\n")), "");

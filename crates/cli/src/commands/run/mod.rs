@@ -68,7 +68,8 @@ struct Summary {
 
 pub fn run(args: Args) -> Result<()> {
     let mut events = OutputFile::create_if(args.events.as_deref())?;
-    let mut trace = args.trace.as_deref().map(Trace::create).transpose()?;
+    let create_trace = |path| Trace::create(path, TICK_RATE);
+    let mut trace = args.trace.as_deref().map(create_trace).transpose()?;
     let save = OutputFile::create_if(args.save.as_deref())?;
     let mut replay = args.replay.start(&args.scenario)?;
     let mut run = args.flags.start(&args.scenario)?;
