@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::agent::{Agent, Footing};
+use crate::agent::{Agent, Footing, MoveState};
 use crate::avoidance::{self, Decision};
 use crate::context::Context;
 use crate::drive::apply_drive;
@@ -104,12 +104,16 @@ pub(crate) fn propose<S: Surface + ?Sized>(
             }
             if own.is(Flags::WALKING) && agent.is_on_surface() {
                 if agent.retreat.is_none() {
-                    navigation::react_to(agent, own, &neighbors, surroundings, context.tick);
+                    navigation::react_to(agent, own, &neighbors, surroundings, context);
                 }
                 let other = navigation::find_conflict(agent, index, own, &neighbors, context);
                 workspace
                     .conflicts
                     .extend(other.map(|other| [index, other]));
+            } else if agent.state() == Some(MoveState::Gathered)
+                && context.is_turn_of(index, context.check_period)
+            {
+                navigation::reclaim_goal(agent, own, &neighbors, surroundings);
             }
             motion.velocity = steer(agent, own, &neighbors, context);
             if motion.velocity != Vec2::ZERO {

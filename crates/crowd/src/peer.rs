@@ -27,10 +27,10 @@ pub(crate) enum Mobility {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Flags(u8);
+pub(crate) struct Flags(u16);
 
 bitflags::bitflags! {
-    impl Flags: u8 {
+    impl Flags: u16 {
         const SOLID = 1;
         const WALKING = 1 << 1;
         /// At rest at its goal, or as near as it could get.
@@ -41,7 +41,13 @@ bitflags::bitflags! {
         /// No narrow passage is left on its route.
         const IN_THE_OPEN = 1 << 5;
         const CONTESTED = 1 << 6;
- const RETREATING = 1 << 7;
+        const RETREATING = 1 << 7;
+        /// Waiting behind another walker.
+        const QUEUEING = 1 << 8;
+        /// Its route ends short of its goal.
+        const PARTIAL = 1 << 9;
+        /// Walking back onto the surface, during which it cannot be pushed.
+        const OFF_SURFACE = 1 << 10;
     }
 }
 
@@ -170,8 +176,17 @@ impl Peer {
     }
 
     /// Whether it has come to rest for a goal too near another's for both to be stood on.
+    /// The end of a partial route is nobody's goal: it is given up to anyone who stands there, and
+    /// to anyone who is going there.
+    #[inline]
     pub fn has_settled_at(&self, goal: Vec2, other: &Self) -> bool {
-        self.is(Flags::SETTLED) && self.aim.distance(goal) < self.radius + other.radius / 2.0
+        self.is(Flags::SETTLED)
+            && if other.is(Flags::PARTIAL) {
+                self.aim.distance(goal) < self.radius + other.radius + PADDING
+            } else {
+                !self.is(Flags::PARTIAL)
+                    && self.aim.distance(goal) < self.radius + other.radius / 2.0
+            }
     }
 
     /// How far from its centre it may be touching something by the end of the step.
@@ -204,6 +219,15 @@ fn flags(agent: &Agent, mobility: Mobility, narrows: usize) -> Flags {
     flags.set(Flags::RETREATING, retreating);
     flags.set(Flags::IN_THE_OPEN, narrows == 0);
     flags.set(Flags::CONTESTED, agent.progress.contested);
+    flags.set(Flags::QUEUEING, agent.progress.queueing);
+    flags.set(
+        Flags::PARTIAL,
+        journey.is_some_and(|journey| journey.route.partial),
+    );
+    flags.set(
+        Flags::OFF_SURFACE,
+        matches!(agent.footing, Footing::Returning),
+    );
     flags
 }
 
@@ -219,7 +243,8 @@ fn mobility(agent: &Agent) -> Mobility {
     }
 }
 
-/// Those who are clearing the way come first, and of them the one at the front of the file.
+/// Those who are walking back onto the surface come first. Next are those who are clearing the
+/// way, and of them the one at the front of the file.
 /// Walkers outrank those going back to where they stood, who outrank the idle. Among walkers it
 /// goes by priority, then by having found a way out of a dead end, then by fewest narrow passages
 /// left, then by who is nearest the end of the next one, or the goal. By distance to the goal
@@ -229,8 +254,9 @@ fn rank(agent: &Agent, index: u32) -> (u64, usize) {
     const TURN_SECONDS: f32 = 1.5;
     const INDEX_BITS: u32 = crate::MAX_AGENTS.ilog2();
     let (standing, narrows) = match (&agent.retreat, &agent.journey) {
+        _ if matches!(agent.footing, Footing::Returning) => (0xFFFF << 28 | 0xFFF_FFFF, 0),
         (Some(retreat), _) if !retreat.parked => {
-            (0xFFFF << 28 | 0xFFF_FF00 | u64::from(retreat.depth), 0)
+            (0xFFFF << 28 | 0xFFF_FE00 | u64::from(retreat.depth), 0)
         }
         (None, Some(journey)) if journey.state == MoveState::Walking => {
             let (narrows, distance) = journey.route.next_narrow(agent.origin());

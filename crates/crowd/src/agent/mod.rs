@@ -153,6 +153,7 @@ impl Agent {
         if self.retreat.take().is_some() {
             self.progress = Progress::default();
             if let Some(journey) = &mut self.journey {
+                journey.returns = journey.returns.saturating_add(journey.reported.into());
                 journey.start_over_quietly();
             }
         }

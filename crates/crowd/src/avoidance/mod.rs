@@ -60,6 +60,13 @@ pub(crate) fn decide<'a>(
         horizon,
         &mut threats,
     );
+    // Among bodies that stand clear of it, stopping is safe. Dodging them as it slows could rock
+    // it from side to side in a corner for ever.
+    let stands_clear =
+        |threat: &Threat| threat.velocity == Vec2::ZERO && threat.distance > threat.clearance;
+    if !walking && preferred == Vec2::ZERO && threats.iter().all(stands_clear) {
+        threats.clear();
+    }
     let mut chosen = preferred;
     if !threats.is_empty() {
         let mut planes = HalfPlanes::new();
@@ -131,6 +138,7 @@ fn find_threats(
         .length_squared()
         .max(preferred.length_squared());
     let gathered = own.is(Flags::SETTLED) && agent.state() == Some(MoveState::Gathered);
+    let pushes = agent.progress.pushing > 0.0 || own.is(Flags::OFF_SURFACE);
     for neighbor in set_bits(within_horizon(speed_squared.sqrt(), horizon, neighbors))
         .map(|place| &neighbors[place])
     {
@@ -146,7 +154,7 @@ fn find_threats(
             continue;
         }
         let outranks = own.rank > peer.rank;
-        if outranks && agent.progress.pushing > 0.0 && peer.mobility == Mobility::Free {
+        if outranks && pushes && peer.mobility == Mobility::Free && !peer.is(Flags::OFF_SURFACE) {
             continue;
         }
         let fraction = match (peer.avoids(own), outranks) {

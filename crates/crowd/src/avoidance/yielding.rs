@@ -164,9 +164,10 @@ pub(super) fn adjust<'a>(
             },
         )
     });
-    // It follows a slower walker whom it cannot pass, whatever their ranks.
+    // It follows a slower walker whom it cannot pass, whatever their ranks. Among those who wait
+    // only rank counts, so that nobody waits for one who is waiting for them.
     let leads = |neighbor: &&Neighbor<'_>| {
-        if is_slower(neighbor) {
+        if is_slower(neighbor) && !neighbor.peer.is(Flags::QUEUEING) {
             passing.is_none()
         } else {
             neighbor.peer.rank > own.rank
@@ -182,7 +183,14 @@ pub(super) fn adjust<'a>(
             (speed, leader) = (limit.max(0.0), Some(neighbor.peer));
         }
     }
-    let turn = sidestep.filter(|_| veer == 0.0).unwrap_or(veer * MAX_VEER);
+    let mut turn = sidestep.filter(|_| veer == 0.0).unwrap_or(veer * MAX_VEER);
+    // Veering into a wall that it touches could keep it in any dent in that wall.
+    if agent.progress.slow > 0.0 {
+        let beside = own.position + (right * turn).normalize_or_zero() * PADDING;
+        if agent.walls.cross(own.position, beside, 0.0) {
+            turn = 0.0;
+        }
+    }
     let passing = passing.filter(|&direction| direction != heading);
     let mut velocity =
         passing.unwrap_or_else(|| (heading + right * turn).normalize_or_zero()) * speed;

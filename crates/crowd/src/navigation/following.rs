@@ -19,7 +19,7 @@ const MIN_ACCEPTANCE: f32 = 0.02;
 const LEASH: f32 = 0.4;
 /// After this many returns in a row, each lengthens that by `LEASH_GROWTH` metres. In close ranks
 /// one return jostles another from its place, and otherwise this might never end.
-const EAGER_RETURNS: u8 = 2;
+pub(super) const EAGER_RETURNS: u8 = 2;
 const LEASH_GROWTH: f32 = 0.2;
 /// A goal that cannot be reached is tried again when it has moved this many metres.
 const RETRY_DISTANCE: f32 = 1.0;
@@ -156,6 +156,7 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         let moved = std::mem::replace(&mut self.journey.last_goal, goal) != goal;
         self.journey.reported &= !moved;
         match self.journey.state {
+            MoveState::New if self.is_done_returning() => self.journey.state = MoveState::Arrived,
             MoveState::New => self.plan(),
             MoveState::Waiting => {}
             _ if self.is_straight() => self.journey.route.set_end(Spot::at(goal)),
@@ -314,14 +315,27 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         }
     }
 
+    /// How far from a goal that it has reached it may stand, before it walks back.
+    fn leash(&self) -> f32 {
+        let extra_returns = self.journey.returns.saturating_sub(EAGER_RETURNS);
+        self.acceptance() + LEASH + f32::from(extra_returns) * LEASH_GROWTH
+    }
+
+    /// Whether it has made way so often that it stays where it is. Otherwise two whose places
+    /// overlap in single file would send each other back for ever.
+    fn is_done_returning(&self) -> bool {
+        let journey = &*self.journey;
+        journey.reported
+            && journey.returns > EAGER_RETURNS
+            && !journey.route.partial
+            && self.spot.position.distance(journey.route.end.position) <= self.leash()
+    }
+
     /// Sets off again, if the agent has been jostled from its goal or the goal has left.
     fn resume(&mut self) -> bool {
         let journey = &*self.journey;
         let left_behind = match journey.state {
-            MoveState::Arrived if journey.reported => {
-                let slack = f32::from(journey.returns.saturating_sub(EAGER_RETURNS)) * LEASH_GROWTH;
-                self.distance_to_goal() > self.acceptance() + LEASH + slack
-            }
+            MoveState::Arrived if journey.reported => self.distance_to_goal() > self.leash(),
             MoveState::Arrived => self.distance_to_goal() > self.acceptance() + TURN_REACHED,
             MoveState::Gathered => {
                 journey.request.goal.distance(journey.planned_goal) > RETRY_DISTANCE
@@ -373,14 +387,17 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         if !checking || advanced || self.sees(self.journey.route.target()) {
             return;
         }
-        // It has been pushed back round the last corner, or right off its way.
+        // It has been pushed back round the last corner, or off its way. Going back to a corner that
+        // it is past would only lead it to the same place again.
         let route = &self.journey.route;
         let previous = route.next.checked_sub(1).filter(|&previous| {
             let landed = previous > 0 && route.turns[previous as usize - 1].waypoint.link.is_some();
             let point = route.point(previous);
-
+            let leg = flat(route.target() - point).normalize_or_zero();
+            let is_past = flat(self.spot.position - point).dot(leg) > self.settings.radius;
             let back = flat_distance(self.spot.position, point);
             !landed
+                && !is_past
                 && (1.0..=step_back).contains(&(back / self.settings.radius))
                 && self.sees(point)
         });

@@ -101,8 +101,14 @@ fn find<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
         Some(_) => Footing::Returning,
         None => Footing::Lost,
     };
+    let is_covered = agent.is_on_surface() && !agent.displaced && !agent.was_driven;
     agent.footing = footing;
     agent.spot = found.unwrap_or(agent.spot);
+    if is_covered && matches!(footing, Footing::Returning) {
+        // It has run into the new obstacle. Braking would take it deeper, past the walls it knows.
+        let out = flat(agent.spot.position - position).normalize_or_zero();
+        agent.momentum -= out * agent.momentum.dot(out).min(0.0);
+    }
     if was_off && agent.is_on_surface() {
         agent.walls.expire();
     }

@@ -18,7 +18,7 @@ pub(crate) use conflict::find_conflict;
 pub(crate) use following::{RouteAge, update};
 pub(crate) use footing::goes_through_wall;
 pub(crate) use links::{advance_link, finish_arc, link_position};
-pub(crate) use obstruction::react_to;
+pub(crate) use obstruction::{react_to, reclaim_goal};
 pub(crate) use piles::spread_piles;
 pub(crate) use planner::{Planner, waiting_since};
 pub(crate) use right_of_way::RightOfWay;

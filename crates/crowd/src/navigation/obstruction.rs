@@ -2,12 +2,14 @@
 
 use glam::Vec2;
 
-use crate::Routing;
+use super::following::EAGER_RETURNS;
 use crate::agent::{Agent, MoveState, Search};
+use crate::context::Context;
 use crate::neighbors::{Neighbor, Surroundings};
-use crate::peer::{Flags, PADDING, Peer};
-use crate::plane::flat;
+use crate::peer::{Flags, Mobility, PADDING, Peer};
+use crate::plane::{flat, lift};
 use crate::report::PendingEvents;
+use crate::{Routing, Surface};
 
 /// Bodies are touching when the gap is under this fraction of their radii.
 const TOUCH: f32 = 0.25;
@@ -21,13 +23,14 @@ const GIVE_UP_SECONDS: f32 = 0.7;
 const STUCK_SECONDS: f32 = 0.7;
 
 #[inline]
-pub(crate) fn react_to(
+pub(crate) fn react_to<S: Surface + ?Sized>(
     agent: &mut Agent,
     own: &Peer,
     neighbors: &[Neighbor<'_>],
     surroundings: Surroundings<'_>,
-    tick: u64,
+    context: &Context<'_, S>,
 ) {
+    let tick = context.tick;
     let (Some(journey), progress) = (&mut agent.journey, &agent.progress) else {
         return;
     };
@@ -35,12 +38,17 @@ pub(crate) fn react_to(
     let held_up = progress.slow >= SLOW_SECONDS || progress.stuck >= STUCK_SECONDS;
     let is_near = |neighbor: &Neighbor<'_>| neighbor.gap() <= TOUCH * neighbor.radii;
     if request.gather && neighbors.first().is_some_and(is_near) {
-        let mut touching = neighbors.iter().filter(|neighbor| {
-            is_near(neighbor)
-                && !agent
-                    .walls
-                    .cross(own.position, neighbor.peer.position, own.radius)
-        });
+        // The walls alone cannot tell a body behind one from a body in a recess of it.
+        let is_behind_wall = |neighbor: &Neighbor<'_>| {
+            let theirs = neighbor.peer.position;
+            agent.walls.cross(own.position, theirs, own.radius) && {
+                let nearest = context
+                    .surface
+                    .slide(agent.settings.layer, agent.spot, lift(theirs));
+                flat(nearest.position).distance(theirs) > neighbor.radii
+            }
+        };
+        let mut touching = (neighbors.iter()).filter(|it| is_near(it) && !is_behind_wall(it));
         let covers_goal = |neighbor: &Neighbor<'_>| {
             let from_goal = neighbor.peer.position.distance(goal);
             // An idle agent does not push another from the place that it left.
@@ -53,9 +61,13 @@ pub(crate) fn react_to(
             (stays || neighbor.peer.stands_firm())
                 && from_goal + request.acceptance_radius < neighbor.radii + PADDING
         };
+        let has_given_up = progress.stuck >= GIVE_UP_SECONDS;
+        let keeps_out = |neighbor: &Neighbor<'_>| {
+            neighbor.peer.has_settled_at(goal, own)
+                && (has_given_up || is_nearer(neighbor.peer, own, goal))
+        };
         if touching.clone().any(covers_goal)
-            || touching.any(|neighbor| neighbor.peer.has_settled_at(goal, own))
-                && (progress.stuck >= GIVE_UP_SECONDS || is_in_huddle(goal, own, surroundings))
+            || touching.any(keeps_out) && (has_given_up || is_in_huddle(goal, own, surroundings))
         {
             let outcome = if journey.route.partial {
                 PendingEvents::PARTIAL_ROUTE_ENDED
@@ -83,6 +95,53 @@ pub(crate) fn react_to(
             bypass: true,
         });
     }
+}
+
+/// Sends an agent that stopped next to others on to its goal, once they have left it free.
+pub(crate) fn reclaim_goal(
+    agent: &mut Agent,
+    own: &Peer,
+    neighbors: &[Neighbor<'_>],
+    surroundings: Surroundings<'_>,
+) {
+    let is_free =
+        own.mobility == Mobility::Free && !own.flags.intersects(Flags::PARTIAL | Flags::RETREATING);
+    let Some(journey) = agent
+        .journey
+        .as_mut()
+        .filter(|it| is_free && it.returns < EAGER_RETURNS)
+    else {
+        return;
+    };
+    let goal = flat(journey.route.end.position);
+    let keeps_out = |peer: &Peer| {
+        peer.position.distance(goal) < peer.radius + own.radius
+            || peer.has_settled_at(goal, own) && is_nearer(peer, own, goal)
+    };
+    // In a huddle a neighbor nearly always decides it, which spares a search of the whole.
+    if neighbors
+        .iter()
+        .any(|it| it.peer.is(Flags::WALKING) || keeps_out(it.peer))
+    {
+        return;
+    }
+    let (index, mut is_taken) = (surroundings.index, false);
+    let range = own
+        .position
+        .distance(goal)
+        .max(own.radius + index.largest_radius);
+    index.grid.visit(goal, range, |other| {
+        let peer = &surroundings.peers[other as usize];
+        is_taken |= peer.rank != own.rank && own.shares_floor_with(peer) && keeps_out(peer);
+    });
+    if !is_taken {
+        journey.returns += 1;
+        journey.start_over_quietly();
+    }
+}
+
+fn is_nearer(peer: &Peer, own: &Peer, goal: Vec2) -> bool {
+    peer.position.distance_squared(goal) < own.position.distance_squared(goal)
 }
 
 /// Whether an agent is as near as a round huddle of those who have settled would let it be.

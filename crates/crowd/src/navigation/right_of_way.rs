@@ -13,18 +13,21 @@ use glam::Vec3;
 use super::conflict::is_single_file;
 use super::lattice::Obstacles;
 use super::refuge::{CLEARANCE, Lane, RefugeSearch};
-use crate::agent::{Agent, MoveState, Retreat, Route};
+use super::survey::ease_corners;
+use crate::agent::{Agent, MoveState, Retreat, Route, Turn};
 use crate::context::Context;
 use crate::neighbors::Surroundings;
 use crate::peer::{Flags, Mobility, Peer};
 use crate::plane::flat;
 use crate::state::State;
-use crate::{AgentId, Surface};
+use crate::{AgentId, RouteEnd, Surface};
 
 /// Seconds before two whose conflict could not be resolved try again.
 const RETRY_SECONDS: f32 = 1.0;
 /// A refuge keeps clear of the ways of this many of those who are waiting for each other.
 const MAX_CHAIN: usize = 16;
+/// A route that is this many times as long as another goes by a different passage.
+const MAX_DETOUR: f32 = 1.5;
 
 /// The lesser has the right of way: the tick of its conflict, its depth in that, and its rank.
 type Precedence = (u64, u8, Reverse<u64>);
@@ -266,8 +269,28 @@ impl<S: Surface + ?Sized> RightOfWay<'_, S> {
         let mut search = self.search(leader, follower, work)?;
         let trails = search.fork(clearance)?;
         let [out, after] = [0, 1].map(|which| search.route(starts[which], &trails[which]));
+        let after = self.adapt(after, leader, follower, work)?;
         self.start(leader, follower, out, since, 2)?.returns_first = true;
         self.start(follower, leader, after, since, 1).map(drop)
+    }
+
+    /// A route like `route`, which was found for `leader`, on ground that `follower` fits on.
+    fn adapt(&self, mut route: Route, leader: u32, follower: u32, work: &mut u32) -> Option<Route> {
+        let (agent, surface) = (self.agent(follower)?, self.context.surface);
+        let layer = agent.settings.layer;
+        if layer == self.agent(leader)?.settings.layer {
+            return Some(route);
+        }
+        let end = surface.locate(layer, route.end.position, agent.settings.radius)?;
+        let (longest, mut turns) = (MAX_DETOUR * route.length, Vec::new());
+        let search = surface.route(layer, agent.spot, end, &mut turns);
+        *work = work.saturating_add(search.work);
+        route.reset(agent.origin(), end);
+        route.turns.extend(turns.into_iter().map(Turn::new));
+        ease_corners(&mut route, layer, surface);
+        route.measure();
+        let is_walk = search.end == RouteEnd::Goal && route.links_ahead().next().is_none();
+        (is_walk && route.length <= longest).then_some(route)
     }
 
     fn give_way(

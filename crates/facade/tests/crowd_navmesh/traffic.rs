@@ -116,6 +116,21 @@ fn c10_idlers_leave_a_corridor_once_and_come_back_in_order() {
 }
 
 #[test]
+fn c10_two_whose_goals_overlap_in_single_file_come_to_rest() {
+    let mut walk = Walk::on(&corridor(1.0, 20.0));
+    for apart in [0.5, 0.62, 0.7, 0.78] {
+        walk.crowd = Default::default();
+        let goals = [at(15.0, 10.0), at(15.0 + apart, 10.0)];
+        let ids = [(11.0, goals[0]), (19.0, goals[1])].map(|(x, to)| walk.send(at(x, 10.0), to));
+        walk.distances(12.0);
+        assert_eq!(walk.distances(4.0), [0.0; 2], "{apart} m apart");
+        for (id, goal) in ids.into_iter().zip(goals) {
+            assert!(walk.position(id).distance(goal) < 0.6);
+        }
+    }
+}
+
+#[test]
 fn c12_ten_each_way_get_through_a_door_at_low_rates() {
     let mut walk = Walk::on(&floor().and(wall(0.0, 9.1)).and(wall(10.9, 20.0)));
     for (rate, start) in [5.0, 10.0]
