@@ -35,19 +35,15 @@ const PARTS: &[(&str, Rows)] = &[
     ("crowd", crowd::rows),
     // Paths beside Detour's and the shortest.
     ("paths", paths::rows),
+    // Crowds in generated buildings.
+    ("scenes", scenes::rows),
 ];
-
-/// Crowds in generated buildings: a part that takes long, and runs only when it is named.
-const SCENES: &str = "scenes";
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// The parts to check [default: all but `scenes`, of which the tests play a sample]
-    #[arg(value_name = "PART", value_parser = PossibleValuesParser::new(PARTS.iter().map(|part| part.0).chain([SCENES])))]
+    /// The parts to check [default: all]
+    #[arg(value_name = "PART", value_parser = PossibleValuesParser::new(PARTS.iter().map(|part| part.0)))]
     parts: Vec<String>,
-    /// How many generated scenes `scenes` plays
-    #[arg(long, value_name = "COUNT", default_value_t = 2000)]
-    scenes: u32,
     /// The folder of outside levels and reference answers
     #[arg(long, value_name = "FOLDER")]
     data: Option<PathBuf>,
@@ -64,9 +60,6 @@ pub fn run(args: &Args) -> Result<()> {
             eprintln!("checking {name}");
             table.part(name, |table| rows(&context, table));
         }
-    }
-    if args.parts.iter().any(|part| part == SCENES) {
-        table.part(SCENES, |table| scenes::rows(args.scenes, table));
     }
     print!("{table}");
     ensure!(table.missed() == 0, "{} of the rows missed", table.missed());

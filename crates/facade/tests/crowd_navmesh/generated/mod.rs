@@ -10,6 +10,7 @@ mod solvable;
 
 use std::path::Path;
 
+use rayon::prelude::*;
 use scene::Scene;
 
 const RATES: [u16; 3] = [10, 30, 120];
@@ -49,22 +50,23 @@ fn check(seed: u64) -> Result<(), String> {
 
 /// The tests play the seeds below this.
 const SAMPLE: u64 = 24;
+/// And these, each of which has a meeting that is rare.
+const RARE: [u64; 6] = [167, 4090, 4679, 4801, 8324, 10217];
 
-/// Seeds that fail, and are left out of the sample alone. In each, an agent stops beside one that
-/// cannot reach its goal, and reports `Blocked` or `Gathered` where it should not.
-const KNOWN_FAULTS: [u64; 2] = [3, 4];
+/// The sample, or what `SKIRMISH_SCENES` names: a count, or a range of seeds such as `167..168`.
+fn seeds() -> Vec<u64> {
+    let Ok(text) = std::env::var("SKIRMISH_SCENES") else {
+        return (0..SAMPLE).chain(RARE).collect();
+    };
+    let (first, end) = text.split_once("..").unwrap_or(("0", &text));
+    (first.parse().unwrap()..end.parse().unwrap()).collect()
+}
 
-/// Plays the sample or, for `cargo xtask conformance scenes`, every seed below `SKIRMISH_SCENES`.
 #[test]
 fn everyone_who_can_arrives_and_comes_to_rest() {
-    let seeds: Vec<u64> = match std::env::var("SKIRMISH_SCENES") {
-        Ok(count) => (0..count.parse().unwrap()).collect(),
-        Err(_) => (0..SAMPLE)
-            .filter(|seed| !KNOWN_FAULTS.contains(seed))
-            .collect(),
-    };
-    let faults: Vec<String> = seeds.iter().filter_map(|&seed| check(seed).err()).collect();
+    let outcomes: Vec<_> = seeds().into_par_iter().map(check).collect();
+    let faults: Vec<_> = outcomes.iter().filter_map(|it| it.as_ref().err()).collect();
     faults.iter().for_each(|fault| println!("{fault}"));
-    println!("scenes passed: {}", seeds.len() - faults.len());
+    println!("scenes passed: {}", outcomes.len() - faults.len());
     assert_eq!(faults.len(), 0);
 }

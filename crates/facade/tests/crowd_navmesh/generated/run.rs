@@ -58,7 +58,7 @@ pub fn check_meshes(scene: &Scene, meshes: &[NavMesh]) -> Result<(), String> {
     Ok(())
 }
 
-fn muster(scene: &Scene) -> Crowd {
+fn build_crowd(scene: &Scene) -> Crowd {
     let mut crowd = Crowd::default();
     for person in &scene.people {
         let mut settings = AgentSettings::new(RADII[person.size], HEIGHT, person.speed);
@@ -90,7 +90,11 @@ pub fn play(
     rate: u16,
     mut watch: impl FnMut(&Crowd),
 ) -> Result<(), String> {
-    let (mut crowd, dt, limit) = (muster(scene), f32::from(rate).recip(), time_limit(scene));
+    let (mut crowd, dt, limit) = (
+        build_crowd(scene),
+        f32::from(rate).recip(),
+        time_limit(scene),
+    );
     let (mut obstacles, mut rested) = (Vec::new(), 0.0);
     let edges: Vec<_> = scene.building.edges().iter().map(|edge| edge.0).collect();
     for tick in 0.. {
