@@ -23,6 +23,7 @@ fn the_data_files_in_the_manual_load() {
         include_str!("../docs/data-files.md"),
         include_str!("../docs/first-enemy.md"),
         include_str!("../docs/guns.md"),
+        include_str!("../docs/stealth.md"),
     ];
     let samples: Vec<_> = pages
         .iter()

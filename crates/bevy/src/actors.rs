@@ -122,6 +122,8 @@ pub struct ActorState {
     pub id: ActorId,
     /// Whether it is alive.
     pub is_alive: bool,
+    /// Whether it crouches.
+    pub is_crouched: bool,
     /// Its health, if the data files have such an attribute.
     pub health: Option<f32>,
     /// Its velocity, in metres a second.
@@ -141,6 +143,7 @@ impl ActorState {
         Self {
             id: actor.id(),
             is_alive: actor.is_alive(),
+            is_crouched: actor.is_crouched(),
             health: actor.health(),
             velocity: actor.velocity().to_bevy(),
             wanted_velocity: wanted.velocity.to_bevy(),

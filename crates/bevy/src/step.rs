@@ -94,6 +94,7 @@ impl EventWriters<'_> {
 fn target_of(kind: &EventKind) -> Option<ActorId> {
     match *kind {
         EventKind::Sensed { target, .. }
+        | EventKind::Noticed { target, .. }
         | EventKind::Fired { target, .. }
         | EventKind::Impact { target, .. } => target,
         EventKind::Suspected { target, .. }

@@ -79,7 +79,7 @@ pub use self::{
     declared::{ConditionDef, DeclaredCondition, DeclaredTask, RunningTask, TaskDef},
     movement::{Move, Wanted},
     queries::TargetRules,
-    senses::Belief,
+    senses::{BODY_TAG, Belief, VisibilityVolume, VisibilityVolumeId},
     sim::{ControllerView, ExplainedQuery, Report, Sim, SimError, Spawn},
     tactics::TokenPool,
     terrain::{

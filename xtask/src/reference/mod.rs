@@ -46,6 +46,12 @@ const SECTIONS: &[(&str, &str, &str)] = &[
     ("scenario: settings", "facade", "Settings"),
     ("scenario: the shape of a fixture", "navmesh", "Shape"),
     ("scenario: a link", "navmesh", "Link"),
+    (
+        "scenario: a visibility volume",
+        "facade",
+        "VisibilityVolume",
+    ),
+    ("scenario: a noticeable thing", "facade", "NoticeableDef"),
     ("every node", "facade", "NodeOptions"),
     ("every decorator", "facade", "DecoratorOptions"),
     ("every service", "facade", "ServiceOptions"),

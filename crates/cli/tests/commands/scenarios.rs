@@ -186,3 +186,16 @@ fn control_characters_in_a_name_reach_neither_the_terminal_nor_a_picture() {
         assert!(!text.contains(['\u{1b}', '\u{9b}', '\u{fffe}']), "{text}");
     }
 }
+
+#[test]
+fn a_released_save_resumes_in_a_built_in_scenario_whose_trees_have_changed() {
+    let folder = Folder::new();
+    let released = "/../facade/tests/sim/released/0.1.0/stealth.sav";
+    let released = std::fs::read(env!("CARGO_MANIFEST_DIR").to_owned() + released);
+    folder.write("old.sav", released.unwrap());
+    let [out, warnings] = folder.run("run stealth --resume old.sav --seconds 60", 0);
+    assert!(
+        out.contains("Guard") && warnings.contains("tree"),
+        "{warnings}"
+    );
+}

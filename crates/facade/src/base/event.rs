@@ -286,6 +286,16 @@ pub enum EventKind {
         /// Whom.
         target: ActorId,
     },
+    /// The actor is the first of its team to see a body or another noticeable thing.
+    #[non_exhaustive]
+    Noticed {
+        /// The thing's tag, such as [`BODY_TAG`](crate::BODY_TAG).
+        tag: Arc<str>,
+        /// Whose body it is, or whom the thing is on.
+        target: Option<ActorId>,
+        /// Where.
+        location: Vec3,
+    },
 }
 
 /// The arguments of a declared task or condition, by the names of its parameters. One of the kind

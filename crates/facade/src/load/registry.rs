@@ -97,9 +97,9 @@ impl<G: Game> Loader<G> {
         register!(loader.decorator: ForceSuccess, KeepInCone, Token; in nodes);
         register!(loader.service: Claim, DefaultFocus, DistanceTo, OrientToTarget, RunEQS = nodes::QueryService,
             SelectTarget, Stimulus, Strafing, UpdateWarpTarget; in nodes);
-        register!(loader.service: Crouch, LastKnown; in nodes);
         register!(loader.task: AimAt, LeaveBlastArea; in nodes);
         register!(loader.condition: HasLineOfFire, HasSummoned, IsInBlastArea, IsOnTarget; in nodes);
+        register!(loader.service: Crouch, Discovery, LastKnown, Suspicion; in nodes);
         register!(loader.generator: ActorsOfKind, Circle, Cone, CurrentLocation, Donut, Grid, PathingGrid,
             PerceivedActors; in eqs);
         register!(loader.test: Distance, Dot, Overlap, Pathfinding, PathfindingBatch, Project, Random, Tags, Trace,

@@ -27,7 +27,7 @@ use crate::motion_warp::{Player, PlayerState};
 use crate::movement::Movers;
 use crate::perception::{Perception, PerceptionState};
 use crate::queries::QueryState;
-use crate::senses::SenseState;
+use crate::senses::{SenseState, Visibility};
 use crate::tactics::Tokens;
 use crate::terrain::{SavedTerrain, Terrain};
 use crate::world::Stores;
@@ -42,7 +42,11 @@ pub(crate) struct Exact {
     bodies: Bodies,
     pub(super) abilities: SavedState<ActorId>,
     pub terrain: SavedTerrain,
-    senses: (PerceptionState<ActorId>, BTreeMap<ActorId, Vec<ActorId>>),
+    senses: (
+        PerceptionState<ActorId>,
+        BTreeMap<ActorId, Vec<ActorId>>,
+        Visibility,
+    ),
     movers: Movers,
     combat: ExactCombat,
     animators: Vec<(ActorId, Animator, PlayerState<ActorId>)>,
@@ -112,6 +116,7 @@ impl Exact {
             senses: (
                 stores.senses.perception.save(),
                 stores.senses.touching.clone(),
+                stores.senses.visibility.clone(),
             ),
             movers: stores.movers.clone(),
             combat: ExactCombat::of(&stores.combat, &catalog.library),
@@ -172,6 +177,7 @@ impl Exact {
             senses: SenseState {
                 perception: Perception::restore(self.senses.0.clone()).map_err(damaged)?,
                 touching: self.senses.1.clone(),
+                visibility: self.senses.2.clone(),
             },
             movers,
             combat: self.combat.restore(library)?,

@@ -17,6 +17,7 @@ mod field;
 mod placing;
 mod plan;
 mod run;
+mod sensory;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};

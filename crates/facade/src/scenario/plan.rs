@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ENEMY_LIMIT;
 use super::field::Field;
+use super::sensory::SensoryFixture;
 use crate::base::{Fault, Settings, check_ranges};
 use crate::catalog::Catalog;
 use crate::import::{ImportSettings, Mesh, Skipped};
@@ -24,10 +25,17 @@ pub(super) enum Level {
     Field(f32),
 }
 
+/// An entry of `fixtures`.
+#[derive(Clone)]
+pub(super) enum AnyFixture {
+    Terrain(Fixture),
+    Sensory(SensoryFixture),
+}
+
 /// A fixture, and the seconds between which it is in the level.
 #[derive(Clone)]
 pub(super) struct Scheduled {
-    pub fixture: Fixture,
+    pub fixture: AnyFixture,
     pub from: f64,
     pub until: f64,
 }
@@ -325,7 +333,15 @@ fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
         ))
         .into());
     }
+    let scheduled = |fixture| Scheduled {
+        fixture,
+        from,
+        until,
+    };
+    let sensory = |fixture| scheduled(AnyFixture::Sensory(fixture));
     let fixture = match span.kind().text() {
+        "Visibility" => return SensoryFixture::visibility(span, &mut element).map(sensory),
+        "Noticeable" => return SensoryFixture::noticeable(span, &mut element).map(sensory),
         "Obstacle" => {
             let Obstacle { shape, blocks } = element.take_rest()?;
             Fixture::Obstacle(shape, channels(blocks, catalog).map_err(blame)?)
@@ -345,7 +361,7 @@ fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
                 .blame(&Fault::unknown(
                     "fixture",
                     other,
-                    ["Obstacle", "Volume", "Link"],
+                    ["Obstacle", "Volume", "Link", "Visibility", "Noticeable"],
                 ))
                 .into());
         }
@@ -359,9 +375,5 @@ fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
             .try_on(&mut mesh)
             .map_err(|error| span.mistake(error))?;
     }
-    Ok(Scheduled {
-        fixture,
-        from,
-        until,
-    })
+    Ok(scheduled(AnyFixture::Terrain(fixture)))
 }

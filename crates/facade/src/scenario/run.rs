@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::field::Field;
 use super::placing::{self, Spiral};
-use super::plan::{Level, Plan, Scheduled};
+use super::plan::{AnyFixture, Level, Plan, Scheduled};
 use crate::base::{ActorId, EventKind, fingerprint};
 use crate::brain::{Definitions, Game};
 use crate::sim::{Report, Sim, SimError, Spawn};
@@ -34,7 +34,7 @@ impl<G: Game> Run<G> {
             .iter()
             .filter(|scheduled| scheduled.from == 0.0)
         {
-            sim.add_fixture(scheduled.fixture.clone())?;
+            add(&mut sim, &scheduled.fixture)?;
         }
         sim.finish_changes();
         cast(&mut sim, plan)?;
@@ -66,15 +66,10 @@ impl<G: Game> Run<G> {
         } in &self.fixtures
         {
             if has_come(*from) {
-                self.sim.add_fixture(fixture.clone())?;
+                add(&mut self.sim, fixture)?;
             }
             if has_come(*until) {
-                let id = self
-                    .sim
-                    .world()
-                    .fixtures()
-                    .find_map(|(id, held)| (held == fixture).then_some(id));
-                id.map(|id| self.sim.remove_fixture(id));
+                remove(&mut self.sim, fixture);
             }
         }
         if let Some(bounds) = self.reinforcements {
@@ -103,6 +98,24 @@ impl<G: Game> Run<G> {
             .patrol(fallen.patrol());
         self.sim.despawn(id);
         self.sim.spawn(spawn).map(drop)
+    }
+}
+
+fn add<G: Game>(sim: &mut Sim<G>, fixture: &AnyFixture) -> Result<(), SimError> {
+    match fixture {
+        AnyFixture::Terrain(fixture) => sim.add_fixture(fixture.clone()).map(drop),
+        AnyFixture::Sensory(fixture) => fixture.add_to(sim),
+    }
+}
+
+fn remove<G: Game>(sim: &mut Sim<G>, fixture: &AnyFixture) {
+    match fixture {
+        AnyFixture::Terrain(fixture) => {
+            let id =
+                (sim.world().fixtures()).find_map(|(id, held)| (held == fixture).then_some(id));
+            id.map(|id| sim.remove_fixture(id));
+        }
+        AnyFixture::Sensory(fixture) => fixture.remove_from(sim),
     }
 }
 

@@ -72,8 +72,20 @@ impl<'a> Knowledge<'a> {
         if self.is_omniscient || self.perception.sees(self.me, other) {
             return None;
         }
-        let memory = self.perception.last_known(self.me, other)?;
+        let memory = self.latest(other)?;
         (self.perception.attitude(self.me, other) != Attitude::Friendly).then_some(memory)
+    }
+
+    /// Whoever finds an actor's body knows where that actor is, wherever it was last seen alive.
+    fn latest(self, other: ActorId) -> Option<LastKnown> {
+        let mut latest = self.perception.last_known(self.me, other)?;
+        for found in self.perception.discoveries(self.me) {
+            if found.actor == Some(other) && found.age < latest.age {
+                (latest.position, latest.velocity) = (found.location, Vec3::ZERO);
+                (latest.sense, latest.age) = (Sense::Sight, found.age);
+            }
+        }
+        Some(latest)
     }
 
     /// `None` if `other` has been removed.
@@ -91,7 +103,7 @@ impl<'a> Knowledge<'a> {
         if self.perception.sees(self.me, other) {
             return Some(belief);
         }
-        let latest = self.perception.last_known(self.me, other);
+        let latest = self.latest(other);
         // Sight has an age of 0 on a glimpse too, and in the step in which it is lost.
         belief.is_sensed = latest.is_some_and(|it| it.age == 0.0 && it.sense != Sense::Sight);
         belief.age = latest.map_or(f32::INFINITY, |it| it.age);

@@ -2,10 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::Knowledge;
+use super::acoustics::LevelAcoustics;
+use super::{Knowledge, Visibility};
 use crate::base::{ActorId, Actors, Bodies, EventKind, EventQueue, Kind, Table};
-use crate::perception::{Broadcast, Cause, Event, Noise, Perception, Ray, Sense};
-use crate::terrain::{Channels, Geometry, Probe};
+use crate::navmesh::NavMesh;
+use crate::perception::{Broadcast, Cause, Event, Noise, Noticeable, Perception, Ray, Sense, Tag};
+use crate::terrain::{Channels, Geometry, Probe, TerrainDefs};
+
+/// The tag by which listeners [notice](crate::perception::ListenerSettings::notices) the dead.
+pub const BODY_TAG: &str = "Body";
 
 /// Avoidance keeps bodies a few centimetres apart, so this many metres counts as touching.
 const TOUCH_GAP: f32 = 0.05;
@@ -15,6 +20,7 @@ pub(crate) struct SenseState {
     pub perception: Perception<ActorId>,
     /// Whom each actor with that sense touched on the last step.
     pub touching: BTreeMap<ActorId, Vec<ActorId>>,
+    pub visibility: Visibility,
 }
 
 #[derive(Clone, Debug)]
@@ -27,6 +33,8 @@ pub(crate) enum SenseRequest {
 pub(crate) struct SenseSystem<'a> {
     pub kinds: &'a Table<Kind>,
     pub geometry: &'a dyn Geometry,
+    pub terrain: &'a TerrainDefs,
+    pub meshes: &'a [NavMesh],
     pub bodies: &'a Bodies,
     pub actors: &'a mut Actors,
     pub state: &'a mut SenseState,
@@ -77,25 +85,51 @@ impl SenseSystem<'_> {
         self.events.unless_refused(id, result);
     }
 
+    /// Makes a dead actor's body noticeable, or a revived one's no longer.
+    pub fn update_body(&mut self, id: ActorId, is_dead: bool) {
+        let perception = &mut self.state.perception;
+        // Bodies cost time in each step, so there are none in a game where nobody looks for them.
+        let is_sought = || {
+            let mut senses = (self.kinds.iter()).filter_map(|(_, kind)| kind.def.senses.as_ref());
+            senses.any(|senses| senses.notices.iter().any(|tag| tag == BODY_TAG))
+        };
+        match perception.noticeable_on(id, BODY_TAG) {
+            None if is_dead && is_sought() => {
+                let added = perception.add_noticeable(Noticeable::on(id, BODY_TAG));
+                self.events.unless_refused(id, added);
+            }
+            Some(body) if !is_dead => _ = perception.remove_noticeable(body),
+            _ => {}
+        }
+    }
+
     /// `sensed` is memory to reuse.
     pub fn step(&mut self, dt: f32, sensed: &mut Vec<Event<ActorId>>) {
         for (id, actor) in self.actors.iter() {
             // Poses were checked as they came in.
             let _ = self.state.perception.set_pose(id, actor.perceived_pose());
         }
+        (self.state.visibility).update(self.actors, &mut self.state.perception);
         self.report_touches();
         let geometry = self.geometry;
         let is_clear = |ray: &Ray<ActorId>| {
             let ignore = [ray.listener, ray.target];
             !geometry.is_blocked(ray.from, ray.to, Probe::new(Channels::SIGHT, &ignore))
         };
+        let radii = (self.terrain.meshes.iter()).map(|(_, settings)| settings.agent_radius);
+        let slimmest = radii.zip(self.meshes).min_by(|a, b| a.0.total_cmp(&b.0));
+        let acoustics = LevelAcoustics {
+            geometry,
+            mesh: slimmest.map(|(_, mesh)| mesh),
+            actors: self.actors,
+        };
         // It refuses only a `dt` that the step has already checked.
-        let _ = self.state.perception.update(dt, &is_clear, sensed);
+        let _ = (self.state.perception).update_with(dt, &is_clear, &acoustics, sensed);
         for event in sensed.drain(..) {
             if let Some(actor) = self.actors.get_mut(event.listener()) {
                 actor.changes.other += 1;
             }
-            if let Some(kind) = translate(&event) {
+            if let Some(kind) = translate(&event, &self.state.perception) {
                 self.events.record(event.listener(), kind);
             }
         }
@@ -130,7 +164,7 @@ impl SenseSystem<'_> {
     }
 }
 
-fn translate(event: &Event<ActorId>) -> Option<EventKind> {
+fn translate(event: &Event<ActorId>, perception: &Perception<ActorId>) -> Option<EventKind> {
     Some(match *event {
         Event::TargetUpdated {
             target,
@@ -151,6 +185,19 @@ fn translate(event: &Event<ActorId>) -> Option<EventKind> {
             target, location, ..
         } => EventKind::Suspected { target, location },
         Event::Forgotten { target, .. } => EventKind::Forgot { target },
+        Event::Noticed {
+            listener,
+            discovery,
+        } => {
+            // A tag is a hash, and the listener's settings have its name.
+            let mut names = perception.senses(listener)?.settings().notices.iter();
+            let name = names.find(|name| Tag::new(name) == discovery.tag)?;
+            EventKind::Noticed {
+                tag: name.as_str().into(),
+                target: discovery.actor,
+                location: discovery.location,
+            }
+        }
         _ => return None,
     })
 }

@@ -9,6 +9,7 @@ mod level;
 mod orders;
 mod report;
 mod saves;
+mod stealth;
 mod step;
 mod summons;
 mod systems;

@@ -231,7 +231,8 @@ impl<G: Game> Sim<G> {
         Ok(self.stores.senses.perception.broadcast(news)?)
     }
 
-    /// Scales how fast others' awareness of an actor fills, for light or crouching.
+    /// Scales how fast others' awareness of an actor fills, on top of its [light](Self::set_light)
+    /// and its [camouflage](Self::set_camouflage).
     ///
     /// # Errors
     /// If the actor is gone, or the factor is negative or not finite.

@@ -149,6 +149,7 @@ impl Systems<'_> {
             return;
         };
         let is_dead = (self.catalog.combat.dead_tag).is_some_and(|tag| owner.tags().has(tag));
+        (self.stores.senses(self.catalog, None)).update_body(id, is_dead);
         match (self.stores.actors[id].is_alive(), is_dead) {
             (true, true) => {
                 let killer = self.stores.combat(self.catalog, None).killer_of(id);

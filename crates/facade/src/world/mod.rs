@@ -18,6 +18,7 @@ use crate::declared::RunningTask;
 use crate::gas_lite::System;
 use crate::navmesh::NavMesh;
 use crate::perception::Perception;
+use crate::senses::{VisibilityVolume, VisibilityVolumeId};
 use crate::terrain::{Fixture, FixtureId, Geometry, Scenery};
 
 /// Everything in a simulation but its brains, frozen. Nodes read it as they think, and the game
@@ -102,6 +103,13 @@ impl<'a> World<'a> {
     /// The obstacles, volumes, links and added scenery.
     pub fn fixtures(self) -> impl Iterator<Item = (FixtureId, &'a Fixture)> {
         self.stores.terrain.fixtures()
+    }
+
+    /// The shadows, lights and hiding places, oldest first.
+    pub fn visibility_volumes(
+        self,
+    ) -> impl Iterator<Item = (VisibilityVolumeId, &'a VisibilityVolume)> {
+        self.stores.senses.visibility.volumes()
     }
 
     /// The declared tasks that the game has yet to finish, oldest first. Read them after a restore,

@@ -57,6 +57,7 @@ impl Stores {
             senses: SenseState {
                 perception,
                 touching,
+                visibility: Default::default(),
             },
             movers: Movers::default(),
             combat: CombatState::default(),
@@ -85,6 +86,7 @@ impl Stores {
 
     pub fn remove_columns(&mut self, id: ActorId) {
         self.senses.perception.remove(id);
+        self.senses.visibility.remove_actor(id);
         self.movers.take(id);
         self.combat.fighters.take(id);
         self.animators.take(id);
@@ -95,6 +97,8 @@ impl Stores {
         SenseSystem {
             kinds: &catalog.kinds,
             geometry: physics.unwrap_or(self.terrain.colliders()),
+            terrain: &catalog.terrain,
+            meshes: self.terrain.meshes(),
             bodies: &self.bodies,
             actors: &mut self.actors,
             state: &mut self.senses,

@@ -8,10 +8,10 @@ use skirmish::blackboard::Value;
 use skirmish::glam::Vec3;
 use skirmish::motion_warp::Pose;
 use skirmish::perception::Noise;
-use skirmish::{ActorId, Channels, EventKind, Move, MoveOutcome, Sim};
+use skirmish::{ActorId, Channels, EventKind, Move, MoveOutcome, Sim, Spawn};
 
 use crate::props::{at, enters, key, position, put, wall, yard};
-use crate::stage::{DT, branches, play, spawn};
+use crate::stage::{DT, branches, on_floor, play, spawn};
 
 const EYES: &str = "sight: (radius: 8, lose_radius: 8, half_angle_degrees: 180, max_age: 30)";
 
@@ -262,4 +262,33 @@ fn the_busy_guard_gets_through_its_tree_and_would_show_a_leak() {
     assert!(USUAL.matches("Lunge").count() >= 2 && !USUAL.contains("Warning"));
     let cheat = busy_guard("omniscient: true");
     assert!(conduct(&cheat, &[(14.0, 0.0, 0.0)]) != conduct(&cheat, &[(14.0, 1.0, 0.0)]));
+}
+
+#[test]
+fn the_guard_of_the_tutorial_can_be_escaped() {
+    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/first-enemy.md");
+    let page = std::fs::read_to_string(page).unwrap();
+    let sample = page.split("```ron").nth(1).unwrap();
+    let mut sim = on_floor(sample.split("```").next().unwrap());
+    wall(&mut sim, -3.0, 7.0, Channels::all());
+    let route = [at(0.0, 0.0), at(2.0, 0.0)];
+    let guard = Spawn::new("Guard", Vec3::ZERO).yaw(-1.5).patrol(route);
+    let (guard, player) = (
+        sim.spawn(guard).unwrap(),
+        spawn(&mut sim, "Player", 8.0, 0.0),
+    );
+    let (mut events, hideout) = (Vec::new(), at(-6.0, -12.0));
+    // The player runs round the end of the wall, and on to a hiding place.
+    for corner in [at(8.0, -4.0), at(4.0, -4.0), hideout] {
+        while position(&sim, player) != corner {
+            let next = position(&sim, player).move_towards(corner, 7.0 * DT);
+            put(&mut sim, player, next.x, next.z);
+            events.extend(play(&mut sim, DT));
+        }
+    }
+    events.extend(play(&mut sim, 10.0));
+    let mut story = branches(&events, guard);
+    story.dedup();
+    assert!(story.ends_with(&["Chase", "Search", "Patrol"]), "{story:?}");
+    assert!(position(&sim, guard).distance(hideout) > 10.0);
 }

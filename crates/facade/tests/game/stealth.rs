@@ -1,9 +1,11 @@
 //! What a default run of `stealth` must show.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use skirmish::glam::Vec3;
 use skirmish::navmesh::LinkKind;
+use skirmish::perception::Sense;
 use skirmish::scenario::Scenario;
 use skirmish::{Event, EventKind, Probe};
 
@@ -11,6 +13,7 @@ use crate::props::victims;
 use crate::stage::DT;
 
 const DOOR_SHUTS: f64 = 7.5;
+const SENTRY: u32 = 4;
 
 #[derive(Default)]
 struct Story {
@@ -57,6 +60,10 @@ fn the_guards_show_every_branch() {
         "Search",
         "GiveUp",
         "TakeCover",
+        "Look",
+        "Check",
+        "FindBody",
+        "RaiseAlarm",
     ] {
         let shows = |event: &Event| {
             event.actor.number() > 0
@@ -64,6 +71,45 @@ fn the_guards_show_every_branch() {
         };
         assert!(STORY.events.iter().any(shows), "no {wanted}");
     }
+}
+
+#[test]
+fn the_body_is_found_once() {
+    let finds = (STORY.events.iter()).filter_map(|event| match event.kind {
+        EventKind::Noticed { target, .. } => target,
+        _ => None,
+    });
+    assert_eq!(finds.filter(|body| body.number() == SENTRY).count(), 1);
+}
+
+#[test]
+fn the_intruder_is_heard_round_a_corner() {
+    let is_indirect = |event: &Event| {
+        let (_, feet) = STORY.trail.iter().find(|(t, _)| *t >= event.t).unwrap();
+        matches!(
+            event.kind,
+            EventKind::Sensed { sense: Sense::Hearing, target: Some(target), location, .. }
+                if target.number() == 0 && location.distance(*feet) > 2.0
+        )
+    };
+    assert!(STORY.events.iter().any(is_indirect));
+}
+
+#[test]
+fn the_intruder_shakes_off_every_guard() {
+    let mut hunters = BTreeSet::new();
+    let is_last_to_give_up = |event: &Event| match &event.kind {
+        EventKind::Died if event.actor.number() == 0 => panic!("the intruder was caught"),
+        EventKind::Branch { name, .. } if &**name == "Chase" => {
+            hunters.insert(event.actor);
+            false
+        }
+        EventKind::Branch { name, .. } if &**name == "GiveUp" => {
+            hunters.remove(&event.actor) && hunters.is_empty()
+        }
+        _ => false,
+    };
+    assert!(STORY.events.iter().any(is_last_to_give_up));
 }
 
 #[test]

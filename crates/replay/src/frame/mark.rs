@@ -14,9 +14,10 @@ const CROSS: f32 = 0.08;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Overlay {
-    /// Sight cones.
+    /// Sight cones, and the volumes that change how fast an actor is noticed.
     Sight,
-    /// The last known position of each target that an agent remembers.
+    /// The last known position of each target that an agent remembers or suspects, and the bodies
+    /// and other things that it could notice.
     Stimuli,
     /// Routes and goals.
     Paths,

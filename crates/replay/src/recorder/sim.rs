@@ -92,6 +92,7 @@ impl Recorder {
         frame
             .bodies
             .extend(self.sim.corpses.iter().map(|(_, body)| body.clone()));
+        frame.marks.extend(marks::of_level(world, overlays));
         if overlays.contains(Overlays::WEAPONS) {
             frame.marks.extend(marks::attacks(world));
             frame.marks.extend(

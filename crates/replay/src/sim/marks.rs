@@ -10,7 +10,7 @@ use skirmish::{
     ActorView, Channels, Event, EventKind, ExplainedQuery, Game, Probe, Projectile, Sim, World,
 };
 
-use crate::{Color, Cone, Mark, Overlay, Overlays, Shape};
+use crate::{Color, Cone, Mark, Obstacle, Overlay, Overlays, Shape};
 
 /// The angle between the rays that clip a sight cone to walls, in radians.
 const RAY_SPACING: f32 = 0.025;
@@ -18,11 +18,17 @@ const RAY_SPACING: f32 = 0.025;
 const RING: f32 = 0.3;
 /// Wider, since there is usually a body on a warp target.
 const WARP_RING: f32 = 0.6;
+/// The radius of the ring round a noticeable thing, and of a full awareness meter's.
+const WIDE_RING: f32 = 0.8;
 /// A projectile is drawn as the distance that it covers in this many seconds.
 const STREAK_SECONDS: f32 = 0.04;
 const LOSE_SIGHT: Color = Color([0x8f, 0x86, 0x62]);
 const REMEMBERED: Color = Color([0xa8, 0x6c, 0x90]);
 const DANGER: Color = Color([0xff, 0x6b, 0x6b]);
+const SUSPECTED: Color = Color([0xff, 0xd1, 0x4a]);
+const NOTICEABLE: Color = Color([0xff, 0x9f, 0x43]);
+const SHADOW: Color = Color([0x7c, 0x83, 0xe8]);
+const CAMOUFLAGE: Color = Color([0x74, 0xb8, 0x5c]);
 const PICKED: Color = Color([0xff, 0xff, 0xff]);
 
 /// All of an actor's marks except its weapons. Avoidance is recomputed for a step of `dt`.
@@ -107,6 +113,39 @@ fn stimuli(world: World<'_>, actor: ActorView<'_>, marks: &mut Vec<Mark>) {
             marks.push(circle(Overlay::Stimuli, place, RING).colored(REMEMBERED));
         }
     }
+    let suspicions = world.perception().suspicions(actor.id());
+    for glimpse in suspicions.filter(|suspicion| suspicion.level < 1.0) {
+        let line = Mark::new(Overlay::Stimuli, Shape::Route(vec![glimpse.location]));
+        let meter = circle(
+            Overlay::Stimuli,
+            glimpse.location,
+            glimpse.level * WIDE_RING,
+        );
+        marks.extend([line, meter].map(|mark| mark.colored(SUSPECTED)));
+    }
+}
+
+/// The marks that belong to no actor: visibility volumes and noticeable things.
+pub(crate) fn of_level(world: World<'_>, overlays: Overlays) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    if overlays.contains(Overlays::SIGHT) {
+        for (_, volume) in world.visibility_volumes() {
+            let mut outline = Obstacle::from(&volume.shape).outline;
+            outline.extend(outline.first().copied());
+            let color = match volume.light {
+                None => CAMOUFLAGE,
+                Some(light) if light < 1.0 => SHADOW,
+                Some(_) => Overlay::Sight.color(),
+            };
+            marks.push(Mark::new(Overlay::Sight, Shape::Lines(outline)).colored(color));
+        }
+    }
+    if overlays.contains(Overlays::STIMULI) {
+        for (.., place) in world.perception().noticeables() {
+            marks.push(circle(Overlay::Stimuli, place, WIDE_RING).colored(NOTICEABLE));
+        }
+    }
+    marks
 }
 
 /// The items of the last option that was tried, and a ring round the winner.

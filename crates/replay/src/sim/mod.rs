@@ -18,13 +18,16 @@ pub(crate) fn name(world: World<'_>, id: ActorId) -> String {
     format!("{archetype} {id}")
 }
 
-/// Draws the overlays of every actor, and the projectiles, through `line`.
+/// Draws the overlays of every actor and of the level, and the projectiles, through `line`.
 ///
 /// [`Overlays::QUERIES`] shows the actors that are [watched](Sim::watch_queries). The navmeshes
 /// seldom change, so they are drawn separately: see [`Terrain::draw`](crate::Terrain::draw).
 pub fn draw_sim<G: Game>(sim: &Sim<G>, overlays: Overlays, mut line: impl FnMut(Line)) {
     for actor in sim.world().actors() {
         draw_actor(sim, actor.id(), overlays, &mut line);
+    }
+    for mark in marks::of_level(sim.world(), overlays) {
+        mark.draw(Vec3::ZERO, 0.0, &mut line);
     }
     if overlays.contains(Overlays::WEAPONS) {
         for mark in marks::attacks(sim.world()) {

@@ -25,6 +25,16 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
             about("sensed", *target, &format!(" by {sense:?}").to_lowercase())
         }
         Kind::Suspected { target, .. } => about("suspected", Some(*target), ""),
+        Kind::Noticed {
+            tag,
+            target,
+            location,
+            ..
+        } => about(
+            "noticed",
+            *target,
+            &format!(" {tag} at {}", place(*location)),
+        ),
         Kind::Lost { target, .. } => about("lost", Some(*target), ""),
         Kind::Forgot { target, .. } => about("forgot", Some(*target), ""),
         Kind::Branch { name, .. } => note("branch", name),

@@ -82,6 +82,9 @@ fn show(world: World<'_>, key: &KeyInfo, value: &Value<ActorId>) -> Option<Strin
 
 fn senses(world: World<'_>, actor: ActorView<'_>, board: Option<&Blackboard<ActorId>>) -> Section {
     let (mut section, perception, id) = (Section::new("Senses"), world.perception(), actor.id());
+    if let Some(visibility) = perception.visibility(id).filter(|it| *it != 1.0) {
+        section.row("Own visibility", format_args!("{:.0}%", visibility * 100.0));
+    }
     if perception.senses(id).is_none() {
         return section;
     }
@@ -118,6 +121,9 @@ fn senses(world: World<'_>, actor: ActorView<'_>, board: Option<&Blackboard<Acto
             verdict => verdict.to_string(),
         };
         section.row(name(world, other), verdict);
+        if let Some(belief) = actor.belief(other).filter(|belief| !belief.is_exact) {
+            section.row("\u{b7} last known at", place(belief.position));
+        }
         for stimulus in perception.stimuli(id, other) {
             let is_in_sight = stimulus.sense == Sense::Sight && stimulus.sensed;
             if !is_in_sight && !stimulus.expired {
@@ -140,6 +146,12 @@ fn movement_table(world: World<'_>, actor: ActorView<'_>) -> Section {
         section.row(
             "Montage",
             format_args!("{} at {:.2} s", montage.name, montage.time),
+        );
+    }
+    if actor.is_crouched() {
+        section.row(
+            "Crouched",
+            format_args!("{} m high", number(actor.height())),
         );
     }
     for (pool, target) in actor.tokens() {

@@ -171,7 +171,9 @@ impl<'a> Inputs<'a> {
         if actor.id() == self.querier.id() {
             return self.posed;
         }
-        Item::actor(actor.id(), actor.position()).facing(forward(actor.pose().yaw))
+        let belief = self.querier.belief(actor.id());
+        let pose = belief.map_or(actor.pose(), |belief| belief.pose());
+        Item::actor(actor.id(), pose.position).facing(forward(pose.yaw))
     }
 
     fn describe(&self, item: &Item<ActorId>) -> String {

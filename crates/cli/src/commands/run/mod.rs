@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use miette::{IntoDiagnostic, Result, ensure, miette};
-use skirmish::{Event, EventKind, Sim, World};
+use skirmish::scenario::BUILTIN;
+use skirmish::{Event, EventKind, Sim, SnapshotError, World};
 
 use self::report::TextReport;
 use crate::flags::{self, TICK_RATE};
@@ -74,7 +75,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut replay = args.replay.start(&args.scenario)?;
     let mut run = args.flags.start(&args.scenario)?;
     match &args.resume {
-        Some(path) => resume(&mut run.sim, path, args.ticks)?,
+        Some(path) => resume(&mut run.sim, path, &args.scenario, args.ticks)?,
         None => record_trace(&mut trace, run.sim.world())?,
     }
     record_replay(&mut replay, &mut run.sim, &[]);
@@ -109,10 +110,19 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-fn resume(sim: &mut Sim, path: &Path, ticks: u32) -> Result<()> {
+fn resume(sim: &mut Sim, path: &Path, scenario: &Path, ticks: u32) -> Result<()> {
     let (seed, name) = (sim.settings().seed, path.display());
-    sim.restore(&input_file::read(path, MAX_SAVE_BYTES)?)
-        .map_err(|error| miette!("{name}: {error}"))?;
+    let bytes = input_file::read(path, MAX_SAVE_BYTES)?;
+    let is_builtin = BUILTIN.iter().any(|name| scenario == Path::new(name));
+    let restored = match sim.restore(&bytes) {
+        // Built-in trees change between releases, which must not strand a user's save.
+        Err(SnapshotError::Changed { kind, .. }) if is_builtin && kind == "tree" => {
+            let migration = sim.restore_migrating(&bytes);
+            migration.map(|it| it.losses.iter().take(MAX_WARNINGS).for_each(terminal::warn))
+        }
+        other => other,
+    };
+    restored.map_err(|error| miette!("{name}: {error}"))?;
     let (saved_seed, saved_ticks) = (sim.settings().seed, sim.world().tick());
     ensure!(
         saved_seed == seed,

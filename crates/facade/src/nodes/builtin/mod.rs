@@ -43,8 +43,9 @@ mod patterns;
 mod places;
 mod queries;
 mod senses;
+mod suspicion;
 mod tactics;
 mod targets;
 
 pub use self::{animation::*, combat::*, declared::*, flow::*, guns::*, movement::*, places::*};
-pub use self::{queries::*, senses::*, tactics::*, targets::*};
+pub use self::{queries::*, senses::*, suspicion::*, tactics::*, targets::*};

@@ -104,6 +104,7 @@ impl Saved {
                 touching: self
                     .actors
                     .convert(|id, (actor, _)| Ok((id, actor.touching.clone())))?,
+                visibility: Default::default(),
             },
             movement: self.movement()?,
             animation: self.animation()?,
