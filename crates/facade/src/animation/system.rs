@@ -48,8 +48,7 @@ pub(crate) fn advance_montages(
     animators.visit_in_parallel(movers, batches, |id, animator, mover, passed| {
         let Some(mover) = mover else { return };
         mover.root_motion = RootMotion::NoMontage;
-        let pose_of =
-            |other| Knowledge::new(id, perception, poses.is_omniscient(id)).pose(poses, other);
+        let pose_of = |other| Knowledge::from_poses(id, perception, poses).pose(poses, other);
         if !animator.player.is_idle()
             && let Some(pose) = poses.of(id)
             && animator.advance(dt, pose, pose_of, &mut mover.root_motion)

@@ -34,6 +34,8 @@ pub(crate) struct Actor {
     pub is_crouched: bool,
     /// As its controller's archetype says.
     pub is_omniscient: bool,
+    /// Some of those that it sees, which saves asking perception several times in each step.
+    pub in_sight: [Option<ActorId>; 4],
     pub pose: Pose,
     pub velocity: Vec3,
     pub acceleration: Vec3,

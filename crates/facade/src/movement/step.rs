@@ -41,7 +41,7 @@ impl MovementSystem<'_> {
             let Some(mover) = mover else { return };
             hold(actor, mover, &kinds[actor.kind], crowd, intents);
             drive(actor, mover, &kinds[actor.kind], dt, intents);
-            let knowledge = Knowledge::new(id, perception, actor.is_omniscient);
+            let knowledge = Knowledge::new(id, perception, actor);
             follow(id, actor, mover, knowledge, poses, intents);
         });
         intents.iter_mut().for_each(|batch| self.submit(batch));
@@ -58,7 +58,7 @@ impl MovementSystem<'_> {
         (self.actors).visit_in_parallel(self.movers, batches, |id, actor, mover, ()| {
             let agent = actor.agent.and_then(|agent| crowd.agent(agent));
             if let (Some(agent), Some(mover)) = (agent, mover) {
-                let knowledge = Knowledge::new(id, perception, actor.is_omniscient);
+                let knowledge = Knowledge::new(id, perception, actor);
                 let locate = |place| knowledge.recall(place).or_else(|| poses.locate(place));
                 take_step(actor, mover, &kinds[actor.kind], agent, locate, dt);
             }

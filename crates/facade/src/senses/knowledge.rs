@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::base::{ActorId, Actors, Place, Poses};
+use crate::base::{Actor, ActorId, Actors, Place, Poses};
 use crate::motion_warp::{Pose, look_at_yaw};
-use crate::perception::{Attitude, LastKnown, Perception, Sense};
+use crate::perception::{Attitude, Cause, Event, LastKnown, Perception, Sense};
 
 /// What one actor believes of another.
 ///
@@ -49,27 +49,42 @@ pub(crate) struct Knowledge<'a> {
     perception: &'a Perception<ActorId>,
     me: ActorId,
     is_omniscient: bool,
+    in_sight: [Option<ActorId>; 4],
 }
 
 impl<'a> Knowledge<'a> {
     /// `me` must exist.
     pub fn of(me: ActorId, perception: &'a Perception<ActorId>, actors: &Actors) -> Self {
-        Self::new(me, perception, actors[me].is_omniscient)
+        Self::new(me, perception, &actors[me])
     }
 
     /// For a parallel pass, which cannot borrow all the actors.
-    pub fn new(me: ActorId, perception: &'a Perception<ActorId>, is_omniscient: bool) -> Self {
+    pub fn new(me: ActorId, perception: &'a Perception<ActorId>, actor: &Actor) -> Self {
         Self {
             perception,
             me,
-            is_omniscient,
+            is_omniscient: actor.is_omniscient,
+            in_sight: actor.in_sight,
         }
+    }
+
+    /// For a parallel pass that has only the poses.
+    pub fn from_poses(me: ActorId, perception: &'a Perception<ActorId>, poses: &Poses) -> Self {
+        Self {
+            perception,
+            me,
+            is_omniscient: poses.is_omniscient(me),
+            in_sight: Default::default(),
+        }
+    }
+
+    fn sees(self, other: ActorId) -> bool {
+        self.in_sight.contains(&Some(other)) || self.perception.sees(self.me, other)
     }
 
     /// The memory that it has to go by, unless it knows the truth.
     pub fn memory_of(self, other: ActorId) -> Option<LastKnown> {
-        // Nearly every target in a fight is in sight, and costs only this lookup.
-        if self.is_omniscient || self.perception.sees(self.me, other) {
+        if self.is_omniscient || self.sees(other) {
             return None;
         }
         let memory = self.latest(other)?;
@@ -100,7 +115,7 @@ impl<'a> Knowledge<'a> {
             is_sensed: true,
             age: 0.0,
         };
-        if self.perception.sees(self.me, other) {
+        if self.sees(other) {
             return Some(belief);
         }
         let latest = self.latest(other);
@@ -131,6 +146,21 @@ impl<'a> Knowledge<'a> {
             Some(memory) => Some(Pose::new(memory.position, yaw_of(&memory))),
             None => poses.of(other),
         }
+    }
+}
+
+/// Keeps a listener's `in_sight` true to its events. A target that finds no room is left out.
+pub(super) fn update_in_sight(listener: &mut Actor, event: &Event<ActorId>) {
+    let Event::TargetUpdated { target, cause, .. } = *event else {
+        return;
+    };
+    let (old, new) = match cause {
+        Cause::Gained => (None, target),
+        Cause::Lost => (target, None),
+        _ => return,
+    };
+    if let Some(entry) = listener.in_sight.iter_mut().find(|entry| **entry == old) {
+        *entry = new;
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::acoustics::LevelAcoustics;
+use super::knowledge::update_in_sight;
 use super::{Knowledge, Visibility};
 use crate::base::{ActorId, Actors, Bodies, EventKind, EventQueue, Kind, Table};
 use crate::navmesh::NavMesh;
@@ -63,6 +64,10 @@ impl SenseSystem<'_> {
     /// Makes a living actor perceivable, with the senses of its controller's archetype. A dead
     /// one neither senses nor is sensed.
     pub fn configure(&mut self, id: ActorId, controller_kind: Option<u32>) {
+        // A listener that is removed loses its targets without events.
+        if let Some(actor) = self.actors.get_mut(id) {
+            actor.in_sight = Default::default();
+        }
         let perception = &mut self.state.perception;
         let Some(actor) = self.actors.get_mut(id).filter(|actor| actor.is_alive()) else {
             perception.remove_source(id);
@@ -128,6 +133,7 @@ impl SenseSystem<'_> {
         for event in sensed.drain(..) {
             if let Some(actor) = self.actors.get_mut(event.listener()) {
                 actor.changes.other += 1;
+                update_in_sight(actor, &event);
             }
             if let Some(kind) = translate(&event, &self.state.perception) {
                 self.events.record(event.listener(), kind);

@@ -283,9 +283,11 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If it has no senses.
     pub fn forget(&mut self, id: ActorId, target: Option<ActorId>) -> Result<(), SimError> {
-        Ok(match target {
+        match target {
             Some(target) => self.stores.senses.perception.forget(id, target),
             None => self.stores.senses.perception.forget_all(id),
-        }?)
+        }?;
+        self.actor_mut(id)?.in_sight = Default::default();
+        Ok(())
     }
 }

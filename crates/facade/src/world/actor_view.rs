@@ -113,7 +113,7 @@ impl<'a> ActorView<'a> {
     }
 
     pub(crate) fn knowledge(self) -> Knowledge<'a> {
-        Knowledge::new(self.id, self.world.perception(), self.actor.is_omniscient)
+        Knowledge::new(self.id, self.world.perception(), self.actor)
     }
 
     /// What it believes of another actor, unless that has been removed. A node that goes by this,
