@@ -59,6 +59,9 @@ pub struct Location {
 }
 
 /// A link of a mesh. It goes stale when the link is removed.
+///
+/// A generated link's id is a hash of its shape, so it is the same in every run, and after any
+/// rebuild that leaves the link as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LinkId {
@@ -67,6 +70,18 @@ pub struct LinkId {
 }
 
 impl LinkId {
+    /// No mesh has so many added links that their slots reach this bit.
+    const GENERATED: u32 = 1 << 31;
+
+    pub(crate) fn generated(hash: u64) -> Self {
+        Self::from_bits(hash | u64::from(Self::GENERATED))
+    }
+
+    /// Whether the bake made the link, and not [`add_link`](crate::NavMesh::add_link).
+    pub fn is_generated(self) -> bool {
+        self.slot & Self::GENERATED != 0
+    }
+
     /// The id as a plain number, for code that stores it without knowing its type.
     pub fn to_bits(self) -> u64 {
         u64::from(self.generation) << 32 | u64::from(self.slot)

@@ -1,9 +1,10 @@
 //! Off-mesh links: ways between two points that are not a walk.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use crate::flags::Flags;
 use crate::ids::{LinkId, Location};
+use crate::jump::{Generated, JumpLimits, Trajectory, rise_for};
 use crate::reach::Reach;
 
 /// The highest cost of a link or of a metre of ground.
@@ -25,6 +26,21 @@ pub enum LinkKind {
     Door,
     /// A kind of the game's own.
     Custom(u16),
+    /// Over a low wall.
+    Vault,
+    /// Up onto a ledge.
+    Climb,
+}
+
+impl LinkKind {
+    /// How a generated link of this kind is crossed from its end.
+    pub(crate) fn reversed(self) -> Self {
+        match self {
+            Self::Drop => Self::Climb,
+            Self::Climb => Self::Drop,
+            _ => self,
+        }
+    }
 }
 
 /// An off-mesh link: a connection between two points, at any distance.
@@ -161,12 +177,14 @@ pub enum LinkError {
 pub struct LinkStatus {
     /// Its id.
     pub id: LinkId,
-    /// The link as it was added, or last switched.
+    /// The link as it was added, or last switched. For a generated link, its middle.
     pub link: Link,
     /// Where its start is attached, if there is mesh within reach.
     pub start: Option<Location>,
     /// Where its end is attached, if there is mesh within reach.
     pub end: Option<Location>,
+    /// Its width and size, if the bake made it.
+    pub generated: Option<Generated>,
 }
 
 impl LinkStatus {
@@ -175,15 +193,99 @@ impl LinkStatus {
         self.start.is_some() && self.end.is_some()
     }
 
+    /// How it is crossed by an agent that enters it at a point. The way back up a generated
+    /// [`Drop`](LinkKind::Drop) is a [`Climb`](LinkKind::Climb).
+    pub fn kind_from(&self, entrance: Vec3) -> LinkKind {
+        self.kind_at(self.side_near(entrance))
+    }
+
+    /// The way through the air between the two waypoints at which a path crosses a generated
+    /// link. `None` for an added link, of which the mesh knows only the ends.
+    pub fn trajectory(&self, start: Vec3, end: Vec3) -> Option<Trajectory> {
+        let (rise, is_ballistic) = (self.generated?.rise, self.link.kind == LinkKind::Jump);
+        let apex = if is_ballistic {
+            start.y + rise_for(rise, end.y - start.y)
+        } else {
+            [start, end][self.side_near(start)].y + rise
+        };
+        Some(Trajectory {
+            start,
+            end,
+            apex,
+            is_ballistic,
+        })
+    }
+
     pub(crate) fn ends(&self) -> Option<[Location; 2]> {
         Some([self.start?, self.end?])
     }
 
-    pub(crate) fn cost(&self) -> f32 {
-        let length = || {
-            self.ends()
-                .map_or(0.0, |[a, b]| a.position.distance(b.position))
-        };
-        self.link.cost.unwrap_or_else(length)
+    /// The two ends of the edge at the start (side 0) or the end (1). An added link has no width.
+    #[inline]
+    pub(crate) fn edge(&self, side: usize) -> [Vec3; 2] {
+        match (&self.generated, side) {
+            (Some(generated), 0) => generated.starts,
+            (Some(generated), _) => generated.ends,
+            (None, 0) => [self.start.map_or(self.link.start, |it| it.position); 2],
+            (None, _) => [self.end.map_or(self.link.end, |it| it.position); 2],
+        }
+    }
+
+    /// The point at a fraction of the way along one side's edge.
+    pub(crate) fn point_on(&self, side: usize, fraction: f32) -> Vec3 {
+        let [first, last] = self.edge(side);
+        first + (last - first) * fraction
+    }
+
+    /// How far along one side's edge its nearest point to `point` is.
+    pub(crate) fn fraction_near(&self, side: usize, point: Vec3) -> f32 {
+        let [first, last] = self.edge(side);
+        let span = last - first;
+        ((point - first).dot(span) / span.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+    }
+
+    fn side_near(&self, point: Vec3) -> usize {
+        let [start, end] =
+            [0, 1].map(|side| point.distance(self.point_on(side, self.fraction_near(side, point))));
+        usize::from(end < start)
+    }
+
+    #[inline]
+    pub(crate) fn kind_at(&self, side: usize) -> LinkKind {
+        match (&self.generated, side) {
+            (Some(_), 1) => self.link.kind.reversed(),
+            _ => self.link.kind,
+        }
+    }
+
+    /// What filters see from one side.
+    #[inline]
+    pub(crate) fn flags_at(&self, side: usize) -> Flags {
+        match (&self.generated, self.kind_at(side)) {
+            (None, _) => self.link.flags,
+            (Some(_), LinkKind::Vault | LinkKind::Climb) => Flags::LINK | Flags::CLIMB,
+            (Some(_), _) => Flags::LINK | Flags::JUMP,
+        }
+    }
+
+    /// What it needs of a jumper from one side. A ladder, a door or a game's own kind needs nothing.
+    pub(crate) fn size_at(&self, side: usize) -> JumpLimits {
+        use LinkKind::{Climb, Drop, Jump, Vault};
+        let way = self.edge(1 - side)[0] - self.edge(side)[0];
+        match (&self.generated, self.link.kind) {
+            (Some(generated), _) => generated.sizes[side],
+            (None, Jump) => JumpLimits::new(way.xz().length(), way.y, -way.y),
+            (None, Drop | Vault | Climb) => JumpLimits::new(0.0, way.y, -way.y),
+            (None, _) => JumpLimits::new(0.0, 0.0, 0.0),
+        }
+    }
+
+    /// The cost of a crossing of this length.
+    #[inline]
+    pub(crate) fn cost(&self, length: f32) -> f32 {
+        match &self.generated {
+            Some(generated) => length + generated.effort,
+            None => self.link.cost.unwrap_or(length),
+        }
     }
 }

@@ -20,13 +20,24 @@ use crate::tile::TileMesh;
 pub(crate) struct BakedTile {
     pub mesh: Arc<TileMesh>,
     pub field: PackedHeightfield,
+    /// The facets that its generated links could hit. Empty in a mesh without them.
+    pub facets: Arc<[Facet]>,
 }
 
 impl BakedTile {
-    pub fn new(field: &Heightfield, plan: &Plan) -> Self {
+    pub fn new(field: &Heightfield, facets: Arc<[Facet]>, plan: &Plan) -> Self {
         Self {
             mesh: Arc::new(build_polygons(field, plan)),
             field: PackedHeightfield::new(field, plan),
+            facets,
+        }
+    }
+
+    /// What a tile keeps of the facets that it is baked from.
+    pub fn kept<'a>(facets: impl Iterator<Item = &'a Facet>, plan: &Plan) -> Arc<[Facet]> {
+        match plan.settings.jumps {
+            Some(_) => facets.copied().collect(),
+            None => Arc::default(),
         }
     }
 
@@ -97,7 +108,8 @@ impl Chunk {
     pub fn rebake<'a>(&'a self, tile: IVec2, added: impl Iterator<Item = &'a Facet>) -> BakedTile {
         let own = self.level.iter().chain(self.pieces.iter().flatten());
         let own = own.flat_map(|level| level.in_tile(tile));
-        let (mut field, _) = voxels::build_heightfield(tile, own.chain(added), &self.plan);
+        let facets: Vec<&Facet> = own.chain(added).collect();
+        let (mut field, _) = voxels::build_heightfield(tile, facets.iter().copied(), &self.plan);
         let before = self
             .tiles
             .get(&tile.to_array())
@@ -112,6 +124,7 @@ impl Chunk {
         islands::drop_small(&mut field, &self.plan, |region| {
             region.exits.iter().all(|exit| was_dropped(exit.0))
         });
-        BakedTile::new(&field, &self.plan)
+        let kept = BakedTile::kept(facets.into_iter(), &self.plan);
+        BakedTile::new(&field, kept, &self.plan)
     }
 }

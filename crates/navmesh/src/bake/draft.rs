@@ -1,6 +1,9 @@
 //! A tile between its own bake and the removal of small islands that span tiles.
 
+use std::sync::Arc;
+
 use super::chunk::BakedTile;
+use super::facets::Facet;
 use super::heightfield::{FloorState, Heightfield};
 use super::islands::SmallRegion;
 use super::plan::Plan;
@@ -16,6 +19,7 @@ pub(super) struct Draft {
 impl Draft {
     pub fn new(
         field: &Heightfield,
+        facets: Arc<[Facet]>,
         small_regions: Vec<SmallRegion>,
         lost: LostCells,
         plan: &Plan,
@@ -23,7 +27,7 @@ impl Draft {
         let counts = FloorCounts::new(field, lost);
         let is_worth_keeping = counts.of(FloorState::Open) + counts.of(FloorState::Dropped) > 0;
         Self {
-            tile: is_worth_keeping.then(|| BakedTile::new(field, plan)),
+            tile: is_worth_keeping.then(|| BakedTile::new(field, facets, plan)),
             small_regions,
             counts,
         }

@@ -48,7 +48,7 @@ pub(crate) struct Facet {
 }
 
 impl Facet {
-    fn cells(&self) -> Rectangle {
+    pub(super) fn cells(&self) -> Rectangle {
         let [a, b, c] = self
             .corners
             .map(|corner| corner.xz().div_euclid(IVec2::splat(CELL)));
@@ -58,12 +58,12 @@ impl Facet {
         }
     }
 
-    /// The tiles within the bounds whose ground it can affect.
+    /// The tiles within the bounds whose ground or links it can affect.
     fn tiles(&self, plan: &Plan) -> Rectangle {
         // One more for a wall on the line between two cells, which may go to either.
         plan.tiles_over(
             self.cells()
-                .grown(plan.padding() + 1)
+                .grown((plan.padding() + 1).max(plan.jump_padding()))
                 .intersection(plan.cells),
         )
     }

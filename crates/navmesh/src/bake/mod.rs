@@ -23,7 +23,7 @@ mod whole;
 
 pub(crate) use chunk::{BakedTile, Chunk};
 pub use error::{BakeError, EmptyCause};
-pub(crate) use facets::{Facet, Facets, TileKey};
+pub(crate) use facets::{Face, Facet, Facets, TileKey};
 pub(crate) use heightfield::{FloorState, Heightfield};
 pub use level::Level;
 pub(crate) use packed::PackedHeightfield;

@@ -98,10 +98,11 @@ impl PieceBake {
     }
 
     fn draft(&self, tile: IVec2) -> Draft {
-        let facets = self.pieces.values().flat_map(|piece| piece.in_tile(tile));
-        let (mut field, lost) = voxels::build_heightfield(tile, facets, &self.plan);
+        let facets = || self.pieces.values().flat_map(|piece| piece.in_tile(tile));
+        let (mut field, lost) = voxels::build_heightfield(tile, facets(), &self.plan);
         let small_regions = islands::drop_small(&mut field, &self.plan, |_| false);
-        Draft::new(&field, small_regions, lost, &self.plan)
+        let kept = BakedTile::kept(facets(), &self.plan);
+        Draft::new(&field, kept, small_regions, lost, &self.plan)
     }
 
     /// Returns the tiles that this changed.
@@ -125,7 +126,8 @@ impl PieceBake {
                 let mut known = islands_here.small_regions.iter().zip(&dropped);
                 known.any(|(own, &is_dropped)| is_dropped && own == region)
             });
-            self.tiles.insert(tile, BakedTile::new(&field, &self.plan));
+            let facets = Arc::clone(&islands_here.whole.facets);
+            self.tiles.insert(tile, BakedTile::new(&field, facets, &self.plan));
             islands_here.dropped = dropped;
             changed.push(tile);
         }

@@ -3,7 +3,7 @@
 //! Integers on a grid anchored at the origin make a tile independent of its neighbours, of the
 //! order of the triangles and of its distance from the origin.
 
-use glam::{DVec2, IVec2, IVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, IVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::error::BakeError;
 use super::settings::BakeSettings;
@@ -23,6 +23,7 @@ pub(crate) const MAX_HEIGHT: f32 = 100_000.0;
 const DEFAULT_TILE_CELLS: i32 = 64;
 const DEFAULT_ISLAND_CELLS: f32 = 64.0;
 const MAX_RADIUS_CELLS: f32 = 32.0;
+const MAX_JUMP_CELLS: f32 = 256.0;
 
 /// A rectangle of cells or tiles, both corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,6 +167,11 @@ impl Plan {
             .smallest_island
             .unwrap_or(DEFAULT_ISLAND_CELLS * cell * cell);
         let island = check("smallest_island", island, 0.0, 1e8)?;
+        if let Some(jumps) = settings.jumps {
+            check("jumps.distance", jumps.distance, 0.0, MAX_JUMP_CELLS * cell)?;
+            check("jumps.up", jumps.up, 0.0, 1000.0)?;
+            check("jumps.down", jumps.down, 0.0, 1000.0)?;
+        }
         // A tile of a whole number of cells must not gain one through rounding.
         let tile_cells = (tile_size / cell - 0.001).ceil() as i32;
         let cell_size = f64::from(tile_size) / f64::from(tile_cells);
@@ -231,6 +237,38 @@ impl Plan {
     /// reach of the first cell outside the tile, and one more to find where the ground ends.
     pub fn padding(&self) -> i32 {
         (self.reach() + CELL / 2 - 1) / CELL + 2
+    }
+
+    /// How many metres inside the mesh's edge a generated link ends. The edge may be a cell too
+    /// near a wall.
+    pub fn jump_inset(&self) -> f32 {
+        1.1 * self.cell_size as f32
+    }
+
+    /// The most metres that the mesh's edge is from the level's, at a drop.
+    pub fn jump_setback(&self) -> f32 {
+        self.settings.agent_radius + 2.5 * self.cell_size as f32
+    }
+
+    /// The most metres from the mesh's edge that a generated link can land.
+    pub fn jump_range(&self) -> f32 {
+        // A vault crosses no gap, but its wall has a thickness.
+        let distance = self.settings.jumps.map_or(0.0, |jumps| jumps.distance);
+        let distance = distance.max(2.0 * self.settings.agent_radius);
+        distance + 2.0 * self.jump_setback() + self.jump_inset()
+    }
+
+    /// How many cells from a tile a triangle or an obstacle can be in the way of its links.
+    pub fn jump_padding(&self) -> i32 {
+        let reach = f64::from(self.jump_range() + self.settings.agent_radius) / self.cell_size;
+        self.settings.jumps.map_or(0, |_| reach.ceil() as i32 + 2)
+    }
+
+    /// The inverse of [`Self::snap`].
+    #[inline]
+    pub fn unsnap(&self, vertex: IVec3) -> DVec3 {
+        let across = self.cell_size / f64::from(CELL);
+        vertex.as_dvec3() * DVec3::new(across, 1.0 / f64::from(METRE), across)
     }
 
     pub fn snap(&self, vertex: Vec3) -> IVec3 {

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::jump::JumpLimits;
+
 /// The agent that a mesh is for, and how finely the level is sampled.
 ///
 /// ```
@@ -41,6 +43,9 @@ pub struct BakeSettings {
     /// Islands smaller than this many square metres, such as table tops, are dropped: 0 to 10⁸. By
     /// default 64 cells, which is a square four radii wide.
     pub smallest_island: Option<f32>,
+    /// Generates links for the jumps, drops, vaults and climbs within these limits, as in
+    /// `(distance: 3, up: 1, down: 4)`. By default none, since the game must animate them.
+    pub jumps: Option<JumpLimits>,
 }
 
 impl Default for BakeSettings {
@@ -63,6 +68,7 @@ impl BakeSettings {
             tile_size: None,
             bounds: None,
             smallest_island: None,
+            jumps: None,
         }
     }
 
@@ -112,6 +118,13 @@ impl BakeSettings {
     #[must_use]
     pub fn with_smallest_island(mut self, square_metres: f32) -> Self {
         self.smallest_island = Some(square_metres);
+        self
+    }
+
+    /// Sets [`jumps`](Self::jumps).
+    #[must_use]
+    pub fn with_jumps(mut self, limits: JumpLimits) -> Self {
+        self.jumps = Some(limits);
         self
     }
 }

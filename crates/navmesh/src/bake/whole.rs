@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::IVec2;
 
-use super::chunk::Chunk;
+use super::chunk::{BakedTile, Chunk};
 use super::draft::Draft;
 use super::error::BakeError;
 use super::facets::Facets;
@@ -56,7 +56,8 @@ fn draft_tiles(
     map_tiles(&tiles, |&tile| {
         let (mut field, lost) = voxels::build_heightfield(tile, facets.in_tile(tile), plan);
         let small_regions = islands::drop_small(&mut field, plan, |_| false);
-        let draft = Draft::new(&field, small_regions, lost, plan);
+        let kept = BakedTile::kept(facets.in_tile(tile), plan);
+        let draft = Draft::new(&field, kept, small_regions, lost, plan);
         let (done, report) = &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
         *done += 1;
         report(BakeProgress {
@@ -86,7 +87,7 @@ fn drop_islands_across_tiles(drafts: &mut [Draft], plan: &Plan) {
             islands::drop_small(&mut field, plan, |region| {
                 draft.small_regions.contains(region)
             });
-            *draft = Draft::new(&field, Vec::new(), draft.counts.lost, plan);
+            *draft = Draft::new(&field, tile.facets.clone(), Vec::new(), draft.counts.lost, plan);
         }
     }
 }

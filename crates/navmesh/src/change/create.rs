@@ -46,6 +46,7 @@ impl NavMesh {
             },
         );
         mesh.cache = Some(Arc::new(cache));
+        mesh.generate_all_links(None);
         mesh
     }
 

@@ -103,7 +103,7 @@ impl NavMesh {
                 cache.built.remove(tile);
             }
             let meshes = cache.rebuild(&changed);
-            self.replace_tiles(meshes);
+            self.install_tiles(meshes);
         }
         // Agents that waited for a tile need a new revision, even if the tile did not change.
         if has_arrivals {

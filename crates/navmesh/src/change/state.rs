@@ -137,9 +137,11 @@ impl NavMesh {
             }
             _ => return Err(ANOTHER_MESH),
         };
+        let earlier = self.clone();
         self.restore_mesh_state(&mesh_state, tiles)
             .map_err(RestoreError::Misfit)?;
         self.cache = cache;
+        self.generate_all_links(Some(&earlier));
         Ok(())
     }
 }

@@ -35,7 +35,8 @@ impl NavMesh {
     /// this mesh's obstacles and volumes already apply to it.
     ///
     /// Bake each chunk with the same settings, but with [`BakeSettings::bounds`] of its own on
-    /// multiples of the tile size, from geometry that reaches a few metres past those bounds.
+    /// multiples of the tile size, from geometry that reaches a few metres past those bounds,
+    /// and past the longest jump.
     ///
     /// # Errors
     /// If the chunk was baked with other settings, or overlaps one that is loaded.
@@ -56,12 +57,12 @@ impl NavMesh {
             .requests()
             .map(|(_, request)| cache.set_edit(None, request.clone()));
         let edits = edits.collect::<Result<_, _>>()?;
-        self.replace_tiles(cache.rebuild_around(chunk));
-        let links = source
-            .links()
-            .filter_map(|status| self.add_link(status.link).ok())
-            .collect();
-        cache.chunks.insert(
+        let meshes = cache.rebuild_around(chunk);
+        self.cache = Some(Arc::new(cache));
+        self.install_tiles(meshes);
+        let links = source.links.added();
+        let links = links.filter_map(|it| self.add_link(it.link).ok()).collect();
+        self.tile_cache_mut()?.chunks.insert(
             chunk.id,
             LoadedChunk {
                 chunk: Arc::clone(chunk),
@@ -69,7 +70,6 @@ impl NavMesh {
                 links,
             },
         );
-        self.cache = Some(Arc::new(cache));
         Ok(ChunkId(chunk.id))
     }
 
@@ -86,7 +86,7 @@ impl NavMesh {
             cache.remove_edit(edit);
         }
         let meshes = cache.rebuild_around(&loaded.chunk);
-        self.replace_tiles(meshes);
+        self.install_tiles(meshes);
         for link in loaded.links {
             self.remove_link(link);
         }

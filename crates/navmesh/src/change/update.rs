@@ -18,7 +18,7 @@ impl NavMesh {
                 .take(count)
                 .collect();
             let meshes = cache.rebuild(&tiles);
-            self.replace_tiles(meshes);
+            self.install_tiles(meshes);
         }
         baked + count
     }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use crate::bake::BakeSettings;
 use crate::bytes::{Reader, Writer};
 use crate::flags::Flags;
+use crate::jump::JumpLimits;
 use crate::link::{Link, LinkKind};
 use crate::reach::Reach;
 use crate::tile_cache::Shape;
@@ -20,6 +21,7 @@ pub(super) fn write_settings(writer: &mut Writer, settings: &BakeSettings) {
         tile_size,
         bounds,
         smallest_island,
+        jumps,
     } = *settings;
     for value in [agent_radius, agent_height, max_climb, max_slope_degrees] {
         writer.float(value);
@@ -30,9 +32,12 @@ pub(super) fn write_settings(writer: &mut Writer, settings: &BakeSettings) {
     writer.option(bounds, |writer, corners| {
         corners.into_iter().for_each(|corner| writer.point(corner))
     });
+    writer.option(jumps, |writer, JumpLimits { distance, up, down }| {
+        [distance, up, down].into_iter().for_each(|it| writer.float(it))
+    });
 }
 
-pub(super) fn read_settings(reader: &mut Reader) -> Option<BakeSettings> {
+pub(super) fn read_settings(reader: &mut Reader, version: u32) -> Option<BakeSettings> {
     Some(BakeSettings {
         agent_radius: reader.float()?,
         agent_height: reader.float()?,
@@ -43,6 +48,10 @@ pub(super) fn read_settings(reader: &mut Reader) -> Option<BakeSettings> {
         tile_size: reader.option(Reader::float)?,
         smallest_island: reader.option(Reader::float)?,
         bounds: reader.option(|reader| Some([reader.point()?, reader.point()?]))?,
+        jumps: match version {
+            ..3 => None,
+            _ => reader.option(|it| Some(JumpLimits::new(it.float()?, it.float()?, it.float()?)))?,
+        },
     })
 }
 
@@ -128,6 +137,8 @@ pub(super) fn write_link(writer: &mut Writer, link: &Link) {
         LinkKind::Drop => 1,
         LinkKind::Ladder => 2,
         LinkKind::Door => 3,
+        LinkKind::Vault => 4,
+        LinkKind::Climb => 5,
         LinkKind::Custom(kind) => FIRST_CUSTOM_KIND + u32::from(kind),
     });
 }
@@ -146,6 +157,8 @@ pub(super) fn read_link(reader: &mut Reader) -> Option<Link> {
             1 => LinkKind::Drop,
             2 => LinkKind::Ladder,
             3 => LinkKind::Door,
+            4 => LinkKind::Vault,
+            5 => LinkKind::Climb,
             custom => LinkKind::Custom(custom.checked_sub(FIRST_CUSTOM_KIND)?.try_into().ok()?),
         },
     })

@@ -3,6 +3,7 @@
 //! A file is the magic number, the version (4 bytes), the body's length (8), its CRC-32 (4), and
 //! the body: the ground, the obstacles and volumes, the links, and the flags of the area types.
 
+mod facets;
 mod items;
 mod tiles;
 
@@ -17,8 +18,9 @@ use crate::tile::Area;
 
 /// The line ends reveal a file that was damaged by a transfer in text mode.
 const MAGIC: [u8; 8] = *b"SKNAV\r\n\0";
-/// Version 2 only appended corner shifts to packed heightfields, so one reader handles both.
-const VERSION: u32 = 2;
+/// Version 2 appended corner shifts to packed heightfields. Version 3 added the limits of jumps, and
+/// the triangles from which their links are generated.
+const VERSION: u32 = 3;
 const HEADER_BYTES: u64 = 24;
 
 const READY_MADE: u8 = 0;
@@ -103,7 +105,8 @@ impl NavMesh {
     /// # Errors
     /// If the bytes are not a whole, undamaged file of a version that this release knows.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        read_body(&mut Reader(open(bytes)?)).ok_or(FileError::Invalid)
+        let (version, body) = open(bytes)?;
+        read_body(&mut Reader(body), version).ok_or(FileError::Invalid)
     }
 
     /// A hash of the current polygons, heights, links and area flags. It does not depend on the
@@ -120,6 +123,10 @@ impl NavMesh {
         let mut links: Vec<Vec<u8>> = Vec::new();
         for status in self.links() {
             items::write_link(&mut writer, &status.link);
+            if let Some(generated) = &status.generated {
+                (generated.starts.into_iter().chain(generated.ends)).for_each(|it| writer.point(it));
+                writer.float(generated.rise);
+            }
             links.push(std::mem::take(&mut writer.0));
         }
         links.sort_unstable();
@@ -130,7 +137,7 @@ impl NavMesh {
     }
 
     fn write_links_and_flags(&self, body: &mut Writer) {
-        body.list(self.links().collect::<Vec<_>>(), |body, status| {
+        body.list(self.links.added().collect::<Vec<_>>(), |body, status| {
             items::write_link(body, &status.link)
         });
         self.write_flags(body);
@@ -148,8 +155,8 @@ impl NavMesh {
     }
 }
 
-/// Checks the header and returns the body.
-fn open(bytes: &[u8]) -> Result<&[u8], FileError> {
+/// Checks the header and returns the version and the body.
+fn open(bytes: &[u8]) -> Result<(u32, &[u8]), FileError> {
     if bytes.iter().zip(&MAGIC).any(|(byte, magic)| byte != magic) {
         return Err(FileError::NotNav);
     }
@@ -175,13 +182,13 @@ fn open(bytes: &[u8]) -> Result<&[u8], FileError> {
     } else if found > expected || crc32fast::hash(reader.0) != checksum {
         Err(FileError::Damaged)
     } else {
-        Ok(reader.0)
+        Ok((version, reader.0))
     }
 }
 
-fn read_body(body: &mut Reader) -> Option<NavMesh> {
+fn read_body(body: &mut Reader, version: u32) -> Option<NavMesh> {
     let mut mesh = match body.byte()? {
-        BAKED => NavMesh::from_chunk(read_chunk(body)?),
+        BAKED => NavMesh::from_chunk(read_chunk(body, version)?),
         READY_MADE => {
             let climb = body.float()?;
             let tile = body.option(|body| {
@@ -215,23 +222,30 @@ fn write_chunk(body: &mut Writer, chunk: &Chunk) {
         tiles::write(body, &tile.mesh);
         body.blob(tile.field.bytes());
     });
+    if chunk.plan.settings.jumps.is_some() {
+        facets::write(body, chunk.tiles.values());
+    }
 }
 
-fn read_chunk(body: &mut Reader) -> Option<Chunk> {
-    let plan = Plan::new(&items::read_settings(body)?).ok()?;
+fn read_chunk(body: &mut Reader, version: u32) -> Option<Chunk> {
+    let plan = Plan::new(&items::read_settings(body, version)?).ok()?;
     let footprint = Rectangle {
         min: body.pair()?,
         max: body.pair()?,
     }
     .intersection(plan.tiles_over(plan.cells));
     let level_digest = body.option(Reader::long)?;
-    let tiles = body.list(|body| {
+    let mut tiles = body.list(|body| {
         let mesh = tiles::read(body).filter(|mesh| footprint.contains(mesh.coordinates))?;
         Some(BakedTile {
             mesh: mesh.into(),
             field: PackedHeightfield::from_bytes(body.blob()?, &plan)?,
+            facets: Default::default(),
         })
     })?;
+    if plan.settings.jumps.is_some() {
+        facets::read(body, &mut tiles)?;
+    }
     Some(Chunk {
         level_digest,
         ..Chunk::new(plan, footprint, tiles, None)

@@ -1,4 +1,4 @@
-//! A bounding volume hierarchy over the polygons of one tile.
+//! A bounding volume hierarchy over the polygons or the triangles of one tile.
 
 use glam::Vec3;
 
@@ -15,6 +15,27 @@ impl Bounds {
         max: Vec3::NEG_INFINITY,
     };
 
+    #[inline]
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let boxes = points.into_iter().map(|min| Self { min, max: min });
+        boxes.fold(Self::EMPTY, Self::union)
+    }
+
+    /// Larger by so much towards the negative axes, and towards the positive ones.
+    #[inline]
+    pub fn grown(self, below: Vec3, above: Vec3) -> Self {
+        Self {
+            min: self.min - below,
+            max: self.max + above,
+        }
+    }
+
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self {
             min: self.min.min(other.min),

@@ -1,6 +1,7 @@
 //! Applies a filter to the polygons and links of a mesh.
 
 use super::join::Edge;
+use super::link_store::LinkEnd;
 use super::navmesh::NavMesh;
 use crate::filter::Filter;
 use crate::ids::PolygonIndex;
@@ -27,9 +28,9 @@ impl NavMesh {
         edge.beyond.exists() && self.allows_area(filter, edge.area_beyond)
     }
 
-    /// Whether a link may be entered at one of its numbered ends.
-    pub(crate) fn allows_link_from(&self, filter: &Filter, end: u32) -> bool {
-        let link = &self.links.end(end).0.link;
-        link.enabled && filter.passes(link.flags) && (link.two_way || end.is_multiple_of(2))
+    /// Whether a link may be entered at one of its ends.
+    #[inline]
+    pub(crate) fn allows_link_from(&self, filter: &Filter, end: LinkEnd) -> bool {
+        filter.allows_link(self.links.of(end), end.side())
     }
 }

@@ -25,9 +25,9 @@ impl NavMesh {
         Ok(links.attach(slot, link, &self.tiles))
     }
 
-    /// Removes a link and returns it, or `None` if the id is stale.
+    /// Removes a link and returns it, or `None` if the id is stale or the link is generated.
     pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
-        self.link(id)?;
+        self.link(id).filter(|_| !id.is_generated())?;
         self.invalidate_derived();
         let links = Arc::make_mut(&mut self.links);
         links.slots[id.slot as usize].generation = id.generation.wrapping_add(1);
@@ -36,9 +36,9 @@ impl NavMesh {
     }
 
     /// Switches a link on or off, which rebuilds nothing. Returns whether it was on, or `None`
-    /// if the id is stale.
+    /// if the id is stale or the link is generated.
     pub fn set_link_enabled(&mut self, id: LinkId, enabled: bool) -> Option<bool> {
-        let was_enabled = self.link(id)?.link.enabled;
+        let was_enabled = self.link(id).filter(|_| !id.is_generated())?.link.enabled;
         if was_enabled != enabled {
             let slot = &mut Arc::make_mut(&mut self.links).slots[id.slot as usize];
             slot.status.as_mut()?.link.enabled = enabled;
@@ -49,15 +49,10 @@ impl NavMesh {
 
     /// A link and where it is attached, or `None` if the id is stale.
     pub fn link(&self, id: LinkId) -> Option<&LinkStatus> {
-        self.links
-            .slots
-            .get(id.slot as usize)?
-            .status
-            .as_ref()
-            .filter(|status| status.id == id)
+        self.links.get(id)
     }
 
-    /// Every link, attached or not.
+    /// Every link: those that were added, attached or not, and then the generated ones.
     pub fn links(&self) -> impl Iterator<Item = &LinkStatus> {
         self.links.iter()
     }

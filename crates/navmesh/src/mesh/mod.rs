@@ -17,10 +17,12 @@ mod state;
 mod tiles;
 mod topology;
 
+pub(crate) use bounds_tree::{Bounds, BoundsTree};
 pub use inspect::{Polygon, Wall};
 pub use islands::Island;
 pub(crate) use join::Edge;
 pub(crate) use landmark_cache::{LANDMARKS, LandmarkCache, Row, Seed, Table, TableBuilder};
+pub(crate) use link_store::LinkEnd;
 pub use navmesh::NavMesh;
 pub(crate) use nearest::nearest_in_polygon;
 pub(crate) use numbering::Numbering;

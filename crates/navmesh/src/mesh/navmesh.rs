@@ -63,17 +63,18 @@ impl NavMesh {
     /// Adds or replaces tiles; one without polygons removes the tile at its coordinates.
     ///
     /// A tile equal to the one in place changes nothing, so references into it stay valid.
+    /// Returns the places of the others.
     pub(crate) fn replace_tiles(
         &mut self,
         tiles: impl IntoIterator<Item = impl Into<Arc<TileMesh>>>,
-    ) {
+    ) -> Vec<IVec2> {
         let mut changed: Vec<Arc<TileMesh>> = tiles.into_iter().map(Into::into).collect();
         changed.retain(|tile| match self.tile_mesh(tile.coordinates) {
             Some(current) => current != tile,
             None => !tile.polygons.is_empty(),
         });
         if changed.is_empty() {
-            return;
+            return Vec::new();
         }
         let places: Vec<IVec2> = changed.iter().map(|tile| tile.coordinates).collect();
         Arc::make_mut(&mut self.tiles).replace(changed);
@@ -84,6 +85,7 @@ impl NavMesh {
             }
         }
         self.invalidate_derived();
+        places
     }
 
     /// The tiles in order of column, then row.
@@ -120,7 +122,7 @@ impl NavMesh {
         self.revision = self.revision.wrapping_add(1);
     }
 
-    pub(super) fn invalidate_derived(&mut self) {
+    pub(crate) fn invalidate_derived(&mut self) {
         self.bump_revision();
         self.derived = Arc::default();
         self.landmark_countdown = LandmarkCache::REFRESH_STEPS;

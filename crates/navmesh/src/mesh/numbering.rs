@@ -22,7 +22,7 @@ impl Numbering {
                 count += nodes;
             }
         }
-        let first_goal = count + 2 * links.slot_count() as u32;
+        let first_goal = count + links.end_count();
         Self {
             group_starts,
             first_link: count,

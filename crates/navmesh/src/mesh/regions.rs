@@ -5,7 +5,7 @@
 
 use petgraph::unionfind::UnionFind;
 
-use super::link_store::Links;
+use super::link_store::{LinkEnd, Links};
 use super::tiles::Tiles;
 use super::topology::number_sets;
 use crate::ids::PolygonIndex;
@@ -17,7 +17,7 @@ pub(super) struct RegionEdge {
     pub from: u32,
     pub to: u32,
     /// The end at which a link is entered, if it is one.
-    pub link_end: Option<u32>,
+    pub link_end: Option<LinkEnd>,
 }
 
 #[derive(Debug)]
@@ -82,19 +82,12 @@ impl Regions {
     }
 
     fn with_links(mut self, tiles: &Tiles, links: &Links) -> Self {
-        for status in links.iter() {
-            let Some(ends) = status.ends() else { continue };
-            let [from, to] = ends.map(|end| self.region(tiles, end.polygon.index));
-            let end = 2 * status.id.slot;
+        for end in links.all_ends() {
+            let [from, to] = [end, end.opposite()].map(|it| self.region(tiles, links.polygon_at(it)));
             self.edges.push(RegionEdge {
                 from,
                 to,
                 link_end: Some(end),
-            });
-            self.edges.push(RegionEdge {
-                from: to,
-                to: from,
-                link_end: Some(end + 1),
             });
         }
         self.edges.retain(|edge| edge.from != edge.to);

@@ -51,7 +51,7 @@ impl MeshState {
 impl NavMesh {
     pub(crate) fn mesh_state(&self) -> MeshState {
         let place = |slot: &Slot| Some(slot.tile.as_ref()?.topology.mesh.coordinates.to_array());
-        let link = |slot: &LinkSlot| (slot.generation, slot.status.map(|status| status.link));
+        let link = |slot: &LinkSlot| (slot.generation, slot.status.as_ref().map(|it| it.link));
         let area_flags = (0..=u8::MAX).zip(self.area_flags.iter().copied());
         MeshState {
             tiles: self

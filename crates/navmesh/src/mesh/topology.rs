@@ -133,14 +133,8 @@ fn side_of(mesh: &TileMesh, half_edge: HalfEdge, tile_size: f32) -> Option<usize
 }
 
 fn bounds_of(mesh: &TileMesh, polygon: usize) -> Bounds {
-    let mut bounds = Bounds::EMPTY;
-    for &corner in mesh.corner_indices(polygon) {
-        let vertex = mesh.vertices[corner as usize];
-        bounds = bounds.union(Bounds {
-            min: vertex,
-            max: vertex,
-        });
-    }
+    let corners = mesh.corner_indices(polygon).iter();
+    let mut bounds = Bounds::around(corners.map(|&corner| mesh.vertices[corner as usize]));
     (bounds.min.y, bounds.max.y) = mesh.height_range(polygon);
     bounds
 }

@@ -113,7 +113,7 @@ impl NavMesh {
                 });
             }
             scratch.goals = goals;
-            self.straighten_all(scratch, range, filter, travels);
+            self.straighten_all(scratch, range, (filter, traversal), travels);
             expansions
         })
     }
@@ -122,7 +122,7 @@ impl NavMesh {
         &self,
         scratch: &mut Scratch,
         range: f32,
-        filter: &Filter,
+        (filter, traversal): (&Filter, Traversal),
         travels: &mut [Option<Travel>],
     ) {
         let Scratch {
@@ -144,9 +144,9 @@ impl NavMesh {
             if last_parent.replace(parent) != Some(parent)
                 || !corridor.try_move_end(self, goal, filter)
             {
-                corridor.follow(self, pool, index, filter);
+                corridor.follow(self, pool, index, (filter, traversal));
             }
-            travels[number as usize] = Some(corridor.travel(self)).filter(|it| it.cost <= range);
+            travels[number as usize] = Some(corridor.travel()).filter(|it| it.cost <= range);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::filter::Filter;
+use crate::filter::{Filter, GroundCost};
 use crate::ids::PolygonIndex;
 use crate::mesh::{Edge, NavMesh};
 use crate::plane::{cross_2d, nearest_on_segment, tolerance_at};
@@ -46,8 +46,7 @@ pub(super) struct Corner {
 pub(super) struct Section {
     pub from: Vec3,
     pub to: Vec3,
-    /// The cost of a metre.
-    pub area_cost: f32,
+    pub cost: GroundCost,
     pub first_polygon: PolygonIndex,
     pub portals: Vec<FunnelPortal>,
     pub corners: Vec<Corner>,
@@ -59,7 +58,7 @@ impl Section {
     pub const EMPTY: Self = Self {
         from: Vec3::ZERO,
         to: Vec3::ZERO,
-        area_cost: 1.0,
+        cost: GroundCost::PLAIN,
         first_polygon: PolygonIndex::NONE,
         portals: Vec::new(),
         corners: Vec::new(),
@@ -122,7 +121,7 @@ impl Section {
     /// Whether an edge leads to more ground of this section's cost.
     #[inline]
     fn may_cross(&self, mesh: &NavMesh, filter: &Filter, edge: &Edge) -> bool {
-        mesh.allows_crossing(filter, edge) && filter.cost(edge.area_beyond) == self.area_cost
+        mesh.allows_crossing(filter, edge) && filter.ground_cost(edge.area_beyond) == self.cost
     }
 
     /// The funnel algorithm: the shortest line through the portals.

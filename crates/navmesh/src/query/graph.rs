@@ -12,10 +12,10 @@ use wide::f32x4;
 
 use crate::filter::Filter;
 use crate::ids::PolygonIndex;
-use crate::mesh::{Edge, NavMesh, Numbering};
+use crate::mesh::{Edge, LinkEnd, NavMesh, Numbering};
 
 /// Where along a portal its samples are. Paths turn at corners, so two are close to the ends.
-const SAMPLE_FRACTIONS: f32x4 = f32x4::from_array([0.1, 0.36, 0.64, 0.9]);
+pub(super) const SAMPLE_FRACTIONS: f32x4 = f32x4::from_array([0.1, 0.36, 0.64, 0.9]);
 
 /// A new cost must be lower by this factor. Otherwise rounding would reopen nodes again and again.
 const MIN_IMPROVEMENT: f32x4 = f32x4::from_array([1.0 + 8.0 * f32::EPSILON; 4]);
@@ -89,8 +89,8 @@ pub(super) enum Via {
     Start,
     /// Onto this edge of the polygon before.
     Portal(u32),
-    /// Over a link, entered at this numbered end.
-    Link(u32),
+    /// Over a link, entered at this end.
+    Link(LinkEnd),
     /// To the goal with this number.
     Goal(u32),
 }
@@ -100,7 +100,7 @@ pub(super) enum Via {
 pub(super) struct PoolEntry {
     /// For each sample; infinite where an earlier entry was as cheap.
     pub costs: f32x4,
-    /// The ends of a portal, or the same point twice.
+    /// The ends of a portal or of a link's far edge, or the same point twice.
     pub ends: [Vec3; 2],
     pub node: u32,
     /// The polygon to go on through.
@@ -113,6 +113,12 @@ impl PoolEntry {
     #[inline]
     pub fn samples(&self) -> Samples {
         Samples::between(self.ends)
+    }
+
+    #[inline]
+    pub fn point(&self, sample: usize) -> Vec3 {
+        let [first, last] = self.ends;
+        first + (last - first) * SAMPLE_FRACTIONS.to_array()[sample]
     }
 }
 
@@ -180,6 +186,33 @@ pub(super) enum Traversal<'a> {
     Unrestricted,
 }
 
+impl Traversal<'_> {
+    /// What the traveller pays where the search goes from one polygon into another.
+    #[inline]
+    pub fn toll(self, mesh: &NavMesh, from: PolygonIndex, to: PolygonIndex) -> f32 {
+        let area = |polygon| mesh.tiles.area(polygon);
+        match self {
+            Self::Outward(filter) if !filter.is_uniform() => filter.toll(area(from), area(to)),
+            Self::Inward(filter) if !filter.is_uniform() => filter.toll(area(to), area(from)),
+            _ => 0.0,
+        }
+    }
+
+    /// The cost of a crossing of this length, where the search enters a link at `end`.
+    pub fn link_cost(self, mesh: &NavMesh, end: LinkEnd, length: f32) -> f32 {
+        let status = mesh.links.of(end);
+        let (filter, entrance) = match self {
+            Self::Outward(filter) => (filter, end),
+            Self::Inward(filter) => (filter, end.opposite()),
+            Self::Unrestricted => return status.cost(length).min(length),
+        };
+        let [from, to] = [end, end.opposite()].map(|end| mesh.links.polygon_at(end));
+        status.cost(length)
+            + filter.link_cost(status.kind_at(entrance.side()))
+            + self.toll(mesh, from, to)
+    }
+}
+
 /// Entries, cheapest first. The bits of a cost, which is never negative, sort as it does.
 pub(super) type Queue = BinaryHeap<Reverse<u64>>;
 
@@ -240,6 +273,13 @@ impl<'a> Graph<'a> {
             |polygon| filter.map_or(1.0, |filter| mesh.area_cost_in(filter, polygon));
         let area_cost = f32x4::splat(area_cost_in(from.polygon));
         let (samples, costs) = (from.samples(), from.costs.to_array());
+        let costs_to = |targets: Samples| {
+            let by = |sample: usize| {
+                f32x4::splat(costs[sample])
+                    + area_cost * targets.distances_to(samples.sample(sample))
+            };
+            by(0).fast_min(by(1)).fast_min(by(2).fast_min(by(3)))
+        };
         // Turning back only helps on cheaper ground, such as a road beside a wide field.
         let before = pool.list[from.parent as usize].polygon;
         let behind = match from.via {
@@ -254,13 +294,9 @@ impl<'a> Graph<'a> {
                 continue;
             }
             let ends = ends_of(edge);
-            let targets = Samples::between(ends);
-            let by = |sample: usize| {
-                f32x4::splat(costs[sample])
-                    + area_cost * targets.distances_to(samples.sample(sample))
-            };
+            let toll = self.traversal.toll(mesh, from.polygon, edge.beyond);
             pool.offer(PoolEntry {
-                costs: by(0).fast_min(by(1)).fast_min(by(2).fast_min(by(3))),
+                costs: costs_to(Samples::between(ends)) + f32x4::splat(toll),
                 ends,
                 node: self.numbering.node_of(edge),
                 polygon: edge.beyond,
@@ -296,16 +332,19 @@ impl<'a> Graph<'a> {
             });
         }
         if mesh.links.any_attached() {
-            for end in mesh.links.ends_in(from.polygon) {
-                let Some(link_cost) = self.link_cost(end) else {
-                    continue;
-                };
-                let (_, near, far) = mesh.links.end(end);
+            let ends = mesh.links.ends_in(from.polygon);
+            for end in ends.filter(|&end| self.may_take(end)) {
+                let [near, far] = [end, end.opposite()].map(|it| mesh.links.of(end).edge(it.side()));
+                let (entrances, exits) = (Samples::between(near), Samples::between(far));
+                let crossings = [0, 1, 2, 3].map(|sample| {
+                    let length = entrances.sample(sample).distance(exits.sample(sample));
+                    self.traversal.link_cost(mesh, end, length)
+                });
                 pool.offer(PoolEntry {
-                    costs: f32x4::splat(cost_to(near.position) + link_cost),
-                    ends: [far.position; 2],
-                    node: self.numbering.first_link + end,
-                    polygon: far.polygon.index,
+                    costs: costs_to(entrances) + f32x4::from_array(crossings),
+                    ends: far,
+                    node: self.numbering.first_link + end.0,
+                    polygon: mesh.links.polygon_at(end.opposite()),
                     parent,
                     via: Via::Link(end),
                 });
@@ -313,20 +352,15 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// The cost of a link from one of its ends, if it may be taken.
-    fn link_cost(&self, end: u32) -> Option<f32> {
-        let (status, near, far) = self.mesh.links.end(end);
+    /// Whether the search may enter a link at one of its ends.
+    fn may_take(&self, end: LinkEnd) -> bool {
         let (filter, entrance) = match self.traversal {
             Traversal::Outward(filter) => (filter, end),
-            Traversal::Inward(filter) => (filter, end ^ 1),
-            Traversal::Unrestricted => {
-                return Some(status.cost().min(near.position.distance(far.position)));
-            }
+            Traversal::Inward(filter) => (filter, end.opposite()),
+            Traversal::Unrestricted => return true,
         };
-        let beyond = self.mesh.tiles.area(far.polygon.index);
-        let allowed =
-            self.mesh.allows_link_from(filter, entrance) && self.mesh.allows_area(filter, beyond);
-        allowed.then(|| status.cost())
+        let beyond = (self.mesh.tiles).area(self.mesh.links.polygon_at(end.opposite()));
+        self.mesh.allows_link_from(filter, entrance) && self.mesh.allows_area(filter, beyond)
     }
 
     /// Dijkstra's search, after [`Self::begin`]. `visit` sees entries cheapest first, and each goal

@@ -190,7 +190,7 @@ impl Path {
         self.travel.length
     }
 
-    /// Each stretch's length times the cost of its ground, plus the costs of links.
+    /// Each stretch's length times the cost of its ground, plus the costs of links and of entering.
     pub fn cost(&self) -> f32 {
         self.travel.cost
     }
@@ -230,7 +230,7 @@ impl NavMesh {
     /// Whether a link still exists, is attached and on, and the filter passes it.
     pub fn is_link_passable(&self, id: LinkId, filter: &Filter) -> bool {
         self.link(id).is_some_and(|status| {
-            status.is_attached() && status.link.enabled && filter.passes(status.link.flags)
+            status.is_attached() && (0..2).any(|side| filter.allows_link(status, side))
         })
     }
 }

@@ -182,10 +182,11 @@ struct Heuristic<'a> {
 
 impl<'a> Heuristic<'a> {
     fn new(mesh: &'a NavMesh, goal: Location, filter: &Filter) -> Self {
+        // A generated link never costs less than its length.
         let mut by_shortcut = f32::INFINITY;
         for status in mesh
             .links
-            .iter()
+            .added()
             .filter(|it| it.link.enabled && filter.passes(it.link.flags))
         {
             if let (Some(cost), Some([start, end])) = (status.link.cost, status.ends())
@@ -302,7 +303,7 @@ impl NavMesh {
     /// The length and cost of the complete path between two places, without building it.
     #[doc(alias("path_cost", "path_length"))]
     pub fn travel(&self, from: Location, to: Location, filter: &Filter) -> Option<Travel> {
-        let measure = || self.search_then([from, to], filter, |corridor, _| corridor.travel(self));
+        let measure = || self.search_then([from, to], filter, |corridor, _| corridor.travel());
         self.connected(from, to, filter).then(measure)?
     }
 
@@ -344,7 +345,7 @@ impl NavMesh {
             let graph = Graph::new(self, Traversal::Outward(filter), &goals);
             graph.begin(&mut scratch.pool, from.polygon.index, from.position);
             let (last, expansions) = search(&graph, &mut scratch.pool, &heuristic)?;
-            corridor.follow(self, &scratch.pool, last, filter);
+            corridor.follow(self, &scratch.pool, last, (filter, Traversal::Outward(filter)));
             Some(finish(corridor, expansions))
         })
     }

@@ -71,6 +71,20 @@ pub(crate) struct BuiltTile {
     pub mesh: Arc<TileMesh>,
 }
 
+/// What a tile was last built from.
+pub(crate) struct TileSources<'a> {
+    pub tile: &'a BakedTile,
+    pub edits: &'a [Arc<Edit>],
+}
+
+impl TileSources<'_> {
+    /// Whether they are shared with the other's. Equal copies do not count.
+    pub fn are_same(&self, other: &Self) -> bool {
+        let [own_edits, other_edits] = [self, other].map(|it| it.edits.iter().map(Arc::as_ptr));
+        Arc::ptr_eq(&self.tile.mesh, &other.tile.mesh) && own_edits.eq(other_edits)
+    }
+}
+
 /// The keys within a rectangle. It iterates over the map or the rectangle, whichever is smaller.
 pub(crate) fn keys_within<T>(map: &BTreeMap<TileKey, T>, tiles: Rectangle) -> Vec<TileKey> {
     if tiles.count() < map.len() as u64 {
@@ -114,6 +128,16 @@ impl TileCache {
             .clone()
             .find(|chunk| chunk.tiles.contains_key(&tile.to_array()))
             .or_else(|| around.next())
+    }
+
+    /// `None` where there is no ground.
+    pub fn sources(&self, tile: IVec2) -> Option<TileSources<'_>> {
+        let built = self.built.get(&tile.to_array());
+        let baked = || self.owner(tile)?.tiles.get(&tile.to_array());
+        Some(TileSources {
+            tile: built.and_then(|it| it.rebaked.as_ref()).or_else(baked)?,
+            edits: built.map_or(&[], |built| &built.edits),
+        })
     }
 
     /// Queues the tiles that an edit touches and that have, or may get, any ground.

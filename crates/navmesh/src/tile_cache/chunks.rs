@@ -6,11 +6,13 @@ use super::cache::{LoadedChunk, TileCache, keys_within, lacks_level_for};
 use super::error::ChangeError;
 use crate::bake::{Chunk, Plan, TileKey};
 use crate::ids::ChunkId;
+use crate::jump::JumpLimits;
 use crate::tile::TileMesh;
 
 impl TileCache {
     pub fn check_fit(&self, chunk: &Chunk) -> Result<(), ChangeError> {
         let shared = |plan: &Plan| {
+            let jumps = plan.settings.jumps.unwrap_or(JumpLimits::new(0.0, 0.0, 0.0));
             [
                 ("agent_radius", plan.settings.agent_radius),
                 ("agent_height", plan.settings.agent_height),
@@ -19,6 +21,9 @@ impl TileCache {
                 ("cell_size", plan.cell_size as f32),
                 ("cell_height", plan.settings.cell_height.unwrap_or_default()),
                 ("tile_size", plan.tile_size),
+                ("jumps.distance", jumps.distance),
+                ("jumps.up", jumps.up),
+                ("jumps.down", jumps.down),
             ]
         };
         if let Some(((setting, chunk), (_, mesh))) = shared(&chunk.plan)

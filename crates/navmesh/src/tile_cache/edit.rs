@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{DVec3, IVec2};
 
 use super::error::ChangeError;
 use super::shape::{ConvexVolume, Shape};
@@ -68,6 +68,10 @@ impl Edit {
                 .keys()
                 .map(|&tile| Rectangle::at(tile.into()))
                 .fold(Rectangle::EMPTY, Rectangle::union),
+            // A tile's links must hear of an obstacle that is in their way.
+            Effect::Carve(_) if cells.count() > 0 => {
+                plan.tiles_over(cells.grown(plan.jump_padding()))
+            }
             _ => plan.tiles_over(cells),
         };
         Ok(Self {
@@ -83,6 +87,14 @@ impl Edit {
         match &self.effect {
             Effect::AddGeometry(facets) => Some(facets),
             _ => None,
+        }
+    }
+
+    /// The triangles of an obstacle's surface. Other edits have none.
+    pub fn obstacle_faces(&self) -> Vec<[DVec3; 3]> {
+        match &self.effect {
+            Effect::Carve(volume) => volume.faces(),
+            _ => Vec::new(),
         }
     }
 

@@ -13,7 +13,7 @@ mod index;
 mod rebuild;
 mod shape;
 
-pub(crate) use cache::{LoadedChunk, Pieces, TileCache, keys_within, lacks_level_for};
+pub(crate) use cache::{LoadedChunk, Pieces, TileCache, TileSources, keys_within, lacks_level_for};
 pub(crate) use edit::{Edit, Request};
 pub use error::ChangeError;
 pub use shape::Shape;

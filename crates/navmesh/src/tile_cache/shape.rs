@@ -1,6 +1,6 @@
 //! The shapes of obstacles and volumes.
 
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::error::ChangeError;
 
@@ -162,6 +162,32 @@ impl ConvexVolume {
         let min = self.outline.iter().copied().fold(DVec2::MAX, DVec2::min);
         let max = self.outline.iter().copied().fold(DVec2::MIN, DVec2::max);
         [min - self.rounding - margin, max + self.rounding + margin].map(|corner| corner.as_vec2())
+    }
+
+    /// The triangles of its surface, or for a cylinder those of a prism that holds it.
+    pub fn faces(&self) -> Vec<[DVec3; 3]> {
+        const SIDES: u32 = 12;
+        let half_angle = std::f64::consts::PI / f64::from(SIDES);
+        let corner = |side: u32| {
+            let (sine, cosine) = libm::sincos(2.0 * half_angle * f64::from(side));
+            self.outline[0] + DVec2::new(cosine, sine) * (self.rounding / libm::cos(half_angle))
+        };
+        let outline: Vec<DVec2> = match self.rounding > 0.0 {
+            true => (0..SIDES).map(corner).collect(),
+            false => self.outline.clone(),
+        };
+        let column = |at: DVec2| [self.bottom, self.top].map(|y| DVec3::new(at.x, y.into(), at.y));
+        let hub = column(outline[0]);
+        let faces = edges(&outline).flat_map(|(from, to)| {
+            let (from, to) = (column(from), column(to));
+            [
+                [from[0], to[0], to[1]],
+                [from[0], to[1], from[1]],
+                [hub[0], from[0], to[0]],
+                [hub[1], from[1], to[1]],
+            ]
+        });
+        faces.collect()
     }
 
     /// Whether a point is inside the volume or less than `margin` from it, seen from above.

@@ -22,7 +22,12 @@ pub(crate) fn build_heightfield<'a>(
 ) -> (Heightfield, LostCells) {
     let mut field = Heightfield::new(tile, plan.padding(), plan);
     let mut raster = raster::Raster::new(field.window);
-    facets.for_each(|facet| raster.add(facet));
+    // With jumps, a tile also has the facets that only its links can reach.
+    let near = field.window.grown(1);
+    let is_near = |facet: &&Facet| {
+        plan.settings.jumps.is_none() || facet.cells().intersection(near).count() > 0
+    };
+    facets.filter(is_near).for_each(|facet| raster.add(facet));
     let in_solids = floors::stack(&raster, &mut field, plan);
     field.connect_neighbors(plan);
     let boundary = erode::erode(&mut field, &raster, plan);
