@@ -7,6 +7,7 @@ mod bindings;
 mod blend;
 mod convert;
 mod data;
+mod doors;
 mod game;
 #[cfg(feature = "gizmos")]
 mod gizmos;
@@ -25,6 +26,7 @@ mod velocity;
 
 pub use actors::{Actor, ActorState};
 pub use convert::{ToBevy, ToSkirmish};
+pub use doors::Door;
 pub use game::BevyGame;
 #[cfg(feature = "gizmos")]
 pub use gizmos::{DebugOverlays, Overlays, SkirmishGizmos};
@@ -39,10 +41,11 @@ pub use skirmish::{self, glam};
 /// What most games need.
 pub mod prelude {
     pub use skirmish::EventKind;
+    pub use skirmish::navmesh::DoorState;
 
     pub use crate::{
-        Actor, ActorMessage, ActorState, Died, Hit, LevelGeometry, NotLevelGeometry, Obstacle,
-        Skirmish, SkirmishPlugin, SkirmishSystems, ToBevy, ToSkirmish,
+        Actor, ActorMessage, ActorState, Died, Door, Hit, LevelGeometry, NotLevelGeometry,
+        Obstacle, Skirmish, SkirmishPlugin, SkirmishSystems, ToBevy, ToSkirmish,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{DebugOverlays, Overlays};

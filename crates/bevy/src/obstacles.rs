@@ -13,7 +13,7 @@ use crate::convert::{WorldTransforms, yaw_of};
 use crate::messages::Problems;
 use crate::{NotLevelGeometry, Skirmish, ToSkirmish};
 
-/// Something that agents walk round, such as a door or a crate. It follows its entity's transform,
+/// Something that agents walk round, such as a crate. It follows its entity's transform,
 /// and only the tiles under it are rebuilt. If the entity is tilted, the obstacle is the upright
 /// shape that encloses it.
 #[doc(alias("NavModifier", "dynamic_obstacle"))]
@@ -48,7 +48,7 @@ impl Obstacle {
         Self { blocks, ..self }
     }
 
-    fn shape(self, placement: Affine3) -> Shape {
+    pub(crate) fn shape(self, placement: Affine3) -> Shape {
         let (centre, yaw) = (placement.translation, yaw_of(placement));
         let upright = (Mat3::from_rotation_y(-yaw) * placement.matrix3).abs();
         let half = upright * self.half_size.to_skirmish();

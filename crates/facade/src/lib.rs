@@ -36,6 +36,8 @@ mod combat;
 #[cfg(feature = "sim")]
 mod declared;
 #[cfg(feature = "sim")]
+mod doors;
+#[cfg(feature = "sim")]
 pub mod load;
 #[cfg(feature = "sim")]
 mod movement;
@@ -66,9 +68,9 @@ pub use self::{
     },
     base::{
         ActorId, Archetype, Arguments, AutoPossess, Body, ChangeCounts, ControllerId,
-        CrouchSettings, DefinitionError, DefinitionErrors, DetailBand, Event, EventKind, Fault,
-        Loss, Migration, MoveOutcome, Outcome, Place, Section, Settings, SnapshotError, Ticket,
-        Totals,
+        CrouchSettings, DefinitionError, DefinitionErrors, DetailBand, DoorPhase, Event, EventKind,
+        Fault, Loss, Migration, MoveOutcome, Outcome, Place, Section, Settings, SnapshotError,
+        Ticket, Totals,
     },
     brain::{Blueprint, CommandCodec, Definitions, Game, GameData},
     catalog::Catalog,
@@ -83,8 +85,8 @@ pub use self::{
     sim::{ControllerView, ExplainedQuery, Report, Sim, SimError, Spawn},
     tactics::TokenPool,
     terrain::{
-        Channels, ChunkId, FilterDef, FilterId, Fixture, FixtureId, Geometry, Ground, Piece, Probe,
-        Scenery, Solid, Surface, TerrainError,
+        Channels, ChunkId, Door, FilterDef, FilterId, Fixture, FixtureId, Geometry, Ground,
+        Opening, Piece, Probe, Scenery, Solid, Surface, TerrainError,
     },
     world::{ActorView, World},
 };

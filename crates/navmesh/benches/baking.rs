@@ -4,7 +4,7 @@
 
 use divan::{AllocProfiler, Bencher};
 use glam::{Vec2, Vec3, vec2, vec3};
-use skirmish_navmesh::{Area, BakeSettings, Level, Link, NavMesh, Shape};
+use skirmish_navmesh::{Area, BakeSettings, JumpLimits, Level, Link, NavMesh, Shape};
 
 #[global_allocator]
 static ALLOCATOR: AllocProfiler = AllocProfiler::system();
@@ -45,6 +45,15 @@ fn countryside(side: u16) -> Level {
 fn bake(bencher: Bencher, side: u16) {
     let level = countryside(side);
     bencher.bench(|| NavMesh::bake(&level, &settings()));
+}
+
+#[divan::bench(args = SIDES, sample_count = 3)]
+fn bake_with_jumps(bencher: Bencher, side: u16) {
+    let (level, settings) = (
+        countryside(side),
+        settings().with_jumps(JumpLimits::default()),
+    );
+    bencher.bench(|| NavMesh::bake(&level, &settings));
 }
 
 #[divan::bench(args = SIDES, sample_count = 3)]

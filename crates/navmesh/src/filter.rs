@@ -1,6 +1,6 @@
 //! What an agent may walk on, and what it costs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::flags::Flags;
 use crate::jump::JumpLimits;
@@ -48,6 +48,7 @@ pub struct Filter {
     /// None of them is 0. A kind that is excluded costs infinitely much.
     link_costs: BTreeMap<LinkKind, f32>,
     jumps: Option<JumpLimits>,
+    keys: BTreeSet<u64>,
 }
 
 /// Ground over which a path may be straightened freely has one of these.
@@ -84,6 +85,7 @@ impl Filter {
             entry_costs: BTreeMap::new(),
             link_costs: BTreeMap::new(),
             jumps: None,
+            keys: BTreeSet::new(),
         }
     }
 
@@ -138,6 +140,18 @@ impl Filter {
     pub fn with_jump_limits(self, limits: JumpLimits) -> Self {
         let jumps = (limits != JumpLimits::ANY).then_some(limits);
         Self { jumps, ..self }
+    }
+
+    /// Lets paths through the locked [doors](crate::Door) that have this key.
+    #[must_use]
+    pub fn with_key(mut self, key: u64) -> Self {
+        self.keys.insert(key);
+        self
+    }
+
+    /// Whether it has been given a key.
+    pub fn has_key(&self, key: u64) -> bool {
+        self.keys.contains(&key)
     }
 
     /// Passes only what has at least one of these flags.
@@ -253,6 +267,7 @@ struct WrittenFilter {
     link_costs: Vec<(LinkKind, f32)>,
     without_links: Vec<LinkKind>,
     jumps: Option<JumpLimits>,
+    keys: BTreeSet<u64>,
 }
 
 #[cfg(feature = "serde")]
@@ -272,13 +287,14 @@ impl From<Filter> for WrittenFilter {
             entry_costs,
             link_costs,
             jumps,
+            keys,
         }: Filter,
     ) -> Self {
         let costs = (0..=u8::MAX).zip(costs).filter(|&(_, cost)| cost != 1.0);
-        let (costs, without): (BTreeMap<_, _>, _) =
-            costs.partition(|(_, cost)| cost.is_finite());
-        let (link_costs, without_links): (Vec<_>, _) =
-            link_costs.into_iter().partition(|(_, cost)| cost.is_finite());
+        let (costs, without): (BTreeMap<_, _>, _) = costs.partition(|(_, cost)| cost.is_finite());
+        let (link_costs, without_links): (Vec<_>, _) = link_costs
+            .into_iter()
+            .partition(|(_, cost)| cost.is_finite());
         Self {
             costs,
             without_areas: without.into_keys().collect(),
@@ -288,6 +304,7 @@ impl From<Filter> for WrittenFilter {
             link_costs,
             without_links: without_links.into_iter().map(|(kind, _)| kind).collect(),
             jumps,
+            keys,
         }
     }
 }
@@ -301,6 +318,7 @@ impl TryFrom<WrittenFilter> for Filter {
             .including(written.include)
             .excluding(written.exclude)
             .with_jump_limits(written.jumps.unwrap_or(JumpLimits::ANY));
+        filter.keys = written.keys;
         for (area, cost) in written.entry_costs {
             filter = filter.with_entry_cost(Area(area), cost)?;
         }

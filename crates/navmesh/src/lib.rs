@@ -20,7 +20,9 @@ mod tile;
 mod tile_cache;
 
 pub use bake::{BakeError, BakeProgress, BakeReport, BakeSettings, EmptyCause, Level};
-pub use change::{GeometryId, NavMeshState, ObstacleId, RestoreError, STATE_VERSION, VolumeId};
+pub use change::{
+    DoorId, GeometryId, NavMeshState, ObstacleId, RestoreError, STATE_VERSION, VolumeId,
+};
 pub use file::FileError;
 pub use filter::{CostError, EntryCostError, Filter};
 pub use flags::Flags;
@@ -32,4 +34,4 @@ pub use mesh::{Island, NavMesh, Polygon, Prebuilt, PrebuiltError, Wall};
 pub use query::{NoPath, Path, PathLink, Portal, Ray, Route, Travel, Waypoint};
 pub use reach::Reach;
 pub use tile::Area;
-pub use tile_cache::{ChangeError, Shape};
+pub use tile_cache::{ChangeError, Door, DoorState, Shape};

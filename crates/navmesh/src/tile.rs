@@ -10,6 +10,21 @@ use crate::plane::positive_zero;
 #[doc(alias("AreaType", "NavArea"))]
 pub struct Area(pub u8);
 
+impl Area {
+    const DOORWAYS: u8 = 0xf0;
+
+    /// Whether it is one of the types from 241 up, which [doors](crate::Door) give their ground.
+    #[inline]
+    pub fn is_doorway(self) -> bool {
+        self.0 > Self::DOORWAYS
+    }
+
+    /// The type for some of the lowest four bits.
+    pub(crate) fn doorway(bits: u8) -> Self {
+        Self(Self::DOORWAYS | bits)
+    }
+}
+
 /// A convex polygon, anticlockwise seen from above, so that its normal is +Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TilePolygon {

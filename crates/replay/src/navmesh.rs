@@ -1,7 +1,7 @@
 //! Converts navmeshes and levels to [`Terrain`].
 
 use glam::{Vec2, Vec3};
-use skirmish_navmesh::{Level, NavMesh, Shape};
+use skirmish_navmesh::{DoorState, Level, LinkStatus, NavMesh, Shape};
 
 use crate::{Link, Obstacle, Terrain, Walkable};
 
@@ -11,10 +11,12 @@ const ROUND_CORNERS: usize = 24;
 impl From<&NavMesh> for Walkable {
     fn from(mesh: &NavMesh) -> Self {
         let polygons = mesh.polygons();
-        let links = mesh.links().map(|status| Link {
-            ends: [status.link.start, status.link.end],
-            is_two_way: status.link.two_way,
-            is_open: status.link.enabled && status.is_attached(),
+        let links = mesh.links().flat_map(|status| {
+            crossings(status).into_iter().map(|ends| Link {
+                ends,
+                is_two_way: status.link.two_way,
+                is_open: status.link.enabled && status.is_attached(),
+            })
         });
         Self {
             name: String::new(),
@@ -27,11 +29,28 @@ impl From<&NavMesh> for Walkable {
     }
 }
 
+/// A wide link is drawn as a row of crossings, one in the middle of each stretch of this many metres.
+const CROSSING_SPACING: f32 = 2.0;
+
+fn crossings(status: &LinkStatus) -> Vec<[Vec3; 2]> {
+    let Some(wide) = &status.generated else {
+        return vec![[status.link.start, status.link.end]];
+    };
+    let count = (wide.starts[0].distance(wide.starts[1]) / CROSSING_SPACING)
+        .ceil()
+        .max(1.0);
+    let crossing = |index: u32| wide.crossing_at((index as f32 + 0.5) / count);
+    (0..count as u32).map(crossing).collect()
+}
+
 impl From<&NavMesh> for Terrain {
     fn from(mesh: &NavMesh) -> Self {
+        let doors = mesh.doors().filter(|(_, it)| it.state != DoorState::Open);
+        let obstacles = mesh.obstacles().map(|(_, shape)| shape);
+        let shapes = obstacles.chain(doors.map(|(_, door)| &door.shape));
         Self {
             meshes: vec![mesh.into()],
-            obstacles: mesh.obstacles().map(|(_, shape)| shape.into()).collect(),
+            obstacles: shapes.map(Into::into).collect(),
             ..Self::default()
         }
     }

@@ -40,6 +40,7 @@ const FACADE_ORDER: &[&str] = &[
     "queries",
     "tactics",
     "declared",
+    "doors",
     "catalog",
     "world",
     "brain",

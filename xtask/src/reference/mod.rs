@@ -38,6 +38,7 @@ const SECTIONS: &[(&str, &str, &str)] = &[
     ("sounds", "facade", "SoundDef"),
     ("sound_groups", "gas-lite", "SoundGroupDef"),
     ("meshes", "navmesh", "BakeSettings"),
+    ("jumps", "navmesh", "JumpLimits"),
     ("filters", "facade", "FilterDef"),
     ("combat", "facade", "CombatDef"),
     ("attitudes", "perception", "Attitudes"),
@@ -46,6 +47,7 @@ const SECTIONS: &[(&str, &str, &str)] = &[
     ("scenario: settings", "facade", "Settings"),
     ("scenario: the shape of a fixture", "navmesh", "Shape"),
     ("scenario: a link", "navmesh", "Link"),
+    ("scenario: a door", "facade", "DoorDef"),
     (
         "scenario: a visibility volume",
         "facade",

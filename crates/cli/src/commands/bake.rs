@@ -51,8 +51,12 @@ impl Figures {
         let count = |count: usize, noun: &str| {
             format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
         };
+        let links = match self.links {
+            0 => String::new(),
+            links => format!(", with {}", count(links, "link")),
+        };
         format!(
-            "{:.1} m² in {} and {}",
+            "{:.1} m² in {} and {}{links}",
             self.area,
             count(self.polygons, "polygon"),
             count(self.islands, "island")

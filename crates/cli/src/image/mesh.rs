@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use skirmish::glam::{Vec2, Vec3};
-use skirmish::navmesh::{Area, Island, LinkStatus, NavMesh, Polygon};
+use skirmish::navmesh::{Area, Generated, Island, LinkKind, LinkStatus, NavMesh, Polygon};
 
 use super::{FAINT_INK, INK, PAPER, Picture};
 
@@ -20,6 +20,9 @@ const ISLANDS: [[u8; 3]; 8] = [
 ];
 const SMALL_ISLANDS: [u8; 3] = [140, 150, 168];
 const LINK: &str = "#ffe066";
+const VAULT: &str = "#ff9ed2";
+const DROP: &str = "#ff8a3d";
+const CLIMB: &str = "#ffffff";
 const LOOSE_LINK: &str = "#ff5c5c";
 
 /// The brightness of the lowest floor, where the highest has 1.
@@ -142,6 +145,17 @@ pub fn draw_areas_and_links(picture: &mut Picture, mesh: &NavMesh) {
     }
     let mut counts = BTreeMap::<(&str, &str), usize>::new();
     for status in mesh.links() {
+        if let Some(wide) = &status.generated {
+            let style @ (_, colour) = match (status.link.kind, status.link.two_way) {
+                (LinkKind::Jump, _) => ("Jumps", LINK),
+                (LinkKind::Vault, _) => ("Vaults", VAULT),
+                (LinkKind::Drop, false) => ("Drops", DROP),
+                _ => ("Ledges to climb", CLIMB),
+            };
+            *counts.entry(style).or_default() += 1;
+            draw_wide_link(picture, wide, status.link.two_way, colour);
+            continue;
+        }
         let (label, colour) = match (status.is_attached(), status.link.enabled) {
             (false, _) => ("Links with an end off the mesh", LOOSE_LINK),
             (true, false) => ("Links switched off", FAINT_INK),
@@ -182,5 +196,26 @@ fn draw_link(picture: &mut Picture, status: &LinkStatus, colour: &str) {
     picture.add(format_args!(
         r#"<g fill="{colour}" stroke="{colour}" stroke-width="2"><path d="M{}Q{} {}" fill="none"/>{entry}{}</g>"#,
         at(start), at(bend), at(end), arrowhead(end)
+    ));
+}
+
+/// A band between the two edges, with an arrow across its middle that shrinks to fit.
+fn draw_wide_link(picture: &mut Picture, wide: &Generated, two_way: bool, colour: &str) {
+    let band = picture.line([wide.starts[0], wide.starts[1], wide.ends[1], wide.ends[0]]);
+    let [start, end] = wide.crossing_at(0.5).map(|point| picture.pixel(point));
+    let head = |from: Vec2, tip: Vec2| {
+        let back = ((from - tip) * 0.3).clamp_length_max(7.0);
+        let [left, right] = [0.5, -0.5].map(|side| tip + back + back.perp() * side);
+        format!(
+            "M{:.1} {:.1}L{:.1} {:.1}L{:.1} {:.1}",
+            left.x, left.y, tip.x, tip.y, right.x, right.y
+        )
+    };
+    let mut arrow = picture.line(wide.crossing_at(0.5)) + &head(start, end);
+    if two_way {
+        arrow += &head(end, start);
+    }
+    picture.add(format_args!(
+        r#"<path d="{band}Z" fill="{colour}" fill-opacity="0.3"/><path d="{arrow}" fill="none" stroke="{colour}" stroke-width="1.2"/>"#
     ));
 }

@@ -2,7 +2,7 @@
 
 use skirmish::glam::Vec3;
 use skirmish::import::{ImportSettings, Up};
-use skirmish::navmesh::{BakeError, BakeSettings};
+use skirmish::navmesh::{BakeError, BakeSettings, JumpLimits};
 
 use crate::flags::{bounds, non_negative, positive};
 
@@ -34,6 +34,15 @@ pub struct BakeFlags {
     /// Smaller islands, such as table tops, are dropped [default: 64 cells]
     #[arg(long, value_name = "SQUARE_METRES", value_parser = non_negative)]
     smallest_island: Option<f32>,
+    /// Generates jumps over gaps up to this wide [default: 3 with another --jump flag, else none]
+    #[arg(long, value_name = "METRES", value_parser = non_negative)]
+    jump_distance: Option<f32>,
+    /// Generates climbs and vaults up to this high [default: 1 with another --jump flag]
+    #[arg(long, value_name = "METRES", value_parser = non_negative)]
+    jump_up: Option<f32>,
+    /// Generates drops down to this deep [default: 4 with another --jump flag]
+    #[arg(long, value_name = "METRES", value_parser = non_negative)]
+    jump_down: Option<f32>,
     /// Bakes only this box, in metres with Y up
     #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", value_parser = bounds, allow_hyphen_values = true)]
     bounds: Option<(Vec3, Vec3)>,
@@ -66,6 +75,19 @@ impl BakeFlags {
         settings.cell_height = self.cell_height.or(settings.cell_height);
         settings.tile_size = self.tile_size.or(settings.tile_size);
         settings.bounds = self.bounds.map(<[Vec3; 2]>::from).or(settings.bounds);
+        if self
+            .jump_distance
+            .or(self.jump_up)
+            .or(self.jump_down)
+            .is_some()
+        {
+            let own = settings.jumps.unwrap_or_default();
+            settings.jumps = Some(JumpLimits::new(
+                self.jump_distance.unwrap_or(own.distance),
+                self.jump_up.unwrap_or(own.up),
+                self.jump_down.unwrap_or(own.down),
+            ));
+        }
     }
 
     /// The defaults for an agent, overridden by the flags. The default climb follows the final
@@ -104,7 +126,7 @@ impl BakeFlags {
 
 /// The error's text, with the settings that it names spelt as their flags.
 pub fn in_flags(error: &BakeError) -> String {
-    const SPELLINGS: [(&str, &str); 12] = [
+    const SPELLINGS: [(&str, &str); 13] = [
         ("agent_radius", "--agent-radius"),
         ("agent_height", "--agent-height"),
         ("max_climb", "--max-climb"),
@@ -113,6 +135,7 @@ pub fn in_flags(error: &BakeError) -> String {
         ("cell_height", "--cell-height"),
         ("tile_size", "--tile-size"),
         ("smallest_island", "--smallest-island"),
+        ("jumps.", "--jump-"),
         ("widen bounds", "widen --bounds"),
         ("with bounds", "with --bounds"),
         ("level's scale", "level's --scale"),

@@ -98,3 +98,31 @@ fn a_cut_or_damaged_mesh_is_refused() {
         folder.refuses(&format!("bake {name}"), 1, name);
     }
 }
+
+#[test]
+fn the_jump_flags_join_two_floors_for_the_figures_the_image_the_file_and_paths() {
+    let folder = Folder::new();
+    let floor = |x: u8| {
+        format!(
+            "v {x} 0 0\nv {x} 0 9\nv {0} 0 9\nv {0} 0 0\nf -4 -3 -2 -1\n",
+            x + 4
+        )
+    };
+    folder.write("gap.obj", floor(0) + &floor(6));
+    folder.write("pairs.csv", "sx,sy,sz,ex,ey,ez\n1,0,4,9,0,4\n");
+    assert_eq!(figures(&folder, "gap.obj")["links"], 0);
+    assert_eq!(figures(&folder, "gap.obj --jump-distance 1.9")["links"], 0);
+    let baked = figures(
+        &folder,
+        "gap.obj --jump-up 0 -o one.nav --image gap.svg --threads 1",
+    );
+    assert_eq!(baked["links"], 1);
+    assert!(folder.text("gap.svg").contains("Jumps: 1"));
+    assert_eq!(figures(&folder, "gap.obj --jump-up 0 --threads 3"), baked);
+    assert_eq!(figures(&folder, "one.nav"), baked);
+    assert!(
+        folder
+            .output("path gap.obj pairs.csv --jump-distance 2")
+            .contains("complete,8.0")
+    );
+}

@@ -93,8 +93,11 @@ fn location_of(spot: Spot) -> Location {
     }
 }
 
-/// Whether a straight walk meets only the cheapest kind of ground, so that no detour can pay.
+/// Whether a straight walk meets only the cheapest kind of ground and pays to enter none, so that
+/// no detour can pay.
 fn is_cheapest(mesh: &NavMesh, filter: &Filter, from: Location, to: Vec3) -> bool {
+    let first = mesh.polygon(from.polygon).map(|polygon| polygon.area());
+    let is_free = |area: Area| Some(area) == first || filter.entry_cost(area) == 0.0;
     let costs = (0..=u8::MAX).map(|area| filter.cost(Area(area)));
     let lowest = costs.fold(f32::INFINITY, f32::min);
     let strides = (from.position.xz().distance(to.xz()) / COST_STRIDE)
@@ -105,7 +108,7 @@ fn is_cheapest(mesh: &NavMesh, filter: &Filter, from: Location, to: Vec3) -> boo
         let next = from.position.lerp(to, stride as f32 / strides);
         at = mesh.ray(at, next, filter).map_or(at, |ray| ray.end);
         mesh.polygon(at.polygon)
-            .is_some_and(|polygon| filter.cost(polygon.area()) <= lowest)
+            .is_some_and(|it| filter.cost(it.area()) <= lowest && is_free(it.area()))
     })
 }
 
@@ -183,7 +186,7 @@ impl<M: Borrow<NavMesh> + Sync> Surface for NavSurface<'_, M> {
     fn is_shortcut(&self, layer: Layer, from: Spot, to: Vec3) -> bool {
         self.cast(layer, from, to).reaches(to)
             && self.resolve(layer).is_some_and(|(mesh, filter)| {
-                *filter == PASS_ALL || is_cheapest(mesh, filter, location_of(from), to)
+                filter.has_one_cost() || is_cheapest(mesh, filter, location_of(from), to)
             })
     }
 

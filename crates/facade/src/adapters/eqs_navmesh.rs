@@ -26,7 +26,7 @@ use std::cell::Cell;
 
 use glam::{Vec3, Vec3Swizzles};
 use skirmish_eqs::{self as eqs, Fan, Ground, Heading, Item, Navigation, PathSize, Walker};
-use skirmish_navmesh::{Area, Filter, Location, NavMesh, PolygonRef, Reach, Travel};
+use skirmish_navmesh::{Area, Filter, LinkKind, Location, NavMesh, PolygonRef, Reach, Travel};
 
 /// A hint is trusted if its polygon is within this many metres, which allows for rounding.
 const HINT_TOLERANCE: f32 = 0.01;
@@ -128,10 +128,27 @@ impl Surface<'_> {
     fn max_cost(&self, place: Location, length: f32) -> f32 {
         let rates = (0..=u8::MAX).map(|area| self.filter.cost(Area(area)));
         let rate = rates.filter(|rate| rate.is_finite()).fold(1.0, f32::max);
-        let link_costs = self.mesh.links().filter_map(|status| {
+        let added = self.mesh.links().take_while(|it| it.generated.is_none());
+        let link_costs = added.filter_map(|status| {
             let near = status.start?.position.distance(place.position) <= length;
-            status.link.cost.filter(|_| near)
+            let cost = status.link.cost.unwrap_or(0.0) + self.filter.link_cost(status.link.kind);
+            Some(cost).filter(|cost| near && cost.is_finite())
         });
+        // A path may enter an area, and a generated link, once in each length of the body's height.
+        let body = self.mesh.bake_settings().copied().unwrap_or_default();
+        let tolls = (0..=u8::MAX).map(|area| self.filter.entry_cost(Area(area)));
+        let jumps = body.jumps.iter().flat_map(|_| {
+            let kinds = [
+                LinkKind::Jump,
+                LinkKind::Drop,
+                LinkKind::Vault,
+                LinkKind::Climb,
+            ];
+            kinds.map(|kind| body.agent_height + self.filter.link_cost(kind))
+        });
+        let toll = (tolls.chain(jumps).filter(|it| it.is_finite())).fold(0.0, f32::max);
+        let link_costs =
+            link_costs.chain([toll * (length / body.agent_height).ceil().min(f32::MAX)]);
         // The margin keeps a path of exactly that length, whose cost is rounded differently.
         (length * rate + link_costs.sum::<f32>()) * 1.001
     }

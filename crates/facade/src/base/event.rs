@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{ActorId, MoveOutcome, Ticket};
+use super::{ActorId, FixtureId, MoveOutcome, Ticket};
 use crate::blackboard::Value;
 use crate::gas_lite::{CuePhase, SoundId};
 use crate::navmesh::LinkKind;
@@ -296,6 +296,28 @@ pub enum EventKind {
         /// Where.
         location: Vec3,
     },
+    /// The actor is opening a door or has opened it, or a door that it opened has shut again.
+    #[non_exhaustive]
+    Door {
+        /// Which door.
+        door: FixtureId,
+        /// What happened to it.
+        phase: DoorPhase,
+        /// The middle of its foot.
+        position: Vec3,
+    },
+}
+
+/// What an [`EventKind::Door`] tells of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum DoorPhase {
+    /// The actor has come to the door, and begins to open it.
+    Opening,
+    /// The door is open.
+    Opened,
+    /// The door's [`shuts_after`](crate::Door::shuts_after) has run out, and it has shut.
+    Shut,
 }
 
 /// The arguments of a declared task or condition, by the names of its parameters. One of the kind

@@ -184,6 +184,8 @@ pub enum Section {
     TagQuery,
     /// The names that a fight goes by.
     Combat,
+    /// The limits of generated links.
+    Jumps,
     /// A part of the ability library.
     Abilities(NameKind),
     /// A declared task.
@@ -206,7 +208,7 @@ impl fmt::Display for Section {
             Self::Area => "area",
             Self::Channel => "channel",
             Self::TagQuery => "tag query",
-            Self::Combat => "setting",
+            Self::Combat | Self::Jumps => "setting",
             Self::Task => "task",
             Self::Condition => "condition",
             Self::Abilities(kind) => return kind.fmt(formatter),

@@ -1,4 +1,4 @@
-//! The ids of actors and controllers.
+//! The ids of actors, controllers and fixtures.
 
 use std::fmt;
 
@@ -45,4 +45,30 @@ slot_id!(ActorId);
 slot_id! {
     /// One controller of a [`Sim`](crate::Sim). It goes stale when the controller is removed.
     ControllerId
+}
+
+slot_id! {
+    /// One fixture of a [`Sim`](crate::Sim). It goes stale when the fixture is removed.
+    FixtureId
+}
+
+impl FixtureId {
+    /// The mark is in the id, so that every form of save keeps it.
+    const PROXY: u32 = 1 << 31;
+
+    /// Whether it came from [`Sim::add_proxy`](crate::Sim::add_proxy).
+    pub fn is_proxy(self) -> bool {
+        self.number & Self::PROXY != 0
+    }
+
+    /// The id that [`Sim::add_fixture`](crate::Sim::add_fixture) would have given in its place.
+    pub fn unmarked(self) -> Self {
+        let number = self.number & !Self::PROXY;
+        Self { number, ..self }
+    }
+
+    pub(crate) fn marked(self) -> Self {
+        let number = self.number | Self::PROXY;
+        Self { number, ..self }
+    }
 }

@@ -29,12 +29,12 @@ pub(crate) use self::clock::Clock;
 pub use self::clock::Totals;
 pub(crate) use self::detail::update_detail;
 pub(crate) use self::event::EventQueue;
-pub use self::event::{Arguments, Event, EventKind};
+pub use self::event::{Arguments, DoorPhase, Event, EventKind};
 pub use self::fault::{DefinitionError, DefinitionErrors, Fault, Section};
 pub(crate) use self::fault::{PathStep, nearest};
 pub(crate) use self::hash::{fingerprint, to_bytes};
 pub(crate) use self::holds::Holds;
-pub use self::ids::{ActorId, ControllerId};
+pub use self::ids::{ActorId, ControllerId, FixtureId};
 pub(crate) use self::names::{
     Abilities, ability_faults, find_attribute, find_tag, first_ability_fault, found_in,
 };

@@ -84,6 +84,7 @@ fn range_of(number: &Number<'_>) -> Range {
         | ("BlastDef", "center" | "at") => Within(-MAX_COORDINATE, MAX_COORDINATE),
         ("ImportSettings", "scale") => Positive(1e6),
         ("FilterDef", "costs") => Positive(Filter::MAX_COST),
+        ("FilterDef", "entry_costs" | "link_costs") => Within(0.0, Filter::MAX_COST),
 
         // The game's own numbers, and what they are compared with.
         (_, "attributes" | "default" | "magnitude" | "set_by_caller" | "at_least" | "at_most")

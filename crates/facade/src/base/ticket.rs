@@ -80,6 +80,8 @@ pub enum MoveOutcome {
     Unable,
     /// The actor came to where it last sensed the one that it was following, who is not there.
     GoalLost,
+    /// The goal can be reached but others stand on it, and the actor has joined them.
+    Gathered,
 }
 
 /// How a brain's request ended.
@@ -106,12 +108,12 @@ impl Outcome {
         }
     }
 
-    /// Whether a task that waited for it should succeed.
+    /// Whether a task that waited for it should succeed. A move that ends short does not.
     pub fn is_success(self) -> bool {
-        use MoveOutcome::{Arrived, Partial};
+        use MoveOutcome::{Arrived, Gathered};
         matches!(
             self,
-            Self::Moved(Arrived | Partial) | Self::Found(_) | Self::Completed
+            Self::Moved(Arrived | Gathered) | Self::Found(_) | Self::Completed
         )
     }
 }

@@ -14,7 +14,7 @@ use crate::declared::{ConditionDef, TaskDef};
 use crate::eqs::{self, Category, Location, Problem, Query, QueryBuilder};
 use crate::gas_lite;
 use crate::import::Rig;
-use crate::navmesh::BakeSettings;
+use crate::navmesh::{BakeSettings, JumpLimits};
 use crate::perception::Attitudes;
 use crate::terrain::FilterDef;
 
@@ -177,6 +177,12 @@ impl<G: Game> Blueprint<G> {
     /// Adds a navmesh, for archetypes of about one size.
     pub fn mesh(&mut self, name: &str, settings: BakeSettings) -> &mut Self {
         self.draft.terrain.meshes.insert(name, settings);
+        self
+    }
+
+    /// Has jumps, drops, vaults and climbs generated on every mesh that gives no limits of its own.
+    pub fn jumps(&mut self, limits: JumpLimits) -> &mut Self {
+        self.draft.terrain.jumps = Some(limits);
         self
     }
 

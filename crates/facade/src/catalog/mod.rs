@@ -18,8 +18,8 @@ use crate::motion_warp::TargetId;
 use crate::navmesh::{Area, BakeSettings, NavMesh};
 use crate::perception::Attitudes;
 use crate::terrain::{
-    Channels, FilterId, Ground, Scenery, Terrain, TerrainDefs, TerrainError, agent_of, name_meshes,
-    nearest_mesh,
+    Channels, Door, FilterId, Ground, Scenery, Terrain, TerrainDefs, TerrainError, agent_of,
+    name_meshes, nearest_mesh,
 };
 
 /// Looks up what the definitions name. Look a name up once and keep the answer, until the
@@ -187,6 +187,19 @@ impl Catalog {
             weapons.any(|weapon| weapon.lacks_grip)
         });
         gripless.map(|(name, _)| Weapon::lacks_grip_warning(name))
+    }
+
+    /// Checks a door's times, and that its montage and its key exist.
+    pub(crate) fn check_door(&self, door: &Door) -> Result<(), Fault> {
+        let keys = &self.terrain.keys;
+        match &door.key {
+            Some(key) if !keys.contains(key) && self.is_whole => Err(Fault::unknown(
+                "key of a filter",
+                key,
+                keys.iter().map(String::as_str),
+            )),
+            _ => door.check(|name| self.montage(name)),
+        }
     }
 
     /// Checks that a level of pieces leaves room to stand.

@@ -46,8 +46,8 @@ fn entry<'r>(reading: &'r Reading<'_>, section: Section, name: &str) -> Option<&
 /// The value at the end of the fault's path. An archetype may have it from an ancestor.
 fn by_path(reading: &Reading<'_>, error: &DefinitionError) -> Option<Span> {
     let path = Some(error.fault.path()).filter(|path| !path.is_empty())?;
-    if error.section == Section::Combat {
-        return reading.values("combat").first()?.follow(path);
+    if matches!(error.section, Section::Combat | Section::Jumps) {
+        return reading.values(&error.definition).first()?.follow(path);
     }
     let parent = |heir: &&Entry| {
         let name = heir.value.follow(&[PathStep::Field("extends")])?;
@@ -91,6 +91,7 @@ fn field_of(section: Section) -> &'static str {
         Section::Task => "tasks",
         Section::Condition => "conditions",
         Section::Mesh => "meshes",
+        Section::Jumps => "jumps",
         Section::Filter => "filters",
         Section::TagQuery => "tag_queries",
         Section::Abilities(NameKind::Attribute) => "attributes",

@@ -45,7 +45,7 @@ pub(super) const NAMED: &[&str] = &[
 const LISTED: [&str; 5] = ["areas", "channels", "curves", "disabling_tags", "tags"];
 
 /// The fields that only one file may have.
-const SINGLE: [&str; 2] = ["attitudes", "combat"];
+const SINGLE: [&str; 3] = ["attitudes", "combat", "jumps"];
 
 /// One definition in a file.
 #[derive(Clone)]

@@ -44,6 +44,9 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
     for (name, settings) in records(reading, "meshes") {
         blueprint.mesh(&name, settings);
     }
+    for value in reading.values("jumps") {
+        blueprint.jumps(record(reading, &value));
+    }
     for (name, filter) in records(reading, "filters") {
         blueprint.filter(&name, filter);
     }

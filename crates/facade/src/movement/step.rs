@@ -118,7 +118,8 @@ impl MovementSystem<'_> {
         };
         let outcome = match event.kind {
             Crowd::Arrived => self.arrival(id, MoveOutcome::Arrived),
-            Crowd::Gathered | Crowd::PartialRouteEnded => self.arrival(id, MoveOutcome::Partial),
+            Crowd::Gathered => self.arrival(id, MoveOutcome::Gathered),
+            Crowd::PartialRouteEnded => self.arrival(id, MoveOutcome::Partial),
             Crowd::NoRoute => MoveOutcome::NoRoute,
             Crowd::Blocked => MoveOutcome::Blocked,
             Crowd::Sidelined => {
@@ -130,7 +131,7 @@ impl MovementSystem<'_> {
             Crowd::LinkReached(crossing) => {
                 let mesh = self.kinds[self.actors[id].kind].agent.layer.mesh;
                 let link = self.meshes[usize::from(mesh)].link(link_of(crossing));
-                let link = link.map(|status| status.link.kind).unwrap_or_default();
+                let link = link.map_or_else(Default::default, |it| it.kind_from(crossing.start));
                 let (start, end) = (crossing.start, crossing.end);
                 return self.events.record(id, EventKind::Link { link, start, end });
             }

@@ -21,6 +21,7 @@ use crate::bt_core::{Brain, SavedBrain};
 use crate::catalog::Catalog;
 use crate::combat::ExactCombat;
 use crate::declared::DeclaredState;
+use crate::doors::Doors;
 use crate::eqs::{Scheduler, SchedulerState};
 use crate::gas_lite::SavedState;
 use crate::motion_warp::{Player, PlayerState};
@@ -53,6 +54,7 @@ pub(crate) struct Exact {
     queries: QueryState,
     tokens: Tokens,
     declared: DeclaredState,
+    doors: Doors,
     controllers: Slots<ControllerId, (Record, Option<SavedBrain>, SavedKeys<ActorId>)>,
     synced: SavedKeys<ActorId>,
     scheduler: SchedulerState<ActorId>,
@@ -124,6 +126,7 @@ impl Exact {
             queries: stores.queries.clone(),
             tokens: stores.tokens.clone(),
             declared: stores.declared.clone(),
+            doors: stores.doors.clone(),
             controllers: brains.controllers.try_filter_map(controller)?,
             synced: brains.synced.save(),
             scheduler: brains.queries.save(),
@@ -185,6 +188,7 @@ impl Exact {
             queries: self.queries.clone(),
             tokens: self.tokens.clone(),
             declared: self.declared.clone(),
+            doors: self.doors.clone(),
         })
     }
 

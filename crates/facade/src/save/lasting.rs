@@ -16,7 +16,7 @@ use crate::brain::{AnyControllers, Brains, Definitions, Game};
 use crate::terrain::Terrain;
 use crate::world::{ActorView, Stores, World};
 use crate::{
-    animation, base, brain, combat, declared, movement, queries, senses, tactics, terrain,
+    animation, base, brain, combat, declared, doors, movement, queries, senses, tactics, terrain,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -32,6 +32,8 @@ pub(crate) struct Lasting {
     pub(super) tokens: tactics::saved::Section,
     #[serde(default)]
     pub(super) declared: declared::saved::Section,
+    #[serde(default)]
+    pub(super) doors: doors::saved::Section,
     pub(super) brains: brain::saved::Section,
 }
 
@@ -80,6 +82,7 @@ impl Lasting {
             ),
             tokens: tactics::saved::Section::of(&stores.tokens),
             declared: declared::saved::Section::of(&stores.declared),
+            doors: doors::saved::Section::of(&stores.doors),
             brains: brain::saved::Section::of(definitions, stores, brains)?,
         })
     }
@@ -128,6 +131,7 @@ impl Lasting {
         (self.animation).restore(stores.animation(catalog), has_changed, &mut losses)?;
         stores.tokens = self.tokens.restore(&mut stores.actors)?;
         stores.declared = self.declared.restore(&mut stores.actors)?;
+        stores.doors = self.doors.restore();
         let restarted = (self.brains).restore(
             definitions,
             &mut stores,

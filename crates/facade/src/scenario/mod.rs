@@ -13,6 +13,7 @@
 //! ```
 
 mod builtin;
+mod doors;
 mod field;
 mod placing;
 mod plan;
@@ -137,8 +138,8 @@ impl<G: Game> Scenario<G> {
         self.plan.scenery()
     }
 
-    /// A mistake for each actor or waypoint that the file places far from this ground. They do not
-    /// stop the scenario from starting.
+    /// A mistake for each actor or waypoint that the file places far from this ground, and each
+    /// door that touches none. They do not stop the scenario from starting.
     pub fn misplaced(&self, ground: &Ground) -> Vec<Mistake> {
         let definitions = self.definitions.on(ground.meshes());
         let find = |definitions: Definitions<G>| self.plan.misplaced(&definitions, ground.meshes());

@@ -8,6 +8,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::ENEMY_LIMIT;
+use super::doors::DoorDef;
 use super::field::Field;
 use super::sensory::SensoryFixture;
 use crate::base::{Fault, Settings, check_ranges};
@@ -38,6 +39,7 @@ pub(super) struct Scheduled {
     pub fixture: AnyFixture,
     pub from: f64,
     pub until: f64,
+    pub span: Span,
 }
 
 pub(super) struct Plan {
@@ -180,7 +182,8 @@ impl Plan {
             .for_each(|spawn| spawn.patrol.clear());
     }
 
-    /// A mistake for each actor or waypoint that the file places far from any ground.
+    /// A mistake for each actor or waypoint that the file places far from any ground, and each
+    /// door that touches none.
     pub fn misplaced(&self, catalog: &Catalog, meshes: &[NavMesh]) -> Vec<Mistake> {
         // The others are put wherever there is room.
         let placed = match self.level {
@@ -207,6 +210,17 @@ impl Plan {
                 if let Err(fault) = check_ground(meshes, kind, point, range) {
                     mistakes.push(span.blame(&Fault::about(field, fault)));
                 }
+            }
+        }
+        for Scheduled { fixture, span, .. } in &self.fixtures {
+            if let AnyFixture::Terrain(Fixture::Door(door)) = fixture
+                && !door.touches_ground(meshes)
+            {
+                let cause = format!(
+                    "the door at {:.1} touches no ground that anyone walks on; check its place, and that its doorway is wide enough",
+                    door.position()
+                );
+                mistakes.push(span.blame(&Fault::about("shape", cause)));
             }
         }
         mistakes
@@ -337,6 +351,7 @@ fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
         fixture,
         from,
         until,
+        span: span.clone(),
     };
     let sensory = |fixture| scheduled(AnyFixture::Sensory(fixture));
     let fixture = match span.kind().text() {
@@ -350,6 +365,11 @@ fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
             let Volume { shape, area } = element.take_rest()?;
             Fixture::Volume(shape, catalog.area(&area).map_err(blame)?)
         }
+        "Door" => {
+            let door: DoorDef = element.take_rest()?;
+            let checked = door.check(catalog, |names| channels(names, catalog));
+            Fixture::Door(checked.map_err(blame)?)
+        }
         "Link" => {
             let link = element.take_rest()?;
             check_ranges(&link).map_err(blame)?;
@@ -361,7 +381,14 @@ fn fixture(span: &Span, catalog: &Catalog) -> Result<Scheduled, Vec<Mistake>> {
                 .blame(&Fault::unknown(
                     "fixture",
                     other,
-                    ["Obstacle", "Volume", "Link", "Visibility", "Noticeable"],
+                    [
+                        "Obstacle",
+                        "Volume",
+                        "Link",
+                        "Door",
+                        "Visibility",
+                        "Noticeable",
+                    ],
                 ))
                 .into());
         }

@@ -63,6 +63,7 @@ impl<G: Game> Run<G> {
             fixture,
             from,
             until,
+            ..
         } in &self.fixtures
         {
             if has_come(*from) {
@@ -111,8 +112,8 @@ fn add<G: Game>(sim: &mut Sim<G>, fixture: &AnyFixture) -> Result<(), SimError> 
 fn remove<G: Game>(sim: &mut Sim<G>, fixture: &AnyFixture) {
     match fixture {
         AnyFixture::Terrain(fixture) => {
-            let id =
-                (sim.world().fixtures()).find_map(|(id, held)| (held == fixture).then_some(id));
+            let id = (sim.world().fixtures())
+                .find_map(|(id, held)| held.is_same_as(fixture).then_some(id));
             id.map(|id| sim.remove_fixture(id));
         }
         AnyFixture::Sensory(fixture) => fixture.remove_from(sim),

@@ -2,16 +2,18 @@
 
 use super::{Sim, SimError};
 use crate::brain::Game;
-use crate::navmesh::Shape;
+use crate::navmesh::{DoorState, Shape};
 use crate::terrain::{ChunkId, Fixture, FixtureId, Ground, Piece};
 
 impl<G: Game> Sim<G> {
-    /// Puts an obstacle, a volume, a link or more scenery into the level. Rays meet it from the
+    /// Puts an obstacle, a volume, a link, a door or more scenery into the level. Rays meet it from the
     /// next step, and the navmeshes are rebuilt within [their budget](crate::Settings::tile_budget).
     ///
     /// # Errors
-    /// If its shape is not valid, or the meshes are ready-made and so cannot be cut.
+    /// If its shape is not valid, or the meshes are ready-made and so cannot be cut, or a door
+    /// has a time out of range, or a montage or key that the definitions lack.
     pub fn add_fixture(&mut self, fixture: Fixture) -> Result<FixtureId, SimError> {
+        self.check_fixture(&fixture)?;
         Ok(self.stores.terrain.add(fixture)?)
     }
 
@@ -22,7 +24,15 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// As [`add_fixture`](Self::add_fixture).
     pub fn add_proxy(&mut self, fixture: Fixture) -> Result<FixtureId, SimError> {
+        self.check_fixture(&fixture)?;
         Ok(self.stores.terrain.add_proxy(fixture)?)
+    }
+
+    fn check_fixture(&self, fixture: &Fixture) -> Result<(), SimError> {
+        match fixture {
+            Fixture::Door(door) => Ok(self.definitions.check_door(door)?),
+            _ => Ok(()),
+        }
     }
 
     /// Takes a fixture out of the level and returns it, unless it was gone.
@@ -44,6 +54,15 @@ impl<G: Game> Sim<G> {
     /// If the fixture is gone or is no link.
     pub fn set_link_enabled(&mut self, id: FixtureId, enabled: bool) -> Result<(), SimError> {
         Ok(self.stores.terrain.set_link_enabled(id, enabled)?)
+    }
+
+    /// Opens, shuts or locks a door, which rebuilds nothing. Returns false if a body is in the
+    /// doorway: the door then stays open until it is clear, and takes this state by itself.
+    ///
+    /// # Errors
+    /// If the fixture is gone or is no door.
+    pub fn set_door(&mut self, id: FixtureId, state: DoorState) -> Result<bool, SimError> {
+        Ok(self.stores.doors(&self.definitions).set(id, state)?)
     }
 
     /// Rebuilds every changed tile now, outside the budget, as when a level is being set up.

@@ -86,6 +86,7 @@ impl<G: Game> Sim<G> {
         self.systems().handle_outputs();
 
         // Move.
+        self.stores.doors(&self.definitions).stop_arrivals(dt);
         let (
             stores,
             Scratch {
@@ -117,9 +118,10 @@ impl<G: Game> Sim<G> {
         let animated = stores.clock.half_step.take().ok_or(SimError::OutOfStep)?;
         let (physics, dt) = (G::geometry(G::shorten(view)), stores.clock.dt);
 
-        // Fight.
+        // Fight, and open or shut doors.
         stores.combat(catalog, physics).step(dt);
         stores.notifies(catalog, physics).step(&animated);
+        stores.doors(catalog).advance(dt);
         self.systems().handle_outputs();
         self.spawn_summons(physics);
 

@@ -1,9 +1,11 @@
 //! The names of meshes, filters, areas and channels.
 
+use std::collections::BTreeSet;
+
 use super::{Channels, FilterDef, FilterId, TerrainError, meshes_for};
 use crate::base::Section;
 use crate::base::{Archetype, DefinitionError, DefinitionErrors, Fault, Kind, Table, fingerprint};
-use crate::navmesh::{Area, BakeError, BakeSettings, Filter, NavMesh};
+use crate::navmesh::{Area, BakeError, BakeSettings, Filter, JumpLimits, NavMesh};
 
 /// The most meshes, and the most filters, that definitions may name.
 const MESH_LIMIT: usize = 255;
@@ -18,6 +20,8 @@ pub(crate) struct TerrainDefs {
     /// The fingerprint of each of `filters`.
     pub filter_names: Table<u64>,
     pub filters: Vec<Filter>,
+    /// Every key that some filter has.
+    pub keys: BTreeSet<String>,
 }
 
 impl TerrainDefs {
@@ -42,6 +46,8 @@ pub(crate) struct TerrainDraft {
     pub channels: Table<()>,
     pub areas: Table<()>,
     pub meshes: Table<BakeSettings>,
+    /// For the meshes that give none of their own.
+    pub jumps: Option<JumpLimits>,
     pub filters: Table<FilterDef>,
 }
 
@@ -51,6 +57,7 @@ impl Default for TerrainDraft {
             channels: Table::new("channel"),
             areas: Table::new("area").with("Ground", ()),
             meshes: Table::new("mesh"),
+            jumps: None,
             filters: Table::new("filter").with("Default", FilterDef::default()),
         }
     }
@@ -67,13 +74,36 @@ impl TerrainDraft {
             let filter = errors.attempt(Section::Filter, name, || def.check(&areas));
             filter.unwrap_or_default()
         });
+        let filters = filters.collect();
+        let meshes = (self.check_meshes(errors)).unwrap_or_else(|| meshes_for(archetypes));
         TerrainDefs {
-            filters: filters.collect(),
+            filters,
+            keys: (filter_defs.iter().flat_map(|(_, def)| def.keys.clone())).collect(),
             filter_names: filter_defs.map(|_, def| fingerprint(def)),
             channels: self.check_channels(errors),
-            meshes: (self.check_meshes(errors)).unwrap_or_else(|| meshes_for(archetypes)),
+            meshes: self.with_jumps(meshes, errors),
             names_its_meshes: self.meshes.len() > 0,
             areas,
+        }
+    }
+
+    fn with_jumps(
+        &self,
+        meshes: Table<BakeSettings>,
+        errors: &mut DefinitionErrors,
+    ) -> Table<BakeSettings> {
+        let jumping = meshes.map(|_, settings| {
+            let mut settings = *settings;
+            settings.jumps = settings.jumps.or(self.jumps);
+            settings
+        });
+        // A mesh that is faulty by itself has been reported.
+        let checked = (meshes.iter().zip(jumping.iter()))
+            .filter(|((_, plain), _)| check_settings(plain).is_ok())
+            .try_for_each(|(_, (_, settings))| check_settings(settings));
+        match errors.note(Section::Jumps, "jumps", checked) {
+            Some(()) => jumping,
+            None => meshes,
         }
     }
 
@@ -131,12 +161,19 @@ impl TerrainDraft {
             errors.0.push(DefinitionError::new(section, name, fault));
         }
         for (name, settings) in self.meshes.iter() {
-            let checked = NavMesh::empty(settings).map_err(|error| match error {
-                BakeError::BadSetting { setting, .. } => Fault::about(setting, error),
-                _ => Fault::new(error),
-            });
-            errors.note(Section::Mesh, name, checked);
+            errors.note(Section::Mesh, name, check_settings(settings));
         }
         (self.meshes.len() > 0).then(|| self.meshes.clone())
     }
+}
+
+fn check_settings(settings: &BakeSettings) -> Result<(), Fault> {
+    NavMesh::empty(settings)
+        .map(drop)
+        .map_err(|error| match error {
+            BakeError::BadSetting { setting, .. } => {
+                Fault::about(setting.trim_start_matches("jumps."), error)
+            }
+            _ => Fault::new(error),
+        })
 }

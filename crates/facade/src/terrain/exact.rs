@@ -58,6 +58,7 @@ impl Terrain {
         for (_, placed) in Arc::make_mut(&mut terrain.fixtures).iter_mut() {
             placed.collider = placed.fixture.to_collider();
         }
+        terrain.find_doors();
         terrain.refresh_colliders();
         Ok(terrain)
     }
@@ -87,6 +88,7 @@ impl Terrain {
             Ok::<_, Infallible>(placed.map_err(|error| refused.push(error)).ok())
         });
         terrain.fixtures = Arc::new(fixtures);
+        terrain.find_doors();
         terrain.colliders_are_stale = true;
         terrain.finish_changes();
         (terrain, refused)

@@ -4,35 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Channels, Collider, Prism, Scenery, TerrainError};
-use crate::base::slot_id;
-use crate::navmesh::{Area, GeometryId, Link, LinkId, NavMesh, ObstacleId, Shape, VolumeId};
-
-slot_id! {
-    /// One fixture of a [`Sim`](crate::Sim). It goes stale when the fixture is removed.
-    FixtureId
-}
-
-impl FixtureId {
-    /// The mark is in the id, so that every form of save keeps it.
-    const PROXY: u32 = 1 << 31;
-
-    /// Whether it came from [`Sim::add_proxy`](crate::Sim::add_proxy).
-    pub fn is_proxy(self) -> bool {
-        self.number & Self::PROXY != 0
-    }
-
-    /// The id that [`Sim::add_fixture`](crate::Sim::add_fixture) would have given in its place.
-    pub fn unmarked(self) -> Self {
-        let number = self.number & !Self::PROXY;
-        Self { number, ..self }
-    }
-
-    pub(super) fn marked(self) -> Self {
-        let number = self.number | Self::PROXY;
-        Self { number, ..self }
-    }
-}
+use super::{Channels, Collider, Door, Prism, Scenery, TerrainError};
+use crate::navmesh::{
+    Area, DoorId, DoorState, GeometryId, Link, LinkId, NavMesh, ObstacleId, Shape, VolumeId,
+};
 
 /// A change to the level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +21,8 @@ pub enum Fixture {
     Link(Link),
     /// More triangles, such as a bridge, which can be walked on.
     Scenery(Arc<Scenery>),
+    /// Blocks bodies and rays unless it is open, and is opened by those who may.
+    Door(Door),
 }
 
 /// What one mesh knows a fixture by.
@@ -55,9 +32,24 @@ pub(super) enum Handle {
     Volume(VolumeId),
     Link(LinkId),
     Scenery(GeometryId),
+    Door(DoorId),
 }
 
 impl Fixture {
+    /// Whether it is the other fixture, though a door may have been opened or shut since.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Door(door), Self::Door(other)) => {
+                let state = other.state;
+                Door {
+                    state,
+                    ..door.clone()
+                } == *other
+            }
+            _ => self == other,
+        }
+    }
+
     /// Adds it to a mesh that is only there to check it.
     pub(crate) fn try_on(&self, mesh: &mut NavMesh) -> Result<(), TerrainError> {
         self.add_to(mesh).map(drop)
@@ -69,14 +61,18 @@ impl Fixture {
             Self::Volume(shape, area) => Handle::Volume(mesh.add_volume(shape.clone(), *area)?),
             Self::Link(link) => Handle::Link(mesh.add_link(*link)?),
             Self::Scenery(scenery) => Handle::Scenery(mesh.add_geometry(&scenery.to_level())?),
+            Self::Door(door) => Handle::Door(mesh.add_door(door.on_mesh())?),
         })
     }
 
     pub(super) fn to_collider(&self) -> Option<Arc<Collider>> {
+        let solid = |shape, channels: Channels| {
+            let faces = || Collider::new(Prism::of(shape).triangles().map(|it| (it, channels)));
+            (!channels.is_empty()).then(faces)
+        };
         Some(Arc::new(match self {
-            Self::Obstacle(shape, channels) if !channels.is_empty() => {
-                Collider::new(Prism::of(shape).triangles().map(|face| (face, *channels)))
-            }
+            Self::Obstacle(shape, channels) => solid(shape, *channels)?,
+            Self::Door(door) if door.state != DoorState::Open => solid(&door.shape, door.blocks)?,
             Self::Scenery(scenery) => scenery.to_collider(),
             _ => return None,
         }))
@@ -90,6 +86,7 @@ impl Handle {
             Self::Volume(id) => drop(mesh.remove_volume(id)),
             Self::Link(id) => drop(mesh.remove_link(id)),
             Self::Scenery(id) => drop(mesh.remove_geometry(id)),
+            Self::Door(id) => drop(mesh.remove_door(id)),
         }
     }
 }

@@ -2,6 +2,7 @@
 //! in it.
 
 mod definitions;
+mod door;
 mod error;
 mod exact;
 mod filter;
@@ -13,27 +14,29 @@ pub(crate) mod saved;
 mod sizes;
 
 pub(crate) use self::definitions::{TerrainDefs, TerrainDraft};
+pub use self::door::{Door, Opening};
 pub use self::error::TerrainError;
 pub(crate) use self::exact::SavedTerrain;
 pub use self::filter::{FilterDef, FilterId};
+pub use self::fixture::Fixture;
 pub(crate) use self::fixture::PlacedFixture;
-pub use self::fixture::{Fixture, FixtureId};
 pub use self::geometry::{Channels, Geometry, Probe, Scenery, Solid, Surface};
 pub(crate) use self::geometry::{Collider, Colliders, Prism};
 pub use self::ground::Ground;
 pub use self::piece::Piece;
 pub(crate) use self::sizes::{DEFAULT_MESH, agent_of, meshes_for, name_meshes, nearest_mesh};
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use self::fixture::Handle;
 use self::piece::Placed;
+pub use crate::base::FixtureId;
 use crate::base::SlotId;
 use crate::base::Slots;
-use crate::navmesh::{self, NavMesh, Shape};
+use crate::navmesh::{self, DoorState, NavMesh, Shape};
 
 /// More changes of fixtures than this at once are quicker, and give a better tree, by a rebuild.
 const MOST_EDITS: usize = 1000;
@@ -58,6 +61,8 @@ pub(crate) struct Terrain {
     pieces: Arc<BTreeMap<u64, Arc<Placed>>>,
     chunks: Arc<Vec<Chunk>>,
     fixtures: Arc<Slots<FixtureId, PlacedFixture>>,
+    /// Those of the fixtures that are doors, which are looked at in every step.
+    doors: Arc<BTreeSet<FixtureId>>,
     colliders: Arc<Colliders>,
     /// Many changes in one tick share one rebuild of the colliders' tree.
     colliders_are_stale: bool,
@@ -73,6 +78,7 @@ impl Terrain {
             pieces: Arc::default(),
             chunks: Arc::default(),
             fixtures: Arc::default(),
+            doors: Arc::default(),
             colliders: Arc::default(),
             colliders_are_stale: true,
             changed_fixtures: Vec::new(),
@@ -149,7 +155,7 @@ impl Terrain {
     pub fn add(&mut self, fixture: Fixture) -> Result<FixtureId, TerrainError> {
         let placed = PlacedFixture::new(fixture, &mut self.meshes)?;
         let id = Arc::make_mut(&mut self.fixtures).insert(placed);
-        self.changed_fixtures.push(id);
+        self.note_change(id);
         Ok(id)
     }
 
@@ -159,7 +165,8 @@ impl Terrain {
         if let Some(placed) = fixtures.take(id) {
             fixtures.set(id.marked(), placed);
         }
-        self.changed_fixtures.push(id.marked());
+        self.note_change(id);
+        self.note_change(id.marked());
         Ok(id.marked())
     }
 
@@ -168,8 +175,54 @@ impl Terrain {
         for (handle, mesh) in placed.handles.iter().zip(&mut self.meshes) {
             handle.remove_from(mesh);
         }
-        self.changed_fixtures.push(id);
+        self.note_change(id);
         Some(placed.fixture)
+    }
+
+    /// After a fixture has come or gone.
+    fn note_change(&mut self, id: FixtureId) {
+        self.changed_fixtures.push(id);
+        if self.door(id).is_some() {
+            Arc::make_mut(&mut self.doors).insert(id);
+        } else if self.doors.contains(&id) {
+            Arc::make_mut(&mut self.doors).remove(&id);
+        }
+    }
+
+    /// After all the fixtures have been replaced.
+    fn find_doors(&mut self) {
+        let ids = self.fixtures.iter().map(|(id, _)| id);
+        self.doors = Arc::new(ids.filter(|&id| self.door(id).is_some()).collect());
+    }
+
+    pub fn door(&self, id: FixtureId) -> Option<&Door> {
+        match &self.fixtures.get(id)?.fixture {
+            Fixture::Door(door) => Some(door),
+            _ => None,
+        }
+    }
+
+    pub fn doors(&self) -> impl Iterator<Item = (FixtureId, &Door)> {
+        (self.doors.iter()).filter_map(|&id| Some((id, self.door(id)?)))
+    }
+
+    /// Changes a door for paths and rays at once, whoever is in it. Other fixtures are left alone.
+    pub fn set_door_state(&mut self, id: FixtureId, state: DoorState) {
+        let Some(placed) = Arc::make_mut(&mut self.fixtures).get_mut(id) else {
+            return;
+        };
+        if let Fixture::Door(door) = &mut placed.fixture {
+            door.state = state;
+        }
+        for (handle, mesh) in placed.handles.iter().zip(&mut self.meshes) {
+            if let Handle::Door(door) = *handle {
+                // A handle is never stale.
+                _ = mesh.set_door_state(door, state);
+            }
+        }
+        placed.collider = placed.fixture.to_collider();
+        self.changed_fixtures.push(id);
+        self.refresh_colliders();
     }
 
     pub fn reshape(&mut self, id: FixtureId, shape: Shape) -> Result<(), TerrainError> {
@@ -185,7 +238,7 @@ impl Terrain {
             match *handle {
                 Handle::Obstacle(id) => mesh.move_obstacle(id, shape.clone())?,
                 Handle::Volume(id) => mesh.move_volume(id, shape.clone())?,
-                Handle::Link(_) | Handle::Scenery(_) => {}
+                Handle::Link(_) | Handle::Scenery(_) | Handle::Door(_) => {}
             }
         }
         *held = shape;

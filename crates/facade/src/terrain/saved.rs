@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Channels, FixtureId, Surface, Terrain, TerrainDefs};
+use super::{Channels, Door, FixtureId, Opening, Surface, Terrain, TerrainDefs};
 use crate::base::{FreeIds, Losses, SnapshotError};
-use crate::navmesh::{Area, Link, Shape};
+use crate::navmesh::{Area, DoorState, Link, Shape};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Section {
@@ -38,6 +38,14 @@ pub(crate) enum Fixture {
     Link(Link),
     /// The corners, the area and the blocked channels of each triangle.
     Scenery(Vec<([Vec3; 3], Option<u8>, u32)>),
+    Door {
+        shape: Shape,
+        state: DoorState,
+        key: Option<String>,
+        opening: Opening,
+        shuts_after: Option<f32>,
+        blocks: u32,
+    },
 }
 
 impl Names {
@@ -93,6 +101,14 @@ impl Fixture {
                 area: area.0,
             },
             super::Fixture::Link(link) => Self::Link(*link),
+            super::Fixture::Door(door) => Self::Door {
+                shape: door.shape.clone(),
+                state: door.state,
+                key: door.key.clone(),
+                opening: door.opening.clone(),
+                shuts_after: door.shuts_after,
+                blocks: door.blocks.bits(),
+            },
             super::Fixture::Scenery(scenery) => {
                 let faces = scenery.faces().iter().map(|(corners, surface)| {
                     (
@@ -115,6 +131,21 @@ impl Fixture {
                 super::Fixture::Volume(shape, names.area(area, defs, losses))
             }
             Self::Link(link) => super::Fixture::Link(link),
+            Self::Door {
+                shape,
+                state,
+                key,
+                opening,
+                shuts_after,
+                blocks,
+            } => super::Fixture::Door(Door {
+                shape,
+                state,
+                key,
+                opening,
+                shuts_after,
+                blocks: names.channels(blocks, defs),
+            }),
             Self::Scenery(faces) => {
                 let faces = faces.into_iter().map(|(corners, area, blocks)| {
                     let area = area.map(|area| names.area(area, defs, losses));

@@ -19,7 +19,7 @@ use crate::gas_lite::System;
 use crate::navmesh::NavMesh;
 use crate::perception::Perception;
 use crate::senses::{VisibilityVolume, VisibilityVolumeId};
-use crate::terrain::{Fixture, FixtureId, Geometry, Scenery};
+use crate::terrain::{Door, Fixture, FixtureId, Geometry, Scenery};
 
 /// Everything in a simulation but its brains, frozen. Nodes read it as they think, and the game
 /// reads it between steps.
@@ -100,9 +100,14 @@ impl<'a> World<'a> {
         self.stores.terrain.scenery()
     }
 
-    /// The obstacles, volumes, links and added scenery.
+    /// The obstacles, volumes, links, doors and added scenery.
     pub fn fixtures(self) -> impl Iterator<Item = (FixtureId, &'a Fixture)> {
         self.stores.terrain.fixtures()
+    }
+
+    /// A door as it stands now, unless the fixture is gone or is no door.
+    pub fn door(self, id: FixtureId) -> Option<&'a Door> {
+        self.stores.terrain.door(id)
     }
 
     /// The shadows, lights and hiding places, oldest first.

@@ -8,6 +8,7 @@ use crate::catalog::Catalog;
 use crate::combat::{CombatState, CombatSystem};
 use crate::crowd::CrowdError;
 use crate::declared::DeclaredState;
+use crate::doors::{DoorSystem, Doors};
 use crate::movement::{MovementSystem, Mover, Movers};
 use crate::perception::Perception;
 use crate::queries::{QueryState, QuerySystem};
@@ -32,6 +33,7 @@ pub(crate) struct Stores {
     pub queries: QueryState,
     pub tokens: Tokens,
     pub declared: DeclaredState,
+    pub doors: Doors,
 }
 
 /// The game's physics, during a step that has it.
@@ -65,6 +67,7 @@ impl Stores {
             queries: QueryState::default(),
             tokens: Tokens::default(),
             declared: DeclaredState::default(),
+            doors: Doors::default(),
         };
         stores.set_settings(settings)?;
         Ok(stores)
@@ -164,6 +167,23 @@ impl Stores {
             abilities: &mut self.abilities,
             animators: &mut self.animators,
             events: &mut self.events,
+        }
+    }
+
+    pub fn doors<'a>(&'a mut self, catalog: &'a Catalog) -> DoorSystem<'a> {
+        DoorSystem {
+            defs: &catalog.terrain,
+            terrain: &mut self.terrain,
+            doors: &mut self.doors,
+            bodies: &mut self.bodies,
+            animation: AnimationSystem {
+                defs: &catalog.animation,
+                actors: &mut self.actors,
+                abilities: &mut self.abilities,
+                animators: &mut self.animators,
+                events: &mut self.events,
+            },
+            tickets: &mut self.clock.tickets,
         }
     }
 

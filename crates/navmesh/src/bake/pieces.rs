@@ -127,7 +127,8 @@ impl PieceBake {
                 known.any(|(own, &is_dropped)| is_dropped && own == region)
             });
             let facets = Arc::clone(&islands_here.whole.facets);
-            self.tiles.insert(tile, BakedTile::new(&field, facets, &self.plan));
+            self.tiles
+                .insert(tile, BakedTile::new(&field, facets, &self.plan));
             islands_here.dropped = dropped;
             changed.push(tile);
         }

@@ -87,7 +87,13 @@ fn drop_islands_across_tiles(drafts: &mut [Draft], plan: &Plan) {
             islands::drop_small(&mut field, plan, |region| {
                 draft.small_regions.contains(region)
             });
-            *draft = Draft::new(&field, tile.facets.clone(), Vec::new(), draft.counts.lost, plan);
+            *draft = Draft::new(
+                &field,
+                tile.facets.clone(),
+                Vec::new(),
+                draft.counts.lost,
+                plan,
+            );
         }
     }
 }

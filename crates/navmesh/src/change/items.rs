@@ -12,7 +12,7 @@ macro_rules! id {
         $(#[$documentation])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        pub struct $name(u64);
+        pub struct $name(pub(super) u64);
     };
 }
 
@@ -23,6 +23,10 @@ id! {
 id! {
     /// A volume of a mesh. Ids are never used again, so that of a removed one stays stale.
     VolumeId
+}
+id! {
+    /// A door of a mesh. Ids are never used again, so that of a removed one stays stale.
+    DoorId
 }
 id! {
     /// Geometry added to a mesh. Ids are never used again, so that of a removed piece stays stale.
@@ -164,10 +168,6 @@ impl NavMesh {
             loaded.chunk = Arc::new(chunk);
         }
         Ok(())
-    }
-
-    fn request(&self, id: u64) -> Option<&Request> {
-        Some(&self.cache.as_ref()?.edits.by_id().get(&id)?.request)
     }
 
     pub(crate) fn requests(&self) -> impl Iterator<Item = (u64, &Request)> {

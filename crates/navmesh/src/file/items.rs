@@ -1,4 +1,4 @@
-//! Settings, shapes and links in a file.
+//! Settings, shapes, doors and links in a file.
 
 use glam::Vec2;
 
@@ -8,7 +8,7 @@ use crate::flags::Flags;
 use crate::jump::JumpLimits;
 use crate::link::{Link, LinkKind};
 use crate::reach::Reach;
-use crate::tile_cache::Shape;
+use crate::tile_cache::{Door, DoorState, Shape};
 
 pub(super) fn write_settings(writer: &mut Writer, settings: &BakeSettings) {
     let BakeSettings {
@@ -33,7 +33,9 @@ pub(super) fn write_settings(writer: &mut Writer, settings: &BakeSettings) {
         corners.into_iter().for_each(|corner| writer.point(corner))
     });
     writer.option(jumps, |writer, JumpLimits { distance, up, down }| {
-        [distance, up, down].into_iter().for_each(|it| writer.float(it))
+        [distance, up, down]
+            .into_iter()
+            .for_each(|it| writer.float(it))
     });
 }
 
@@ -50,7 +52,9 @@ pub(super) fn read_settings(reader: &mut Reader, version: u32) -> Option<BakeSet
         bounds: reader.option(|reader| Some([reader.point()?, reader.point()?]))?,
         jumps: match version {
             ..3 => None,
-            _ => reader.option(|it| Some(JumpLimits::new(it.float()?, it.float()?, it.float()?)))?,
+            _ => {
+                reader.option(|it| Some(JumpLimits::new(it.float()?, it.float()?, it.float()?)))?
+            }
         },
     })
 }
@@ -107,6 +111,22 @@ pub(super) fn read_shape(reader: &mut Reader) -> Option<Shape> {
             reader.float()?,
         ),
         _ => return None,
+    })
+}
+
+const DOOR_STATES: [DoorState; 3] = [DoorState::Open, DoorState::Shut, DoorState::Locked];
+
+pub(super) fn write_door(writer: &mut Writer, Door { shape, state, key }: &Door) {
+    write_shape(writer, shape);
+    writer.byte(*state as u8);
+    writer.option(*key, Writer::long);
+}
+
+pub(super) fn read_door(reader: &mut Reader) -> Option<Door> {
+    Some(Door {
+        shape: read_shape(reader)?,
+        state: *DOOR_STATES.get(usize::from(reader.byte()?))?,
+        key: reader.option(Reader::long)?,
     })
 }
 

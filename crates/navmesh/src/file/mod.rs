@@ -1,11 +1,14 @@
 //! The `.nav` format.
 //!
 //! A file is the magic number, the version (4 bytes), the body's length (8), its CRC-32 (4), and
-//! the body: the ground, the obstacles and volumes, the links, and the flags of the area types.
+//! the body: the ground, the obstacles and volumes, the links, the flags of the area types, and
+//! the doors.
 
 mod facets;
 mod items;
 mod tiles;
+
+use std::collections::BTreeSet;
 
 use thiserror::Error;
 use xxhash_rust::xxh3::Xxh3;
@@ -18,8 +21,8 @@ use crate::tile::Area;
 
 /// The line ends reveal a file that was damaged by a transfer in text mode.
 const MAGIC: [u8; 8] = *b"SKNAV\r\n\0";
-/// Version 2 appended corner shifts to packed heightfields. Version 3 added the limits of jumps, and
-/// the triangles from which their links are generated.
+/// Version 2 appended corner shifts to packed heightfields. Version 3 added doors, the limits of
+/// jumps, and the triangles from which their links are generated.
 const VERSION: u32 = 3;
 const HEADER_BYTES: u64 = 24;
 
@@ -57,7 +60,7 @@ pub enum FileError {
 }
 
 impl NavMesh {
-    /// The mesh as a `.nav` file, with its links, obstacles, volumes and area flags.
+    /// The mesh as a `.nav` file, with its links, obstacles, volumes, doors and area flags.
     ///
     /// Pending changes count as finished, and added geometry and loaded chunks become part of the
     /// ground. Ids are not kept: to save a game in progress, use [`Self::save_state`].
@@ -87,6 +90,9 @@ impl NavMesh {
             },
         );
         self.write_links_and_flags(&mut body);
+        body.list(self.doors().collect::<Vec<_>>(), |body, (_, door)| {
+            items::write_door(body, door)
+        });
 
         let length = (body.0.len() as u64).to_le_bytes();
         let checksum = crc32fast::hash(&body.0).to_le_bytes();
@@ -109,7 +115,7 @@ impl NavMesh {
         read_body(&mut Reader(body), version).ok_or(FileError::Invalid)
     }
 
-    /// A hash of the current polygons, heights, links and area flags. It does not depend on the
+    /// A hash of the current polygons, heights, links, doors and area flags. It does not depend on the
     /// order of the changes that led to them.
     #[doc(alias("hash"))]
     pub fn digest(&self) -> u64 {
@@ -124,7 +130,8 @@ impl NavMesh {
         for status in self.links() {
             items::write_link(&mut writer, &status.link);
             if let Some(generated) = &status.generated {
-                (generated.starts.into_iter().chain(generated.ends)).for_each(|it| writer.point(it));
+                (generated.starts.into_iter().chain(generated.ends))
+                    .for_each(|it| writer.point(it));
                 writer.float(generated.rise);
             }
             links.push(std::mem::take(&mut writer.0));
@@ -133,6 +140,12 @@ impl NavMesh {
         writer.list(&links, |writer, link| writer.blob(link));
         self.write_flags(&mut writer);
         hash.update(&writer.0);
+        let doors = self.doors().map(|(_, door)| {
+            let mut writer = Writer::default();
+            items::write_door(&mut writer, door);
+            writer.0
+        });
+        (doors.collect::<BTreeSet<_>>().iter()).for_each(|door| hash.update(door));
         hash.digest()
     }
 
@@ -207,6 +220,10 @@ fn read_body(body: &mut Reader, version: u32) -> Option<NavMesh> {
     body.list(|body| mesh.add_link(items::read_link(body)?).ok())?;
     for (area, flags) in body.list(|body| Some((body.byte()?, body.unsigned()?)))? {
         mesh.set_area_flags(Area(area), Flags::from_bits_retain(flags));
+    }
+    if version >= 3 {
+        body.list(|body| mesh.add_door(items::read_door(body)?).ok())?;
+        mesh.finish_changes();
     }
     // As after a bake, the first search computes the landmarks.
     mesh.landmark_countdown = 0;

@@ -234,7 +234,8 @@ impl<'a> Prober<'a> {
         let below = start.at.y - body.climb;
         let ceiling = edge.y + self.highest_crossed();
         let lip = self.section.overhang(body.setback, below, ceiling);
-        let fall = (lip <= body.setback + 2.0 * body.radius).then_some(lip + body.radius + body.inset);
+        let fall =
+            (lip <= body.setback + 2.0 * body.radius).then_some(lip + body.radius + body.inset);
         self.landings.clear();
         let under = fall.into_iter().flat_map(footholds);
         self.landings.extend(under.filter(|it| it.at.y < below));

@@ -94,7 +94,12 @@ impl<'a> Sweeper<'a> {
         0.005 + 0.025 * self.body.cell
     }
 
-    fn is_parabola_clear(&self, [starts, ends]: [Feet; 2], standing: [Feet; 2], bulge: f32) -> bool {
+    fn is_parabola_clear(
+        &self,
+        [starts, ends]: [Feet; 2],
+        standing: [Feet; 2],
+        bulge: f32,
+    ) -> bool {
         let feet = |index: usize| match index {
             0 => standing[0],
             LEGS => standing[1],

@@ -25,6 +25,12 @@ thread_local! {
 }
 
 impl Regions {
+    #[inline]
+    fn allows(&self, mesh: &NavMesh, filter: &Filter, region: u32) -> bool {
+        let (area, polygon) = self.areas[region as usize];
+        mesh.allows_path(filter, polygon, area)
+    }
+
     /// Marks the regions that can be reached from one, and stops early at `goal`.
     fn flood_fill(
         &self,
@@ -51,7 +57,7 @@ impl Regions {
                 .take_while(|it| it.from == region)
             {
                 if !reached.marks[edge.to as usize]
-                    && mesh.allows_area(filter, self.areas[edge.to as usize])
+                    && self.allows(mesh, filter, edge.to)
                     && edge
                         .link_end
                         .is_none_or(|end| mesh.allows_link_from(filter, end))
@@ -109,7 +115,7 @@ impl NavMesh {
         );
         if [from, to]
             .iter()
-            .any(|&end| !self.allows_area(filter, regions.areas[end as usize]))
+            .any(|&end| !regions.allows(self, filter, end))
         {
             return false;
         }

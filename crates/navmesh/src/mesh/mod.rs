@@ -1,6 +1,7 @@
 //! The mesh: tiles joined at their borders, links, and the data derived from them.
 
 mod bounds_tree;
+mod doorways;
 mod filtering;
 mod inspect;
 mod islands;

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::IVec2;
 
+use super::doorways::Doorways;
 use super::landmark_cache::LandmarkCache;
 use super::link_store::Links;
 use super::numbering::Numbering;
@@ -30,11 +31,12 @@ pub struct NavMesh {
     pub(crate) cache: Option<Arc<TileCache>>,
 }
 
-/// Caches that depend only on the tiles and links. They are filled on first use and never saved.
+/// Caches that depend only on the tiles, links and doorways. They are filled on first use and never saved.
 #[derive(Debug, Default)]
 pub(crate) struct Derived {
     pub regions: OnceLock<Regions>,
     pub numbering: OnceLock<Numbering>,
+    pub doorways: OnceLock<Doorways>,
     pub landmarks: LandmarkCache,
 }
 

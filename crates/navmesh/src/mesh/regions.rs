@@ -25,7 +25,8 @@ pub(crate) struct Regions {
     /// For each slot, where its patches start in `of_patch`.
     first_patches: Vec<u32>,
     of_patch: Vec<u32>,
-    pub(super) areas: Vec<Area>,
+    /// For each region, its area type and one of its polygons.
+    pub(super) areas: Vec<(Area, PolygonIndex)>,
     pub(super) islands: Vec<u32>,
     /// Sorted.
     pub(super) edges: Vec<RegionEdge>,
@@ -37,7 +38,9 @@ impl Regions {
         let mut patch_areas = Vec::new();
         for (slot, tile) in tiles.iter() {
             first_patches[slot as usize] = patch_areas.len() as u32;
-            patch_areas.extend_from_slice(&tile.topology.patch_areas);
+            let patches = tile.topology.patch_areas.iter();
+            patch_areas
+                .extend(patches.map(|&(area, polygon)| (area, PolygonIndex { slot, polygon })));
         }
         let mut sets = UnionFind::new(patch_areas.len());
         let mut borders = Vec::new();
@@ -45,7 +48,9 @@ impl Regions {
             for &(near, other, far) in &tile.contacts {
                 let near = first_patches[slot as usize] + near;
                 let far = first_patches[other as usize] + far;
-                if patch_areas[near as usize] == patch_areas[far as usize] {
+                let [area, beyond] = [near, far].map(|patch| patch_areas[patch as usize].0);
+                // In another tile, the same type of doorway may belong to another door.
+                if area == beyond && !area.is_doorway() {
                     sets.union(near, far);
                 } else {
                     borders.push([near, far]);
@@ -83,7 +88,8 @@ impl Regions {
 
     fn with_links(mut self, tiles: &Tiles, links: &Links) -> Self {
         for end in links.all_ends() {
-            let [from, to] = [end, end.opposite()].map(|it| self.region(tiles, links.polygon_at(it)));
+            let [from, to] =
+                [end, end.opposite()].map(|it| self.region(tiles, links.polygon_at(it)));
             self.edges.push(RegionEdge {
                 from,
                 to,

@@ -27,7 +27,8 @@ pub(crate) struct Topology {
     pub tree: BoundsTree,
     /// For each polygon, its patch: the connected ground of one area type within this tile.
     pub patches: Vec<u32>,
-    pub patch_areas: Vec<Area>,
+    /// For each patch, its area type and its first polygon.
+    pub patch_areas: Vec<(Area, u32)>,
     /// For each corner's edge, the opposite half-edge in the adjacent polygon of this tile.
     pub(super) twins: Vec<Option<HalfEdge>>,
     /// The edges that lie on each side of the tile.
@@ -71,9 +72,9 @@ impl Topology {
 
         let patches = number_sets(sets);
         let mut patch_areas = Vec::new();
-        for (polygon, &patch) in mesh.polygons.iter().zip(&patches) {
+        for ((polygon, &patch), index) in mesh.polygons.iter().zip(&patches).zip(0..) {
             if patch as usize == patch_areas.len() {
-                patch_areas.push(polygon.area);
+                patch_areas.push((polygon.area, index));
             }
         }
         let tree = BoundsTree::new((0..mesh.polygons.len()).map(|index| bounds_of(&mesh, index)));

@@ -46,7 +46,12 @@ impl Corridor {
         &self.sections[..=self.joints.len()]
     }
 
-    fn begin_section(&mut self, from: Vec3, polygon: PolygonIndex, cost: GroundCost) -> &mut Section {
+    fn begin_section(
+        &mut self,
+        from: Vec3,
+        polygon: PolygonIndex,
+        cost: GroundCost,
+    ) -> &mut Section {
         if self.sections.len() <= self.joints.len() {
             self.sections.push(Section::EMPTY);
         }
@@ -86,7 +91,13 @@ impl Corridor {
     }
 
     /// Builds and straightens the corridor that leads to a pool entry.
-    pub fn follow(&mut self, mesh: &NavMesh, pool: &NodePool, last: u32, (filter, traversal): (&Filter, Traversal)) {
+    pub fn follow(
+        &mut self,
+        mesh: &NavMesh,
+        pool: &NodePool,
+        last: u32,
+        (filter, traversal): (&Filter, Traversal),
+    ) {
         let mut chain = std::mem::take(&mut self.chain);
         trace_back(mesh, pool, last, filter, &mut chain);
         self.joints.clear();
@@ -132,7 +143,9 @@ impl Corridor {
         }
         let costs = self.joints.iter().zip(self.sections.windows(2));
         let costs = costs.map(|(joint, pair)| match *joint {
-            Joint::CostChange(_) => traversal.toll(mesh, pair[0].first_polygon, pair[1].first_polygon),
+            Joint::CostChange(_) => {
+                traversal.toll(mesh, pair[0].first_polygon, pair[1].first_polygon)
+            }
             Joint::Link(end) => traversal.link_cost(mesh, end, pair[0].to.distance(pair[1].from)),
         });
         self.joint_costs = costs.fold(0.0, |sum, cost| sum + cost);
@@ -140,9 +153,7 @@ impl Corridor {
 
     /// Ends at another point of the last polygon, unless that would move a joint.
     pub fn try_move_end(&mut self, mesh: &NavMesh, to: Vec3, filter: &Filter) -> bool {
-        let is_fixed = |joint: &Joint| {
-            matches!(*joint, Joint::Link(end) if mesh.links.of(end).generated.is_none())
-        };
+        let is_fixed = |joint: &Joint| matches!(*joint, Joint::Link(end) if mesh.links.of(end).generated.is_none());
         if !self.joints.iter().all(is_fixed) {
             return false;
         }
@@ -312,7 +323,10 @@ fn cheapest_crossing(edges: [[Vec3; 2]; 2], ends: [(Vec3, f32); 2]) -> [Vec3; 2]
         let middle = between(low, high);
         let [a, b] = [0, 1].map(|side| {
             let (end, area_cost) = ends[side];
-            area_cost * (middle[side] - end).normalize_or_zero().dot(directions[side])
+            area_cost
+                * (middle[side] - end)
+                    .normalize_or_zero()
+                    .dot(directions[side])
         });
         let across = (middle[1] - middle[0]).normalize_or_zero();
         let slope = a + b + across.dot(directions[1] - directions[0]);

@@ -289,7 +289,7 @@ impl<'a> Graph<'a> {
         for (edge, index) in mesh.tiles.edges(from.polygon).iter().zip(0..) {
             if !edge.beyond.exists()
                 || edge.beyond == behind
-                || filter.is_some_and(|filter| !mesh.allows_area(filter, edge.area_beyond))
+                || filter.is_some_and(|filter| !mesh.allows_crossing(filter, edge))
             {
                 continue;
             }
@@ -334,7 +334,8 @@ impl<'a> Graph<'a> {
         if mesh.links.any_attached() {
             let ends = mesh.links.ends_in(from.polygon);
             for end in ends.filter(|&end| self.may_take(end)) {
-                let [near, far] = [end, end.opposite()].map(|it| mesh.links.of(end).edge(it.side()));
+                let [near, far] =
+                    [end, end.opposite()].map(|it| mesh.links.of(end).edge(it.side()));
                 let (entrances, exits) = (Samples::between(near), Samples::between(far));
                 let crossings = [0, 1, 2, 3].map(|sample| {
                     let length = entrances.sample(sample).distance(exits.sample(sample));
@@ -359,8 +360,8 @@ impl<'a> Graph<'a> {
             Traversal::Inward(filter) => (filter, end.opposite()),
             Traversal::Unrestricted => return true,
         };
-        let beyond = (self.mesh.tiles).area(self.mesh.links.polygon_at(end.opposite()));
-        self.mesh.allows_link_from(filter, entrance) && self.mesh.allows_area(filter, beyond)
+        let beyond = self.mesh.links.polygon_at(end.opposite());
+        self.mesh.allows_link_from(filter, entrance) && self.mesh.allows_path_in(filter, beyond)
     }
 
     /// Dijkstra's search, after [`Self::begin`]. `visit` sees entries cheapest first, and each goal

@@ -66,7 +66,7 @@ impl NavMesh {
                 if nearest.xz().distance_squared(centre) > radius * radius {
                     continue;
                 }
-                if self.allows_crossing(filter, edge) {
+                if self.allows_step(filter, edge) {
                     found.add(edge.beyond);
                 } else {
                     on_wall(edge);
@@ -86,7 +86,7 @@ impl NavMesh {
         if self.tiles.edges(start).iter().all(inside) {
             return Some(self.tiles.locate(start, target));
         }
-        let open = |edge: &Edge| self.allows_crossing(filter, edge);
+        let open = |edge: &Edge| self.allows_step(filter, edge);
         let stop = self
             .tiles
             .raycast(start, [from.position.xz(), target], open, |_| {});

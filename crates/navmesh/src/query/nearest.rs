@@ -12,7 +12,7 @@ impl NavMesh {
     #[doc(alias("find_nearest_poly", "ProjectPointToNavigation"))]
     pub fn nearest(&self, point: Vec3, reach: Reach, filter: &Filter) -> Option<Location> {
         self.tiles.nearest(point, reach, |index| {
-            self.allows_area(filter, self.tiles.area(index))
+            self.allows_body(filter, index, self.tiles.area(index))
         })
     }
 
@@ -27,7 +27,9 @@ impl NavMesh {
     ) -> Option<Location> {
         let from = self.tiles.resolve_location(from)?;
         self.with_reachable(from, filter, |reachable| {
-            self.tiles.nearest(point, reach, reachable)
+            self.tiles.nearest(point, reach, |index| {
+                reachable(index) && self.allows_body(filter, index, self.tiles.area(index))
+            })
         })
     }
 

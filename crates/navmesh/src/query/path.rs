@@ -224,7 +224,7 @@ impl NavMesh {
     pub fn is_passable(&self, polygon: PolygonRef, filter: &Filter) -> bool {
         self.tiles
             .resolve(polygon)
-            .is_some_and(|it| self.allows_area(filter, self.tiles.area(it)))
+            .is_some_and(|it| self.allows_path_in(filter, it))
     }
 
     /// Whether a link still exists, is attached and on, and the filter passes it.

@@ -311,7 +311,7 @@ impl NavMesh {
         let Some(polygon) = self.tiles.resolve_location(from) else {
             return Some(NoPath::Stale);
         };
-        (!self.allows_area(filter, self.tiles.area(polygon))).then_some(NoPath::StartExcluded)
+        (!self.allows_path_in(filter, polygon)).then_some(NoPath::StartExcluded)
     }
 
     fn search(&self, from: Location, to: Location, filter: &Filter) -> Option<Path> {
@@ -345,7 +345,12 @@ impl NavMesh {
             let graph = Graph::new(self, Traversal::Outward(filter), &goals);
             graph.begin(&mut scratch.pool, from.polygon.index, from.position);
             let (last, expansions) = search(&graph, &mut scratch.pool, &heuristic)?;
-            corridor.follow(self, &scratch.pool, last, (filter, Traversal::Outward(filter)));
+            corridor.follow(
+                self,
+                &scratch.pool,
+                last,
+                (filter, Traversal::Outward(filter)),
+            );
             Some(finish(corridor, expansions))
         })
     }

@@ -174,6 +174,15 @@ impl TileCache {
         Ok(id)
     }
 
+    /// Replaces an edit with one that has the same effect on the ground, and so queues no tile.
+    pub fn replace_in_place(&mut self, id: u64, request: Request) -> Result<(), ChangeError> {
+        let edit = Edit::new(self.next_serial, request, &self.plan)?;
+        self.next_serial += 1;
+        self.edits.remove(id);
+        self.edits.insert(id, Arc::new(edit));
+        Ok(())
+    }
+
     pub fn remove_edit(&mut self, id: u64) -> Option<Arc<Edit>> {
         self.edits.remove(id).inspect(|edit| self.mark_dirty(edit))
     }

@@ -12,7 +12,10 @@ use crate::tile::TileMesh;
 impl TileCache {
     pub fn check_fit(&self, chunk: &Chunk) -> Result<(), ChangeError> {
         let shared = |plan: &Plan| {
-            let jumps = plan.settings.jumps.unwrap_or(JumpLimits::new(0.0, 0.0, 0.0));
+            let jumps = plan
+                .settings
+                .jumps
+                .unwrap_or(JumpLimits::new(0.0, 0.0, 0.0));
             [
                 ("agent_radius", plan.settings.agent_radius),
                 ("agent_height", plan.settings.agent_height),

@@ -1,10 +1,12 @@
-//! One obstacle, volume or piece of added geometry, and what it does to the ground.
+//! One obstacle, volume, door or piece of added geometry, and what it does to the ground.
 
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
 use glam::{DVec3, IVec2};
 
+use super::door::Door;
+use super::doorway::{Doorway, area_types};
 use super::error::ChangeError;
 use super::shape::{ConvexVolume, Shape};
 use crate::bake::{CELL, Facet, Facets, FloorState, Heightfield, Plan, Rectangle, vertical};
@@ -17,6 +19,7 @@ pub(crate) enum Request {
     Obstacle(Shape),
     Volume(Shape, Area),
     Geometry(Arc<[Facet]>),
+    Door(Door),
 }
 
 #[derive(Debug)]
@@ -24,6 +27,7 @@ enum Effect {
     Carve(ConvexVolume),
     MarkArea(ConvexVolume, Area),
     AddGeometry(Facets),
+    MarkDoorway(ConvexVolume),
 }
 
 /// An immutable edit. Moving an obstacle makes a new one, and tiles keep the old one until rebuilt.
@@ -48,6 +52,7 @@ impl Edit {
         let effect = match &request {
             Request::Obstacle(shape) => Effect::Carve(ConvexVolume::new(shape)?),
             Request::Volume(shape, area) => Effect::MarkArea(ConvexVolume::new(shape)?, *area),
+            Request::Door(door) => Effect::MarkDoorway(ConvexVolume::new(&door.shape)?),
             Request::Geometry(facets) => {
                 Effect::AddGeometry(Facets::sorted(Arc::clone(facets), plan)?)
             }
@@ -58,7 +63,9 @@ impl Edit {
         };
         // A tile reads one cell past its border, which the extra cell above allows for.
         let cells = match &effect {
-            Effect::Carve(volume) => cells_near(volume, clearance(plan)),
+            Effect::Carve(volume) | Effect::MarkDoorway(volume) => {
+                cells_near(volume, clearance(plan))
+            }
             Effect::MarkArea(volume, _) => cells_near(volume, 0.0),
             Effect::AddGeometry(_) => Rectangle::EMPTY,
         };
@@ -69,7 +76,7 @@ impl Edit {
                 .map(|&tile| Rectangle::at(tile.into()))
                 .fold(Rectangle::EMPTY, Rectangle::union),
             // A tile's links must hear of an obstacle that is in their way.
-            Effect::Carve(_) if cells.count() > 0 => {
+            Effect::Carve(_) | Effect::MarkDoorway(_) if cells.count() > 0 => {
                 plan.tiles_over(cells.grown(plan.jump_padding()))
             }
             _ => plan.tiles_over(cells),
@@ -90,11 +97,22 @@ impl Edit {
         }
     }
 
-    /// The triangles of an obstacle's surface. Other edits have none.
+    /// The triangles of an obstacle's or a door's surface. Other edits have none.
     pub fn obstacle_faces(&self) -> Vec<[DVec3; 3]> {
         match &self.effect {
-            Effect::Carve(volume) => volume.faces(),
+            Effect::Carve(volume) | Effect::MarkDoorway(volume) => volume.faces(),
             _ => Vec::new(),
+        }
+    }
+
+    pub fn doorway<'a>(&'a self, plan: &'a Plan) -> Option<Doorway<'a>> {
+        match &self.effect {
+            Effect::MarkDoorway(volume) => Some(Doorway {
+                volume,
+                clearance: clearance(plan),
+                plan,
+            }),
+            _ => None,
         }
     }
 
@@ -103,6 +121,22 @@ impl Edit {
             && self
                 .geometry()
                 .is_none_or(|facets| facets.by_tile.contains_key(&tile.to_array()))
+    }
+
+    /// Changes the floors on which a body would touch a volume. Returns whether there were any.
+    fn mark_touching(
+        &self,
+        field: &mut Heightfield,
+        (volume, plan): (&ConvexVolume, &Plan),
+        change: impl Fn(&mut Heightfield, usize),
+    ) -> bool {
+        let covers = |cell| volume.reaches(plan.centre_of(cell), clearance(plan));
+        // A floor that is flush with its top, or a full height below it, is left alone.
+        let heights = [
+            vertical(volume.bottom) - plan.height + 1,
+            vertical(volume.top) - 2,
+        ];
+        self.mark(field, covers, heights, change)
     }
 
     /// Changes the floors in the covered cells between two heights. Returns whether there were any.
@@ -131,7 +165,7 @@ impl Edit {
     }
 }
 
-/// Applies obstacles and volumes, and returns whether any touched a floor. Their order does not
+/// Applies obstacles, volumes and doors, and returns whether any touched a floor. Their order does not
 /// matter.
 pub(super) fn apply_shapes(edits: &[Arc<Edit>], field: &mut Heightfield, plan: &Plan) -> bool {
     /// Keeps a cell centre that is exactly on a volume's outline inside it.
@@ -143,18 +177,11 @@ pub(super) fn apply_shapes(edits: &[Arc<Edit>], field: &mut Heightfield, plan: &
         _ => None,
     });
     let mut any = false;
-    for edit in edits {
+    for edit in &edits {
         any |= match &edit.effect {
-            Effect::Carve(volume) => edit.mark(
-                field,
-                |cell| volume.reaches(plan.centre_of(cell), clearance(plan)),
-                // A floor that is flush with its top, or a full height below it, is left alone.
-                [
-                    vertical(volume.bottom) - plan.height + 1,
-                    vertical(volume.top) - 2,
-                ],
-                |field, floor| field.floors[floor].state = FloorState::Blocked,
-            ),
+            Effect::Carve(volume) => edit.mark_touching(field, (volume, plan), |field, floor| {
+                field.floors[floor].state = FloorState::Blocked;
+            }),
             Effect::MarkArea(volume, area) => edit.mark(
                 field,
                 |cell| volume.reaches(plan.centre_of(cell), ON_OUTLINE),
@@ -165,8 +192,23 @@ pub(super) fn apply_shapes(edits: &[Arc<Edit>], field: &mut Heightfield, plan: &
                 ],
                 |field, floor| field.floors[floor].area = *area,
             ),
-            Effect::AddGeometry(_) => false,
+            Effect::AddGeometry(_) | Effect::MarkDoorway(_) => false,
         };
+    }
+    any | mark_doorways(&edits, field, plan)
+}
+
+fn mark_doorways(edits: &[&Edit], field: &mut Heightfield, plan: &Plan) -> bool {
+    let doors = edits.iter().filter_map(|&it| Some((it, it.doorway(plan)?)));
+    let mut doors: Vec<(&Edit, Doorway)> = doors.collect();
+    doors.sort_by_key(|(_, doorway)| doorway.rank());
+    let (edits, doorways): (Vec<_>, Vec<_>) = doors.into_iter().unzip();
+    let mut any = false;
+    for ((edit, doorway), area) in edits.iter().zip(&doorways).zip(area_types(&doorways)) {
+        any |= edit.mark_touching(field, (doorway.volume, plan), |field, floor| {
+            let own = &mut field.floors[floor].area;
+            *own = Area(area.0 | if own.is_doorway() { own.0 } else { 0 });
+        });
     }
     any
 }

@@ -7,6 +7,8 @@
 mod cache;
 mod chunks;
 mod dirty;
+mod door;
+mod doorway;
 mod edit;
 mod error;
 mod index;
@@ -14,6 +16,7 @@ mod rebuild;
 mod shape;
 
 pub(crate) use cache::{LoadedChunk, Pieces, TileCache, TileSources, keys_within, lacks_level_for};
+pub use door::{Door, DoorState};
 pub(crate) use edit::{Edit, Request};
 pub use error::ChangeError;
 pub use shape::Shape;

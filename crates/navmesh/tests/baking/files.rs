@@ -168,8 +168,8 @@ fn every_cut_and_every_damaged_byte_is_refused() {
         FileError::NotNav
     );
     assert_eq!(
-        NavMesh::from_bytes(&[&VERSION_1[..8], &[3], &VERSION_1[9..]].concat()).unwrap_err(),
-        FileError::Version(3)
+        NavMesh::from_bytes(&[&VERSION_1[..8], &[4], &VERSION_1[9..]].concat()).unwrap_err(),
+        FileError::Version(4)
     );
 }
 

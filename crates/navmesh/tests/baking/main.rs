@@ -2,9 +2,12 @@
 
 mod changes;
 mod clearance;
+mod doors;
 mod errors;
 mod files;
 mod ground;
+mod jump_properties;
+mod jumps;
 mod limits;
 mod pieces;
 mod properties;

@@ -50,6 +50,9 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
         Kind::MoveEnded { outcome, .. } => note("move", &format!("{outcome:?}")),
         Kind::Replanned => note("replanned", ""),
         Kind::Link { link, end, .. } => note("link", &format!("{link:?} to {}", place(*end))),
+        Kind::Door {
+            phase, position, ..
+        } => note("door", &format!("{phase:?} at {}", place(*position))),
         Kind::Ability { name, .. } => note("ability", name),
         Kind::AbilityEnded {
             name,

@@ -1,6 +1,6 @@
 //! Converts a simulation's level and navmeshes to [`Terrain`](crate::Terrain).
 
-use skirmish::navmesh::{NavMesh, Shape};
+use skirmish::navmesh::{Area, DoorState, NavMesh, Shape};
 use skirmish::{Fixture, Scenery, World};
 
 use crate::{Terrain, Walkable};
@@ -31,9 +31,11 @@ fn scenery(world: World<'_>) -> impl Iterator<Item = &Scenery> {
     world.scenery().chain(added)
 }
 
+/// A door counts unless it is open.
 fn obstacles(world: World<'_>) -> impl Iterator<Item = &Shape> {
     world.fixtures().filter_map(|(_, fixture)| match fixture {
         Fixture::Obstacle(shape, _) => Some(shape),
+        Fixture::Door(door) if door.state != DoorState::Open => Some(&door.shape),
         _ => None,
     })
 }
@@ -47,12 +49,15 @@ impl From<World<'_>> for Terrain {
             ..mesh.into()
         });
         let faces = scenery(world).flat_map(Scenery::faces);
+        let doorways = (0..=u8::MAX).map(Area).filter(|area| area.is_doorway());
+        let has_doors = world.meshes().iter().any(|it| it.doors().next().is_some());
+        let doorways = doorways.filter(|_| has_doors).map(|area| ("Doorway", area));
         Self {
             triangles: faces.map(|(corners, _)| *corners).collect(),
             meshes: meshes.collect(),
             obstacles: obstacles(world).map(Into::into).collect(),
-            area_names: catalog
-                .areas()
+            area_names: doorways
+                .chain(catalog.areas())
                 .map(|(name, area)| (area.0, name.to_owned()))
                 .collect(),
         }

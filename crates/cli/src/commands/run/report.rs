@@ -123,6 +123,7 @@ impl TextReport {
             EventKind::Blast { .. } => ("sets off the first blast", None),
             EventKind::Summoned { .. } => ("summons help", None),
             EventKind::Link { .. } => ("takes a link", None),
+            EventKind::Door { .. } => ("comes to a shut door", None),
             EventKind::Died => ("dies", None),
             _ => return,
         };

@@ -7,13 +7,14 @@ use crate::adapters::tree_blackboard::{BoundParam, Param};
 use crate::bt_core::{Outcome, Status, Task};
 use crate::motion_warp::{look_at_yaw, wrap};
 use crate::nodes::{AnyService, Bind, Call, Mind, Node, PlaceKey, TreeBuilder, check_ranges};
-use crate::{Fault, Game, Move, Place, Ticket};
+use crate::{Fault, Game, Move, MoveOutcome, Place, Ticket};
 
 node! {
     /// A task that follows a route to a point or an actor. It succeeds on arrival, at once if
-    /// already there, and at the end of a partial route. It fails if the key is unset, there is no
-    /// route, it is boxed in or its goal is removed. After an actor that it has lost, it walks to
-    /// the last known position, and fails if the actor is not there.
+    /// already there, and on joining others who stand round its goal. It fails if the key is unset,
+    /// it ends short of a goal that cannot be reached, it is boxed in or its goal is removed. After
+    /// an actor that it has lost, it walks to the last known position, and fails if the actor is
+    /// not there.
     MoveTo {
         /// A Vector or Object key.
         goal: String,
@@ -23,8 +24,10 @@ node! {
         agent_radius: bool = true,
         /// Adds the radius of an actor that is the goal. Default true.
         goal_radius: bool = true,
-        /// Walks as near as it can to a goal that cannot be reached. Default true.
+        /// Walks as near as it can to a goal that cannot be reached, before it fails. Default true.
         partial: bool = true,
+        /// Succeeds at the end of such a walk, as Unreal does. Default false.
+        partial_succeeds: bool,
         /// Takes the nearest point of the navmesh for a goal that is off it. Default true.
         project_goal: bool = true,
         /// Follows an actor that moves. Default true.
@@ -67,6 +70,7 @@ struct Walk {
     radius: BoundParam,
     speed: Option<BoundParam>,
     observes: bool,
+    partial_succeeds: bool,
     tolerance: Option<f32>,
     /// The move, but for its goal, radius and speed.
     pattern: Move,
@@ -91,6 +95,7 @@ impl Walk {
                 .map(|speed| tree.param(speed))
                 .transpose()?,
             observes: def.observe,
+            partial_succeeds: def.partial_succeeds,
             tolerance: def.tolerance,
             pattern,
         })
@@ -138,7 +143,10 @@ impl<G: Game> Task<Mind<G>> for Walk {
                 call.redirect(ticket, goal);
             }
         }
-        progress(call, *ticket)
+        match ticket.and_then(|ticket| call.outcome(ticket)) {
+            Some(crate::Outcome::Moved(MoveOutcome::Partial)) => self.partial_succeeds.into(),
+            _ => progress(call, *ticket),
+        }
     }
 
     fn finished(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>, _: Outcome) {

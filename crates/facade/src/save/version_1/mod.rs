@@ -112,6 +112,7 @@ impl Saved {
             queries: self.queries(scheduler)?,
             tokens: self.tokens()?,
             declared: Default::default(),
+            doors: Default::default(),
             brains,
         })
     }

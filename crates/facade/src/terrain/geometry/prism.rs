@@ -90,10 +90,40 @@ impl Prism {
             && (turns.clone().all(|turn| turn >= 0.0) || turns.clone().all(|turn| turn <= 0.0))
     }
 
+    /// Seen from above. It is 0 inside.
+    pub fn distance_to(&self, point: Vec2) -> f32 {
+        if self.contains(Vec3::new(point.x, self.bottom, point.y)) {
+            return 0.0;
+        }
+        let distances = self.sides().map(|side| to_segment(point, side.into()));
+        distances.fold(f32::INFINITY, f32::min)
+    }
+
+    /// Seen from above. It is 0 if they cross.
+    pub fn distance_to_segment(&self, segment: [Vec2; 2]) -> f32 {
+        let straddles = |[from, to]: [Vec2; 2], ends: [Vec2; 2]| {
+            let [first, second] = ends.map(|end| (to - from).perp_dot(end - from) < 0.0);
+            first != second
+        };
+        let mut sides = self.sides().map(<[Vec2; 2]>::from);
+        if sides.any(|side| straddles(side, segment) && straddles(segment, side)) {
+            return 0.0;
+        }
+        let corners = self.outline.iter().map(|&it| to_segment(it, segment));
+        let ends = segment.map(|end| self.distance_to(end));
+        corners.chain(ends).fold(f32::INFINITY, f32::min)
+    }
+
     pub fn bounds_contain(&self, point: Vec3) -> bool {
         let corners = || self.outline.iter().copied();
         (self.bottom..=self.top).contains(&point.y)
             && point.xz().cmpge(corners().fold(Vec2::MAX, Vec2::min)).all()
             && point.xz().cmple(corners().fold(Vec2::MIN, Vec2::max)).all()
     }
+}
+
+fn to_segment(point: Vec2, [from, to]: [Vec2; 2]) -> f32 {
+    let span = to - from;
+    let along = (point - from).dot(span) / span.length_squared().max(f32::MIN_POSITIVE);
+    point.distance(from + span * along.clamp(0.0, 1.0))
 }
