@@ -188,3 +188,28 @@ fn a_timestep_that_is_too_long_is_reported_once() {
         "{texts:?}"
     );
 }
+
+#[test]
+fn a_summoned_actor_gets_an_entity_that_can_remove_it() {
+    let mut stage = Stage::bare();
+    stage.create(
+        "witch.ron",
+        r#"(
+            archetypes: {"Witch": (sets: ["Witch"]), "Wolf": ()},
+            sets: {"Witch": (abilities: ["Call"])},
+            abilities: {"Call": (activate_on_grant: true, steps: [Summon(archetype: "Wolf")])},
+        )"#,
+    );
+    let mut stage = stage.loading("witch.ron");
+    stage.spawn(floor());
+    let witch = stage.actor("Witch", 3.0, 0.0);
+    stage.start();
+    stage.play(0.2);
+    let mut messages = stage.heard::<ActorMessage>().iter();
+    let wolf = messages.find_map(|message| message.target).unwrap();
+    assert_near(stage.position(wolf), stage.feet(wolf), 0.01);
+    assert_near(stage.position(wolf), stage.position(witch), 2.0);
+    stage.world_mut().despawn(wolf);
+    stage.play(0.2);
+    assert_eq!(stage.sim().world().actors().count(), 1);
+}

@@ -199,3 +199,32 @@ fn a_released_save_resumes_in_a_built_in_scenario_whose_trees_have_changed() {
         "{warnings}"
     );
 }
+
+#[test]
+fn the_event_log_names_a_hits_ability_and_a_deaths_killer() {
+    let folder = Folder::new();
+    folder.write(
+        "duel.ron",
+        r#"(
+            tags: ["Shared.Status.Dead"],
+            attributes: {"Health": (default: 5, depleted_tag: "Shared.Status.Dead")},
+            effects: {"Burn": (modifiers: [(attribute: "Health", magnitude: Value(-5))])},
+            montages: {"Nova": (notifies: [(time: 0.1, payload: Area(effect: "Burn", radius: 50))])},
+            abilities: {"Nova": (activate_on_grant: true, steps: [PlayMontage(name: "Nova")])},
+            sets: {"Mage": (abilities: ["Nova"])},
+            archetypes: {"Mage": (sets: ["Mage"]), "Victim": ()},
+            scenario: (
+                level: Field(room: 16),
+                heroes: [(archetype: "Victim", position: (1, 0, 0))],
+                enemies: [(archetype: "Mage")],
+            ),
+        )"#,
+    );
+    folder.output("run duel.ron --seconds 1 --events e.jsonl");
+    let log = folder.text("e.jsonl");
+    assert!(log.contains(r#""ability":"Nova""#), "{log}");
+    assert!(
+        log.contains(r#""actor":0,"kind":"died","killer":1"#),
+        "{log}"
+    );
+}

@@ -208,6 +208,12 @@ impl<'a, G: Game> Think<'a, G> {
         self.begin(|ticket| Request::Movement(MovementRequest::Focus(ticket, focus)))
     }
 
+    /// Takes aim at a place, without turning. From now on its attacks go there whenever it has no
+    /// focus and their ability has no target.
+    pub fn aim_at(&mut self, place: Place) {
+        self.send(Request::Combat(CombatRequest::Aim(place)));
+    }
+
     /// Strafes until released: no turning towards movement, the archetype's strafing speed,
     /// and a loose tag if one is given.
     pub fn strafe(&mut self, tag: Option<Tag>) -> Ticket {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::CombatSystem;
-use crate::base::{ActorId, EventKind, Outcome, Ticket};
+use crate::base::{ActorId, EventKind, Outcome, Place, Ticket};
 use crate::gas_lite::{self, AbilityId, HasTags, OutputKind, Pick, Tag};
 use crate::perception::Damage;
 
@@ -16,6 +16,7 @@ pub(crate) enum CombatRequest {
         random: u32,
         target: Option<ActorId>,
     },
+    Aim(Place),
     Send(ActorId, Box<gas_lite::Event<ActorId>>),
 }
 
@@ -40,6 +41,7 @@ impl CombatSystem<'_> {
                     Err(_) => self.actors[id].refuse(ticket),
                 }
             }
+            CombatRequest::Aim(place) => self.state.fighters.entry(id).aim = Some(place),
             CombatRequest::Send(to, event) => {
                 (self.events).unless_refused(id, abilities.send_event(to, *event));
             }

@@ -6,7 +6,8 @@ use glam::Vec3;
 
 use super::{BlastDef, CombatSystem, ProjectileDef, Spread};
 use crate::base::{
-    Abilities, ActorId, Fault, Place, find_attribute, find_tag, first_ability_fault, found_in,
+    Abilities, Actor, ActorId, Fault, Place, find_attribute, find_tag, first_ability_fault,
+    found_in,
 };
 use crate::gas_lite::{
     AbilityId, Anchor, Attribute, CurveId, Library, Magnitude, NameKind, Recipe, RecipeDef, Tag,
@@ -116,11 +117,15 @@ impl Gun {
 }
 
 impl CombatSystem<'_> {
-    /// What an attack is meant for: the attacker's focus, or else its ability's target.
+    /// What an attack is meant for: the attacker's focus, or else its ability's target, or else
+    /// what it last took aim at.
     pub(super) fn target_of(&self, owner: ActorId, of_ability: Option<ActorId>) -> Option<Place> {
         let focus = self.movers.get(owner)?.focus().map(|focus| focus.place);
         // An event that starts an ability often has the owner as its target.
-        focus.or(of_ability.filter(|other| *other != owner).map(Place::Actor))
+        let of_ability = of_ability.filter(|other| *other != owner).map(Place::Actor);
+        let is_alive = |other| self.actors.get(other).is_some_and(Actor::is_alive);
+        let aim = self.state.fighters.get(owner).and_then(|own| own.aim);
+        (focus.or(of_ability)).or(aim.filter(|place| place.actor().is_none_or(is_alive)))
     }
 
     /// Where an anchor is, as far as the attacker knows. Warns if that is nowhere.

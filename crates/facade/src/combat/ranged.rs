@@ -10,8 +10,8 @@ use crate::gas_lite::{Anchor, Magnitude};
 
 /// A ball that flies until it meets a wall or a hostile actor, or its time is up.
 ///
-/// It is aimed at what the attacker is focused on, or else at its ability's target, or else
-/// straight ahead. Of an actor it picks a point that it can reach, the middle if it can.
+/// It is aimed at what the attacker is focused on, or else at its ability's target, or else at what
+/// it last took aim at, or else straight ahead. Of an actor it picks a point that it can reach.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

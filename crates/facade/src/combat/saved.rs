@@ -10,7 +10,7 @@ use super::saved_shots::{
 };
 use super::{CombatState, CombatSystem, PendingSummon};
 use crate::base::{
-    Abilities, ActorId, Column, Held, Holds, Losses, SnapshotError, damaged, saved_actor,
+    Abilities, ActorId, Column, Held, Holds, Losses, Place, SnapshotError, damaged, saved_actor,
 };
 use crate::gas_lite::{LastingState, Library, RunId, SavedState};
 
@@ -35,6 +35,8 @@ pub(crate) struct Fighter {
     pub damage_taken: Vec<(ActorId, f32)>,
     #[serde(default)]
     pub last_hit: Option<(ActorId, f64)>,
+    #[serde(default)]
+    pub aim: Option<Place>,
     #[serde(default)]
     pub scattered: u64,
     #[serde(default)]
@@ -102,6 +104,7 @@ impl Section {
             weapon: fighter.weapon,
             damage_taken: fighter.damage_taken.clone(),
             last_hit: fighter.last_hit,
+            aim: fighter.aim,
             scattered: fighter.scattered,
             summoned: fighter.summoned.clone(),
         });
@@ -148,7 +151,7 @@ impl Section {
             let fighter = state.fighters.entry(saved.actor);
             (fighter.weapon, fighter.damage_taken) = (saved.weapon, saved.damage_taken);
             (fighter.last_hit, fighter.scattered) = (saved.last_hit, saved.scattered);
-            fighter.summoned = saved.summoned;
+            (fighter.aim, fighter.summoned) = (saved.aim, saved.summoned);
         }
         state.launched = self.launched;
         for saved in &self.projectiles {

@@ -6,7 +6,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Aiming, CombatRules, PendingSummon, PlacedCharge, Shot};
-use crate::base::{Abilities, ActorId, Actors, Bodies, Column, EventQueue, Holds, Kind, Table};
+use crate::base::{
+    Abilities, ActorId, Actors, Bodies, Column, EventQueue, Holds, Kind, Place, Table,
+};
 use crate::gas_lite::{RunId, Tag};
 use crate::movement::Movers;
 use crate::perception::{Attitudes, Perception};
@@ -20,6 +22,8 @@ pub(crate) struct Fighter {
     pub damage_taken: Vec<(ActorId, f32)>,
     /// Who last took health from it and when, unless it has since lost some to nobody.
     pub last_hit: Option<(ActorId, f64)>,
+    /// What it last took aim at.
+    pub aim: Option<Place>,
     /// How many of its shots have been scattered, which is its place in its random stream.
     pub scattered: u64,
     /// Those whom it has summoned. Some may have died or gone.

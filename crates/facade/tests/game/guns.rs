@@ -12,7 +12,7 @@ use skirmish::{
     ActorId, Channels, Event, EventKind, Fixture, Ground, LineOfFire, Move, Settings, Sim, Spawn,
 };
 
-use crate::props::{at, define, enters, files, position, put, victims, wall};
+use crate::props::{at, define, files, position, put, thinker_with, victims, wall};
 use crate::stage::{DT, branches, floor, play, refusal, spawn};
 
 const FIRE: &str = r#"ActivateAbility(tag: "Gun.Fire", when: [Blackboard(key: "Target")])"#;
@@ -191,16 +191,17 @@ fn aiming_first_wastes_no_shot() {
 }
 
 #[test]
-fn aim_at_turns_an_actor_that_nothing_else_turns() {
-    let (mut sim, thinker) = crate::props::thinker_with(
-        r#"children: [Sequence(children: [AimAt(target: "Spot"), Idle(name: "Aimed")])]"#,
+fn aim_at_alone_is_enough_to_hit() {
+    let (mut sim, thinker) = thinker_with(
+        r#"services: [SelectTarget(into: "Target")], children: [Sequence(children: [
+            AimAt(target: "Target", within_degrees: 30), PlayAnimation(montage: "Fire"), Idle,
+        ])]"#,
         "",
-        "",
+        r#"montages: {"Fire": (notifies: [(time: 0.2, payload: Projectile(effect: "Scratch"))])}"#,
     );
-    crate::props::set_spot(&mut sim, thinker, 5.0, 0.0);
-    assert_eq!(enters(&mut sim, thinker, 2.0), "Aimed");
-    let actor = sim.actor(thinker).unwrap();
-    assert!((actor.pose().yaw.to_degrees() + 90.0).abs() <= 10.0 && actor.focus().is_none());
+    let dummy = spawn(&mut sim, "Dummy", 10.0, 0.0);
+    assert_eq!(victims(&play(&mut sim, 2.0)), [dummy]);
+    assert_eq!(sim.actor(thinker).unwrap().focus(), None);
 }
 
 #[test]

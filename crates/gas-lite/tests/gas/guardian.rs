@@ -98,3 +98,18 @@ fn an_arrow_lands_after_a_save_and_its_archers_death() {
         Some(70.0)
     );
 }
+
+#[test]
+fn a_summons_is_handed_to_the_host_with_its_target() {
+    let mut scene = crate::scene::Scene::new(
+        r#"abilities: [(name: "Howl", steps: [Summon(archetype: "Wolf", count: 2)])]"#,
+    );
+    scene.grant(&["Howl"]);
+    let howl = scene.ability("Howl");
+    scene.system.activate_on(HERO, howl, GUARDIAN).unwrap();
+    let expected = OutputKind::Summon {
+        summon: Summon::default().archetype("Wolf").count(2).into(),
+        target: Some(GUARDIAN),
+    };
+    assert!(scene.drain().contains(&expected));
+}

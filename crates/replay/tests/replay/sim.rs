@@ -2,7 +2,7 @@
 
 use skirmish::scenario::{Run, Scenario};
 use skirmish::{Event, EventKind};
-use skirmish_replay::{Action, Overlays, Recorder, draw_sim};
+use skirmish_replay::{Action, Overlays, Recorder, Shape, draw_sim};
 
 use crate::reader::Page;
 
@@ -113,4 +113,20 @@ fn a_soldier_that_is_replaced_is_still_seen_to_die() {
         )
     });
     assert_eq!(fallen.flatten().map(|body| body.action), Some(Action::Dead));
+}
+
+#[test]
+fn a_grenade_on_the_ground_is_drawn() {
+    let (mut run, mut recorder) = (start("ambush"), Recorder::default());
+    let grenade = (0..300).find_map(|_| {
+        step(&mut run, &recorder);
+        run.sim.world().pending_blasts().next()
+    });
+    let (center, radius) = grenade.map(|it| (it.position, it.radius)).unwrap();
+    let marks = recorder.frame(&run.sim, &[]).marks;
+    assert!(
+        marks
+            .iter()
+            .any(|it| it.shape == Shape::Circle { center, radius })
+    );
 }

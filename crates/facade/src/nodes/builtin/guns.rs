@@ -40,7 +40,8 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsOnTarget {
 
 node! {
     /// A task that waits until the actor has been on target for a time. It turns the actor, unless
-    /// something else already turns it to that target. It fails if the key is unset.
+    /// something else already turns it to that target. Later shots with no target of their own go
+    /// there. It fails if the key is unset.
     AimAt {
         /// A Vector or Object key.
         target: String,
@@ -109,7 +110,11 @@ impl<G: Game> Task<Mind<G>> for TakingAim {
 }
 
 impl TakingAim {
-    fn status<G: Game>(&self, call: &Call<'_, '_, G>, since: &mut Option<(Place, f64)>) -> Status {
+    fn status<G: Game>(
+        &self,
+        call: &mut Call<'_, '_, G>,
+        since: &mut Option<(Place, f64)>,
+    ) -> Status {
         let facing = faces(call, self.target, self.within_degrees);
         let Some((place, is_on_target)) = call.place(self.target).zip(facing) else {
             return Status::Failed;
@@ -118,6 +123,7 @@ impl TakingAim {
         let earlier = since.filter(|(former, _)| former.actor() == place.actor());
         *since = is_on_target.then(|| earlier.unwrap_or((place, now)));
         if since.is_some_and(|(_, start)| (now - start) as f32 >= self.seconds) {
+            call.aim_at(place);
             Status::Succeeded
         } else {
             Status::InProgress

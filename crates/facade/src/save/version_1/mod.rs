@@ -279,6 +279,7 @@ impl Saved {
                     weapon: actor.weapon,
                     damage_taken: actor.damage_taken.clone(),
                     last_hit: None,
+                    aim: None,
                     scattered: 0,
                     summoned: Vec::new(),
                 })
