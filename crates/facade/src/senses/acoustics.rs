@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::base::{ActorId, Actors};
-use crate::navmesh::{Filter, Flags, LinkKind, NavMesh, Path, Reach};
+use crate::navmesh::{Filter, Flags, NavMesh, Path, Reach};
 use crate::perception::{Acoustics, SoundPath, SoundRay};
 use crate::terrain::{Channels, Geometry, Probe};
 
@@ -37,14 +37,6 @@ impl LevelAcoustics<'_> {
         self.geometry.ray(from, to, Probe::new(MUFFLING, &ignore))
     }
 
-    fn has_shut_door(&self, ray: &SoundRay<ActorId>, path: &Path) -> bool {
-        path.waypoints().windows(2).any(|leg| {
-            let [from, to] = [leg[0], leg[1]].map(|end| end.position + Vec3::Y * CORNER_HEIGHT);
-            leg[0].link.is_some_and(|link| link.kind == LinkKind::Door)
-                && self.first_wall(ray, from, to).is_some()
-        })
-    }
-
     /// The furthest corner before the first that is hidden from the listener. The very nearest may
     /// be under its feet, which would tell it nothing.
     fn last_corner(&self, ray: &SoundRay<ActorId>, path: &Path) -> Option<Vec3> {
@@ -75,17 +67,14 @@ impl Acoustics<ActorId> for LevelAcoustics<'_> {
     }
 
     fn path(&self, ray: &SoundRay<ActorId>) -> Option<SoundPath> {
-        let (mesh, anywhere) = (self.mesh?, Filter::new());
+        // Sound opens no doors.
+        let (mesh, filter) = (self.mesh?, Filter::new().excluding(Flags::DOOR));
         // A tall listener's ear may be nearer to the floor above.
         let feet = self.actors.get(ray.listener)?.pose.position;
         let reach = Reach::new(MESH_REACH, MESH_REACH);
-        let [start, end] = [ray.from, feet].map(|point| mesh.nearest(point, reach, &anywhere));
+        let [start, end] = [ray.from, feet].map(|point| mesh.nearest(point, reach, &filter));
         let (start, end) = (start?, end?);
-        let mut path = mesh.path(start, end, &anywhere).complete()?;
-        if self.has_shut_door(ray, &path) {
-            let doorless = anywhere.excluding(Flags::DOOR);
-            path = mesh.path(start, end, &doorless).complete()?;
-        }
+        let path = mesh.path(start, end, &filter).complete()?;
         // The ground nearest to a noise in a cupboard is on the other side of its door.
         let above_start = start.position + Vec3::Y * CORNER_HEIGHT;
         if self.first_wall(ray, ray.from, above_start).is_some() {

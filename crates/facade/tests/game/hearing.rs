@@ -1,9 +1,9 @@
 //! Sound goes through walls and round them.
 
 use skirmish::glam::Vec3;
-use skirmish::navmesh::Shape;
+use skirmish::navmesh::{DoorState, Shape};
 use skirmish::perception::{Noise, Sense};
-use skirmish::{ActorId, Channels, EventKind, Fixture, Sim};
+use skirmish::{ActorId, Channels, Door, EventKind, Fixture, Sim};
 
 use crate::props::{at, put, wall, yard};
 use crate::stage::{DT, play, spawn};
@@ -77,4 +77,21 @@ fn a_hedge_muffles_nothing_and_nor_do_walls_by_default() {
         wall(&mut sim, 0.0, 16.0, blocks);
         assert_eq!(heard(&mut sim, thief, 1.0), Some(at(0.0, -4.0)));
     }
+}
+
+#[test]
+fn a_door_lets_a_noise_round_the_corner_only_while_it_is_open() {
+    let (mut sim, _, thief) = listening("range: 20, occlusion: ()");
+    let part = |from, to| Shape::cuboid(Vec3::new(from, -0.2, -0.1), Vec3::new(to, 3.0, 0.1));
+    for shape in [part(-16.0, 4.0), part(6.0, 16.0)] {
+        sim.add_fixture(Fixture::Obstacle(shape, Channels::all()))
+            .unwrap();
+    }
+    let door = Door::new(part(4.0, 6.0), DoorState::Shut);
+    let door = sim.add_fixture(Fixture::Door(door)).unwrap();
+    sim.finish_changes();
+    assert_eq!(heard(&mut sim, thief, 1.0), None);
+    sim.set_door(door, DoorState::Open).unwrap();
+    let corner = heard(&mut sim, thief, 1.0).unwrap();
+    assert!(corner.distance(at(4.4, 0.0)) < 1.0, "{corner}");
 }
