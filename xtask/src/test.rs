@@ -19,7 +19,7 @@ pub struct Args {
 enum Step {
     /// rustfmt
     Format,
-    /// What each crate and each module of the facade may use
+    /// What each crate and each module of the facade may use, and that no modules form a circle
     Layers,
     /// Clippy, with all features and with none
     Clippy,

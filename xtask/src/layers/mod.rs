@@ -1,5 +1,7 @@
-//! The layer rules: what each crate, and each module of the facade, may use.
+//! The layer rules: what each crate, and each module of the facade, may use. No modules may
+//! import each other in a circle.
 
+mod circles;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -60,6 +62,11 @@ fn check_sources(package: &Package) -> Result<Vec<String>> {
     if !rules::forbids_unsafe(&top_text) {
         faults.push(format!("{}: lacks #![forbid(unsafe_code)]", show(&top)));
     }
+    let read = |path: &Path| std::fs::read_to_string(root().join(path)).ok();
+    faults.extend(circles::find(
+        top.strip_prefix(root()).unwrap_or(&top),
+        &read,
+    )?);
     for file in package.sources()? {
         let within = file.strip_prefix(&sources).into_diagnostic()?;
         let found = rules

@@ -33,9 +33,14 @@ pub fn is(token: &TokenTree, text: &str) -> bool {
 
 /// Every path outside `#[cfg(test)]` items, with `a::{b, c}` given as `a::b` and `a::c`.
 pub fn paths(source: &str) -> Result<Vec<NamedPath>> {
+    Ok(paths_in(parse(source)?.into_iter().collect()))
+}
+
+/// As [`paths`], for source that is already tokens.
+pub fn paths_in(stream: TokenStream) -> Vec<NamedPath> {
     let mut found = Vec::new();
-    walk(&parse(source)?, &[], 0, &mut found);
-    Ok(found)
+    walk(&Vec::from_iter(stream), &[], 0, &mut found);
+    found
 }
 
 fn walk(
@@ -48,7 +53,7 @@ fn walk(
         rest = match rest {
             [] => return,
             [mark, TokenTree::Group(attribute), item @ ..]
-                if is(mark, "#") && is_test_only(attribute) =>
+                if is(mark, "#") && is_test_only(&attribute.stream()) =>
             {
                 after_item(item)
             }
@@ -98,8 +103,9 @@ fn path<'a>(
     rest
 }
 
-fn is_test_only(attribute: &Group) -> bool {
-    let text = attribute.stream().to_string().replace(' ', "");
+/// Whether an attribute, given without its `#[]`, keeps an item for tests.
+pub fn is_test_only(attribute: &TokenStream) -> bool {
+    let text = attribute.to_string().replace(' ', "");
     text == "cfg(test)" || text.starts_with("cfg(all(test,")
 }
 
