@@ -33,7 +33,9 @@ pub struct ScenarioFlags {
 
 impl ScenarioFlags {
     /// Loads a built-in scenario, a file or a folder, bakes its level and places everyone.
-    pub fn start(&self, name: &Path) -> Result<Run> {
+    ///
+    /// Also returns the misplaced actors and waypoints, which it has warned of.
+    pub fn start(&self, name: &Path) -> Result<(Run, Vec<Mistake>)> {
         let mut scenario = load(name)?;
         if let Some(count) = self.enemies {
             scenario.set_enemies(count).into_diagnostic()?;
@@ -54,9 +56,11 @@ impl ScenarioFlags {
             TerrainError::Bake { error, .. } => level::bake_error(source, &error),
             other => Report::from_err(other),
         })?;
-        scenario.misplaced(&ground).iter().for_each(terminal::warn);
-        (scenario.start_on(&ground).into_diagnostic())
-            .wrap_err_with(|| format!("{}: cannot place everyone", source.display()))
+        let misplaced = scenario.misplaced(&ground);
+        misplaced.iter().for_each(terminal::warn);
+        let run = (scenario.start_on(&ground).into_diagnostic())
+            .wrap_err_with(|| format!("{}: cannot place everyone", source.display()))?;
+        Ok((run, misplaced))
     }
 
     /// Applies `--level`. Returns its navmesh if the file is one.

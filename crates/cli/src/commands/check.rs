@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use miette::Result;
 use skirmish::Ground;
 use skirmish::load::{Disk, Loader, Mistake};
-use skirmish::scenario::Scenario;
+use skirmish::scenario::Contents;
 
 use crate::{level, scenario, terminal};
 
@@ -39,24 +39,26 @@ pub fn run(args: Args) -> Result<()> {
 /// Prints the file's warnings, and returns its mistakes.
 fn check(file: &Path) -> Vec<Mistake> {
     let warn = |warning: String| terminal::warn(format_args!("{}: {warning}", file.display()));
-    let loader = Loader::<()>::new();
-    let checked = Scenario::check(&loader, &Disk, file).and_then(|scenario| {
-        let Some(scenario) = scenario else {
-            loader.load(&Disk, file)?.warnings().for_each(warn);
-            return Ok(Vec::new());
-        };
-        scenario::warn_of_skipped(&scenario);
-        scenario.definitions().warnings().for_each(warn);
-        // Finding actors that are placed off the navmesh needs a bake.
-        let scenery = scenario.scenery().into_owned();
-        let triangles = scenery.to_level();
-        let bake = |settings: &mut _| level::try_bake(file, &triangles, settings);
-        match Ground::bake_each(scenario.definitions(), scenery, bake) {
-            Ok(ground) => return Ok(scenario.misplaced(&ground)),
-            // Only a warning, since the flags of `run` may still make it bake.
-            Err(error) => warn(error.to_string()),
+    let scenario = match Contents::load(&Loader::<()>::new(), &Disk, file) {
+        Ok(Contents::Scenario(scenario)) => scenario,
+        Ok(Contents::Definitions(definitions)) => {
+            definitions.warnings().for_each(warn);
+            return Vec::new();
         }
-        Ok(Vec::new())
-    });
-    checked.unwrap_or_else(|error| error.mistakes().to_vec())
+        Err(error) => return error.mistakes().to_vec(),
+    };
+    scenario::warn_of_skipped(&scenario);
+    scenario.definitions().warnings().for_each(warn);
+    // Finding actors that are placed off the navmesh needs a bake.
+    let scenery = scenario.scenery().into_owned();
+    let triangles = scenery.to_level();
+    let bake = |settings: &mut _| level::try_bake(file, &triangles, settings);
+    match Ground::bake_each(scenario.definitions(), scenery, bake) {
+        Ok(ground) => scenario.misplaced(&ground),
+        Err(error) => {
+            // Only a warning, since the flags of `run` may still make it bake.
+            warn(error.to_string());
+            Vec::new()
+        }
+    }
 }

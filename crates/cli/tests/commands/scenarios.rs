@@ -152,6 +152,7 @@ fn an_actor_placed_off_the_level_is_a_mistake_for_check_and_a_warning_for_run() 
         warnings.starts_with("warning: ") && warnings.contains(words),
         "{warnings}"
     );
+    assert_eq!(warnings.matches("warning: ").count(), 1, "{warnings}");
 
     folder.write("near.ron", lone("Guard", "(16, 0.5, 16)"));
     assert_eq!(folder.output("check near.ron"), "near.ron: no mistakes\n");

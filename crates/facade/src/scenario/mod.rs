@@ -44,6 +44,40 @@ pub struct Scenario<G: Game = ()> {
     paths: Vec<PathBuf>,
 }
 
+/// What a data file holds, for a tool that takes either kind.
+pub enum Contents<G: Game = ()> {
+    /// It has a `scenario` field.
+    Scenario(Box<Scenario<G>>),
+    /// It has definitions alone.
+    Definitions(Definitions<G>),
+}
+
+impl<G: Game> Contents<G> {
+    /// Reads a data file, and the files that it names.
+    ///
+    /// # Errors
+    /// Every mistake that could be found.
+    pub fn load(
+        loader: &Loader<G>,
+        files: &dyn Files,
+        path: impl AsRef<Path>,
+    ) -> Result<Self, LoadError> {
+        let mut reading = Reading::start(files, path.as_ref())?;
+        let contents = loader.read(&mut reading).and_then(|definitions| {
+            let Some(span) = reading.scenario.clone() else {
+                return Some(Self::Definitions(definitions));
+            };
+            let plan = Plan::read(&mut reading, &span, &definitions)?;
+            Some(Self::Scenario(Box::new(Scenario {
+                definitions,
+                plan,
+                paths: reading.paths.clone(),
+            })))
+        });
+        reading.finish(contents)
+    }
+}
+
 impl Scenario {
     /// One of the [`BUILTIN`] scenarios.
     ///
@@ -82,19 +116,10 @@ impl<G: Game> Scenario<G> {
         files: &dyn Files,
         path: impl AsRef<Path>,
     ) -> Result<Option<Self>, LoadError> {
-        let mut reading = Reading::start(files, path.as_ref())?;
-        let scenario = loader.read(&mut reading).and_then(|definitions| {
-            let Some(span) = reading.scenario.clone() else {
-                return Some(None);
-            };
-            let plan = Plan::read(&mut reading, &span, &definitions)?;
-            Some(Some(Self {
-                definitions,
-                plan,
-                paths: reading.paths.clone(),
-            }))
-        });
-        reading.finish(scenario)
+        Ok(match Contents::load(loader, files, path)? {
+            Contents::Scenario(scenario) => Some(*scenario),
+            Contents::Definitions(_) => None,
+        })
     }
 
     /// Its definitions.

@@ -37,7 +37,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let image = OutputFile::create_if(args.image.as_deref())?;
-    let mut run = args.flags.start(&args.scenario)?;
+    let (mut run, _) = args.flags.start(&args.scenario)?;
     let query = run.sim.definitions().query(&args.name);
     let query = query.into_diagnostic()?.clone();
     for _ in 0..args.ticks {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use miette::{IntoDiagnostic, Result, ensure, miette};
+use skirmish::load::Mistake;
 use skirmish::scenario::BUILTIN;
 use skirmish::{Event, EventKind, Sim, SnapshotError, World};
 
@@ -73,7 +74,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut trace = args.trace.as_deref().map(create_trace).transpose()?;
     let save = OutputFile::create_if(args.save.as_deref())?;
     let mut replay = args.replay.start(&args.scenario)?;
-    let mut run = args.flags.start(&args.scenario)?;
+    let (mut run, misplaced) = args.flags.start(&args.scenario)?;
     match &args.resume {
         Some(path) => resume(&mut run.sim, path, &args.scenario, args.ticks)?,
         None => record_trace(&mut trace, run.sim.world())?,
@@ -87,7 +88,7 @@ pub fn run(args: Args) -> Result<()> {
         times.push(start.elapsed());
         record_trace(&mut trace, run.sim.world())?;
         record_replay(&mut replay, &mut run.sim, &report.events);
-        warn(&report.events, &mut warnings);
+        warn(&report.events, &misplaced, &mut warnings);
         if let Some(file) = &mut events {
             file.write(|out| event_log::write(out, &report.events))?;
         }
@@ -153,11 +154,14 @@ fn record_replay(replay: &mut Option<Replay>, sim: &mut Sim, events: &[Event]) {
     }
 }
 
-/// Shows each different warning once.
-fn warn(events: &[Event], shown: &mut BTreeSet<String>) {
+/// Shows each different warning once. The `misplaced` have been shown with their lines already.
+fn warn(events: &[Event], misplaced: &[Mistake], shown: &mut BTreeSet<String>) {
     for Event { t, actor, kind, .. } in events {
         if let EventKind::Warning { message, .. } = kind
             && shown.len() < MAX_WARNINGS
+            && misplaced
+                .iter()
+                .all(|mistake| mistake.cause() != &**message)
             && shown.insert(message.to_string())
         {
             terminal::warn(format_args!("actor {actor} at {t:.2} s: {message}"));
