@@ -43,6 +43,11 @@ pub struct SavedValue<E> {
 }
 
 impl<E: Entity> SavedValue<E> {
+    /// For a value of [`SyncedKeys`](crate::SyncedKeys), the schema that declares its key.
+    pub fn declared_by(&self) -> Option<&str> {
+        self.declared_by.as_deref()
+    }
+
     pub(crate) fn new(info: &KeyInfo, value: &Value<E>) -> Self {
         let variant = match value {
             Value::Enum(index) => info.variants().get(*index as usize).cloned(),

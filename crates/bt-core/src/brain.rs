@@ -147,6 +147,7 @@ impl<H: Host> Brain<H> {
                 Request::Restart(Restart::Full) => runner.stop(Stop::Safe),
                 Request::Restart(Restart::Reevaluate) => runner.reevaluate(),
                 Request::Swap(slot) => runner.swap_subtree(slot),
+                Request::Refresh(depth, part) => runner.refresh(depth, part),
             }
             self.start_if_wanted(epoch);
         }

@@ -60,6 +60,7 @@ pub use options::{
 #[cfg(feature = "serde")]
 pub use save::{
     LastingBrain, NamedTrees, Outline, RestoreError, STATE_VERSION, SaveError, SavedBrain,
+    TreeMigration,
 };
 pub use status::{Abort, Outcome, Status};
 pub use tasks::{FinishWithResult, Idle, SetTagCooldown, Wait};

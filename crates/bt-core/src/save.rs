@@ -11,11 +11,14 @@ use crate::{
 };
 
 mod lasting;
+mod matching;
+mod migration;
 mod outline;
 mod progress;
 mod verify;
 
 pub use lasting::LastingBrain;
+pub use migration::TreeMigration;
 pub use outline::{NamedTrees, Outline};
 
 /// The version of [`SavedBrain`] that this release writes.

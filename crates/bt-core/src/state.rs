@@ -96,7 +96,7 @@ pub(crate) enum Goal {
     Seek(u16),
     /// Leave this parallel and report its main task's result.
     Join(u16),
-    /// Start this dynamic subtree's replacement.
+    /// Start this leaf again, since its subtree or its parameters have changed.
     Swap(u16),
     Stop,
 }

@@ -17,6 +17,7 @@ mod compiled;
 mod curve;
 mod curve_csv;
 mod defs;
+mod dropped;
 mod error;
 mod ids;
 mod options;
@@ -41,6 +42,7 @@ pub use defs::{
     RequirementDef, SetDef, Side, StackBy, StackDuration, StackExpiry, StackPeriod, Stacking, Step,
     Summon, Trigger, Who,
 };
+pub use dropped::{DropReason, Dropped};
 pub use error::{BuildError, CannotActivate, Mistake, NameKind, Problem, Refusal};
 pub use glam;
 pub use ids::{
@@ -50,13 +52,11 @@ pub use ids::{
 pub use options::{Commit, Pick, Which};
 pub use output::{Cue, CuePhase, Event, MontageOutcome, MontageRequest, Output, OutputKind};
 pub use run::{Memory, Run, Wait, Wake};
-pub use save::{
-    DropReason, Dropped, LastingState, RestoreError, STATE_VERSION, SavedSpec, SavedState,
-};
+pub use save::{LastingState, RestoreError, STATE_VERSION, SavedSpec, SavedState};
 pub use sound::{Sound, SoundDecision, SoundGroupDef, WhenFull};
 pub use spec::Spec;
 pub use system::{
     ActiveEffect, ActorView, Applied, Breakdown, Calculation, Changes, Contribution, CustomAbility,
-    Executed, Grant, Library, Registry, System,
+    Executed, Grant, Library, Loadout, Registry, System,
 };
 pub use tags::{HasTags, Query, Requirement, TagCounts, TagSet, TagTable};

@@ -17,6 +17,16 @@ pub(crate) enum Request {
     Stop(Stop),
     Restart(Restart),
     Swap(u64),
+    /// Brings an edited part up to date, in the running subtree that is this many levels down.
+    Refresh(u8, Part),
+}
+
+/// An active part of a tree that was added or changed while the brain was saved.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Part {
+    Decorator(u16),
+    Service(u16),
+    Leaf(u16),
 }
 
 /// State that most brains never use, allocated on first use.

@@ -95,7 +95,10 @@ impl<H: Host> Runner<'_, '_, H> {
                 self.leave_tip(succeeded.into());
                 self.post_result(parallel, succeeded, true);
             }
-            Goal::Swap(leaf) => self.start_leaf(leaf),
+            Goal::Swap(leaf) => {
+                self.leave_below(self.tree.node(leaf).parent);
+                self.start_leaf(leaf);
+            }
             Goal::Stop => {
                 self.leave_below(NO_NODE);
                 self.shut_down(Outcome::Aborted);

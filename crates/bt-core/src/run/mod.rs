@@ -4,6 +4,7 @@ mod abort;
 mod flow;
 mod nodes;
 mod observe;
+mod refresh;
 mod search;
 mod services;
 

@@ -70,18 +70,26 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
 
     pub(super) fn deactivate_services(&mut self, node: u16) {
         for index in self.tree.node(node).services.clone().rev() {
-            if self.is_service_active(index) {
-                let service = self.service(index);
-                self.call_service(index, |call, memory_ref| {
-                    service.any.inner.deactivate(call, memory_ref)
-                });
-                let left = self.state.words.time(service.times) - self.core.now;
-                self.state
-                    .words
-                    .set_time(service.times, if left > 0.0 { left } else { 0.0 });
-                self.toggle_service(index);
-            }
+            self.deactivate_service(index);
         }
+    }
+
+    /// Returns whether it was active.
+    #[inline]
+    pub(super) fn deactivate_service(&mut self, index: u16) -> bool {
+        if !self.is_service_active(index) {
+            return false;
+        }
+        let service = self.service(index);
+        self.call_service(index, |call, memory_ref| {
+            service.any.inner.deactivate(call, memory_ref)
+        });
+        let left = self.state.words.time(service.times) - self.core.now;
+        self.state
+            .words
+            .set_time(service.times, if left > 0.0 { left } else { 0.0 });
+        self.toggle_service(index);
+        true
     }
 
     fn tick_service(&mut self, index: u16) {

@@ -1,12 +1,9 @@
-//! A brain's saved form for save games, which survives later releases and changes to its tree's
-//! parameters.
-
-use std::collections::BTreeMap;
+//! A brain's saved form for save games, which survives later releases and edits to its tree.
 
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use super::{NamedTrees, Outline, RestoreError, SaveError, progress::Progress};
+use super::{NamedTrees, RestoreError, SaveError, TreeMigration, progress::Progress};
 use crate::{Brain, BrainStatus, Host, Outcome, Restart, Stop, model::shared};
 
 /// A brain's state for save games. Write it in a format that names its fields, such as MessagePack,
@@ -42,14 +39,16 @@ enum Request {
 }
 
 impl Request {
-    fn of(request: &shared::Request) -> Self {
-        match *request {
+    /// `None` for a refresh, which is saved with its node since its index does not last.
+    fn of(request: &shared::Request) -> Option<Self> {
+        Some(match *request {
             shared::Request::Finish(run, outcome) => Self::Finish(run, outcome),
             shared::Request::Start => Self::Start,
             shared::Request::Stop(how) => Self::Stop(how),
             shared::Request::Restart(how) => Self::Restart(how),
             shared::Request::Swap(slot) => Self::Swap(slot),
-        }
+            shared::Request::Refresh(..) => return None,
+        })
     }
 
     fn restore(self) -> shared::Request {
@@ -84,6 +83,11 @@ impl<H: Host> Brain<H> {
     pub fn save_lasting(&self, trees: &NamedTrees<H>) -> Result<LastingBrain, SaveError> {
         let (core, lazy) = (&self.core, self.core.lazy.iter());
         let requests = lazy.clone().flat_map(|lazy| &lazy.requests);
+        let pending = requests.clone().filter_map(|request| match *request {
+            shared::Request::Refresh(depth, part) => Some((depth, part)),
+            _ => None,
+        });
+        let pending: Vec<_> = pending.collect();
         let cooldowns = lazy.clone().flat_map(|lazy| &lazy.cooldowns);
         let slots = lazy.flat_map(|lazy| &lazy.subtrees);
         Ok(LastingBrain {
@@ -96,50 +100,52 @@ impl<H: Host> Brain<H> {
             single_run: core.single_run,
             start_wanted: core.start_wanted,
             cooldowns_changed: core.cooldowns_changed,
-            requests: requests.map(Request::of).collect(),
+            requests: requests.filter_map(Request::of).collect(),
             cooldowns: cooldowns.copied().collect(),
             slots: slots
                 .map(|(slot, tree)| (*slot, trees.name_of(tree)))
                 .collect(),
-            progress: Progress::of(&self.instance, trees)?,
+            progress: Progress::of(&self.instance, trees, &pending)?,
         })
     }
 
-    /// Restores a brain's running branch, timers and memory into the current `trees`. `outlines`
-    /// are those that were stored with it.
+    /// Restores a brain's running branch, timers and memory into the current trees. It keeps its
+    /// place when nodes were added, moved, named or removed around it.
+    ///
+    /// The next update enters the new decorators of active nodes, and starts their new or changed
+    /// services. It also starts again any running task whose parameters have changed; the titles of
+    /// those are returned.
     ///
     /// # Errors
-    /// If a tree that it ran is gone or has another outline, or a node cannot read its memory. Then
-    /// start a new brain, and let it [`inherit`](Self::inherit).
+    /// If its tree or a running task is gone, an active decorator or service with memory is gone, or
+    /// a node cannot read its memory. Then start a new brain, and let it [`inherit`](Self::inherit).
     pub fn restore_lasting(
         saved: &LastingBrain,
-        trees: &NamedTrees<H>,
-        outlines: &BTreeMap<String, Outline>,
-    ) -> Result<Self, RestoreError> {
-        let find = |name: &str| match trees.get(name) {
-            Some((tree, outline)) if outlines.get(name) == Some(outline) => Ok(tree.clone()),
-            Some(_) => Err(RestoreError::TreeChanged),
-            None => Err(RestoreError::MissingTree(name.into())),
-        };
-        let tree = find(&saved.tree)?;
-        let mut brain = Self::new(&tree, 0);
-        if let Some(name) = brain.take_settings(saved, trees).pop() {
+        migration: &TreeMigration<'_, H>,
+    ) -> Result<(Self, Vec<String>), RestoreError> {
+        let found = migration.find(&saved.tree)?;
+        let mut brain = Self::new(found.0, 0);
+        if let Some(name) = brain.take_settings(saved, migration.trees).pop() {
             return Err(RestoreError::MissingTree(name));
         }
         if !saved.now.is_finite() {
             return Err(RestoreError::Damaged);
         }
-        brain.instance = saved.progress.restore(&tree, &find, 0)?;
+        let restored = saved.progress.restore(found, migration, 0)?;
+        brain.instance = restored.instance;
         let core = &mut brain.core;
         (core.random, core.next_stamp) = (saved.random.clone(), saved.next_run);
         (core.start_wanted, core.cooldowns_changed) = (saved.start_wanted, saved.cooldowns_changed);
         if saved.start_wanted {
             core.lazy();
         }
+        for (depth, part) in restored.pending {
+            core.request(shared::Request::Refresh(depth, part));
+        }
         for request in &saved.requests {
             core.request(request.restore());
         }
-        Ok(brain)
+        Ok((brain, restored.restarted))
     }
 
     /// Copies to a new brain what the game had set on a saved one: its slots and tag cooldowns, and

@@ -1,13 +1,16 @@
 //! A brain's progress through one tree, stored node by node so that it does not depend on the
 //! packed layout.
 
+mod migrate;
+
 use serde::{Deserialize, Serialize};
 
-use super::{NamedTrees, RestoreError, SaveError, verify};
+use super::{NamedTrees, RestoreError, SaveError, TreeMigration, migration::Diff, verify};
 use crate::{
-    Host, Outcome, Tree,
+    Host, NodeInfo, Outcome, Tree,
     model::erased::{Cell, Slot},
     model::flat::{Flat, Kind, NO_NODE},
+    model::shared::Part,
     state::{self, Instance, Set, State, TIME_WORDS, lane_timer},
     time::NEVER,
 };
@@ -20,7 +23,7 @@ pub(super) struct Progress {
     goal: Option<Goal>,
     result: Option<Outcome>,
     lanes: Vec<Lane>,
-    /// Only those that have something to save.
+    /// Only those that have something to save, in order.
     nodes: Vec<Node>,
     /// For each dynamic node, what it ran last.
     subtrees: Vec<Option<Subtree>>,
@@ -77,6 +80,9 @@ struct Node {
     scores: Vec<u32>,
     #[serde(skip_serializing_if = "is_default")]
     memory: Memory,
+    /// It is running with parameters that have changed since, and must start again.
+    #[serde(skip_serializing_if = "is_default")]
+    pending: bool,
     #[serde(skip_serializing_if = "is_default")]
     decorators: Vec<Decorator>,
     #[serde(skip_serializing_if = "is_default")]
@@ -99,6 +105,9 @@ struct Decorator {
     signaled: bool,
     #[serde(skip_serializing_if = "is_default")]
     passed: bool,
+    /// It was added to an active node, and has yet to be entered.
+    #[serde(skip_serializing_if = "is_default")]
+    pending: bool,
     #[serde(skip_serializing_if = "is_default")]
     memory: Memory,
 }
@@ -113,6 +122,9 @@ struct Service {
     due: f64,
     #[serde(skip_serializing_if = "is_default")]
     ticked: f64,
+    /// It was added to an active node or changed, and has yet to be started.
+    #[serde(skip_serializing_if = "is_default")]
+    pending: bool,
     #[serde(skip_serializing_if = "is_default")]
     memory: Memory,
 }
@@ -126,25 +138,34 @@ fn require(holds: bool) -> Result<(), RestoreError> {
 }
 
 impl Progress {
-    pub fn of<H: Host>(instance: &Instance<H>, trees: &NamedTrees<H>) -> Result<Self, SaveError> {
+    /// `pending` lists the parts that wait to be refreshed, with their depths below this tree.
+    pub fn of<H: Host>(
+        instance: &Instance<H>,
+        trees: &NamedTrees<H>,
+        pending: &[(u8, Part)],
+    ) -> Result<Self, SaveError> {
         let (tree, state) = (&*instance.tree.0, &instance.state);
+        let below = |&(depth, part): &(u8, _)| Some((depth.checked_sub(1)?, part));
+        let pending_below: Vec<_> = pending.iter().filter_map(below).collect();
         let mut nodes = Vec::new();
         for index in 0..tree.nodes.len() as u16 {
-            let node = Node::of(tree, state, index)?;
+            let node = Node::of(tree, state, index, |part| pending.contains(&(0, part)))?;
             nodes.extend((!is_default(&node)).then_some(Node {
                 node: index,
                 ..node
             }));
         }
-        let subtrees = state.subtrees.iter().zip(&tree.dynamic);
-        let subtrees = subtrees.map(|(subtree, (_, fallback))| {
+        let subtrees = state.subtrees.iter().zip(&tree.dynamic).enumerate();
+        let subtrees = subtrees.map(|(slot, (subtree, (_, fallback)))| {
             let Some(subtree) = subtree else {
                 return Ok(None);
             };
             let is_fallback = fallback.as_ref().is_some_and(|tree| tree.is(&subtree.tree));
+            let is_running = state.running_slot(tree) == Some(slot);
+            let pending = if is_running { &pending_below[..] } else { &[] };
             Ok(Some(Subtree {
                 tree: (!is_fallback).then(|| trees.name_of(&subtree.tree)),
-                progress: Self::of(subtree, trees)?,
+                progress: Self::of(subtree, trees, pending)?,
             }))
         });
         Ok(Self {
@@ -159,16 +180,58 @@ impl Progress {
         })
     }
 
-    /// `find` gives a tree by name, if it has the outline that it had.
+    /// `diff` compares `tree` with the one that this was saved from.
     pub fn restore<H: Host>(
         &self,
+        (tree, diff): (&Tree<H>, &Diff),
+        migration: &TreeMigration<'_, H>,
+        depth: u8,
+    ) -> Result<Restored<H>, RestoreError> {
+        require(usize::from(depth) <= crate::MAX_DEPTH)?;
+        let mut restored = match diff.nodes {
+            Some(_) => (self.migrated(diff, &tree.0))
+                .ok_or(RestoreError::TreeChanged)?
+                .restore_nodes(tree, depth),
+            None => self.restore_nodes(tree, depth),
+        }?;
+        let (tree, state) = (&*tree.0, &mut restored.instance.state);
+        let slots = diff.slots().into_iter().zip(&diff.fallbacks);
+        for (subtree, (slot, fallback_diff)) in self.subtrees.iter().zip(slots) {
+            let (Some(subtree), Some(slot)) = (subtree, slot) else {
+                continue;
+            };
+            let (_, fallback) = tree.dynamic.get(slot).ok_or(RestoreError::Damaged)?;
+            let fallback = fallback.as_ref().zip(fallback_diff.as_ref());
+            let found = match &subtree.tree {
+                Some(name) => migration.find(name),
+                None => fallback.ok_or(RestoreError::TreeChanged),
+            };
+            match found.and_then(|found| subtree.progress.restore(found, migration, depth + 1)) {
+                Ok(inner) => {
+                    state.subtrees[slot] = Some(inner.instance);
+                    restored.pending.extend(inner.pending);
+                    restored.restarted.extend(inner.restarted);
+                }
+                Err(error) if state.running_slot(tree) == Some(slot) => return Err(error),
+                // An idle subtree that does not fit starts its next run with no memory.
+                Err(_) => {}
+            }
+        }
+        match (verify::is_valid(tree, state), &diff.nodes) {
+            (true, _) => Ok(restored),
+            (false, Some(_)) => Err(RestoreError::TreeChanged),
+            (false, None) => Err(RestoreError::Damaged),
+        }
+    }
+
+    /// Restores all but the subtrees.
+    fn restore_nodes<H: Host>(
+        &self,
         tree: &Tree<H>,
-        find: &dyn Fn(&str) -> Result<Tree<H>, RestoreError>,
-        depth: usize,
-    ) -> Result<Instance<H>, RestoreError> {
+        depth: u8,
+    ) -> Result<Restored<H>, RestoreError> {
         let mut instance = Instance::new(tree);
         let (tree, state) = (&*tree.0, &mut instance.state);
-        require(depth <= crate::MAX_DEPTH && self.subtrees.len() == tree.dynamic.len())?;
         require(self.lanes.len() == usize::from(tree.layout.lane_count))?;
         (state.tip, state.result) = (self.tip.unwrap_or(NO_NODE), self.result);
         state.goal = self.goal.map(Goal::restore);
@@ -179,20 +242,24 @@ impl Progress {
         for node in &self.nodes {
             node.restore(tree, state)?;
         }
-        for (slot, subtree) in self.subtrees.iter().enumerate() {
-            let Some(subtree) = subtree else { continue };
-            let fallback = || tree.dynamic[slot].1.clone().ok_or(RestoreError::Damaged);
-            let found = subtree.tree.as_deref().map_or_else(fallback, find);
-            match found.and_then(|tree| subtree.progress.restore(&tree, find, depth + 1)) {
-                Ok(restored) => state.subtrees[slot] = Some(restored),
-                Err(error) if state.running_slot(tree) == Some(slot) => return Err(error),
-                // A subtree that has changed since its last run starts its next with no memory.
-                Err(_) => {}
-            }
-        }
-        require(verify::is_valid(tree, state))?;
-        Ok(instance)
+        let pending = self.nodes.iter().flat_map(|node| node.pending(tree));
+        let restarted = self.nodes.iter().filter(|node| node.pending);
+        let title = |index| NodeInfo { tree, index }.title().into();
+        Ok(Restored {
+            pending: pending.map(|part| (depth, part)).collect(),
+            restarted: restarted.map(|node| title(node.node)).collect(),
+            instance,
+        })
     }
+}
+
+/// Progress that has been made live.
+pub(super) struct Restored<H: Host> {
+    pub instance: Instance<H>,
+    /// The parts to refresh in the next update, with their depths.
+    pub pending: Vec<(u8, Part)>,
+    /// The titles of the leaves among those.
+    pub restarted: Vec<String>,
 }
 
 impl Goal {
@@ -218,6 +285,21 @@ impl Goal {
 }
 
 impl Lane {
+    const EMPTY: Self = Self {
+        phase: Phase::Empty,
+        node: 0,
+        succeeded: false,
+        may_loop: false,
+        instant: false,
+        sleeps: false,
+        run: 0,
+        timer: NEVER,
+    };
+
+    fn has_task(&self) -> bool {
+        matches!(self.phase, Phase::Running | Phase::Aborting)
+    }
+
     fn of<H: Host>(tree: &Flat<H>, state: &State<H>, index: u8) -> Self {
         let lane = state.words.lane(tree, index);
         Self {
@@ -291,7 +373,12 @@ fn active_bit<H: Host>(tree: &Flat<H>, service: u16) -> (usize, u32) {
 }
 
 impl Node {
-    fn of<H: Host>(tree: &Flat<H>, state: &State<H>, index: u16) -> Result<Self, SaveError> {
+    fn of<H: Host>(
+        tree: &Flat<H>,
+        state: &State<H>,
+        index: u16,
+        is_pending: impl Fn(Part) -> bool,
+    ) -> Result<Self, SaveError> {
         let (flat, words) = (tree.node(index), &state.words);
         let decorators = flat.decorators.clone().map(|index| {
             let flat = &tree.decorators[usize::from(index)];
@@ -305,6 +392,7 @@ impl Node {
                 stale: has(Set::Stale),
                 signaled: has(Set::Signaled),
                 passed: has(Set::Passed),
+                pending: is_pending(Part::Decorator(index)),
                 memory: save_memory(state, flat.memory)?,
             })
         });
@@ -314,11 +402,13 @@ impl Node {
                 active: words.0[word] & bit != 0,
                 due: words.time(flat.times),
                 ticked: words.time(flat.times + TIME_WORDS),
+                pending: is_pending(Part::Service(index)),
                 memory: save_memory(state, flat.memory)?,
             })
         });
         let mut node = Self {
             passes: words.passes(tree, index),
+            pending: is_pending(Part::Leaf(index)),
             decorators: decorators.collect::<Result<_, _>>()?,
             services: services.collect::<Result<_, _>>()?,
             ..Self::default()
@@ -338,6 +428,19 @@ impl Node {
             _ => {}
         }
         Ok(node)
+    }
+
+    /// Its parts that wait to be refreshed, in the order in which a node is entered.
+    fn pending<H: Host>(&self, tree: &Flat<H>) -> impl Iterator<Item = Part> {
+        let flat = tree.node(self.node);
+        let decorators = flat.decorators.clone().zip(&self.decorators);
+        let decorators = decorators.map(|(index, it)| (Part::Decorator(index), it.pending));
+        let services = flat.services.clone().zip(&self.services);
+        let services = services.map(|(index, it)| (Part::Service(index), it.pending));
+        let parts = decorators
+            .chain(services)
+            .chain([(Part::Leaf(self.node), self.pending)]);
+        parts.filter_map(|(part, is_pending)| is_pending.then_some(part))
     }
 
     fn restore<H: Host>(&self, tree: &Flat<H>, state: &mut State<H>) -> Result<(), RestoreError> {

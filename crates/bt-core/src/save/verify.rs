@@ -84,23 +84,23 @@ fn is_goal_valid<H: Host>(tree: &Flat<H>, state: &State<H>, lanes: &[Lane]) -> b
             matches!(node.kind, Kind::Parallel(_)) && on_chain(index) && unwinds_from(node.lane + 1)
         }
         Some(Goal::Swap(_)) => {
-            matches!(node.kind, Kind::Dynamic { .. })
-                && node.parent == state.tip
+            node.is_leaf()
+                && (node.parent == state.tip || node.is_main && on_chain(node.parent))
                 && unwinds_from(node.lane)
         }
         Some(Goal::Fail(_)) => !node.is_main && on_chain(node.parent) && unwinds_from(node.lane),
         _ => {
             (index == TOP || !node.observers.is_empty())
-                && can_reach(tree, state, index)
+                && can_reach(tree, state.tip, index)
                 && unwinds_from(node.lane)
         }
     }
 }
 
 /// Whether the path from the active chain to this node leaves no scope, and so crosses no parallel.
-fn can_reach<H: Host>(tree: &Flat<H>, state: &State<H>, index: u16) -> bool {
+pub(super) fn can_reach<H: Host>(tree: &Flat<H>, tip: u16, index: u16) -> bool {
     let mut above = tree.node(index).parent;
-    while above != NO_NODE && !tree.contains(above, state.tip) {
+    while above != NO_NODE && !tree.contains(above, tip) {
         if tree.node(above).scope {
             return false;
         }
@@ -116,7 +116,7 @@ fn are_bits_valid<H: Host>(tree: &Flat<H>, state: &State<H>) -> bool {
         word(at + Set::Visited as usize) == 0
             && bits(group, word(at + Set::Listening as usize)).all(|observer| {
                 usize::from(observer) < tree.observers.len()
-                    && can_reach(tree, state, tree.observer(observer).node)
+                    && can_reach(tree, state.tip, tree.observer(observer).node)
             })
     });
     let services = (0..tree.services.len().div_ceil(32)).all(|group| {

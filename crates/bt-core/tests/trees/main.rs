@@ -2,6 +2,8 @@
 
 mod building;
 mod cases;
+#[cfg(feature = "serde")]
+mod edits;
 mod hooks;
 mod nodes;
 mod plan;

@@ -1,7 +1,9 @@
 //! Saving and restoring brains.
 
 use proptest::prelude::*;
-use skirmish_bt_core::{AbortMode, Brain, FinishMode, NamedTrees, RestoreError, SavedBrain};
+use skirmish_bt_core::{
+    AbortMode, Brain, FinishMode, NamedTrees, RestoreError, SavedBrain, TreeMigration,
+};
 
 use crate::{
     plan::*,
@@ -72,11 +74,12 @@ proptest! {
         let mut copy = live.clone();
         let trees = NamedTrees::from_iter([("main", live.brain.tree().clone()), ("spare", spare_tree())]);
         let outlines = trees.outlines();
+        let migration = TreeMigration::new(&trees, &outlines);
         for step in &steps {
             step.call(&mut live);
             step.call(&mut copy);
             let saved = copy.brain.save_lasting(&trees).unwrap();
-            copy.brain = Brain::restore_lasting(&saved, &trees, &outlines).unwrap();
+            copy.brain = Brain::restore_lasting(&saved, &migration).unwrap().0;
             prop_assert_eq!(step.update(&mut live), step.update(&mut copy));
         }
     }
@@ -110,23 +113,4 @@ fn a_changed_or_missing_tree_is_named() {
         RestoreError::MissingSubtree(spare_tree().fingerprint())
     );
     assert_eq!(error(&tree(&sel([wait(1.0)]))), RestoreError::TreeChanged);
-}
-
-#[test]
-fn a_lasting_brain_fits_other_parameters_but_not_another_outline() {
-    let named = |plan| NamedTrees::from_iter([("main", tree(&plan))]);
-    let plan = |seconds| seq([wait(seconds), task("A")]);
-    let (mut rig, old) = (Rig::new(&node(&plan(2.0))), named(plan(2.0)));
-    rig.check(&[("", "+Wait"), ("", "")]);
-    let saved = rig.brain.save_lasting(&old).unwrap();
-    let restore = |plan| Brain::restore_lasting(&saved, &named(plan), &old.outlines());
-    assert_eq!(
-        restore(seq([task("A"), wait(2.0)])).unwrap_err(),
-        RestoreError::TreeChanged
-    );
-    let mut patched = rig.clone();
-    patched.brain = restore(plan(50.0)).unwrap();
-    for rig in [&mut rig, &mut patched] {
-        rig.check(&[("", "Wait:S +A")]);
-    }
 }

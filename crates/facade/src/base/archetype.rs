@@ -171,6 +171,13 @@ impl Archetype {
     }
 }
 
+impl Archetype {
+    /// Whether a controller of this archetype would have anything to do.
+    pub(crate) fn needs_controller(&self) -> bool {
+        self.tree.is_some() || self.senses.is_some() || self.schema.is_some()
+    }
+}
+
 /// An archetype with its names resolved.
 #[derive(Clone, Debug)]
 pub(crate) struct Kind {

@@ -8,7 +8,7 @@ use super::{Behaviors, Definitions, Game, Node, Queries, TreeBuilder};
 use crate::animation::{Clip, MontageDef, SoundDef};
 use crate::base::{ActorId, Archetype, DefinitionError, DefinitionErrors, Fault, Section, Table};
 use crate::blackboard::SchemaDef;
-use crate::catalog::{Catalog, Draft};
+use crate::catalog::{Catalog, Draft, Rename, Renamed};
 use crate::combat::CombatDef;
 use crate::declared::{ConditionDef, TaskDef};
 use crate::eqs::{self, Category, Location, Problem, Query, QueryBuilder};
@@ -202,6 +202,31 @@ impl<G: Game> Blueprint<G> {
     /// [`Channels::game`](crate::Channels::game).
     pub fn channel(&mut self, name: &str) -> &mut Self {
         self.draft.terrain.channels.insert(name, ());
+        self
+    }
+
+    /// Gives an archetype a former name, so that its actors carry over a reload or an older save.
+    #[doc(alias = "CoreRedirects", alias = "rename")]
+    pub fn archetype_was(&mut self, name: &str, former: &str) -> &mut Self {
+        self.rename(Renamed::Archetype, name, former)
+    }
+
+    /// The same for an attribute, which keeps its values.
+    pub fn attribute_was(&mut self, name: &str, former: &str) -> &mut Self {
+        self.rename(Renamed::Attribute, name, former)
+    }
+
+    /// The same for a key that `schema` declares.
+    pub fn key_was(&mut self, schema: &str, name: &str, former: &str) -> &mut Self {
+        self.rename(Renamed::Key(schema.into()), name, former)
+    }
+
+    fn rename(&mut self, kind: Renamed, current: &str, former: &str) -> &mut Self {
+        self.draft.renames.push(Rename {
+            kind,
+            former: former.into(),
+            current: current.into(),
+        });
         self
     }
 

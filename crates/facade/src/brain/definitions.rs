@@ -55,11 +55,15 @@ impl<G: Game> Definitions<G> {
     /// These definitions, with every archetype on one of `meshes`.
     pub(crate) fn on(&self, meshes: &[NavMesh]) -> Result<Self, TerrainError> {
         self.terrain.check_mesh_count(meshes.len())?;
-        let adapted = self.adapted_to(meshes).map(Arc::new);
-        Ok(Self {
-            catalog: adapted.unwrap_or_else(|| self.catalog.clone()),
+        Ok(self.with_catalog(self.adapted_to(meshes)))
+    }
+
+    /// These definitions, with an `adapted` copy of their catalog if there is one.
+    pub(crate) fn with_catalog(&self, adapted: Option<Catalog>) -> Self {
+        Self {
+            catalog: adapted.map_or_else(|| self.catalog.clone(), Arc::new),
             behaviors: self.behaviors.clone(),
-        })
+        }
     }
 }
 

@@ -9,11 +9,11 @@ use super::{
     SavedCommands, renumber,
 };
 use crate::base::{
-    ActorId, ChangeCounts, ControllerId, FreeIds, HasChanged, Held, Losses, Outcome, SnapshotError,
-    damaged, saved_actor,
+    ActorId, ChangeCounts, ControllerId, FreeIds, Held, Losses, Outcome, SnapshotError, damaged,
+    saved_actor,
 };
 use crate::blackboard::{Blackboard, Dropped, SavedKeys, SyncedKeys};
-use crate::bt_core::{Brain, LastingBrain, NamedTrees, Outline, Stop};
+use crate::bt_core::{Brain, LastingBrain, NamedTrees, Outline, Stop, TreeMigration};
 use crate::world::Stores;
 
 #[derive(Serialize, Deserialize)]
@@ -116,11 +116,10 @@ impl Section {
 
     /// Returns the actors whose brains did not carry over, and whose requests must be undone.
     pub fn restore<G: Game>(
-        mut self,
+        self,
         definitions: &Definitions<G>,
         stores: &mut Stores,
         brains: &mut Brains<G>,
-        has_changed: HasChanged<'_>,
         losses: &mut Losses,
     ) -> Result<Vec<ActorId>, SnapshotError> {
         // Restored controllers have seen no removals, so each looks through its keys once.
@@ -128,12 +127,14 @@ impl Section {
         for held in &self.outcomes {
             (held.reopen(&mut stores.actors)?.outcomes).push((held.ticket, held.what));
         }
-        self.trees.retain(|name, _| !has_changed("tree", name));
+        let (trees, renames) = (
+            named_trees(definitions),
+            Vec::from_iter(definitions.renames.all()),
+        );
         let tag = |name: &String| Some(definitions.library.tag(name)?.index() as u32);
         let mut reader = Reader {
             definitions,
-            trees: named_trees(definitions),
-            outlines: self.trees,
+            trees: TreeMigration::with_renames(&trees, &self.trees, &renames),
             archetypes: Renumbering::new(&self.archetypes, |name| definitions.kinds.index(name)),
             tags: Renumbering::new(&self.tags, tag),
             restarted: Vec::new(),
@@ -166,9 +167,7 @@ fn report_dropped(losses: &mut Losses, owner: Option<ActorId>, kind: &str, dropp
 
 struct Reader<'a, G: Game> {
     definitions: &'a Definitions<G>,
-    trees: NamedTrees<Mind<G>>,
-    /// Those of the saved trees, less any that are known to have changed.
-    outlines: BTreeMap<String, Outline>,
+    trees: TreeMigration<'a, Mind<G>>,
     archetypes: Renumbering,
     tags: Renumbering,
     restarted: Vec<ActorId>,
@@ -207,19 +206,22 @@ impl<G: Game> Reader<'_, G> {
         }
         let losses_before = self.losses.migration.losses.len();
         let keys = self.keys(owner, &saved.keys);
+        let is_any_cleared = self.losses.migration.losses.len() > losses_before;
         let schema = &self.definitions.kinds[kind].schema;
         let (board, dropped) = Blackboard::migrate(schema, &keys).map_err(damaged)?;
         report_dropped(self.losses, owner, "key", &dropped);
-        // A tree may have entered its branch on the strength of a key that it has now lost.
-        let has_its_keys = self.losses.migration.losses.len() == losses_before;
-        let brain = owner.and_then(|actor| {
-            let resumed = saved
-                .brain
-                .as_ref()
-                .filter(|_| has_its_keys)
-                .and_then(|brain| self.resume(kind, brain));
-            resumed.or_else(|| self.restart(actor, kind, saved))
-        });
+        // A tree may have entered its branch on the strength of a value that is now lost. That does
+        // not matter if the key was removed and no other has taken its place.
+        let is_replaced =
+            !dropped.is_empty() && keys.values().len() - dropped.len() < schema.keys().len();
+        let resumable = saved
+            .brain
+            .as_ref()
+            .filter(|_| !is_any_cleared && !is_replaced);
+        let resumed =
+            (owner.zip(resumable)).and_then(|(actor, brain)| self.resume(actor, kind, brain));
+        let restarts = owner.is_some() && resumed.is_none();
+        let brain = resumed.or_else(|| self.restart(owner?, kind, saved));
         let record = Record {
             kind,
             actor: owner,
@@ -228,7 +230,8 @@ impl<G: Game> Reader<'_, G> {
             thought: saved.thought,
             seen: saved.seen,
             removals: 0,
-            waypoints: saved.waypoints,
+            // A tree that starts again asks anew for the waypoint that it was walking to.
+            waypoints: saved.waypoints.saturating_sub(restarts.into()),
             last_abort: saved.last_abort.clone(),
         };
         Ok(Some(super::Controller {
@@ -247,13 +250,24 @@ impl<G: Game> Reader<'_, G> {
             .is_some_and(|tree| catalog.fits(schema, &catalog.trees[tree]))
     }
 
-    fn resume(&self, kind: u32, saved: &LastingBrain) -> Option<Brain<Mind<G>>> {
+    fn resume(
+        &mut self,
+        actor: ActorId,
+        kind: u32,
+        saved: &LastingBrain,
+    ) -> Option<Brain<Mind<G>>> {
         let tree = self
             .definitions
             .trees
             .name(self.definitions.kinds[kind].tree?);
         let fits = **tree == *saved.tree() && saved.subtrees().all(|name| self.can_run(kind, name));
-        fits.then(|| Brain::restore_lasting(saved, &self.trees, &self.outlines).ok())?
+        let (brain, restarted) =
+            fits.then(|| Brain::restore_lasting(saved, &self.trees).ok())??;
+        for task in restarted {
+            let what = format!("its task `{task}` has changed, and was started again");
+            self.losses.add(Some(actor), ("tree", saved.tree()), what);
+        }
+        Some(brain)
     }
 
     /// A brain at its start, if the archetype has a tree, with what the game had set on the old one.

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Catalog;
+use super::{Catalog, Rename, Renames};
 use crate::animation::{AnimationDefs, Clip, Montage, MontageDef, MontageNames, Sound, SoundDef};
 use crate::base::{
     ActorId, Archetype, DefinitionError, DefinitionErrors, Fault, Section, Table, ability_faults,
@@ -37,6 +37,7 @@ pub(crate) struct Draft {
     pub trees: Table<Option<String>>,
     /// Each with the index of the one that it extends, which comes before it.
     pub archetypes: Table<(Archetype, Option<u32>)>,
+    pub renames: Vec<Rename>,
 }
 
 impl Default for Draft {
@@ -55,6 +56,7 @@ impl Default for Draft {
             schemas: Table::new("schema"),
             trees: Table::new("tree"),
             archetypes: Table::new("archetype"),
+            renames: Vec::new(),
         }
     }
 }
@@ -101,6 +103,7 @@ impl Draft {
             trees: Table::new("tree"),
             classes: self.archetypes.map(|_, _| ()),
             kinds: Table::new("archetype"),
+            renames: Renames::default(),
             other_fingerprints: self.other_fingerprints(),
             is_whole: errors.0.is_empty(),
             library,
@@ -119,6 +122,7 @@ impl Draft {
             let kind = errors.attempt(Section::Archetype, name, || def.check(*parent, &catalog));
             kind.unwrap_or_else(|| harmless.clone())
         });
+        catalog.renames = Renames::check(&self.renames, &catalog, errors);
         Some(catalog)
     }
 

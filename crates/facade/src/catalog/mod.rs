@@ -3,8 +3,11 @@
 mod archetypes;
 mod baking;
 mod draft;
+mod reloading;
+mod renames;
 
 pub(crate) use self::draft::Draft;
+pub(crate) use self::renames::{Rename, Renamed, Renames};
 
 use std::sync::Arc;
 
@@ -46,6 +49,7 @@ pub struct Catalog {
     /// The archetypes' names alone, which are known before the schemas that may name them.
     pub(crate) classes: Table<()>,
     pub(crate) kinds: Table<Kind>,
+    pub(crate) renames: Renames,
     /// Hashes of what has no index or state of its own, such as the attitudes.
     pub(crate) other_fingerprints: Vec<(String, u64)>,
     /// False if a faulty definition was replaced by a stand-in, so that names may be missing.

@@ -1,18 +1,22 @@
 //! Tags, attributes, effects, abilities, weapons, projectiles, blasts and summons.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::saved_shots::{
-    SavedBlast, SavedShot, Unrestored, restore_shot, save_blasts, save_shots,
+    SavedBlast, SavedShot, Unrestored, restore_shot, save_blasts, save_shots, specs_mut,
 };
-use super::{CombatState, CombatSystem, PendingSummon};
+use super::{CombatState, CombatSystem, PendingSummon, loadout};
 use crate::base::{
-    Abilities, ActorId, Column, Held, Holds, Losses, Place, SnapshotError, damaged, saved_actor,
+    Abilities, ActorId, Actors, Column, Held, Holds, Kind, Losses, Place, SnapshotError, Table, damaged,
+    saved_actor,
 };
-use crate::gas_lite::{LastingState, Library, RunId, SavedState};
+use crate::gas_lite::{
+    DropReason, Dropped, LastingState, Library, Loadout, RunId, SavedState,
+};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Section {
@@ -25,6 +29,58 @@ pub(crate) struct Section {
     pub blasts: Vec<SavedBlast>,
     #[serde(default)]
     pub summons: Vec<PendingSummon>,
+    #[serde(default)]
+    pub loadouts: Loadouts,
+}
+
+/// What each archetype gave its actors, and who those are.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Loadouts(pub Vec<(Loadout, Vec<ActorId>)>);
+
+impl Loadouts {
+    pub fn of(library: &Arc<Library<ActorId>>, kinds: &Table<Kind>, actors: &Actors) -> Self {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (id, actor) in actors.iter() {
+            groups.entry(actor.kind).or_default().push(id);
+        }
+        let group = |(kind, ids): (u32, Vec<_>)| (loadout(library, ids[0], &kinds[kind]), ids);
+        Self(groups.into_iter().map(group).collect())
+    }
+
+    /// Grants and withdraws whatever a patch has changed. `removed` are about to be removed.
+    pub fn restore(
+        self,
+        abilities: &mut Abilities,
+        (kinds, actors): (&Table<Kind>, &mut Actors),
+        removed: &[ActorId],
+        losses: &mut Losses,
+    ) -> Result<(), SnapshotError> {
+        for (old, ids) in self.0 {
+            let Some(&first) = ids.first().filter(|id| !removed.contains(id)) else {
+                continue;
+            };
+            let kind = &kinds[saved_actor(actors, first)?.kind];
+            let new = loadout(abilities.library(), first, kind);
+            for id in ids.into_iter().filter(|_| new != old) {
+                let withdrawn = abilities.change_loadout(id, &old, &new);
+                report_dropped(withdrawn.map_err(damaged)?, losses);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn report_dropped(dropped: Vec<Dropped<ActorId>>, losses: &mut Losses) {
+    for item in dropped {
+        let (kind, name) = (item.kind.to_string(), &item.name);
+        let fate = match (item.run, item.reason) {
+            (Some(_), _) => "cancelled",
+            (None, DropReason::Withdrawn) => "withdrawn",
+            (None, _) => "dropped",
+        };
+        let what = format!("the {kind} `{name}` was {fate}");
+        losses.add(Some(item.actor), (&kind, name), what);
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -98,7 +154,12 @@ fn unless_lost<T>(
 }
 
 impl Section {
-    pub fn of(state: &CombatState, abilities: &Abilities, library: &Library<ActorId>) -> Self {
+    pub fn of(
+        state: &CombatState,
+        abilities: &Abilities,
+        library: &Library<ActorId>,
+        loadouts: Loadouts,
+    ) -> Self {
         let fighters = state.fighters.iter().map(|(actor, fighter)| Fighter {
             actor,
             weapon: fighter.weapon,
@@ -116,7 +177,25 @@ impl Section {
             projectiles: save_shots(&state.shots, library),
             blasts: save_blasts(&state.charges, library),
             summons: state.summons.clone(),
+            loadouts,
         }
+    }
+
+    /// Follows a renamed attribute, and returns whether the save has it.
+    pub fn rename_attribute(&mut self, former: &str, current: &str) -> bool {
+        if !self.abilities.rename_attribute(former, current) {
+            return false;
+        }
+        for spec in specs_mut(&mut self.projectiles, &mut self.blasts) {
+            spec.rename_attribute(former, current);
+        }
+        for (loadout, _) in &mut self.loadouts.0 {
+            let base = loadout.bases.remove(former);
+            loadout
+                .bases
+                .extend(base.map(|base| (current.into(), base)));
+        }
+        true
     }
 
     /// `exact` is the same state in the exact form, if this build wrote it.
@@ -134,16 +213,7 @@ impl Section {
         };
         let (abilities, dropped) = restored.map_err(damaged)?;
         *system.abilities = abilities;
-        for item in dropped {
-            let (kind, name) = (item.kind.to_string(), &item.name);
-            let fate = if item.run.is_some() {
-                "cancelled"
-            } else {
-                "dropped"
-            };
-            let what = format!("the {kind} `{name}` was {fate}");
-            losses.add(Some(item.actor), (&kind, name), what);
-        }
+        report_dropped(dropped, losses);
         let state = system.state;
         state.runs = Holds::restore(&self.runs, system.actors, |_, run| *run)?;
         for saved in self.fighters {

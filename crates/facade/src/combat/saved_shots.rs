@@ -79,6 +79,18 @@ fn restore_spec(spec: &SavedSpec<ActorId>, library: &Library) -> Result<Spec<Act
     })
 }
 
+/// Every effect that these carry.
+pub(super) fn specs_mut<'a>(
+    shots: &'a mut [SavedShot],
+    blasts: &'a mut [SavedBlast],
+) -> impl Iterator<Item = &'a mut SavedSpec<ActorId>> {
+    let of_shots = shots.iter_mut().flat_map(|(projectile, effect)| {
+        let burst = projectile.burst.as_mut().map(|charge| &mut charge.effect);
+        effect.as_mut().into_iter().chain(burst)
+    });
+    of_shots.chain(blasts.iter_mut().map(|blast| &mut blast.charge.effect))
+}
+
 pub(super) fn save_shots(shots: &[Shot], library: &Library) -> Vec<SavedShot> {
     let save = |shot: &Shot| {
         let flying = shot.projectile;

@@ -31,6 +31,9 @@ pub(super) fn read<G: Game>(reading: &Reading<'_>, blueprint: &mut Blueprint<G>)
             blueprint.archetype(name, |_| {});
             continue;
         };
+        for former in mistakes.note(element.former_names()).unwrap_or_default() {
+            blueprint.archetype_was(name, &former);
+        }
         let parent = parent.map(|(parent, _)| parent);
         if let Some(inherited) = parent.and_then(|parent| all[parent].as_ref()) {
             element.inherit(&inherited.element);

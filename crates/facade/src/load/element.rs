@@ -51,6 +51,15 @@ impl Element {
         self.field(name).map_or(Ok(Vec::new()), |list| list.items())
     }
 
+    /// Takes the field `was`, which holds a former name or a list of them.
+    pub fn former_names(&mut self) -> Result<Vec<String>, Mistake> {
+        match self.field("was") {
+            Some(list) if list.text().starts_with('[') => list.parse(),
+            Some(name) => Ok(vec![name.parse()?]),
+            None => Ok(Vec::new()),
+        }
+    }
+
     /// Adds the fields of `parent` that this element does not give itself.
     pub fn inherit(&mut self, parent: &Self) {
         for (name, value) in &parent.fields {

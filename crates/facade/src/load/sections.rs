@@ -15,10 +15,11 @@ use super::{Element, Mistake, Reading, Span};
 use crate::base::check_ranges;
 use crate::blackboard::{KeyDef, SchemaDef};
 use crate::brain::{Blueprint, Game};
-use crate::gas_lite::{CurveTable, CurveTableDef};
+use crate::gas_lite::{AttributeDef, CurveTable, CurveTableDef};
 use crate::import::{ImportSettings, Rig};
 
 pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint<G>) {
+    read_attributes(reading, blueprint);
     read_abilities(reading, blueprint);
     for name in strings(reading, "areas") {
         blueprint.area(&name);
@@ -57,7 +58,7 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
         );
     }
     for Entry { name, value, .. } in reading.entries("schemas") {
-        let schema = schema(reading, name, value);
+        let schema = schema(reading, name, value, blueprint);
         blueprint.schema(
             reading
                 .mistakes
@@ -82,11 +83,31 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
     }
 }
 
+fn read_attributes<G: Game>(reading: &Reading<'_>, blueprint: &mut Blueprint<G>) {
+    for Entry { name, value, .. } in reading.entries("attributes") {
+        let read = reading.mistakes.note(with_former_names(value));
+        let (mut def, formers): (AttributeDef, _) = read.unwrap_or_default();
+        def.name.clone_from(name);
+        blueprint.abilities().attributes.push(def);
+        for former in formers {
+            blueprint.attribute_was(name, &former);
+        }
+    }
+}
+
+fn with_former_names<T: DeserializeOwned>(value: &Span) -> Result<(T, Vec<String>), Vec<Mistake>> {
+    let mut element = Element::new(value)?;
+    let formers = element.former_names()?;
+    Ok((element.take_rest()?, formers))
+}
+
 fn read_abilities<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint<G>) {
     let library = blueprint.abilities();
     library.require_declared_tags = true;
     library.tags = strings(reading, "tags");
     library.disabling_tags = strings(reading, "disabling_tags");
+    // They are part of every ability's fingerprint, which their order in a file must not change.
+    library.disabling_tags.sort();
     macro_rules! named {
         ($($section:ident),*) => {$(
             let (names, defs): (Vec<_>, _) = records(reading, stringify!($section)).into_iter().unzip();
@@ -94,7 +115,7 @@ fn read_abilities<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint<
             library.$section.iter_mut().zip(names).for_each(|(def, name)| def.name = name);
         )*};
     }
-    named!(attributes, effects, abilities, sets, sound_groups);
+    named!(effects, abilities, sets, sound_groups);
     for value in reading.values("curves") {
         let table = curve_table(reading, &value);
         reading.lacks_curves |= table.is_err();
@@ -124,7 +145,12 @@ fn records<T: DeserializeOwned + Default>(
         .collect()
 }
 
-fn schema(reading: &Reading<'_>, name: &str, value: &Span) -> Result<SchemaDef, Vec<Mistake>> {
+fn schema<G: Game>(
+    reading: &Reading<'_>,
+    name: &str,
+    value: &Span,
+    blueprint: &mut Blueprint<G>,
+) -> Result<SchemaDef, Vec<Mistake>> {
     let (mut element, mut schema) = (Element::new(value)?, SchemaDef::new(name));
     schema.parent = element.parse("parent")?;
     let keys = element.items("keys")?;
@@ -136,7 +162,15 @@ fn schema(reading: &Reading<'_>, name: &str, value: &Span) -> Result<SchemaDef, 
             key.parse("kind").ok()??,
         ))
     };
-    let key = |span: &Span| reading.mistakes.note(span.parse()).or_else(|| bare(span));
+    let key = |span: &Span| {
+        let Some((key, formers)) = reading.mistakes.note(with_former_names::<KeyDef>(span)) else {
+            return bare(span);
+        };
+        for former in formers {
+            blueprint.key_was(name, &key.name, &former);
+        }
+        Some(key)
+    };
     schema.keys = keys.iter().filter_map(key).collect();
     reading.mistakes.note(element.finish());
     Ok(schema)

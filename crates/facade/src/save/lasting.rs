@@ -46,6 +46,8 @@ pub(crate) struct Restored<G: Game> {
     pub to_remove: Vec<ActorId>,
     /// The actors whose brains did not carry over, and whose requests must be undone.
     pub restarted: Vec<ActorId>,
+    /// The actors whose archetypes have come to need a controller.
+    pub to_possess: Vec<ActorId>,
     pub disabled: Vec<ActorId>,
 }
 
@@ -74,7 +76,12 @@ impl Lasting {
                 tags,
             ),
             animation: animation::saved::Section::of(&stores.animators, &catalog.animation),
-            combat: combat::saved::Section::of(&stores.combat, &stores.abilities, &catalog.library),
+            combat: combat::saved::Section::of(
+                &stores.combat,
+                &stores.abilities,
+                &catalog.library,
+                combat::saved::Loadouts::of(&catalog.library, &catalog.kinds, actors),
+            ),
             queries: queries::saved::Section::of(
                 &stores.queries,
                 brains.queries.save().to_lasting(query),
@@ -92,13 +99,18 @@ impl Lasting {
     /// `exact` is the same snapshot's exact form, if this build wrote it, with the manifest of
     /// `definitions`. Their fingerprints tell just which definitions have changed.
     pub fn restore<G: Game>(
-        self,
+        mut self,
         definitions: &Definitions<G>,
         present: &Terrain,
         exact: Option<(&Exact, &Manifest)>,
     ) -> Result<Restored<G>, SnapshotError> {
         let (catalog, mut losses, mut brains) =
             (&*definitions.catalog, Losses::default(), Brains::default());
+        let has_renames = self.rename_archetypes(catalog) | self.rename_attributes(catalog);
+        self.rename_keys(catalog);
+        // A new name changes the fingerprint of every ability and montage that mentions it. Those
+        // are then compared by their steps and windows, as for a save of another build.
+        let trusts_fingerprints = !has_renames;
         let has_changed = &|kind: &str, name: &str| {
             exact.is_some_and(|(old, new)| {
                 old.manifest.fingerprint(kind, name) != new.fingerprint(kind, name)
@@ -122,23 +134,28 @@ impl Lasting {
             .map(|it| (it.id, it.disabled))
             .collect();
         let (actors, bodies) = (&mut stores.actors, &mut stores.bodies);
+        let to_possess = self.actors.to_possess(&catalog.kinds);
         let to_remove = (self.actors).restore(&catalog.kinds, actors, bodies, &mut losses)?;
         everyone.iter().for_each(|(id, _)| stores.add_columns(*id));
 
         (self.movement).restore(stores.movement(catalog), &mut losses)?;
-        let (combat, abilities) = (stores.combat(catalog, None), exact.map(|it| &it.abilities));
+        let abilities = exact
+            .filter(|_| trusts_fingerprints)
+            .map(|it| &it.abilities);
+        let loadouts = std::mem::take(&mut self.combat.loadouts);
+        let combat = stores.combat(catalog, None);
         (self.combat).restore(combat, &catalog.library, abilities, &mut losses)?;
+        let cast = (&catalog.kinds, &mut stores.actors);
+        loadouts.restore(&mut stores.abilities, cast, &to_remove, &mut losses)?;
+        let has_changed = &|kind: &str, name: &str| {
+            (trusts_fingerprints || kind != "montage") && has_changed(kind, name)
+        };
         (self.animation).restore(stores.animation(catalog), has_changed, &mut losses)?;
         stores.tokens = self.tokens.restore(&mut stores.actors)?;
         stores.declared = self.declared.restore(&mut stores.actors)?;
         stores.doors = self.doors.restore();
-        let restarted = (self.brains).restore(
-            definitions,
-            &mut stores,
-            &mut brains,
-            has_changed,
-            &mut losses,
-        )?;
+        let restarted =
+            (self.brains).restore(definitions, &mut stores, &mut brains, &mut losses)?;
         let (queries, schema) = (&definitions.behaviors.queries, |it: &_| {
             brains.schema_of(it)
         });
@@ -153,6 +170,7 @@ impl Lasting {
             losses,
             to_remove,
             restarted,
+            to_possess,
             disabled: disabled.collect(),
         })
     }

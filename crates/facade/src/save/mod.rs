@@ -7,6 +7,7 @@ mod envelope;
 mod exact;
 mod lasting;
 mod manifest;
+mod renames;
 mod version_1;
 
 pub(crate) use envelope::{open, seal};

@@ -8,6 +8,7 @@ use super::error::check_point;
 use super::{Sim, SimError};
 use crate::base::{Actor, ActorId, AutoPossess, Body, EventKind, Fault, Kind};
 use crate::brain::Game;
+use crate::combat::equip;
 use crate::motion_warp::{Pose, wrap};
 use crate::movement::KnockBack;
 use crate::navmesh::{Filter, NavMesh, Reach};
@@ -137,16 +138,8 @@ impl<G: Game> Sim<G> {
             let found = check_ground(meshes, kind, spawn.pose.position, range);
             stores.events.unless_refused(id, found);
         }
-        for set in &kind.sets {
-            stores
-                .events
-                .unless_refused(id, stores.abilities.give_set(id, *set, kind.def.level));
-        }
-        // Twice, since one may be the bound of another that comes before it.
-        for (attribute, value) in kind.attributes.iter().chain(&kind.attributes) {
-            stores
-                .events
-                .unless_refused(id, stores.abilities.set_base(id, *attribute, *value));
+        for refusal in equip(&mut stores.abilities, id, kind) {
+            stores.events.warn(id, refusal);
         }
         let is_possessed = match kind.def.auto_possess {
             AutoPossess::Disabled => false,
@@ -154,9 +147,7 @@ impl<G: Game> Sim<G> {
             AutoPossess::Spawned => stores.clock.tick > 0,
             AutoPossess::PlacedInWorldOrSpawned => true,
         };
-        if is_possessed
-            && (kind.tree.is_some() || kind.senses.is_some() || kind.def.schema.is_some())
-        {
+        if is_possessed && kind.def.needs_controller() {
             let controller = self.add_controller(&spawn.archetype)?;
             self.possess(controller, id)?;
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Sim;
-use crate::base::{Migration, SnapshotError, fingerprint};
+use crate::base::{Loss, Migration, SnapshotError, fingerprint};
 use crate::brain::{Definitions, Game};
 use crate::save::{Exact, Lasting, Manifest, Restored, open, seal};
 
@@ -87,8 +87,10 @@ impl<G: Game> Sim<G> {
     }
 
     /// Opens a save whose definitions or ground have changed since, as after a balance patch.
-    /// Poses, attributes, effects, memories and keys are kept by name, and routes and queries are
-    /// worked out again. The trees, abilities and montages that changed start afresh.
+    /// Poses, attributes, effects, memories and keys are kept by name or former name, and routes and
+    /// queries are worked out again. Changed sets are granted and withdrawn, and a tree keeps its
+    /// place if its running tasks still exist. A running task, ability or montage that has changed
+    /// is interrupted.
     ///
     /// # Errors
     /// If the snapshot is damaged, or is from [`save_exact`](Self::save_exact) and does not open
@@ -100,21 +102,34 @@ impl<G: Game> Sim<G> {
     }
 
     /// Puts changed definitions in place of the present ones, keeping what
-    /// [`restore_migrating`](Self::restore_migrating) keeps. The ground is not baked again. Look
-    /// up anew any tag, key or other handle that the game has kept.
+    /// [`restore_migrating`](Self::restore_migrating) keeps. Look up anew any tag, key or other
+    /// handle that the game has kept.
+    ///
+    /// The ground is not baked again, and each change that needs a bake is listed as a loss. To
+    /// apply those, make a new simulation and give `restore_migrating` this one's save.
     ///
     /// # Errors
     /// If the new definitions name more or fewer meshes than the ground has.
     pub fn reload(&mut self, definitions: &Definitions<G>) -> Result<Migration, SnapshotError> {
-        let definitions = definitions.on(self.world().meshes());
+        let (wanted, former) = (definitions, &self.definitions);
+        let definitions = wanted.on(self.world().meshes());
         let definitions = definitions.map_err(|error| SnapshotError::Ground(error.to_string()))?;
+        let definitions = definitions.with_catalog(definitions.in_mesh_order_of(former));
+        let unbaked = definitions.unbaked_changes(wanted, former, &self.stores.terrain);
         let lasting = |sim: &Self| sim.lasting().map(Some);
         let exact = self.exact()?;
         // Commands are handed over as they are, since not every game's can be copied.
         let commands = std::mem::take(&mut self.brains.commands);
         let migration = self.migrate(definitions, Some(exact), lasting);
         self.brains.commands = commands;
+        let mut migration = migration?;
         migration
+            .losses
+            .extend(unbaked.into_iter().map(|change| Loss {
+                actor: None,
+                what: format!("{change}, until the ground is baked again"),
+            }));
+        Ok(migration)
     }
 
     /// Takes the exact form if it fits `definitions`, and else the lasting one.
@@ -144,7 +159,18 @@ impl<G: Game> Sim<G> {
     /// Takes the state of a lasting form, and carries out what follows from its losses.
     fn adopt(&mut self, restored: Restored<G>) -> Migration {
         (self.stores, self.brains) = (restored.stores, restored.brains);
-        (restored.restarted.iter()).for_each(|id| self.systems().release_brain(*id));
+        for &id in &restored.restarted {
+            self.systems().release_brain(id);
+            if self.stores.actors[id].controller.is_none() {
+                self.systems().configure_senses(id);
+            }
+        }
+        for &id in &restored.to_possess {
+            let archetype = self.definitions.kinds.name(self.stores.actors[id].kind);
+            let controller = self.add_controller(&archetype.clone());
+            let possessed = controller.and_then(|controller| self.possess(controller, id));
+            self.stores.events.unless_refused(id, possessed);
+        }
         (restored.to_remove.iter()).for_each(|id| self.remove_actor(*id));
         let mut systems = self.systems();
         systems.handle_outputs();

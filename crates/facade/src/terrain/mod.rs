@@ -24,7 +24,9 @@ pub use self::geometry::{Channels, Geometry, Probe, Scenery, Solid, Surface};
 pub(crate) use self::geometry::{Collider, Colliders, Prism};
 pub use self::ground::Ground;
 pub use self::piece::Piece;
-pub(crate) use self::sizes::{DEFAULT_MESH, agent_of, meshes_for, name_meshes, nearest_mesh};
+pub(crate) use self::sizes::{
+    DEFAULT_MESH, agent_of, are_near_in_size, meshes_for, name_meshes, nearest_mesh,
+};
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

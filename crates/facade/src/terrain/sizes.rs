@@ -93,6 +93,12 @@ pub(crate) fn agent_of(settings: &BakeSettings) -> Vec2 {
     vec2(settings.agent_radius, settings.agent_height)
 }
 
+/// Whether two meshes are for bodies so near in size that they would share one.
+pub(crate) fn are_near_in_size(one: &BakeSettings, other: &BakeSettings) -> bool {
+    let (one, other) = (agent_of(one), agent_of(other));
+    (one.max(other).cmple(one.min(other) * (1.0 + TOLERANCE))).all()
+}
+
 fn size_of(def: &Archetype) -> Vec2 {
     vec2(def.radius, def.height)
 }

@@ -242,10 +242,11 @@ fn what_the_game_set_outlasts_a_patch_to_the_archetype_and_its_tree() {
     let mut sim = opened("workshop");
     let edits = [
         ("workshop.ron", "radius: 12,", "radius: 11,"),
+        ("workshop.ron", r#"tree: "Sentry""#, r#"tree: "Watch""#),
         (
             "workshop.ron",
-            r#"Idle(name: "Rest")"#,
-            r#"Idle(name: "Doze")"#,
+            "\"Sentry\": (\n            schema",
+            "\"Watch\": (schema",
         ),
     ];
     let losses = sim

@@ -53,9 +53,9 @@ fn reloading_the_same_files_changes_nothing() {
 }
 
 #[test]
-fn a_changed_tree_takes_over_and_other_trees_go_on() {
+fn a_changed_tree_takes_over_where_the_old_one_was() {
     let (mut sim, losses) = reloaded(&edited(GUARDIAN, r#"name: "Strafe","#, r#"name: "Prowl","#));
-    assert_eq!(losses, ["its tree was started afresh"; 4]);
+    assert_eq!(losses, [""; 0]);
     let events = play(&mut sim, 10.0);
     let entered: Vec<_> = sim
         .world()

@@ -3,7 +3,7 @@
 
 mod convert;
 
-use super::{Manifest, compatibility};
+use super::{Manifest, compatibility, remap::rename};
 use crate::{
     ActiveEffectId, ActorId, Dropped, GrantId, Library, NameKind, PlayId, RestoreError, RunId,
     STATE_VERSION, SavedState, SoundId, System, Tag, TaskId, Wait, time::Nanos,
@@ -184,6 +184,14 @@ impl<Id: ActorId> From<SavedState<Id>> for LastingState<Id> {
                 .collect(),
             sound_groups: state.sounds.into_iter().map(SoundGroup::of).collect(),
         }
+    }
+}
+
+impl<Id> LastingState<Id> {
+    /// Follows an attribute that has been renamed, and returns whether the state has it. A state
+    /// that also has an attribute named `current` is left as it is.
+    pub fn rename_attribute(&mut self, former: &str, current: &str) -> bool {
+        rename(self.names.attributes.iter_mut(), former, current)
     }
 }
 

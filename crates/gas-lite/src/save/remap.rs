@@ -28,6 +28,22 @@ pub(super) fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Restore
     }
 }
 
+/// Replaces `former` with `current`, unless that is there too. Returns whether it did.
+pub(super) fn rename<'a>(
+    names: impl Iterator<Item = &'a mut String>,
+    former: &str,
+    current: &str,
+) -> bool {
+    let mut found: Vec<_> = names
+        .filter(|name| *name == former || *name == current)
+        .collect();
+    match &mut found[..] {
+        [name] if *name == former => **name = current.into(),
+        _ => return false,
+    }
+    true
+}
+
 pub(super) fn mapping<'a>(
     mappings: &[Mapping<'a>],
     index: usize,

@@ -1,5 +1,6 @@
 //! Saves specs by name, for those that the game keeps outside the system.
 
+use super::remap::rename;
 use crate::{spec::Value, *};
 use glam::Vec3;
 
@@ -16,6 +17,14 @@ pub struct SavedSpec<Id> {
     numbers: Vec<(String, f32)>,
     source_tags: Vec<String>,
     source_values: Vec<(String, Value)>,
+}
+
+impl<Id> SavedSpec<Id> {
+    /// As [`LastingState::rename_attribute`].
+    pub fn rename_attribute(&mut self, former: &str, current: &str) -> bool {
+        let names = self.source_values.iter_mut().map(|(name, _)| name);
+        rename(names, former, current)
+    }
 }
 
 impl<Id: ActorId> Library<Id> {

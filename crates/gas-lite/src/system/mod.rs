@@ -11,6 +11,7 @@ mod attributes;
 mod clock;
 mod grants;
 mod library;
+mod loadout;
 mod rebuild;
 mod reuse;
 mod script;
@@ -26,6 +27,7 @@ pub use library::{
     calculation::{Calculation, Changes},
     registry::{CustomAbility, Executed, Registry},
 };
+pub use loadout::Loadout;
 pub use state::Grant;
 pub use view::{ActiveEffect, ActorView, Breakdown, Contribution};
 

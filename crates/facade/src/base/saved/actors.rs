@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base;
 use crate::base::{
-    ActorId, Actors, Bodies, ChangeCounts, FreeIds, Kind, Losses, SnapshotError, Table, damaged,
+    ActorId, Actors, AutoPossess, Bodies, ChangeCounts, FreeIds, Kind, Losses, SnapshotError,
+    Table, damaged,
 };
 use crate::motion_warp::Pose;
 
@@ -20,6 +21,12 @@ pub(crate) struct Actor {
     pub id: ActorId,
     pub archetype: String,
     pub team: u8,
+    /// Its team was its archetype's, and so changes with that.
+    #[serde(default)]
+    pub has_default_team: bool,
+    /// It had no controller, and its archetype had no use for one.
+    #[serde(default)]
+    pub needed_no_controller: bool,
     pub alive: bool,
     /// It has no body because the game took it out of play, and not because it died.
     #[serde(default)]
@@ -39,6 +46,9 @@ impl Section {
             id,
             archetype: kinds.name(actor.kind).to_string(),
             team: actor.team,
+            has_default_team: actor.team == kinds[actor.kind].def.team,
+            needed_no_controller: actor.controller.is_none()
+                && !kinds[actor.kind].def.needs_controller(),
             alive: actor.is_alive(),
             disabled: !is_enabled(id),
             pose: actor.pose,
@@ -53,6 +63,19 @@ impl Section {
             actors: actors.collect(),
             free_ids: FreeIds::of(store),
         }
+    }
+
+    /// Those whose archetypes have gained a tree, senses or a schema, and so need a controller.
+    pub fn to_possess(&self, kinds: &Table<Kind>) -> Vec<ActorId> {
+        let gains_one = |actor: &&Actor| {
+            let def = kinds.index(&actor.archetype).map(|index| &kinds[index].def);
+            actor.needed_no_controller
+                && def.is_some_and(|def| {
+                    def.needs_controller() && def.auto_possess != AutoPossess::Disabled
+                })
+        };
+        let actors = self.actors.iter().filter(gains_one);
+        actors.map(|actor| actor.id).collect()
     }
 
     /// Returns those whose archetypes are gone. They borrow the first until they are removed, which
@@ -80,7 +103,11 @@ impl Section {
                 });
             };
             let mut actor = base::Actor {
-                team: saved.team,
+                team: if saved.has_default_team {
+                    kind.def.team
+                } else {
+                    saved.team
+                },
                 velocity: saved.velocity,
                 acceleration: saved.acceleration,
                 changes: saved.changes,

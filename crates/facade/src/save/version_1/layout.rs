@@ -40,7 +40,7 @@ pub struct Manifest {
     _schemas: List,
     pub filters: List,
     pub tags: List,
-    _others: Vec<(String, List)>,
+    pub others: Vec<(String, List)>,
 }
 
 #[derive(Deserialize)]

@@ -19,8 +19,10 @@ use crate::brain::saved as brains;
 use crate::brain::{Definitions, Game};
 use crate::bt_core::{Brain, LastingBrain, Outline};
 use crate::catalog::Catalog;
+use crate::combat::loadout;
 use crate::combat::saved as combat;
 use crate::eqs;
+use crate::gas_lite::NameKind;
 use crate::movement::saved as movement;
 use crate::queries::saved as queries;
 use crate::save::Lasting;
@@ -39,7 +41,8 @@ pub(super) fn read<G: Game>(bytes: &[u8], definitions: &Definitions<G>) -> Resul
     );
     let brain = |controller: &layout::Controller| {
         let archetype = name(&saved.manifest.archetypes, controller.kind).ok()?;
-        let tree = definitions.kinds[definitions.kinds.index(&archetype)?].tree?;
+        let archetype = definitions.renames.archetype(&archetype);
+        let tree = definitions.kinds[definitions.kinds.index(archetype)?].tree?;
         let brain = Brain::restore(&trees[tree as usize], trees, controller.brain.as_ref()?);
         brain.ok()?.save_lasting(&named).ok()
     };
@@ -108,7 +111,7 @@ impl Saved {
             },
             movement: self.movement()?,
             animation: self.animation()?,
-            combat: self.combat()?,
+            combat: self.combat(catalog)?,
             queries: self.queries(scheduler)?,
             tokens: self.tokens()?,
             declared: Default::default(),
@@ -180,6 +183,8 @@ impl Saved {
                 id,
                 archetype: name(&self.manifest.archetypes, actor.kind)?,
                 team: actor.team,
+                has_default_team: false,
+                needed_no_controller: false,
                 alive: actor.agent.is_some(),
                 disabled: false,
                 pose: by_name(&actor.pose)?,
@@ -262,7 +267,7 @@ impl Saved {
         })
     }
 
-    fn combat(&self) -> Result<combat::Section> {
+    fn combat(&self, catalog: &Catalog) -> Result<combat::Section> {
         let projectiles = self
             .projectiles
             .iter()
@@ -288,7 +293,32 @@ impl Saved {
             projectiles: projectiles.collect::<Result<_>>()?,
             blasts: Vec::new(),
             summons: Vec::new(),
+            loadouts: self.loadouts(catalog)?,
         })
+    }
+
+    /// Version 1 holds only the fingerprints of the sets. Where one has changed, its actors are
+    /// granted the abilities that they lack, and nothing else can be told.
+    fn loadouts(&self, catalog: &Catalog) -> Result<combat::Loadouts> {
+        let (library, mut groups) = (catalog.abilities(), BTreeMap::<_, Vec<_>>::new());
+        for (id, (actor, _)) in self.actors.entries.iter().flatten() {
+            let archetype = name(&self.manifest.archetypes, actor.kind)?;
+            groups.entry(archetype).or_default().push(*id);
+        }
+        let sets = (self.manifest.others.iter()).filter(|(kind, _)| kind == "start-up set");
+        let is_unchanged = |set: &String| {
+            let mut saved = sets.clone().flat_map(|(_, list)| list);
+            saved.any(|(name, print)| {
+                name == set && library.is_unchanged(NameKind::Set, set, *print)
+            })
+        };
+        let loadouts = groups.into_iter().filter_map(|(name, ids)| {
+            let kind = &catalog.kinds[catalog.kinds.index(catalog.renames.archetype(&name))?];
+            let mut former = loadout(library, ids[0], kind);
+            former.abilities.clear();
+            (!kind.def.sets.iter().all(is_unchanged)).then_some((former, ids))
+        });
+        Ok(combat::Loadouts(loadouts.collect()))
     }
 
     fn queries(&self, scheduler: eqs::LastingState<ActorId>) -> Result<queries::Section> {
