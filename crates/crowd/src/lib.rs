@@ -1,4 +1,12 @@
 #![doc = include_str!("../README.md")]
+//!
+//! # Main types
+//! | Job | Types |
+//! |---|---|
+//! | Make a crowd | [`Crowd`], [`CrowdSettings`], [`AgentSettings`], [`Avoidance`] |
+//! | Give orders | [`AgentId`], [`MoveRequest`], [`Drive`] |
+//! | Read the result | [`AgentView`], [`Status`], [`Event`], [`AvoidanceReport`] |
+//! | Connect your ground | [`Surface`], [`OpenGround`], [`Layer`] |
 #![forbid(unsafe_code)]
 
 mod agent;

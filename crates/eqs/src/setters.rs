@@ -7,7 +7,7 @@ macro_rules! setters {
     (@store $value:ident) => { $value.into() };
     (@store $value:ident Some) => { Some($value.into()) };
     (@store $value:ident Vec) => { $value.into_iter().map(Into::into).collect() };
-    ($($(#[$doc:meta])* $field:ident: $type:ty $(=> $store:ident)?,)*) => {$(
+    ($($(#[$doc:meta])* $field:ident: $type:ty $(=> $store:ident)?),* $(,)?) => {$(
         #[doc = concat!("Sets `", stringify!($field), "`.")]
         $(#[$doc])*
         #[must_use]

@@ -1,4 +1,15 @@
 #![doc = include_str!("../README.md")]
+//!
+//! # Main types
+//! | Job | Types |
+//! |---|---|
+//! | Describe senses | [`ListenerSettings`], [`SightSettings`], [`HearingSettings`], [`Senses`] |
+//! | Describe what is seen | [`SourceSettings`], [`Source`], [`Noticeable`], [`Attitudes`] |
+//! | Run it | [`Perception`], [`Pose`], [`RayBudget`] |
+//! | Report what happened | [`Noise`], [`Damage`], [`Broadcast`] |
+//! | Read the result | [`Event`], [`Stimulus`], [`LastKnown`], [`Suspicion`], [`Verdict`] |
+//! | Connect your world | [`LineOfSight`], [`Acoustics`] |
+//! | Save and restore | [`PerceptionState`], [`LastingState`] |
 #![forbid(unsafe_code)]
 
 mod acoustics;

@@ -1,109 +1,21 @@
-//! A chainable setter for each field of the settings, which can so gain fields in any release.
+//! Chainable setters, which let a struct gain fields in any release.
 
-use crate::settings::*;
-use crate::{Affiliation, Attitudes, Sense};
-use glam::Vec3;
-
+/// Declares a setter for each `field: ArgumentType`, which stores its argument with `into`.
+///
+/// With `=> Some` after the type it fills an `Option`, and with `=> Vec` it collects an iterator.
 macro_rules! setters {
-    ($($field:ident: $type:ty,)*) => {$(
+    (@store $value:ident) => { $value.into() };
+    (@store $value:ident Some) => { Some($value.into()) };
+    (@store $value:ident Vec) => { $value.into_iter().map(Into::into).collect() };
+    ($($(#[$doc:meta])* $field:ident: $type:ty $(=> $store:ident)?),* $(,)?) => {$(
         #[doc = concat!("Sets `", stringify!($field), "`.")]
+        $(#[$doc])*
         #[must_use]
         pub fn $field(mut self, value: $type) -> Self {
-            self.$field = value.into();
+            self.$field = $crate::setters::setters!(@store value $($store)?);
             self
         }
     )*};
 }
 
-impl ListenerSettings {
-    /// Sets `notices`.
-    #[must_use]
-    pub fn notices(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.notices = tags.into_iter().map(Into::into).collect();
-        self
-    }
-
-    setters! {
-        eye_offset: Vec3,
-        crouched_eye_offset: impl Into<Option<Vec3>>,
-        sight: impl Into<Option<SightSettings>>,
-        hearing: impl Into<Option<HearingSettings>>,
-        damage: impl Into<Option<ReportSettings>>,
-        touch: impl Into<Option<TouchSettings>>,
-        team: impl Into<Option<ReportSettings>>,
-        prediction: impl Into<Option<ReportSettings>>,
-        dominant: impl Into<Option<Sense>>,
-        forget_stale: bool,
-        attitudes: impl Into<Option<Attitudes>>,
-    }
-}
-
-impl SightSettings {
-    setters! {
-        half_angle_degrees: f32,
-        auto_success_range: impl Into<Option<f32>>,
-        back_offset: f32,
-        near_clip: f32,
-        awareness: impl Into<Option<AwarenessSettings>>,
-        max_tracked: impl Into<Option<u32>>,
-        detects: Affiliation,
-        max_age: f32,
-        enabled: bool,
-    }
-}
-
-impl AwarenessSettings {
-    setters! {
-        near_seconds: f32,
-        far_seconds: f32,
-        drain_seconds: f32,
-        suspect_at: f32,
-    }
-}
-
-impl HearingSettings {
-    /// Sets `tags`.
-    #[must_use]
-    pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.tags = Some(tags.into_iter().map(Into::into).collect());
-        self
-    }
-
-    setters! {
-        range: f32,
-        falloff: bool,
-        occlusion: impl Into<Option<OcclusionSettings>>,
-        detects: Affiliation,
-        max_age: f32,
-        enabled: bool,
-    }
-}
-
-impl OcclusionSettings {
-    setters! {
-        through_walls: f32,
-        around_corners: bool,
-    }
-}
-
-impl TouchSettings {
-    setters! {
-        detects: Affiliation,
-        max_age: f32,
-        enabled: bool,
-    }
-}
-
-impl ReportSettings {
-    setters! {
-        max_age: f32,
-        enabled: bool,
-    }
-}
-
-impl SourceSettings {
-    setters! {
-        points: impl Into<Vec<Vec3>>,
-        crouched_points: impl Into<Option<Vec<Vec3>>>,
-    }
-}
+pub(crate) use setters;

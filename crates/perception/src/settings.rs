@@ -1,6 +1,7 @@
 //! Listeners and sources as plain data. Distances are metres and times seconds.
 
 mod awareness;
+mod chaining;
 mod sight;
 
 pub use awareness::AwarenessSettings;

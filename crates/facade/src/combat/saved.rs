@@ -14,9 +14,7 @@ use crate::base::{
     Abilities, ActorId, Actors, Column, Held, Holds, Kind, Losses, Place, SnapshotError, Table, damaged,
     saved_actor,
 };
-use crate::gas_lite::{
-    DropReason, Dropped, LastingState, Library, Loadout, RunId, SavedState,
-};
+use crate::gas_lite::{DropReason, Dropped, LastingState, Library, Loadout, RunId, SavedState};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Section {
