@@ -7,6 +7,7 @@ mod curves;
 mod custom;
 mod effects;
 mod guardian;
+mod loadouts;
 mod properties;
 mod reused_ids;
 mod saving;
