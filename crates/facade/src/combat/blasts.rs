@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::{Attack, Blast, Bystanders, CombatSystem, NoiseDef};
+use super::{Attack, Blast, Bystanders, Charge, CombatSystem, PlacedCharge};
 use crate::base::{ActorId, EventKind};
-use crate::gas_lite::{Anchor, Spec};
+use crate::gas_lite::Anchor;
 use crate::motion_warp::{Pose, look_at_yaw, wrap};
 use crate::movement::KnockBack;
-use crate::perception::{Sense, Team};
+use crate::perception::Sense;
 use crate::terrain::{Channels, Probe};
 
 /// How long a blast takes to carry its victims away, in seconds.
@@ -18,56 +18,6 @@ const DELAY_SLACK: f32 = 1e-4;
 const NOTICE_MARGIN: f32 = 3.0;
 /// What is this many metres from a body is noticed whichever way it faces.
 const UNDERFOOT: f32 = 1.0;
-
-/// An area that has yet to go off, such as a grenade on the ground.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[doc(alias = "danger", alias = "telegraph")]
-pub struct PendingBlast {
-    /// Whose it is. They may since have gone.
-    pub owner: ActorId,
-    /// Its centre.
-    pub position: Vec3,
-    /// In metres.
-    pub radius: f32,
-    /// Seconds until it goes off.
-    pub seconds_left: f32,
-}
-
-/// All that a blast needs but a place.
-#[derive(Clone, Debug)]
-pub(crate) struct Charge {
-    pub owner: ActorId,
-    pub team: Team,
-    pub effect: Spec<ActorId>,
-    pub radius: f32,
-    pub knock_back: f32,
-    pub blockable: bool,
-    pub bystanders: Bystanders,
-    pub spares_owner: bool,
-    /// Seconds until it goes off, once it is placed.
-    pub delay: f32,
-    pub noise: Option<NoiseDef>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct PlacedCharge {
-    pub charge: Charge,
-    pub position: Vec3,
-    /// Those whom it would hurt and who know of it. They do not forget as they turn to run.
-    pub noticed_by: Vec<ActorId>,
-}
-
-impl PlacedCharge {
-    pub fn view(&self) -> PendingBlast {
-        PendingBlast {
-            owner: self.charge.owner,
-            position: self.position,
-            radius: self.charge.radius,
-            seconds_left: self.charge.delay,
-        }
-    }
-}
 
 impl CombatSystem<'_> {
     /// `usual` is the rule for bystanders if the blast has none of its own.

@@ -1,21 +1,9 @@
 //! Summons that have been asked for. Only the whole simulation can add an actor, so they wait for
 //! the end of the step.
 
-use glam::Vec3;
-use serde::{Deserialize, Serialize};
-
-use super::CombatSystem;
+use super::{CombatSystem, PendingSummon};
 use crate::base::ActorId;
 use crate::gas_lite::Summon;
-
-// The lasting form holds it by the names of its fields.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct PendingSummon {
-    pub summoner: ActorId,
-    pub def: Summon,
-    /// Where `def.near` was.
-    pub place: Vec3,
-}
 
 impl CombatSystem<'_> {
     /// `target` is the `EventTarget` of the ability.

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Aiming, CombatRules, PendingSummon, PlacedCharge, Shot};
-use crate::base::{
-    Abilities, ActorId, Actors, Bodies, Column, EventQueue, Holds, Kind, Place, Table,
-};
-use crate::gas_lite::{RunId, Tag};
+use super::{Aiming, CombatRules, PlacedCharge, Shot};
+use crate::base::{Abilities, ActorId, Actors, Bodies, Column, EventQueue, Holds, Kind, Place, Table};
+use crate::gas_lite::{RunId, Summon, Tag};
 use crate::movement::Movers;
 use crate::perception::{Attitudes, Perception};
 use crate::terrain::Geometry;
@@ -28,6 +26,15 @@ pub(crate) struct Fighter {
     pub scattered: u64,
     /// Those whom it has summoned. Some may have died or gone.
     pub summoned: Vec<ActorId>,
+}
+
+// The lasting form holds it by the names of its fields.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct PendingSummon {
+    pub summoner: ActorId,
+    pub def: Summon,
+    /// Where `def.near` was.
+    pub place: Vec3,
 }
 
 #[derive(Clone, Debug, Default)]
