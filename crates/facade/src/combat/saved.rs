@@ -11,8 +11,8 @@ use super::saved_shots::{
 };
 use super::{CombatState, CombatSystem, PendingSummon, loadout};
 use crate::base::{
-    Abilities, ActorId, Actors, Column, Held, Holds, Kind, Losses, Place, SnapshotError, Table, damaged,
-    saved_actor,
+    Abilities, ActorId, Actors, Column, Held, Holds, Kind, Losses, Place, SnapshotError, Table,
+    damaged, saved_actor,
 };
 use crate::gas_lite::{DropReason, Dropped, LastingState, Library, Loadout, RunId, SavedState};
 

@@ -6,7 +6,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Aiming, CombatRules, PlacedCharge, Shot};
-use crate::base::{Abilities, ActorId, Actors, Bodies, Column, EventQueue, Holds, Kind, Place, Table};
+use crate::base::{
+    Abilities, ActorId, Actors, Bodies, Column, EventQueue, Holds, Kind, Place, Table,
+};
 use crate::gas_lite::{RunId, Summon, Tag};
 use crate::movement::Movers;
 use crate::perception::{Attitudes, Perception};

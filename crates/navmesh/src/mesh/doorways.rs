@@ -1,17 +1,12 @@
 //! Which doors a polygon lies in, and whom they let through.
 
-use std::collections::BTreeSet;
-
 use glam::Vec3Swizzles;
 
-use super::navmesh::NavMesh;
+use super::navmesh::{Doorways, NavMesh};
 use crate::filter::Filter;
 use crate::flags::Flags;
 use crate::ids::PolygonIndex;
 use crate::tile_cache::{Door, DoorState, Request};
-
-/// Each polygon in a doorway, with the id of its door. Where two doors meet, it has both.
-pub(crate) type Doorways = BTreeSet<(PolygonIndex, u64)>;
 
 impl Door {
     /// Whether it is open, or paths with this filter may open it.

@@ -1,16 +1,17 @@
 //! The `NavMesh` type, and the changes that every other module goes through.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use glam::IVec2;
 
-use super::doorways::Doorways;
 use super::landmark_cache::LandmarkCache;
 use super::link_store::Links;
 use super::numbering::Numbering;
 use super::regions::Regions;
 use super::tiles::Tiles;
 use crate::flags::Flags;
+use crate::ids::PolygonIndex;
 use crate::tile::{Area, TileMesh};
 use crate::tile_cache::TileCache;
 
@@ -30,6 +31,9 @@ pub struct NavMesh {
     /// `None` for a mesh of ready-made polygons.
     pub(crate) cache: Option<Arc<TileCache>>,
 }
+
+/// Each polygon in a doorway, with the id of its door. Where two doors meet, it has both.
+pub(crate) type Doorways = BTreeSet<(PolygonIndex, u64)>;
 
 /// Caches that depend only on the tiles, links and doorways. They are filled on first use and never saved.
 #[derive(Debug, Default)]

@@ -178,7 +178,11 @@ proptest! {
         if let Some(path) = mesh.path(from, to, &filter).complete() {
             check_shape(&mesh, &path);
             let walked: f32 = segments(&path).map(|(a, b)| scene.plan.cost_of_line(a, b, &filter)).sum();
-            let tolls: f32 = path.links().map(|link| mesh.link(link.id).unwrap().cost()).sum();
+            let tolls: f32 = path.links().map(|link| {
+                let status = mesh.link(link.id).unwrap();
+                let [start, end] = status.ends().unwrap();
+                status.cost(start.position.distance(end.position))
+            }).sum();
             prop_assert!(walked + tolls <= path.cost() + 0.1, "{walked} {tolls} {path:?}");
         }
     }
