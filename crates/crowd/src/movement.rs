@@ -120,15 +120,29 @@ pub(crate) fn propose<S: Surface + ?Sized>(
                 motion.shift(motion.velocity * context.dt, context.surface);
             }
             if !agent.is_on_surface() && !agent.walls.segments.is_empty() {
-                motion.pinned = true;
-                if navigation::goes_through_wall(agent, motion.end.position) {
-                    (motion.end, motion.velocity) = (motion.start, Vec2::ZERO);
-                }
+                stop_at_walls(&mut motion, agent, context);
             }
         }
         _ => motion.end.position = navigation::link_position(agent),
     }
     motion
+}
+
+/// Keeps an agent that is off the surface from going through a wall. If it has steered into one,
+/// it takes the straight way back, which is known to be open.
+fn stop_at_walls<S: Surface + ?Sized>(
+    motion: &mut Motion,
+    agent: &Agent,
+    context: &Context<'_, S>,
+) {
+    motion.pinned = true;
+    let straight = agent.preferred.clamp_length_max(motion.velocity.length());
+    for velocity in [straight, Vec2::ZERO] {
+        if navigation::goes_through_wall(agent, motion.end.position) {
+            (motion.end, motion.velocity) = (motion.start, velocity);
+            motion.shift(velocity * context.dt, context.surface);
+        }
+    }
 }
 
 fn steer<S: Surface + ?Sized>(
@@ -150,6 +164,15 @@ fn steer<S: Surface + ?Sized>(
     agent.progress.crowded = neighbors
         .first()
         .is_some_and(|nearest| nearest.gap() < own.radius * 2.0);
+    // Most of a level's agents stand among others who stand, and have nothing to decide.
+    let is_still = |peer: &Peer| !peer.is(Flags::WALKING) && peer.velocity == Vec2::ZERO;
+    if is_still(own)
+        && agent.preferred == Vec2::ZERO
+        && (neighbors.iter()).all(|neighbor| is_still(neighbor.peer) && neighbor.gap() >= 0.0)
+    {
+        (agent.progress.queueing, agent.progress.contested) = (false, false);
+        return Vec2::ZERO;
+    }
     let Decision {
         velocity,
         leader,

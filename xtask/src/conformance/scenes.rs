@@ -6,15 +6,16 @@ use miette::{IntoDiagnostic, Result, miette};
 
 use super::context::Context;
 use super::table::Table;
-use crate::cargo;
+use crate::cargo::{self, PLAIN_RUST};
 
 const SCENES: u32 = 2000;
 
 pub fn rows(_: &Context, table: &mut Table) -> Result<()> {
-    let mut command = cargo::cargo(
-        "test --release -p skirmish --no-default-features --features crowd,navmesh \
-         --test crowd_navmesh generated -- --nocapture",
-    );
+    // The tests' build optimises the crowd and the navmesh, and is there already. A release build
+    // of this test would share few dependencies with the command's, and cost more than it saves.
+    let mut command = cargo::cargo(&format!(
+        "test {PLAIN_RUST} --test crowd_navmesh generated -- --nocapture"
+    ));
     command.env("SKIRMISH_SCENES", SCENES.to_string());
     let output = command
         .stderr(Stdio::inherit())

@@ -40,8 +40,9 @@ pub(crate) struct Agent {
     pub was_driven: bool,
     pub pending: PendingEvents,
     pub progress: Progress,
-    pub journey: Option<Journey>,
     pub retreat: Option<Box<Retreat>>,
+    /// Of the fields that allocate it comes last, which lets a clone build it in place.
+    pub journey: Option<Journey>,
     /// The tick before which it reports no conflict with another agent.
     pub next_conflict: u64,
     pub walls: NearWalls,

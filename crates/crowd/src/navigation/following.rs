@@ -62,7 +62,7 @@ pub(crate) fn update<S: Surface + ?Sized>(
         footing::update(agent, index, context);
     }
     agent.preferred = without_negative_zero(match agent.footing {
-        Footing::On if agent.retreat.is_some() => retreat(agent, context),
+        Footing::On if agent.retreat.is_some() => retreat(agent, index, context),
         Footing::On => follow(agent, index, age, context),
         Footing::Returning => footing::way_back(agent, context.dt),
         _ => Vec2::ZERO,

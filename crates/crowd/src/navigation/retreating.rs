@@ -2,10 +2,12 @@
 
 use glam::Vec2;
 
-use crate::Surface;
-use crate::agent::{Agent, Route};
+use super::footing::NEAR_RANGE;
+use super::survey::ease_corners;
+use crate::agent::{Agent, Route, Turn};
 use crate::context::Context;
 use crate::plane::{flat, flat_distance};
+use crate::{Layer, RouteEnd, Spot, Surface};
 
 /// A turn or the refuge is reached within this many radii.
 const REACHED: f32 = 0.25;
@@ -13,7 +15,11 @@ const REACHED: f32 = 0.25;
 const GIVE_UP_SECONDS: f32 = 2.0;
 
 /// Returns the preferred velocity.
-pub(super) fn retreat<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<'_, S>) -> Vec2 {
+pub(super) fn retreat<S: Surface + ?Sized>(
+    agent: &mut Agent,
+    index: u32,
+    context: &Context<'_, S>,
+) -> Vec2 {
     let Some(retreat) = agent.retreat.as_mut().filter(|retreat| !retreat.parked) else {
         return Vec2::ZERO;
     };
@@ -35,6 +41,9 @@ pub(super) fn retreat<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<
         }
         route.next += 1;
     }
+    if agent.progress.slow > 0.0 && context.is_turn_of(index, context.check_period) {
+        regain_sight(route, settings.layer, spot, context.surface);
+    }
     let left = route.remaining(spot.position);
     retreat.parked = left <= reached || agent.progress.stuck >= GIVE_UP_SECONDS;
     if retreat.parked {
@@ -46,4 +55,26 @@ pub(super) fn retreat<S: Surface + ?Sized>(agent: &mut Agent, context: &Context<
         .cornering_speed(heading, distance, settings)
         .min(distance / context.dt);
     heading * speed.min(Route::stopping_speed(left, settings, context.dt))
+}
+
+/// Adds the turns round a corner that has come between an agent and its target. The target was in
+/// sight a moment ago, so the search is short.
+fn regain_sight<S: Surface + ?Sized>(route: &mut Route, layer: Layer, from: Spot, surface: &S) {
+    let target = route.target();
+    if surface.cast(layer, from, target).reaches(target) {
+        return;
+    }
+    let mut corners = Vec::new();
+    if let Some(to) = surface.locate(layer, target, NEAR_RANGE)
+        && surface.route(layer, from, to, &mut corners).end == RouteEnd::Goal
+        && corners.iter().all(|corner| corner.link.is_none())
+    {
+        let mut detour = Route::default();
+        detour.reset(from.position, to);
+        detour.turns.extend(corners.into_iter().map(Turn::new));
+        ease_corners(&mut detour, layer, surface);
+        let next = route.next as usize;
+        route.turns.splice(next..next, detour.turns);
+        route.measure();
+    }
 }

@@ -9,7 +9,7 @@ use crate::level::Level;
 
 pub const ONE_THREAD: Row = Row {
     key: "bake",
-    target: 1.2,
+    target: 1.5,
     threads: 1,
     measure,
 };

@@ -51,7 +51,7 @@ fn check(seed: u64) -> Result<(), String> {
 /// The tests play the seeds below this.
 const SAMPLE: u64 = 24;
 /// And these, each of which has a meeting that is rare.
-const RARE: [u64; 6] = [167, 4090, 4679, 4801, 8324, 10217];
+const RARE: [u64; 8] = [167, 4090, 4679, 4801, 5897, 8324, 10217, 13562];
 
 /// The sample, or what `SKIRMISH_SCENES` names: a count, or a range of seeds such as `167..168`.
 fn seeds() -> Vec<u64> {
