@@ -178,11 +178,11 @@ impl Editor {
             renamed.replacen('(', "(was: FORMER, ", 1)
         });
         let former = format!("\"{}\"", quoted(&old));
-        // The combat rules look for `Health` unless told otherwise, and a warp is named `Target`.
-        // `Guard` is both a key and an archetype. A key of several schemas would need `was` in each.
+        // The combat rules look for `Health` unless told otherwise, and three keys have the name of a
+        // warp, an archetype or a channel. A key of several schemas would need `was` in each.
         let declares = |(_, text): &(_, String)| text.contains(&format!("(name: {former}, kind"));
         if old.contains("was:")
-            || uses == [""] && ["Health", "Target", "Guard"].contains(&&*quoted(&old))
+            || uses == [""] && ["Health", "Target", "Guard", "Body"].contains(&&*quoted(&old))
             || self.files.iter().any(declares)
         {
             self.files = before;
