@@ -42,6 +42,16 @@ impl Body {
         (1.25 * self.radius).max(2.0 * self.cell)
     }
 
+    /// Above the feet. The margin lets a wall of exactly the limit pass.
+    pub fn highest_crossed(&self) -> f32 {
+        self.limits.up.max(self.climb) + 0.01
+    }
+
+    /// How far below the feet a link can end, or start if it only leads up.
+    pub fn deepest(&self) -> f32 {
+        self.limits.down.max(self.limits.up) + self.climb
+    }
+
     /// A link must save this much, over a walk or another link.
     pub fn least_saving(&self) -> f32 {
         1.5 * self.height

@@ -12,11 +12,9 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub fn new(start: Vec3, end: Vec3) -> Self {
-        Self {
-            origin: start,
-            along: (end - start).xz().normalize(),
-        }
+    /// `along` is a unit vector.
+    pub fn new(origin: Vec3, along: Vec2) -> Self {
+        Self { origin, along }
     }
 
     /// The same frame, for points that are given relative to `origin`.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::body::Body;
+use super::corners::find_aims;
 use super::frame::Frame;
 use super::section::Section;
 use super::solids::{Solids, Triangle};
@@ -77,6 +78,7 @@ pub(super) struct Prober<'a> {
     outlines: Vec<([Vec2; 2], bool)>,
     spans: Vec<Span>,
     landings: Vec<Foothold>,
+    aims: Vec<Vec2>,
 }
 
 impl<'a> Prober<'a> {
@@ -91,43 +93,65 @@ impl<'a> Prober<'a> {
             outlines: Vec::new(),
             spans: Vec::new(),
             landings: Vec::new(),
+            aims: Vec::new(),
         }
     }
 
-    /// Adds the runs that start from a wall of `polygon`.
+    /// Adds the runs that start from a wall of `polygon`, and from the corner at its end.
     pub fn probe_wall(&mut self, polygon: PolygonIndex, wall: &Edge, runs: &mut Vec<Run>) {
+        let mut aims = std::mem::take(&mut self.aims);
+        find_aims(self.tiles, (polygon, wall), self.body, &mut aims);
+        for aim in &aims {
+            let frame = Frame::new(wall.end, -aim.perp());
+            self.probe(frame, std::iter::once((0, Vec3::ZERO)), runs);
+        }
+        self.aims = aims;
+
         let (body, length) = (self.body, wall.start.xz().distance(wall.end.xz()));
         if length < 0.25 * body.cell {
             return;
         }
-        let (frame, tiles) = (Frame::new(wall.start, wall.end), self.tiles);
+        let (frame, tiles) = (
+            Frame::new(wall.start, (wall.end - wall.start).xz() / length),
+            self.tiles,
+        );
         let count = (length / body.spacing()).ceil();
         let probes = (0..count as u32).map(|probe| {
             let along = Vec3::X * ((probe as f32 + 0.5) * length / count);
             let edge = tiles.locate(polygon, frame.to_world(along).xz());
             (probe, along.with_y(edge.position.y - wall.start.y))
         });
+        self.probe(frame, probes, runs);
+    }
+
+    /// Each probe has its number, and its point on the edge of the mesh.
+    fn probe(
+        &mut self,
+        frame: Frame,
+        probes: impl Iterator<Item = (u32, Vec3)> + Clone,
+        runs: &mut Vec<Run>,
+    ) {
+        let body = self.body;
         let edges = Bounds::around(probes.clone().map(|(_, edge)| edge));
         // Most walls of a mesh stand before a real wall, which a short look is enough to see.
         let close = edges.grown(
-            Vec3::Y * -self.highest_crossed().min(body.height),
-            Vec3::new(0.0, self.highest_crossed().max(body.height), body.setback),
+            Vec3::Y * -body.highest_crossed().min(body.height),
+            Vec3::new(0.0, body.highest_crossed().max(body.height), body.setback),
         );
         self.solids.gather(frame, close, &mut self.triangles);
         if (probes.clone()).all(|(_, edge)| self.cut_at(edge) <= body.setback) {
             return;
         }
-        let deepest = body.limits.down.max(body.limits.up) + body.climb;
         let within = edges.grown(
-            Vec3::new(0.0, deepest, body.inset),
-            Vec3::new(0.0, self.highest_crossed(), body.range),
+            Vec3::new(0.0, body.deepest(), body.inset),
+            Vec3::new(0.0, body.highest_crossed(), body.range),
         );
         let overhead = within.grown(Vec3::ZERO, Vec3::Y * body.height);
         self.solids.gather(frame, overhead, &mut self.triangles);
         self.gather_polygons(frame, within);
         let first_run = runs.len();
         for (probe, edge) in probes {
-            let Some(start) = self.look_out(frame, polygon, edge) else {
+            let Some(start) = self.look_out(frame, edge) else {
                 continue;
             };
             let landings = self.landings.iter();
@@ -144,15 +168,13 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// Above the feet. The margin lets a wall of exactly the limit pass.
-    fn highest_crossed(&self) -> f32 {
-        self.body.limits.up.max(self.body.climb) + 0.01
-    }
-
     /// Cuts the section at a point of the wall, and returns the distance to the first barrier.
     fn cut_at(&mut self, edge: Vec3) -> f32 {
         self.section.cut(&self.triangles, edge.x);
-        (self.section).first_barrier(edge.y + self.highest_crossed(), edge.y + self.body.height)
+        (self.section).first_barrier(
+            edge.y + self.body.highest_crossed(),
+            edge.y + self.body.height,
+        )
     }
 
     fn gather_polygons(&mut self, frame: Frame, within: Bounds) {
@@ -203,7 +225,7 @@ impl<'a> Prober<'a> {
     }
 
     /// Fills `landings`, nearest first, and returns where to take off.
-    fn look_out(&mut self, frame: Frame, polygon: PolygonIndex, edge: Vec3) -> Option<Foothold> {
+    fn look_out(&mut self, frame: Frame, edge: Vec3) -> Option<Foothold> {
         let body = self.body;
         let range = body.range.min(self.cut_at(edge) - body.radius);
         if range <= body.radius {
@@ -227,12 +249,15 @@ impl<'a> Prober<'a> {
             (footholds(to).find(|it| (it.at.y - height).abs() <= body.climb))
                 .unwrap_or_else(|| foothold(span, span.near.midpoint(span.far)))
         };
-        let own = spans.iter().find(|span| span.polygon == polygon)?;
+        let own = spans.iter().find(|span| {
+            span.far.abs() <= 0.1 * body.cell
+                && (foothold(span, 0.0).at.y - edge.y).abs() <= body.climb
+        })?;
         let start = step_in(own, 0.0, -body.inset);
 
         // A fall passes clear of the ledge, and of any parapet on it.
         let below = start.at.y - body.climb;
-        let ceiling = edge.y + self.highest_crossed();
+        let ceiling = edge.y + body.highest_crossed();
         let lip = self.section.overhang(body.setback, below, ceiling);
         let fall =
             (lip <= body.setback + 2.0 * body.radius).then_some(lip + body.radius + body.inset);
@@ -270,7 +295,7 @@ impl<'a> Prober<'a> {
     fn measure(&self, probe: u32, start: Foothold, end: Foothold) -> Option<Crossing> {
         let (body, section, (from, to)) = (self.body, &self.section, (start.at, end.at));
         let (higher, is_level) = (from.y.max(to.y), (to.y - from.y).abs() <= body.climb);
-        let top = higher.max(section.highest(to.x, from.y + self.highest_crossed()));
+        let top = higher.max(section.highest(to.x, from.y + body.highest_crossed()));
         let has_hurdle = top > higher + body.climb;
         let near_edge = section.floor_end(from, to.x, body.climb);
         if near_edge >= to.x - body.cell && is_level && !has_hurdle {

@@ -143,3 +143,25 @@ proptest! {
         prop_assert!(up < 1.05 || !leads(far, near), "a way back");
     }
 }
+
+proptest! {
+    #![proptest_config(config(48))]
+
+    #[test]
+    fn a_corner_gets_a_link_to_a_corner_or_an_edge_that_faces_it(
+        (gap, bearing) in (0.6..2.4_f32, 0.0..90.0_f32),
+        (twist, rise) in (-30.0..30.0_f32, prop_oneof![Just(0.0), -3.9..0.9_f32]),
+        (degrees, offset) in (0.0..360.0_f32, point(30.0, -5.0..5.0)),
+    ) {
+        let corner = turned(-bearing, Vec3::ZERO)(Vec3::X * gap);
+        let far = turned(twist, corner);
+        let level = Level::cuboid(vec3(-4.0, -6.0, -4.0), Vec3::ZERO)
+            .and(Level::cuboid(Vec3::Y * -6.0, vec3(4.0, rise, 4.0)).map_vertices(far));
+        let place = turned(degrees, offset);
+        let mesh = NavMesh::bake(&level.map_vertices(place), &crate::jumps::jumping()).unwrap();
+        let [from, to] = [vec3(-2.0, 0.0, -2.0), far(vec3(2.0, rise, 2.0))].map(place);
+        let leads = |from, to| mesh.find_path(from, to, &Filter::new()).complete().is_some();
+        prop_assert!(leads(from, to), "no way there");
+        prop_assert!(rise < -0.9 || leads(to, from), "no way back");
+    }
+}
