@@ -147,6 +147,12 @@ pub trait Surface: Sync {
             && (is_straight(from.position, &turns, to) || is_staircase(from.position, &turns, to))
     }
 
+    /// Whether a straight walk towards `to` meets a shut door, which routes and casts may lead
+    /// through. An agent has not arrived while one is in the way, however near its goal is.
+    fn is_door_between(&self, _layer: Layer, _from: Spot, _to: Vec3) -> bool {
+        false
+    }
+
     /// A number that changes whenever the layer does. The same question must get the same answer
     /// until then.
     ///

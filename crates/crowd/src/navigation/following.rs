@@ -458,8 +458,10 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
 
     fn arrive(&mut self) -> bool {
         let (route, request) = (&self.journey.route, &self.journey.request);
-        let close_enough =
-            route.partial && self.spot.position.distance(request.goal) <= request.acceptance_radius;
+        let is_behind_door = |to| (self.context.surface).is_door_between(self.layer, self.spot, to);
+        let close_enough = route.partial
+            && self.spot.position.distance(request.goal) <= request.acceptance_radius
+            && !is_behind_door(request.goal);
         if !close_enough {
             // Being near is not enough, with a wall or a floor in between.
             let plain = || {
@@ -470,6 +472,9 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
             };
             let outdated = self.journey.search.is_some_and(|search| !search.bypass);
             if self.distance_to_goal() > self.acceptance() || outdated || !plain() {
+                return false;
+            }
+            if is_behind_door(route.target()) || is_behind_door(route.end.position) {
                 return false;
             }
         }

@@ -190,6 +190,11 @@ impl<M: Borrow<NavMesh> + Sync> Surface for NavSurface<'_, M> {
             })
     }
 
+    fn is_door_between(&self, layer: Layer, from: Spot, to: Vec3) -> bool {
+        self.resolve(layer)
+            .is_some_and(|(mesh, _)| mesh.is_door_between(location_of(from), to))
+    }
+
     #[inline]
     fn revision(&self, layer: Layer) -> u64 {
         // One more, so that a mesh that joins the list is a change.

@@ -188,10 +188,16 @@ impl<'a> ActorView<'a> {
     }
 
     /// Whether it already stands at the goal of `walk`. Standing where it last sensed an actor
-    /// that has left does not count.
+    /// that has left does not count, nor does standing on the other side of a shut door.
     pub fn has_reached(self, walk: &Move) -> bool {
         let (actors, kinds) = (&self.world.stores.actors, &self.world.catalog.kinds);
-        walk.is_reached(self.id, self.knowledge(), actors, kinds)
+        let is_behind_door = || {
+            self.world.stores.terrain.doors().next()?;
+            let (mesh, filter) = (self.mesh(), self.filter(walk.filter));
+            let here = mesh.nearest(self.position(), self.reach(), filter)?;
+            Some(mesh.is_door_between(here, actors.locate(walk.goal)?))
+        };
+        walk.is_reached(self.id, self.knowledge(), actors, kinds) && is_behind_door() != Some(true)
     }
 
     /// Its tags, attributes, effects and abilities, and why an ability cannot start.

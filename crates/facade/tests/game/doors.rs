@@ -118,6 +118,25 @@ fn for_those_who_may_not_open_it_a_door_is_a_wall() {
 }
 
 #[test]
+fn a_goal_within_reach_but_behind_a_shut_door_has_not_been_reached() {
+    for (archetype, expected, phase_count) in [
+        ("Guard", MoveOutcome::Arrived, 2),
+        ("Dog", MoveOutcome::Partial, 0),
+    ] {
+        let (mut sim, _) = gatehouse(0.0, DoorState::Shut, |_| {});
+        let actor = spawn(&mut sim, archetype, 0.0, 1.5);
+        let walk = Move::to(at(0.0, -0.8)).within(2.5);
+        assert!(!sim.actor(actor).unwrap().has_reached(&walk));
+        sim.order_move(actor, walk).unwrap();
+        let events = play(&mut sim, 4.0);
+        assert_eq!(
+            (outcomes(&events), phases(&events).len()),
+            (vec![expected], phase_count)
+        );
+    }
+}
+
+#[test]
 fn routes_change_when_the_door_does() {
     for (before, after, expected) in [
         (DoorState::Locked, DoorState::Open, MoveOutcome::Arrived),

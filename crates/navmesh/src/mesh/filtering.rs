@@ -29,8 +29,13 @@ impl NavMesh {
     /// Whether a body may be on a polygon of this area type, as the doors stand now.
     #[inline]
     pub(crate) fn allows_body(&self, filter: &Filter, polygon: PolygonIndex, area: Area) -> bool {
-        self.allows_area(filter, area)
-            && (!area.is_doorway() || self.all_doors(polygon, |it| it.state == DoorState::Open))
+        self.allows_area(filter, area) && !self.is_shut(polygon, area)
+    }
+
+    /// Whether a polygon of this area type lies in a door that is not open.
+    #[inline]
+    pub(crate) fn is_shut(&self, polygon: PolygonIndex, area: Area) -> bool {
+        area.is_doorway() && !self.all_doors(polygon, |door| door.state == DoorState::Open)
     }
 
     #[inline]

@@ -218,6 +218,21 @@ impl NavMesh {
             .filter(|_| from.position.distance_squared(to).is_finite())
     }
 
+    /// Whether a straight walk towards a point meets a door that is not open, before any wall.
+    pub fn is_door_between(&self, from: Location, to: Vec3) -> bool {
+        /// The point may lie on the doorway's edge, or this many metres within it.
+        const TOLERANCE: f32 = 0.03;
+        let Some(start) = self.start_polygon(from, to) else {
+            return false;
+        };
+        let open =
+            |edge: &Edge| edge.beyond.exists() && !self.is_shut(edge.beyond, edge.area_beyond);
+        let line = [from.position.xz(), to.xz()];
+        let stop = self.tiles.raycast(start, line, open, |_| {});
+        stop.wall.is_some_and(|edge| edge.beyond.exists())
+            && stop.point.distance(to.xz()) > TOLERANCE
+    }
+
     /// Walks straight towards a point, seen from above, until it gets there or meets a wall.
     ///
     /// The walk stays on the floor that it starts on, so compare heights to learn whether it
