@@ -103,7 +103,7 @@ impl<'a> Prober<'a> {
         find_aims(self.tiles, (polygon, wall), self.body, &mut aims);
         for aim in &aims {
             let frame = Frame::new(wall.end, -aim.perp());
-            self.probe(frame, std::iter::once((0, Vec3::ZERO)), runs);
+            self.probe((polygon, frame), std::iter::once((0, Vec3::ZERO)), runs);
         }
         self.aims = aims;
 
@@ -121,13 +121,13 @@ impl<'a> Prober<'a> {
             let edge = tiles.locate(polygon, frame.to_world(along).xz());
             (probe, along.with_y(edge.position.y - wall.start.y))
         });
-        self.probe(frame, probes, runs);
+        self.probe((polygon, frame), probes, runs);
     }
 
     /// Each probe has its number, and its point on the edge of the mesh.
     fn probe(
         &mut self,
-        frame: Frame,
+        (polygon, frame): (PolygonIndex, Frame),
         probes: impl Iterator<Item = (u32, Vec3)> + Clone,
         runs: &mut Vec<Run>,
     ) {
@@ -151,7 +151,7 @@ impl<'a> Prober<'a> {
         self.gather_polygons(frame, within);
         let first_run = runs.len();
         for (probe, edge) in probes {
-            let Some(start) = self.look_out(frame, edge) else {
+            let Some(start) = self.look_out(polygon, frame, edge) else {
                 continue;
             };
             let landings = self.landings.iter();
@@ -225,7 +225,7 @@ impl<'a> Prober<'a> {
     }
 
     /// Fills `landings`, nearest first, and returns where to take off.
-    fn look_out(&mut self, frame: Frame, edge: Vec3) -> Option<Foothold> {
+    fn look_out(&mut self, polygon: PolygonIndex, frame: Frame, edge: Vec3) -> Option<Foothold> {
         let body = self.body;
         let range = body.range.min(self.cut_at(edge) - body.radius);
         if range <= body.radius {
@@ -233,12 +233,13 @@ impl<'a> Prober<'a> {
         }
         self.find_spans(edge.x);
         let (tiles, spans) = (self.tiles, &self.spans);
-        let foothold = |span: &Span, out: f32| {
+        let foothold_in = |polygon: PolygonIndex, out: f32| {
             let point = frame.to_world(Vec3::new(edge.x, 0.0, out));
-            let location = tiles.locate(span.polygon, point.xz());
+            let location = tiles.locate(polygon, point.xz());
             let at = Vec2::new(out, location.position.y - point.y);
             Foothold { location, at }
         };
+        let foothold = |span: &Span, out: f32| foothold_in(span.polygon, out);
         let footholds = |out: f32| {
             let over = move |span: &&Span| (span.near..=span.far).contains(&out);
             (spans.iter().filter(over)).map(move |span| foothold(span, out))
@@ -252,8 +253,12 @@ impl<'a> Prober<'a> {
         let own = spans.iter().find(|span| {
             span.far.abs() <= 0.1 * body.cell
                 && (foothold(span, 0.0).at.y - edge.y).abs() <= body.climb
-        })?;
-        let start = step_in(own, 0.0, -body.inset);
+        });
+        // There may be no ground straight behind a sharp corner, and then its tip will do.
+        let start = own.map_or_else(
+            || foothold_in(polygon, 0.0),
+            |own| step_in(own, 0.0, -body.inset),
+        );
 
         // A fall passes clear of the ledge, and of any parapet on it.
         let below = start.at.y - body.climb;

@@ -94,6 +94,17 @@ fn a_long_ledge_is_a_few_links_and_a_path_crosses_where_it_meets_them() {
 }
 
 #[test]
+fn two_sharp_corners_of_the_mesh_are_joined() {
+    let turn = |degrees: f32| glam::Quat::from_rotation_y(degrees.to_radians());
+    let corner = turn(-59.58) * Vec3::X * 2.126;
+    let far = Level::cuboid(Vec3::Y * -6.0, vec3(4.0, 0.167, 4.0));
+    let level = Level::cuboid(vec3(-4.0, -6.0, -4.0), Vec3::ZERO)
+        .and(far.map_vertices(|it| turn(10.736) * it + corner))
+        .map_vertices(|it| turn(95.968) * it + vec3(-17.488, 0.232, -23.926));
+    assert!(baked(&level).links().any(|it| it.link.two_way));
+}
+
+#[test]
 fn nothing_is_jumped_that_is_as_quickly_walked_round() {
     let box_on_floor = Level::cuboid(vec3(3.0, 0.0, 3.0), vec3(3.8, 0.8, 3.8));
     assert_eq!(baked(&gap(0.0, 0.0).and(box_on_floor)).links().count(), 0);
