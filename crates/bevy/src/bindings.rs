@@ -10,7 +10,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_transform::prelude::*;
 use skirmish::glam::Affine3;
 use skirmish::motion_warp::Pose;
-use skirmish::{ActorId, Game, Sim};
+use skirmish::{ActorId, Game, PlatformId, Sim};
 
 use crate::Actor;
 use crate::blend::Blend;
@@ -64,8 +64,17 @@ impl Binding {
     }
 }
 
+/// Binds one entity to its platform.
+pub(crate) struct PlatformBinding {
+    pub id: PlatformId,
+    /// Its pose as the step began.
+    pub start: Option<Pose>,
+    pub blend: Option<Blend>,
+}
+
 #[derive(Default)]
 pub(crate) struct Bindings {
+    pub platforms: BTreeMap<Entity, PlatformBinding>,
     pub by_entity: BTreeMap<Entity, Binding>,
     pub entities: BTreeMap<ActorId, Entity>,
     /// Entities that failed to spawn. They are retried when they or the data files change.

@@ -30,8 +30,15 @@ pub(crate) fn apply<G: Game>(
         return;
     }
     let fraction = fixed.overstep_fraction().min(1.0);
-    for (&entity, binding) in &skirmish.bindings.by_entity {
-        if let (Some(blend), Ok(mut transform)) = (binding.blend, transforms.get_mut(entity)) {
+    let (actors, platforms) = (&skirmish.bindings.by_entity, &skirmish.bindings.platforms);
+    let actors = actors
+        .iter()
+        .map(|(&entity, binding)| (entity, binding.blend));
+    let platforms = platforms
+        .iter()
+        .map(|(&entity, binding)| (entity, binding.blend));
+    for (entity, blend) in actors.chain(platforms) {
+        if let (Some(blend), Ok(mut transform)) = (blend, transforms.get_mut(entity)) {
             let (actual, drawn) = (*transform, blend.apply(*transform, fraction));
             if transform.set_if_neq(drawn) {
                 interpolated.0.push((entity, actual, drawn));

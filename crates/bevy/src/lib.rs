@@ -17,6 +17,7 @@ mod loading;
 mod messages;
 mod motion;
 mod obstacles;
+mod platforms;
 mod plugin;
 mod poses;
 mod runtime;
@@ -33,6 +34,7 @@ pub use gizmos::{DebugOverlays, Overlays, SkirmishGizmos};
 pub use level::{LevelGeometry, NotLevelGeometry};
 pub use messages::{ActorMessage, Died, GameCommand, Hit, Problem, Reloaded};
 pub use obstacles::Obstacle;
+pub use platforms::MovingPlatform;
 pub use plugin::SkirmishPlugin;
 pub use runtime::{Skirmish, Status};
 pub use schedule::SkirmishSystems;
@@ -44,8 +46,8 @@ pub mod prelude {
     pub use skirmish::navmesh::DoorState;
 
     pub use crate::{
-        Actor, ActorMessage, ActorState, Died, Door, Hit, LevelGeometry, NotLevelGeometry,
-        Obstacle, Skirmish, SkirmishPlugin, SkirmishSystems, ToBevy, ToSkirmish,
+        Actor, ActorMessage, ActorState, Died, Door, Hit, LevelGeometry, MovingPlatform,
+        NotLevelGeometry, Obstacle, Skirmish, SkirmishPlugin, SkirmishSystems, ToBevy, ToSkirmish,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{DebugOverlays, Overlays};

@@ -17,7 +17,7 @@ use crate::interpolation::Interpolated;
 use crate::motion::StepBoundary;
 use crate::schedule::SkirmishSystems;
 use crate::{ActorMessage, BevyGame, Died, GameCommand, Hit, Problem, Reloaded, Skirmish};
-use crate::{actor_sync, doors, interpolation, loading, motion, obstacles, poses, step};
+use crate::{actor_sync, doors, interpolation, loading, motion, obstacles, platforms, poses, step};
 
 /// Runs one simulation in `FixedUpdate`. Add it after Bevy's `AssetPlugin`.
 pub struct SkirmishPlugin<G: BevyGame = ()> {
@@ -76,6 +76,7 @@ impl<G: BevyGame> Plugin for SkirmishPlugin<G> {
             loading::refresh::<G>,
             loading::warn_of_missing_level::<G>,
             doors::sync::<G>,
+            platforms::sync::<G>,
             obstacles::sync::<G>,
             actor_sync::sync::<G>,
             poses::read_simulated::<G>,
@@ -83,6 +84,7 @@ impl<G: BevyGame> Plugin for SkirmishPlugin<G> {
         let think = (
             poses::record_start_poses::<G>,
             step::begin::<G>,
+            platforms::write::<G>,
             poses::write::<G>,
             actor_sync::publish::<G>,
         );

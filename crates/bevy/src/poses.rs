@@ -111,7 +111,7 @@ pub(crate) fn write<G: Game>(
 }
 
 /// A pose as the translation and rotation of a child of `parent`.
-fn to_local(parent: Option<Affine3>, pose: Pose, origin_height: f32) -> (Vec3, Quat) {
+pub(crate) fn to_local(parent: Option<Affine3>, pose: Pose, origin_height: f32) -> (Vec3, Quat) {
     let origin = pose.position + glam::Vec3::Y * origin_height;
     let inverse = parent.filter(|parent| parent.matrix3.determinant().is_normal());
     let Some(inverse) = inverse.map(|parent| parent.inverse()) else {

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use crate::agent::{Agent, Footing, Journey};
+use crate::agent::{Agent, Journey};
 use crate::error::check_vector;
 use crate::index::Index;
-use crate::plane::{flat, flat_distance};
+use crate::plane::flat;
 use crate::state::State;
 use crate::step::{Scratch, Step};
 use crate::{
-    AgentId, AgentSettings, AgentView, Control, Crossing, CrowdError, CrowdSettings, Drive, Event,
+    AgentId, AgentSettings, AgentView, Control, CrowdError, CrowdSettings, Drive, Event,
     MoveRequest, Surface,
 };
 
@@ -150,7 +150,12 @@ impl Crowd {
             agent.drive = None;
         }
         if (old.layer, old.control) != (settings.layer, settings.control) && !agent.is_sidelined() {
-            agent.reset_footing();
+            match (agent.footing.crossing(), &mut agent.journey) {
+                _ if settings.control == Control::Game => agent.reset_footing(),
+                // It finds its footing when it lands.
+                (Some(_), journey) => journey.iter_mut().for_each(Journey::start_over),
+                (None, _) => agent.reset_footing(),
+            }
         }
         self.index.update(&self.state, id);
         Ok(())
@@ -248,6 +253,9 @@ impl Crowd {
 
     /// Says where the game has moved a body, and how fast it is going. It keeps its route.
     ///
+    /// On a platform, the game carries the bodies that it moves, and their velocity includes the
+    /// platform's.
+    ///
     /// # Errors
     /// The id is stale, or a vector is not finite, which also sidelines the agent until it is
     /// given a good pose.
@@ -272,6 +280,10 @@ impl Crowd {
         }
         agent.displaced |= position != agent.position;
         agent.position = position;
+        let velocity = match agent.settings.control {
+            Control::Crowd => velocity,
+            Control::Steered | Control::Game => velocity - agent.platform_velocity(),
+        };
         agent.velocity = velocity;
         // A body that went roughly as wanted keeps the crowd's own momentum. Otherwise what a
         // slope or mud takes from each step would compound, and bring it to a crawl.
@@ -294,47 +306,8 @@ impl Crowd {
         let agent = self.state.agent_mut(id)?;
         agent.halt();
         agent.forget_home();
+        agent.ride.iter_mut().for_each(|ride| ride.body = None);
         agent.reset_footing();
-        Ok(())
-    }
-
-    /// Says that the game has carried an agent over its link, and puts it at the far end.
-    ///
-    /// # Errors
-    /// The id is stale, or the agent is not on a link.
-    pub fn finish_link(&mut self, id: AgentId) -> Result<(), CrowdError> {
-        let agent = self.state.agent_mut(id)?;
-        let Footing::Link { crossing, .. } = agent.footing else {
-            return Err(CrowdError::NotOnLink(id));
-        };
-        agent.position = crossing.end;
-        agent.land();
-        self.index.update(&self.state, id);
-        Ok(())
-    }
-
-    /// Has an agent go on over a link from where it is, as when a game is loaded in mid-jump.
-    ///
-    /// # Errors
-    /// If the agent is gone or a point is not finite.
-    pub fn resume_link(
-        &mut self,
-        id: AgentId,
-        link: u64,
-        [start, end]: [Vec3; 2],
-    ) -> Result<(), CrowdError> {
-        check_vector("start", start)?;
-        check_vector("end", end)?;
-        let agent = self.state.agent_mut(id)?;
-        // The arc rises and falls, so only the way across tells how much is done.
-        let across = flat_distance(start, end);
-        let done = if across > 0.01 {
-            flat_distance(start, agent.position) / across
-        } else {
-            start.distance(agent.position) / start.distance(end).max(f32::EPSILON)
-        };
-        let (crossing, progress) = (Crossing { link, start, end }, done.min(1.0));
-        agent.footing = Footing::Link { crossing, progress };
         Ok(())
     }
 

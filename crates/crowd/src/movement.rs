@@ -13,6 +13,7 @@ use crate::neighbors::{Neighbor, Neighbors, Surroundings};
 use crate::peer::{Flags, Mobility, Peer};
 use crate::plane::{flat, flat_distance};
 use crate::report::PendingEvents;
+use crate::traversal;
 use crate::{Control, Drive, MAX_COORDINATE, Surface};
 
 /// The fraction of a push that an agent keeps as velocity. All of it would make bodies bounce, and
@@ -123,7 +124,7 @@ pub(crate) fn propose<S: Surface + ?Sized>(
                 stop_at_walls(&mut motion, agent, context);
             }
         }
-        _ => motion.end.position = navigation::link_position(agent),
+        _ => motion.end.position = traversal::link_position(agent),
     }
     motion
 }
@@ -233,7 +234,7 @@ pub(crate) fn commit<S: Surface + ?Sized>(
         agent.position = end;
         agent.velocity = agent.wanted_velocity;
     }
-    navigation::finish_arc(agent);
+    traversal::finish_crossing(agent);
     track_progress(agent, context);
     if agent
         .journey
@@ -249,7 +250,10 @@ pub(crate) fn commit<S: Surface + ?Sized>(
 }
 
 fn track_progress<S: ?Sized>(agent: &mut Agent, context: &Context<'_, S>) {
-    let trying = agent.is_walking() && !agent.was_driven && matches!(agent.footing, Footing::On);
+    let is_stuck_in_line = agent.passage.as_ref().is_some_and(|it| it.is_stuck());
+    let trying = (agent.is_walking() || is_stuck_in_line)
+        && !agent.was_driven
+        && matches!(agent.footing, Footing::On);
     let (progress, position) = (&mut agent.progress, flat(agent.position));
     let headway = HEADWAY.min(agent.settings.max_speed * context.settings.blocked_seconds * 0.25);
     if !trying || position.distance_squared(progress.anchor) > headway * headway {

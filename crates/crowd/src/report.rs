@@ -17,7 +17,7 @@ pub enum Status {
     WaitingForRoute,
     /// It is on its way.
     Moving,
-    /// It is waiting its turn behind another agent, or making way for one.
+    /// It is waiting its turn behind another agent, at a link or for a platform, or is making way.
     Queueing,
     /// It has made no headway for [`blocked_seconds`](crate::CrowdSettings::blocked_seconds). It
     /// goes on when the way clears.

@@ -106,7 +106,7 @@ pub enum Control {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum LinkTraversal {
-    /// The crowd does, along an arc at the agent's top speed.
+    /// The crowd does, in the link's [style](crate::LinkStyle).
     #[default]
     Arc,
     /// The game does, and then calls [`finish_link`](crate::Crowd::finish_link).

@@ -12,6 +12,7 @@ use crate::parallel::{BATCH, for_each_batch};
 use crate::peer::Peer;
 use crate::plane::flat;
 use crate::state::{Slot, State};
+use crate::traversal::{self, Queues};
 use crate::{AgentId, Event, Surface};
 
 /// Shorter steps than this cannot be told from rounding.
@@ -27,6 +28,10 @@ pub(crate) struct Scratch {
     batches: Vec<Batch>,
     /// The indices of some agents, gathered from the batches.
     gathered: Vec<u32>,
+    /// The agents that are near a link or on one, and the platform of each rider.
+    near_links: Vec<u32>,
+    riders: Vec<u32>,
+    queues: Queues,
     planner: Planner,
     solver: contacts::Solver,
     pub events: Vec<Event>,
@@ -41,7 +46,8 @@ struct Batch {
     newcomers: u32,
     /// The agents that have just been put on the surface.
     placed: Vec<u32>,
-    on_links: Vec<u32>,
+    near_links: Vec<u32>,
+    riders: Vec<u32>,
     retreating: Vec<u32>,
     workspace: Workspace,
     pairs: Vec<Pair>,
@@ -67,7 +73,7 @@ impl Step<'_> {
             self.index.rebuild_from_peers(&self.scratch.peers);
             self.spread_piles(&context);
             self.serve_routes(&context);
-            self.advance_links(&context);
+            self.cross_links(&context);
             self.steer(&context);
             self.take_turns(&context);
             self.resolve_contacts(&context);
@@ -78,6 +84,7 @@ impl Step<'_> {
 
     fn choose_headings<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
         let Scratch { peers, batches, .. } = &mut *self.scratch;
+        let has_platforms = context.surface.has_platforms();
         for_each_batch(
             &mut self.state.slots,
             peers,
@@ -85,7 +92,8 @@ impl Step<'_> {
             |first, slots, peers, batch| {
                 batch.waiting.clear();
                 batch.placed.clear();
-                batch.on_links.clear();
+                batch.near_links.clear();
+                batch.riders.clear();
                 batch.retreating.clear();
                 batch.newcomers = 0;
                 for ((index, slot), peer) in (first..).zip(slots).zip(peers) {
@@ -93,12 +101,20 @@ impl Step<'_> {
                         *peer = Peer::default();
                         continue;
                     };
+                    if has_platforms {
+                        traversal::carry(agent, context.surface);
+                        traversal::measure_ground_velocity(agent, context.dt);
+                        batch.riders.extend(agent.platform());
+                    } else if agent.ride.take().is_some() && agent.is_on_surface() {
+                        agent.reset_footing();
+                    }
                     let was_new = agent.state() == Some(MoveState::New);
                     let was_unknown = matches!(agent.footing, Footing::Unknown);
                     navigation::update(agent, index, RouteAge::Old, context);
-                    if agent.footing.crossing().is_some() {
-                        batch.on_links.push(index);
-                    } else if was_unknown && agent.is_on_surface() {
+                    if traversal::is_near_link(agent) {
+                        batch.near_links.push(index);
+                    }
+                    if was_unknown && agent.is_on_surface() {
                         batch.placed.push(index);
                     }
                     if agent.retreat.is_some() {
@@ -137,16 +153,27 @@ impl Step<'_> {
         self.index.rebuild_from_peers(peers);
     }
 
-    fn advance_links<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
+    fn cross_links<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
         let Scratch {
             peers,
             batches,
-            planner,
+            gathered,
+            near_links,
+            riders,
+            queues,
             ..
         } = &mut *self.scratch;
-        let on_links = batches.iter().flat_map(|batch| &batch.on_links);
-        for &agent in on_links.chain(&planner.on_links) {
-            navigation::advance_link(agent, self.state, peers, self.index, context);
+        if near_links.is_empty() {
+            return;
+        }
+        riders.clear();
+        riders.extend(batches.iter().flat_map(|batch| &batch.riders));
+        riders.sort_unstable();
+        let (state, index) = (&mut *self.state, &*self.index);
+        queues.run(near_links, riders, state, peers, index, context);
+        for &agent in &*near_links {
+            traversal::advance_link(agent, state, peers, index, context);
+            traversal::clear_landing(agent, state, peers, index, gathered, context);
         }
     }
 
@@ -180,8 +207,12 @@ impl Step<'_> {
             peers,
             batches,
             planner,
+            near_links,
             ..
         } = &mut *self.scratch;
+        near_links.clear();
+        near_links.extend(batches.iter().flat_map(|batch| &batch.near_links));
+        planner.costs.measure(near_links, self.state);
         let waiting = batches
             .iter()
             .flat_map(|batch| batch.waiting.iter().copied());
@@ -259,6 +290,9 @@ impl Step<'_> {
                         movement::commit(agent, motion, context);
                         let drift = flat(agent.position - motion.start.position).length_squared();
                         batch.furthest_squared = batch.furthest_squared.max(drift);
+                    }
+                    if context.surface.has_platforms() {
+                        traversal::anchor(agent, context.surface);
                     }
                     if !agent.pending.is_empty() {
                         let kinds =

@@ -2,7 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::link::{LinkRules, QueueCost};
 use crate::plane::{flat, flat_distance, to_segment};
+use crate::platform::PlatformPose;
+use crate::report::Crossing;
 
 /// Which of a surface's meshes an agent walks on, and with which of its filters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -172,6 +175,42 @@ pub trait Surface: Sync {
     /// agent asks for its route again before it takes the link.
     fn is_link_open(&self, _layer: Layer, _link: u64) -> bool {
         false
+    }
+
+    /// How a link is crossed, by the agent with this [`user_data`](crate::AgentSettings::user_data)
+    /// if one is given. By default it is jumped.
+    fn link_rules(&self, _layer: Layer, _crossing: Crossing, _agent: Option<u64>) -> LinkRules {
+        LinkRules::default()
+    }
+
+    /// As [`route`](Self::route), with the cost of waiting at some links, which are in order of
+    /// id. By default they are ignored, so agents wait however long the queue is.
+    fn route_with_queues(
+        &self,
+        layer: Layer,
+        [from, to]: [Spot; 2],
+        _costs: &[QueueCost],
+        turns: &mut Vec<Waypoint>,
+    ) -> RouteSearch {
+        self.route(layer, from, to, turns)
+    }
+
+    /// Whether any of the ground can move. If not, as by default, the next two are never called.
+    ///
+    /// Spots on a platform are given in the world's frame, at its present pose, and their cells
+    /// must stay good as it moves. Moving it does not change the [`revision`](Self::revision).
+    fn has_platforms(&self) -> bool {
+        false
+    }
+
+    /// The platform that a spot is on.
+    fn platform_of(&self, _spot: Spot) -> Option<u32> {
+        None
+    }
+
+    /// Where a platform is now, unless it is gone.
+    fn platform_pose(&self, _platform: u32) -> Option<PlatformPose> {
+        None
     }
 }
 

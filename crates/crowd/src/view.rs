@@ -11,7 +11,7 @@ use crate::{AgentId, AgentSettings, Crossing, MoveRequest, Status, Waypoint};
 #[derive(Clone, Copy, Debug)]
 pub struct AgentView<'a> {
     id: AgentId,
-    agent: &'a Agent,
+    pub(crate) agent: &'a Agent,
 }
 
 impl<'a> AgentView<'a> {

@@ -58,10 +58,13 @@ mod tactics;
 #[cfg(feature = "sim")]
 mod terrain;
 #[cfg(feature = "sim")]
+mod traversal;
+#[cfg(feature = "sim")]
 mod world;
 
 #[cfg(feature = "sim")]
 pub use self::{
+    adapters::crowd_navmesh::{PlatformRoute, PlatformWaypoint, Service},
     animation::{
         Animation, Clip, MontageDef, MontageHandle, MontageLayer, Notify, SoundDef, SoundHandle,
         Window,
@@ -69,8 +72,8 @@ pub use self::{
     base::{
         ActorId, Archetype, Arguments, AutoPossess, Body, ChangeCounts, ControllerId,
         CrouchSettings, DefinitionError, DefinitionErrors, DetailBand, DoorPhase, Event, EventKind,
-        Fault, Loss, Migration, MoveOutcome, Outcome, Place, Section, Settings, SnapshotError,
-        Ticket, Totals,
+        Fault, LinkCrossing, Loss, Migration, MoveOutcome, Outcome, Place, PlatformId, Section,
+        Settings, SnapshotError, Ticket, Totals,
     },
     brain::{Blueprint, CommandCodec, Definitions, Game, GameData},
     catalog::Catalog,
@@ -86,9 +89,9 @@ pub use self::{
     tactics::TokenPool,
     terrain::{
         Channels, ChunkId, Door, FilterDef, FilterId, Fixture, FixtureId, Geometry, Ground,
-        Opening, Piece, Probe, Scenery, Solid, Surface, TerrainError,
+        Opening, Piece, Platform, Probe, Scenery, Solid, Surface, TerrainError,
     },
-    world::{ActorView, World},
+    world::{ActorView, PlatformView, World},
 };
 #[cfg(feature = "sim")]
 pub use parry3d;

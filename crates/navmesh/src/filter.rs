@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::flags::Flags;
+use crate::ids::LinkId;
 use crate::jump::JumpLimits;
 use crate::link::{LinkKind, LinkStatus, MAX_COST};
 use crate::tile::Area;
@@ -47,6 +48,7 @@ pub struct Filter {
     entry_costs: BTreeMap<Area, f32>,
     /// None of them is 0. A kind that is excluded costs infinitely much.
     link_costs: BTreeMap<LinkKind, f32>,
+    wait_costs: BTreeMap<LinkId, f32>,
     jumps: Option<JumpLimits>,
     keys: BTreeSet<u64>,
 }
@@ -84,6 +86,7 @@ impl Filter {
             exclude: Flags::empty(),
             entry_costs: BTreeMap::new(),
             link_costs: BTreeMap::new(),
+            wait_costs: BTreeMap::new(),
             jumps: None,
             keys: BTreeSet::new(),
         }
@@ -125,6 +128,18 @@ impl Filter {
     /// Unless the cost is from 0 to [`Self::MAX_COST`].
     pub fn with_link_cost(mut self, kind: LinkKind, cost: f32) -> Result<Self, EntryCostError> {
         set_entry_cost(&mut self.link_costs, kind, cost).map(|()| self)
+    }
+
+    /// Adds the cost of waiting at one link, in metres of plain ground, in place of any earlier. It
+    /// is held to between 0 and [`Self::MAX_COST`], and is not saved with the filter.
+    pub fn set_wait_cost(&mut self, link: LinkId, cost: f32) {
+        let cost = if cost > 0.0 { cost.min(MAX_COST) } else { 0.0 };
+        self.wait_costs.insert(link, cost);
+    }
+
+    #[inline]
+    pub(crate) fn wait_cost(&self, link: LinkId) -> f32 {
+        self.wait_costs.get(&link).copied().unwrap_or(0.0)
     }
 
     /// Takes no link of one kind, whatever its flags.
@@ -288,6 +303,7 @@ impl From<Filter> for WrittenFilter {
             link_costs,
             jumps,
             keys,
+            wait_costs: _,
         }: Filter,
     ) -> Self {
         let costs = (0..=u8::MAX).zip(costs).filter(|&(_, cost)| cost != 1.0);

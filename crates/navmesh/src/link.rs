@@ -30,6 +30,8 @@ pub enum LinkKind {
     Vault,
     /// Up onto a ledge.
     Climb,
+    /// A ride on a lift or a ferry, between two of its stops.
+    Platform,
 }
 
 impl LinkKind {
@@ -66,6 +68,8 @@ pub struct Link {
     pub reach: Reach,
     /// Whether paths may use it.
     pub enabled: bool,
+    /// How many agents of a crowd may be on it at once, at least 1. By default as many as fit.
+    pub capacity: Option<u16>,
 }
 
 impl Default for Link {
@@ -89,6 +93,7 @@ impl Link {
             kind: LinkKind::Jump,
             reach: Reach::new(1.0, 1.5),
             enabled: true,
+            capacity: None,
         }
     }
 
@@ -127,7 +132,17 @@ impl Link {
         Self { reach, ..self }
     }
 
+    /// The same link, with a [`capacity`](Self::capacity).
+    #[must_use]
+    pub fn with_capacity(self, capacity: u16) -> Self {
+        let capacity = Some(capacity);
+        Self { capacity, ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<(), LinkError> {
+        if self.capacity == Some(0) {
+            return Err(LinkError::NoCapacity);
+        }
         if let Some(&point) = [self.start, self.end]
             .iter()
             .find(|point| !point.is_finite())
@@ -169,6 +184,9 @@ pub enum LinkError {
         /// The reach.
         reach: f32,
     },
+    /// The capacity is 0.
+    #[error("a link has a capacity of 0, but it must be at least 1; to shut it, switch it off")]
+    NoCapacity,
 }
 
 /// A link, and where its ends are attached to the mesh.

@@ -15,6 +15,12 @@ const SHAPES = {
     trace(pen.context, numbers);
     stroke(pen, `${color}b0`, 1.25);
   },
+  polygon(pen, { color, numbers }) {
+    trace(pen.context, numbers);
+    pen.context.closePath();
+    fill(pen, `${color}48`);
+    stroke(pen, color, 1.5);
+  },
   route(pen, { color, numbers, owner }) {
     trace(pen.context, [owner.x, 0, owner.z, ...numbers]);
     stroke(pen, `${color}b0`, 1.5, [5, 4]);

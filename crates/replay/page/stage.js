@@ -123,8 +123,8 @@ export class Stage {
     const marks = snapshot.marks
       .filter(([overlay]) => scopes[overlay] !== "off")
       .map((mark) => [mark, NOBODY]);
-    // Details are costly to unpack, and the last two overlays are seldom in them.
-    const needsDetails = scopes.slice(0, -2).includes("all") || agents.length <= MAX_LABELS;
+    // Details are costly to unpack, and the last three overlays are seldom in them.
+    const needsDetails = scopes.slice(0, -3).includes("all") || agents.length <= MAX_LABELS;
     for (const agent of agents) {
       const isChosen = agent.id === chosen;
       const details = isChosen || needsDetails ? (agent.detail()?.marks ?? []) : [];

@@ -33,7 +33,7 @@ type TreeNode = [
 /** The frames of a chunk at which a value changed. */
 type Changes<Value> = [frame: number, value: Value][];
 
-type Shape = "lines" | "route" | "arrow" | "circle" | "cone" | "blade" | "scores";
+type Shape = "lines" | "polygon" | "route" | "arrow" | "circle" | "cone" | "blade" | "scores";
 type Mark = [overlay: number, shape: Shape, color: number, attached: number, numbers: number[]];
 type Identity = [name: string, team: number, radius: number, tree: number | null];
 type TreeState = [label: string, active: number[]];

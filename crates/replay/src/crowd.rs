@@ -10,6 +10,7 @@ const VELOCITY_SECONDS: f32 = 0.5;
 /// The time step used to recompute avoidance for live drawing, in seconds.
 pub(crate) const LIVE_STEP: f32 = 1.0 / 30.0;
 const CONSTRAINT: Color = Color([0xff, 0x8a, 0x7a]);
+const LINK: Color = Color([0xff, 0xe0, 0x66]);
 const PREFERRED: Color = Color([0x7c, 0x8a, 0xa5]);
 
 /// Draws one crowd agent's path and avoidance through `line`. A stale id draws nothing.
@@ -28,7 +29,7 @@ pub(crate) fn explain(status: Status) -> (&'static str, &'static str) {
         Status::Holding => ("Holding", "it has been told to hold its ground"),
         Status::WaitingForRoute => ("Waiting", "its route has not been searched for yet"),
         Status::Moving => ("Moving", "on its way"),
-        Status::Queueing => ("Queueing", "it waits its turn behind another"),
+        Status::Queueing => ("Queueing", "it waits its turn"),
         Status::Blocked => ("Stuck", "it has made no headway for a while"),
         Status::Arrived => ("Arrived", "it is within reach of its goal"),
         Status::Gathered => ("Gathered", "others fill its goal"),
@@ -60,6 +61,17 @@ pub(crate) fn movement(agent: AgentView<'_>) -> Section {
     if let Some(distance) = agent.remaining_distance() {
         section.row("To go", format_args!("{distance:.1} m"));
     }
+    if let Some(link) = agent.next_link() {
+        let label = if agent.crossing().is_some() {
+            "Crosses"
+        } else {
+            "Next link"
+        };
+        section.row(label, format_args!("to {}", place(link.end)));
+    }
+    if let Some(platform) = agent.platform() {
+        section.row("Rides", format_args!("platform {platform}"));
+    }
     section
 }
 
@@ -80,6 +92,13 @@ pub(crate) fn marks(crowd: &Crowd, agent: AgentView<'_>, dt: f32, overlays: Over
     let is_walking = !route.is_empty();
     if is_walking && overlays.contains(Overlays::PATHS) {
         marks.push(Mark::new(Overlay::Paths, Shape::Route(route)));
+    }
+    if let Some(link) = agent
+        .next_link()
+        .filter(|_| overlays.contains(Overlays::PATHS))
+    {
+        let way = Shape::Lines(vec![link.start, link.end]);
+        marks.push(Mark::new(Overlay::Paths, way).colored(LINK));
     }
     if (is_walking || agent.velocity() != Vec3::ZERO)
         && overlays.contains(Overlays::AVOIDANCE)

@@ -1,7 +1,7 @@
 //! Converts navmeshes and levels to [`Terrain`].
 
 use glam::{Vec2, Vec3};
-use skirmish_navmesh::{DoorState, Level, LinkStatus, NavMesh, Shape};
+use skirmish_navmesh::{DoorState, Level, LinkKind, LinkStatus, NavMesh, Shape};
 
 use crate::{Link, Obstacle, Terrain, Walkable};
 
@@ -11,7 +11,11 @@ const ROUND_CORNERS: usize = 24;
 impl From<&NavMesh> for Walkable {
     fn from(mesh: &NavMesh) -> Self {
         let polygons = mesh.polygons();
-        let links = mesh.links().flat_map(|status| {
+        // A platform shows its own stops.
+        let links = mesh
+            .links()
+            .filter(|status| status.link.kind != LinkKind::Platform);
+        let links = links.flat_map(|status| {
             crossings(status).into_iter().map(|ends| Link {
                 ends,
                 is_two_way: status.link.two_way,

@@ -37,6 +37,7 @@ const FACADE_ORDER: &[&str] = &[
     "movement",
     "combat",
     "animation",
+    "traversal",
     "queries",
     "tactics",
     "declared",

@@ -54,6 +54,7 @@ const SECTIONS: &[(&str, &str, &str)] = &[
         "VisibilityVolume",
     ),
     ("scenario: a noticeable thing", "facade", "NoticeableDef"),
+    ("scenario: a platform", "facade", "PlatformRoute"),
     ("every node", "facade", "NodeOptions"),
     ("every decorator", "facade", "DecoratorOptions"),
     ("every service", "facade", "ServiceOptions"),

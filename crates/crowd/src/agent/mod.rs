@@ -2,7 +2,9 @@
 
 mod footing;
 mod journey;
+mod passage;
 mod retreat;
+mod ride;
 mod route;
 mod walls;
 
@@ -10,7 +12,9 @@ use glam::{Vec2, Vec3};
 
 pub(crate) use footing::Footing;
 pub(crate) use journey::{Journey, MoveState, Search};
+pub(crate) use passage::{Passage, Stage};
 pub(crate) use retreat::Retreat;
+pub(crate) use ride::{Anchor, Ride};
 pub(crate) use route::{Route, Turn};
 pub(crate) use walls::{MAX_WALLS, NearWalls, ON_WALL, WALL_HORIZON};
 
@@ -45,6 +49,9 @@ pub(crate) struct Agent {
     pub journey: Option<Journey>,
     /// The tick before which it reports no conflict with another agent.
     pub next_conflict: u64,
+    /// The link that it is near or on.
+    pub passage: Option<Box<Passage>>,
+    pub ride: Option<Box<Ride>>,
     pub walls: NearWalls,
     /// The range in which it expects to find all its neighbours.
     pub neighborhood: f32,
@@ -91,6 +98,8 @@ impl Agent {
             journey: None,
             retreat: None,
             next_conflict: 0,
+            passage: None,
+            ride: None,
             walls: NearWalls::default(),
             neighborhood: settings.query_range,
         }
@@ -106,6 +115,7 @@ impl Agent {
             self.pending |= PendingEvents::SIDELINED;
         }
         self.footing = Footing::Sidelined;
+        self.passage = None;
         self.drive = None;
         self.halt();
     }
@@ -122,6 +132,7 @@ impl Agent {
         self.footing = Footing::Unknown;
         self.progress = Progress::default();
         self.retreat = None;
+        self.passage = None;
         if let Some(journey) = &mut self.journey {
             journey.start_over();
         }
@@ -131,6 +142,54 @@ impl Agent {
     pub fn land(&mut self) {
         self.footing = Footing::Unknown;
         self.pending |= PendingEvents::LINK_FINISHED;
+        let stop = self.passage.take().and_then(|passage| passage.rules.stop);
+        match (stop, &mut self.journey) {
+            // Its route over the deck was only a guess.
+            (Some(stop), journey) if stop.is_boarding => {
+                journey.iter_mut().for_each(Journey::start_over_quietly)
+            }
+            (Some(_), _) => self.ride.iter_mut().for_each(|ride| ride.body = None),
+            (None, _) => {}
+        }
+    }
+
+    /// The platform that it is on.
+    #[inline]
+    pub fn platform(&self) -> Option<u32> {
+        Some(self.ride.as_ref()?.body?.platform)
+    }
+
+    pub fn platform_velocity(&self) -> Vec3 {
+        let ride = self.ride.as_ref().filter(|ride| ride.body.is_some());
+        ride.map_or(Vec3::ZERO, |ride| ride.velocity)
+    }
+
+    /// Whether it is its turn at a link.
+    #[inline]
+    pub fn is_passing(&self) -> bool {
+        self.passage.as_ref().is_some_and(|it| it.is_passing())
+    }
+
+    /// The seconds until it sets off over a link, if it is its turn and it is walking straight there.
+    #[inline]
+    pub fn seconds_to_link(&self) -> Option<f32> {
+        let journey = self.journey.as_ref().filter(|_| self.is_passing())?;
+        journey.route.next_turn()?.waypoint.link?;
+        Some(journey.leg_left / self.settings.max_speed.max(f32::MIN_POSITIVE))
+    }
+
+    /// Whether it stands in the queue for a link.
+    #[inline]
+    pub fn is_in_line(&self) -> bool {
+        self.passage
+            .as_ref()
+            .is_some_and(|it| it.stage == Stage::Standing)
+    }
+
+    pub fn is_carried_by_game(&self) -> bool {
+        self.passage
+            .as_ref()
+            .is_some_and(|it| it.rules.is_carried_by_game)
     }
 
     /// Puts an agent that has not yet moved somewhere else.
@@ -186,6 +245,7 @@ impl Agent {
         self.pending &= PendingEvents::SIDELINED | PendingEvents::LINK_FINISHED;
         self.progress = Progress::default();
         self.journey = journey;
+        self.ride.iter_mut().for_each(|ride| ride.goal = None);
     }
 
     #[inline]
@@ -197,7 +257,7 @@ impl Agent {
     pub fn is_walking(&self) -> bool {
         match &self.retreat {
             Some(retreat) => !retreat.parked,
-            None => self.state() == Some(MoveState::Walking),
+            None => self.state() == Some(MoveState::Walking) && !self.is_in_line(),
         }
     }
 
@@ -230,6 +290,9 @@ impl Agent {
             Some(MoveState::New | MoveState::Waiting) => Status::WaitingForRoute,
             Some(MoveState::Walking) if self.progress.blocked => Status::Blocked,
             Some(MoveState::Walking) if self.progress.queueing => Status::Queueing,
+            Some(MoveState::Walking) if self.passage.as_ref().is_some_and(|it| it.is_queued()) => {
+                Status::Queueing
+            }
             Some(MoveState::Walking) => Status::Moving,
             _ if self.holding => Status::Holding,
             Some(MoveState::Arrived) => Status::Arrived,

@@ -16,7 +16,7 @@ pub(crate) use problem::{Decision, HalfPlane, Observer};
 use problem::{HalfPlanes, Problem, Threat};
 
 use crate::Avoidance;
-use crate::agent::{Agent, MoveState};
+use crate::agent::{Agent, MoveState, WALL_HORIZON};
 use crate::grid::set_bits;
 use crate::neighbors::{MAX_NEIGHBORS, Neighbor};
 use crate::peer::{Flags, Mobility, PADDING, Peer};
@@ -38,7 +38,12 @@ pub(crate) fn decide<'a>(
     observer: &mut impl Observer,
 ) -> Decision<'a> {
     let walking = own.is(Flags::WALKING);
+    // One who is about to leave the ground need not mind its edge, or anyone beyond that.
+    let to_link = agent.seconds_to_link();
     let horizon = agent.settings.horizon(dt);
+    let horizon = to_link.map_or(horizon, |seconds| {
+        horizon.min(seconds.max(WALL_HORIZON).max(2.0 * dt))
+    });
     let yielded = match &agent.journey {
         Some(journey) if walking && agent.retreat.is_none() => {
             yielding::adjust(agent, journey, own, neighbors, dt)
@@ -70,7 +75,9 @@ pub(crate) fn decide<'a>(
     let mut chosen = preferred;
     if !threats.is_empty() {
         let mut planes = HalfPlanes::new();
-        walls::constrain(&agent.walls, own.position, preferred, &mut planes);
+        if to_link.is_none() {
+            walls::constrain(&agent.walls, own.position, preferred, &mut planes);
+        }
         planes
             .iter()
             .for_each(|&plane| observer.constraint(plane, None));

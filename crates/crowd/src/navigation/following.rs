@@ -108,7 +108,8 @@ fn follow<S: Surface + ?Sized>(
         return Vec2::ZERO;
     }
     if agent.drive.is_none()
-        && let Some(crossing) = follower.link_here()
+        && let Some(passage) = agent.passage.as_ref().filter(|it| it.is_passing())
+        && let Some(crossing) = follower.link_here(passage.link)
     {
         agent.footing = Footing::Link {
             crossing,
@@ -350,10 +351,14 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         self.journey.state == MoveState::Walking
     }
 
-    fn link_here(&mut self) -> Option<Crossing> {
+    /// The link that it has been admitted to, if it is at the start of that.
+    fn link_here(&mut self, admitted: u64) -> Option<Crossing> {
         let route = &self.journey.route;
         let waypoint = route.next_turn()?.waypoint;
-        let (link, start) = (waypoint.link?, self.spot.position);
+        let (link, start) = (
+            waypoint.link.filter(|&link| link == admitted)?,
+            self.spot.position,
+        );
         let near = flat_distance(start, waypoint.position)
             <= self
                 .settings
@@ -468,6 +473,7 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
                 self.is_straight()
                     || route.remaining(self.spot.position) <= self.acceptance()
                         && route.next_turn().is_some()
+                        && route.links_ahead().next().is_none()
                     || self.sees(route.end.position)
             };
             let outdated = self.journey.search.is_some_and(|search| !search.bypass);

@@ -5,7 +5,7 @@ mod conflict;
 mod following;
 mod footing;
 mod lattice;
-mod links;
+
 mod obstruction;
 mod piles;
 mod planner;
@@ -17,7 +17,6 @@ mod survey;
 pub(crate) use conflict::find_conflict;
 pub(crate) use following::{RouteAge, update};
 pub(crate) use footing::goes_through_wall;
-pub(crate) use links::{advance_link, finish_arc, link_position};
 pub(crate) use obstruction::{react_to, reclaim_goal};
 pub(crate) use piles::spread_piles;
 pub(crate) use planner::{Planner, waiting_since};

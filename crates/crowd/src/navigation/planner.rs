@@ -10,7 +10,8 @@ use crate::neighbors::Surroundings;
 use crate::peer::Peer;
 use crate::report::PendingEvents;
 use crate::state::State;
-use crate::{RouteEnd, Routing, Surface, Waypoint, parallel};
+use crate::traversal::QueueCosts;
+use crate::{QueueCost, RouteEnd, Routing, Surface, Waypoint, parallel};
 
 /// The first batch of a step. Later ones are sized by what the earlier ones cost.
 const MIN_BATCH: usize = 2;
@@ -29,8 +30,7 @@ const WORK_PER_PAUSE: f32 = 3000.0;
 pub(crate) struct Planner {
     queue: Vec<(u64, u32)>,
     jobs: Vec<Job>,
-    /// The agents whose new route took them onto a link at once.
-    pub on_links: Vec<u32>,
+    pub costs: QueueCosts,
 }
 
 #[derive(Debug, Default)]
@@ -40,6 +40,7 @@ struct Job {
     work: u32,
     route: Route,
     turns: Vec<Waypoint>,
+    costs: Vec<QueueCost>,
 }
 
 impl Planner {
@@ -56,7 +57,7 @@ impl Planner {
         let budget = u64::from(settings.route_budget)
             + (settings.route_budget_per_agent * state.len() as f32) as u64;
         let budget = budget.saturating_sub(u64::from(newcomers) * PLAIN_WAY_WORK);
-        self.on_links.clear();
+
         self.queue.clear();
         self.queue.extend(waiting);
         let most =
@@ -73,17 +74,19 @@ impl Planner {
                 self.jobs.resize_with(batch.len(), Job::default);
             }
             let jobs = &mut self.jobs[..batch.len()];
-            jobs.iter_mut()
-                .zip(batch)
-                .for_each(|(job, &(_, index))| job.index = index);
+            for (job, &(_, index)) in jobs.iter_mut().zip(batch) {
+                job.index = index;
+                if let Some((_, agent)) = state.at(index) {
+                    self.costs.list(agent, &mut job.costs);
+                }
+            }
             let surroundings = Surroundings { peers, index };
             parallel::for_each(jobs, |job| job.run(state, surroundings, context));
             for job in jobs {
                 spent += u64::from(job.work);
                 if let Some(agent) = &mut state.slots[job.index as usize].agent {
                     job.deliver(agent, context);
-                    self.on_links
-                        .extend(agent.footing.crossing().map(|_| job.index));
+
                     peers[job.index as usize] = Peer::of(agent, job.index, context.dt);
                 }
             }
@@ -153,7 +156,8 @@ impl Job {
         };
         let goal = goal.or_else(|| (!loaded).then(nearest_loaded))?;
         self.turns.clear();
-        let search = surface.route(layer, agent.spot, goal, &mut self.turns);
+        let (ends, turns) = ([agent.spot, goal], &mut self.turns);
+        let search = surface.route_with_queues(layer, ends, &self.costs, turns);
         self.work = self.work.saturating_add(search.work);
         let (end, partial) = match search.end {
             RouteEnd::Goal => (goal, !loaded),

@@ -6,7 +6,7 @@ use super::footing::NEAR_RANGE;
 use crate::agent::Route;
 use crate::context::Context;
 use crate::plane::{flat, flat_distance, lift, right_of};
-use crate::{AgentSettings, Layer, Spot, Surface};
+use crate::{AgentSettings, Crossing, Layer, Spot, Surface};
 
 /// Turns are moved this many metres out from the corners that they touch, so that a line of sight
 /// to one does not graze the wall.
@@ -49,7 +49,27 @@ pub(super) fn is_walkable<S: Surface + ?Sized>(
     surface: &S,
 ) -> bool {
     let (mut spot, mut link) = (Some(from), None);
-    route.ahead().all(|waypoint| {
+    // What lies past the step onto a platform is planned on board.
+    let mut has_boarded = false;
+    let is_boarding = |link, start| {
+        let rules = surface.link_rules(
+            layer,
+            Crossing {
+                link,
+                start,
+                end: start,
+            },
+            None,
+        );
+        rules.stop.is_some_and(|stop| stop.is_boarding)
+    };
+    let mut ashore = route.ahead().take_while(|waypoint| {
+        let boards = waypoint
+            .link
+            .is_some_and(|link| is_boarding(link, waypoint.position));
+        !std::mem::replace(&mut has_boarded, boards)
+    });
+    ashore.all(|waypoint| {
         spot = match link {
             Some(_) => surface.locate(layer, waypoint.position, NEAR_RANGE),
             None => spot.map(|spot| surface.cast(layer, spot, waypoint.position)),

@@ -155,6 +155,8 @@ impl From<saved::Agent> for Agent {
             journey: agent.journey.map(Into::into),
             retreat: None,
             next_conflict: 0,
+            passage: None,
+            ride: None,
             walls: agent.walls.into(),
             neighborhood: agent.neighborhood,
         }

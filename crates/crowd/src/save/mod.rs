@@ -4,6 +4,7 @@
 //! hash a save in every tick.
 
 mod convert;
+mod traversal;
 mod version_1;
 mod version_2;
 
@@ -17,7 +18,15 @@ use crate::state::{Slot, State};
 use crate::{Crowd, CrowdError, STATE_VERSION};
 
 const NAME: &str = "State";
-const FIELDS: &[&str] = &["version", "settings", "tick", "slots", "free", "yielding"];
+const FIELDS: &[&str] = &[
+    "version",
+    "settings",
+    "tick",
+    "slots",
+    "free",
+    "yielding",
+    "traversal",
+];
 
 impl Serialize for Crowd {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -29,6 +38,7 @@ impl Serialize for Crowd {
         saved.serialize_field("slots", &convert::saved_slots(&state.slots))?;
         saved.serialize_field("free", &state.free)?;
         saved.serialize_field("yielding", &convert::saved_yielding(&state.slots))?;
+        saved.serialize_field("traversal", &traversal::Entries(&state.slots))?;
         saved.end()
     }
 }
@@ -52,6 +62,8 @@ struct Saved {
     /// From version 2.
     #[serde(default)]
     yielding: Vec<Option<version_2::Yielding>>,
+    #[serde(default)]
+    traversal: Vec<traversal::Traversal>,
 }
 
 impl From<Saved> for State {
@@ -61,6 +73,9 @@ impl From<Saved> for State {
             if let (Some(agent), Some(yielding)) = (&mut slot.agent, yielding) {
                 convert::restore_yielding(agent, yielding);
             }
+        }
+        for entry in saved.traversal {
+            entry.restore(&mut slots);
         }
         Self {
             settings: saved.settings.into(),
@@ -94,6 +109,11 @@ impl<'de> Visitor<'de> for ByVersion {
                 slots: next(&mut fields)?,
                 free: next(&mut fields)?,
                 yielding: if version >= 2 {
+                    next(&mut fields)?
+                } else {
+                    Vec::new()
+                },
+                traversal: if version >= 2 {
                     next(&mut fields)?
                 } else {
                     Vec::new()

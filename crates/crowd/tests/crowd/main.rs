@@ -10,4 +10,5 @@ mod requests;
 mod saves;
 mod scale;
 mod scene;
+mod traversal;
 mod yard;

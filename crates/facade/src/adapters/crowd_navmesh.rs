@@ -20,11 +20,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod decks;
+mod platform;
+mod routes;
+mod rules;
+mod shuttle;
+
 use std::borrow::Borrow;
 
 use glam::{Vec3, Vec3Swizzles};
-use skirmish_crowd::{Crossing, Layer, RouteEnd, RouteSearch, Spot, Surface, Wall, Waypoint};
-use skirmish_navmesh::{Area, Filter, LinkId, Location, NavMesh, PolygonRef, Reach, Route};
+use skirmish_crowd::{
+    Crossing, Layer, LinkRules, PlatformPose, QueueCost, RouteSearch, Spot, Surface, Wall, Waypoint,
+};
+use skirmish_navmesh::{Area, Filter, LinkId, Location, NavMesh, PolygonRef, Reach};
+
+#[cfg(feature = "sim")]
+pub(crate) use self::platform::Joints;
+pub use self::platform::{Entrance, MAX_STOP_GAP, NavPlatform, Stop};
+use self::rules::Adjust;
+pub use self::rules::AdjustRules;
+pub use self::shuttle::{PlatformRoute, PlatformWaypoint, Service, Shuttle};
 
 static PASS_ALL: Filter = Filter::new();
 
@@ -42,6 +57,8 @@ const COST_STRIDE: f32 = 0.25;
 pub struct NavSurface<'a, M = NavMesh> {
     meshes: &'a [M],
     filters: &'a [Filter],
+    platforms: &'a [NavPlatform],
+    adjust: Option<Adjust<'a>>,
 }
 
 impl<'a> NavSurface<'a> {
@@ -57,7 +74,25 @@ impl<'a, M: Borrow<NavMesh>> NavSurface<'a, M> {
     /// Keep both lists the same from step to step: agents notice changes to a mesh, but not a
     /// mesh or filter that is swapped for another.
     pub fn new(meshes: &'a [M], filters: &'a [Filter]) -> Self {
-        Self { meshes, filters }
+        Self {
+            meshes,
+            filters,
+            platforms: &[],
+            adjust: None,
+        }
+    }
+
+    /// Adds ground that moves. Each platform must have been baked for these meshes.
+    #[must_use]
+    pub fn with_platforms(self, platforms: &'a [NavPlatform]) -> Self {
+        Self { platforms, ..self }
+    }
+
+    /// Lets the game change how each agent crosses each kind of link, such as how fast it climbs.
+    #[must_use]
+    pub fn with_link_rules(self, adjust: AdjustRules<'a>) -> Self {
+        let adjust = Some(Adjust(adjust));
+        Self { adjust, ..self }
     }
 
     #[inline]
@@ -72,7 +107,8 @@ impl<'a, M: Borrow<NavMesh>> NavSurface<'a, M> {
     }
 }
 
-/// The link that an agent is crossing, for looking up its kind with [`NavMesh::link`].
+/// The link that an agent is crossing, for looking up its kind with [`NavMesh::link`]. For the step
+/// onto or off a platform there is none: see [`NavPlatform::step_of`].
 pub fn link_of(crossing: Crossing) -> LinkId {
     LinkId::from_bits(crossing.link)
 }
@@ -115,16 +151,19 @@ fn is_cheapest(mesh: &NavMesh, filter: &Filter, from: Location, to: Vec3) -> boo
 impl<M: Borrow<NavMesh> + Sync> Surface for NavSurface<'_, M> {
     fn locate(&self, layer: Layer, point: Vec3, range: f32) -> Option<Spot> {
         let (mesh, filter) = self.resolve(layer)?;
-        mesh.nearest(
-            point,
-            Reach::new(range, range.max(MIN_VERTICAL_REACH)),
-            filter,
-        )
-        .map(spot_of)
+        let reach = Reach::new(range, range.max(MIN_VERTICAL_REACH));
+        let fixed = mesh.nearest(point, reach, filter).map(spot_of);
+        match self.nearest_on_platforms(layer, point, reach) {
+            Some(aboard) => decks::nearest([aboard].into_iter().chain(fixed), point),
+            None => fixed,
+        }
     }
 
     #[inline]
     fn slide(&self, layer: Layer, from: Spot, to: Vec3) -> Spot {
+        if let Some(deck) = self.deck_under(layer, from) {
+            return deck.slide(from, to);
+        }
         let end = self
             .resolve(layer)
             .and_then(|(mesh, filter)| mesh.slide(location_of(from), to, filter));
@@ -132,6 +171,9 @@ impl<M: Borrow<NavMesh> + Sync> Surface for NavSurface<'_, M> {
     }
 
     fn cast(&self, layer: Layer, from: Spot, to: Vec3) -> Spot {
+        if let Some(deck) = self.deck_under(layer, from) {
+            return deck.cast(from, to);
+        }
         let ray = self
             .resolve(layer)
             .and_then(|(mesh, filter)| mesh.ray(location_of(from), to, filter));
@@ -139,6 +181,9 @@ impl<M: Borrow<NavMesh> + Sync> Surface for NavSurface<'_, M> {
     }
 
     fn walls(&self, layer: Layer, around: Spot, range: f32, visit: &mut dyn FnMut(Wall)) {
+        if let Some(deck) = self.deck_under(layer, around) {
+            return deck.walls(around, range, visit);
+        }
         if let Some((mesh, filter)) = self.resolve(layer) {
             mesh.walls_near(location_of(around), range, filter, |wall| {
                 visit(Wall {
@@ -150,40 +195,43 @@ impl<M: Borrow<NavMesh> + Sync> Surface for NavSurface<'_, M> {
     }
 
     fn route(&self, layer: Layer, from: Spot, to: Spot, turns: &mut Vec<Waypoint>) -> RouteSearch {
-        let unreachable = RouteSearch {
-            end: RouteEnd::Unreachable,
-            work: 0,
-        };
-        let Some((mesh, filter)) = self.resolve(layer) else {
-            return unreachable;
-        };
-        let route = match mesh.path(location_of(from), location_of(to), filter) {
-            Route::Absent(_) => {
-                mesh.path_towards(location_of(from), to.position, Reach::default(), filter)
-            }
-            found => found,
-        };
-        let (path, end) = match &route {
-            Route::Complete(path) => (path, RouteEnd::Goal),
-            Route::Partial { path, .. } => (path, RouteEnd::Partial(spot_of(path.end()))),
-            Route::Absent(_) => return unreachable,
-        };
-        let (waypoints, mut landing) = (path.waypoints(), false);
-        for (index, waypoint) in waypoints.iter().enumerate() {
-            if let Some(link) = waypoint.link {
-                turns.push(Waypoint::link(waypoint.position, link.id.to_bits()));
-            } else if landing || (1..waypoints.len() - 1).contains(&index) {
-                turns.push(Waypoint::corner(waypoint.position));
-            }
-            landing = waypoint.link.is_some();
-        }
-        RouteSearch {
-            end,
-            work: route.expansions(),
-        }
+        self.find_route(layer, [from, to], &[], turns)
+    }
+
+    fn route_with_queues(
+        &self,
+        layer: Layer,
+        ends: [Spot; 2],
+        costs: &[QueueCost],
+        turns: &mut Vec<Waypoint>,
+    ) -> RouteSearch {
+        self.find_route(layer, ends, costs, turns)
+    }
+
+    fn link_rules(&self, layer: Layer, crossing: Crossing, agent: Option<u64>) -> LinkRules {
+        self.rules(layer, crossing, agent).unwrap_or_default()
+    }
+
+    #[inline]
+    fn has_platforms(&self) -> bool {
+        !self.platforms.is_empty()
+    }
+
+    #[inline]
+    fn platform_of(&self, spot: Spot) -> Option<u32> {
+        decks::platform_of(spot)
+    }
+
+    fn platform_pose(&self, platform: u32) -> Option<PlatformPose> {
+        Some(self.platform(platform)?.pose)
     }
 
     fn is_shortcut(&self, layer: Layer, from: Spot, to: Vec3) -> bool {
+        if let Some(deck) = self.deck_under(layer, from) {
+            return deck.cast(from, to).reaches(to)
+                && (deck.filter.has_one_cost()
+                    || is_cheapest(deck.mesh, deck.filter, deck.location(from), deck.local(to)));
+        }
         self.cast(layer, from, to).reaches(to)
             && self.resolve(layer).is_some_and(|(mesh, filter)| {
                 filter.has_one_cost() || is_cheapest(mesh, filter, location_of(from), to)
@@ -197,9 +245,14 @@ impl<M: Borrow<NavMesh> + Sync> Surface for NavSurface<'_, M> {
 
     #[inline]
     fn revision(&self, layer: Layer) -> u64 {
-        // One more, so that a mesh that joins the list is a change.
+        // One more, so that a mesh that joins the list is a change. So is a platform that does.
+        let platforms = self
+            .platforms
+            .iter()
+            .map(|it| (u64::from(it.id()) + 1) << 32);
+        let more = platforms.fold(1, u64::wrapping_add);
         self.resolve(layer)
-            .map_or(0, |(mesh, _)| mesh.revision().wrapping_add(1))
+            .map_or(0, |(mesh, _)| mesh.revision().wrapping_add(more))
     }
 
     fn is_loaded(&self, layer: Layer, point: Vec3) -> bool {
@@ -208,6 +261,9 @@ impl<M: Borrow<NavMesh> + Sync> Surface for NavSurface<'_, M> {
     }
 
     fn is_link_open(&self, layer: Layer, link: u64) -> bool {
+        if let Some(step) = NavPlatform::step_of(link) {
+            return self.platform(step.platform).is_some();
+        }
         self.resolve(layer)
             .is_some_and(|(mesh, filter)| mesh.is_link_passable(LinkId::from_bits(link), filter))
     }

@@ -9,6 +9,7 @@ use crate::blackboard::Schema;
 use crate::crowd::{AgentSettings, Avoidance};
 use crate::gas_lite::{Attribute, SetId};
 use crate::motion_warp::{BlendSpace, BlendSpaceDef, FacingSettings};
+use crate::navmesh::LinkKind;
 use crate::perception::{ListenerSettings, NO_TEAM, Senses, Source, Team};
 
 /// Who moves an actor's body.
@@ -53,6 +54,31 @@ pub struct CrouchSettings {
     pub seen_at: Option<Vec<Vec3>>,
 }
 
+/// How an archetype crosses one kind of link.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LinkCrossing {
+    /// The speed of the built-in crossing in metres a second, above 0. By default a ladder is
+    /// climbed at 1.5 and a ledge at 2, and a jump takes as long as gravity says.
+    pub speed: Option<f32>,
+    /// The montage that it plays. Root motion carries it over, warped to the targets `LinkStart`
+    /// and `LinkEnd`; a montage that has none is stretched to last as long as the built-in crossing.
+    pub montage: Option<String>,
+    /// The montage for a link that leads down. By default `montage`, unless that climbs a ladder
+    /// by root motion.
+    pub montage_down: Option<String>,
+}
+
+/// The montages of a [`LinkCrossing`], by index.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LinkMontages {
+    pub usual: Option<u32>,
+    pub down: Option<u32>,
+    /// Either of them has root motion.
+    pub has_root_motion: bool,
+}
+
 /// A kind of actor, and of the controller that goes with it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -88,8 +114,10 @@ pub struct Archetype {
     /// Whether it steps aside for others while it stands, outside a montage. Default true.
     pub gives_way: bool,
     /// Whether the game carries it over links, and then calls
-    /// [`Sim::finish_link`](crate::Sim::finish_link). By default it follows an arc.
+    /// [`Sim::finish_link`](crate::Sim::finish_link). By default Skirmish does.
     pub game_crosses_links: bool,
+    /// Its speed or montage for each kind of link, as in `{Ladder: (speed: 2), Jump: (montage: "Leap")}`.
+    pub links: BTreeMap<LinkKind, LinkCrossing>,
     /// How it turns.
     pub facing: FacingSettings,
     /// Its controller's senses. Default: none. On a body under 1.6 m or over 3.2 m tall, the default
@@ -140,6 +168,7 @@ impl Default for Archetype {
             avoids: u32::MAX,
             gives_way: true,
             game_crosses_links: false,
+            links: BTreeMap::new(),
             facing: FacingSettings::default(),
             senses: None,
             seen_at: None,
@@ -192,5 +221,6 @@ pub(crate) struct Kind {
     pub attributes: Vec<(Attribute, f32)>,
     /// The usual one, then the one for strafing.
     pub blend_spaces: [Option<BlendSpace>; 2],
+    pub link_montages: BTreeMap<LinkKind, LinkMontages>,
     pub fingerprint: u64,
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{ActorId, FixtureId, MoveOutcome, Ticket};
+use super::{ActorId, FixtureId, MoveOutcome, PlatformId, Ticket};
 use crate::blackboard::Value;
 use crate::gas_lite::{CuePhase, SoundId};
-use crate::navmesh::LinkKind;
+use crate::navmesh::{LinkId, LinkKind};
 use crate::perception::Sense;
 
 /// Something that happened to an actor.
@@ -119,6 +119,9 @@ pub enum EventKind {
         start: Vec3,
         /// Where it is left.
         end: Vec3,
+        /// Which link of the actor's mesh it is. An event from an earlier release's save has none.
+        #[serde(default)]
+        id: Option<LinkId>,
     },
     /// The actor started an ability.
     #[non_exhaustive]
@@ -305,6 +308,18 @@ pub enum EventKind {
         phase: DoorPhase,
         /// The middle of its foot.
         position: Vec3,
+    },
+    /// The actor has stepped onto a platform at one of its stops.
+    #[non_exhaustive]
+    Boarded {
+        /// Which.
+        platform: PlatformId,
+    },
+    /// The actor is stepping off a platform.
+    #[non_exhaustive]
+    Alighted {
+        /// Which.
+        platform: PlatformId,
     },
 }
 

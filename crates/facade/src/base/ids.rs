@@ -72,3 +72,14 @@ impl FixtureId {
         Self { number, ..self }
     }
 }
+
+/// One platform of a [`Sim`](crate::Sim). Once the platform is removed, its id names none for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PlatformId(pub(crate) u32);
+
+impl PlatformId {
+    /// How many platforms were added before this one. The crowd knows it by this number.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}

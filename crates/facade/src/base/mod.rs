@@ -22,8 +22,8 @@ mod ticket;
 
 pub use self::actor::ChangeCounts;
 pub(crate) use self::actor::{Actor, Actors};
-pub(crate) use self::archetype::Kind;
-pub use self::archetype::{Archetype, AutoPossess, Body, CrouchSettings};
+pub use self::archetype::{Archetype, AutoPossess, Body, CrouchSettings, LinkCrossing};
+pub(crate) use self::archetype::{Kind, LinkMontages};
 pub(crate) use self::bodies::Bodies;
 pub(crate) use self::clock::Clock;
 pub use self::clock::Totals;
@@ -34,7 +34,7 @@ pub use self::fault::{DefinitionError, DefinitionErrors, Fault, Section};
 pub(crate) use self::fault::{PathStep, nearest};
 pub(crate) use self::hash::{fingerprint, to_bytes};
 pub(crate) use self::holds::Holds;
-pub use self::ids::{ActorId, ControllerId, FixtureId};
+pub use self::ids::{ActorId, ControllerId, FixtureId, PlatformId};
 pub(crate) use self::names::{
     Abilities, ability_faults, find_attribute, find_tag, first_ability_fault, found_in,
 };

@@ -46,6 +46,7 @@ fn range_of(number: &Number<'_>) -> Range {
         ("Archetype" | "CrouchSettings" | "MoveTo", "speed") | (_, "avoidance_range") => {
             Within(0.0, 1e3)
         }
+        ("LinkCrossing" | "PlatformRoute", "speed") => Positive(1e3),
         ("Archetype", "acceleration") => Within(0.01, 1e6),
 
         // Attacks.
@@ -79,6 +80,7 @@ fn range_of(number: &Number<'_>) -> Range {
         (_, "position" | "patrol" | "viewpoints" | "bounds" | "seen_at" | "eye_offset")
         | (_, "crouched_eye_offset")
         | ("Link", "start" | "end")
+        | ("PlatformWaypoint", "entrance")
         | ("ProjectileDef", "from")
         | ("Summon", "near")
         | ("BlastDef", "center" | "at") => Within(-MAX_COORDINATE, MAX_COORDINATE),

@@ -5,6 +5,7 @@ mod blueprint;
 mod commands;
 mod controller;
 mod decision_maker;
+mod deck_navigation;
 mod definitions;
 mod game;
 mod keys;

@@ -6,6 +6,7 @@ use glam::Vec3;
 use parry3d::math::Pose;
 
 use super::Game;
+use super::deck_navigation::DeckNavigation;
 use crate::adapters::eqs_navmesh::{MeshNavigation, Meshes};
 use crate::adapters::eqs_perception::{Perceived, sense_key, sense_names};
 use crate::base::{ActorId, Fault};
@@ -32,7 +33,7 @@ pub struct QueryWorld<'w, G: Game = ()> {
     pub world: World<'w>,
     /// The game's data.
     pub game: &'w G::View<'w>,
-    services: MeshNavigation<Services<'w>>,
+    services: DeckNavigation<'w, MeshNavigation<Services<'w>>>,
     perceived: Perceived<'w, ActorId>,
 }
 
@@ -41,7 +42,10 @@ impl<'w, G: Game> QueryWorld<'w, G> {
         Self {
             world,
             game,
-            services: MeshNavigation(Services(world)),
+            services: DeckNavigation {
+                world,
+                fixed: MeshNavigation(Services(world)),
+            },
             perceived: Perceived(world.perception()),
         }
     }
@@ -49,15 +53,18 @@ impl<'w, G: Game> QueryWorld<'w, G> {
 
 impl<G: Game> eqs::World<ActorId> for QueryWorld<'_, G> {
     fn navigation(&self) -> Option<&dyn eqs::Navigation<ActorId>> {
-        Some(&self.services)
+        match self.world.platforms().next() {
+            Some(_) => Some(&self.services),
+            None => Some(&self.services.fixed),
+        }
     }
 
     fn geometry(&self) -> Option<&dyn eqs::Geometry<ActorId>> {
-        Some(&self.services.0)
+        Some(&self.services.fixed.0)
     }
 
     fn actors(&self) -> Option<&dyn eqs::Actors<ActorId>> {
-        Some(&self.services.0)
+        Some(&self.services.fixed.0)
     }
 
     fn perception(&self) -> Option<&dyn eqs::Perception<ActorId>> {
@@ -65,7 +72,7 @@ impl<G: Game> eqs::World<ActorId> for QueryWorld<'_, G> {
     }
 
     fn volumes(&self) -> Option<&dyn eqs::Volumes<ActorId>> {
-        Some(&self.services.0)
+        Some(&self.services.fixed.0)
     }
 }
 

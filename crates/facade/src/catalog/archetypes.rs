@@ -1,15 +1,19 @@
 //! Resolves the names in an archetype.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
 use super::Catalog;
-use crate::base::{Archetype, Body, Fault, Kind, fingerprint, found_in};
+use crate::base::{Archetype, Body, Fault, Kind, LinkMontages, fingerprint, found_in};
 use crate::blackboard::Schema;
 use crate::crowd::{AgentSettings, Control, Groups, Layer, LinkTraversal};
 use crate::gas_lite::NameKind;
 use crate::motion_warp::{BlendSpace, BlendSpaceDef};
+use crate::navmesh::LinkKind;
 use crate::perception::{ListenerSettings, Senses, SettingsError, Source, SourceSettings};
 use crate::terrain::{DEFAULT_MESH, FilterId, nearest_mesh};
+use crate::traversal::check_link_montage;
 
 impl Archetype {
     pub(super) fn check(&self, parent: Option<u32>, catalog: &Catalog) -> Result<Kind, Fault> {
@@ -62,8 +66,40 @@ impl Archetype {
                 blend_space("blend_space", &self.blend_space)?,
                 blend_space("strafe_blend_space", &self.strafe_blend_space)?,
             ],
+            link_montages: self.check_link_montages(catalog)?,
             fingerprint: fingerprint(self),
         })
+    }
+
+    fn check_link_montages(
+        &self,
+        catalog: &Catalog,
+    ) -> Result<BTreeMap<LinkKind, LinkMontages>, Fault> {
+        let montages = &catalog.animation.montages;
+        let resolve = |name: &Option<String>| {
+            let index = |name: &str| {
+                check_link_montage(name, montages.named(name)?).and(montages.resolve(name))
+            };
+            name.as_deref().map(index).transpose()
+        };
+        let mut checked = BTreeMap::new();
+        for (&kind, crossing) in &self.links {
+            let (usual, down) = (
+                resolve(&crossing.montage)?,
+                resolve(&crossing.montage_down)?,
+            );
+            let has_root_motion =
+                (usual.iter().chain(&down)).any(|&it| montages[it].timeline.has_root_motion());
+            checked.insert(
+                kind,
+                LinkMontages {
+                    usual,
+                    down,
+                    has_root_motion,
+                },
+            );
+        }
+        Ok(checked)
     }
 
     fn check_agent(&self, mesh: u16, filter: FilterId) -> Result<AgentSettings, Fault> {

@@ -19,6 +19,7 @@ use crate::gas_lite::{self, AttributeDef, CurveTable, Library, NameKind, Step};
 use crate::import::Rig;
 use crate::perception::Attitudes;
 use crate::terrain::TerrainDraft;
+use crate::traversal::fit_to_links;
 
 #[derive(Clone)]
 pub(crate) struct Draft {
@@ -246,7 +247,16 @@ impl Draft {
             let montage = errors.attempt(Section::Montage, name, || {
                 names.check(name, def, clip.as_ref())
             });
-            montage.unwrap_or_else(|| harmless.clone())
+            let mut montage = montage.unwrap_or_else(|| harmless.clone());
+            let crossings = self
+                .archetypes
+                .iter()
+                .flat_map(|(_, (def, _))| def.links.values());
+            let mut named = crossings.flat_map(|it| it.montage.iter().chain(&it.montage_down));
+            if named.any(|named| named == name) {
+                fit_to_links(&mut montage);
+            }
+            montage
         }))
     }
 

@@ -6,6 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{MovementSystem, Movers, Wanted};
+use crate::adapters::crowd_navmesh::NavPlatform;
 use crate::base::{
     ActorId, Actors, Bodies, Body, Held, Losses, Place, SnapshotError, damaged, saved_actor,
 };
@@ -53,6 +54,9 @@ pub(crate) struct Agent {
     goal: Option<Vec3>,
     /// The start and the end of the link that it is on.
     crossing: Option<[Vec3; 2]>,
+    /// The crowd's id of that link, if it leads onto or off a platform.
+    #[serde(default)]
+    platform_step: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,6 +90,10 @@ impl Agent {
             ),
             goal: agent.request().map(|request| request.goal),
             crossing: agent.crossing().map(|link| [link.start, link.end]),
+            platform_step: agent
+                .crossing()
+                .map(|it| it.link)
+                .filter(|&link| NavPlatform::step_of(link).is_some()),
         }
     }
 
@@ -96,7 +104,11 @@ impl Agent {
             return Ok(());
         };
         let mesh = &system.meshes[usize::from(agent.settings().layer.mesh)];
-        let crossing = self.crossing.map(|ends| (nearest_link(mesh, ends), ends));
+        let link = |ends| {
+            self.platform_step
+                .unwrap_or_else(|| nearest_link(mesh, ends))
+        };
+        let crossing = self.crossing.map(|ends| (link(ends), ends));
         let (goal, agent) = (self.goal.filter(|_| agent.request().is_some()), agent.id());
         if let Some(goal) = goal {
             crowd.update_goal(agent, goal).map_err(damaged)?;
@@ -111,7 +123,17 @@ impl Agent {
 /// The id that today's mesh has for the link between two points. A jump ends even without one.
 fn nearest_link(mesh: &NavMesh, [start, end]: [Vec3; 2]) -> u64 {
     let links = mesh.links().map(|status| {
-        let middles = (status.link.start + status.link.end).distance(start + end);
+        // A generated link may be wide, and is crossed anywhere.
+        let [first, last] = status
+            .generated
+            .map_or([status.link.start + status.link.end; 2], |it| {
+                [0, 1].map(|side| it.starts[side] + it.ends[side])
+            });
+        let along = (start + end - first).dot(last - first)
+            / first.distance_squared(last).max(f32::MIN_POSITIVE);
+        let middles = first
+            .lerp(last, along.clamp(0.0, 1.0))
+            .distance(start + end);
         (middles, status.id.to_bits())
     });
     links
@@ -268,7 +290,17 @@ impl Section {
                 reach,
                 system.terrain.filter(None, kind),
             );
-            (kind.def.body != Body::External).then_some(if ground.is_some() { -1 } else { 1 })
+            let is_aboard = || {
+                system
+                    .platforms
+                    .iter()
+                    .any(|it| it.is_under(actor.pose.position))
+            };
+            (kind.def.body != Body::External).then_some(if ground.is_some() || is_aboard() {
+                -1
+            } else {
+                1
+            })
         });
         votes.sum::<i32>() > 0
     }

@@ -4,16 +4,18 @@
 use glam::Vec3;
 
 use super::{MovementSystem, Mover, RootMotion, Wanted};
-use crate::adapters::crowd_navmesh::{NavSurface, link_of};
+use crate::adapters::crowd_navmesh::NavSurface;
 use crate::base::{Actor, ActorId, Body, EventKind, Kind, MoveOutcome, Place, Poses};
-use crate::crowd::{self, AgentId, AgentView, Drive};
+use crate::crowd::{self, AgentId, AgentView, Drive, LinkRules};
 use crate::motion_warp::{Pose, look_at_yaw, orient_to_movement};
+use crate::navmesh::LinkKind;
 use crate::senses::Knowledge;
 
 /// What a batch of actors wants of the crowd.
 #[derive(Default)]
 struct Intents {
     drives: Vec<(AgentId, Drive)>,
+    knocked_back: Vec<AgentId>,
     goals: Vec<(AgentId, Vec3)>,
     /// Bodies that start or stop holding their ground.
     holds: Vec<(AgentId, bool)>,
@@ -46,7 +48,15 @@ impl MovementSystem<'_> {
         });
         intents.iter_mut().for_each(|batch| self.submit(batch));
 
-        let surface = NavSurface::new(self.meshes, &self.terrain.filters);
+        let actors = &*self.actors;
+        let adjust = |actor, link, rules: &mut LinkRules| {
+            if let Some(actor) = actors.get(ActorId::from_bits(actor)) {
+                adjust_rules(&kinds[actor.kind], link, rules);
+            }
+        };
+        let surface = NavSurface::new(self.meshes, &self.terrain.filters)
+            .with_platforms(self.platforms)
+            .with_link_rules(&adjust);
         let events = self.bodies.crowd.step(&surface, dt);
         scratch.events.extend_from_slice(events);
         for event in scratch.events.drain(..) {
@@ -70,6 +80,10 @@ impl MovementSystem<'_> {
         let crowd = &mut self.bodies.crowd;
         for (agent, drive) in intents.drives.drain(..) {
             let _ = crowd.drive(agent, drive);
+        }
+        for agent in intents.knocked_back.drain(..) {
+            // Most are on no link.
+            let _ = crowd.knock_off_link(agent);
         }
         for (agent, holds) in intents.holds.drain(..) {
             let _ = match holds {
@@ -128,17 +142,18 @@ impl MovementSystem<'_> {
                 MoveOutcome::Unable
             }
             Crowd::Replanned => return self.events.record(id, EventKind::Replanned),
-            Crowd::LinkReached(crossing) => {
-                let mesh = self.kinds[self.actors[id].kind].agent.layer.mesh;
-                let link = self.meshes[usize::from(mesh)].link(link_of(crossing));
-                let link = link.map_or_else(Default::default, |it| it.kind_from(crossing.start));
-                let (start, end) = (crossing.start, crossing.end);
-                return self.events.record(id, EventKind::Link { link, start, end });
-            }
             _ => return,
         };
         self.end_move(id, outcome);
     }
+}
+
+fn adjust_rules(kind: &Kind, link: LinkKind, rules: &mut LinkRules) {
+    rules.speed = kind.def.links.get(&link).and_then(|it| it.speed);
+    rules.is_carried_by_game = kind
+        .link_montages
+        .get(&link)
+        .is_some_and(|it| it.has_root_motion);
 }
 
 /// An actor that plays a montage is not nudged aside.
@@ -160,6 +175,7 @@ fn drive(actor: &Actor, mover: &mut Mover, kind: &Kind, dt: f32, intents: &mut I
     if let Some(push) = &mut mover.knock_back {
         let translation = push.velocity * push.seconds_left.min(dt);
         driven = Some((translation, push.may_leave_mesh));
+        intents.knocked_back.extend(actor.agent);
         push.seconds_left -= dt;
         mover.knock_back.take_if(|push| push.seconds_left <= 0.0);
     }
@@ -220,7 +236,15 @@ fn take_step(
         }
     }
     if !mover.wanted.is_driven {
-        mover.wanted.yaw = turn(actor, mover, kind, locate, dt);
+        let rate = kind.def.facing.turn_rate_degrees.to_radians();
+        mover.wanted.yaw = match (agent.link_facing(), agent.crossing()) {
+            // In a queue it may still watch its target, but on a ladder it may not.
+            (Some(way), on_link) if on_link.is_some() || mover.focus().is_none() => {
+                orient_to_movement(actor.pose.yaw, way, dt, rate)
+            }
+            (None, Some(_)) => actor.pose.yaw,
+            _ => turn(actor, mover, kind, locate, dt),
+        };
     }
     if kind.def.body != Body::External {
         actor.pose.yaw = mover.wanted.yaw;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Move, MovementRequest, Movers};
+use crate::adapters::crowd_navmesh::NavPlatform;
 use crate::base::{
     Abilities, ActorId, Actors, Bodies, EventKind, EventQueue, Kind, MoveOutcome, Outcome, Table,
     Ticket,
@@ -19,6 +20,7 @@ pub(crate) struct MovementSystem<'a> {
     pub tags: &'a [(Tag, Arc<str>)],
     pub terrain: &'a TerrainDefs,
     pub meshes: &'a [NavMesh],
+    pub platforms: &'a [NavPlatform],
     pub actors: &'a mut Actors,
     pub bodies: &'a mut Bodies,
     pub abilities: &'a mut Abilities,
@@ -99,7 +101,13 @@ impl MovementSystem<'_> {
         let (kind, goal) = (&self.kinds[actor.kind], goal.ok_or(MoveOutcome::GoalGone)?);
         let mesh = &self.meshes[usize::from(kind.agent.layer.mesh)];
         let filter = self.terrain.filter(walk.filter, kind);
-        let is_on_mesh = || mesh.nearest(goal, Reach::default(), filter).is_some();
+        let is_on_mesh = || {
+            mesh.nearest(goal, Reach::default(), filter).is_some()
+                || self
+                    .platforms
+                    .iter()
+                    .any(|platform| platform.is_under(goal))
+        };
         if !(walk.project_goal || walk.straight || is_on_mesh()) {
             return Err(MoveOutcome::NoRoute);
         }

@@ -31,6 +31,7 @@ use crate::queries::QueryState;
 use crate::senses::{SenseState, Visibility};
 use crate::tactics::Tokens;
 use crate::terrain::{SavedTerrain, Terrain};
+use crate::traversal::TraversalState;
 use crate::world::Stores;
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +52,7 @@ pub(crate) struct Exact {
     movers: Movers,
     combat: ExactCombat,
     animators: Vec<(ActorId, Animator, PlayerState<ActorId>)>,
+    traversal: TraversalState,
     queries: QueryState,
     tokens: Tokens,
     declared: DeclaredState,
@@ -123,6 +125,7 @@ impl Exact {
             movers: stores.movers.clone(),
             combat: ExactCombat::of(&stores.combat, &catalog.library),
             animators: stores.animators.iter().map(animator).collect(),
+            traversal: stores.traversal.clone(),
             queries: stores.queries.clone(),
             tokens: stores.tokens.clone(),
             declared: stores.declared.clone(),
@@ -185,6 +188,7 @@ impl Exact {
             movers,
             combat: self.combat.restore(library)?,
             animators,
+            traversal: self.traversal.clone(),
             queries: self.queries.clone(),
             tokens: self.tokens.clone(),
             declared: self.declared.clone(),

@@ -17,6 +17,7 @@ use crate::terrain::Terrain;
 use crate::world::{ActorView, Stores, World};
 use crate::{
     animation, base, brain, combat, declared, doors, movement, queries, senses, tactics, terrain,
+    traversal,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -34,6 +35,8 @@ pub(crate) struct Lasting {
     pub(super) declared: declared::saved::Section,
     #[serde(default)]
     pub(super) doors: doors::saved::Section,
+    #[serde(default)]
+    pub(super) traversal: traversal::saved::Section,
     pub(super) brains: brain::saved::Section,
 }
 
@@ -90,6 +93,7 @@ impl Lasting {
             tokens: tactics::saved::Section::of(&stores.tokens),
             declared: declared::saved::Section::of(&stores.declared),
             doors: doors::saved::Section::of(&stores.doors),
+            traversal: traversal::saved::Section::of(&stores.traversal),
             brains: brain::saved::Section::of(definitions, stores, brains)?,
         })
     }
@@ -151,6 +155,7 @@ impl Lasting {
             (trusts_fingerprints || kind != "montage") && has_changed(kind, name)
         };
         (self.animation).restore(stores.animation(catalog), has_changed, &mut losses)?;
+        stores.traversal = self.traversal.restore();
         stores.tokens = self.tokens.restore(&mut stores.actors)?;
         stores.declared = self.declared.restore(&mut stores.actors)?;
         stores.doors = self.doors.restore();

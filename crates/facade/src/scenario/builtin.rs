@@ -3,7 +3,7 @@
 use crate::load::MemoryFiles;
 
 /// The names of the built-in scenarios.
-pub const BUILTIN: &[&str] = &["guardian", "stealth", "ambush", "battle"];
+pub const BUILTIN: &[&str] = &["guardian", "stealth", "ambush", "battle", "keep"];
 
 /// The files of all built-in scenarios. Each starts from `NAME.ron`.
 pub fn builtin_files() -> MemoryFiles {
@@ -29,6 +29,8 @@ pub fn builtin_files() -> MemoryFiles {
         "guardian.ron",
         "levels/arena.obj",
         "levels/compound.obj",
+        "keep.ron",
+        "levels/keep.obj",
         "levels/ruin.obj",
         "rules/combat.ron",
         "rules/damage.csv",

@@ -17,6 +17,7 @@ mod doors;
 mod field;
 mod placing;
 mod plan;
+mod platforms;
 mod run;
 mod sensory;
 
@@ -31,7 +32,7 @@ use crate::base::{Fault, Settings};
 use crate::brain::{Definitions, Game};
 use crate::import::Skipped;
 use crate::load::{Files, LoadError, Loader, Mistake, Reading};
-use crate::sim::SimError;
+use crate::sim::{Sim, SimError};
 use crate::terrain::{Ground, Scenery};
 
 /// The most enemies that a scenario may have.
@@ -164,11 +165,34 @@ impl<G: Game> Scenario<G> {
     }
 
     /// A mistake for each actor or waypoint that the file places far from this ground, and each
-    /// door that touches none. They do not stop the scenario from starting.
+    /// door or stop of a platform that touches none. They do not stop the scenario from starting.
     pub fn misplaced(&self, ground: &Ground) -> Vec<Mistake> {
         let definitions = self.definitions.on(ground.meshes());
-        let find = |definitions: Definitions<G>| self.plan.misplaced(&definitions, ground.meshes());
-        definitions.map(find).unwrap_or_default()
+        let mut mistakes = definitions
+            .map(|it| self.plan.misplaced(&it, ground.meshes()))
+            .unwrap_or_default();
+        mistakes.extend(self.misplaced_platforms(ground).unwrap_or_default());
+        mistakes
+    }
+
+    fn misplaced_platforms(&self, ground: &Ground) -> Option<Vec<Mistake>> {
+        self.plan.platforms.first()?;
+        let mut sim = Sim::new(&self.definitions, ground, Settings::default()).ok()?;
+        let mut mistakes = Vec::new();
+        for (platform, span) in &self.plan.platforms {
+            match sim.add_platform(platform.clone()) {
+                Ok(id) => {
+                    sim.finish_changes();
+                    mistakes.extend(platforms::loose_stops(
+                        sim.world().platform(id)?,
+                        ground.meshes().len(),
+                        span,
+                    ));
+                }
+                Err(error) => mistakes.push(span.mistake(error)),
+            }
+        }
+        Some(mistakes)
     }
 
     /// Bakes the level and puts everyone on it.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::ENEMY_LIMIT;
 use super::doors::DoorDef;
 use super::field::Field;
+use super::platforms;
 use super::sensory::SensoryFixture;
 use crate::base::{Fault, Settings, check_ranges};
 use crate::catalog::Catalog;
@@ -18,7 +19,7 @@ use crate::load::{Element, Mistake, Reading, Span};
 use crate::navmesh::{NavMesh, Shape};
 use crate::perception::{NO_TEAM, Team};
 use crate::sim::{Spawn, check_ground};
-use crate::terrain::{Channels, Fixture, Scenery, Surface};
+use crate::terrain::{Channels, Fixture, Platform, Scenery, Surface};
 
 pub(super) enum Level {
     Scenery(Scenery),
@@ -55,6 +56,8 @@ pub(super) struct Plan {
     pub enemy_count: usize,
     pub replace_fallen: bool,
     pub fixtures: Vec<Scheduled>,
+    /// Each with where the file gives it.
+    pub platforms: Vec<(Platform, Span)>,
 }
 
 /// An actor that is there from the start.
@@ -93,6 +96,7 @@ impl Plan {
         let mut element = mistakes.note(Element::new(span))?;
         let mut list = |name| mistakes.note(element.items(name)).unwrap_or_default();
         let (heroes, enemies, fixtures) = (list("heroes"), list("enemies"), list("fixtures"));
+        let platforms = list("platforms");
         let spawns = |spans: &[Span]| {
             spans
                 .iter()
@@ -107,7 +111,18 @@ impl Plan {
         let count = element.field("enemy_count");
         mistakes.note(element.finish());
         let mut skipped = Vec::new();
+        let mut platform = |span: Span| {
+            let scenery = |level: &Span| match read_level(reading, level, catalog, &mut skipped)? {
+                Level::Scenery(scenery) => Ok(scenery),
+                Level::Field(_) => Err(level
+                    .mistake("a platform's `level` must be a `File`")
+                    .into()),
+            };
+            Some((mistakes.note(platforms::read(&span, scenery))?, span))
+        };
+        let platforms = platforms.into_iter().filter_map(&mut platform).collect();
         let mut plan = Self {
+            platforms,
             heroes: spawns(&heroes),
             enemies: spawns(&enemies),
             placements: [&heroes[..], &enemies[..]].concat(),
@@ -176,6 +191,7 @@ impl Plan {
         (self.level, self.is_swapped) = (Level::Scenery(scenery), true);
         self.skipped.clear();
         self.fixtures.clear();
+        self.platforms.clear();
         self.heroes
             .iter_mut()
             .chain(&mut self.enemies)
@@ -207,7 +223,9 @@ impl Plan {
                 .into_iter()
                 .chain(waypoints)
             {
-                if let Err(fault) = check_ground(meshes, kind, point, range) {
+                if !self.is_over_platform(point)
+                    && let Err(fault) = check_ground(meshes, kind, point, range)
+                {
                     mistakes.push(span.blame(&Fault::about(field, fault)));
                 }
             }
@@ -224,6 +242,18 @@ impl Plan {
             }
         }
         mistakes
+    }
+
+    /// Whether a point is in the box round a platform, where that starts.
+    fn is_over_platform(&self, point: Vec3) -> bool {
+        self.platforms.iter().any(|(platform, _)| {
+            let point = platform.route.waypoints[0].pose().to_local(point);
+            let corners = platform.scenery.faces().iter().flat_map(|face| face.0);
+            let (low, high) = corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), it| {
+                (low.min(it), high.max(it))
+            });
+            point.distance(point.clamp(low, high)) < 1.0
+        })
     }
 
     pub fn scenery(&self) -> Cow<'_, Scenery> {

@@ -36,6 +36,9 @@ impl<G: Game> Run<G> {
         {
             add(&mut sim, &scheduled.fixture)?;
         }
+        for (platform, _) in &plan.platforms {
+            sim.add_platform(platform.clone())?;
+        }
         sim.finish_changes();
         cast(&mut sim, plan)?;
         Ok(Self {

@@ -13,6 +13,7 @@ use crate::motion_warp::{Pose, wrap};
 use crate::movement::KnockBack;
 use crate::navmesh::{Filter, NavMesh, Reach};
 use crate::perception::Team;
+use crate::world::ActorView;
 
 /// An actor to add.
 #[derive(Clone, Debug, PartialEq)]
@@ -134,7 +135,9 @@ impl<G: Game> Sim<G> {
         let archetype = definitions.kinds.name(index).clone();
         stores.events.record(id, EventKind::Spawned { archetype });
         let (meshes, range) = (stores.terrain.meshes(), stores.settings.crowd.search_range);
-        if kind.def.body != Body::External {
+        let is_aboard =
+            (stores.terrain.platforms().nav.iter()).any(|it| it.is_under(spawn.pose.position));
+        if kind.def.body != Body::External && !is_aboard {
             let found = check_ground(meshes, kind, spawn.pose.position, range);
             stores.events.unless_refused(id, found);
         }
@@ -200,18 +203,26 @@ impl<G: Game> Sim<G> {
 
     /// Says where the game has moved a body and how fast it is going. It keeps its route.
     ///
+    /// On a platform, the game carries the bodies that it moves, and `velocity` includes the
+    /// [platform's](ActorView::platform_velocity).
+    ///
     /// # Errors
     /// If the actor is gone or a number is not finite; it then stays where it was.
     pub fn set_pose(&mut self, id: ActorId, pose: Pose, velocity: Vec3) -> Result<(), SimError> {
         check_point("velocity", velocity)?;
         let (pose, dt) = (check_pose(pose)?, self.stores.clock.dt);
-        let actor = self.actor_mut(id)?;
+        let is_carried_by_game = |actor: &ActorView<'_>| actor.archetype().body != Body::Simulated;
+        let ground = self
+            .actor(id)
+            .filter(is_carried_by_game)
+            .map(ActorView::platform_velocity);
+        let (actor, own) = (self.actor_mut(id)?, velocity - ground.unwrap_or_default());
         actor.acceleration = if dt > 0.0 {
-            (velocity - actor.velocity) / dt
+            (own - actor.velocity) / dt
         } else {
             Vec3::ZERO
         };
-        (actor.pose, actor.velocity) = (pose, velocity);
+        (actor.pose, actor.velocity) = (pose, own);
         match actor.agent {
             Some(agent) => Ok(self
                 .stores

@@ -7,6 +7,7 @@ mod error;
 mod inspect;
 mod level;
 mod orders;
+mod platforms;
 mod report;
 mod saves;
 mod stealth;

@@ -10,6 +10,7 @@ use crate::brain::{Game, QueryWorld, sort_by_actor, think_all};
 use crate::gas_lite::Output;
 use crate::movement::MovementScratch;
 use crate::perception;
+use crate::traversal::move_platforms;
 use crate::world::{Stores, World};
 
 /// When a whole army sees its enemies in one step, it needs buffers a hundred times the usual size, which
@@ -63,6 +64,14 @@ impl<G: Game> Sim<G> {
 
         // Take in the level and the poses, and sense.
         stores.terrain.update(stores.settings.tile_budget as usize);
+        let defs = (&catalog.kinds, &*catalog.terrain.filters);
+        move_platforms(
+            &mut stores.terrain,
+            &mut stores.actors,
+            &mut stores.bodies,
+            defs,
+            dt,
+        );
         poses.copy_from(&stores.actors);
         // An actor without senses needs no interval.
         let changed = |id, every| _ = stores.senses.perception.set_sight_interval(id, every);
@@ -105,6 +114,7 @@ impl<G: Game> Sim<G> {
             animated,
         );
         stores.movement(&self.definitions).step(dt, poses, movement);
+        stores.traversal(&self.definitions).step(dt);
         stores.clock.half_step = Some(animated);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! What touches every feature: requests, tickets, abilities' outputs, and actors coming and going.
 
-use crate::base::{ActorId, EventKind, MoveOutcome, Ticket};
+use crate::base::{ActorId, Body, EventKind, MoveOutcome, Ticket};
 use crate::brain::{AnyControllers, Request};
 use crate::catalog::Catalog;
 use crate::crowd::CrowdError;
@@ -94,6 +94,14 @@ impl Systems<'_> {
     pub fn leave_play(&mut self, id: ActorId) {
         self.withdraw(id);
         let actor = &mut self.stores.actors[id];
+        let body = actor
+            .agent
+            .and_then(|agent| self.stores.bodies.crowd.agent(agent));
+        if let Some(body) =
+            body.filter(|_| self.catalog.kinds[actor.kind].def.body == Body::Simulated)
+        {
+            self.stores.traversal.let_fall(id, body);
+        }
         (actor.agent.take()).map(|agent| self.stores.bodies.crowd.remove(agent));
         (actor.velocity, actor.acceleration) = Default::default();
         self.stores.movers[id].knock_back = None;

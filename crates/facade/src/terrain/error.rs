@@ -1,5 +1,6 @@
 //! Why ground could not be made or changed.
 
+use crate::base::Fault;
 use crate::navmesh::{BakeError, ChangeError, LinkError};
 
 /// Why ground could not be made or changed. A refused change changes nothing.
@@ -31,6 +32,20 @@ pub enum TerrainError {
     /// The fixture is gone, or of a kind that the call is not for.
     #[error("there is no such fixture, or it is of another kind")]
     NoSuchFixture,
+    /// A setting of a platform is not valid.
+    #[error(transparent)]
+    BadPlatform(Fault),
+    /// A platform has no room to stand, or cannot be baked.
+    #[error("cannot bake the platform: {0}")]
+    PlatformBake(BakeError),
+    /// The platform is gone.
+    #[error("there is no such platform")]
+    NoSuchPlatform,
+    /// The game gave a pose to a platform that follows its waypoints.
+    #[error(
+        "the platform follows its waypoints; for the game to move it, its `service` must be `Game`"
+    )]
+    PlatformMovesItself,
 }
 
 impl TerrainError {

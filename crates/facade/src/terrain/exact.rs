@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::platforms::ExactPlatforms;
 use super::{Fixture, FixtureId, PlacedFixture, Terrain, TerrainError};
 use crate::base::Slots;
 use crate::navmesh::{NavMesh, NavMeshState};
@@ -15,6 +16,7 @@ pub(crate) struct SavedTerrain {
     chunks: Vec<u64>,
     meshes: Vec<NavMeshState>,
     fixtures: Arc<Slots<FixtureId, PlacedFixture>>,
+    platforms: ExactPlatforms,
 }
 
 impl Terrain {
@@ -28,6 +30,7 @@ impl Terrain {
                 .collect(),
             meshes: self.meshes.iter().map(NavMesh::save_state).collect(),
             fixtures: self.fixtures.clone(),
+            platforms: self.platforms.save(),
         }
     }
 
@@ -59,6 +62,8 @@ impl Terrain {
             placed.collider = placed.fixture.to_collider();
         }
         terrain.find_doors();
+        let platforms = self.platforms.restored(&saved.platforms, &terrain.meshes);
+        terrain.platforms = platforms.map_err(|error| error.to_string())?;
         terrain.refresh_colliders();
         Ok(terrain)
     }

@@ -10,6 +10,7 @@ mod fixture;
 mod geometry;
 mod ground;
 mod piece;
+pub(crate) mod platforms;
 pub(crate) mod saved;
 mod sizes;
 
@@ -24,6 +25,7 @@ pub use self::geometry::{Channels, Geometry, Probe, Scenery, Solid, Surface};
 pub(crate) use self::geometry::{Collider, Colliders, Prism};
 pub use self::ground::Ground;
 pub use self::piece::Piece;
+pub use self::platforms::Platform;
 pub(crate) use self::sizes::{
     DEFAULT_MESH, agent_of, are_near_in_size, meshes_for, name_meshes, nearest_mesh,
 };
@@ -35,6 +37,7 @@ use serde::{Deserialize, Serialize};
 
 use self::fixture::Handle;
 use self::piece::Placed;
+use self::platforms::Platforms;
 pub use crate::base::FixtureId;
 use crate::base::SlotId;
 use crate::base::Slots;
@@ -65,6 +68,7 @@ pub(crate) struct Terrain {
     fixtures: Arc<Slots<FixtureId, PlacedFixture>>,
     /// Those of the fixtures that are doors, which are looked at in every step.
     doors: Arc<BTreeSet<FixtureId>>,
+    platforms: Platforms,
     colliders: Arc<Colliders>,
     /// Many changes in one tick share one rebuild of the colliders' tree.
     colliders_are_stale: bool,
@@ -81,6 +85,7 @@ impl Terrain {
             chunks: Arc::default(),
             fixtures: Arc::default(),
             doors: Arc::default(),
+            platforms: Platforms::default(),
             colliders: Arc::default(),
             colliders_are_stale: true,
             changed_fixtures: Vec::new(),
@@ -103,6 +108,13 @@ impl Terrain {
             .map(|(id, placed)| (id, &placed.fixture))
     }
 
+    pub fn link_fixture(&self, mesh: usize, link: navmesh::LinkId) -> Option<FixtureId> {
+        let is_it = |placed: &PlacedFixture| matches!(placed.handles.get(mesh), Some(Handle::Link(id)) if *id == link);
+        self.fixtures
+            .iter()
+            .find_map(|(id, placed)| is_it(placed).then_some(id))
+    }
+
     fn grounds(&self) -> impl Iterator<Item = &Ground> {
         std::iter::once(&*self.base).chain(self.chunks.iter().map(|chunk| &chunk.ground))
     }
@@ -118,9 +130,16 @@ impl Terrain {
             mesh.update(tiles);
         }
         self.refresh_colliders();
+        self.connect_platforms();
     }
 
     pub fn finish_changes(&mut self) {
+        if !self.platforms.nav.is_empty() {
+            // Their stops look for ground that is up to date, and then cut it.
+            self.meshes.iter_mut().for_each(NavMesh::finish_changes);
+            self.refresh_colliders();
+            self.connect_platforms();
+        }
         for mesh in &mut self.meshes {
             mesh.finish_changes();
             mesh.prepare();
@@ -142,7 +161,7 @@ impl Terrain {
             self.colliders = Arc::new(Colliders::new(
                 fixed.chain(pieces).enumerate().chain(placed),
             ));
-            return;
+            return self.place_platform_colliders();
         }
         // In order, so that a fixture that took over a slot comes after the one that left it.
         for id in changed {

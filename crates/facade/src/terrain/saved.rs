@@ -16,6 +16,8 @@ pub(crate) struct Section {
     pub chunks: u64,
     pub fixtures: Vec<(FixtureId, Fixture)>,
     pub free_ids: FreeIds,
+    #[serde(default)]
+    pub platforms: super::platforms::saved::Section,
 }
 
 /// The names behind the numbers of areas and the bits of channels.
@@ -168,6 +170,7 @@ impl Section {
                 .map(|(id, fixture)| (id, Fixture::of(fixture)))
                 .collect(),
             free_ids: FreeIds::of(&fixtures),
+            platforms: super::platforms::saved::Section::of(terrain.platforms()),
         }
     }
 
@@ -188,6 +191,12 @@ impl Section {
         let fixtures =
             fixtures.map(|(id, fixture)| (id, fixture.restore(&self.names, defs, losses)));
         let fixtures = self.free_ids.with(fixtures.collect())?;
+        let mut terrain = terrain.clone();
+        let surface = |area: Option<u8>, blocks, losses: &mut Losses| {
+            let area = area.map(|area| self.names.area(area, defs, losses));
+            Surface::new(area, self.names.channels(blocks, defs))
+        };
+        self.platforms.restore(&mut terrain, surface, losses);
         let (terrain, refused) = terrain.with_fixtures(&fixtures);
         for error in refused {
             losses.add_ground(format!("a fixture was dropped: {error}"));

@@ -2,11 +2,13 @@
 
 mod actor_view;
 mod footing;
+mod platform_view;
 mod ranged;
 mod stores;
 
 pub use self::actor_view::ActorView;
 pub(crate) use self::footing::{footing, sunflower};
+pub use self::platform_view::PlatformView;
 pub(crate) use self::stores::{Physics, Stores};
 
 use glam::Vec3;

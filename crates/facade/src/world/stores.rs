@@ -15,6 +15,7 @@ use crate::queries::{QueryState, QuerySystem};
 use crate::senses::{SenseState, SenseSystem};
 use crate::tactics::Tokens;
 use crate::terrain::{Geometry, Terrain};
+use crate::traversal::{TraversalState, TraversalSystem};
 
 /// Everything that changes as a simulation runs, apart from the brains.
 #[derive(Clone)]
@@ -30,6 +31,7 @@ pub(crate) struct Stores {
     pub movers: Movers,
     pub combat: CombatState,
     pub animators: Animators,
+    pub traversal: TraversalState,
     pub queries: QueryState,
     pub tokens: Tokens,
     pub declared: DeclaredState,
@@ -64,6 +66,7 @@ impl Stores {
             movers: Movers::default(),
             combat: CombatState::default(),
             animators: Animators::default(),
+            traversal: TraversalState::default(),
             queries: QueryState::default(),
             tokens: Tokens::default(),
             declared: DeclaredState::default(),
@@ -115,6 +118,7 @@ impl Stores {
             tags: &catalog.tags,
             terrain: &catalog.terrain,
             meshes: self.terrain.meshes(),
+            platforms: &self.terrain.platforms().nav,
             actors: &mut self.actors,
             bodies: &mut self.bodies,
             abilities: &mut self.abilities,
@@ -167,6 +171,22 @@ impl Stores {
             abilities: &mut self.abilities,
             animators: &mut self.animators,
             events: &mut self.events,
+        }
+    }
+
+    pub fn traversal<'a>(&'a mut self, catalog: &'a Catalog) -> TraversalSystem<'a> {
+        TraversalSystem {
+            kinds: &catalog.kinds,
+            meshes: self.terrain.meshes(),
+            bodies: &mut self.bodies,
+            state: &mut self.traversal,
+            animation: AnimationSystem {
+                defs: &catalog.animation,
+                actors: &mut self.actors,
+                abilities: &mut self.abilities,
+                animators: &mut self.animators,
+                events: &mut self.events,
+            },
         }
     }
 

@@ -93,7 +93,11 @@ fn a_round_trip_loses_nothing_at_any_tick_of_any_scenario() {
                 "{context}"
             );
         }
-        assert!(run.sim.world().totals().hits > 0, "{name}");
+        // Nobody in `keep` fights.
+        assert!(
+            run.sim.world().totals().hits > 0 || *name == "keep",
+            "{name}"
+        );
     }
 }
 

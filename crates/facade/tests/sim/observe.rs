@@ -102,8 +102,16 @@ fn level<G: Game>(sim: &Sim<G>) -> Vec<String> {
             let faces = scenery.faces();
             format!("scenery {} {}", faces.len(), faces[0].0[0])
         }
+        Fixture::Door(door) => format!("door {} {:?}", shape(&door.shape), door.state),
         _ => unreachable!(),
     }));
+    for platform in world.platforms() {
+        let (pose, stop) = (platform.pose(), platform.open_stop());
+        lines.push(format!(
+            "platform at {} yaw {} stop {stop:?}",
+            pose.position, pose.yaw
+        ));
+    }
     for shot in world.projectiles() {
         lines.push(format!(
             "projectile {} of {} at {} going {} for {}",

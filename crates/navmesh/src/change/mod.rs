@@ -5,6 +5,8 @@ mod doors;
 mod items;
 mod pieces;
 mod state;
+#[cfg(feature = "serde")]
+mod state_versions;
 mod stream;
 mod update;
 

@@ -13,26 +13,25 @@ use crate::parallel::map_tiles;
 use crate::tile::TileMesh;
 use crate::tile_cache::{Edit, LoadedChunk, Request, TileCache, lacks_level_for};
 
-/// The version of [`NavMeshState`]. Version 1 has the same layout, but names the chunks and
-/// polygons of an earlier bake.
-pub const STATE_VERSION: u32 = 2;
+/// The version of [`NavMeshState`]. Version 1 names the chunks and polygons of an earlier bake, and
+/// version 3 adds the capacities of links.
+pub const STATE_VERSION: u32 = 3;
 
 /// Everything that has changed in a mesh at run time, including the queue of dirty tiles.
 ///
 /// It holds no baked ground, only a few bytes for each tile, so it is restored onto a mesh that
 /// has the same chunks.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct NavMeshState {
-    version: u32,
-    mesh: MeshState,
-    ground: SavedGround,
+    pub(super) version: u32,
+    pub(super) mesh: MeshState,
+    pub(super) ground: SavedGround,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum SavedGround {
+pub(super) enum SavedGround {
     ReadyMade { polygons: u64 },
     Baked(SavedChanges),
 }
@@ -40,7 +39,7 @@ enum SavedGround {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-struct SavedChanges {
+pub(super) struct SavedChanges {
     /// Each with the ids of the edits and links that came with it.
     chunks: Vec<(u64, Vec<u64>, Vec<LinkId>)>,
     is_streamed: bool,

@@ -143,11 +143,16 @@ pub(super) fn write_link(writer: &mut Writer, link: &Link) {
         kind,
         reach,
         enabled,
+        capacity,
     } = *link;
     writer.point(start);
     writer.point(end);
     writer.byte(two_way.into());
-    writer.byte(enabled.into());
+    // The capacity's bit shares a byte, so that a link without one is as in version 1.
+    writer.byte(u8::from(enabled) | u8::from(capacity.is_some()) << 1);
+    capacity
+        .into_iter()
+        .for_each(|capacity| writer.unsigned(capacity.into()));
     writer.option(cost, Writer::float);
     writer.unsigned(flags.bits());
     writer.float(reach.horizontal);
@@ -159,16 +164,27 @@ pub(super) fn write_link(writer: &mut Writer, link: &Link) {
         LinkKind::Door => 3,
         LinkKind::Vault => 4,
         LinkKind::Climb => 5,
+        LinkKind::Platform => 6,
         LinkKind::Custom(kind) => FIRST_CUSTOM_KIND + u32::from(kind),
     });
 }
 
 pub(super) fn read_link(reader: &mut Reader) -> Option<Link> {
+    let (start, end, two_way, bits) = (
+        reader.point()?,
+        reader.point()?,
+        reader.byte()? != 0,
+        reader.byte()?,
+    );
     Some(Link {
-        start: reader.point()?,
-        end: reader.point()?,
-        two_way: reader.byte()? != 0,
-        enabled: reader.byte()? != 0,
+        start,
+        end,
+        two_way,
+        enabled: bits & 1 != 0,
+        capacity: match bits & 2 {
+            0 => None,
+            _ => Some(reader.unsigned()?.try_into().ok()?),
+        },
         cost: reader.option(Reader::float)?,
         flags: Flags::from_bits_retain(reader.unsigned()?),
         reach: Reach::new(reader.float()?, reader.float()?),
@@ -179,6 +195,7 @@ pub(super) fn read_link(reader: &mut Reader) -> Option<Link> {
             3 => LinkKind::Door,
             4 => LinkKind::Vault,
             5 => LinkKind::Climb,
+            6 => LinkKind::Platform,
             custom => LinkKind::Custom(custom.checked_sub(FIRST_CUSTOM_KIND)?.try_into().ok()?),
         },
     })

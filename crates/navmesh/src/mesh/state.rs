@@ -15,15 +15,33 @@ use crate::tile::TileMesh;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(crate) struct MeshState {
+pub(crate) struct MeshState<L = Link> {
     /// For each slot, its generation and the place of its tile.
     tiles: Vec<(u32, Option<[i32; 2]>)>,
     /// For each slot, its generation and its link.
-    links: Vec<(u32, Option<Link>)>,
+    links: Vec<(u32, Option<L>)>,
     /// The area types whose flags are not the default.
     area_flags: Vec<(u8, Flags)>,
     landmark_countdown: u32,
     revision: u64,
+}
+
+#[cfg(feature = "serde")]
+impl<L: Into<Link>> MeshState<L> {
+    /// The same state, from a version with another form of link.
+    pub(crate) fn upgraded(self) -> MeshState {
+        let links = self
+            .links
+            .into_iter()
+            .map(|(generation, link)| (generation, link.map(Into::into)));
+        MeshState {
+            tiles: self.tiles,
+            links: links.collect(),
+            area_flags: self.area_flags,
+            landmark_countdown: self.landmark_countdown,
+            revision: self.revision,
+        }
+    }
 }
 
 impl MeshState {

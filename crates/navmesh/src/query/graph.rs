@@ -209,6 +209,7 @@ impl Traversal<'_> {
         let [from, to] = [end, end.opposite()].map(|end| mesh.links.polygon_at(end));
         status.cost(length)
             + filter.link_cost(status.kind_at(entrance.side()))
+            + filter.wait_cost(status.id)
             + self.toll(mesh, from, to)
     }
 }

@@ -33,11 +33,13 @@ pub enum Overlay {
     Weapons,
     /// The game's own marks.
     Custom,
+    /// Platforms, and the entrances at their stops.
+    Platforms,
 }
 
 impl Overlay {
     /// In the order of the discriminants.
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Sight,
         Self::Stimuli,
         Self::Paths,
@@ -47,6 +49,7 @@ impl Overlay {
         Self::Warps,
         Self::Weapons,
         Self::Custom,
+        Self::Platforms,
     ];
 
     /// The colour that its marks have unless they are given another.
@@ -61,6 +64,7 @@ impl Overlay {
             Self::Warps => [0xff, 0xb4, 0x54],
             Self::Weapons => [0xff, 0xf3, 0xd6],
             Self::Custom => [0x5e, 0xea, 0xd4],
+            Self::Platforms => [0xf0, 0xb8, 0x6c],
         })
     }
 }
@@ -87,6 +91,8 @@ bitflags::bitflags! {
         const WEAPONS = 1 << Overlay::Weapons as u32;
         /// [`Overlay::Custom`].
         const CUSTOM = 1 << Overlay::Custom as u32;
+        /// [`Overlay::Platforms`].
+        const PLATFORMS = 1 << Overlay::Platforms as u32;
     }
 }
 
@@ -145,6 +151,8 @@ pub struct Line {
 pub enum Shape {
     /// A polyline.
     Lines(Vec<Vec3>),
+    /// A filled polygon.
+    Polygon(Vec<Vec3>),
     /// A polyline from the owner's feet through points in world space.
     Route(Vec<Vec3>),
     /// An arrow from the owner's feet, by this offset.
@@ -265,6 +273,9 @@ impl Mark {
         let (color, line) = (self.color, &mut line);
         match &self.shape {
             Shape::Lines(points) => join(points.iter().map(placed), color, line),
+            Shape::Polygon(points) => {
+                join(points.iter().chain(points.first()).map(placed), color, line)
+            }
             Shape::Route(points) => join([feet].iter().chain(points).copied(), color, line),
             Shape::Blade { ends, .. } => join(ends.iter().map(placed), color, line),
             Shape::Arrow(offset) => {

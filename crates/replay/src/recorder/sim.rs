@@ -8,7 +8,7 @@ use skirmish::{ActorId, ActorView, Event, EventKind, Game, Sim, World};
 
 use super::Recorder;
 use crate::crowd::LIVE_STEP;
-use crate::sim::{brains, marks, name, notes, tables, terrain};
+use crate::sim::{brains, marks, name, notes, platforms, tables, terrain};
 use crate::{Action, Body, Detail, Frame, Mark, Overlay, Overlays, Shape};
 
 /// How long a blast, or a body that was removed as it died, stays in the picture, in seconds.
@@ -93,6 +93,11 @@ impl Recorder {
             .bodies
             .extend(self.sim.corpses.iter().map(|(_, body)| body.clone()));
         frame.marks.extend(marks::of_level(world, overlays));
+        if overlays.contains(Overlays::PLATFORMS) {
+            frame
+                .marks
+                .extend(world.platforms().flat_map(platforms::marks));
+        }
         if overlays.contains(Overlays::WEAPONS) {
             frame.marks.extend(marks::attacks(world));
             frame.marks.extend(

@@ -3,6 +3,7 @@
 pub(crate) mod brains;
 pub(crate) mod marks;
 pub(crate) mod notes;
+pub(crate) mod platforms;
 pub(crate) mod tables;
 pub(crate) mod terrain;
 
@@ -28,6 +29,11 @@ pub fn draw_sim<G: Game>(sim: &Sim<G>, overlays: Overlays, mut line: impl FnMut(
     }
     for mark in marks::of_level(sim.world(), overlays) {
         mark.draw(Vec3::ZERO, 0.0, &mut line);
+    }
+    if overlays.contains(Overlays::PLATFORMS) {
+        for mark in sim.world().platforms().flat_map(platforms::marks) {
+            mark.draw(Vec3::ZERO, 0.0, &mut line);
+        }
     }
     if overlays.contains(Overlays::WEAPONS) {
         for mark in marks::attacks(sim.world()) {

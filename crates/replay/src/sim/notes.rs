@@ -53,6 +53,12 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
         Kind::Door {
             phase, position, ..
         } => note("door", &format!("{phase:?} at {}", place(*position))),
+        Kind::Boarded { platform, .. } => {
+            note("boarded", &format!("platform {}", platform.number()))
+        }
+        Kind::Alighted { platform, .. } => {
+            note("alighted", &format!("platform {}", platform.number()))
+        }
         Kind::Ability { name, .. } => note("ability", name),
         Kind::AbilityEnded {
             name,

@@ -70,6 +70,7 @@ pub fn marks<'a>(marks: impl IntoIterator<Item = &'a Mark>) -> String {
 fn mark(mark: &Mark) -> impl Serialize {
     let (shape, numbers) = match &mark.shape {
         Shape::Lines(corners) => ("lines", points(corners)),
+        Shape::Polygon(corners) => ("polygon", points(corners)),
         Shape::Route(corners) => ("route", points(corners)),
         Shape::Arrow(offset) => ("arrow", points([offset])),
         Shape::Circle { center, radius } => (

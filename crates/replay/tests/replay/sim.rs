@@ -36,6 +36,9 @@ fn recording_and_drawing_never_change_the_run() {
 fn every_overlay_of_the_fight_is_drawn_live() {
     let (mut run, recorder) = (start("guardian"), Recorder::default());
     let mut drawn = Overlays::CUSTOM;
+    draw_sim(&start("keep").sim, Overlays::PLATFORMS, |_| {
+        drawn |= Overlays::PLATFORMS
+    });
     for _ in 0..900 {
         step(&mut run, &recorder);
         draw_sim(&run.sim, Overlays::empty(), |line| panic!("{line:?}"));

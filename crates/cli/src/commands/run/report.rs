@@ -124,6 +124,7 @@ impl TextReport {
             EventKind::Summoned { .. } => ("summons help", None),
             EventKind::Link { .. } => ("takes a link", None),
             EventKind::Door { .. } => ("comes to a shut door", None),
+            EventKind::Boarded { .. } => ("boards a platform", None),
             EventKind::Died => ("dies", None),
             _ => return,
         };

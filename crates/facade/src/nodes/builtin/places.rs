@@ -231,6 +231,25 @@ node! {
     }
 }
 
+/// For a path with an end on a platform, which the fixed mesh knows nothing of.
+fn path_exists_aboard(
+    layer: crate::crowd::Layer,
+    world: crate::World<'_>,
+    ends: [crate::glam::Vec3; 2],
+    by: PathTest,
+) -> Option<bool> {
+    use crate::crowd::{RouteEnd, Surface};
+    let surface = world.surface();
+    let [start, end] = ends.map(|end| surface.locate(layer, end, Reach::default().horizontal));
+    let (start, end) = (start?, end?);
+    Some(match by {
+        PathTest::Raycast => surface
+            .cast(layer, start, end.position)
+            .reaches(end.position),
+        _ => surface.route(layer, start, end, &mut Vec::new()).end == RouteEnd::Goal,
+    })
+}
+
 impl<G: Game> Bind<G, AnyCondition<G>> for DoesPathExist {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         check_ranges(self)?;
@@ -241,6 +260,11 @@ impl<G: Game> Bind<G, AnyCondition<G>> for DoesPathExist {
             .map(|name| tree.catalog().filter(name))
             .transpose()?;
         let exists = move |call: &Call<'_, '_, G>| {
+            let ends = [call.position(from)?, call.position(to)?];
+            let mut platforms = call.world.platforms().map(|platform| platform.navigation());
+            if platforms.any(|platform| ends.iter().any(|end| platform.is_under(*end))) {
+                return path_exists_aboard(call.me.layer(filter), call.world, ends, by);
+            }
             let (mesh, filter, reach) = (call.me.mesh(), call.me.filter(filter), call.me.reach());
             let [start, end] =
                 [from, to].map(|key| mesh.nearest(call.position(key)?, reach, filter));

@@ -116,6 +116,7 @@ impl Saved {
             tokens: self.tokens()?,
             declared: Default::default(),
             doors: Default::default(),
+            traversal: Default::default(),
             brains,
         })
     }
@@ -174,6 +175,7 @@ impl Saved {
             chunks: self.terrain.chunks.len() as u64,
             fixtures: fixtures?,
             free_ids: self.terrain.fixtures.free_ids(),
+            platforms: Default::default(),
         })
     }
 

@@ -12,6 +12,7 @@ use parry3d::shape::Triangle;
 
 use super::skyline::Skyline;
 use super::{Channels, Geometry, Probe, Solid};
+use crate::crowd::PlatformPose;
 
 /// Triangles that come and go together: the level, a chunk or an obstacle.
 #[derive(Debug)]
@@ -66,6 +67,8 @@ impl Collider {
 pub(crate) struct Colliders {
     colliders: Vec<Option<Arc<Collider>>>,
     tree: Bvh,
+    /// The platforms, which are few, and are not in the tree since they move in every step.
+    moving: Vec<(Arc<Collider>, PlatformPose)>,
 }
 
 impl Colliders {
@@ -155,8 +158,39 @@ const SHORT_RAY: f32 = 12.0;
 /// can move a hit, so of two that nearly tie the same one wins whichever is found first.
 const TIE_MARGIN: f32 = 1e-3;
 
-impl Geometry for Colliders {
-    fn ray(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
+impl Colliders {
+    pub fn set_moving(&mut self, moving: impl IntoIterator<Item = (Arc<Collider>, PlatformPose)>) {
+        self.moving.clear();
+        self.moving.extend(moving);
+    }
+
+    pub fn has_moving(&self) -> bool {
+        !self.moving.is_empty()
+    }
+
+    /// As [`first`](Self::first), with the platforms' triangles too.
+    fn first_of_all(
+        &self,
+        bounds: &Aabb,
+        on: Channels,
+        share: impl Fn(&Triangle) -> Option<f32>,
+    ) -> Option<f32> {
+        let mut first = self.first(bounds, on, &share);
+        for (collider, pose) in &self.moving {
+            let local = Aabb::from_points(bounds.vertices().map(|corner| pose.to_local(corner)));
+            collider.near(&local, on, |face| {
+                let [a, b, c] = [face.a, face.b, face.c].map(|corner| pose.to_world(corner));
+                first = share(&Triangle::new(a, b, c))
+                    .into_iter()
+                    .chain(first)
+                    .reduce(f32::min);
+            });
+        }
+        first
+    }
+
+    /// A ray that takes no notice of the platforms.
+    pub fn fixed_ray(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
         let ray = Ray::new(from, to - from);
         let hit = |triangle: &Triangle| triangle.cast_local_ray(&ray, 1.0, true);
         if ray.dir.length_squared() <= SHORT_RAY * SHORT_RAY {
@@ -177,6 +211,24 @@ impl Geometry for Colliders {
         });
         first.get()
     }
+}
+
+impl Geometry for Colliders {
+    fn ray(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
+        let on_platforms = self.moving.iter().filter_map(|(collider, pose)| {
+            let [from, to] = [from, to].map(|point| pose.to_local(point));
+            let ray = Ray::new(from, to - from);
+            let hit = |face, _| {
+                collider
+                    .blocking(face, probe.channels)?
+                    .cast_local_ray(&ray, 1.0, true)
+            };
+            Some(collider.tree.cast_ray(&ray, 1.0, hit)?.1)
+        });
+        on_platforms
+            .chain(self.fixed_ray(from, to, probe))
+            .reduce(f32::min)
+    }
 
     fn sweep(&self, solid: Solid, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
         solid.with_shape(|shape| {
@@ -184,7 +236,7 @@ impl Geometry for Colliders {
             let bounds = shape.compute_aabb(&start).merged(&shape.compute_aabb(&end));
             let options = ShapeCastOptions::with_max_time_of_impact(1.0);
             let (still, way) = (Pose::IDENTITY, to - from);
-            self.first(&bounds, probe.channels, |face| {
+            self.first_of_all(&bounds, probe.channels, |face| {
                 let hit = query::cast_shapes(&start, way, shape, &still, Vec3::ZERO, face, options);
                 Some(hit.ok()??.time_of_impact)
             })
@@ -195,7 +247,7 @@ impl Geometry for Colliders {
         solid.with_shape(|shape| {
             let pose = Pose::from_translation(center);
             let bounds = shape.compute_aabb(&pose);
-            let first = self.first(&bounds, probe.channels, |face| {
+            let first = self.first_of_all(&bounds, probe.channels, |face| {
                 let test = query::intersection_test(&pose, shape, &Pose::IDENTITY, face);
                 test.ok()?.intersecting.then_some(0.0)
             });

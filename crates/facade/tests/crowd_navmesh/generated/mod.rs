@@ -2,6 +2,7 @@
 //! ground, turned and shifted, with mixed sizes and speeds, idlers and a crate that comes and goes.
 
 mod building;
+mod crossings;
 mod drawing;
 mod random;
 mod run;

@@ -7,7 +7,7 @@ use skirmish::navmesh::{BakeSettings, NavMesh, Shape};
 
 use super::scene::{Person, RADII, Scene};
 
-const HEIGHT: f32 = 1.8;
+pub const HEIGHT: f32 = 1.8;
 /// Everyone is at rest within this many times the longest walk at the lowest speed, which anyone
 /// may be held to in single file, and `SPARE_SECONDS` more for each agent.
 const TIME_FACTOR: f32 = 3.0;
@@ -17,7 +17,7 @@ const MAX_OVERLAP: f32 = 0.05;
 /// How far from its place an agent may come to rest, in metres.
 const MAX_MISS: f32 = 1.0;
 const REST_SPEED: f32 = 0.05;
-const REST_SECONDS: f32 = 2.0;
+pub const REST_SECONDS: f32 = 2.0;
 
 /// A mesh for each of the radii.
 pub fn bake(scene: &Scene) -> Vec<NavMesh> {
@@ -58,7 +58,7 @@ pub fn check_meshes(scene: &Scene, meshes: &[NavMesh]) -> Result<(), String> {
     Ok(())
 }
 
-fn build_crowd(scene: &Scene) -> Crowd {
+pub fn build_crowd(scene: &Scene) -> Crowd {
     let mut crowd = Crowd::default();
     for person in &scene.people {
         let mut settings = AgentSettings::new(RADII[person.size], HEIGHT, person.speed);
@@ -73,7 +73,7 @@ fn build_crowd(scene: &Scene) -> Crowd {
     crowd
 }
 
-fn time_limit(scene: &Scene) -> f32 {
+pub fn time_limit(scene: &Scene) -> f32 {
     let people = || scene.people.iter();
     let straight = |person: &Person| person.start.point.distance(person.home().point);
     let walk = |person| scene.distance(person).unwrap_or_else(|| straight(person));
@@ -117,7 +117,7 @@ pub fn play(
         let before: Vec<_> = crowd.agents().map(|agent| agent.position()).collect();
         crowd.step(&NavSurface::new(&meshes, &[]), dt);
         watch(&crowd);
-        check_step(scene, &edges, &before, &crowd)
+        check_step(scene, &edges, &before, &crowd, |_| false)
             .map_err(|fault| format!("{fault} at {now:.1} s"))?;
         let mut unsettled = crowd
             .agents()
@@ -139,7 +139,7 @@ pub fn play(
 }
 
 /// At rest in its place or, if that cannot be reached, at rest and not claiming to be there.
-fn is_settled(scene: &Scene, crowd: &Crowd, agent: AgentView<'_>) -> bool {
+pub fn is_settled(scene: &Scene, crowd: &Crowd, agent: AgentView<'_>) -> bool {
     let person = &scene.people[agent.id().index()];
     let is_home = scene
         .on_plan(agent.position())
@@ -173,11 +173,13 @@ fn is_settled(scene: &Scene, crowd: &Crowd, agent: AgentView<'_>) -> bool {
         }
 }
 
-fn check_step(
+/// Those who are `carried` over a link or on a platform may cross edges, at any speed.
+pub fn check_step(
     scene: &Scene,
     edges: &[[Vec2; 2]],
     before: &[Vec3],
     crowd: &Crowd,
+    is_carried: impl Fn(usize) -> bool,
 ) -> Result<(), String> {
     for ((index, agent), &before) in crowd.agents().enumerate().zip(before) {
         let (position, settings) = (agent.position(), agent.settings());
@@ -185,13 +187,14 @@ fn check_step(
             continue;
         }
         let way = [before, position].map(|point| scene.on_plan(point));
-        if edges
-            .iter()
-            .any(|&edge| straddles(edge, way) && straddles(way, edge))
+        if !is_carried(index)
+            && edges
+                .iter()
+                .any(|&edge| straddles(edge, way) && straddles(way, edge))
         {
             return Err(format!("{index} crosses a wall"));
         }
-        if agent.velocity().xz().length() > 1.25 * settings.max_speed {
+        if !is_carried(index) && agent.velocity().xz().length() > 1.25 * settings.max_speed {
             return Err(format!("{index} is pushed past its top speed"));
         }
         for other in crowd.agents().filter(|other| other.id() != agent.id()) {

@@ -7,9 +7,9 @@ use super::random::Random;
 use super::solvable::{self, Place};
 
 pub const RADII: [f32; 3] = [0.25, 0.4, 0.6];
-const SPEEDS: [f32; 5] = [1.4, 2.5, 3.5, 3.5, 6.0];
+pub const SPEEDS: [f32; 5] = [1.4, 2.5, 3.5, 3.5, 6.0];
 /// Goals are at least this far apart, and so are starts: room for two of the largest.
-const SPACING: f32 = 1.6;
+pub const SPACING: f32 = 1.6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Person {
