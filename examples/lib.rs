@@ -24,6 +24,8 @@ fn the_data_files_in_the_manual_load() {
         include_str!("../docs/first-enemy.md"),
         include_str!("../docs/guns.md"),
         include_str!("../docs/stealth.md"),
+        include_str!("../docs/smart-objects.md"),
+        include_str!("../docs/squads.md"),
     ];
     let samples: Vec<_> = pages
         .iter()

@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 /// In a checkout these lie beside this crate. From a registry, versions stand for them.
-const CRATES: [&str; 9] = [
+const CRATES: [&str; 11] = [
     "blackboard",
     "bt-core",
     "crowd",
@@ -17,6 +17,8 @@ const CRATES: [&str; 9] = [
     "motion-warp",
     "navmesh",
     "perception",
+    "smart-objects",
+    "squad",
 ];
 
 fn main() -> io::Result<()> {

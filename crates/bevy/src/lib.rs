@@ -16,6 +16,7 @@ mod level;
 mod loading;
 mod messages;
 mod motion;
+mod objects;
 mod obstacles;
 mod platforms;
 mod plugin;
@@ -33,6 +34,7 @@ pub use game::BevyGame;
 pub use gizmos::{DebugOverlays, Overlays, SkirmishGizmos};
 pub use level::{LevelGeometry, NotLevelGeometry};
 pub use messages::{ActorMessage, Died, GameCommand, Hit, Problem, Reloaded};
+pub use objects::SmartObject;
 pub use obstacles::Obstacle;
 pub use platforms::MovingPlatform;
 pub use plugin::SkirmishPlugin;
@@ -47,7 +49,8 @@ pub mod prelude {
 
     pub use crate::{
         Actor, ActorMessage, ActorState, Died, Door, Hit, LevelGeometry, MovingPlatform,
-        NotLevelGeometry, Obstacle, Skirmish, SkirmishPlugin, SkirmishSystems, ToBevy, ToSkirmish,
+        NotLevelGeometry, Obstacle, Skirmish, SkirmishPlugin, SkirmishSystems, SmartObject, ToBevy,
+        ToSkirmish,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{DebugOverlays, Overlays};

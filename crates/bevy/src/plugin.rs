@@ -17,7 +17,9 @@ use crate::interpolation::Interpolated;
 use crate::motion::StepBoundary;
 use crate::schedule::SkirmishSystems;
 use crate::{ActorMessage, BevyGame, Died, GameCommand, Hit, Problem, Reloaded, Skirmish};
-use crate::{actor_sync, doors, interpolation, loading, motion, obstacles, platforms, poses, step};
+use crate::{
+    actor_sync, doors, interpolation, loading, motion, objects, obstacles, platforms, poses, step,
+};
 
 /// Runs one simulation in `FixedUpdate`. Add it after Bevy's `AssetPlugin`.
 pub struct SkirmishPlugin<G: BevyGame = ()> {
@@ -78,6 +80,7 @@ impl<G: BevyGame> Plugin for SkirmishPlugin<G> {
             doors::sync::<G>,
             platforms::sync::<G>,
             obstacles::sync::<G>,
+            objects::sync::<G>,
             actor_sync::sync::<G>,
             poses::read_simulated::<G>,
         );

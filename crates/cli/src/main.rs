@@ -5,6 +5,7 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod commands;
+mod cover;
 mod flags;
 mod image;
 mod input_file;

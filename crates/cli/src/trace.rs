@@ -36,7 +36,7 @@ impl Trace {
 }
 
 /// A value that rounds to zero is printed `0.0000`, never `-0.0000`.
-fn without_negative_zero(value: f32) -> f32 {
+pub fn without_negative_zero(value: f32) -> f32 {
     if value.abs() <= 0.00005 { 0.0 } else { value }
 }
 

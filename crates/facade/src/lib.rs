@@ -21,6 +21,10 @@ pub use skirmish_motion_warp as motion_warp;
 pub use skirmish_navmesh as navmesh;
 #[cfg(feature = "perception")]
 pub use skirmish_perception as perception;
+#[cfg(feature = "smart-objects")]
+pub use skirmish_smart_objects as smart_objects;
+#[cfg(feature = "squad")]
+pub use skirmish_squad as squad;
 
 pub mod adapters;
 #[cfg(feature = "sim")]
@@ -44,6 +48,8 @@ mod movement;
 #[cfg(feature = "sim")]
 pub mod nodes;
 #[cfg(feature = "sim")]
+mod objects;
+#[cfg(feature = "sim")]
 mod queries;
 #[cfg(feature = "sim")]
 mod save;
@@ -54,9 +60,11 @@ mod senses;
 #[cfg(feature = "sim")]
 mod sim;
 #[cfg(feature = "sim")]
-mod tactics;
+mod squads;
 #[cfg(feature = "sim")]
 mod terrain;
+#[cfg(feature = "sim")]
+mod tokens;
 #[cfg(feature = "sim")]
 mod traversal;
 #[cfg(feature = "sim")]
@@ -83,15 +91,17 @@ pub use self::{
     },
     declared::{ConditionDef, DeclaredCondition, DeclaredTask, RunningTask, TaskDef},
     movement::{Move, Wanted},
+    objects::{HeldCover, ObjectDef, SlotBehavior, SlotDef, SlotUsers},
     queries::TargetRules,
     senses::{BODY_TAG, Belief, VisibilityVolume, VisibilityVolumeId},
     sim::{ControllerView, ExplainedQuery, Report, Sim, SimError, Spawn},
-    tactics::TokenPool,
+    squads::{FormationSlot, Role, SearchPlan, SquadDef, SquadId},
     terrain::{
         Channels, ChunkId, Door, FilterDef, FilterId, Fixture, FixtureId, Geometry, Ground,
         Opening, Piece, Platform, Probe, Scenery, Solid, Surface, TerrainError,
     },
-    world::{ActorView, PlatformView, World},
+    tokens::TokenPool,
+    world::{ActorView, ObjectView, PlatformView, SlotView, SquadView, World},
 };
 #[cfg(feature = "sim")]
 pub use parry3d;

@@ -3,7 +3,7 @@
 //! # Main types
 //! | Job | Types |
 //! |---|---|
-//! | Read a level | [`Mesh`], [`Part`], [`ImportSettings`], [`Up`] |
+//! | Read a level | [`Mesh`], [`Part`], [`Marker`], [`ImportSettings`], [`Up`] |
 //! | Read animation clips | [`Rig`], [`RootSettings`], [`RootKey`], [`BoneKey`] |
 //! | Report faults | [`ImportError`], [`Cause`], [`Skipped`], [`limits`] |
 #![forbid(unsafe_code)]
@@ -15,6 +15,7 @@ mod error;
 mod gltf;
 pub mod limits;
 mod load;
+mod marker;
 mod mesh;
 mod obj;
 mod rig;
@@ -26,6 +27,7 @@ mod two_sided;
 
 pub use error::{Cause, ImportError};
 pub use glam;
+pub use marker::Marker;
 pub use mesh::{Mesh, Part};
 pub use rig::{BoneKey, Rig, RootKey};
 pub use settings::{Forward, ImportSettings, RootSettings, Up};

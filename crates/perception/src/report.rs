@@ -190,6 +190,13 @@ pub(crate) enum Report<Id> {
         target: Id,
         location: Vec3,
     },
+    /// News for one listener's team sense.
+    Told {
+        listener: Id,
+        target: Id,
+        location: Vec3,
+        age: f32,
+    },
 }
 
 impl<Id: ActorId> Report<Id> {
@@ -238,6 +245,10 @@ impl<Id: ActorId> Report<Id> {
             }
             Self::Prediction { seconds, .. } => check_amount("seconds", seconds),
             Self::Predicted { location, .. } => check_point("location", location),
+            Self::Told { location, age, .. } => {
+                check_point("location", location)?;
+                check_amount("age", age)
+            }
         }
     }
 
@@ -311,6 +322,19 @@ impl<Id: ActorId> Report<Id> {
                         ..trace(Sense::Team, location)
                     },
                 )
+            }
+            Self::Told {
+                target,
+                location,
+                age,
+                ..
+            } => {
+                let max_age = profile.max_age(Sense::Team);
+                actors
+                    .find(target)
+                    .filter(|_| max_age == 0.0 || age < max_age)?;
+                let (born, trace) = (now - f64::from(age), trace(Sense::Team, location));
+                (Some(target), Trace { born, ..trace })
             }
             Self::Prediction {
                 target, seconds, ..

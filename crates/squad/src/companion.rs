@@ -98,6 +98,12 @@ impl Companion {
         let home = self.home(here, lead, heading.unwrap_or(leader.facing), ground);
         let is_in_sight = is_straight_walk(ground, here, home);
         let is_on_route = distance_to_route(here, lead, route, f32::INFINITY) < self.clearance;
+        // Once it is clear, it lets the leader come by, and does not walk back at it.
+        let is_being_passed = heading.is_some_and(|heading| (here - lead).dot(heading) > 0.0)
+            && here.distance(lead) <= self.lookahead + self.clearance;
+        if is_being_passed && !is_on_route && intrusion(here) == 0.0 {
+            return Ok(here);
+        }
         if !is_in_sight && !is_on_route && intrusion(home) <= intrusion(here) {
             return Ok(home);
         }
@@ -106,19 +112,27 @@ impl Companion {
             self.clearance * 1.5,
             self.clearance + self.lookahead,
         ];
-        let steps = compass(leader.facing, DIRECTIONS)
+        // In a corridor only a step along it gets far, and a leader who turns about faces a wall.
+        let away = direction(here - lead).unwrap_or(leader.facing);
+        let steps = compass(heading.unwrap_or(leader.facing), DIRECTIONS)
+            .chain([away])
             .flat_map(|way| strides.map(|stride| ground.cast(here, here + way * stride)));
         let right = right_of(leader.facing);
         let sidesteps = [-1.0, 1.0].map(|side| {
             let across = side * JUST_CLEAR * self.clearance - (here - lead).dot(right);
             ground.cast(here, here + right * across)
         });
+        // The leader's own way is walkable, however it bends.
+        let ahead = point_along(lead, route, self.lookahead + self.clearance)
+            .and_then(locate)
+            .filter(|_| is_on_route);
         // It does not squeeze past the leader, though it may always move away.
         let nearest = (0.99 * flat_distance(here, lead)).min(0.9 * self.clearance);
         let places = [here]
             .into_iter()
             .chain(is_in_sight.then_some(home))
             .chain(sidesteps)
+            .chain(ahead)
             .chain(steps);
         // In the way, the nearest way out counts for more than getting home.
         let urgency = if intrusion(here) > 0.0 { 3.0 } else { 0.0 };
@@ -163,4 +177,16 @@ fn distance_to_route(point: Vec3, mut start: Vec3, route: &[Vec3], mut length: f
         start = corner;
     }
     least
+}
+
+/// The point `length` metres along a route, if it is that long.
+fn point_along(mut start: Vec3, route: &[Vec3], mut length: f32) -> Option<Vec3> {
+    for &corner in route {
+        if length <= start.distance(corner) {
+            return Some(start.move_towards(corner, length));
+        }
+        length -= start.distance(corner);
+        start = corner;
+    }
+    None
 }

@@ -2,6 +2,7 @@
 
 mod bake;
 mod context;
+mod cover;
 mod crowd;
 mod dash;
 mod fights;
@@ -9,6 +10,7 @@ mod files;
 mod paths;
 mod scenes;
 mod table;
+mod tactics;
 
 use std::path::{Path, PathBuf};
 
@@ -27,10 +29,14 @@ const PARTS: &[(&str, Rows)] = &[
     ("files", files::rows),
     // Real levels and hard ones, baked.
     ("bake", bake::rows),
+    // Cover on real levels.
+    ("cover", cover::rows),
     // Root motion from a real clip, warped.
     ("dash", dash::rows),
     // Whole fights on real levels.
     ("fights", fights::rows),
+    // Cover, roles and searching, against their absence.
+    ("tactics", tactics::rows),
     // Crowds in four scenes.
     ("crowd", crowd::rows),
     // Paths beside Detour's and the shortest.

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use miette::{Result, ensure};
 use serde::Serialize;
-use skirmish::navmesh::NavMesh;
+use skirmish::navmesh::{BakeSettings, NavMesh};
+use skirmish::smart_objects::Cover;
 
 use crate::image::{self, Picture};
 use crate::level::LevelArgs;
 use crate::output_file::OutputFile;
-use crate::terminal;
+use crate::{cover, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +20,9 @@ pub struct Args {
     /// Draws the islands, area types and links, seen from above
     #[arg(long, value_name = "FILE.svg")]
     image: Option<PathBuf>,
+    /// Writes the places in cover, which the image then shows too
+    #[arg(long, value_name = "FILE.csv")]
+    cover: Option<PathBuf>,
     /// Prints the figures as JSON
     #[arg(long)]
     json: bool,
@@ -69,18 +73,31 @@ pub fn run(args: Args) -> Result<()> {
     check_destinations(&args)?;
     let output = OutputFile::create_if(args.output.as_deref())?;
     let image = OutputFile::create_if(args.image.as_deref())?;
-    let mesh = args.level.load()?;
+    ensure!(
+        args.cover.is_none() || !args.level.is_ready_made(),
+        "{}: --cover needs the level's walls, which a navmesh does not hold; give the OBJ or glTF file",
+        level.display()
+    );
+    let table = OutputFile::create_if(args.cover.as_deref())?;
+    let usual = BakeSettings::default();
+    let (mesh, triangles) =
+        (args.level).load_with_triangles(usual.agent_radius, usual.agent_height)?;
     ensure!(
         mesh.polygon_count() > 0,
         "{}: the mesh has no polygons",
         level.display()
     );
     let figures = Figures::of(&mesh);
+    let triangles = triangles.filter(|_| table.is_some());
+    let cover = triangles.map(|it| cover::find(&it, &mesh)).transpose()?;
+    if let Some((table, cover)) = table.zip(cover.as_ref()) {
+        table.finish_with(cover::to_csv(cover))?;
+    }
     if let Some(output) = output {
         output.finish_with(mesh.to_bytes())?;
     }
     if let Some(image) = image {
-        image.finish_with(picture(&mesh, level))?;
+        image.finish_with(picture(&mesh, cover.as_deref(), level))?;
     }
     if args.json {
         return terminal::print_json(&figures);
@@ -92,6 +109,7 @@ pub fn run(args: Args) -> Result<()> {
         args.output
             .iter()
             .chain(&args.image)
+            .chain(&args.cover)
             .try_for_each(|path| writeln!(out, "Wrote {}", path.display()))
     })
 }
@@ -107,13 +125,14 @@ fn check_destinations(args: &Args) -> Result<()> {
         Some(&args.level.level),
         args.output.as_ref(),
         args.image.as_ref(),
+        args.cover.as_ref(),
     ]
     .map(|path| path.and_then(place));
     for (index, place) in places.iter().enumerate() {
         if let Some(path) = place {
             ensure!(
                 !places[..index].contains(place),
-                "{}: the level, --output and --image must be different files",
+                "{}: the level, --output, --image and --cover must be different files",
                 path.display()
             );
         }
@@ -136,7 +155,7 @@ fn agent(mesh: &NavMesh) -> String {
     )
 }
 
-fn picture(mesh: &NavMesh, level: &Path) -> String {
+fn picture(mesh: &NavMesh, cover: Option<&[Cover]>, level: &Path) -> String {
     let ends = mesh
         .links()
         .flat_map(|status| [status.link.start, status.link.end]);
@@ -147,6 +166,9 @@ fn picture(mesh: &NavMesh, level: &Path) -> String {
     let colours = image::island_colours(&mut picture, mesh);
     image::draw_ground(&mut picture, mesh, colours);
     image::draw_areas_and_links(&mut picture, mesh);
+    if let Some(cover) = cover {
+        image::draw_cover(&mut picture, cover);
+    }
     let name = level.file_name().unwrap_or_default().to_string_lossy();
     picture.finish(
         &name,
@@ -157,7 +179,7 @@ fn picture(mesh: &NavMesh, level: &Path) -> String {
 #[cfg(test)]
 mod tests {
     use skirmish::glam::{Vec2, Vec3};
-    use skirmish::navmesh::{Area, BakeSettings, Level, Link};
+    use skirmish::navmesh::{Area, Level, Link};
 
     use super::*;
 
@@ -173,7 +195,7 @@ mod tests {
             ))
             .unwrap();
         }
-        let svg = picture(&mesh, Path::new("<b>&.obj"));
+        let svg = picture(&mesh, None, Path::new("<b>&.obj"));
         assert_eq!(svg.matches("Island of 100 m²").count(), 2);
         for words in [
             "Area type 2, 100 m²",

@@ -1,5 +1,6 @@
 //! SVG pictures of a level seen from above, with a title, a legend and a scale.
 
+mod cover;
 mod mesh;
 mod query;
 
@@ -7,6 +8,7 @@ use std::fmt::{Display, Write};
 
 use skirmish::glam::{Vec2, Vec3, Vec3Swizzles};
 
+pub use cover::draw_cover;
 pub use mesh::{draw_areas_and_links, draw_ground, island_colours};
 pub use query::{Marker, of_query};
 

@@ -41,12 +41,18 @@ impl LevelArgs {
 
     /// The navmesh for an agent of this size, unless the flags give another.
     pub fn load_for(&self, radius: f32, height: f32) -> Result<NavMesh> {
+        Ok(self.load_with_triangles(radius, height)?.0)
+    }
+
+    /// As [`Self::load_for`], with the geometry that it was baked from, if it was baked now.
+    pub fn load_with_triangles(&self, radius: f32, height: f32) -> Result<(NavMesh, Option<Mesh>)> {
         let Self { level, flags } = self;
         match LevelFile::open(level, flags)? {
-            LevelFile::NavMesh(mesh) => Ok(*mesh),
+            LevelFile::NavMesh(mesh) => Ok((*mesh, None)),
             LevelFile::Triangles(mesh) => {
                 let triangles = Level::new(mesh.vertices(), mesh.triangles());
-                bake(level, &triangles, &flags.for_agent(radius, height))
+                let baked = bake(level, &triangles, &flags.for_agent(radius, height))?;
+                Ok((baked, Some(mesh)))
             }
         }
     }

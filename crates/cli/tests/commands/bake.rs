@@ -126,3 +126,32 @@ fn the_jump_flags_join_two_floors_for_the_figures_the_image_the_file_and_paths()
             .contains("complete,8.0")
     );
 }
+
+#[test]
+fn cover_lies_along_both_sides_of_the_wall_and_not_along_the_drops() {
+    let folder = Folder::new();
+    folder.output("bake yard.obj --cover cover.csv --image yard.svg");
+    let text = folder.text("cover.csv");
+    let (header, rows) = text.split_once('\n').unwrap();
+    assert_eq!(header, "x,y,z,facing_x,facing_z,height");
+    for row in rows.lines() {
+        let cells: Vec<_> = row.split(',').collect();
+        let [x, facing_x] = [0, 3].map(|index| cells[index].parse::<f32>().unwrap());
+        assert!(
+            (x + 0.6 * facing_x - 10.0).abs() < 0.4 && cells[5] == "high",
+            "{row}"
+        );
+    }
+    let count = rows.lines().count();
+    assert!((16..=24).contains(&count), "{count}");
+    assert!(
+        folder
+            .text("yard.svg")
+            .contains(&format!("High cover: {count}"))
+    );
+
+    folder.output("bake yard.obj -o yard.nav");
+    folder.refuses("bake yard.nav --cover cover.csv", 1, "give the OBJ");
+    folder.refuses("bake yard.obj --cover yard.obj", 1, "different files");
+    assert_eq!(folder.text("cover.csv"), text);
+}

@@ -8,5 +8,9 @@ pub mod eqs_blackboard;
 pub mod eqs_navmesh;
 #[cfg(all(feature = "eqs", feature = "perception"))]
 pub mod eqs_perception;
+#[cfg(all(feature = "smart-objects", feature = "navmesh"))]
+pub mod smart_objects_navmesh;
+#[cfg(all(feature = "squad", feature = "navmesh"))]
+pub mod squad_navmesh;
 #[cfg(all(feature = "bt-core", feature = "blackboard"))]
 pub mod tree_blackboard;

@@ -105,7 +105,7 @@ pub struct Archetype {
     pub avoidance: Avoidance,
     /// How far from its surface it looks for others to avoid, in metres, 0 to 1,000. Default 6.
     pub avoidance_range: f32,
-    /// In a crowd, the lower gives way. Default 0.
+    /// In a crowd, the lower gives way; 255 counts as 254. Default 0.
     pub priority: u8,
     /// The avoidance groups that it is in, as bits. Default 1.
     pub groups: u32,

@@ -11,6 +11,7 @@ use crate::blackboard::Value;
 use crate::gas_lite::{CuePhase, SoundId};
 use crate::navmesh::{LinkId, LinkKind};
 use crate::perception::Sense;
+use crate::smart_objects::SlotId;
 
 /// Something that happened to an actor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -320,6 +321,28 @@ pub enum EventKind {
     Alighted {
         /// Which.
         platform: PlatformId,
+    },
+    /// The actor has taken its place at a slot of a smart object.
+    #[non_exhaustive]
+    Used {
+        /// The name of the object's definition.
+        name: Arc<str>,
+        /// Which slot of which object.
+        slot: SlotId,
+    },
+    /// The actor no longer uses a slot.
+    #[non_exhaustive]
+    Vacated {
+        /// Which slot of which object.
+        slot: SlotId,
+    },
+    /// The actor has taken over as the leader of its squad.
+    Promoted,
+    /// The actor's role in its squad has changed.
+    #[non_exhaustive]
+    Role {
+        /// The new role, if it has one.
+        name: Option<Arc<str>>,
     },
 }
 

@@ -192,6 +192,10 @@ pub enum Section {
     Task,
     /// A declared condition.
     Condition,
+    /// A kind of smart object.
+    Object,
+    /// A kind of squad.
+    Squad,
 }
 
 impl fmt::Display for Section {
@@ -200,6 +204,8 @@ impl fmt::Display for Section {
             Self::Archetype => "archetype",
             Self::Schema => "schema",
             Self::Tree => "tree",
+            Self::Object => "object",
+            Self::Squad => "squad",
             Self::Query => "query",
             Self::Montage => "montage",
             Self::Sound => "sound",

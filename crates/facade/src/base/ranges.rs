@@ -38,6 +38,7 @@ fn range_of(number: &Number<'_>) -> Range {
             Within(1.0, u32::MAX as f32)
         }
         ("ProjectileDef", "pellets") | ("Summon", "count" | "limit") => Within(1.0, 1e3),
+        ("SearchFor", "budget") => Within(1.0, u32::MAX as f32),
         _ if number.is_whole => Any,
 
         // Bodies.
@@ -72,6 +73,15 @@ fn range_of(number: &Number<'_>) -> Range {
         }
         ("WarpWindow", "translation") => Within(-1e6, 1e6),
         ("WarpWindow", _) => Within(0.0, 1e6),
+
+        // Smart objects and squads.
+        ("SlotDef", "entrance") | (_, "shape") => Within(-MAX_COORDINATE, MAX_COORDINATE),
+        ("SquadSettings", "range" | "max_age") => Any,
+        ("UseSlot" | "MoveInFormation" | "MoveUnseen" | "SearchFor", "speed" | "target_speed")
+        | ("Accompany", _) => Within(0.0, 1e3),
+        ("MoveUnseen" | "SearchFor", "cell_size") => Within(0.01, 1e3),
+        ("MoveUnseen", "max_length") | ("SearchFor", "radius") => Positive(MAX_SIZE),
+        ("MoveUnseen", "exposure_cost") => Within(1.0, 1e4),
 
         // Fractions.
         ("Chance", _) | (_, "chance" | "suspect_at" | "through_walls") => Within(0.0, 1.0),

@@ -18,7 +18,7 @@ use crate::movement::{Focus, Move, MovementRequest};
 use crate::perception::{Broadcast, Noise};
 use crate::queries::{Delivery, QueryRequest, TargetRules};
 use crate::senses::{Belief, SenseRequest};
-use crate::tactics::TokenPool;
+use crate::tokens::TokenPool;
 use crate::world::ActorView;
 
 /// A key that holds a point or an actor. Get one from [`TreeBuilder::place`](crate::nodes::TreeBuilder::place).
@@ -110,7 +110,7 @@ impl<'a, G: Game> Think<'a, G> {
     }
 
     /// Sends a request that lasts, and returns its ticket.
-    fn begin(&mut self, request: impl FnOnce(Ticket) -> Request) -> Ticket {
+    pub(super) fn begin(&mut self, request: impl FnOnce(Ticket) -> Request) -> Ticket {
         let ticket = self.renewed.take().unwrap_or_else(|| {
             let ticket = Ticket::next_of_brain(&mut self.record.tickets);
             self.send(Request::Open(ticket));
@@ -149,6 +149,17 @@ impl<'a, G: Game> Think<'a, G> {
     /// Gives a move that is under way another goal.
     pub fn redirect(&mut self, ticket: Ticket, goal: Place) {
         self.send(Request::Movement(MovementRequest::Redirect(ticket, goal)));
+    }
+
+    /// Gives a move that is under way a point as its goal, and a top speed or the archetype's.
+    /// Unlike [`redirect`](Self::redirect) it keeps the route if it can, so it suits every think.
+    pub fn adjust_move(&mut self, ticket: Ticket, goal: Vec3, speed: Option<f32>) {
+        let walk = self.me.move_of(ticket);
+        if walk.is_none_or(|walk| (walk.goal, walk.speed) != (goal.into(), speed)) {
+            self.send(Request::Movement(MovementRequest::Adjust(
+                ticket, goal, speed,
+            )));
+        }
     }
 
     /// Starts an environment query. Draw `random` from the brain's own stream.

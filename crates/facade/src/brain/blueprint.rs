@@ -15,7 +15,9 @@ use crate::eqs::{self, Category, Location, Problem, Query, QueryBuilder};
 use crate::gas_lite;
 use crate::import::Rig;
 use crate::navmesh::{BakeSettings, JumpLimits};
+use crate::objects::ObjectDef;
 use crate::perception::Attitudes;
+use crate::squads::SquadDef;
 use crate::terrain::FilterDef;
 
 /// Unchecked definitions. They may be added in any order, and one replaces an earlier one of the
@@ -117,6 +119,18 @@ impl<G: Game> Blueprint<G> {
     /// Declares a condition whose value the game sets between steps.
     pub fn declare_condition(&mut self, name: &str, condition: ConditionDef) -> &mut Self {
         self.draft.declared.conditions.insert(name, condition);
+        self
+    }
+
+    /// Adds a kind of smart object.
+    pub fn object(&mut self, name: &str, object: ObjectDef) -> &mut Self {
+        self.draft.objects.insert(name, object);
+        self
+    }
+
+    /// Adds a kind of squad.
+    pub fn squad(&mut self, name: &str, squad: SquadDef) -> &mut Self {
+        self.draft.squads.insert(name, squad);
         self
     }
 

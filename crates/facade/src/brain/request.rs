@@ -6,9 +6,11 @@ use crate::base::{ActorId, EventKind, Ticket};
 use crate::combat::CombatRequest;
 use crate::declared::TaskRequest;
 use crate::movement::MovementRequest;
+use crate::objects::ObjectRequest;
 use crate::queries::QueryRequest;
 use crate::senses::SenseRequest;
-use crate::tactics::TokenRequest;
+use crate::squads::SquadRequest;
+use crate::tokens::TokenRequest;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Request {
@@ -23,6 +25,8 @@ pub(crate) enum Request {
     Animation(AnimationRequest),
     Queries(QueryRequest),
     Tokens(TokenRequest),
+    Objects(ObjectRequest),
+    Squads(SquadRequest),
     Declared(TaskRequest),
 }
 

@@ -105,7 +105,8 @@ impl Archetype {
     fn check_agent(&self, mesh: u16, filter: FilterId) -> Result<AgentSettings, Fault> {
         let mut agent = AgentSettings::new(self.radius, self.height, self.speed);
         agent.acceleration = self.acceleration;
-        agent.priority = self.priority;
+        // The lowest is kept for a move that yields.
+        agent.priority = self.priority.saturating_add(1);
         agent.groups = Groups::from_bits_retain(self.groups);
         agent.avoids = Groups::from_bits_retain(self.avoids);
         agent.query_range = self.avoidance_range;

@@ -17,7 +17,9 @@ use crate::combat::{CombatDef, CombatRules};
 use crate::declared::{DeclaredDefs, DeclaredDraft};
 use crate::gas_lite::{self, AttributeDef, CurveTable, Library, NameKind, Step};
 use crate::import::Rig;
+use crate::objects::ObjectDef;
 use crate::perception::Attitudes;
+use crate::squads::SquadDef;
 use crate::terrain::TerrainDraft;
 use crate::traversal::fit_to_links;
 
@@ -33,6 +35,8 @@ pub(crate) struct Draft {
     pub rigs: Table<Arc<Rig>>,
     pub montages: Table<(MontageDef, Option<Clip>)>,
     pub declared: DeclaredDraft,
+    pub objects: Table<ObjectDef>,
+    pub squads: Table<SquadDef>,
     pub schemas: Table<SchemaDef>,
     /// The name of each tree's schema.
     pub trees: Table<Option<String>>,
@@ -54,6 +58,8 @@ impl Default for Draft {
             rigs: Table::new("rig"),
             montages: Table::new("montage"),
             declared: DeclaredDraft::default(),
+            objects: Table::new("object"),
+            squads: Table::new("squad"),
             schemas: Table::new("schema"),
             trees: Table::new("tree"),
             archetypes: Table::new("archetype"),
@@ -99,6 +105,9 @@ impl Draft {
                 sounds,
             },
             declared: DeclaredDefs::default(),
+            objects: Table::new("object"),
+            entrance_reach: 0.0,
+            squads: Table::new("squad"),
             schemas: Table::new("schema"),
             bare_schema: SchemaDef::new("Bare").build().ok()?,
             trees: Table::new("tree"),
@@ -118,8 +127,11 @@ impl Draft {
             });
             schema.unwrap_or(&catalog.bare_schema).clone()
         });
+        self.check_objects(&mut catalog, errors)?;
+        self.check_squads(&mut catalog, errors)?;
         let harmless = Archetype::default().check(None, &catalog).ok()?;
         catalog.kinds = self.archetypes.map(|name, (def, parent)| {
+            let def = self.equipped_for_squad(name, def);
             let kind = errors.attempt(Section::Archetype, name, || def.check(*parent, &catalog));
             kind.unwrap_or_else(|| harmless.clone())
         });
@@ -282,6 +294,7 @@ impl Draft {
         }
         tables!(schemas: Schema, sounds: Sound, terrain.meshes: Mesh, terrain.filters: Filter);
         tables!(declared.tasks: Task, declared.conditions: Condition);
+        tables!(objects: Object, squads: Squad);
         abilities!(attributes: Attribute, effects: Effect, abilities: Ability, sets: Set);
         abilities!(sound_groups: SoundGroup);
         for (name, (def, _)) in self.archetypes.iter() {

@@ -3,8 +3,10 @@
 mod archetypes;
 mod baking;
 mod draft;
+mod objects;
 mod reloading;
 mod renames;
+mod squads;
 
 pub(crate) use self::draft::Draft;
 pub(crate) use self::renames::{Rename, Renamed, Renames};
@@ -12,14 +14,16 @@ pub(crate) use self::renames::{Rename, Renamed, Renames};
 use std::sync::Arc;
 
 use crate::animation::{AnimationDefs, MontageHandle, NotifyAction, SoundHandle};
-use crate::base::{ActorId, Archetype, Fault, Kind, Table, find_attribute, find_tag};
+use crate::base::{ActorId, Archetype, Fault, Kind, Table, find_attribute, find_tag, to_bytes};
 use crate::blackboard::{self, ClassId, Schema, TagId};
 use crate::combat::{CombatRules, ProjectileDef, Weapon};
 use crate::declared::{DeclaredCondition, DeclaredDefs, DeclaredTask};
 use crate::gas_lite::{self, Attribute, Library, Tag};
 use crate::motion_warp::TargetId;
 use crate::navmesh::{Area, BakeSettings, NavMesh};
+use crate::objects::{ObjectKind, SlotBehavior};
 use crate::perception::Attitudes;
+use crate::squads::{Role, SquadKind};
 use crate::terrain::{
     Channels, Door, FilterId, Ground, Scenery, Terrain, TerrainDefs, TerrainError, agent_of,
     name_meshes, nearest_mesh,
@@ -41,6 +45,10 @@ pub struct Catalog {
     pub(crate) terrain: TerrainDefs,
     pub(crate) animation: AnimationDefs,
     pub(crate) declared: DeclaredDefs,
+    pub(crate) objects: Table<ObjectKind>,
+    /// The most metres between any slot and its entrance.
+    pub(crate) entrance_reach: f32,
+    pub(crate) squads: Table<SquadKind>,
     pub(crate) schemas: Table<Schema>,
     /// The schema with `SelfActor` alone.
     pub(crate) bare_schema: Schema,
@@ -156,6 +164,26 @@ impl Catalog {
     /// The condition that the definitions declare under this name.
     pub fn declared_condition(&self, name: &str) -> Result<&DeclaredCondition, Fault> {
         self.declared.conditions.named(name)
+    }
+
+    /// Each behavior that a slot with all of these tags may have, once, in an order that does not
+    /// depend on that of the definitions.
+    pub fn slot_behaviors(&self, tags: &[Tag]) -> Vec<&SlotBehavior> {
+        let slots = self.objects.iter().flat_map(|(_, kind)| &kind.slots);
+        let offered = slots.filter(|slot| slot.offers(tags));
+        let mut behaviors: Vec<_> = offered.map(|slot| &slot.behavior).collect();
+        behaviors.sort_by_cached_key(to_bytes);
+        behaviors.dedup();
+        behaviors
+    }
+
+    /// The role of this name, which some kind of squad must have.
+    pub fn role(&self, name: &str) -> Result<Role, Fault> {
+        let known = || self.squads.iter().flat_map(|(_, it)| it.def.roles.keys());
+        if known().all(|role| role != name) && self.is_whole {
+            return Err(Fault::unknown("role", name, known()));
+        }
+        Ok(Role::named(name))
     }
 
     /// The channel of this name: `Sight`, `Weapon`, `Projectile`, `Body` or one of the game's.

@@ -90,6 +90,8 @@ fn field_of(section: Section) -> &'static str {
         Section::Sound => "sounds",
         Section::Task => "tasks",
         Section::Condition => "conditions",
+        Section::Object => "objects",
+        Section::Squad => "squads",
         Section::Mesh => "meshes",
         Section::Jumps => "jumps",
         Section::Filter => "filters",

@@ -104,6 +104,11 @@ impl<G: Game> Loader<G> {
             PerceivedActors; in eqs);
         register!(loader.test: Distance, Dot, Overlap, Pathfinding, PathfindingBatch, Project, Random, Tags, Trace,
             Unclaimed, Volume; in eqs);
+        register!(loader.task: Accompany, MoveInFormation, MoveUnseen, SearchFor, UseSlot; in nodes);
+        register!(loader.condition: CanPeekAt, HasRole, InCover, IsFlanked, IsLeader; in nodes);
+        register!(loader.service: HoldCover, OfferRole, Peek; in nodes);
+        register!(loader.generator: CoverSpots, Slots; in nodes);
+        register!(loader.test: CanFireAt, Hidden, RouteExposure; in nodes);
         loader.own_nodes.clear();
         loader
     }

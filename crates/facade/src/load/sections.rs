@@ -42,6 +42,12 @@ pub(super) fn read<G: Game>(reading: &mut Reading<'_>, blueprint: &mut Blueprint
     for (name, condition) in records(reading, "conditions") {
         blueprint.declare_condition(&name, condition);
     }
+    for (name, object) in records(reading, "objects") {
+        blueprint.object(&name, object);
+    }
+    for (name, squad) in records(reading, "squads") {
+        blueprint.squad(&name, squad);
+    }
     for (name, settings) in records(reading, "meshes") {
         blueprint.mesh(&name, settings);
     }

@@ -7,7 +7,7 @@ mod step;
 mod system;
 
 pub use self::mover::Wanted;
-pub(crate) use self::mover::{KnockBack, Mover, Movers, RootMotion};
+pub(crate) use self::mover::{KnockBack, Mover, Movers, Pin, RootMotion};
 pub use self::request::Move;
 pub(crate) use self::request::{Focus, MovementRequest};
 pub(crate) use self::step::MovementScratch;

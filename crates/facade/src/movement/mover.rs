@@ -39,6 +39,33 @@ pub(crate) enum RootMotion {
     },
 }
 
+/// Where a slot or a place in cover puts a body in this step, whatever its montage does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pin {
+    pub translation: Vec3,
+    pub may_leave_mesh: bool,
+    /// With none, it turns as usual.
+    pub yaw: Option<f32>,
+}
+
+impl Pin {
+    pub fn free(translation: Vec3, yaw: Option<f32>) -> Self {
+        Self {
+            translation,
+            may_leave_mesh: true,
+            yaw,
+        }
+    }
+
+    pub fn on_surface(translation: Vec3) -> Self {
+        Self {
+            translation,
+            may_leave_mesh: false,
+            yaw: None,
+        }
+    }
+}
+
 pub(crate) type Movers = Column<ActorId, Mover>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,6 +74,9 @@ pub(crate) struct Mover {
     /// Animation sets it in each step, just before it is read.
     #[serde(skip)]
     pub root_motion: RootMotion,
+    /// Set before the move and cleared by it, in each step.
+    #[serde(skip)]
+    pub pin: Option<Pin>,
     pub knock_back: Option<KnockBack>,
     pub walk: Option<(Ticket, Move)>,
     /// Whether that move follows an actor, and has only its last known position to go by.

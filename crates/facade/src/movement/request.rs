@@ -20,6 +20,8 @@ pub(crate) enum MovementRequest {
     Move(Ticket, Move),
     /// Gives a move that is under way another goal.
     Redirect(Ticket, Place),
+    /// Moves its goal to a point, and changes its top speed, keeping its route if it can.
+    Adjust(Ticket, Vec3, Option<f32>),
     Focus(Ticket, Focus),
     Strafe(Ticket, Option<Tag>),
     Crouch(Ticket),
@@ -57,6 +59,8 @@ pub struct Move {
     pub straight: bool,
     /// Faces the goal rather than the way it walks. Default false.
     pub strafe: bool,
+    /// Gives way to every other walker, whatever their priorities. Default false.
+    pub yields: bool,
     /// The top speed in metres a second. By default the archetype's.
     pub speed: Option<f32>,
     /// The navigation filter. By default the archetype's.
@@ -76,6 +80,7 @@ impl Move {
             track_goal: true,
             straight: false,
             strafe: false,
+            yields: false,
             speed: None,
             filter: None,
         }

@@ -70,6 +70,8 @@ pub(crate) struct Move {
     pub track_goal: bool,
     pub straight: bool,
     pub strafe: bool,
+    #[serde(default)]
+    pub yields: bool,
     pub speed: Option<f32>,
     pub filter: Option<String>,
 }
@@ -156,6 +158,7 @@ impl Move {
             track_goal: walk.track_goal,
             straight: walk.straight,
             strafe: walk.strafe,
+            yields: walk.yields,
             speed: walk.speed,
             filter: filter.map(String::from),
         }
@@ -180,6 +183,7 @@ impl Move {
             track_goal: self.track_goal,
             straight: self.straight,
             strafe: self.strafe,
+            yields: self.yields,
             speed: self.speed,
             filter,
         }

@@ -156,9 +156,10 @@ fn adjust_rules(kind: &Kind, link: LinkKind, rules: &mut LinkRules) {
         .is_some_and(|it| it.has_root_motion);
 }
 
-/// An actor that plays a montage is not nudged aside.
+/// An actor that plays a montage, uses a slot or is in cover is not nudged aside.
 fn hold(actor: &Actor, mover: &Mover, kind: &Kind, crowd: &crowd::Crowd, intents: &mut Intents) {
-    let holds = !kind.def.gives_way || mover.root_motion != RootMotion::NoMontage;
+    let holds =
+        !kind.def.gives_way || mover.root_motion != RootMotion::NoMontage || mover.pin.is_some();
     let agent = actor.agent.and_then(|agent| crowd.agent(agent));
     if let Some(agent) = agent.filter(|agent| agent.is_holding() != holds) {
         intents.holds.push((agent.id(), holds));
@@ -171,6 +172,10 @@ fn drive(actor: &Actor, mover: &mut Mover, kind: &Kind, dt: f32, intents: &mut I
     mover.wanted.yaw = actor.pose.yaw;
     if let RootMotion::Moving { translation, yaw } = mover.root_motion {
         (mover.wanted.yaw, driven) = (yaw, Some((translation, false)));
+    }
+    if let Some(pin) = mover.pin {
+        mover.wanted.yaw = pin.yaw.unwrap_or(actor.pose.yaw);
+        driven = Some((pin.translation, pin.may_leave_mesh));
     }
     if let Some(push) = &mut mover.knock_back {
         let translation = push.velocity * push.seconds_left.min(dt);
@@ -235,7 +240,7 @@ fn take_step(
             mover.wanted.velocity = agent.velocity();
         }
     }
-    if !mover.wanted.is_driven {
+    if (mover.pin.take()).map_or(!mover.wanted.is_driven, |pin| pin.yaw.is_none()) {
         let rate = kind.def.facing.turn_rate_degrees.to_radians();
         mover.wanted.yaw = match (agent.link_facing(), agent.crossing()) {
             // In a queue it may still watch its target, but on a ladder it may not.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{Move, MovementRequest, Movers};
 use crate::adapters::crowd_navmesh::NavPlatform;
 use crate::base::{
@@ -45,6 +47,7 @@ impl MovementSystem<'_> {
                     self.start_move(id);
                 }
             }
+            MovementRequest::Adjust(ticket, goal, speed) => self.adjust(id, ticket, goal, speed),
             MovementRequest::Focus(ticket, focus) => {
                 let focuses = &mut self.movers.entry(id).focuses;
                 match focuses.iter_mut().find(|(held, _)| *held == ticket) {
@@ -64,6 +67,20 @@ impl MovementSystem<'_> {
                 self.movers.entry(id).crouches.push(ticket);
                 self.update_stance(id);
             }
+        }
+    }
+
+    fn adjust(&mut self, id: ActorId, ticket: Ticket, goal: Vec3, speed: Option<f32>) {
+        let under_way = self.movers.entry(id).walk.as_mut();
+        let Some((_, walk)) = under_way.filter(|(held, _)| *held == ticket) else {
+            return;
+        };
+        let was_point = walk.goal.actor().is_none();
+        (walk.goal, walk.speed) = (goal.into(), speed);
+        let agent = self.actors[id].agent.filter(|_| was_point);
+        let is_moved = agent.is_some_and(|it| self.bodies.crowd.update_goal(it, goal).is_ok());
+        if !is_moved || self.try_update_agent(id).is_err() {
+            self.start_move(id);
         }
     }
 
@@ -190,6 +207,8 @@ impl MovementSystem<'_> {
         settings.height = actor.height;
         let filter = walk.and_then(|walk| walk.filter);
         settings.layer.filter = filter.map_or(kind.agent.layer.filter, |filter| filter.0);
+        let yields = walk.is_some_and(|walk| walk.yields);
+        settings.priority = if yields { 0 } else { kind.agent.priority };
         if settings == *agent.settings() {
             return Ok(());
         }

@@ -29,10 +29,11 @@ use crate::movement::Movers;
 use crate::perception::{Perception, PerceptionState};
 use crate::queries::QueryState;
 use crate::senses::{SenseState, Visibility};
-use crate::tactics::Tokens;
 use crate::terrain::{SavedTerrain, Terrain};
+use crate::tokens::Tokens;
 use crate::traversal::TraversalState;
 use crate::world::Stores;
+use crate::{objects, squads};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Exact {
@@ -55,6 +56,8 @@ pub(crate) struct Exact {
     traversal: TraversalState,
     queries: QueryState,
     tokens: Tokens,
+    objects: objects::saved::Section,
+    squads: squads::saved::Section,
     declared: DeclaredState,
     doors: Doors,
     controllers: Slots<ControllerId, (Record, Option<SavedBrain>, SavedKeys<ActorId>)>,
@@ -128,6 +131,8 @@ impl Exact {
             traversal: stores.traversal.clone(),
             queries: stores.queries.clone(),
             tokens: stores.tokens.clone(),
+            objects: objects::saved::Section::of(&stores.objects, &catalog.objects),
+            squads: squads::saved::Section::of(&stores.squads, &catalog.squads),
             declared: stores.declared.clone(),
             doors: stores.doors.clone(),
             controllers: brains.controllers.try_filter_map(controller)?,
@@ -191,6 +196,8 @@ impl Exact {
             traversal: self.traversal.clone(),
             queries: self.queries.clone(),
             tokens: self.tokens.clone(),
+            objects: self.objects.restore_exact(&catalog.objects)?,
+            squads: self.squads.restore_exact(&catalog.squads)?,
             declared: self.declared.clone(),
             doors: self.doors.clone(),
         })

@@ -16,8 +16,8 @@ use crate::brain::{AnyControllers, Brains, Definitions, Game};
 use crate::terrain::Terrain;
 use crate::world::{ActorView, Stores, World};
 use crate::{
-    animation, base, brain, combat, declared, doors, movement, queries, senses, tactics, terrain,
-    traversal,
+    animation, base, brain, combat, declared, doors, movement, objects, queries, senses, squads,
+    terrain, tokens, traversal,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -30,7 +30,11 @@ pub(crate) struct Lasting {
     pub(super) animation: animation::saved::Section,
     pub(super) combat: combat::saved::Section,
     pub(super) queries: queries::saved::Section,
-    pub(super) tokens: tactics::saved::Section,
+    pub(super) tokens: tokens::saved::Section,
+    #[serde(default)]
+    pub(super) objects: objects::saved::Section,
+    #[serde(default)]
+    pub(super) squads: squads::saved::Section,
     #[serde(default)]
     pub(super) declared: declared::saved::Section,
     #[serde(default)]
@@ -90,7 +94,9 @@ impl Lasting {
                 brains.queries.save().to_lasting(query),
                 schema,
             ),
-            tokens: tactics::saved::Section::of(&stores.tokens),
+            tokens: tokens::saved::Section::of(&stores.tokens),
+            objects: objects::saved::Section::of(&stores.objects, &catalog.objects),
+            squads: squads::saved::Section::of(&stores.squads, &catalog.squads),
             declared: declared::saved::Section::of(&stores.declared),
             doors: doors::saved::Section::of(&stores.doors),
             traversal: traversal::saved::Section::of(&stores.traversal),
@@ -157,6 +163,8 @@ impl Lasting {
         (self.animation).restore(stores.animation(catalog), has_changed, &mut losses)?;
         stores.traversal = self.traversal.restore();
         stores.tokens = self.tokens.restore(&mut stores.actors)?;
+        (self.objects).restore(stores.objects(catalog), &mut losses)?;
+        (self.squads).restore(stores.squads(catalog, None), &mut losses)?;
         stores.declared = self.declared.restore(&mut stores.actors)?;
         stores.doors = self.doors.restore();
         let restarted =

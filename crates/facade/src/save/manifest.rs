@@ -47,6 +47,8 @@ impl Manifest {
             ("tree", trees.collect()),
             ("query", list(&behaviors.queries, |it| it.fingerprint())),
             ("sound", list(&animation.sounds, |it| fingerprint(&it.def))),
+            ("object", list(&catalog.objects, |it| it.fingerprint)),
+            ("squad", list(&catalog.squads, |it| it.fingerprint)),
             ("attribute", of_library(NameKind::Attribute)),
             ("effect", of_library(NameKind::Effect)),
             ("ability", of_library(NameKind::Ability)),

@@ -15,9 +15,12 @@
 mod builtin;
 mod doors;
 mod field;
+mod markers;
+mod objects;
 mod placing;
 mod plan;
 mod platforms;
+mod repeat;
 mod run;
 mod sensory;
 
@@ -145,7 +148,8 @@ impl<G: Game> Scenario<G> {
     }
 
     /// Sets how many enemies there are. Past those that the file places, its list starts again,
-    /// and each stands as near its model as fits.
+    /// and each stands as near its model as fits, or with `repeat_level` on another copy of the
+    /// level.
     ///
     /// # Errors
     /// If that is more than [`ENEMY_LIMIT`], or the scenario lists no enemy to copy.
@@ -153,7 +157,7 @@ impl<G: Game> Scenario<G> {
         self.plan.set_enemies(count)
     }
 
-    /// Swaps the level. The fixtures and patrol routes, which were laid out for the old one, are
+    /// Swaps the level. The fixtures, objects and patrol routes of the old one are
     /// dropped; everyone starts on the largest island, near the first actor and in sight of it.
     pub fn set_level(&mut self, scenery: Scenery) {
         self.plan.swap_level(scenery);

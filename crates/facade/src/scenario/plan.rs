@@ -7,15 +7,17 @@ use std::path::PathBuf;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::ENEMY_LIMIT;
 use super::doors::DoorDef;
 use super::field::Field;
+use super::markers::poses_named;
 use super::platforms;
 use super::sensory::SensoryFixture;
+use super::{ENEMY_LIMIT, objects, repeat};
 use crate::base::{Fault, Settings, check_ranges};
 use crate::catalog::Catalog;
-use crate::import::{ImportSettings, Mesh, Skipped};
+use crate::import::{ImportSettings, Marker, Mesh, Skipped};
 use crate::load::{Element, Mistake, Reading, Span};
+use crate::motion_warp::Pose;
 use crate::navmesh::{NavMesh, Shape};
 use crate::perception::{NO_TEAM, Team};
 use crate::sim::{Spawn, check_ground};
@@ -55,6 +57,9 @@ pub(super) struct Plan {
     pub placements: Vec<Span>,
     pub enemy_count: usize,
     pub replace_fallen: bool,
+    /// Whether the level, its objects and its enemies are copied for those past the listed ones.
+    pub repeats_level: bool,
+    pub objects: Vec<(String, Pose)>,
     pub fixtures: Vec<Scheduled>,
     /// Each with where the file gives it.
     pub platforms: Vec<(Platform, Span)>,
@@ -76,6 +81,11 @@ struct Placement {
     /// The points that `NextWaypoint` hands out.
     #[serde(default)]
     patrol: Vec<Vec3>,
+    /// The name of empty nodes of a glTF level, in place of `position` and `yaw_degrees`. An actor
+    /// is placed on each: `Post` names `Post`, `Post.001` and `Post_2`.
+    at: Option<String>,
+    /// The name of such nodes, which are its `patrol` in the order of their numbers.
+    route: Option<String>,
 }
 
 /// What the faces of one material, group or object are made of.
@@ -97,22 +107,50 @@ impl Plan {
         let mut list = |name| mistakes.note(element.items(name)).unwrap_or_default();
         let (heroes, enemies, fixtures) = (list("heroes"), list("enemies"), list("fixtures"));
         let platforms = list("platforms");
-        let spawns = |spans: &[Span]| {
-            spans
-                .iter()
-                .filter_map(|span| mistakes.attempt(|| spawn(span, catalog)))
-                .collect()
-        };
+        let listed_objects = list("objects");
         let level = element.required("level");
         let settings = element
             .field("settings")
             .and_then(|span| mistakes.note(settings(&span)));
         let replace_fallen = mistakes.note(element.parse("replace_fallen")).flatten();
+        let repeats_level = mistakes.note(element.parse("repeat_level")).flatten();
         let count = element.field("enemy_count");
         mistakes.note(element.finish());
-        let mut skipped = Vec::new();
+        let (mut skipped, mut markers) = (Vec::new(), Vec::new());
+        let level = mistakes.note(level).and_then(|span| {
+            mistakes.note(read_level(
+                reading,
+                &span,
+                catalog,
+                &mut skipped,
+                &mut markers,
+            ))
+        });
+        // With no level to look in, an unknown marker is no further mistake.
+        let markers = level.as_ref().map(|_| &markers[..]);
+        let (mut placements, mut is_whole) = (Vec::new(), true);
+        let mut cast = |spans: &[Span]| {
+            let mut cast = Vec::new();
+            for span in spans {
+                let found = mistakes.attempt(|| spawns(span, catalog, markers));
+                is_whole &= found.is_some();
+                placements.extend(found.iter().flatten().map(|_| span.clone()));
+                cast.extend(found.into_iter().flatten());
+            }
+            cast
+        };
+        let (heroes, enemies) = (cast(&heroes), cast(&enemies));
+        let listed = |span| mistakes.attempt(|| objects::listed(span, catalog));
+        let mut objects: Vec<_> = listed_objects.iter().filter_map(listed).collect();
+        objects.extend(objects::marked(markers.unwrap_or_default(), catalog));
         let mut platform = |span: Span| {
-            let scenery = |level: &Span| match read_level(reading, level, catalog, &mut skipped)? {
+            let scenery = |level: &Span| match read_level(
+                reading,
+                level,
+                catalog,
+                &mut skipped,
+                &mut Vec::new(),
+            )? {
                 Level::Scenery(scenery) => Ok(scenery),
                 Level::Field(_) => Err(level
                     .mistake("a platform's `level` must be a `File`")
@@ -123,26 +161,23 @@ impl Plan {
         let platforms = platforms.into_iter().filter_map(&mut platform).collect();
         let mut plan = Self {
             platforms,
-            heroes: spawns(&heroes),
-            enemies: spawns(&enemies),
-            placements: [&heroes[..], &enemies[..]].concat(),
             enemy_count: enemies.len(),
+            heroes,
+            enemies,
+            placements,
+            objects,
+            repeats_level: repeats_level.unwrap_or(false),
             fixtures: fixtures
                 .iter()
                 .filter_map(|span| mistakes.attempt(|| fixture(span, catalog)))
                 .collect(),
-            level: mistakes.note(read_level(
-                reading,
-                &mistakes.note(level)?,
-                catalog,
-                &mut skipped,
-            ))?,
+            level: level?,
             skipped,
             is_swapped: false,
             settings: settings.unwrap_or_default(),
             replace_fallen: replace_fallen.unwrap_or(false),
         };
-        if let Some(count) = count.filter(|_| plan.enemies.len() == enemies.len()) {
+        if let Some(count) = count.filter(|_| is_whole) {
             mistakes.note(count.parse().and_then(|number| {
                 plan.set_enemies(number)
                     .map_err(|fault| count.blame(&fault))
@@ -183,8 +218,26 @@ impl Plan {
         if count > 0 && self.enemies.is_empty() {
             return Err(Fault::new("the scenario lists no enemy to make more of"));
         }
+        if let Level::Scenery(scenery) = &self.level {
+            repeat::check_size(scenery, self.copies_for(count))?;
+        }
         self.enemy_count = count;
         Ok(())
+    }
+
+    fn copies_for(&self, enemies: usize) -> usize {
+        match self.repeats_level {
+            true => enemies.div_ceil(self.enemies.len().max(1)).max(1),
+            false => 1,
+        }
+    }
+
+    /// Where each copy of the level stands, relative to the first.
+    pub fn offsets(&self) -> Vec<Vec3> {
+        match (&self.level, self.copies_for(self.enemy_count)) {
+            (Level::Scenery(scenery), count @ 2..) => repeat::offsets(scenery, count),
+            _ => vec![Vec3::ZERO],
+        }
     }
 
     pub fn swap_level(&mut self, scenery: Scenery) {
@@ -192,6 +245,8 @@ impl Plan {
         self.skipped.clear();
         self.fixtures.clear();
         self.platforms.clear();
+        self.objects.clear();
+        self.repeats_level = false;
         self.heroes
             .iter_mut()
             .chain(&mut self.enemies)
@@ -258,7 +313,10 @@ impl Plan {
 
     pub fn scenery(&self) -> Cow<'_, Scenery> {
         match &self.level {
-            Level::Scenery(scenery) => Cow::Borrowed(scenery),
+            Level::Scenery(scenery) => match &self.offsets()[..] {
+                [_] => Cow::Borrowed(scenery),
+                offsets => Cow::Owned(repeat::copies(scenery, offsets)),
+            },
             Level::Field(room) => Cow::Owned(Field::new(self.enemy_count, *room).scenery()),
         }
     }
@@ -270,23 +328,45 @@ fn settings(span: &Span) -> Result<Settings, Vec<Mistake>> {
     Ok(settings)
 }
 
-fn spawn(span: &Span, catalog: &Catalog) -> Result<Spawn, Vec<Mistake>> {
-    let placement: Placement = Element::new(span)?.take_rest()?;
+/// The actors of one placement. `markers` is `None` if the level could not be read.
+fn spawns(
+    span: &Span,
+    catalog: &Catalog,
+    markers: Option<&[Marker]>,
+) -> Result<Vec<Spawn>, Vec<Mistake>> {
+    let mut element = Element::new(span)?;
+    let blame = |fault: Fault| span.blame(&fault);
+    for (one, other) in [
+        ("at", "position"),
+        ("at", "yaw_degrees"),
+        ("route", "patrol"),
+    ] {
+        if element.has(one) && element.has(other) {
+            let cause = format!("give `{one}` or `{other}`, but not both");
+            return Err(blame(Fault::about(other, cause)).into());
+        }
+    }
+    let placement: Placement = element.take_rest()?;
     let checked = check_ranges(&placement).and_then(|()| catalog.class(&placement.archetype));
-    checked.map_err(|fault| span.blame(&fault))?;
-    let Placement {
-        archetype,
-        position,
-        yaw_degrees,
-        team,
-        patrol,
-    } = placement;
-    Ok(Spawn {
-        team,
-        ..Spawn::new(archetype, position)
-            .yaw(yaw_degrees.to_radians())
-            .patrol(patrol)
-    })
+    checked.map_err(blame)?;
+    let named = |name: &Option<String>| {
+        let found = markers.zip(name.as_deref());
+        (found
+            .map(|(markers, name)| poses_named(markers, name))
+            .transpose())
+        .map_err(blame)
+    };
+    let given = Pose::new(placement.position, placement.yaw_degrees.to_radians());
+    let route = named(&placement.route)?.map(|it| it.iter().map(|pose| pose.position).collect());
+    let patrol = route.unwrap_or(placement.patrol);
+    let spawn = |pose| Spawn {
+        archetype: placement.archetype.clone(),
+        pose,
+        team: placement.team,
+        patrol: patrol.clone(),
+    };
+    let poses = named(&placement.at)?.unwrap_or(vec![given]);
+    Ok(poses.into_iter().map(spawn).collect())
 }
 
 /// All channels, unless some are listed.
@@ -301,6 +381,7 @@ fn read_level(
     span: &Span,
     catalog: &Catalog,
     skipped: &mut Vec<(PathBuf, Skipped)>,
+    markers: &mut Vec<Marker>,
 ) -> Result<Level, Vec<Mistake>> {
     let mut element = Element::new(span)?;
     let blame = |fault: Fault| span.blame(&fault);
@@ -330,6 +411,7 @@ fn read_level(
             skipped.extend(mesh.skipped().iter().map(|&kind| (path.to_owned(), kind)));
         })
     })?;
+    markers.extend_from_slice(mesh.markers());
     let mut surfaces = BTreeMap::new();
     let names = || mesh.parts().iter().flat_map(|part| part.names());
     let known: BTreeSet<_> = names().collect();

@@ -7,6 +7,7 @@ use super::placing::{self, Spiral};
 use super::plan::{AnyFixture, Level, Plan, Scheduled};
 use crate::base::{ActorId, EventKind, fingerprint};
 use crate::brain::{Definitions, Game};
+use crate::motion_warp::Pose;
 use crate::sim::{Report, Sim, SimError, Spawn};
 use crate::terrain::Ground;
 
@@ -40,6 +41,11 @@ impl<G: Game> Run<G> {
             sim.add_platform(platform.clone())?;
         }
         sim.finish_changes();
+        for offset in plan.offsets() {
+            for (name, pose) in &plan.objects {
+                sim.add_object(name, Pose::new(pose.position + offset, pose.yaw))?;
+            }
+        }
         cast(&mut sim, plan)?;
         Ok(Self {
             reinforcements: ground
@@ -147,6 +153,16 @@ fn cast<G: Game>(sim: &mut Sim<G>, plan: &Plan) -> Result<(), SimError> {
         for (position, square) in (0..plan.enemy_count).map(|index| field.post(index)) {
             let mut spawn = model(square);
             spawn.pose.position = position;
+            sim.spawn(spawn)?;
+        }
+        return Ok(());
+    }
+    if plan.repeats_level {
+        let offsets = plan.offsets();
+        for index in 0..plan.enemy_count {
+            let (mut spawn, offset) = (model(index), offsets[index / plan.enemies.len()]);
+            spawn.pose.position += offset;
+            spawn.patrol.iter_mut().for_each(|point| *point += offset);
             sim.spawn(spawn)?;
         }
         return Ok(());

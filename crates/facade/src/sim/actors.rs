@@ -134,6 +134,7 @@ impl<G: Game> Sim<G> {
         stores.senses(definitions, None).configure(id, None);
         let archetype = definitions.kinds.name(index).clone();
         stores.events.record(id, EventKind::Spawned { archetype });
+        stores.squads(definitions, None).enlist(id);
         let (meshes, range) = (stores.terrain.meshes(), stores.settings.crowd.search_range);
         let is_aboard =
             (stores.terrain.platforms().nav.iter()).any(|it| it.is_under(spawn.pose.position));

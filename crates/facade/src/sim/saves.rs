@@ -74,7 +74,11 @@ impl<G: Game> Sim<G> {
             })
         };
         match restored {
-            Ok(restored) => (self.stores, self.brains) = restored,
+            Ok((mut stores, brains)) => {
+                // A rollback would otherwise find all the cover again.
+                stores.objects.cover_cache = std::mem::take(&mut self.stores.objects.cover_cache);
+                (self.stores, self.brains) = (stores, brains);
+            }
             Err(refusal) if !takes_lasting(&refusal) => return Err(refusal),
             Err(refusal) => {
                 let lasting = snapshot.lasting(definitions)?.ok_or(refusal)?;

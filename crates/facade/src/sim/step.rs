@@ -82,6 +82,7 @@ impl<G: Game> Sim<G> {
             &mut scratch.viewers,
             changed,
         );
+        stores.squads(catalog, physics).step(dt);
         (stores.senses(catalog, physics)).step(dt, &mut scratch.sensed);
 
         // Think, and carry out what the brains asked for.
@@ -113,6 +114,8 @@ impl<G: Game> Sim<G> {
             &stores.senses.perception,
             animated,
         );
+        let tick = stores.clock.tick;
+        stores.objects(&self.definitions).step(tick, dt);
         stores.movement(&self.definitions).step(dt, poses, movement);
         stores.traversal(&self.definitions).step(dt);
         stores.clock.half_step = Some(animated);
@@ -191,6 +194,7 @@ impl<G: Game> Sim<G> {
     fn trim(&mut self) {
         (self.scratch, self.batches) = Default::default();
         self.stores.abilities.shrink_to_fit();
+        self.stores.objects.cover_cache.trim();
         self.brains.queries.shrink_to_fit();
         self.stores.senses.perception.shrink_to_fit();
     }

@@ -40,6 +40,8 @@ impl Systems<'_> {
             Request::Animation(request) => stores.animation(catalog).apply(id, request),
             Request::Queries(request) => return Some(request),
             Request::Tokens(request) => stores.tokens.apply(id, request, tick, actor, events),
+            Request::Objects(request) => stores.objects(catalog).apply(id, request),
+            Request::Squads(request) => stores.squads(catalog, None).apply(id, request),
             Request::Declared(task) => stores.declared.apply(id, task, &mut stores.clock, events),
         }
         None
@@ -54,6 +56,8 @@ impl Systems<'_> {
         stores.animation(catalog).release(id, ticket);
         stores.queries().release(id, ticket, self.scheduler);
         stores.tokens.release(id, ticket, &mut stores.events);
+        stores.objects(catalog).release(id, ticket);
+        stores.squads(catalog, None).release(id, ticket);
         stores.declared.release(id, ticket, &mut stores.events);
     }
 
@@ -87,12 +91,15 @@ impl Systems<'_> {
         let actor = &mut self.stores.actors[id];
         (self.stores.bodies).add(id, actor, &self.catalog.kinds[actor.kind])?;
         self.configure_senses(id);
+        self.stores.squads(self.catalog, None).enlist(id);
         Ok(())
     }
 
     /// Undoes [`enter_play`](Self::enter_play).
     pub fn leave_play(&mut self, id: ActorId) {
         self.withdraw(id);
+        self.stores.objects(self.catalog).withdraw(id);
+        self.stores.squads(self.catalog, None).withdraw(id);
         let actor = &mut self.stores.actors[id];
         let body = actor
             .agent

@@ -70,6 +70,8 @@ pub(crate) struct Terrain {
     doors: Arc<BTreeSet<FixtureId>>,
     platforms: Platforms,
     colliders: Arc<Colliders>,
+    /// Grows whenever the colliders change. It is not saved.
+    collider_revision: u64,
     /// Many changes in one tick share one rebuild of the colliders' tree.
     colliders_are_stale: bool,
     /// The fixtures whose colliders have changed since the last refresh. They need no rebuild.
@@ -87,6 +89,7 @@ impl Terrain {
             doors: Arc::default(),
             platforms: Platforms::default(),
             colliders: Arc::default(),
+            collider_revision: 0,
             colliders_are_stale: true,
             changed_fixtures: Vec::new(),
         };
@@ -100,6 +103,10 @@ impl Terrain {
 
     pub fn colliders(&self) -> &Colliders {
         &self.colliders
+    }
+
+    pub fn collider_revision(&self) -> u64 {
+        self.collider_revision
     }
 
     pub fn fixtures(&self) -> impl Iterator<Item = (FixtureId, &Fixture)> {
@@ -149,6 +156,7 @@ impl Terrain {
 
     pub fn refresh_colliders(&mut self) {
         let changed = std::mem::take(&mut self.changed_fixtures);
+        self.collider_revision += u64::from(self.colliders_are_stale || !changed.is_empty());
         // The fixtures' colliders come after those of the ground, the chunks and the pieces.
         let first = self.grounds().count() + self.pieces.len();
         if std::mem::take(&mut self.colliders_are_stale) || changed.len() > MOST_EDITS {

@@ -17,8 +17,8 @@ use crate::navmesh::{Filter, NavMesh, Reach};
 use crate::perception::Team;
 use crate::queries::TargetRules;
 use crate::senses::{Belief, Knowledge};
-use crate::tactics::TokenPool;
 use crate::terrain::FilterId;
+use crate::tokens::TokenPool;
 
 /// One actor, as it is now.
 #[derive(Clone, Copy)]

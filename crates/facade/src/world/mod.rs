@@ -2,13 +2,17 @@
 
 mod actor_view;
 mod footing;
+mod objects;
 mod platform_view;
 mod ranged;
+mod squads;
 mod stores;
 
 pub use self::actor_view::ActorView;
 pub(crate) use self::footing::{footing, sunflower};
+pub use self::objects::{ObjectView, SlotView};
 pub use self::platform_view::PlatformView;
+pub use self::squads::SquadView;
 pub(crate) use self::stores::{Physics, Stores};
 
 use glam::Vec3;

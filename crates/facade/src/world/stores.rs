@@ -10,11 +10,13 @@ use crate::crowd::CrowdError;
 use crate::declared::DeclaredState;
 use crate::doors::{DoorSystem, Doors};
 use crate::movement::{MovementSystem, Mover, Movers};
+use crate::objects::{ObjectState, ObjectSystem};
 use crate::perception::Perception;
 use crate::queries::{QueryState, QuerySystem};
 use crate::senses::{SenseState, SenseSystem};
-use crate::tactics::Tokens;
+use crate::squads::{SquadState, SquadSystem};
 use crate::terrain::{Geometry, Terrain};
+use crate::tokens::Tokens;
 use crate::traversal::{TraversalState, TraversalSystem};
 
 /// Everything that changes as a simulation runs, apart from the brains.
@@ -34,6 +36,8 @@ pub(crate) struct Stores {
     pub traversal: TraversalState,
     pub queries: QueryState,
     pub tokens: Tokens,
+    pub objects: ObjectState,
+    pub squads: SquadState,
     pub declared: DeclaredState,
     pub doors: Doors,
 }
@@ -69,6 +73,8 @@ impl Stores {
             traversal: TraversalState::default(),
             queries: QueryState::default(),
             tokens: Tokens::default(),
+            objects: ObjectState::default(),
+            squads: SquadState::default(),
             declared: DeclaredState::default(),
             doors: Doors::default(),
         };
@@ -204,6 +210,32 @@ impl Stores {
                 events: &mut self.events,
             },
             tickets: &mut self.clock.tickets,
+        }
+    }
+
+    pub fn objects<'a>(&'a mut self, catalog: &'a Catalog) -> ObjectSystem<'a> {
+        ObjectSystem {
+            defs: &catalog.objects,
+            kinds: &catalog.kinds,
+            terrain: &self.terrain,
+            actors: &mut self.actors,
+            movers: &mut self.movers,
+            state: &mut self.objects,
+            events: &mut self.events,
+        }
+    }
+
+    pub fn squads<'a>(&'a mut self, catalog: &'a Catalog, physics: Physics<'a>) -> SquadSystem<'a> {
+        SquadSystem {
+            defs: &catalog.squads,
+            kinds: &catalog.kinds,
+            terrain: &catalog.terrain,
+            meshes: self.terrain.meshes(),
+            geometry: physics.unwrap_or(self.terrain.colliders()),
+            actors: &mut self.actors,
+            perception: &mut self.senses.perception,
+            state: &mut self.squads,
+            events: &mut self.events,
         }
     }
 

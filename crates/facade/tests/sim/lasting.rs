@@ -66,7 +66,7 @@ fn remove(fields: &mut Fields, name: &str) {
 fn a_round_trip_loses_nothing_at_any_tick_of_any_scenario() {
     for name in BUILTIN {
         let mut scenario = Scenario::builtin(name).unwrap();
-        if *name == "battle" {
+        if ["battle", "village"].contains(name) {
             scenario.set_enemies(12).unwrap();
         }
         let mut run = scenario.start().unwrap();

@@ -13,7 +13,7 @@ use crate::stage::{DT, guardian, on_threads, play};
 fn every_built_in_scenario_resumes_on_other_threads() {
     for name in BUILTIN {
         let mut scenario = Scenario::builtin(name).unwrap();
-        if *name == "battle" {
+        if ["battle", "village"].contains(name) {
             scenario.set_enemies(24).unwrap();
         }
         let (mut unbroken, mut hopping) = (scenario.start().unwrap(), scenario.start().unwrap());

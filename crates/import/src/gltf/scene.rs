@@ -8,7 +8,7 @@ use super::{Document, in_item, item, model, read_nodes, scene_transforms};
 use crate::error::check_limit;
 use crate::mesh::MeshBuilder;
 use crate::two_sided::{self, Face};
-use crate::{Cause, Part, limits};
+use crate::{Cause, Marker, Part, limits};
 
 pub(crate) fn read_scene(document: &Document, transform: DAffine3) -> Result<MeshBuilder, Cause> {
     let nodes = read_nodes(document)?;
@@ -24,7 +24,24 @@ pub(crate) fn read_scene(document: &Document, transform: DAffine3) -> Result<Mes
         transforms: scene_transforms(&nodes, transform),
         builder: MeshBuilder::default(),
     };
+    // In the file's own axes, where up may not be Y.
+    let ahead = transform.matrix3.inverse() * DVec3::NEG_Z;
     for (index, mesh) in objects(document, roots)? {
+        let Some(mesh) = mesh else {
+            let (node, placement) = (&nodes[index], scene.transforms[index]);
+            let forward = placement
+                .transform_vector3(ahead)
+                .normalize_or(DVec3::NEG_Z);
+            let marker = Marker {
+                name: node.name.clone(),
+                position: placement.translation.as_vec3(),
+                forward: forward.as_vec3(),
+            };
+            if !node.name.is_empty() && !node.is_joint && marker.position.is_finite() {
+                scene.builder.markers.push(marker);
+            }
+            continue;
+        };
         let name = mesh.name.as_deref().unwrap_or_default();
         scene
             .add_object(index, mesh)
@@ -33,9 +50,12 @@ pub(crate) fn read_scene(document: &Document, transform: DAffine3) -> Result<Mes
     Ok(scene.builder)
 }
 
-/// The nodes that have a mesh. Their declared sizes are checked against the limits before any is
-/// read.
-fn objects(document: &Document, roots: Vec<usize>) -> Result<Vec<(usize, &model::Mesh)>, Cause> {
+/// The nodes of the scene, each with its mesh if it has one. Their declared sizes are checked
+/// against the limits before any is read.
+fn objects(
+    document: &Document,
+    roots: Vec<usize>,
+) -> Result<Vec<(usize, Option<&model::Mesh>)>, Cause> {
     let mut pending: Vec<_> = roots.into_iter().rev().collect();
     let mut seen = vec![false; document.root.nodes.len()];
     let mut objects = Vec::new();
@@ -46,7 +66,10 @@ fn objects(document: &Document, roots: Vec<usize>) -> Result<Vec<(usize, &model:
             continue;
         }
         pending.extend(node.children.iter().rev());
-        let Some(mesh) = node.mesh else { continue };
+        let Some(mesh) = node.mesh else {
+            objects.push((index, None));
+            continue;
+        };
         let mesh = item("mesh", &document.root.meshes, mesh)?;
         let copies = instance_count(document, node)?;
         for primitive in &mesh.primitives {
@@ -56,7 +79,7 @@ fn objects(document: &Document, roots: Vec<usize>) -> Result<Vec<(usize, &model:
             check_limit("vertices", vertices, limits::VERTICES)?;
             check_limit("triangles", triangles, limits::TRIANGLES)?;
         }
-        objects.push((index, mesh));
+        objects.push((index, Some(mesh)));
     }
     Ok(objects)
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{Mesh, Part, Polygon};
 use crate::error::check_limit;
 use crate::triangulate::triangulate;
-use crate::{Cause, Skipped, limits};
+use crate::{Cause, Marker, Skipped, limits};
 
 /// Collects a file's vertices and faces, and keeps them within the limits.
 #[derive(Default)]
@@ -19,6 +19,7 @@ pub(crate) struct MeshBuilder {
     part_indices: BTreeMap<Part, u32>,
     triangle_count: u64,
     pub(crate) skipped: Vec<Skipped>,
+    pub(crate) markers: Vec<Marker>,
 }
 
 impl MeshBuilder {
@@ -97,6 +98,7 @@ impl MeshBuilder {
             parts,
             triangle_count,
             skipped,
+            markers,
             ..
         } = self;
         let mut triangles = Vec::with_capacity(triangle_count as usize);
@@ -114,6 +116,7 @@ impl MeshBuilder {
             corners,
             polygons,
             skipped,
+            markers,
         })
     }
 }

@@ -5,7 +5,7 @@ mod builder;
 use glam::Vec3;
 
 pub(crate) use self::builder::MeshBuilder;
-use crate::Skipped;
+use crate::{Marker, Skipped};
 
 /// The object, group and material of a set of faces. A missing name is empty.
 #[doc(alias("material", "submesh"))]
@@ -55,6 +55,7 @@ pub struct Mesh {
     corners: Vec<u32>,
     polygons: Vec<Polygon>,
     skipped: Vec<Skipped>,
+    markers: Vec<Marker>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,6 +104,12 @@ impl Mesh {
     /// For each of [`Mesh::polygons`], its index in [`Mesh::parts`].
     pub fn polygon_parts(&self) -> impl ExactSizeIterator<Item = u32> {
         self.polygons.iter().map(|polygon| polygon.part)
+    }
+
+    /// The named nodes of a glTF scene that have no mesh and are no joints, parents first and
+    /// otherwise in the file's order. An OBJ file has none.
+    pub fn markers(&self) -> &[Marker] {
+        &self.markers
     }
 
     /// The statements of an OBJ file that were skipped, to show as warnings. Usually empty.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::bounds_tree::Bounds;
 use super::islands::Island;
@@ -114,6 +114,21 @@ impl NavMesh {
     pub fn polygons(&self) -> impl Iterator<Item = Polygon<'_>> {
         self.tiles.iter().flat_map(move |(slot, tile)| {
             (0..tile.polygon_count()).map(move |polygon| Polygon {
+                mesh: self,
+                index: PolygonIndex { slot, polygon },
+            })
+        })
+    }
+
+    /// The polygons of every tile that a square touches, on all floors. The square is in X and Z,
+    /// and reaches `radius` metres to each side of `center`.
+    pub fn polygons_near(&self, center: Vec2, radius: f32) -> impl Iterator<Item = Polygon<'_>> {
+        let mut tiles = Vec::new();
+        (self.tiles).visit_around(center, radius, |slot, tile| {
+            tiles.push((slot, tile.polygon_count()));
+        });
+        tiles.into_iter().flat_map(move |(slot, count)| {
+            (0..count).map(move |polygon| Polygon {
                 mesh: self,
                 index: PolygonIndex { slot, polygon },
             })

@@ -109,6 +109,28 @@ impl<Id: ActorId> Perception<Id> {
         })
     }
 
+    /// Tells one listener where `target` was, `age` seconds ago, as a [`Sense::Team`] stimulus at
+    /// the next update. It is for games that decide for themselves who hears of what.
+    ///
+    /// # Errors
+    /// If either actor is unknown, or a number is negative or not finite.
+    pub fn tell(
+        &mut self,
+        listener: Id,
+        target: Id,
+        location: Vec3,
+        age: f32,
+    ) -> Result<(), Error<Id>> {
+        self.slot(listener)?;
+        self.slot(target)?;
+        self.queue(Report::Told {
+            listener,
+            target,
+            location,
+            age,
+        })
+    }
+
     /// Asks where `target` will be in `seconds` if it keeps its velocity. The answer is a
     /// [`Sense::Prediction`] stimulus at the next update. It goes by the target's true pose; for one
     /// that goes by what the requester knows, use [`report_prediction`](Self::report_prediction).
@@ -171,6 +193,7 @@ impl<Id: ActorId> Perception<Id> {
                 } => (from, broadcast.range, Some(team)),
                 Report::Damage { victim: id, .. }
                 | Report::Touch { receiver: id, .. }
+                | Report::Told { listener: id, .. }
                 | Report::Predicted { requester: id, .. }
                 | Report::Prediction { requester: id, .. } => {
                     deliveries.extend(self.actors.slot(id).map(|slot| (slot, number)));

@@ -23,9 +23,9 @@ pub enum Overlay {
     Paths,
     /// Sampled velocities or constraints, and the preferred and chosen velocity.
     Avoidance,
-    /// The items of an agent's latest query.
+    /// The items of an agent's latest query, and the map of its search.
     Queries,
-    /// Claimed spots.
+    /// Claimed spots, the slots of smart objects, cover and places in formations.
     Claims,
     /// Warp targets.
     Warps,

@@ -56,6 +56,7 @@ pub(crate) fn of<G: Game>(
         let claim = sim.claims().of(id);
         marks.extend(claim.map(|claim| circle(Overlay::Claims, claim.position, claim.radius)));
     }
+    super::tactics::marks(actor, overlays, &mut marks);
     if overlays.contains(Overlays::WARPS) {
         for target in actor.warp_targets() {
             marks.push(Mark::new(Overlay::Warps, Shape::Route(vec![target])));
@@ -125,9 +126,12 @@ fn stimuli(world: World<'_>, actor: ActorView<'_>, marks: &mut Vec<Mark>) {
     }
 }
 
-/// The marks that belong to no actor: visibility volumes and noticeable things.
+/// The marks that belong to no actor: slots, visibility volumes and noticeable things.
 pub(crate) fn of_level(world: World<'_>, overlays: Overlays) -> Vec<Mark> {
     let mut marks = Vec::new();
+    if overlays.contains(Overlays::CLAIMS) {
+        marks.extend(super::tactics::slots(world));
+    }
     if overlays.contains(Overlays::SIGHT) {
         for (_, volume) in world.visibility_volumes() {
             let mut outline = Obstacle::from(&volume.shape).outline;

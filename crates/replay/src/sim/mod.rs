@@ -5,6 +5,7 @@ pub(crate) mod marks;
 pub(crate) mod notes;
 pub(crate) mod platforms;
 pub(crate) mod tables;
+pub(crate) mod tactics;
 pub(crate) mod terrain;
 
 use glam::Vec3;

@@ -105,6 +105,9 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
             let by = event.killer.map(|id| format!("killed by {}", name(id)));
             note("died", &by.unwrap_or_default())
         }
+        Kind::Used { name, .. } => note("used", name),
+        Kind::Promoted => note("promoted", ""),
+        Kind::Role { name, .. } => note("role", name.as_deref().unwrap_or("none")),
         Kind::Revived => note("revived", ""),
         Kind::Warning { message, .. } => note("warning", message),
         _ => return None,

@@ -33,6 +33,7 @@ pub(crate) fn of<G: Game>(sim: &Sim<G>, actor: ActorView<'_>) -> Vec<Section> {
         owner.map(|owner| tags(library, owner)),
         owner.map(|owner| effects(library, owner)),
         sim.last_query(actor.id()).map(query),
+        super::tactics::table(world, actor),
     ];
     sections
         .map(|section| section.unwrap_or(Section::new("")))

@@ -147,6 +147,12 @@ impl Cover {
         worst
     }
 
+    /// Whether [`Self::protection`] is [`Protection::Flanked`], for one ray to each threat.
+    pub fn is_flanked(&self, threats: &[Vec3], rays: &(impl Raycast + ?Sized)) -> bool {
+        let chest = self.pose.position + Vec3::Y * self.body.height_in(self.stance()) * CHEST;
+        threats.iter().any(|&eyes| !rays.is_blocked(eyes, chest))
+    }
+
     /// Whether [`Self::protection`] is [`Protection::Hidden`].
     pub fn hides_from(&self, threats: &[Vec3], rays: &(impl Raycast + ?Sized)) -> bool {
         self.protection(threats, rays) == Protection::Hidden

@@ -16,7 +16,7 @@ use super::{Actor, ActorId, Actors, Holds, Slots, Ticket};
 pub(crate) type HasChanged<'a> = &'a dyn Fn(&str, &str) -> bool;
 
 /// A request that has not been released, in the section of the feature that serves it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Held<T> {
     pub actor: ActorId,
     pub ticket: Ticket,
@@ -30,6 +30,11 @@ impl<T> Held<T> {
             ticket,
             what,
         }
+    }
+
+    pub fn reopen_all(all: &[Self], actors: &mut Actors) -> Result<(), SnapshotError> {
+        all.iter()
+            .try_for_each(|held| held.reopen(actors).map(drop))
     }
 
     /// Opens its ticket again, and returns the actor.
@@ -46,6 +51,18 @@ impl<T> Holds<T> {
     pub fn save<U>(&self, convert: impl Fn(ActorId, &T) -> U) -> Vec<Held<U>> {
         let held = |(id, ticket, hold)| Held::new(id, ticket, convert(id, hold));
         self.iter().map(held).collect()
+    }
+
+    /// As [`restore`](Self::restore), where the tickets are open already.
+    pub fn from_saved(saved: &[Held<T>]) -> Self
+    where
+        T: Clone,
+    {
+        let mut holds = Self::default();
+        for held in saved {
+            holds.set(held.actor, held.ticket, held.what.clone());
+        }
+        holds
     }
 
     pub fn restore<U>(

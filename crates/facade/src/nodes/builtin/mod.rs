@@ -35,17 +35,23 @@ macro_rules! node {
 
 mod animation;
 mod combat;
+mod cover;
+mod cover_queries;
 mod declared;
 mod flow;
+mod formations;
 mod guns;
 mod movement;
+mod objects;
 mod patterns;
 mod places;
 mod queries;
 mod senses;
+mod squads;
 mod suspicion;
-mod tactics;
 mod targets;
+mod tokens;
 
 pub use self::{animation::*, combat::*, declared::*, flow::*, guns::*, movement::*, places::*};
-pub use self::{queries::*, senses::*, suspicion::*, tactics::*, targets::*};
+pub use self::{cover::*, cover_queries::*, formations::*, objects::*, squads::*};
+pub use self::{queries::*, senses::*, suspicion::*, targets::*, tokens::*};

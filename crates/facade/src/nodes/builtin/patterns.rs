@@ -1,11 +1,12 @@
 //! The shapes that several nodes share.
 
-use serde::Serialize;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::blackboard::{Key, KeyKind};
 use crate::bt_core::{Memory, Outcome, Service, Status, Task};
 use crate::nodes::{AnyService, Call, Mind, Node, Think, TreeBuilder};
-use crate::{Fault, Game, Ticket};
+use crate::{Fault, Game, Move, MoveOutcome, Ticket};
 
 /// `Kind(field: value)`, with the fields that are not at their defaults. A field added in a later
 /// release then changes no description, and so no fingerprint of a saved tree.
@@ -164,5 +165,53 @@ where
 
     fn deactivate(&self, call: &mut Call<'_, '_, G>, held: &mut Self::Memory) {
         release(call, &mut held.take().map(|(_, ticket)| ticket));
+    }
+}
+
+/// A walk after a point that keeps changing, which stops on arrival and starts again as needed.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Pursuit {
+    walk: Option<Ticket>,
+    /// The brain time before which it does not start again.
+    retry_at: f64,
+    /// Whether it gives way to every other walker.
+    pub yields: bool,
+}
+
+impl Pursuit {
+    /// In radii: how near it walks, and how far off the point must be before it sets off again.
+    const ARRIVAL: f32 = 0.15;
+    const DEPARTURE: f32 = 0.4;
+    /// Seconds before it tries again for a point that it could not get to.
+    const RETRY: f64 = 0.5;
+
+    /// Says whether it is walking.
+    pub fn head_for<G: Game>(
+        &mut self,
+        call: &mut Call<'_, '_, G>,
+        goal: Vec3,
+        speed: Option<f32>,
+    ) -> bool {
+        if let Some(ticket) = self.walk {
+            let Some(outcome) = call.outcome(ticket) else {
+                call.adjust_move(ticket, goal, speed);
+                return true;
+            };
+            if outcome != crate::Outcome::Moved(MoveOutcome::Arrived) {
+                self.retry_at = call.now() + Self::RETRY;
+            }
+            self.stop(call);
+        }
+        let (mut walk, radius) = (Move::to(goal), call.me.radius());
+        (walk.agent_radius, walk.speed, walk.yields) = (false, speed, self.yields);
+        let is_there = call.me.has_reached(&walk.within(Self::DEPARTURE * radius));
+        if !is_there && call.now() >= self.retry_at {
+            self.walk = Some(call.move_to(walk.within(Self::ARRIVAL * radius)));
+        }
+        self.walk.is_some()
+    }
+
+    pub fn stop<G: Game>(&mut self, call: &mut Call<'_, '_, G>) {
+        release(call, &mut self.walk);
     }
 }

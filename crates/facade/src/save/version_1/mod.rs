@@ -27,8 +27,8 @@ use crate::movement::saved as movement;
 use crate::queries::saved as queries;
 use crate::save::Lasting;
 use crate::senses::saved as senses;
-use crate::tactics::saved as tokens;
 use crate::terrain::saved as terrain;
+use crate::tokens::saved as tokens;
 
 type Result<T> = std::result::Result<T, SnapshotError>;
 
@@ -114,6 +114,8 @@ impl Saved {
             combat: self.combat(catalog)?,
             queries: self.queries(scheduler)?,
             tokens: self.tokens()?,
+            objects: Default::default(),
+            squads: Default::default(),
             declared: Default::default(),
             doors: Default::default(),
             traversal: Default::default(),

@@ -1,9 +1,9 @@
 //! The default geometry: triangles under parry3d's bounding volume trees.
 
 use std::cell::Cell;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Pose;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, TraversalAction};
@@ -112,6 +112,18 @@ impl Colliders {
         }
         self.colliders[index] = Some(collider);
         Some(bounds)
+    }
+
+    /// The colliders whose bounds meet a rectangle, seen from above, in order of address.
+    pub fn over(&self, min: Vec2, max: Vec2) -> Vec<Weak<Collider>> {
+        let corner = |flat: Vec2, height| Vec3::new(flat.x, height, flat.y);
+        let bounds = Aabb::new(corner(min, f32::MIN), corner(max, f32::MAX));
+        let mut found = Vec::new();
+        leaves_meeting(&self.tree, &bounds, |index| {
+            found.extend(self.colliders[index as usize].as_ref().map(Arc::downgrade));
+        });
+        found.sort_by_key(Weak::as_ptr);
+        found
     }
 
     fn leaf(&self, index: u32) -> &Collider {

@@ -1,9 +1,11 @@
 //! A level's triangles, with what each is to walk on and what each blocks.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Channels, Collider};
+use super::{Channels, Collider, Colliders, Geometry};
 use crate::import::{Mesh, Part};
 use crate::navmesh::{Area, Level};
 
@@ -56,6 +58,11 @@ impl Scenery {
     pub fn to_level(&self) -> Level {
         Level::from_triangles(self.faces.iter().map(|(corners, _)| *corners))
             .with_areas(|index| self.faces[index].1.area)
+    }
+
+    /// The same triangles, for rays and sweeps outside a simulation.
+    pub fn to_geometry(&self) -> impl Geometry + use<> {
+        Colliders::new([(0, Arc::new(self.to_collider()))])
     }
 
     pub(crate) fn to_collider(&self) -> Collider {

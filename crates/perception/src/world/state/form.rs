@@ -169,6 +169,12 @@ pub(super) enum Report<Id> {
         target: Id,
         location: Vec3,
     },
+    Told {
+        listener: Id,
+        target: Id,
+        location: Vec3,
+        age: f32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

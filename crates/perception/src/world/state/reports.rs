@@ -72,6 +72,17 @@ impl<Id: ActorId> Report<Id> {
                 team,
                 from,
             },
+            Live::Told {
+                listener,
+                target,
+                location,
+                age,
+            } => Self::Told {
+                listener,
+                target,
+                location,
+                age,
+            },
             Live::Predicted {
                 requester,
                 target,
@@ -136,6 +147,17 @@ impl<Id: ActorId> Report<Id> {
                     .strength(strength),
                 team,
                 from,
+            },
+            Self::Told {
+                listener,
+                target,
+                location,
+                age,
+            } => Live::Told {
+                listener,
+                target,
+                location,
+                age,
             },
             Self::Predicted {
                 requester,

@@ -1,9 +1,9 @@
 //! Attack tokens, by which actors take turns.
 
 mod claims;
+mod pools;
 pub(crate) mod saved;
-mod tokens;
 
 pub(crate) use self::claims::Pool;
-pub use self::tokens::TokenPool;
-pub(crate) use self::tokens::{TokenRequest, Tokens};
+pub use self::pools::TokenPool;
+pub(crate) use self::pools::{TokenRequest, Tokens};
