@@ -5,7 +5,7 @@ use serde::Deserialize;
 use skirmish::bt_core::{Status, Task};
 use skirmish::load::Loader;
 use skirmish::nodes::{Bind, Call, Mind, Node, TreeBuilder};
-use skirmish::{Fault, Game};
+use skirmish::{EventKind, Fault, Game};
 use skirmish_bevy::prelude::*;
 use skirmish_bevy::{BevyGame, GameCommand, Problem};
 
@@ -84,4 +84,35 @@ fn a_node_of_the_game_reads_a_resource_and_its_command_arrives_as_a_message() {
     };
     stage.until(|stage| !sent(stage).is_empty());
     assert_eq!(sent(&stage), [(sentry, "hoho".into())]);
+}
+
+#[test]
+fn a_declared_task_arrives_as_a_message_and_the_game_finishes_it() {
+    let stage = Stage::bare();
+    stage.save(
+        "well.ron",
+        r#"(
+            tasks: {"Drink": ()},
+            archetypes: {"Sentry": (tree: "Watch")},
+            trees: {"Watch": (top: Sequence(children: [Drink, Idle(name: "Refreshed")]))},
+        )"#,
+    );
+    let mut stage = stage.loading("well.ron");
+    stage.spawn(floor());
+    let sentry = stage.actor("Sentry", 0.0, 0.0);
+    let started = |stage: &Stage| {
+        let mut heard = stage.heard::<ActorMessage>().iter();
+        heard.find_map(|message| match message.kind {
+            EventKind::TaskStarted { ticket, .. } => Some((message.entity, ticket)),
+            _ => None,
+        })
+    };
+    stage.until(|stage| started(stage).is_some());
+    let (entity, ticket) = started(&stage).unwrap();
+    assert_eq!(entity, sentry);
+    assert!(stage.sim_mut().finish_task(ticket, true));
+    stage.until(|stage| {
+        let mut heard = stage.heard::<ActorMessage>().iter();
+        heard.any(|message| matches!(message.kind, EventKind::Branch { .. }))
+    });
 }

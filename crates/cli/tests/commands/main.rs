@@ -2,6 +2,7 @@
 
 mod bake;
 mod crowd;
+mod declared;
 mod folder;
 mod path;
 mod query;

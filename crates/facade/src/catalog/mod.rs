@@ -186,6 +186,16 @@ impl Catalog {
         Ok(Role::named(name))
     }
 
+    /// Every declared task, with its name.
+    pub fn declared_tasks(&self) -> impl Iterator<Item = (&str, &DeclaredTask)> {
+        self.declared.tasks.iter()
+    }
+
+    /// Every declared condition, with its name.
+    pub fn declared_conditions(&self) -> impl Iterator<Item = (&str, &DeclaredCondition)> {
+        self.declared.conditions.iter()
+    }
+
     /// The channel of this name: `Sight`, `Weapon`, `Projectile`, `Body` or one of the game's.
     pub fn channel(&self, name: &str) -> Result<Channels, Fault> {
         self.terrain.channels.named(name).copied()

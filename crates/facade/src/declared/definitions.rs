@@ -77,6 +77,11 @@ impl DeclaredTask {
 }
 
 impl DeclaredCondition {
+    /// Its value until the game sets one.
+    pub fn default_value(&self) -> bool {
+        self.default
+    }
+
     /// Its parameters.
     pub fn params(&self) -> &[KeyInfo] {
         &self.params

@@ -65,6 +65,8 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
             cancelled: true,
             ..
         } => note("cancelled", name),
+        Kind::TaskStarted { name, .. } => note("task", &format!("{name} handed to the game")),
+        Kind::TaskAborted { name, .. } => note("task", &format!("{name} aborted")),
         Kind::Notify { name, .. } => note("notify", name),
         Kind::Window {
             name, open: true, ..

@@ -32,11 +32,7 @@ pub fn write(out: &mut dyn Write, events: &[Event]) -> io::Result<()> {
             Kind::Bare(kind) => (kind, Map::new()),
             Kind::WithFields(mut kinds) => kinds.pop_first().unwrap_or_default(),
         };
-        for value in fields.values_mut().filter(|value| value.is_object()) {
-            if let Ok(actor) = ActorId::deserialize(&*value) {
-                *value = actor.number().into();
-            }
-        }
+        fields.values_mut().for_each(number_actors);
         if event.kind == EventKind::Died {
             fields.insert("killer".into(), event.killer.map(ActorId::number).into());
         }
@@ -53,4 +49,14 @@ pub fn write(out: &mut dyn Write, events: &[Event]) -> io::Result<()> {
         writeln!(out)?;
     }
     Ok(())
+}
+
+/// Replaces each actor's id with its number, however deep it is.
+fn number_actors(value: &mut Value) {
+    if let Some(fields) = value.as_object_mut() {
+        match ActorId::deserialize(&*fields) {
+            Ok(actor) => *value = actor.number().into(),
+            Err(_) => fields.values_mut().for_each(number_actors),
+        }
+    }
 }

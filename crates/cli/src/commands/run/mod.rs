@@ -1,5 +1,6 @@
 //! `skirmish run`: plays a scenario and reports what happened.
 
+mod declared;
 mod event_log;
 mod report;
 
@@ -80,12 +81,14 @@ pub fn run(args: Args) -> Result<()> {
         None => record_trace(&mut trace, run.sim.world())?,
     }
     record_replay(&mut replay, &mut run.sim, &[]);
+    declared::announce(run.sim.definitions());
     let mut text_report = (!args.json).then(|| TextReport::new(run.sim.world()));
     let (mut times, mut warnings) = (Vec::new(), BTreeSet::new());
     while run.sim.world().tick() < args.ticks.into() {
         let start = Instant::now();
         let report = run.step(1.0 / TICK_RATE as f32, &()).into_diagnostic()?;
         times.push(start.elapsed());
+        declared::finish_due_tasks(&mut run.sim);
         record_trace(&mut trace, run.sim.world())?;
         record_replay(&mut replay, &mut run.sim, &report.events);
         warn(&report.events, &misplaced, &mut warnings);
