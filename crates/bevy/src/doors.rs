@@ -93,7 +93,7 @@ pub(crate) fn sync<G: Game>(
         });
         // If a change is refused, it stays as it was.
         let kept = last.map(|last| last.id).filter(|id| free.contains_key(id));
-        let Some(id) = problems.unless_refused(entity, id).or(kept) else {
+        let Some(id) = problems.report_once(entity, id).or(kept) else {
             continue;
         };
         free.remove(&id);
