@@ -191,7 +191,7 @@ fn a_timestep_that_is_too_long_is_reported_once() {
 
 #[test]
 fn a_summoned_actor_gets_an_entity_that_can_remove_it() {
-    let mut stage = Stage::bare();
+    let stage = Stage::bare();
     stage.create(
         "witch.ron",
         r#"(

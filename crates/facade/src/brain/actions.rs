@@ -303,8 +303,8 @@ impl<'a, G: Game> Think<'a, G> {
     }
 
     /// Tells teammates of an enemy, in the next step.
-    pub fn tell_team(&mut self, news: Broadcast<ActorId>) {
-        self.send(Request::Senses(SenseRequest::Tell(news)));
+    pub fn tell_team(&mut self, broadcast: Broadcast<ActorId>) {
+        self.send(Request::Senses(SenseRequest::Tell(broadcast)));
     }
 
     /// Sends an actor a gameplay event.

@@ -34,14 +34,14 @@ impl<G: Game> Blueprint<G> {
             let made = make(tree);
             let task = tree
                 .note(made)
-                .map(|made| Node::task(Deciding(own_name, made)));
+                .map(|made| Node::task(DecisionTask(own_name, made)));
             Node::sequence(task)
         })
     }
 }
 
 /// A task that never ends, with the decision-maker's name.
-struct Deciding<D>(String, D);
+struct DecisionTask<D>(String, D);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Run<State> {
@@ -50,7 +50,7 @@ struct Run<State> {
     tickets: Vec<Ticket>,
 }
 
-impl<G: Game, D: DecisionMaker<G>> Task<Mind<G>> for Deciding<D> {
+impl<G: Game, D: DecisionMaker<G>> Task<Mind<G>> for DecisionTask<D> {
     type Memory = Run<D::State>;
 
     fn describe(&self) -> String {

@@ -98,8 +98,8 @@ impl<G: Game> TreeSet<G> {
         self.depth -= 1;
         let built = Tree::new(&top).map(|tree| (top, tree)).or_else(|error| {
             self.errors.push(locate(catalog.trees.name(index), &error));
-            let harmless = Node::selector([]);
-            Tree::new(&harmless).map(|tree| (harmless, tree))
+            let placeholder = Node::selector([]);
+            Tree::new(&placeholder).map(|tree| (placeholder, tree))
         });
         self.built[index as usize] = built.ok();
     }

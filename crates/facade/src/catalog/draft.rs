@@ -1,6 +1,6 @@
 //! Unchecked definitions, and the checking that makes a catalog of them.
 //!
-//! A definition with a fault is replaced by a harmless one of the same name, so that checking
+//! A definition with a fault is replaced by a placeholder of the same name, so that checking
 //! goes on, finds every fault and reports each once.
 
 use std::collections::BTreeSet;
@@ -129,11 +129,11 @@ impl Draft {
         });
         self.check_objects(&mut catalog, errors)?;
         self.check_squads(&mut catalog, errors)?;
-        let harmless = Archetype::default().check(None, &catalog).ok()?;
+        let placeholder = Archetype::default().check(None, &catalog).ok()?;
         catalog.kinds = self.archetypes.map(|name, (def, parent)| {
             let def = self.equipped_for_squad(name, def);
             let kind = errors.attempt(Section::Archetype, name, || def.check(*parent, &catalog));
-            kind.unwrap_or_else(|| harmless.clone())
+            kind.unwrap_or_else(|| placeholder.clone())
         });
         catalog.renames = Renames::check(&self.renames, &catalog, errors);
         Some(catalog)
@@ -254,12 +254,12 @@ impl Draft {
             rigs: &self.rigs,
             archetypes: &self.archetypes.map(|_, _| ()),
         };
-        let harmless = names.check("", &MontageDef::default(), None).ok()?;
+        let placeholder = names.check("", &MontageDef::default(), None).ok()?;
         Some(self.montages.map(|name, (def, clip)| {
             let montage = errors.attempt(Section::Montage, name, || {
                 names.check(name, def, clip.as_ref())
             });
-            let mut montage = montage.unwrap_or_else(|| harmless.clone());
+            let mut montage = montage.unwrap_or_else(|| placeholder.clone());
             let crossings = self
                 .archetypes
                 .iter()

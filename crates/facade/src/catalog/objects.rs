@@ -16,10 +16,10 @@ impl Draft {
             trees: &catalog.trees,
             archetypes: &catalog.classes,
         };
-        let harmless = names.check(0, &ObjectDef::default()).ok()?;
+        let placeholder = names.check(0, &ObjectDef::default()).ok()?;
         catalog.objects = self.objects.map(|name, def| {
             let check = || names.check(self.objects.resolve(name)?, def);
-            (errors.attempt(Section::Object, name, check)).unwrap_or_else(|| harmless.clone())
+            (errors.attempt(Section::Object, name, check)).unwrap_or_else(|| placeholder.clone())
         });
         let reaches = catalog.objects.iter().map(|(_, kind)| kind.entrance_reach);
         catalog.entrance_reach = reaches.fold(0.0, f32::max);

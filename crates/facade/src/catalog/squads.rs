@@ -13,7 +13,7 @@ impl Draft {
         catalog: &mut Catalog,
         errors: &mut DefinitionErrors,
     ) -> Option<()> {
-        let harmless = SquadKind::new(&SquadDef::default(), &catalog.classes).ok()?;
+        let placeholder = SquadKind::new(&SquadDef::default(), &catalog.classes).ok()?;
         let mut listed = BTreeMap::new();
         catalog.squads = self.squads.map(|name, def| {
             let check = || {
@@ -26,7 +26,7 @@ impl Draft {
                 }
                 SquadKind::new(def, &catalog.classes)
             };
-            (errors.attempt(Section::Squad, name, check)).unwrap_or_else(|| harmless.clone())
+            (errors.attempt(Section::Squad, name, check)).unwrap_or_else(|| placeholder.clone())
         });
         catalog.is_whole &= errors.0.is_empty();
         Some(())

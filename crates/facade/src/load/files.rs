@@ -58,7 +58,7 @@ pub struct MemoryFiles {
 impl MemoryFiles {
     /// Adds a file, or replaces the one at that path.
     pub fn insert(&mut self, path: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) {
-        self.files.insert(tidy(path.as_ref()), bytes.into());
+        self.files.insert(normalize(path.as_ref()), bytes.into());
     }
 
     /// Each file's path and bytes, in order of path.
@@ -69,7 +69,7 @@ impl MemoryFiles {
 
 impl Files for MemoryFiles {
     fn read(&self, path: &Path, _: u64) -> io::Result<Cow<'_, [u8]>> {
-        let bytes = self.files.get(&tidy(path)).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = self.files.get(&normalize(path)).ok_or(io::ErrorKind::NotFound)?;
         Ok(Cow::Borrowed(bytes))
     }
 
@@ -84,14 +84,14 @@ impl Files for MemoryFiles {
 }
 
 /// `path` without `.` and `folder/..`, so that a file reached by two routes has one name.
-pub(crate) fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
+pub(crate) fn normalize(path: &Path) -> PathBuf {
+    let mut normalized = PathBuf::new();
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if tidied.file_name().is_some() => drop(tidied.pop()),
-            _ => tidied.push(part),
+            Component::ParentDir if normalized.file_name().is_some() => drop(normalized.pop()),
+            _ => normalized.push(part),
         }
     }
-    tidied
+    normalized
 }

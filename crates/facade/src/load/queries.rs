@@ -35,14 +35,14 @@ impl QueryOptions {
     }
 }
 
-/// A part with a mistake is replaced by a harmless one, so that the others keep their indices.
+/// A part with a mistake is replaced by a placeholder, so that the others keep their indices.
 pub(super) fn read<G: Game>(
     loader: &Loader<G>,
     reading: &Reading<'_>,
     blueprint: &mut Blueprint<G>,
 ) {
     let mistakes = &reading.mistakes;
-    let harmless = || QueryOption::new(CurrentLocation::default());
+    let placeholder = || QueryOption::new(CurrentLocation::default());
     for Entry { name, value, .. } in reading.entries("queries") {
         let header = || {
             let mut element = Element::new(value)?;
@@ -52,7 +52,7 @@ pub(super) fn read<G: Game>(
             ))
         };
         let Some((options, settings)) = mistakes.note(header()) else {
-            blueprint.query(name, |query| query.option(harmless()));
+            blueprint.query(name, |query| query.option(placeholder()));
             continue;
         };
         blueprint.query(name, |query| {
@@ -60,7 +60,7 @@ pub(super) fn read<G: Game>(
             let options = options.iter().map(|span| {
                 mistakes
                     .attempt(|| option(loader, span, &settings, mistakes))
-                    .unwrap_or_else(harmless)
+                    .unwrap_or_else(placeholder)
             });
             options.fold(query, |query, option| query.option(option))
         });

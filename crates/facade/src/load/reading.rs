@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use miette::NamedSource;
 
-use super::files::{tidy, too_large};
+use super::files::{normalize, too_large};
 use super::mistake::Mistakes;
 use super::{Element, Files, LoadError, Mistake, Span, lookalikes, tokens};
 use crate::base::nearest;
@@ -96,7 +96,7 @@ impl<'a> Reading<'a> {
             known_paths: BTreeSet::new(),
             values: BTreeMap::new(),
         };
-        let path = tidy(path);
+        let path = normalize(path);
         let name = path.to_string_lossy().into_owned();
         let text = reading.text_at(&path, &name, |cause| Mistake::about_file(&name, cause))?;
         let read = reading.document(text, &mut vec![path]);
@@ -283,7 +283,7 @@ impl<'a> Reading<'a> {
             name.mistake(cause).suggesting(suggestion)
         })?;
         let mut buffer = |path: &Path| {
-            self.bytes_at(&tidy(path), limits::FILE_BYTES)
+            self.bytes_at(&normalize(path), limits::FILE_BYTES)
                 .map(Cow::into_owned)
         };
         import(&path, &bytes, &mut buffer).map_err(|error| name.mistake(error))
@@ -293,7 +293,7 @@ impl<'a> Reading<'a> {
 /// The path that a string names, which is relative to the string's own file.
 pub(super) fn path_in(name: &Span) -> Result<PathBuf, Mistake> {
     let folder = Path::new(name.file()).parent().unwrap_or(Path::new(""));
-    Ok(tidy(
+    Ok(normalize(
         &folder.join(name.parse::<String>()?.replace('\\', "/")),
     ))
 }

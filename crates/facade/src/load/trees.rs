@@ -136,7 +136,7 @@ struct ServiceOptions {
     restart_timer_on_each_activation: bool,
 }
 
-/// A part with a mistake is replaced by a harmless one, so that the others keep their indices.
+/// A part with a mistake is replaced by a placeholder, so that the others keep their indices.
 struct Reader<G: Game> {
     loader: Loader<G>,
     mistakes: Mistakes,
@@ -261,7 +261,7 @@ impl<G: Game> Reader<G> {
         tree: &mut TreeBuilder<'_, G>,
     ) -> Result<AnyDecorator<G>, Vec<Mistake>> {
         let (mut element, kind) = (Element::new(span)?, span.kind());
-        // A token lapses unless its grant interrupts what runs, which only a selector allows.
+        // A token expires unless its grant interrupts what runs, which only a selector allows.
         let needs_aborts = kind.text() == "Token" && parent == "Selector" && !element.has("aborts");
         let mut options: DecoratorOptions = element.take()?;
         if needs_aborts {

@@ -66,16 +66,16 @@ impl<G: Game> Sim<G> {
         for actor in former.into_iter().chain([actor]) {
             self.release(actor);
         }
-        let (body, mind) = (
+        let (body, possessor) = (
             &mut self.stores.actors[actor],
             &mut self.brains.controllers[controller],
         );
         body.controller = Some(controller);
-        let record = &mut mind.record;
+        let record = &mut possessor.record;
         (record.actor, record.seen) = (Some(actor), body.changes);
         (record.waited, record.waypoints) = (0.0, 0);
-        mind.board.set(Key::SELF_ACTOR, actor);
-        mind.brain = self.definitions.new_brain(record.kind, &mut self.stores);
+        possessor.board.set(Key::SELF_ACTOR, actor);
+        possessor.brain = self.definitions.new_brain(record.kind, &mut self.stores);
         self.systems().configure_senses(actor);
         Ok(())
     }

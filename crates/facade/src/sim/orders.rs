@@ -227,8 +227,8 @@ impl<G: Game> Sim<G> {
     ///
     /// # Errors
     /// If a number is not finite, or the sender is gone.
-    pub fn tell_team(&mut self, news: Broadcast<ActorId>) -> Result<(), SimError> {
-        Ok(self.stores.senses.perception.broadcast(news)?)
+    pub fn tell_team(&mut self, broadcast: Broadcast<ActorId>) -> Result<(), SimError> {
+        Ok(self.stores.senses.perception.broadcast(broadcast)?)
     }
 
     /// Scales how fast others' awareness of an actor fills, on top of its [light](Self::set_light)

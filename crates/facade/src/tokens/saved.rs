@@ -22,11 +22,11 @@ pub(crate) struct Claim {
     pub count: u32,
     pub since: u64,
     pub asked: u64,
-    pub standing: Standing,
+    pub standing: Status,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Standing {
+pub(crate) enum Status {
     Waiting,
     Granted,
     Held,
@@ -48,9 +48,9 @@ impl Section {
             since: claim.since,
             asked: claim.asked,
             standing: match claim.status {
-                ClaimStatus::Waiting => Standing::Waiting,
-                ClaimStatus::Granted => Standing::Granted,
-                ClaimStatus::Held => Standing::Held,
+                ClaimStatus::Waiting => Status::Waiting,
+                ClaimStatus::Granted => Status::Granted,
+                ClaimStatus::Held => Status::Held,
             },
         });
         Self {
@@ -73,9 +73,9 @@ impl Section {
             since: claim.since,
             asked: claim.asked,
             status: match claim.standing {
-                Standing::Waiting => ClaimStatus::Waiting,
-                Standing::Granted => ClaimStatus::Granted,
-                Standing::Held => ClaimStatus::Held,
+                Status::Waiting => ClaimStatus::Waiting,
+                Status::Granted => ClaimStatus::Granted,
+                Status::Held => ClaimStatus::Held,
             },
         });
         let hold = |_: &Actor, token: &Token| {

@@ -27,7 +27,8 @@ const MAX_WARNINGS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scenario's file or folder, or a built-in: guardian, stealth, ambush or battle
+    /// A scenario's file or folder, or a built-in: guardian, stealth, ambush, battle, keep,
+    /// firefight or village
     #[arg(value_name = "SCENARIO", default_value = "guardian")]
     scenario: PathBuf,
     /// How long to run in all, at 30 Hz

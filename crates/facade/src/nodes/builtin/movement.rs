@@ -52,19 +52,19 @@ pub struct MoveDirectlyToward(pub MoveTo);
 
 impl<G: Game> Bind<G, Node<G>> for MoveTo {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        Walk::new("MoveTo", self, tree).map(Node::task)
+        MoveTask::new("MoveTo", self, tree).map(Node::task)
     }
 }
 
 impl<G: Game> Bind<G, Node<G>> for MoveDirectlyToward {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
-        let mut walk = Walk::new("MoveDirectlyToward", &self.0, tree)?;
+        let mut walk = MoveTask::new("MoveDirectlyToward", &self.0, tree)?;
         walk.pattern.straight = true;
         Ok(Node::task(walk))
     }
 }
 
-struct Walk {
+struct MoveTask {
     description: String,
     goal: PlaceKey,
     radius: BoundParam,
@@ -76,7 +76,7 @@ struct Walk {
     pattern: Move,
 }
 
-impl Walk {
+impl MoveTask {
     fn new<G: Game>(kind: &str, def: &MoveTo, tree: &TreeBuilder<'_, G>) -> Result<Self, Fault> {
         check_ranges(def)?;
         let mut pattern = Move::to(Vec3::ZERO);
@@ -102,7 +102,7 @@ impl Walk {
     }
 }
 
-impl<G: Game> Task<Mind<G>> for Walk {
+impl<G: Game> Task<Mind<G>> for MoveTask {
     type Memory = Option<Ticket>;
 
     fn describe(&self) -> String {

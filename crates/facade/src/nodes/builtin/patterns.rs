@@ -67,20 +67,20 @@ pub(super) fn watching<G: Game>(
     start: impl Fn(&mut Call<'_, '_, G>) -> Result<Ticket, Status> + Send + Sync + 'static,
     check: impl Fn(&mut Call<'_, '_, G>, Ticket) -> Status + Send + Sync + 'static,
 ) -> Node<G> {
-    Node::task(Watching {
+    Node::task(TicketTask {
         description,
         start,
         check,
     })
 }
 
-struct Watching<Start, Check> {
+struct TicketTask<Start, Check> {
     description: String,
     start: Start,
     check: Check,
 }
 
-impl<G: Game, Start, Check> Task<Mind<G>> for Watching<Start, Check>
+impl<G: Game, Start, Check> Task<Mind<G>> for TicketTask<Start, Check>
 where
     Start: Fn(&mut Call<'_, '_, G>) -> Result<Ticket, Status> + Send + Sync + 'static,
     Check: Fn(&mut Call<'_, '_, G>, Ticket) -> Status + Send + Sync + 'static,
@@ -119,7 +119,7 @@ pub(super) fn holding<G: Game, Value: Copy + PartialEq + Send + Sync + 'static>(
 where
     Option<(Value, Ticket)>: Memory,
 {
-    AnyService::new(Holding {
+    AnyService::new(TicketService {
         description,
         wanted,
         hold,
@@ -127,13 +127,13 @@ where
     .interval(0.0)
 }
 
-struct Holding<Wanted, Hold> {
+struct TicketService<Wanted, Hold> {
     description: String,
     wanted: Wanted,
     hold: Hold,
 }
 
-impl<G: Game, Value: Copy + PartialEq, Wanted, Hold> Service<Mind<G>> for Holding<Wanted, Hold>
+impl<G: Game, Value: Copy + PartialEq, Wanted, Hold> Service<Mind<G>> for TicketService<Wanted, Hold>
 where
     Option<(Value, Ticket)>: Memory,
     Wanted: Fn(&Call<'_, '_, G>) -> Option<Value> + Send + Sync + 'static,

@@ -147,7 +147,7 @@ node! {
 impl<G: Game> Bind<G, AnyDecorator<G>> for KeepInCone {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyDecorator<G>, Fault> {
         check_ranges(self)?;
-        Ok(AnyDecorator::new(Keeping {
+        Ok(AnyDecorator::new(ConeDecorator {
             description: describe("KeepInCone", self),
             observed: tree.place(&self.observed)?,
             origin: tree.place(&self.origin)?,
@@ -156,20 +156,20 @@ impl<G: Game> Bind<G, AnyDecorator<G>> for KeepInCone {
     }
 }
 
-struct Keeping {
+struct ConeDecorator {
     description: String,
     observed: PlaceKey,
     origin: PlaceKey,
     half_angle: BoundParam,
 }
 
-impl Keeping {
+impl ConeDecorator {
     fn way<G: Game>(&self, call: &Call<'_, '_, G>) -> Option<Vec3> {
         Some(call.position(self.observed)? - call.position(self.origin)?)
     }
 }
 
-impl<G: Game> Decorator<Mind<G>> for Keeping {
+impl<G: Game> Decorator<Mind<G>> for ConeDecorator {
     /// The axis and the half angle, while the node is active.
     type Memory = Option<(Vec3, f32)>;
 

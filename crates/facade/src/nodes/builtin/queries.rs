@@ -65,16 +65,16 @@ impl<G: Game> Bind<G, Node<G>> for RunQuery {
 
 impl<G: Game> Bind<G, AnyService<G>> for QueryService {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        Ok(AnyService::new(Asking(
+        Ok(AnyService::new(QueryRunner(
             describe("RunEQS", &self.0),
             self.0.resolve(tree)?,
         )))
     }
 }
 
-struct Asking(String, BoundQuery);
+struct QueryRunner(String, BoundQuery);
 
-impl<G: Game> Service<Mind<G>> for Asking {
+impl<G: Game> Service<Mind<G>> for QueryRunner {
     type Memory = Option<Ticket>;
 
     fn describe(&self) -> String {

@@ -25,24 +25,24 @@ node! {
 
 impl<G: Game> Bind<G, AnyService<G>> for Stimulus {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        let noting = Noting {
+        let service = StimulusService {
             description: describe("Stimulus", self),
             sense: self.sense,
             into: tree.key(&self.into).map_err(Fault::in_field("into"))?,
             actor_into: optional_key(tree, "actor_into", &self.actor_into)?,
         };
-        Ok(AnyService::new(noting).interval(0.0))
+        Ok(AnyService::new(service).interval(0.0))
     }
 }
 
-struct Noting {
+struct StimulusService {
     description: String,
     sense: Sense,
     into: Key<Vec3>,
     actor_into: Option<Key<Object>>,
 }
 
-impl<G: Game> Service<Mind<G>> for Noting {
+impl<G: Game> Service<Mind<G>> for StimulusService {
     /// The time of the last report that it wrote.
     type Memory = Option<f64>;
 
@@ -180,12 +180,12 @@ impl<G: Game> Bind<G, Node<G>> for TellTeam {
         let (target, range) = (tree.key::<Object>(&self.target)?, tree.param(&self.range)?);
         Ok(tree.action(&describe("TellTeam", self), move |call| {
             let (me, range) = (call.me.id(), range.read(call.board));
-            let news = call.board.get(target).and_then(|enemy| {
-                // Old news must not override what a teammate has sensed since.
+            let broadcast = call.board.get(target).and_then(|enemy| {
+                // An old report must not override what a teammate has sensed since.
                 let last = call.world.perception().last_known(me, enemy)?;
                 Some(Broadcast::new(me, enemy, last.position, range).age(last.age))
             });
-            news.map(|news| call.tell_team(news)).is_some().into()
+            broadcast.map(|broadcast| call.tell_team(broadcast)).is_some().into()
         }))
     }
 }
@@ -207,7 +207,7 @@ node! {
 impl<G: Game> Bind<G, Node<G>> for RequestPrediction {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<Node<G>, Fault> {
         check_ranges(self)?;
-        Ok(Node::task(Predicting {
+        Ok(Node::task(PredictionTask {
             description: describe("RequestPrediction", self),
             target: tree.key(&self.target).map_err(Fault::in_field("target"))?,
             seconds: tree.param(&self.seconds)?,
@@ -216,14 +216,14 @@ impl<G: Game> Bind<G, Node<G>> for RequestPrediction {
     }
 }
 
-struct Predicting {
+struct PredictionTask {
     description: String,
     target: Key<Object>,
     seconds: BoundParam,
     into: Option<Key<Vec3>>,
 }
 
-impl<G: Game> Task<Mind<G>> for Predicting {
+impl<G: Game> Task<Mind<G>> for PredictionTask {
     /// Whom it asked about.
     type Memory = Option<ActorId>;
 

@@ -55,16 +55,16 @@ impl<G: Game> Bind<G, AnyService<G>> for SelectTarget {
             }
             _ => None,
         };
-        let selecting = Selecting {
+        let service = TargetService {
             def: self.clone(),
             into: tree.key(&self.into).map_err(Fault::in_field("into"))?,
             query,
         };
-        Ok(AnyService::new(selecting).interval(0.0))
+        Ok(AnyService::new(service).interval(0.0))
     }
 }
 
-struct Selecting {
+struct TargetService {
     def: SelectTarget,
     into: Key<Object>,
     query: Option<BoundQuery>,
@@ -79,7 +79,7 @@ struct Review {
     vetted: Option<(ActorId, ChangeCounts)>,
 }
 
-impl Selecting {
+impl TargetService {
     fn rules(&self, current: Option<ActorId>) -> TargetRules {
         let mut rules = TargetRules::default();
         (rules.sense, rules.remembered) = (self.def.sense, self.def.remembered);
@@ -118,7 +118,7 @@ impl Selecting {
     }
 }
 
-impl<G: Game> Service<Mind<G>> for Selecting {
+impl<G: Game> Service<Mind<G>> for TargetService {
     type Memory = Review;
 
     fn describe(&self) -> String {

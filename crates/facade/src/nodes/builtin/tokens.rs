@@ -10,7 +10,7 @@ use crate::{Fault, Game, Ticket, TokenPool};
 
 node! {
     /// A decorator that passes while the actor has one of a target's tokens. Each failed test asks
-    /// for one, and the longest wait is served first. A grant lapses unless the next think enters
+    /// for one, and the longest wait is served first. A grant expires unless the next think enters
     /// the node, and leaving the node or dying gives the token back.
     ///
     /// It needs the abort mode `Both`, which is its default under a `Selector` in a data file. It
@@ -29,7 +29,7 @@ node! {
 impl<G: Game> Bind<G, AnyDecorator<G>> for Token {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyDecorator<G>, Fault> {
         check_ranges(self)?;
-        Ok(AnyDecorator::new(Turns {
+        Ok(AnyDecorator::new(TokenDecorator {
             description: describe("Token", self),
             pool: TokenPool::new(&self.pool, self.count),
             target: tree.key(&self.target).map_err(Fault::in_field("target"))?,
@@ -37,7 +37,7 @@ impl<G: Game> Bind<G, AnyDecorator<G>> for Token {
     }
 }
 
-struct Turns {
+struct TokenDecorator {
     description: String,
     pool: TokenPool,
     target: Key<Object>,
@@ -50,7 +50,7 @@ struct Turn {
     returned: Option<u64>,
 }
 
-impl<G: Game> Decorator<Mind<G>> for Turns {
+impl<G: Game> Decorator<Mind<G>> for TokenDecorator {
     type Memory = Turn;
 
     fn describe(&self) -> String {

@@ -316,5 +316,6 @@ fn everyone_gets_over_links_through_doors_and_up_lifts() {
     let count = std::env::var("SKIRMISH_CROSSINGS").map_or(SAMPLE, |it| it.parse().unwrap());
     let faults: Vec<_> = (0..count).filter_map(|seed| check(seed).err()).collect();
     faults.iter().for_each(|fault| println!("{fault}"));
+    println!("crossings passed: {}", count - faults.len() as u64);
     assert_eq!(faults.len(), 0, "of {count}");
 }
