@@ -33,7 +33,15 @@ pub fn rows(_: &Context, table: &mut Table) -> Result<()> {
         let count = rest.and_then(|rest| rest.lines().next()?.parse::<u32>().ok());
         count.ok_or_else(|| miette!("the scenes did not run to their end"))
     };
-    table.equal("scenes that pass at 10, 30 and 120 Hz", passed("scenes passed: ")?, SCENES);
-    table.equal("with links, doors and a lift", passed("crossings passed: ")?, CROSSINGS);
+    table.equal(
+        "scenes that pass at 10, 30 and 120 Hz",
+        passed("scenes passed: ")?,
+        SCENES,
+    );
+    table.equal(
+        "with links, doors and a lift",
+        passed("crossings passed: ")?,
+        CROSSINGS,
+    );
     Ok(())
 }

@@ -69,7 +69,10 @@ impl MemoryFiles {
 
 impl Files for MemoryFiles {
     fn read(&self, path: &Path, _: u64) -> io::Result<Cow<'_, [u8]>> {
-        let bytes = self.files.get(&normalize(path)).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = self
+            .files
+            .get(&normalize(path))
+            .ok_or(io::ErrorKind::NotFound)?;
         Ok(Cow::Borrowed(bytes))
     }
 

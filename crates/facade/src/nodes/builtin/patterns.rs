@@ -133,7 +133,8 @@ struct TicketService<Wanted, Hold> {
     hold: Hold,
 }
 
-impl<G: Game, Value: Copy + PartialEq, Wanted, Hold> Service<Mind<G>> for TicketService<Wanted, Hold>
+impl<G: Game, Value: Copy + PartialEq, Wanted, Hold> Service<Mind<G>>
+    for TicketService<Wanted, Hold>
 where
     Option<(Value, Ticket)>: Memory,
     Wanted: Fn(&Call<'_, '_, G>) -> Option<Value> + Send + Sync + 'static,

@@ -185,7 +185,10 @@ impl<G: Game> Bind<G, Node<G>> for TellTeam {
                 let last = call.world.perception().last_known(me, enemy)?;
                 Some(Broadcast::new(me, enemy, last.position, range).age(last.age))
             });
-            broadcast.map(|broadcast| call.tell_team(broadcast)).is_some().into()
+            broadcast
+                .map(|broadcast| call.tell_team(broadcast))
+                .is_some()
+                .into()
         }))
     }
 }
