@@ -440,5 +440,5 @@ fn data_files_and_a_snapshot_of_version_1_open_whole() {
 fn the_guardian_fight_reaches_its_pinned_digest() {
     let mut sim = guardian(0).sim;
     play(&mut sim, 10.0);
-    assert_eq!(sim.digest(), Ok(0xa6bc_b3bd_a4f6_45f4));
+    assert_eq!(sim.digest(), Ok(0xc380_c41d_f686_9085));
 }

@@ -116,18 +116,7 @@ mod stored {
     #[test]
     fn version_3_restores_exactly_with_a_links_capacity() {
         let mut mesh = NavMesh::from_bytes(crate::files::VERSION_2).unwrap();
-        {
-            let mut m = mesh.clone();
-            m.add_link(skirmish_navmesh::Link::two_way(WEST, EAST).with_capacity(2))
-                .unwrap();
-            std::fs::write(
-                "tests/baking/fixtures/v3.state",
-                postcard::to_stdvec(&m.save_state()).unwrap(),
-            )
-            .unwrap();
-        } //TMP
-        let state = postcard::from_bytes(&std::fs::read("tests/baking/fixtures/v3.state").unwrap())
-            .unwrap();
+        let state = postcard::from_bytes(include_bytes!("fixtures/v3.state")).unwrap();
         mesh.restore_state(&state).unwrap();
         assert!(mesh.links().any(|it| it.link.capacity == Some(2)));
         assert_eq!(mesh.save_state(), state);
