@@ -8,6 +8,7 @@ mod dash;
 mod fights;
 mod files;
 mod paths;
+mod printout;
 mod scenes;
 mod table;
 mod tactics;

@@ -1,10 +1,9 @@
 //! Crowds in generated buildings. The generator and its rules are in the facade's tests.
 
-use std::process::Stdio;
-
-use miette::{IntoDiagnostic, Result, miette};
+use miette::Result;
 
 use super::context::Context;
+use super::printout::Printout;
 use super::table::Table;
 use crate::cargo::{self, PLAIN_RUST};
 
@@ -21,26 +20,15 @@ pub fn rows(_: &Context, table: &mut Table) -> Result<()> {
     ));
     command.env("SKIRMISH_SCENES", SCENES.to_string());
     command.env("SKIRMISH_CROSSINGS", CROSSINGS.to_string());
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .into_diagnostic()?;
-    let text = String::from_utf8_lossy(&output.stdout);
-    // Each failure has its seed, its cause and its replay.
-    eprint!("{text}");
-    let passed = |label: &str| {
-        let rest = text.split(label).nth(1);
-        let count = rest.and_then(|rest| rest.lines().next()?.parse::<u32>().ok());
-        count.ok_or_else(|| miette!("the scenes did not run to their end"))
-    };
+    let printout = Printout::of(&mut command)?;
     table.equal(
         "scenes that pass at 10, 30 and 120 Hz",
-        passed("scenes passed: ")?,
+        printout.figure("scenes passed: ")?,
         SCENES,
     );
     table.equal(
         "with links, doors and a lift",
-        passed("crossings passed: ")?,
+        printout.figure("crossings passed: ")?,
         CROSSINGS,
     );
     Ok(())

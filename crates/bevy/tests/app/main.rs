@@ -11,6 +11,7 @@ mod level_changes;
 mod meshes;
 mod motion;
 mod own_nodes;
+mod props;
 mod reload;
 mod saves;
 mod stage;
