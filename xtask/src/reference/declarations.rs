@@ -62,7 +62,8 @@ pub fn find(source: &str) -> Vec<Declaration> {
 }
 
 fn header(line: &str) -> Option<&str> {
-    let line = line.strip_prefix("pub ").unwrap_or(line);
+    let line = line.trim_start_matches("pub ");
+    let line = line.trim_start_matches("pub(super) ");
     ["struct ", "enum ", "type "]
         .iter()
         .find_map(|keyword| line.strip_prefix(keyword))

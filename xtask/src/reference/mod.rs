@@ -18,7 +18,8 @@ const PAGE: &str = "docs/reference.md";
 const OPENING: &str = "# Reference
 
 Every node and field of the [data files](data-files.md), with the Rust type that it is read into. \
-Where a section is a map, its key is the `name`. `cargo xtask reference` writes this page from the code.
+Where a section is a map, its key is the `name`. An archetype, key or attribute also takes \
+[`was`](data-files.md#renaming). `cargo xtask reference` writes this page from the code.
 ";
 
 /// Each place in a file, with the crate and the type that it is read into.
