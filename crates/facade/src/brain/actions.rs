@@ -87,6 +87,7 @@ impl<'a, G: Game> Think<'a, G> {
 
     /// Where the point in a key is, or where this actor [believes](Self::belief) the actor in it
     /// to be.
+    #[inline]
     pub fn position(&self, key: PlaceKey) -> Option<Vec3> {
         self.me.locate(self.place(key)?)
     }

@@ -83,24 +83,14 @@ impl<'a> Knowledge<'a> {
     }
 
     /// The memory that it has to go by, unless it knows the truth.
+    ///
+    /// Most calls are about a target in sight, so that answer is inlined and the rest is not.
+    #[inline(always)]
     pub fn memory_of(self, other: ActorId) -> Option<LastKnown> {
-        if self.is_omniscient || self.sees(other) {
+        if self.in_sight.contains(&Some(other)) || self.is_omniscient {
             return None;
         }
-        let memory = self.latest(other)?;
-        (self.perception.attitude(self.me, other) != Attitude::Friendly).then_some(memory)
-    }
-
-    /// Whoever finds an actor's body knows where that actor is, wherever it was last seen alive.
-    fn latest(self, other: ActorId) -> Option<LastKnown> {
-        let mut latest = self.perception.last_known(self.me, other)?;
-        for found in self.perception.discoveries(self.me) {
-            if found.actor == Some(other) && found.age < latest.age {
-                (latest.position, latest.velocity) = (found.location, Vec3::ZERO);
-                (latest.sense, latest.age) = (Sense::Sight, found.age);
-            }
-        }
-        Some(latest)
+        look_up_memory(self.perception, self.me, other)
     }
 
     /// `None` if `other` has been removed.
@@ -118,7 +108,7 @@ impl<'a> Knowledge<'a> {
         if self.sees(other) {
             return Some(belief);
         }
-        let latest = self.latest(other);
+        let latest = latest(self.perception, self.me, other);
         // Sight has an age of 0 on a glimpse too, and in the step in which it is lost.
         belief.is_sensed = latest.is_some_and(|it| it.age == 0.0 && it.sense != Sense::Sight);
         belief.age = latest.map_or(f32::INFINITY, |it| it.age);
@@ -131,11 +121,13 @@ impl<'a> Knowledge<'a> {
     }
 
     /// Where it takes a place to be, unless that is an actor that has been removed.
+    #[inline(always)]
     pub fn locate(self, actors: &Actors, place: Place) -> Option<Vec3> {
         self.recall(place).or_else(|| actors.locate(place))
     }
 
     /// The last known position of a place that is an actor whom it has lost.
+    #[inline(always)]
     pub fn recall(self, place: Place) -> Option<Vec3> {
         Some(self.memory_of(place.actor()?)?.position)
     }
@@ -147,6 +139,31 @@ impl<'a> Knowledge<'a> {
             None => poses.of(other),
         }
     }
+}
+
+#[inline(never)]
+fn look_up_memory(
+    perception: &Perception<ActorId>,
+    me: ActorId,
+    other: ActorId,
+) -> Option<LastKnown> {
+    if perception.sees(me, other) {
+        return None;
+    }
+    let memory = latest(perception, me, other)?;
+    (perception.attitude(me, other) != Attitude::Friendly).then_some(memory)
+}
+
+/// Whoever finds an actor's body knows where that actor is, wherever it was last seen alive.
+fn latest(perception: &Perception<ActorId>, me: ActorId, other: ActorId) -> Option<LastKnown> {
+    let mut latest = perception.last_known(me, other)?;
+    for found in perception.discoveries(me) {
+        if found.actor == Some(other) && found.age < latest.age {
+            (latest.position, latest.velocity) = (found.location, Vec3::ZERO);
+            (latest.sense, latest.age) = (Sense::Sight, found.age);
+        }
+    }
+    Some(latest)
 }
 
 /// Keeps a listener's `in_sight` true to its events. A target that finds no room is left out.

@@ -124,6 +124,7 @@ impl<'a> ActorView<'a> {
 
     /// Where it [believes](Self::belief) a place to be, unless that is an actor that has been
     /// removed.
+    #[inline]
     pub fn locate(self, place: Place) -> Option<Vec3> {
         self.knowledge().locate(&self.world.stores.actors, place)
     }
