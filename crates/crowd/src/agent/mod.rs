@@ -45,13 +45,13 @@ pub(crate) struct Agent {
     pub pending: PendingEvents,
     pub progress: Progress,
     pub retreat: Option<Box<Retreat>>,
+    /// The link that it is near or on.
+    pub passage: Option<Box<Passage>>,
+    pub ride: Option<Box<Ride>>,
     /// Of the fields that allocate it comes last, which lets a clone build it in place.
     pub journey: Option<Journey>,
     /// The tick before which it reports no conflict with another agent.
     pub next_conflict: u64,
-    /// The link that it is near or on.
-    pub passage: Option<Box<Passage>>,
-    pub ride: Option<Box<Ride>>,
     pub walls: NearWalls,
     /// The range in which it expects to find all its neighbours.
     pub neighborhood: f32,

@@ -30,7 +30,7 @@ impl Turn {
 }
 
 /// A straight route has no turns, and so needs no memory.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Route {
     pub turns: Vec<Turn>,
     /// The turn being walked to; past the last, it is `end`.
@@ -45,6 +45,28 @@ pub(crate) struct Route {
     pub narrows: Vec<f32>,
     /// `narrows` has been filled in.
     pub surveyed: bool,
+}
+
+/// Rollback clones every route in every step. Most lists are empty, and `Vec::clone` is slow to
+/// find that out.
+impl Clone for Route {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self {
+            turns: clone_list(&self.turns),
+            narrows: clone_list(&self.narrows),
+            ..*self
+        }
+    }
+}
+
+#[inline(always)]
+fn clone_list<T: Clone>(list: &[T]) -> Vec<T> {
+    if list.is_empty() {
+        Vec::new()
+    } else {
+        list.to_vec()
+    }
 }
 
 impl Route {
