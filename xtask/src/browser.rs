@@ -1,4 +1,4 @@
-//! `cargo xtask browser`: lints the debugger's page, checks its types, and drives it in Chromium.
+//! `cargo xtask browser`: lints the debugger's page, checks its types, and drives it in a browser.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -12,6 +12,9 @@ pub struct Args {
     /// The `skirmish` command that writes the pages [default: a fresh release build]
     #[arg(long, value_name = "FILE")]
     command: Option<PathBuf>,
+    /// The browser to drive [default: chromium]
+    #[arg(long, value_parser = ["chromium", "firefox"])]
+    browser: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -21,7 +24,10 @@ pub fn run(args: &Args) -> Result<()> {
         Some(path) => std::path::absolute(path).into_diagnostic()?,
         None => cargo::build_command()?,
     };
-    cargo::run(npm_command("test").env("SKIRMISH", program))
+    let browser = args.browser.as_deref().unwrap_or("chromium");
+    let mut tests = npm_command("test");
+    tests.env("SKIRMISH_BROWSER", browser);
+    cargo::run(tests.env("SKIRMISH", program))
 }
 
 fn npm(arguments: &str) -> Result<()> {

@@ -1,30 +1,44 @@
-// Runs the `skirmish` command, and opens what it writes in Chromium.
+// Runs the `skirmish` command, and opens what it writes in a browser.
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-/** `CHROMIUM`, or else the first that is on the path. */
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+/** The path in an environment variable, or else the first of `names` that is on the path. */
+function findProgram(variable, names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
-  if (!found) throw new Error("install Chromium, or set CHROMIUM to its path");
+  const found = process.env[variable] ?? paths.find((path) => existsSync(path));
+  if (!found) throw new Error(`install ${names[0]}, or set ${variable} to its path`);
   return found;
 }
+
+const LAUNCHERS = {
+  chromium: () =>
+    chromium.launch({
+      executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+      args: ["--disable-gpu", "--disable-quic"],
+    }),
+  // This channel drives a stock Firefox by WebDriver BiDi. From 1.65 on, Playwright sends a command
+  // that Firefox ESR 153 lacks, which is why its version is pinned.
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: findProgram("FIREFOX", ["firefox", "firefox-esr"]),
+    }),
+};
+
+/** The browser that `cargo xtask browser --browser` chose. */
+export const BROWSER = process.env.SKIRMISH_BROWSER ?? "chromium";
 
 export class Harness {
   static async start() {
     if (!process.env.SKIRMISH) throw new Error("run this through `cargo xtask browser`");
     const harness = new Harness();
-    harness.browser = await chromium.launch({
-      executablePath: findChromium(),
-      args: ["--disable-gpu", "--disable-quic"],
-    });
+    harness.browser = await LAUNCHERS[BROWSER]();
     harness.folder = mkdtempSync(join(tmpdir(), "skirmish-browser-"));
     return harness;
   }
@@ -34,8 +48,9 @@ export class Harness {
     rmSync(this.folder, { recursive: true });
   }
 
-  /** The seconds that each of the browser's processes has run for. */
+  /** The seconds that each of the browser's processes has run for. Only Chromium tells. */
   async processorTimes() {
+    if (BROWSER !== "chromium") return new Map();
     const session = await this.browser.newBrowserCDPSession();
     const { processInfo } = await session.send("SystemInfo.getProcessInfo");
     await session.detach();
@@ -65,7 +80,7 @@ export class Harness {
   }
 
   /** `problems` collects errors, dialogs and any request for something that is not in the file. */
-  async open(name, hash = "", viewport = { width: 1440, height: 900 }) {
+  async open(name, hash = "", viewport = { width: 1280, height: 720 }) {
     const page = await this.browser.newPage({ viewport, offline: true });
     const [url, problems] = [pathToFileURL(this.path(name)).href, []];
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
@@ -98,8 +113,11 @@ class Viewer {
   }
 
   async fill(id, value) {
-    await this.page.locator(`#${id}`).fill(String(value));
-    await this.page.locator(`#${id}`).blur();
+    const field = this.page.locator(`#${id}`);
+    // In Firefox, `fill` adds to the number that a field holds.
+    await field.evaluate((input) => input.type === "number" && (input.value = ""));
+    await field.fill(String(value));
+    await field.blur();
     await this.settle();
   }
 
