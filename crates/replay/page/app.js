@@ -33,6 +33,8 @@ function blend(snapshot, next, fraction) {
 export class App {
   /** @type {Choices} */
   choices = { agent: null, isFollowing: false, floor: ALL_FLOORS, mesh: 0, scopes: [] };
+  /** Runs before each redraw, which is the only time at which the recording may change. */
+  beforeDraw = () => {};
   #isStale = false;
   #isDrawing = false;
 
@@ -57,6 +59,14 @@ export class App {
     );
   }
 
+  /** Has each part read the recording again. A live one gains frames, and drops its oldest. */
+  update() {
+    this.player.setTimes(this.recording.times);
+    this.stage.update(this.recording);
+    this.timeline.update();
+    this.events.update();
+  }
+
   /** @param {number} frame */
   pauseAt(frame) {
     this.player.step(frame - this.player.frame);
@@ -70,8 +80,10 @@ export class App {
     this.#isDrawing = true;
     document.body.ariaBusy = "true";
     try {
-      for (let before = performance.now(); this.#isStale || this.player.isPlaying;) {
+      const isMoving = () => this.player.isPlaying && this.player.frame < this.player.last;
+      for (let before = performance.now(); this.#isStale || isMoving();) {
         const now = await new Promise(requestAnimationFrame);
+        this.beforeDraw();
         this.player.advance(Math.max(0, Math.min(MAX_STEP, now - before)));
         [before, this.#isStale] = [now, false];
         await this.#draw();

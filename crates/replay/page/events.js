@@ -19,6 +19,7 @@ export class EventList {
   /** The events that pass the filters. @type {Note[]} */ notes = [];
   /** @type {Map<number, string>} */ #names = new Map();
   #filter = "";
+  #isStale = true;
   #drawn = "";
   /** How many of the events are before the playhead. */ #past = -1;
 
@@ -29,8 +30,8 @@ export class EventList {
    */
   constructor(recording, onChange, onPick) {
     this.#recording = recording;
-    const kinds = [...new Set(recording.notes.map((note) => note.kind))].sort();
-    this.#kind.append(new Option("All kinds"), ...kinds.map((kind) => new Option(kind, kind)));
+    this.#kind.append(new Option("All kinds"));
+    this.update();
     this.#element.append(this.#spacer, this.#rows);
     this.#kind.oninput = this.#search.oninput = onChange;
     this.#mine.onclick = () => {
@@ -44,6 +45,16 @@ export class EventList {
       if (row && (event.type === "pointerdown" || event.detail === 0))
         onPick(this.notes[Number(row.value)]);
     };
+  }
+
+  /** Reads the recording again. */
+  update() {
+    for (const kind of new Set(this.#recording.notes.map((note) => note.kind))) {
+      const next = [...this.#kind.options].slice(1).find(({ value }) => value >= kind);
+      if (next?.value !== kind) this.#kind.add(new Option(kind, kind), next);
+    }
+    this.#drawn = "";
+    this.#isStale = true;
   }
 
   /**
@@ -67,8 +78,9 @@ export class EventList {
     const kind = this.#kind.selectedIndex > 0 ? this.#kind.value : null;
     const words = this.#search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const filter = JSON.stringify([agent, kind, words]);
-    if (filter === this.#filter) return;
-    [this.#filter, this.#past] = [filter, -1];
+    if (filter === this.#filter && !this.#isStale) return;
+    if (filter !== this.#filter) this.#past = -1;
+    [this.#filter, this.#isStale] = [filter, false];
     this.notes = this.#recording.notes.filter(
       (note) =>
         (agent === null || note.actor === agent || note.target === agent) &&

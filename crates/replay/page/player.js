@@ -9,9 +9,17 @@ export class Player {
   speed = 1;
   /** Milliseconds of playing time. */
   now = 0;
+  last = 0;
+  /** The playing time of each frame. @type {number[]} */ clock = [];
+  /** More frames will come, so playing waits at the end. */ isLive = false;
 
   /** @param {number[]} times */
   constructor(times) {
+    this.setTimes(times);
+  }
+
+  /** @param {number[]} times */
+  setTimes(times) {
     this.last = times.length - 1;
     // A game's clock may stop or go back, as after a rollback. This one is monotonic.
     let sum = 0;
@@ -45,13 +53,13 @@ export class Player {
 
   toggle() {
     this.isPlaying = !this.isPlaying;
-    this.seek(this.isPlaying && this.frame === this.last ? 0 : this.frame);
+    this.seek(this.isPlaying && !this.isLive && this.frame === this.last ? 0 : this.frame);
   }
 
   /** @param {number} elapsed Milliseconds on the wall. */
   advance(elapsed) {
     if (!this.isPlaying) return;
     this.skip(elapsed * this.speed);
-    this.isPlaying = this.frame < this.last;
+    this.isPlaying = this.isLive || this.frame < this.last;
   }
 }

@@ -4,7 +4,7 @@ import { Chunk } from "#chunk";
 const CACHED = 12;
 
 /** @param {string} base64 */
-function unpack(base64) {
+export function unpack(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
@@ -29,7 +29,7 @@ export function countBefore(items, isBefore) {
 }
 
 export class Recording {
-  /** @type {Map<number, Promise<Chunk>>} */ #cache = new Map();
+  /** By packed text. @type {Map<string, Promise<Chunk>>} */ #cache = new Map();
   #frames;
   /** The first frame of each chunk. @type {number[]} */ #starts = [];
 
@@ -70,6 +70,15 @@ export class Recording {
   }
 
   /**
+   * Takes the content of a later state of a live recording, and keeps the unpacked chunks.
+   * @param {Recording} later
+   */
+  replaceWith(later) {
+    Object.assign(this, later);
+    [this.#frames, this.#starts] = [later.#frames, later.#starts];
+  }
+
+  /**
    * @param {number} frame
    * @returns {Promise<Snapshot>}
    */
@@ -89,11 +98,11 @@ export class Recording {
 
   /** @param {number} index */
   #chunk(index) {
-    const chunk =
-      this.#cache.get(index) ?? unpack(this.#frames[index]).then((text) => new Chunk(text));
+    const packed = this.#frames[index];
+    const chunk = this.#cache.get(packed) ?? unpack(packed).then((text) => new Chunk(text));
     // A map keeps its order of insertion, so its first key is the least recently used.
-    this.#cache.delete(index);
-    this.#cache.set(index, chunk);
+    this.#cache.delete(packed);
+    this.#cache.set(packed, chunk);
     if (this.#cache.size > CACHED) this.#cache.delete([...this.#cache.keys()][0]);
     return chunk;
   }

@@ -21,7 +21,7 @@ export class Stage {
   canvas = find("world", HTMLCanvasElement);
   camera = new Camera(this.canvas);
   /** The agents that were drawn last. @type {Agent[]} */ #shown = [];
-  #effects;
+  /** @type {Note[]} */ #effects = [];
   #scoreColors;
 
   /** @param {import("#recording").Recording} recording */
@@ -31,8 +31,17 @@ export class Stage {
       recording.terrain,
       recording.header.areas,
     );
-    this.#effects = recording.notes.filter((note) => SHOWN_KINDS.includes(note.kind));
     this.#scoreColors = recording.header.scoreColors.map(hex);
+    this.update(recording);
+  }
+
+  /**
+   * Reads the recording again.
+   * @param {import("#recording").Recording} recording
+   */
+  update(recording) {
+    this.terrain.setPieces(recording.terrain);
+    this.#effects = recording.notes.filter((note) => SHOWN_KINDS.includes(note.kind));
   }
 
   /**

@@ -29,6 +29,12 @@ export class Terrain {
     this.#base = ground.reduce((lowest, item) => Math.min(lowest, heights(item)[0]), Infinity);
   }
 
+  /** @param {Piece[]} pieces */
+  setPieces(pieces) {
+    if (pieces === this.#pieces) return;
+    [this.#pieces, this.#level, this.#mesh, this.#drawn] = [pieces, undefined, undefined, ""];
+  }
+
   /** The x and z of every corner. */
   *corners() {
     for (const [, , [, , items]] of this.#pieces) {

@@ -9,12 +9,19 @@ export class Timeline {
   #canvas = find("markers", HTMLCanvasElement);
   scrubber = find("scrubber", HTMLInputElement);
   #recording;
-  #marked;
+  /** @type {Note[]} */ #marked = [];
   #drawn = "";
 
   /** @param {import("#recording").Recording} recording */
   constructor(recording) {
     this.#recording = recording;
+    this.update();
+  }
+
+  /** Reads the recording again. */
+  update() {
+    const recording = this.#recording;
+    this.#drawn = "";
     this.#marked = recording.notes.filter((note) => LANES.includes(note.kind));
     this.scrubber.max = String(recording.times.length - 1);
     find("legend", HTMLElement).hidden = !this.#marked.length;
