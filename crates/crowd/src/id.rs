@@ -11,6 +11,19 @@ pub struct AgentId {
 }
 
 impl AgentId {
+    /// The id as one integer, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.index)
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) was called on.
+    pub fn from_bits(bits: u64) -> Self {
+        Self {
+            generation: (bits >> 32) as u32,
+            index: bits as u32,
+        }
+    }
+
     /// A small number that no other living agent has, for indexing the game's own tables.
     pub fn index(self) -> usize {
         self.index as usize

@@ -10,6 +10,18 @@ use std::ops::RangeInclusive;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct NoticeableId(pub(crate) u64);
 
+impl NoticeableId {
+    /// The id as one integer, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) was called on.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 /// Something that listeners can find by sight, if their `notices` has its tag.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]

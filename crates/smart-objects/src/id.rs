@@ -9,6 +9,19 @@ pub struct ObjectId {
 }
 
 impl ObjectId {
+    /// The id as one integer, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.index)
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) was called on.
+    pub fn from_bits(bits: u64) -> Self {
+        Self {
+            generation: (bits >> 32) as u32,
+            index: bits as u32,
+        }
+    }
+
     /// The slot at `index` in the object's definition.
     pub fn slot(self, index: u32) -> SlotId {
         SlotId {

@@ -78,6 +78,17 @@ impl FixtureId {
 pub struct PlatformId(pub(crate) u32);
 
 impl PlatformId {
+    /// The id as one integer, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        self.0.into()
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) was called on.
+    pub fn from_bits(bits: u64) -> Self {
+        // Wider bits are no id, and must not be cut down to one that is in use.
+        Self(bits.try_into().unwrap_or(u32::MAX))
+    }
+
     /// How many platforms were added before this one. The crowd knows it by this number.
     pub fn number(self) -> u32 {
         self.0

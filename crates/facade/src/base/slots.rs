@@ -33,6 +33,20 @@ macro_rules! slot_id {
             slot: u32,
             number: u32,
         }
+        impl $name {
+            /// The id as one integer, for code that stores it without knowing its type.
+            pub fn to_bits(self) -> u64 {
+                u64::from(self.slot) << 32 | u64::from(self.number)
+            }
+
+            /// The id that [`to_bits`](Self::to_bits) was called on.
+            pub fn from_bits(bits: u64) -> Self {
+                Self {
+                    slot: (bits >> 32) as u32,
+                    number: bits as u32,
+                }
+            }
+        }
         $crate::base::slot_id!($name);
     };
 }

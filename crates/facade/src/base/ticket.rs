@@ -10,6 +10,16 @@ use super::ActorId;
 pub struct Ticket(u64);
 
 impl Ticket {
+    /// The id as one integer, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) was called on.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
     /// The one focus that the game can set on an actor.
     pub(crate) const GAME_FOCUS: Self = Self(1);
 

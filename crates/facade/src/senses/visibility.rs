@@ -94,6 +94,18 @@ impl VisibilityVolume {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct VisibilityVolumeId(u64);
 
+impl VisibilityVolumeId {
+    /// The id as one integer, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) was called on.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Appearance {
     pub light: Option<f32>,

@@ -35,6 +35,19 @@ const UPDATE_INTERVAL: f32 = 0.1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SquadId(u32);
 
+impl SquadId {
+    /// The id as one integer, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        self.0.into()
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) was called on.
+    pub fn from_bits(bits: u64) -> Self {
+        // Wider bits are no id, and must not be cut down to one that is in use.
+        Self(bits.try_into().unwrap_or(u32::MAX))
+    }
+}
+
 impl fmt::Display for SquadId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)

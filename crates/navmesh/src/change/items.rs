@@ -13,6 +13,18 @@ macro_rules! id {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name(pub(super) u64);
+
+        impl $name {
+            /// The id as one integer, for code that stores it without knowing its type.
+            pub fn to_bits(self) -> u64 {
+                self.0
+            }
+
+            /// The id that [`to_bits`](Self::to_bits) was called on.
+            pub fn from_bits(bits: u64) -> Self {
+                Self(bits)
+            }
+        }
     };
 }
 
