@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use serde::de::{self, DeserializeOwned, Visitor};
+use serde::de::DeserializeOwned;
 
+use super::fields::{Fields, declared_fields};
 use super::mistake::Mistake;
-use super::span::{Span, error_offset, options};
+use super::span::Span;
 use crate::base::{Fault, nearest};
 
 #[derive(Clone, Debug)]
@@ -102,30 +103,21 @@ impl Element {
     }
 
     /// Takes the fields that the struct `T` declares, and reads them as a `T`.
+    // Never inlined, so that a game's build reuses this crate's code for the built-in types.
+    #[inline(never)]
     pub fn take<T: DeserializeOwned>(&mut self) -> Result<T, Mistake> {
-        let mut text = String::from("(");
-        let mut starts = Vec::new();
-        for &name in declared_fields::<T>() {
-            if let Some(value) = self.field(name) {
-                text += name;
-                text += ":";
-                let start = text.len();
-                text += value.text();
-                text += "\n,";
-                starts.push((start..text.len(), value));
-            }
-        }
-        text += ")";
-        options().from_str(&text).map_err(|error| {
-            let offset = error_offset(&text, &error);
-            match starts.iter().find(|(bytes, _)| bytes.contains(&offset)) {
-                Some((bytes, value)) => value.explain(offset - bytes.start, error.code),
-                None => self.span.mistake(error.code),
-            }
-        })
+        let given = self.take_fields(declared_fields::<T>());
+        let mut fields = Fields::new(&given);
+        T::deserialize(&mut fields).map_err(|error| fields.explain(error, &self.span))
+    }
+
+    fn take_fields(&mut self, names: &[&'static str]) -> Vec<(&'static str, Span)> {
+        let given = |&name| Some((name, self.field(name)?));
+        names.iter().filter_map(given).collect()
     }
 
     /// Reads all remaining fields as the struct `T`.
+    #[inline(never)]
     pub fn take_rest<T: DeserializeOwned>(&mut self) -> Result<T, Vec<Mistake>> {
         let taken = self.take();
         // A misspelt field explains a missing one, so it goes first.
@@ -146,36 +138,4 @@ impl Element {
             Err(unknown.collect())
         }
     }
-}
-
-/// The field names of a struct that derives `Deserialize`; none for any other type.
-pub(crate) fn declared_fields<T: DeserializeOwned>() -> &'static [&'static str] {
-    struct FieldProbe<'a>(&'a mut &'static [&'static str]);
-
-    impl<'de> de::Deserializer<'de> for FieldProbe<'_> {
-        type Error = de::value::Error;
-
-        fn deserialize_struct<V: Visitor<'de>>(
-            self,
-            _: &'static str,
-            fields: &'static [&'static str],
-            visitor: V,
-        ) -> Result<V::Value, Self::Error> {
-            *self.0 = fields;
-            self.deserialize_any(visitor)
-        }
-
-        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
-            Err(de::Error::custom("only the names are wanted"))
-        }
-
-        serde::forward_to_deserialize_any! {
-            bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
-            unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
-        }
-    }
-
-    let mut fields: &[&str] = &[];
-    let _ = T::deserialize(FieldProbe(&mut fields));
-    fields
 }

@@ -12,6 +12,7 @@
 mod archetypes;
 mod declared;
 mod element;
+mod fields;
 mod files;
 mod invisible;
 mod locate;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::element::declared_fields;
+use super::fields::declared_fields;
 use super::{Element, Mistake};
 use crate::adapters::tree_blackboard as keyed;
 use crate::base::Fault;
@@ -74,6 +74,8 @@ macro_rules! register {
 
 impl<G: Game> Loader<G> {
     /// A loader that knows everything built in.
+    // Never inlined, so that a game with no data of its own reuses this crate's copy.
+    #[inline(never)]
     pub fn new() -> Self {
         let mut loader = Self {
             tasks: Readers::new(),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::element::declared_fields;
+use super::fields::declared_fields;
 use super::mistake::Mistakes;
 use super::reading::Entry;
 use super::{Element, Loader, Mistake, Reading, Span, declared};

@@ -114,5 +114,5 @@ impl Snapshot<'_> {
 
 /// Not generic, so that it is compiled once and not in each game.
 fn read_lasting(bytes: &[u8]) -> Result<Lasting, SnapshotError> {
-    rmp_serde::from_slice(bytes).map_err(damaged)
+    super::reader::from_slice(bytes).map_err(damaged)
 }

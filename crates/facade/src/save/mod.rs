@@ -7,6 +7,7 @@ mod envelope;
 mod exact;
 mod lasting;
 mod manifest;
+mod reader;
 mod renames;
 mod version_1;
 

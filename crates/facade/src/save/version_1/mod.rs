@@ -57,7 +57,7 @@ pub(super) fn read<G: Game>(bytes: &[u8], definitions: &Definitions<G>) -> Resul
 /// field that is added to today's then needs no change here.
 fn by_name<T: DeserializeOwned>(frozen: &impl Serialize) -> Result<T> {
     let bytes = rmp_serde::to_vec_named(frozen).map_err(damaged)?;
-    rmp_serde::from_slice(&bytes).map_err(damaged)
+    super::reader::from_slice(&bytes).map_err(damaged)
 }
 
 fn name(list: &List, index: impl Into<u32>) -> Result<String> {
