@@ -34,6 +34,7 @@ pub(crate) fn caption<H: Host>(node: &Node<H>) -> Caption {
     Caption {
         kind,
         name: node.name.clone(),
+        source: node.source.clone(),
         description: with_options(description, options),
     }
 }

@@ -36,6 +36,7 @@ impl<H: Host> Tree<H> {
     ) -> Result<Self, BuildError> {
         let mut flat = compile(top, subtrees)?;
         flat.fingerprint = crate::print::fingerprint(&flat);
+        flat.source_fingerprint = crate::print::source_fingerprint(&flat);
         Ok(Self(Arc::new(flat)))
     }
 }
@@ -59,6 +60,7 @@ fn compile<H: Host>(
         service_captions: Vec::new(),
         service_signatures: Vec::new(),
         fingerprint: 0,
+        source_fingerprint: 0,
     };
     let mut compiler = Compiler {
         flat,

@@ -36,6 +36,13 @@ impl<'t, H: Host> NodeInfo<'t, H> {
         self.tree.captions[usize::from(self.index)].name.as_deref()
     }
 
+    /// Where it was [written](crate::Node::written_at).
+    pub fn source(self) -> Option<&'t str> {
+        self.tree.captions[usize::from(self.index)]
+            .source
+            .as_deref()
+    }
+
     /// Its type, parameters and options.
     pub fn description(self) -> &'t str {
         &self.tree.captions[usize::from(self.index)].description
@@ -88,6 +95,12 @@ impl<H: Host> Flat<H> {
 }
 
 impl<H: Host> Tree<H> {
+    /// A hash of its nodes' [sources](NodeInfo::source), which the
+    /// [fingerprint](Self::fingerprint) leaves out. A debugger that caches trees needs both.
+    pub fn source_fingerprint(&self) -> u64 {
+        self.0.source_fingerprint
+    }
+
     /// Every node, in tree order.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeInfo<'_, H>> {
         self.0.infos()

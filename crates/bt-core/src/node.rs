@@ -38,6 +38,7 @@ impl<H: Host> Clone for Body<H> {
 pub struct Node<H: Host> {
     pub(crate) body: Body<H>,
     pub(crate) name: Option<String>,
+    pub(crate) source: Option<String>,
     pub(crate) decorators: Vec<AnyDecorator<H>>,
     pub(crate) services: Vec<AnyService<H>>,
     pub(crate) children: Vec<Self>,
@@ -51,6 +52,7 @@ impl<H: Host> Node<H> {
         Self {
             body,
             name: None,
+            source: None,
             decorators: Vec::new(),
             services: Vec::new(),
             children: children.into_iter().collect(),
@@ -118,6 +120,13 @@ impl<H: Host> Node<H> {
         self
     }
 
+    /// Says where the node was written, such as `guard.ron:12`, for a debugger. It is no part of
+    /// the tree's fingerprint or of a save.
+    pub fn written_at(mut self, source: impl Into<String>) -> Self {
+        self.source = Some(source.into());
+        self
+    }
+
     /// Attaches a decorator or a condition.
     #[doc(alias = "decorate", alias = "guard")]
     pub fn when(mut self, decorator: impl Into<AnyDecorator<H>>) -> Self {
@@ -167,6 +176,7 @@ impl<H: Host> Clone for Node<H> {
         Self {
             body: self.body.clone(),
             name: self.name.clone(),
+            source: self.source.clone(),
             decorators: self.decorators.clone(),
             services: self.services.clone(),
             children: self.children.clone(),

@@ -27,6 +27,15 @@ pub(crate) fn fingerprint<H: Host>(tree: &Flat<H>) -> u64 {
     hash.digest()
 }
 
+pub(crate) fn source_fingerprint<H: Host>(tree: &Flat<H>) -> u64 {
+    let mut hash = Xxh3::new();
+    for node in tree.infos() {
+        hash.update(node.source().unwrap_or_default().as_bytes());
+        hash.update(b"\n");
+    }
+    hash.digest()
+}
+
 /// The node's heading, then a line for each attachment.
 fn lines<H: Host>(node: NodeInfo<'_, H>) -> impl Iterator<Item = String> {
     lines_with(node, node.services())

@@ -96,6 +96,7 @@ pub(crate) struct Masks {
 pub(crate) struct Caption {
     pub kind: NodeKind,
     pub name: Option<String>,
+    pub source: Option<String>,
     pub description: String,
 }
 
@@ -117,6 +118,7 @@ pub(crate) struct Flat<H: Host> {
     /// What the fingerprint hashes for each service.
     pub service_signatures: Vec<String>,
     pub fingerprint: u64,
+    pub source_fingerprint: u64,
 }
 
 /// The offset of each part of a brain's array of words.

@@ -23,6 +23,7 @@ mod queries;
 mod reading;
 mod registry;
 mod sections;
+mod sources;
 mod span;
 mod tokens;
 mod trees;

@@ -60,6 +60,15 @@ impl Span {
         self.source.name()
     }
 
+    pub(super) fn file_text(&self) -> &str {
+        self.source.inner()
+    }
+
+    /// The offset in its file.
+    pub(super) fn start(&self) -> usize {
+        self.bytes.start
+    }
+
     /// The span of `part`, which must be a slice of this file's text.
     pub(super) fn of(&self, part: &str) -> Self {
         let start = part.as_ptr().addr() - self.source.inner().as_ptr().addr();

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::fields::declared_fields;
 use super::mistake::Mistakes;
 use super::reading::Entry;
+use super::sources::Sources;
 use super::{Element, Loader, Mistake, Reading, Span, declared};
 use crate::adapters::tree_blackboard::{Chance, Param};
 use crate::base::{Fault, Table, check_ranges};
@@ -34,6 +35,7 @@ pub(super) fn read<G: Game>(
     let reader = Rc::new(Reader {
         loader: loader.clone(),
         mistakes: reading.mistakes.clone(),
+        sources: Sources::of(reading),
     });
     for Entry { name, value, .. } in reading.entries("trees") {
         let header = || {
@@ -140,6 +142,7 @@ struct ServiceOptions {
 struct Reader<G: Game> {
     loader: Loader<G>,
     mistakes: Mistakes,
+    sources: Sources,
 }
 
 impl<G: Game> Reader<G> {
@@ -179,6 +182,9 @@ impl<G: Game> Reader<G> {
             .fold(decorators.into_iter().fold(node, Node::when), Node::service);
         if let Some(name) = options.name {
             node = node.named(name);
+        }
+        if let Some(source) = self.sources.locate(span) {
+            node = node.written_at(source);
         }
         if let Some(weight) = options.weight {
             let weight = tree.with_keys(|keys| keys.input(&weight));

@@ -34,7 +34,7 @@ use self::plan::Plan;
 use crate::base::{Fault, Settings};
 use crate::brain::{Definitions, Game};
 use crate::import::Skipped;
-use crate::load::{Files, LoadError, Loader, Mistake, Reading};
+use crate::load::{Files, LoadError, Loader, Mistake, Reading, Span};
 use crate::sim::{Sim, SimError};
 use crate::terrain::{Ground, Scenery};
 
@@ -46,6 +46,8 @@ pub struct Scenario<G: Game = ()> {
     definitions: Definitions<G>,
     plan: Plan,
     paths: Vec<PathBuf>,
+    /// The `scenario` field.
+    span: Span,
 }
 
 /// What a data file holds, for a tool that takes either kind.
@@ -76,6 +78,7 @@ impl<G: Game> Contents<G> {
                 definitions,
                 plan,
                 paths: reading.paths.clone(),
+                span,
             })))
         });
         reading.finish(contents)
@@ -161,6 +164,17 @@ impl<G: Game> Scenario<G> {
     /// dropped; everyone starts on the largest island, near the first actor and in sight of it.
     pub fn set_level(&mut self, scenery: Scenery) {
         self.plan.swap_level(scenery);
+    }
+
+    /// Whether the two have the same level and the same text in their `scenario` fields. An edit
+    /// that keeps this so can reach a running fight by [`Sim::reload`].
+    pub fn starts_like(&self, other: &Self) -> bool {
+        let (plan, others) = (&self.plan, &other.plan);
+        // The empty nodes of a level place these, and are not among its triangles.
+        self.span.text() == other.span.text()
+            && (&plan.heroes, &plan.enemies) == (&others.heroes, &others.enemies)
+            && plan.objects == others.objects
+            && self.scenery() == other.scenery()
     }
 
     /// The level's triangles.
