@@ -13,6 +13,8 @@ mod game;
 mod gizmos;
 mod interpolation;
 mod level;
+#[cfg(feature = "live")]
+mod live;
 mod loading;
 mod messages;
 mod motion;
@@ -33,6 +35,8 @@ pub use game::BevyGame;
 #[cfg(feature = "gizmos")]
 pub use gizmos::{DebugOverlays, Overlays, SkirmishGizmos};
 pub use level::{LevelGeometry, NotLevelGeometry};
+#[cfg(feature = "live")]
+pub use live::LiveDebugger;
 pub use messages::{ActorMessage, Died, GameCommand, Hit, Problem, Reloaded};
 pub use objects::SmartObject;
 pub use obstacles::Obstacle;
@@ -41,6 +45,8 @@ pub use plugin::SkirmishPlugin;
 pub use runtime::{Skirmish, Status};
 pub use schedule::SkirmishSystems;
 pub use skirmish::{self, glam};
+#[cfg(feature = "live")]
+pub use skirmish_replay as replay;
 
 /// What most games need.
 pub mod prelude {

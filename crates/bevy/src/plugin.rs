@@ -27,6 +27,8 @@ pub struct SkirmishPlugin<G: BevyGame = ()> {
     loader: Arc<Loader<G>>,
     settings: Settings,
     interpolates: bool,
+    #[cfg(feature = "live")]
+    is_live: bool,
 }
 
 impl SkirmishPlugin {
@@ -44,6 +46,8 @@ impl<G: BevyGame> SkirmishPlugin<G> {
             loader: Arc::new(loader),
             settings: Settings::default(),
             interpolates: true,
+            #[cfg(feature = "live")]
+            is_live: false,
         }
     }
 
@@ -57,6 +61,16 @@ impl<G: BevyGame> SkirmishPlugin<G> {
         let interpolates = false;
         Self {
             interpolates,
+            ..self
+        }
+    }
+
+    /// Serves the debugger's page on this computer, and logs its address. See
+    /// [`LiveDebugger`](crate::LiveDebugger).
+    #[cfg(feature = "live")]
+    pub fn live(self) -> Self {
+        Self {
+            is_live: true,
             ..self
         }
     }
@@ -122,5 +136,7 @@ impl<G: BevyGame> Plugin for SkirmishPlugin<G> {
         }
         #[cfg(feature = "gizmos")]
         crate::gizmos::add_to::<G>(app);
+        #[cfg(feature = "live")]
+        crate::live::add_to::<G>(app, self.is_live);
     }
 }

@@ -32,6 +32,7 @@ pub(crate) fn finish<G: BevyGame>(
     mut writers: EventWriters,
     mut commands: MessageWriter<GameCommand<G>>,
     mut entities: Commands,
+    #[cfg(feature = "live")] debugger: Option<ResMut<crate::LiveDebugger>>,
 ) {
     // This fails only if `begin` failed, which has reported the cause.
     let finished = skirmish
@@ -40,6 +41,10 @@ pub(crate) fn finish<G: BevyGame>(
     let Some(Ok(report)) = finished else {
         return;
     };
+    #[cfg(feature = "live")]
+    if let (Some(mut debugger), Some(sim)) = (debugger, skirmish.sim_mut()) {
+        debugger.live.record(sim, &report.events);
+    }
     // First, so that no event of a summoned actor lacks its entity.
     for event in &report.events {
         if let EventKind::Summoned { target, .. } = event.kind {

@@ -6,6 +6,7 @@
 
 mod commands;
 mod cover;
+mod declared;
 mod flags;
 mod image;
 mod input_file;

@@ -27,11 +27,16 @@ pub struct Replay {
     file: OutputFile,
 }
 
+/// The default settings, with the name of `subject` as the title.
+pub fn settings_for(subject: &Path) -> Settings {
+    let name = subject.file_name().unwrap_or(subject.as_os_str());
+    Settings::titled(name.to_string_lossy())
+}
+
 impl ReplayFlags {
     /// A recording that is named after `subject`, if one was asked for.
     pub fn start(&self, subject: &Path) -> Result<Option<Replay>> {
-        let name = subject.file_name().unwrap_or(subject.as_os_str());
-        let mut settings = Settings::titled(name.to_string_lossy());
+        let mut settings = settings_for(subject);
         settings.agents = self.replay_agents.clone().map(FromIterator::from_iter);
         settings.last_seconds = self.replay_last.map(f64::from);
         let recorder = Recorder::new(settings);

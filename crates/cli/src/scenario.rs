@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use miette::{Diagnostic, IntoDiagnostic, Report, Result, WrapErr, bail};
-use skirmish::load::{Disk, LoadError, Loader, Mistake};
+use skirmish::load::{Disk, Files, LoadError, Loader, Mistake};
 use skirmish::navmesh::NavMesh;
 use skirmish::scenario::{BUILTIN, Run, Scenario};
 use skirmish::{Fault, Ground, Scenery, Surface, TerrainError};
@@ -36,31 +36,54 @@ impl ScenarioFlags {
     ///
     /// Also returns the misplaced actors and waypoints, which it has warned of.
     pub fn start(&self, name: &Path) -> Result<(Run, Vec<Mistake>)> {
-        let mut scenario = load(name)?;
+        let mut scenario = load(name, &Disk)?;
+        let ready_made = self.apply(&mut scenario)?;
+        let ground = self.bake(name, &scenario, ready_made)?;
+        let misplaced = scenario.misplaced(&ground);
+        misplaced.iter().for_each(terminal::warn);
+        Ok((self.place(name, &scenario, &ground)?, misplaced))
+    }
+
+    /// The file that `--level` names.
+    pub fn level(&self) -> Option<&Path> {
+        self.level.as_deref()
+    }
+
+    /// Changes a scenario as the flags say. Returns the navmesh of a `--level` that is one.
+    pub fn apply(&self, scenario: &mut Scenario) -> Result<Option<NavMesh>> {
         if let Some(count) = self.enemies {
             scenario.set_enemies(count).into_diagnostic()?;
         }
         if let Some(seed) = self.seed {
             scenario.settings_mut().seed = seed;
         }
-        let source = self.level.as_deref().unwrap_or(name);
-        let ready_made = self.swap_level(&mut scenario)?;
-        warn_of_skipped(&scenario);
+        self.swap_level(scenario)
+    }
+
+    pub fn bake(
+        &self,
+        name: &Path,
+        scenario: &Scenario,
+        ready_made: Option<NavMesh>,
+    ) -> Result<Ground> {
+        let source = self.level().unwrap_or(name);
+        warn_of_skipped(scenario);
         let scenery = scenario.scenery().into_owned();
         let triangles = scenery.to_level();
         let ground = Ground::bake_each(scenario.definitions(), scenery, |settings| {
             self.baking.apply(settings);
             (ready_made.clone()).map_or_else(|| level::try_bake(source, &triangles, settings), Ok)
         });
-        let ground = ground.map_err(|error| match error {
+        ground.map_err(|error| match error {
             TerrainError::Bake { error, .. } => level::bake_error(source, &error),
             other => Report::from_err(other),
-        })?;
-        let misplaced = scenario.misplaced(&ground);
-        misplaced.iter().for_each(terminal::warn);
-        let run = (scenario.start_on(&ground).into_diagnostic())
-            .wrap_err_with(|| format!("{}: cannot place everyone", source.display()))?;
-        Ok((run, misplaced))
+        })
+    }
+
+    pub fn place(&self, name: &Path, scenario: &Scenario, ground: &Ground) -> Result<Run> {
+        let source = self.level().unwrap_or(name);
+        (scenario.start_on(ground).into_diagnostic())
+            .wrap_err_with(|| format!("{}: cannot place everyone", source.display()))
     }
 
     /// Applies `--level`. Returns its navmesh if the file is one.
@@ -95,7 +118,8 @@ fn floors_of(mesh: &NavMesh) -> Scenery {
     fans.map(|face| (face, Surface::default())).collect()
 }
 
-fn load(name: &Path) -> Result<Scenario> {
+/// Loads a built-in scenario, or a file or a folder from `files`.
+pub fn load(name: &Path, files: &dyn Files) -> Result<Scenario> {
     let text = name.to_string_lossy();
     if BUILTIN.contains(&&*text) {
         return Scenario::builtin(&text).map_err(report);
@@ -107,7 +131,7 @@ fn load(name: &Path) -> Result<Scenario> {
             "{unknown}"
         );
     }
-    Scenario::load(&Loader::new(), &Disk, entry_of(name)).map_err(report)
+    Scenario::load(&Loader::new(), files, entry_of(name)).map_err(report)
 }
 
 /// The file itself, or the entry file of a folder.
@@ -131,6 +155,15 @@ pub fn report_all(mut mistakes: Vec<Mistake>) -> Report {
     match mistakes.len() {
         1 => mistakes.remove(0).into(),
         _ => Mistakes { mistakes }.into(),
+    }
+}
+
+/// The mistakes in data files that a report holds.
+pub fn mistakes_in(report: &Report) -> &[Mistake] {
+    match (report.downcast_ref(), report.downcast_ref()) {
+        (Some(mistake), _) => std::slice::from_ref(mistake),
+        (_, Some(Mistakes { mistakes })) => mistakes,
+        _ => &[],
     }
 }
 

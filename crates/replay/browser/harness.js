@@ -99,7 +99,7 @@ export class Harness {
 }
 
 /** One open page, used as a person would. */
-class Viewer {
+export class Viewer {
   constructor(page, problems) {
     Object.assign(this, { page, problems });
   }

@@ -35,6 +35,7 @@ export class App {
   choices = { agent: null, isFollowing: false, floor: ALL_FLOORS, mesh: 0, scopes: [] };
   /** Runs before each redraw, which is the only time at which the recording may change. */
   beforeDraw = () => {};
+  afterDraw = () => {};
   #isStale = false;
   #isDrawing = false;
 
@@ -87,6 +88,7 @@ export class App {
         this.player.advance(Math.max(0, Math.min(MAX_STEP, now - before)));
         [before, this.#isStale] = [now, false];
         await this.#draw();
+        this.afterDraw();
       }
     } finally {
       this.#isDrawing = false;

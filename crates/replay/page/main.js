@@ -24,7 +24,10 @@ function applyFragment(app) {
 
 async function start() {
   const source = find("recording", HTMLScriptElement);
-  const recording = await Recording.open(JSON.parse(source.text));
+  const packed = JSON.parse(source.text);
+  // A page that a game serves has no recording in it.
+  const live = packed ? null : await (await import("#live")).connect();
+  const recording = live?.recording ?? (await Recording.open(packed));
   source.remove();
   write("title", recording.header.title);
   document.title = `${recording.header.title} \u00b7 Skirmish`;
@@ -40,6 +43,7 @@ async function start() {
   connectKeys(app);
   app.stage.fit([...first.agents.values(), ...last.agents.values()]);
   applyFragment(app);
+  live?.follow(app);
   window.onhashchange = () => applyFragment(app);
   find("notice", HTMLElement).hidden = true;
 }

@@ -24,13 +24,18 @@ function line(className, text) {
  * @param {TreeNode} node
  * @param {boolean} isLeaf
  */
-function box([, name, description, decorators, services], isLeaf) {
+function box([, name, description, decorators, services, source], isLeaf) {
   const sign = isLeaf ? undefined : SIGNS.find(([prefix]) => description.startsWith(prefix))?.[1];
   const heading = Object.assign(make("div", "heading"), { title: description });
   if (sign) heading.append(make("i", "", sign));
   if (name !== null) heading.append(make("b", "", name));
   if (name === null) heading.append(description);
   else if (!sign) heading.append(` ${description}`);
+  if (source) {
+    const place = make("span", "source", source.slice(source.lastIndexOf("/") + 1));
+    heading.prepend(Object.assign(place, { title: source }));
+    heading.title += `\n${source}`;
+  }
   return make(
     "div",
     isLeaf ? "node leaf" : "node",

@@ -28,6 +28,7 @@ type TreeNode = [
   description: string,
   decorators: string[],
   services: string[],
+  source: string | null,
 ];
 
 /** The frames of a chunk at which a value changed. */

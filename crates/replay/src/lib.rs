@@ -5,6 +5,7 @@
 //! | Job | Types |
 //! |---|---|
 //! | Record, and write the page | [`Recorder`], [`Settings`] |
+//! | Follow a running game, with the feature `live` | `Live`, `Message`, `Drag` |
 //! | Describe a frame yourself | [`Frame`], [`Body`], [`Action`], [`Note`], [`Detail`], [`Section`] |
 //! | Show a behaviour tree | [`Brain`], [`Tree`], [`TreeNode`], [`Abort`] |
 //! | Draw overlays | [`Mark`], [`Shape`], [`Overlay`], [`Overlays`], [`Line`], [`Color`] |
@@ -14,6 +15,8 @@
 #[cfg(feature = "crowd")]
 mod crowd;
 mod frame;
+#[cfg(feature = "live")]
+mod live;
 #[cfg(feature = "navmesh")]
 mod navmesh;
 mod page;
@@ -29,6 +32,8 @@ pub use frame::{
     Overlay, Overlays, Section, Shape, Terrain, Tree, TreeNode, Walkable,
 };
 pub use glam;
+#[cfg(feature = "live")]
+pub use live::{Drag, Live, Message};
 pub use recorder::{Recorder, Settings};
 #[cfg(feature = "sim")]
 pub use sim::{draw_actor, draw_sim};

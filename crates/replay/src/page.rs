@@ -16,10 +16,26 @@ const MODULES: &[(&str, &str)] = &modules![
     "stage" "terrain" "timeline" "tree"
 ];
 
-/// `recording` is JSON in which every string is base64, so no user text reaches the HTML parser. An
-/// import map of data URLs lets the modules stay as they are, with no bundler.
+/// `recording` is JSON in which every string is base64, so no user text reaches the HTML parser.
 pub(crate) fn assemble(recording: &str) -> String {
-    let imports = MODULES.iter().map(|(name, source)| {
+    assemble_with(&[], "", recording)
+}
+
+/// The page with no recording, which it fetches from its server.
+#[cfg(feature = "live")]
+pub(crate) fn live() -> String {
+    let modules = modules!["live" "live-bar" "live-breakpoints" "live-drag" "live-feed"];
+    let page = assemble_with(&modules, include_str!("../page/live.css"), "null");
+    page.replacen(
+        "default-src 'none'",
+        "default-src 'none'; connect-src 'self'",
+        1,
+    )
+}
+
+/// An import map of data URLs lets the modules stay as they are, with no bundler.
+fn assemble_with(more_modules: &[(&str, &str)], more_style: &str, recording: &str) -> String {
+    let imports = MODULES.iter().chain(more_modules).map(|(name, source)| {
         let source = STANDARD.encode(format!("{source}//# sourceURL={name}.js"));
         let url = format!("data:text/javascript;charset=utf-8;base64,{source}");
         (format!("#{name}"), url.into())
@@ -29,7 +45,8 @@ pub(crate) fn assemble(recording: &str) -> String {
         include_str!("../page/style.css"),
         include_str!("../page/tree.css")
     );
-    let head = format!("<style>{style}</style><script type=\"importmap\">{imports}</script>");
+    let head =
+        format!("<style>{style}{more_style}</style><script type=\"importmap\">{imports}</script>");
     let data = format!("<script id=\"recording\" type=\"application/json\">{recording}</script>");
     include_str!("../page/index.html")
         .replacen("<!-- style and modules -->", &head, 1)

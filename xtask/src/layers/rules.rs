@@ -72,11 +72,25 @@ const PROCESS: &[&str] = &[
     "std::time::SystemTime",
     "std::thread::spawn",
     "std::thread::sleep",
+    "std::thread::Builder",
+    "tiny_http",
+    "getrandom",
     "print::!",
     "println::!",
     "eprint::!",
     "eprintln::!",
     "dbg::!",
+];
+
+/// What of that the debugger's server may use as well. It is optional, and outside the simulation.
+const SERVER: &[&str] = &[
+    "std::net",
+    "std::time::Instant",
+    "std::thread::spawn",
+    "std::thread::sleep",
+    "std::thread::Builder",
+    "tiny_http",
+    "getrandom",
 ];
 
 pub fn floor(folder: &str) -> Option<usize> {
@@ -158,8 +172,10 @@ impl<'a> SourceRules<'a> {
             )]);
         }
         let may_use_files = self.folder == "import" || own >= rank(LOADER);
+        let is_server = self.folder == "replay" && module[0] == "live";
         let faults = tokens::paths(source)?.into_iter().filter_map(|path| {
-            let fault = if starts_with_any(&path, PROCESS) {
+            let is_allowed = is_server && starts_with_any(&path, SERVER);
+            let fault = if starts_with_any(&path, PROCESS) && !is_allowed {
                 "is for the command alone".to_owned()
             } else if !may_use_files && starts_with_any(&path, FILES) {
                 "is I/O below the loader".to_owned()

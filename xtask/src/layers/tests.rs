@@ -73,6 +73,16 @@ fn only_the_command_prints_or_reads_the_clock() {
 }
 
 #[test]
+fn the_live_server_may_listen_and_read_the_clock_but_not_print() {
+    let source = "use std::net::TcpListener;\nuse std::time::Instant;";
+    assert!(faults("replay", "live/http.rs", source).is_empty());
+    assert_eq!(faults("replay", "recorder/live.rs", source).len(), 2);
+    assert_eq!(faults("bevy", "live.rs", source).len(), 2);
+    let printing = "fn f() { println!(); }";
+    assert_eq!(faults("replay", "live/mod.rs", printing).len(), 1);
+}
+
+#[test]
 fn comments_strings_and_tests_are_not_code() {
     let source =
         "/// std::fs\nconst A: &str = \"std::fs\";\n#[cfg(test)]\nmod checks { use std::fs; }";

@@ -7,6 +7,8 @@ mod gizmos;
 mod interpolation;
 mod level;
 mod level_changes;
+#[cfg(feature = "live")]
+mod live;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod motion;

@@ -7,6 +7,7 @@ mod new;
 mod path;
 mod query;
 mod run;
+mod watch;
 
 use miette::Result;
 
@@ -14,6 +15,8 @@ use miette::Result;
 pub enum Command {
     /// Plays a scenario, and prints a summary
     Run(run::Args),
+    /// Plays a scenario live in the debugger, and takes up each saved edit
+    Watch(watch::Args),
     /// Writes an editable copy of a built-in scenario
     New(new::Args),
     /// Loads data files, and reports every mistake in them
@@ -32,6 +35,7 @@ impl Command {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Run(args) => run::run(args),
+            Self::Watch(args) => watch::run(args),
             Self::New(args) => new::run(args),
             Self::Check(args) => check::run(args),
             Self::Bake(args) => bake::run(args),

@@ -152,6 +152,8 @@ pub struct TreeNode {
     pub decorators: Vec<String>,
     /// The descriptions of its services.
     pub services: Vec<String>,
+    /// Where it was written, as `file:line`.
+    pub source: Option<String>,
 }
 
 impl TreeNode {
@@ -163,6 +165,7 @@ impl TreeNode {
             description: description.into(),
             decorators: Vec::new(),
             services: Vec::new(),
+            source: None,
         }
     }
 

@@ -2,13 +2,15 @@
 
 #[cfg(feature = "crowd")]
 mod crowd;
+#[cfg(feature = "live")]
+mod live;
 #[cfg(feature = "sim")]
 mod sim;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::store::{self, Chunk, OpenChunk, TerrainHistory};
 use crate::{Color, Frame, Overlay, Overlays, Terrain, Tree, page};
@@ -159,11 +161,9 @@ impl Recorder {
             && (self.frames + index as u64).is_multiple_of(count.div_ceil(per_frame) as u64)
     }
 
-    /// The recording so far, as one HTML page that needs no other file. Recording can go on.
-    pub fn to_html(&self) -> String {
-        let last = self.open.pack();
-        let chunks = self.chunks.iter().chain([&last]);
-        let chunks: Vec<_> = chunks.filter(|chunk| !chunk.times.is_empty()).collect();
+    /// The header for these chunks, without the first `known_trees`.
+    fn header(&self, chunks: &[&Chunk], known_trees: usize) -> Value {
+        let trees = self.trees.iter().skip(known_trees);
         let overlays = Overlay::ALL.map(|overlay| {
             let is_used = self.used.contains(overlay.into());
             (
@@ -172,7 +172,7 @@ impl Recorder {
                 is_used,
             )
         });
-        let header = json!({
+        json!({
             "title": self.settings.title,
             "dropped": self.dropped,
             "times": chunks.iter().map(|chunk| &chunk.times).collect::<Vec<_>>(),
@@ -180,8 +180,16 @@ impl Recorder {
             "scoreColors": Color::SCORES.map(store::color),
             "meshes": self.terrain.mesh_names,
             "areas": self.terrain.area_names,
-            "trees": self.trees.iter().map(|tree| store::tree(tree)).collect::<Vec<_>>(),
-        });
+            "trees": trees.map(|tree| store::tree(tree)).collect::<Vec<_>>(),
+        })
+    }
+
+    /// The recording so far, as one HTML page that needs no other file. Recording can go on.
+    pub fn to_html(&self) -> String {
+        let last = self.open.pack();
+        let chunks = self.chunks.iter().chain([&last]);
+        let chunks: Vec<_> = chunks.filter(|chunk| !chunk.times.is_empty()).collect();
+        let header = self.header(&chunks, 0);
         let packed = json!({
             "header": store::pack(&header.to_string()),
             "terrain": store::pack(&self.terrain.to_json(self.dropped)),

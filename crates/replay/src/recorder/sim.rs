@@ -9,7 +9,7 @@ use skirmish::{ActorId, ActorView, Event, EventKind, Game, Sim, World};
 use super::Recorder;
 use crate::crowd::LIVE_STEP;
 use crate::sim::{brains, marks, name, notes, platforms, tables, terrain};
-use crate::{Action, Body, Detail, Frame, Mark, Overlay, Overlays, Shape};
+use crate::{Action, Body, Detail, Frame, Mark, Overlay, Overlays, Shape, Terrain};
 
 /// How long a blast, or a body that was removed as it died, stays in the picture, in seconds.
 const LINGER_SECONDS: f64 = 0.7;
@@ -63,24 +63,20 @@ impl Recorder {
     /// calls [`push`](Self::push).
     pub fn frame<G: Game>(&mut self, sim: &Sim<G>, events: &[Event]) -> Frame {
         let (world, overlays) = (sim.world(), self.settings.overlays);
-        let revision = Some(terrain::Revision::of(world));
-        if revision != self.sim.terrain {
-            self.set_terrain(&world.into());
-            self.sim.terrain = revision;
+        if let Some(terrain) = self.changed_terrain(world) {
+            self.set_terrain(&terrain);
         }
         let mut frame = Frame::new(world.time());
-        let dt = (frame.time - self.sim.time) as f32;
-        let dt = if dt > 0.0 { dt } else { LIVE_STEP };
+        let dt = frame.time - self.sim.time;
         let actors = world.actors();
         let actors = actors.filter(|actor| self.settings.includes(actor.id().number()));
         let actors: Vec<_> = actors.collect();
         for (index, &actor) in actors.iter().enumerate() {
             let mut body = self.sim.body(world, actor, overlays);
             brains::describe(sim, actor, &mut self.sim.trees, &mut body);
-            body.detail = self.gets_detail(index, actors.len()).then(|| Detail {
-                sections: tables::of(sim, actor),
-                marks: marks::of(sim, actor, dt, overlays),
-            });
+            body.detail = self
+                .gets_detail(index, actors.len())
+                .then(|| self.detail(sim, actor, dt));
             frame.bodies.push(body);
         }
         let name = |id| self.sim.name(world, id);
@@ -105,6 +101,21 @@ impl Recorder {
             );
         }
         frame
+    }
+
+    /// The terrain, if it has changed since the last call.
+    pub(crate) fn changed_terrain(&mut self, world: World<'_>) -> Option<Terrain> {
+        let before = self.sim.terrain.replace(terrain::Revision::of(world));
+        (before != self.sim.terrain).then(|| world.into())
+    }
+
+    /// An actor's detail, `dt` seconds after the frame before.
+    pub(super) fn detail<G: Game>(&self, sim: &Sim<G>, actor: ActorView<'_>, dt: f64) -> Detail {
+        let dt = if dt > 0.0 { dt as f32 } else { LIVE_STEP };
+        Detail {
+            sections: tables::of(sim, actor),
+            marks: marks::of(sim, actor, dt, self.settings.overlays),
+        }
     }
 }
 

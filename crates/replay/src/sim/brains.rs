@@ -8,8 +8,8 @@ use skirmish::{ActorView, Game, Sim};
 
 use crate::{Abort, Body, Brain, Tree, TreeNode};
 
-/// The trees by fingerprint, which covers all the text that is shown.
-pub(crate) type Trees = BTreeMap<u64, Arc<Tree>>;
+/// The trees by their two fingerprints, which cover all the text that is shown.
+pub(crate) type Trees = BTreeMap<[u64; 2], Arc<Tree>>;
 
 /// Sets `body`'s brain, and labels it with the innermost active node that has a name.
 pub(crate) fn describe<G: Game>(
@@ -24,7 +24,11 @@ pub(crate) fn describe<G: Game>(
     let Some(brain) = controller.brain else {
         return;
     };
-    let own = trees.entry(brain.tree().fingerprint()).or_insert_with(|| {
+    let key = [
+        brain.tree().fingerprint(),
+        brain.tree().source_fingerprint(),
+    ];
+    let own = trees.entry(key).or_insert_with(|| {
         let mut tree = Tree::default();
         if let Some(top) = brain.tree().nodes().next() {
             append_subtree(&mut tree, None, top);
@@ -72,6 +76,7 @@ fn append_subtree<H: Host>(tree: &mut Tree, parent: Option<u32>, top: NodeInfo<'
         description: top.description().to_owned(),
         decorators: top.decorators().map(|(_, text)| text.to_owned()).collect(),
         services: top.services().map(str::to_owned).collect(),
+        source: top.source().map(str::to_owned),
     });
     for child in top.children() {
         append_subtree(tree, Some(index), child);

@@ -9,7 +9,9 @@ use crate::{Terrain, Walkable};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Revision {
     revisions: Vec<u64>,
-    faces: Vec<usize>,
+    /// The address and the length of each part's faces. The addresses tell apart two bakes whose
+    /// counts are the same.
+    faces: Vec<(usize, usize)>,
     obstacles: Vec<Shape>,
 }
 
@@ -17,7 +19,9 @@ impl Revision {
     pub fn of(world: World<'_>) -> Self {
         Self {
             revisions: world.meshes().iter().map(NavMesh::revision).collect(),
-            faces: scenery(world).map(|part| part.faces().len()).collect(),
+            faces: scenery(world)
+                .map(|part| (part.faces().as_ptr().addr(), part.faces().len()))
+                .collect(),
             obstacles: obstacles(world).cloned().collect(),
         }
     }

@@ -148,6 +148,7 @@ pub fn tree(tree: &Tree) -> impl Serialize {
             &node.description,
             &node.decorators,
             &node.services,
+            &node.source,
         )
     });
     nodes.collect::<Vec<_>>()

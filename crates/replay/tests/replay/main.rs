@@ -4,6 +4,8 @@
 mod crowd;
 mod frames;
 mod lines;
+#[cfg(feature = "live")]
+mod live;
 mod reader;
 #[cfg(feature = "sim")]
 mod sim;

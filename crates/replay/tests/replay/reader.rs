@@ -24,7 +24,7 @@ pub struct Seen {
     pub rows: BTreeMap<String, String>,
 }
 
-fn unpack(packed: &Value) -> Vec<Value> {
+pub fn unpack(packed: &Value) -> Vec<Value> {
     let bytes = base64::engine::general_purpose::STANDARD
         .decode(text(packed))
         .unwrap();

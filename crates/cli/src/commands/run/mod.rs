@@ -1,6 +1,5 @@
 //! `skirmish run`: plays a scenario and reports what happened.
 
-mod declared;
 mod event_log;
 mod report;
 
@@ -19,7 +18,7 @@ use crate::output_file::OutputFile;
 use crate::replay::{Replay, ReplayFlags};
 use crate::scenario::ScenarioFlags;
 use crate::trace::Trace;
-use crate::{input_file, terminal};
+use crate::{declared, input_file, terminal};
 
 const MAX_SAVE_BYTES: u64 = 2 << 30;
 /// Further distinct warnings appear only in the event log.
