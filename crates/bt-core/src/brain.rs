@@ -305,7 +305,7 @@ impl<H: Host> Brain<H> {
         })
     }
 
-    fn instances(&self) -> impl Iterator<Item = &Instance<H>> {
+    pub(crate) fn instances(&self) -> impl Iterator<Item = &Instance<H>> {
         std::iter::successors(Some(&self.instance), |outer| {
             outer.state.running_subtree(&outer.tree.0)
         })

@@ -23,6 +23,7 @@ impl<H: Host> Decorator<H> for Cooldown<H> {
     }
 
     fn test(&self, call: &mut Call<'_, '_, H>, _: &mut f32) -> bool {
+        call.explain(explain_cooldown);
         !call.is_timer_running()
     }
 
@@ -44,6 +45,13 @@ impl<H: Host> Decorator<H> for Cooldown<H> {
 
     fn check(&self) -> Result<(), String> {
         self.0.check_not_negative("seconds")
+    }
+}
+
+fn explain_cooldown<H: Host>(call: &Call<'_, '_, H>) -> String {
+    match call.is_timer_running() {
+        true => format!("{:.2} s were left", call.timer - call.now()),
+        false => "it had run out".into(),
     }
 }
 
@@ -92,6 +100,7 @@ impl<H: Host> Decorator<H> for TagCooldown<H> {
 
     fn test(&self, call: &mut Call<'_, '_, H>, _: &mut f32) -> bool {
         call.timer = call.core.cooldown_end(&self.set.tag);
+        call.explain(explain_cooldown);
         !call.is_timer_running()
     }
 
@@ -137,7 +146,11 @@ impl<H: Host> Decorator<H> for TimeLimit<H> {
     }
 
     fn test(&self, call: &mut Call<'_, '_, H>, _: &mut ()) -> bool {
-        !call.is_active() || call.is_timer_running()
+        let has_time = !call.is_active() || call.is_timer_running();
+        if !has_time {
+            call.explain(|_| "the time ran out".into());
+        }
+        has_time
     }
 
     fn watch(&self) -> Watch {
@@ -294,7 +307,9 @@ impl<H: Host> Decorator<H> for Chance<H> {
     fn test(&self, call: &mut Call<'_, '_, H>, _: &mut ()) -> bool {
         let (min, max) = (self.min.read(call), self.max.read(call));
         let probability = min + (max - min) * call.random();
-        call.random() < probability
+        let draw = call.random();
+        call.explain(|_| format!("it drew {draw:.2}, and needed under {probability:.2}"));
+        draw < probability
     }
 
     fn role(&self) -> Role {

@@ -9,7 +9,7 @@
 //! | Interrupt a branch | [`AbortMode`], [`Watch`], [`Signal`] |
 //! | Built-in tasks | [`Wait`], [`Idle`], [`FinishWithResult`], [`SetTagCooldown`] |
 //! | Built-in decorators | [`Cooldown`], [`TimeLimit`], [`Loop`], [`Chance`], [`ForceSuccess`] |
-//! | Debug | [`Trace`], [`NodeInfo`] |
+//! | Debug | [`Trace`], [`Journal`], [`WhyNot`], [`NodeInfo`] |
 #![forbid(unsafe_code)]
 
 mod brain;
@@ -21,6 +21,7 @@ mod decorators;
 mod error;
 mod ids;
 mod inspect;
+mod journal;
 mod limits;
 mod model;
 mod node;
@@ -38,6 +39,7 @@ mod tasks;
 mod ticking;
 mod time;
 mod trace;
+mod why_not;
 
 pub use brain::{Brain, BrainStatus};
 pub use builder::{Builder, build};
@@ -46,6 +48,7 @@ pub use decorators::{Chance, Cooldown, ForceSuccess, Loop, TagCooldown, TimeLimi
 pub use error::{Attachment, BuildError, Problem, SubtreeCycle};
 pub use ids::{DecoratorId, Label, NodeId, RunId};
 pub use inspect::NodeInfo;
+pub use journal::{Interruption, Journal, Test};
 pub use limits::{MAX_DEPTH, MAX_NODES};
 pub use model::any::{AnyDecorator, AnyService, AnyTask};
 pub use model::call::Call;
@@ -65,3 +68,4 @@ pub use save::{
 pub use status::{Abort, Outcome, Status};
 pub use tasks::{FinishWithResult, Idle, SetTagCooldown, Wait};
 pub use trace::Trace;
+pub use why_not::WhyNot;

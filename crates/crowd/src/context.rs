@@ -14,6 +14,8 @@ pub(crate) struct Context<'a, S: ?Sized> {
     pub look_period: u64,
     /// And checks it against a changed surface, or surveys it, once in this many.
     pub check_period: u64,
+    /// The indices of the agents whose avoidance is kept for a debugger, sorted.
+    pub watched: &'a [u32],
 }
 
 impl<'a, S: ?Sized> Context<'a, S> {
@@ -26,6 +28,7 @@ impl<'a, S: ?Sized> Context<'a, S> {
             tick,
             look_period,
             check_period: 2 * look_period,
+            watched: &[],
         }
     }
 

@@ -21,6 +21,8 @@ pub struct Crowd {
     pub(crate) state: State,
     pub(crate) index: Index,
     pub(crate) scratch: Scratch,
+    /// The indices of the agents that a debugger watches, sorted.
+    pub(crate) watched: Vec<u32>,
 }
 
 impl Default for Crowd {
@@ -35,6 +37,7 @@ impl Clone for Crowd {
             state: self.state.clone(),
             index: self.index.clone(),
             scratch: Scratch::default(),
+            watched: self.watched.clone(),
         }
     }
 }
@@ -56,6 +59,7 @@ impl Crowd {
             state,
             index,
             scratch: Scratch::default(),
+            watched: Vec::new(),
         }
     }
 
@@ -68,6 +72,7 @@ impl Crowd {
             state: &mut self.state,
             index: &mut self.index,
             scratch: &mut self.scratch,
+            watched: &self.watched,
         };
         step.run(surface, dt);
         self.events()

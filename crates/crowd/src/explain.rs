@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::avoidance::{HalfPlane, Observer, decide};
+use crate::avoidance::{HalfPlane, Observed};
 use crate::grid::Found;
 use crate::index::Index;
 use crate::movement::neighbor_range;
@@ -34,7 +34,7 @@ pub struct Sample {
     pub penalty: f32,
 }
 
-/// How an agent would choose its velocity where everyone now stands.
+/// How an agent chooses its velocity.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct AvoidanceReport {
@@ -50,34 +50,49 @@ pub struct AvoidanceReport {
     pub chosen: Vec3,
 }
 
-struct Recorder<'a> {
-    state: &'a State,
-    report: AvoidanceReport,
-}
-
-impl Observer for Recorder<'_> {
-    fn constraint(&mut self, plane: HalfPlane, neighbor: Option<u32>) {
-        self.report.constraints.push(Constraint {
+impl AvoidanceReport {
+    fn of(observed: &Observed, state: &State) -> Self {
+        let id = |index| Some(state.at(index)?.0);
+        let constraint = |&(plane, neighbor): &(HalfPlane, Option<u32>)| Constraint {
             point: lift(plane.normal * plane.offset),
             normal: lift(plane.normal),
-            neighbor: neighbor.and_then(|index| Some(self.state.at(index)?.0)),
-        });
-    }
-
-    fn sample(&mut self, velocity: Vec2, penalty: f32) {
-        self.report.samples.push(Sample {
+            neighbor: neighbor.and_then(id),
+        };
+        let sample = |&(velocity, penalty): &(Vec2, f32)| Sample {
             velocity: lift(velocity),
             penalty,
-        });
+        };
+        Self {
+            neighbors: observed.neighbors.iter().copied().filter_map(id).collect(),
+            constraints: observed.constraints.iter().map(constraint).collect(),
+            samples: observed.samples.iter().map(sample).collect(),
+            preferred: lift(observed.preferred),
+            chosen: lift(observed.chosen),
+        }
     }
 }
 
 impl Crowd {
-    /// Works through one agent's avoidance for a step of `dt` seconds, changing nothing. It takes
-    /// time in proportion to the whole crowd. A stale id or a sidelined agent gives `None`.
+    /// Has later steps keep how these agents, in place of any others, choose their velocities, for
+    /// [`explain`](Self::explain). It changes neither the steps nor what is saved.
+    pub fn watch_avoidance(&mut self, agents: impl IntoIterator<Item = AgentId>) {
+        self.watched.clear();
+        self.watched.extend(agents.into_iter().map(|id| id.index));
+        self.watched.sort_unstable();
+    }
+
+    /// How a [watched](Self::watch_avoidance) agent chose its velocity in the last step, or `None`
+    /// if it did not steer.
+    ///
+    /// For any other agent, it works through the avoidance of a step of `dt` seconds from where
+    /// everyone now stands, changing nothing. That takes time in proportion to the whole crowd. A
+    /// stale id or a sidelined agent gives `None`.
     pub fn explain(&self, id: AgentId, dt: f32) -> Option<AvoidanceReport> {
         let state = &self.state;
         let agent = state.agent(id).filter(|agent| !agent.is_sidelined())?;
+        if self.watched.binary_search(&id.index).is_ok() {
+            return Some(AvoidanceReport::of(self.scratch.observed(id.index)?, state));
+        }
         let dt = dt.max(1.0e-5);
         let peer = |index| {
             state
@@ -102,19 +117,8 @@ impl Crowd {
             &mut Vec::new(),
             &mut neighbors,
         );
-        let mut recorder = Recorder {
-            state,
-            report: AvoidanceReport::default(),
-        };
-        let chosen = lift(decide(agent, own, &neighbors, dt, &mut recorder).velocity);
-        Some(AvoidanceReport {
-            neighbors: neighbors
-                .iter()
-                .filter_map(|neighbor| Some(state.at(neighbor.index)?.0))
-                .collect(),
-            preferred: lift(agent.preferred),
-            chosen,
-            ..recorder.report
-        })
+        let mut observed = Observed::default();
+        observed.decide(agent, own, &neighbors, dt);
+        Some(AvoidanceReport::of(&observed, state))
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::agent::{Agent, Footing, MoveState};
-use crate::avoidance::{self, Decision};
+use crate::avoidance::{self, Decision, Observed};
 use crate::context::Context;
 use crate::drive::apply_drive;
 use crate::grid::Found;
@@ -39,6 +39,8 @@ pub(crate) struct Workspace {
     /// Agents of the batch, each with one that it cannot get past.
     pub conflicts: Vec<[u32; 2]>,
     obstacles: Vec<u32>,
+    /// The watched agents of the batch that steered.
+    pub observed: Vec<(u32, Observed)>,
 }
 
 /// How far an agent looks for bodies to steer round, from its surface to theirs.
@@ -116,7 +118,12 @@ pub(crate) fn propose<S: Surface + ?Sized>(
             {
                 navigation::reclaim_goal(agent, own, &neighbors, surroundings);
             }
-            motion.velocity = steer(agent, own, &neighbors, context);
+            let mut observed = None;
+            if !context.watched.is_empty() && context.watched.binary_search(&index).is_ok() {
+                workspace.observed.push((index, Observed::default()));
+                observed = workspace.observed.last_mut().map(|(_, it)| it);
+            }
+            motion.velocity = steer(agent, own, &neighbors, observed, context);
             if motion.velocity != Vec2::ZERO {
                 motion.shift(motion.velocity * context.dt, context.surface);
             }
@@ -150,6 +157,7 @@ fn steer<S: Surface + ?Sized>(
     agent: &mut Agent,
     own: &Peer,
     neighbors: &[Neighbor<'_>],
+    observed: Option<&mut Observed>,
     context: &Context<'_, S>,
 ) -> Vec2 {
     agent.progress.in_traffic = neighbors
@@ -178,7 +186,10 @@ fn steer<S: Surface + ?Sized>(
         velocity,
         leader,
         contested,
-    } = avoidance::decide(agent, own, neighbors, context.dt, &mut ());
+    } = match observed {
+        None => avoidance::decide(agent, own, neighbors, context.dt, &mut ()),
+        Some(observed) => observed.decide(agent, own, neighbors, context.dt),
+    };
     (agent.progress.queueing, agent.progress.contested) = (leader.is_some(), contested);
     if agent.journey.is_none() && own.velocity == Vec2::ZERO && agent.is_on_surface() {
         let disturbs = |neighbor: &Neighbor<'_>| {

@@ -1,6 +1,7 @@
 //! One step, as a list of phases. Those that visit every agent run in parallel.
 
 use crate::agent::{Agent, Footing, MoveState};
+use crate::avoidance::Observed;
 use crate::contacts::{self, Pair};
 use crate::context::Context;
 use crate::index::Index;
@@ -60,6 +61,7 @@ pub(crate) struct Step<'a> {
     pub state: &'a mut State,
     pub index: &'a mut Index,
     pub scratch: &'a mut Scratch,
+    pub watched: &'a [u32],
 }
 
 impl Step<'_> {
@@ -67,7 +69,8 @@ impl Step<'_> {
         self.scratch.events.clear();
         if dt >= MIN_STEP_SECONDS {
             let dt = dt.min(MAX_STEP_SECONDS);
-            let context = Context::new(surface, self.state.settings, dt, self.state.tick);
+            let mut context = Context::new(surface, self.state.settings, dt, self.state.tick);
+            context.watched = self.watched;
             self.scratch.fit(self.state.slots.len());
             self.choose_headings(&context);
             self.index.rebuild_from_peers(&self.scratch.peers);
@@ -238,6 +241,7 @@ impl Step<'_> {
             |first, slots, motions, batch| {
                 batch.pairs.clear();
                 batch.workspace.conflicts.clear();
+                batch.workspace.observed.clear();
                 // Packed discs make three pairs each, so a crowd that closes up allocates nothing.
                 batch.pairs.reserve(3 * slots.len());
                 for (index, agent, motion) in present(first, slots, motions) {
@@ -312,6 +316,12 @@ impl Step<'_> {
 }
 
 impl Scratch {
+    /// How a watched agent chose its velocity in the last step.
+    pub fn observed(&self, index: u32) -> Option<&Observed> {
+        let mut all = self.batches.iter().flat_map(|it| &it.workspace.observed);
+        all.find_map(|(agent, observed)| (*agent == index).then_some(observed))
+    }
+
     fn fit(&mut self, slots: usize) {
         self.peers.resize(slots, Peer::default());
         self.motions.resize(slots, Motion::default());

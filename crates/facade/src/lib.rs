@@ -101,7 +101,7 @@ pub use self::{
         Opening, Piece, Platform, Probe, Scenery, Solid, Surface, TerrainError,
     },
     tokens::TokenPool,
-    world::{ActorView, ObjectView, PlatformView, SlotView, SquadView, World},
+    world::{ActorView, ObjectView, PlatformView, SlotView, SquadView, World, show_number},
 };
 #[cfg(feature = "sim")]
 pub use parry3d;

@@ -57,6 +57,6 @@ pub use sound::{Sound, SoundDecision, SoundGroupDef, WhenFull};
 pub use spec::Spec;
 pub use system::{
     ActiveEffect, ActorView, Applied, Breakdown, Calculation, Changes, Contribution, CustomAbility,
-    Executed, Grant, Library, Loadout, Registry, System,
+    Executed, Grant, Library, Loadout, Registry, System, TagSource,
 };
 pub use tags::{HasTags, Query, Requirement, TagCounts, TagSet, TagTable};

@@ -120,6 +120,22 @@ impl<'r, 'c, H: Host> Call<'r, 'c, H> {
         self.core.set_cooldown(tag, seconds, update);
     }
 
+    /// Tells a debugger which values a condition is about to go by, or why a task is about to end.
+    /// `text` is called only while the brain has a [journal](Host::journal).
+    #[inline]
+    pub fn explain(&mut self, text: impl FnOnce(&Self) -> String) {
+        if H::journal(self.context).is_some() {
+            self.say(&text(self));
+        }
+    }
+
+    #[cold]
+    fn say(&mut self, text: &str) {
+        if let Some(journal) = H::journal(self.context) {
+            journal.say(self.node, text);
+        }
+    }
+
     /// Stops the brain at its next update.
     pub fn stop_brain(&mut self, how: Stop) {
         self.core.request(Request::Stop(how));

@@ -14,7 +14,7 @@ pub(crate) mod traits;
 use std::sync::Arc;
 
 use self::flat::Flat;
-use crate::{Signal, Trace};
+use crate::{Journal, Signal, Trace};
 
 /// The game's types and hooks, as its trees see them. Implement it on an empty type.
 pub trait Host: Sized + 'static {
@@ -30,6 +30,13 @@ pub trait Host: Sized + 'static {
     /// subtree. The empty default compiles to nothing.
     #[inline]
     fn trace(_context: &mut Self::Context<'_>, _tree: &Tree<Self>, _event: Trace) {}
+
+    /// The journal of the brain that is being updated, while a debugger watches it. The default has
+    /// none, and compiles to nothing.
+    #[inline]
+    fn journal<'r>(_context: &'r mut Self::Context<'_>) -> Option<&'r mut Journal> {
+        None
+    }
 }
 
 /// A validated, immutable tree. Clones share it, and so do all the brains that run it.

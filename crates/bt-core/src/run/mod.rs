@@ -2,6 +2,7 @@
 
 mod abort;
 mod flow;
+mod journaling;
 mod nodes;
 mod observe;
 mod refresh;
@@ -184,5 +185,8 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
     #[inline]
     fn trace(&mut self, event: Trace) {
         H::trace(self.context, self.handle, event);
+        if self.has_journal() {
+            self.note_event(event);
+        }
     }
 }

@@ -109,6 +109,9 @@ impl<H: Host> Runner<'_, '_, H> {
                 .words
                 .put(self.tree, observer, [(Set::Fired, true)]);
             let id = DecoratorId(self.tree.observers[usize::from(observer)]);
+            if self.has_journal() {
+                self.note_firing(!passed || !passed_before);
+            }
             if passed {
                 self.preempt(index, Some(id));
             } else {

@@ -162,12 +162,16 @@ impl<'r, H: Host> Runner<'r, '_, H> {
 
     #[inline]
     pub(super) fn test(&mut self, decorator: &FlatDecorator<H>, active: bool) -> bool {
-        self.call_decorator(decorator, active, |call, memory_ref| {
+        let passed = self.call_decorator(decorator, active, |call, memory_ref| {
             if decorator.interval > 0.0 {
                 call.start_timer(decorator.interval);
             }
             decorator.any.inner.test(call, memory_ref) != decorator.any.inverse
-        })
+        });
+        if self.has_journal() {
+            self.note_test(decorator, active, passed);
+        }
+        passed
     }
 
     #[inline]
@@ -186,6 +190,9 @@ impl<'r, H: Host> Runner<'r, '_, H> {
         }
         if random {
             draw_order(scores, || self.core.random());
+        }
+        if self.has_journal() {
+            self.note_ranks(children.iter().map(|child| child.0), at);
         }
     }
 

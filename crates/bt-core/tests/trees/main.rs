@@ -12,3 +12,4 @@ mod reference;
 mod rig;
 #[cfg(feature = "serde")]
 mod saves;
+mod why_not;

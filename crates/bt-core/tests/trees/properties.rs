@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use proptest::{collection::vec, option, prelude::*, sample::select, test_runner::RngSeed};
-use skirmish_bt_core::{AbortMode, BrainStatus, FinishMode, Outcome, Restart, Stop, Trace, Tree};
+use skirmish_bt_core::{
+    AbortMode, BrainStatus, FinishMode, Journal, Outcome, Restart, Stop, Trace, Tree, WhyNot,
+};
 
 use crate::{
     plan::*,
@@ -250,6 +252,26 @@ proptest! {
             step.writes.iter().for_each(|write| reference.world.write(Some(*write)));
             reference.update(step.dt, &ends);
             prop_assert_eq!(step.update(&mut rig), reference.world.take_log(), "update {} of\n{}", number, rig.brain.tree());
+        }
+    }
+
+    #[test]
+    fn a_journal_changes_nothing_and_blames_only_a_nodes_own_failed_tests(plan in plans(true), steps in steps()) {
+        let (mut plain, mut watched) = (Rig::new(&node(&plan)), Rig::new(&node(&plan)));
+        watched.world.journal = Some(Journal::default());
+        for step in &steps {
+            step.call(&mut plain);
+            step.call(&mut watched);
+            prop_assert_eq!(step.update(&mut plain), step.update(&mut watched));
+            let reasons = watched.world.journal.as_ref().unwrap().why_not(&watched.brain);
+            let running = reasons.iter().filter(|(_, why)| why.is_none()).map(|(node, _)| node.id());
+            let active = plain.brain.active_nodes().chain(plain.brain.active_subtree_nodes());
+            prop_assert!(running.eq(active.map(|node| node.id())));
+            for (node, why) in reasons {
+                if let Some(WhyNot::Blocked(test)) = why {
+                    prop_assert!(!test.passed && node.decorators().any(|(id, _)| id == test.decorator));
+                }
+            }
         }
     }
 

@@ -15,6 +15,7 @@ pub struct World {
     /// Every run that was ever started.
     pub runs: Vec<(String, RunId)>,
     pub trace: Vec<Trace>,
+    pub journal: Option<Journal>,
 }
 
 impl World {
@@ -51,6 +52,10 @@ impl Host for Game {
 
     fn trace(world: &mut World, _: &Tree<Self>, event: Trace) {
         world.trace.push(event);
+    }
+
+    fn journal<'r>(world: &'r mut Self::Context<'_>) -> Option<&'r mut Journal> {
+        world.journal.as_mut()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Picks each agent's velocity among its neighbours and walls.
 
+mod observed;
 mod orca;
 mod overtaking;
 mod problem;
@@ -12,6 +13,7 @@ use arrayvec::ArrayVec;
 use glam::Vec2;
 use wide::f32x4;
 
+pub(crate) use observed::Observed;
 pub(crate) use problem::{Decision, HalfPlane, Observer};
 use problem::{HalfPlanes, Problem, Threat};
 

@@ -311,3 +311,19 @@ fn fighters_circle_and_close_on_a_moving_hero_without_overlapping() {
         assert!(closed.iter().all(|&closed| closed), "{closed:?}");
     }
 }
+
+#[test]
+fn a_watched_agent_tells_the_choice_that_it_made_in_the_last_step() {
+    let mut scene = Scene::on(OpenGround);
+    let agent = scene.walker(Vec3::ZERO, at(10.0, 0.0));
+    let other = scene.walker(at(4.0, 0.1), at(-10.0, 0.1));
+    scene.crowd.watch_avoidance([agent]);
+    assert_eq!(scene.crowd.explain(agent, DT), None);
+    for _ in 0..10 {
+        scene.step();
+        let report = scene.crowd.explain(agent, DT).unwrap();
+        let velocity = scene.crowd.agent(agent).unwrap().velocity();
+        assert!(velocity.abs_diff_eq(report.chosen, 1.0e-4), "{report:?}");
+        assert_eq!(report.neighbors, [other]);
+    }
+}

@@ -29,12 +29,18 @@ impl<Id: ActorId> Runner<Id> {
             }
         };
         outcome.units = self.progress.units;
-        if self.progress.inputs.explain {
-            outcome.report = Some(Report {
-                options: take(&mut self.progress.reports),
-            });
-        }
+        outcome.report = self.reports().map(|reports| Report {
+            options: take(reports),
+        });
         Some(outcome)
+    }
+
+    /// The reports on the options so far, if the request or a debugger wants them.
+    fn reports(&mut self) -> Option<&mut Vec<OptionReport<Id>>> {
+        match self.progress.inputs.explain {
+            true => Some(&mut self.progress.reports),
+            false => self.watched.as_mut(),
+        }
     }
 
     /// Drops the items whose actors were removed, or whose spots were claimed, since they were
@@ -118,10 +124,10 @@ impl<Id: ActorId> Runner<Id> {
     /// Adds this option to the report, if one was asked for. The remaining items must have been
     /// scored.
     pub(super) fn report<H: Host<Id = Id>>(&mut self, context: &RunContext<'_, '_, H>) {
-        let progress = &self.progress;
-        if !progress.inputs.explain {
+        if self.reports().is_none() {
             return;
         }
+        let progress = &self.progress;
         let option = &context.query.options[progress.option as usize];
         let count = option.tests.len();
         let mut items: Vec<_> = (progress.generated.iter().zip(&progress.rejected_by))
@@ -152,11 +158,14 @@ impl<Id: ActorId> Runner<Id> {
             boolean: entry.kind.boolean,
         });
         let generator = option.source.generator.name().to_owned();
-        self.progress.reports.push(OptionReport {
+        let report = OptionReport {
             generator,
             tests: tests.collect(),
             items,
-        });
+        };
+        if let Some(reports) = self.reports() {
+            reports.push(report);
+        }
     }
 }
 

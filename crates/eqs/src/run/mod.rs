@@ -130,6 +130,8 @@ impl<H: Host> Query<H> {
 #[derive(Debug)]
 pub struct Runner<Id> {
     pub(crate) progress: Progress<Id>,
+    /// The reports for a debugger. Unlike those that the request asked for, they are not saved.
+    pub(crate) watched: Option<Vec<OptionReport<Id>>>,
     failure: Option<Box<Error>>,
     readings: Vec<Reading>,
     totals: Vec<f64>,
@@ -144,7 +146,10 @@ impl<Id> Default for Runner<Id> {
 
 impl<Id: Clone> Clone for Runner<Id> {
     fn clone(&self) -> Self {
-        Self::resume(self.progress.clone())
+        Self {
+            watched: self.watched.clone(),
+            ..Self::resume(self.progress.clone())
+        }
     }
 }
 
@@ -157,6 +162,7 @@ impl<Id> Runner<Id> {
     pub(crate) fn resume(progress: Progress<Id>) -> Self {
         Self {
             progress,
+            watched: None,
             failure: None,
             readings: Vec::new(),
             totals: Vec::new(),
@@ -199,7 +205,7 @@ impl<Id: ActorId> Runner<Id> {
         (progress.option, progress.phase, progress.units) = (0, Phase::Generate, 0);
         progress.reports.clear();
         progress.clear_items();
-        self.failure = None;
+        (self.failure, self.watched) = (None, None);
         (progress.inputs.fill(request, &query.name_table, query.mode))
             .map_err(|problem| (Location::default(), problem))
             .and_then(|()| progress.inputs.validate(&query.name_table))

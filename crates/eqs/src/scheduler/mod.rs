@@ -223,6 +223,19 @@ impl<H: Host> Scheduler<H> {
         Ok(ticket)
     }
 
+    /// Has the runs that are under way for these queriers end with a [report](Outcome::report), and
+    /// returns their tickets and queries. Unlike [`Request::explain`], this leaves no mark on a
+    /// [saved](Self::save) state, so a debugger can call it before each update.
+    pub fn watch(&mut self, is_watched: impl Fn(H::Id) -> bool) -> Vec<(Ticket, Arc<Query<H>>)> {
+        let jobs = self.jobs.iter_mut();
+        let jobs = jobs.filter(|job| job.querier().is_some_and(&is_watched));
+        jobs.map(|job| {
+            job.runner.watched.get_or_insert_default();
+            (job.ticket, job.query.clone())
+        })
+        .collect()
+    }
+
     /// Runs a query to the end, outside the budget, and makes its claim.
     pub fn run_now(
         &mut self,

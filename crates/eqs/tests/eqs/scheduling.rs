@@ -231,3 +231,30 @@ fn fewer_runs_hold_their_items_at_once_if_they_may_be_large() {
     // Either all four generate, or two generate and test.
     assert_eq!([DEFAULT_MAX_ITEMS, MAX_ITEMS].map(first_to_end), [0, 2]);
 }
+
+#[test]
+fn a_watched_run_reports_the_claims_that_it_really_met_and_saves_no_differently() {
+    let [mut plain, mut watched] = [(); 2].map(|()| {
+        let mut scheduler = Scheduler::new();
+        scheduler.set_budget(4);
+        for actor in 0..2 {
+            scheduler
+                .submit(&nearest_free(), &by(actor).claim(1.0))
+                .unwrap();
+        }
+        scheduler
+    });
+    let mut outcomes = Vec::new();
+    for _ in 0..6 {
+        watched.watch(|actor| actor == 1);
+        outcomes.extend(watched.update(&Services::new()).map(|end| end.outcome));
+        statuses(&mut plain);
+        assert_eq!(plain.save(), watched.save());
+    }
+    assert!(outcomes[0].report.is_none());
+    let items = &outcomes[1].report.as_ref().unwrap().options[0].items;
+    assert_eq!(
+        [items[0].fate, items[1].fate],
+        [Fate::Rejected(0), Fate::Scored(1.0)]
+    );
+}

@@ -3,13 +3,15 @@
 use super::{Game, Mind, PendingCommands, Queries, Record};
 use crate::base::{Actor, ActorId, ControllerId, Slots, Table};
 use crate::blackboard::{Blackboard, Schema, SyncedKeys};
-use crate::bt_core::Brain;
+use crate::bt_core::{Brain, Journal};
 use crate::eqs::Scheduler;
 
 pub(crate) struct Controller<G: Game> {
     pub record: Record,
     pub brain: Option<Brain<Mind<G>>>,
     pub board: Blackboard<ActorId>,
+    /// Present while a debugger watches the brain. It is never saved.
+    pub journal: Option<Box<Journal>>,
 }
 
 impl<G: Game> Clone for Controller<G> {
@@ -18,6 +20,7 @@ impl<G: Game> Clone for Controller<G> {
             record: self.record.clone(),
             brain: self.brain.clone(),
             board: self.board.clone(),
+            journal: self.journal.clone(),
         }
     }
 }

@@ -238,6 +238,7 @@ impl<G: Game> Reader<'_, G> {
             record,
             brain,
             board,
+            journal: None,
         }))
     }
 

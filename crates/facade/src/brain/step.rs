@@ -33,6 +33,7 @@ fn think<'a, G: Game>(
         record,
         brain,
         board,
+        journal,
     }: &'a mut Controller<G>,
     dt: f32,
     batch: &'a mut RequestBatch<G>,
@@ -51,6 +52,9 @@ fn think<'a, G: Game>(
     if is_due || me.actor.changes != record.seen {
         record.thought = world.tick();
         let waited = std::mem::take(&mut record.waited);
+        if let Some(journal) = journal {
+            journal.set_time(world.time());
+        }
         let mut think = Think {
             world,
             game,
@@ -59,6 +63,7 @@ fn think<'a, G: Game>(
             record,
             batch,
             renewed: None,
+            journal: journal.as_deref_mut(),
         };
         brain.update(&mut think, waited);
     }

@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 
 use super::{Game, LastAbort, Record, Request, RequestBatch};
-use crate::adapters::tree_blackboard::{BoardHost, drain_keys, host_signal};
+use crate::adapters::tree_blackboard::{BoardHost, drain_keys, host_signal, show_key};
 use crate::base::{ActorId, EventKind, Ticket};
-use crate::blackboard::Blackboard;
-use crate::bt_core::{Host, Signal, Trace, Tree};
+use crate::blackboard::{Blackboard, KeyId};
+use crate::bt_core::{Host, Journal, Signal, Trace, Tree};
 use crate::world::{ActorView, World};
 
 /// The host of a game's behaviour trees.
@@ -34,9 +34,16 @@ pub struct Think<'a, G: Game = ()> {
     pub(super) batch: &'a mut RequestBatch<G>,
     /// The ticket that the next lasting request takes over.
     pub(super) renewed: Option<Ticket>,
+    pub(super) journal: Option<&'a mut Journal>,
 }
 
 impl<'a, G: Game> Think<'a, G> {
+    /// A key and its value, as in `TargetActor is Hero 0`, for a node to
+    /// [explain](crate::bt_core::Call::explain) itself with.
+    pub fn show_key(&self, key: impl Into<KeyId>) -> String {
+        show_key::<Mind<G>>(self, key.into())
+    }
+
     pub(super) fn send(&mut self, request: Request) {
         self.batch.requests.push((self.me.id(), request));
     }
@@ -55,6 +62,11 @@ impl<G: Game> Host for Mind<G> {
         if changes.attributes != seen.attributes {
             raise(Mind::ATTRIBUTES);
         }
+    }
+
+    #[inline]
+    fn journal<'r>(think: &'r mut Think<'_, G>) -> Option<&'r mut Journal> {
+        think.journal.as_deref_mut()
     }
 
     fn trace(think: &mut Think<'_, G>, tree: &Tree<Self>, event: Trace) {
@@ -90,5 +102,9 @@ impl<G: Game> BoardHost for Mind<G> {
 
     fn board_mut<'r>(think: &'r mut Think<'_, G>) -> &'r mut Blackboard<ActorId> {
         think.board
+    }
+
+    fn show_value(think: &Think<'_, G>, key: KeyId) -> String {
+        think.world.show_value(think.board, key)
     }
 }

@@ -120,21 +120,20 @@ impl QuerySystem<'_> {
         }
     }
 
-    /// Hands the result of a run to the brain that waits for it, and to its blackboard.
+    /// Hands the result of a run to the brain that waits for it, and to its blackboard. Returns
+    /// what the brain was given.
     pub fn deliver(
         &mut self,
         id: ActorId,
         finished: &eqs::Finished<ActorId>,
         board: &mut Blackboard<ActorId>,
-    ) {
+    ) -> Option<Place> {
         let outcome = &finished.outcome;
         if let eqs::Status::Error(error) = &outcome.status {
             self.events.warn(id, error);
         }
         let is_finished = |_, (run, _): &_| *run == finished.ticket;
-        let Some((ticket, (_, delivery))) = self.state.runs.take_where(id, is_finished) else {
-            return;
-        };
+        let (ticket, (_, delivery)) = self.state.runs.take_where(id, is_finished)?;
         let place = match delivery.target_rules {
             Some(rules) => {
                 (rules.winner(self.actors, self.perception, id, outcome)).map(Place::Actor)
@@ -142,6 +141,7 @@ impl QuerySystem<'_> {
             None => delivery.write(outcome.picked.as_ref(), board),
         };
         self.actors[id].conclude(ticket, place.map_or(Outcome::Failed, Outcome::Found));
+        place
     }
 }
 

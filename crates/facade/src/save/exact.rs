@@ -255,5 +255,6 @@ fn controller<G: Game>(
         record,
         brain: brain.transpose().map_err(misfit)?,
         board: Blackboard::restore(&kind.schema, &indices.keys(keys)).map_err(damaged)?,
+        journal: None,
     })
 }

@@ -4,7 +4,7 @@ use super::{Sim, SimError};
 use crate::base::{ActorId, ControllerId, Fault};
 use crate::blackboard::{Blackboard, Key, Value};
 use crate::brain::{Controller, Game, LastAbort, Mind, Record};
-use crate::bt_core::Brain;
+use crate::bt_core::{Brain, Journal};
 
 /// One controller, as it is now.
 #[non_exhaustive]
@@ -21,6 +21,8 @@ pub struct ControllerView<'a, G: Game = ()> {
     pub board: &'a Blackboard<ActorId>,
     /// The latest time that a decorator interrupted it.
     pub last_abort: Option<&'a LastAbort>,
+    /// Why its nodes are not running, while it is [watched](Sim::watch_trees).
+    pub journal: Option<&'a Journal>,
 }
 
 impl<G: Game> Sim<G> {
@@ -41,6 +43,7 @@ impl<G: Game> Sim<G> {
             record,
             brain: None,
             board,
+            journal: None,
         }))
     }
 
@@ -93,6 +96,7 @@ impl<G: Game> Sim<G> {
         self.systems().release_brain(actor);
         let controller = &mut self.brains.controllers[id];
         (controller.record.actor, controller.brain) = (None, None);
+        controller.journal = None;
         controller.board.clear(Key::SELF_ACTOR);
         self.systems().configure_senses(actor);
         Some(id)
@@ -104,6 +108,7 @@ impl<G: Game> Sim<G> {
             record,
             brain,
             board,
+            journal,
         } = self.brains.controllers.get(id)?;
         Some(ControllerView {
             id,
@@ -112,6 +117,7 @@ impl<G: Game> Sim<G> {
             brain: brain.as_ref(),
             board,
             last_abort: record.last_abort.as_ref(),
+            journal: journal.as_deref(),
         })
     }
 

@@ -1,13 +1,12 @@
-//! Looking into environment queries, without changing the run.
+//! Looking into queries, trees and avoidance, without changing the run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Sim, SimError};
-use crate::base::ActorId;
-use crate::brain::{Game, Queries, QueryWorld, Request};
-use crate::eqs::{self, Claims, Outcome, Query, Runner};
-use crate::queries::QueryRequest;
+use crate::base::{ActorId, Place};
+use crate::brain::{Game, QueryWorld};
+use crate::eqs::{self, Claims, Finished, Outcome, Runner, Scheduler, Scored};
 use crate::world::World;
 
 /// The actors whose queries are explained, each with its latest.
@@ -20,10 +19,51 @@ pub(super) struct Watch(BTreeMap<ActorId, Option<Arc<ExplainedQuery>>>);
 pub struct ExplainedQuery {
     /// The name of the query.
     pub name: Arc<str>,
-    /// The tick on which it was asked.
+    /// The tick on which it ended.
     pub tick: u64,
-    /// Its result in the world of that tick, with a [report](Outcome::report).
+    /// Its result, with a [report](Outcome::report).
     pub outcome: Outcome<ActorId>,
+    /// The item that the brain was given. A query for a target passes over those that its
+    /// [rules](crate::TargetRules) do not admit, so this need not be the query's own pick.
+    pub taken: Option<Scored<ActorId>>,
+}
+
+/// The names of the queries that watched actors are running.
+type WatchedRuns = BTreeMap<eqs::Ticket, Arc<str>>;
+
+impl Watch {
+    /// Has the runs of the watched actors end with reports.
+    pub fn follow<H: eqs::Host<Id = ActorId>>(&self, scheduler: &mut Scheduler<H>) -> WatchedRuns {
+        if self.0.is_empty() {
+            return WatchedRuns::new();
+        }
+        let runs = scheduler.watch(|id| self.0.contains_key(&id)).into_iter();
+        runs.map(|(ticket, query)| (ticket, query.name().into()))
+            .collect()
+    }
+
+    /// Keeps a run that has ended, if it is one of `runs`.
+    pub fn keep(
+        &mut self,
+        runs: &WatchedRuns,
+        finished: Finished<ActorId>,
+        taken: Option<Place>,
+        tick: u64,
+    ) {
+        let (Some(name), Some(querier)) = (runs.get(&finished.ticket), finished.querier) else {
+            return;
+        };
+        let outcome = finished.outcome;
+        let place = |item: &Scored<_>| item.actor.map_or(Place::Point(item.position), Place::Actor);
+        let mut items = outcome.picked.iter().chain(&outcome.all).copied();
+        let explained = ExplainedQuery {
+            name: name.clone(),
+            tick,
+            taken: items.find(|item| Some(place(item)) == taken),
+            outcome,
+        };
+        self.0.insert(querier, Some(Arc::new(explained)));
+    }
 }
 
 impl<G: Game> Sim<G> {
@@ -42,27 +82,13 @@ impl<G: Game> Sim<G> {
         request: &eqs::Request<ActorId>,
         view: &G::View<'_>,
     ) -> Result<Outcome<ActorId>, SimError> {
-        Ok(self.run_aside(self.definitions.query(name)?, request, view))
-    }
-
-    fn run_aside(
-        &self,
-        query: &Query<Queries<G>>,
-        request: &eqs::Request<ActorId>,
-        view: &G::View<'_>,
-    ) -> Outcome<ActorId> {
-        let game = G::shorten(view);
+        let (query, game) = (self.definitions.query(name)?, G::shorten(view));
         let world = World::new(&self.definitions, &self.stores, G::geometry(game));
-        Runner::new().run(
-            query,
-            &QueryWorld::<G>::new(world, G::shorten(game)),
-            request,
-            self.claims(),
-        )
+        let world = QueryWorld::<G>::new(world, G::shorten(game));
+        Ok(Runner::new().run(query, &world, request, self.claims()))
     }
 
-    /// Keeps an explanation of the latest query of each of these actors, in place of any others.
-    /// Each of their queries is then run a second time, aside.
+    /// Keeps the report of the latest query that each of these actors runs, in place of any others.
     pub fn watch_queries(&mut self, actors: impl IntoIterator<Item = ActorId>) {
         let kept = actors
             .into_iter()
@@ -75,19 +101,23 @@ impl<G: Game> Sim<G> {
         self.watch.0.get(&actor)?.as_deref()
     }
 
-    pub(super) fn explain_queries(&mut self, requests: &[(ActorId, Request)], view: &G::View<'_>) {
-        for (actor, request) in requests {
-            if let Request::Queries(QueryRequest::Run(_, query, details)) = request
-                && self.watch.0.contains_key(actor)
-            {
-                let queries = &self.definitions.behaviors.queries;
-                let explained = ExplainedQuery {
-                    name: queries.name(*query).clone(),
-                    tick: self.stores.clock.tick,
-                    outcome: self.run_aside(&queries[*query], &details.0.clone().explain(), view),
-                };
-                self.watch.0.insert(*actor, Some(Arc::new(explained)));
-            }
+    /// Has the brains of these actors, in place of any others, keep a
+    /// [journal](crate::ControllerView::journal) of why their nodes are not running. A journal ends
+    /// with its brain, as on a restore or a reload, so call this before each step.
+    pub fn watch_trees(&mut self, actors: impl IntoIterator<Item = ActorId>) {
+        let actors: BTreeSet<_> = actors.into_iter().collect();
+        for (_, controller) in self.brains.controllers.iter_mut() {
+            let is_watched = (controller.record.actor).is_some_and(|id| actors.contains(&id));
+            controller.journal = is_watched.then(|| controller.journal.take().unwrap_or_default());
         }
+    }
+
+    /// Has the crowd [keep](crate::crowd::Crowd::watch_avoidance) how these actors, in place of any
+    /// others, choose their velocities. Call it before each step.
+    pub fn watch_avoidance(&mut self, actors: impl IntoIterator<Item = ActorId>) {
+        let stores = &mut self.stores;
+        let agents = actors.into_iter();
+        let agents = agents.filter_map(|id| stores.actors.get(id)?.agent);
+        stores.bodies.crowd.watch_avoidance(agents);
     }
 }

@@ -89,7 +89,7 @@ impl<G: Game> Sim<G> {
         let (world, game) = (World::new(catalog, stores, physics), G::shorten(game));
         think_all(world, game, &mut self.brains, poses, dt, &mut self.batches);
         self.brains.commands.collect(&mut self.batches);
-        self.apply_requests(view);
+        self.apply_requests();
         self.grant_tokens();
         self.run_queries(view);
         self.brains.sync_keys(&self.definitions.schemas);
@@ -148,10 +148,9 @@ impl<G: Game> Sim<G> {
         Ok(report)
     }
 
-    fn apply_requests(&mut self, view: &G::View<'_>) {
+    fn apply_requests(&mut self) {
         let mut batches = std::mem::take(&mut self.batches);
         sort_by_actor(&mut batches);
-        (batches.iter()).for_each(|batch| self.explain_queries(&batch.requests, view));
         for (id, request) in batches
             .iter_mut()
             .flat_map(|batch| batch.requests.drain(..))
@@ -180,12 +179,14 @@ impl<G: Game> Sim<G> {
         (brains.queries).set_budget(settings.query_budget.saturating_add(more as u32));
         let world = World::new(&self.definitions, &self.stores, G::geometry(game));
         let world = QueryWorld::<G>::new(world, G::shorten(game));
+        let watched = self.watch.follow(&mut brains.queries);
         for finished in brains.queries.update_parallel(&world).collect::<Vec<_>>() {
             if let Some(id) = finished.querier
                 && let Some(controller) = self.stores.actors.get(id).and_then(|it| it.controller)
             {
                 let board = &mut brains.controllers[controller].board;
-                self.stores.queries().deliver(id, &finished, board);
+                let taken = self.stores.queries().deliver(id, &finished, board);
+                (self.watch).keep(&watched, finished, taken, self.stores.clock.tick);
             }
         }
     }

@@ -70,6 +70,16 @@ impl ClaimTable {
         self.claims.values()
     }
 
+    pub fn on(&self, pool: Pool) -> impl Iterator<Item = &Claim> {
+        // Any actor serves as a starting point, since the pool's entries lie on either side of it.
+        let (probe, is_own) = ((pool, pool.target), move |claim: &&Claim| {
+            claim.pool == pool
+        });
+        let before = self.claims.range(..probe).rev().map(|(_, claim)| claim);
+        let after = self.claims.range(probe..).map(|(_, claim)| claim);
+        before.take_while(is_own).chain(after.take_while(is_own))
+    }
+
     pub fn status(&self, pool: Pool, actor: ActorId) -> Option<ClaimStatus> {
         Some(self.claims.get(&(pool, actor))?.status)
     }

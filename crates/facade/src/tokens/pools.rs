@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Pool;
-use super::claims::{ClaimStatus, ClaimTable};
+use super::claims::{Claim, ClaimStatus, ClaimTable};
 use crate::base::{Actor, ActorId, EventKind, EventQueue, Holds, Ticket, fingerprint};
 
 /// A kind of attack token. Each target has its own pool of them.
@@ -64,6 +64,16 @@ impl Tokens {
     /// The name and the target of each pool that an actor holds a token of.
     pub fn held_by(&self, id: ActorId) -> impl Iterator<Item = (&str, ActorId)> {
         (self.held.of(id).iter()).map(|(_, (pool, name))| (&**name, pool.target))
+    }
+
+    /// Those who hold a pool's tokens or have been granted them, and those who wait, next first.
+    pub fn holders_and_queue(&self, pool: Pool) -> (Vec<ActorId>, Vec<ActorId>) {
+        let (mut queue, mut holders): (Vec<&Claim>, Vec<_>) =
+            (self.table.on(pool)).partition(|claim| claim.status == ClaimStatus::Waiting);
+        holders.sort_by_key(|claim| claim.actor);
+        queue.sort_by_key(|claim| (claim.since, claim.actor));
+        let actors = |claims: Vec<&Claim>| claims.iter().map(|claim| claim.actor).collect();
+        (actors(holders), actors(queue))
     }
 
     /// Drops what those who `thought` on this tick left unused, and grants what is free.

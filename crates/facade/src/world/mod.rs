@@ -7,6 +7,7 @@ mod platform_view;
 mod ranged;
 mod squads;
 mod stores;
+mod text;
 
 pub use self::actor_view::ActorView;
 pub(crate) use self::footing::{footing, sunflower};
@@ -14,6 +15,7 @@ pub use self::objects::{ObjectView, SlotView};
 pub use self::platform_view::PlatformView;
 pub use self::squads::SquadView;
 pub(crate) use self::stores::{Physics, Stores};
+pub use self::text::show_number;
 
 use glam::Vec3;
 

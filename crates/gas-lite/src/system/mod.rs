@@ -29,7 +29,7 @@ pub use library::{
 };
 pub use loadout::Loadout;
 pub use state::Grant;
-pub use view::{ActiveEffect, ActorView, Breakdown, Contribution};
+pub use view::{ActiveEffect, ActorView, Breakdown, Contribution, TagSource};
 
 use crate::{sound::GroupState, time::Nanos, *};
 use attributes::Cause;

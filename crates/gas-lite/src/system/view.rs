@@ -29,6 +29,15 @@ pub struct ActiveEffect<'a, Id> {
     pub time_left: Option<f32>,
 }
 
+/// What gives an actor a tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TagSource {
+    /// A lasting effect grants it.
+    Effect(EffectId),
+    /// A running ability owns it.
+    Ability(AbilityId),
+}
+
 /// What makes up an attribute's value.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -142,6 +151,25 @@ impl<'a, Id: ActorId> ActorView<'a, Id> {
     /// Its running abilities, in order of activation.
     pub fn runs(self) -> impl Iterator<Item = Run<Id>> + 'a {
         self.actor.runs.iter().map(|run| run.handle(self.actor.id))
+    }
+
+    /// The effects and abilities that give it a tag or a descendant. A loose tag has none.
+    pub fn sources_of(self, tag: Tag) -> impl Iterator<Item = TagSource> {
+        let library = &*self.system.library;
+        let gives = move |tags: &[Tag]| tags.iter().any(|&it| library.tags().matches(it, tag));
+        let effects = self.effects().filter(|active| active.on);
+        let effects = (effects.map(|active| active.spec.effect))
+            .filter(move |effect| gives(&library.effects[effect.index()].granted_tags));
+        let abilities = (self.runs().map(|run| run.ability))
+            .filter(move |ability| gives(&library.abilities[ability.index()].owned_tags));
+        (effects.map(TagSource::Effect)).chain(abilities.map(TagSource::Ability))
+    }
+
+    /// The first running ability that blocks those with this tag.
+    pub fn blocker_of(self, tag: Tag) -> Option<AbilityId> {
+        let abilities = &self.system.library.abilities;
+        let mut running = self.runs().map(|run| run.ability);
+        running.find(|ability| abilities[ability.index()].blocks.contains(&tag))
     }
 
     /// The montage that an ability is waiting on, and that ability's run.

@@ -16,6 +16,18 @@ pub trait BoardHost: Host {
 
     /// The same board, for writing.
     fn board_mut<'r>(context: &'r mut Self::Context<'_>) -> &'r mut Blackboard<Self::Entity>;
+
+    /// A key's value as a debugger shows it.
+    fn show_value(context: &Self::Context<'_>, key: KeyId) -> String {
+        Self::board(context).value(key).to_string()
+    }
+}
+
+/// A key and its value, as in `Ammo is 3`.
+pub(crate) fn show_key<H: BoardHost>(context: &H::Context<'_>, key: KeyId) -> String {
+    let info = H::board(context).schema().keys().get(key.index());
+    let name = info.map_or("a key that it lacks", |info| info.name());
+    format!("{name} is {}", H::show_value(context, key))
 }
 
 /// The signal raised when a key changes.

@@ -5,7 +5,7 @@ use skirmish_bt_core::{
     AnyCondition, AnyDecorator, AnyTask, Call, Condition, Decorator, Role, Status, Task, Watch,
 };
 
-use super::{Bind, Binder, BoardHost, key_signal};
+use super::{Bind, Binder, BoardHost, key_signal, show_key};
 
 settings! {
     /// A condition on one key: Unreal's Blackboard decorator, and `Blackboard` in data files.
@@ -217,6 +217,7 @@ impl<H: BoardHost> Condition<H> for Described<BoundQuery> {
     }
 
     fn test(&self, call: &mut Call<'_, '_, H>) -> bool {
+        call.explain(|call| show_key::<H>(call, self.1.key()));
         self.1.passes(H::board(call))
     }
 
@@ -231,6 +232,7 @@ impl<H: BoardHost> Condition<H> for Described<[KeyId; 2]> {
     }
 
     fn test(&self, call: &mut Call<'_, '_, H>) -> bool {
+        call.explain(|call| self.1.map(|key| show_key::<H>(call, key)).join("; "));
         let board = H::board(call);
         board.value(self.1[0]) == board.value(self.1[1])
     }

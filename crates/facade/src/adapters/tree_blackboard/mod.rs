@@ -59,6 +59,7 @@ mod param;
 mod timed;
 
 pub use bind::{Bind, Binder};
+pub(crate) use host::show_key;
 pub use host::{BoardHost, BoardOnly, drain_keys, host_signal, key_signal};
 pub use keyed::{ClearKey, CompareKeys, ConditionalLoop, KeyQuery, SetKey, UsesSchema};
 pub use param::{BoundParam, Param, ParamValue};

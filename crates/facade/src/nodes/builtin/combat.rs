@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::explain;
 use super::patterns::{describe, requesting};
 use crate::adapters::tree_blackboard::key_signal;
 use crate::blackboard::{Key, KeyType, Object, Query, Value};
@@ -52,6 +53,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for HasTags {
             .map(|tag| tree.catalog().tag(tag))
             .collect::<Result<_, _>>()?;
         let test = tree.test(&describe("CheckGameplayTagsOnActor", self), move |call| {
+            call.explain(|call| explain::tags(call, actor, &tags));
             call.actor(actor)
                 .and_then(|actor| actor.abilities())
                 .is_some_and(|owner| match matching {
@@ -109,6 +111,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for Attribute {
             .map(|name| tree.catalog().attribute(name))
             .transpose()?;
         let test = tree.test(&describe("Attribute", self), move |call| {
+            call.explain(|call| explain::attribute(call, actor, attribute, whole));
             let value = call.actor(actor).and_then(|actor| {
                 Some(
                     actor.attribute(attribute)?
@@ -133,6 +136,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for CanActivate {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         let tags = [tree.catalog().tag(&self.tag)?];
         Ok(tree.test(&describe("CanActivate", self), move |call| {
+            call.explain(|call| explain::abilities(call.me, call.world, &tags));
             call.me
                 .abilities()
                 .is_some_and(|owner| owner.can_activate_by_tags(&tags).is_ok())
@@ -159,6 +163,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsOfClass {
             .class(&self.class)
             .map_err(Fault::in_field("class"))?;
         let test = tree.test(&describe("IsBBEntryOfClass", self), move |call| {
+            call.explain(|call| call.show_key(key));
             let class = match call.board.value(key) {
                 Value::Class(class) => Some(*class),
                 _ => call.actor(key).map(|actor| actor.class()),

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::explain;
 use super::patterns::{describe, holding, release};
 use crate::blackboard::Key;
 use crate::bt_core::{Service, Watch};
@@ -90,6 +91,7 @@ node! {
 impl<G: Game> Bind<G, AnyCondition<G>> for InCover {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         Ok(tree.test(&describe("InCover", self), |call| {
+            call.explain(|call| explain::cover(call.me));
             call.me.cover().is_some_and(|held| held.is_in)
         }))
     }
@@ -117,6 +119,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsFlanked {
             .map(|key| tree.place(key))
             .transpose()?;
         let test = tree.test(&describe("IsFlanked", self), move |call| {
+            call.explain(|call| explain::cover_from(call, key));
             call.me.cover().is_some_and(|held| {
                 let threats = match key {
                     Some(key) => eyes_of(call, key).into_iter().collect(),
@@ -142,6 +145,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for CanPeekAt {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         let key = tree.place(&self.target)?;
         let test = tree.test(&describe("CanPeekAt", self), move |call| {
+            call.explain(|call| explain::cover_from(call, Some(key)));
             let ends = call.me.cover().zip(eyes_of(call, key));
             let rays = call.world.shot_rays();
             ends.is_some_and(|(held, eyes)| held.cover.line_of_fire(eyes, &rays).is_some())

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::explain;
 use super::patterns::requesting;
 use crate::adapters::tree_blackboard::Param;
 use crate::blackboard::{KeyId, KeyInfo, Literal, Value};
@@ -135,7 +136,10 @@ impl<G: Game> Bind<G, AnyCondition<G>> for Declared {
         let condition = tree.catalog().declared_condition(&self.name)?.clone();
         let arguments = self.resolve(condition.params(), tree)?;
         Ok(tree.test(&self.description(), move |call| {
-            call.me.condition(&condition, &read(&arguments, call))
+            let arguments = read(&arguments, call);
+            let holds = call.me.condition(&condition, &arguments);
+            call.explain(|call| explain::declared(call.world, &arguments, holds));
+            holds
         }))
     }
 }

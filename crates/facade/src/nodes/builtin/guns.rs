@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
+use super::explain;
 use super::patterns::{describe, progress, release};
 use crate::bt_core::{Outcome, Status, Task, Watch};
 use crate::motion_warp::{forward, look_at_yaw, wrap};
@@ -32,6 +33,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsOnTarget {
         check_ranges(self)?;
         let (target, within) = (tree.place(&self.target)?, self.within_degrees);
         let test = tree.test(&describe("IsOnTarget", self), move |call| {
+            call.explain(|call| explain::bearing(call, target));
             faces(call, target, within) == Some(true)
         });
         Ok(test.watching(Watch::every_update()))
@@ -159,7 +161,9 @@ impl<G: Game> Bind<G, AnyCondition<G>> for HasLineOfFire {
         let montage = montage.transpose()?;
         let test = tree.test(&describe("HasLineOfFire", self), move |call| {
             let place = call.place(target);
-            match place.and_then(|place| call.me.line_of_fire(place, montage, margin)) {
+            let line = place.and_then(|place| call.me.line_of_fire(place, montage, margin));
+            call.explain(|call| explain::line_of_fire(call, target, line));
+            match line {
                 Some(LineOfFire::Clear) => true,
                 Some(LineOfFire::Bystander(_)) => !bystanders,
                 _ => false,
@@ -194,6 +198,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsInBlastArea {
         check_ranges(self)?;
         let margin = self.margin;
         let test = tree.test(&describe("IsInBlastArea", self), move |call| {
+            call.explain(|call| explain::blasts(call.me));
             is_in_danger(call.me, call.me.position(), margin)
         });
         Ok(test.watching(Watch::every_update()))
@@ -324,6 +329,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for HasSummoned {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         let at_least = self.at_least as usize;
         let test = tree.test(&describe("HasSummoned", self), move |call| {
+            call.explain(|call| format!("it has {}", call.me.summoned().count()));
             call.me.summoned().count() >= at_least
         });
         Ok(test.watching(Watch::every_update()))

@@ -38,6 +38,7 @@ mod combat;
 mod cover;
 mod cover_queries;
 mod declared;
+mod explain;
 mod flow;
 mod formations;
 mod guns;

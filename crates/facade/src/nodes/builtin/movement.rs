@@ -111,6 +111,7 @@ impl<G: Game> Task<Mind<G>> for MoveTask {
 
     fn execute(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>) -> Status {
         let Some(goal) = call.place(self.goal) else {
+            call.explain(|call| call.show_key(self.goal));
             return Status::Failed;
         };
         let mut walk = self.pattern.within(self.radius.read(call.board));
@@ -131,6 +132,7 @@ impl<G: Game> Task<Mind<G>> for MoveTask {
             && let Some(walk) = call.me.move_of(ticket)
         {
             let Some(goal) = call.place(self.goal) else {
+                call.explain(|call| call.show_key(self.goal));
                 return Status::Failed;
             };
             let has_moved = match (walk.goal, goal) {
@@ -144,7 +146,9 @@ impl<G: Game> Task<Mind<G>> for MoveTask {
             }
         }
         match ticket.and_then(|ticket| call.outcome(ticket)) {
-            Some(crate::Outcome::Moved(MoveOutcome::Partial)) => self.partial_succeeds.into(),
+            Some(crate::Outcome::Moved(MoveOutcome::Partial)) if self.partial_succeeds => {
+                Status::Succeeded
+            }
             _ => progress(call, *ticket),
         }
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::explain;
 use super::patterns::{describe, release};
 use super::{ActivateAbility, PlayAnimation, RunBehavior};
 use crate::adapters::tree_blackboard::Wait;
@@ -79,6 +80,7 @@ fn bind_behavior<G: Game>(
     };
     let behavior = behavior.clone();
     let is_wanted = tree.test(&format!("SlotBehavior({text})"), move |call| {
+        call.explain(|call| explain::slot(call.me));
         (call.me.slot()).is_some_and(|slot| *slot.behavior() == behavior)
     });
     Ok(node.when(is_wanted))
@@ -102,16 +104,38 @@ struct Claiming {
 }
 
 impl Claiming {
+    fn nearby<'a, G: Game>(&self, call: &Call<'_, 'a, G>) -> Vec<SlotView<'a>> {
+        let me = call.me;
+        match self.at.map(|key| call.position(key)) {
+            Some(Some(point)) => me.slots_entered_from(point).collect(),
+            Some(None) => Vec::new(),
+            None => call.world.slots_near(me.position(), self.radius).collect(),
+        }
+    }
+
+    /// What keeps the actor from each slot that offers the tags.
+    fn explain_candidates<G: Game>(&self, call: &Call<'_, '_, G>) -> String {
+        let slots = self.nearby(call).into_iter();
+        let states = slots.filter(|slot| slot.offers(&self.tags)).map(|slot| {
+            let state = match slot.state() {
+                _ if !slot.is_enabled() => "disabled".to_owned(),
+                SlotState::Claimed(id) | SlotState::Occupied(id) if id != call.me.id() => {
+                    format!("held by {}", call.world.show_actor(id))
+                }
+                _ if !call.me.can_use(slot) => "not for it".to_owned(),
+                _ if !can_reach(call.me, slot) => "out of its reach".to_owned(),
+                _ => "free".to_owned(),
+            };
+            format!("{} is {state}", slot.name())
+        });
+        explain::list(states, "no slot with those tags is near")
+    }
+
     fn candidates<'a, G: Game>(
         &self,
         call: &Call<'_, 'a, G>,
     ) -> impl Iterator<Item = SlotView<'a>> {
-        let me = call.me;
-        let slots: Vec<_> = match self.at.map(|key| call.position(key)) {
-            Some(Some(point)) => me.slots_entered_from(point).collect(),
-            Some(None) => Vec::new(),
-            None => call.world.slots_near(me.position(), self.radius).collect(),
-        };
+        let (me, slots) = (call.me, self.nearby(call));
         let is_fit = move |slot: &SlotView<'a>| {
             slot.offers(&self.tags) && me.can_use(*slot) && can_reach(me, *slot)
         };
@@ -127,6 +151,10 @@ impl<G: Game> Decorator<Mind<G>> for Claiming {
     }
 
     fn test(&self, call: &mut Call<'_, '_, G>, ticket: &mut Option<Ticket>) -> bool {
+        call.explain(|call| match ticket {
+            Some(_) => explain::slot(call.me),
+            None => self.explain_candidates(call),
+        });
         match *ticket {
             Some(ticket) => call.outcome(ticket).is_none(),
             None => call.me.is_alive() && self.candidates(call).next().is_some(),

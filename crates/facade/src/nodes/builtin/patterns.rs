@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::explain;
 use crate::blackboard::{Key, KeyKind};
 use crate::bt_core::{Memory, Outcome, Service, Status, Task};
 use crate::nodes::{AnyService, Call, Mind, Node, Think, TreeBuilder};
@@ -40,8 +41,11 @@ pub(super) fn optional_key<T: KeyKind, G: Game>(
 }
 
 /// How far the request of `ticket` has come.
-pub(super) fn progress<G: Game>(call: &Call<'_, '_, G>, ticket: Option<Ticket>) -> Status {
+pub(super) fn progress<G: Game>(call: &mut Call<'_, '_, G>, ticket: Option<Ticket>) -> Status {
     let outcome = ticket.and_then(|ticket| call.outcome(ticket));
+    if let Some(outcome) = outcome {
+        call.explain(|_| explain::outcome(outcome).into());
+    }
     outcome.map_or(Status::InProgress, |outcome| outcome.is_success().into())
 }
 

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::explain;
 use super::patterns::describe;
 use crate::adapters::tree_blackboard::{BoundParam, Param};
 use crate::bt_core::{Decorator, Outcome, Role, Watch};
@@ -69,6 +70,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsAtLocation {
             self.plain_distance,
         );
         Ok(tree.test(&describe("IsAtLocation", self), move |call| {
+            call.explain(|call| explain::distance(call, key));
             let radius = radius.read(call.board);
             let has_reached = |place| call.me.has_reached(&Move::to(place).within(radius));
             let is_near = |point: Vec3| point.distance(call.me.position()) <= radius;
@@ -113,20 +115,18 @@ impl<G: Game> Bind<G, AnyCondition<G>> for ConeCheck {
             .map(|name| tree.place(name))
             .transpose()?;
         let half_angle = tree.param(&self.half_angle_degrees)?;
-        let inside = move |call: &Call<'_, '_, G>| {
+        let directions = move |call: &Call<'_, '_, G>| {
             let tip = call.position(origin)?;
             let axis = match direction {
                 Some(direction) => call.position(direction)? - tip,
                 None => forward(call.belief(origin).map_or(0.0, |belief| belief.yaw)),
             };
-            Some(is_in_cone(
-                axis,
-                call.position(observed)? - tip,
-                half_angle.read(call.board),
-            ))
+            Some((axis, call.position(observed)? - tip))
         };
         Ok(tree.test(&describe("ConeCheck", self), move |call| {
-            inside(call) == Some(true)
+            let directions = directions(call);
+            call.explain(|call| explain::cone(call, observed, directions));
+            directions.is_some_and(|(axis, way)| is_in_cone(axis, way, half_angle.read(call.board)))
         }))
     }
 }
@@ -178,7 +178,10 @@ impl<G: Game> Decorator<Mind<G>> for ConeDecorator {
     }
 
     fn test(&self, call: &mut Call<'_, '_, G>, cone: &mut Self::Memory) -> bool {
-        self.way(call).is_some_and(|way| {
+        let way = self.way(call);
+        let directions = way.map(|way| (cone.map_or(way, |(axis, _)| axis), way));
+        call.explain(|call| explain::cone(call, self.observed, directions));
+        way.is_some_and(|way| {
             cone.is_none_or(|(axis, half_angle)| is_in_cone(axis, way, half_angle))
         })
     }
@@ -280,6 +283,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for DoesPathExist {
             })
         };
         let test = tree.test(&describe("DoesPathExist", self), move |call| {
+            call.explain(|call| [from, to].map(|key| call.show_key(key)).join("; "));
             exists(call) == Some(true)
         });
         Ok(test.watching(Watch::every(self.interval)))

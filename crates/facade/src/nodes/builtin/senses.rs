@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::explain;
 use super::patterns::{describe, optional_key};
 use crate::adapters::tree_blackboard::{BoundParam, Param};
 use crate::blackboard::{Key, Object};
@@ -94,6 +95,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsSensed {
         let target = target.map_err(Fault::in_field("target"))?;
         let (within, sense) = (tree.param(&self.within)?, self.sense);
         let test = tree.test(&describe("IsSensed", self), move |call| {
+            call.explain(|call| explain::belief(call, target));
             let latest = call.board.get(target).and_then(|other| match sense {
                 None => (call.me.belief(other)).map(|it| (it.is_sensed, it.age)),
                 Some(sense) => (call.world.perception().stimulus(call.me.id(), other, sense))

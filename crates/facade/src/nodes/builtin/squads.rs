@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::explain;
 use super::patterns::{Pursuit, describe, holding, release};
 use crate::adapters::tree_blackboard::Param;
 use crate::bt_core::{Outcome, Status, Task};
@@ -24,6 +25,7 @@ node! {
 impl<G: Game> Bind<G, AnyCondition<G>> for IsLeader {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         Ok(tree.test(&describe("IsLeader", self), |call| {
+            call.explain(|call| explain::leader(call.me));
             let leader = call.me.squad().and_then(|squad| squad.leader());
             leader.is_none_or(|leader| leader.id() == call.me.id())
         }))
@@ -72,6 +74,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for HasRole {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyCondition<G>, Fault> {
         let role = tree.catalog().role(&self.role)?;
         Ok(tree.test(&describe("HasRole", self), move |call| {
+            call.explain(|call| format!("its role is {}", call.me.role_name().unwrap_or("none")));
             call.me.role() == Some(role)
         }))
     }

@@ -59,8 +59,10 @@ impl<G: Game> Decorator<Mind<G>> for TokenDecorator {
 
     fn test(&self, call: &mut Call<'_, '_, G>, turn: &mut Turn) -> bool {
         let Some(target) = call.board.get(self.target).filter(|_| call.me.is_alive()) else {
+            call.explain(|call| call.show_key(self.target));
             return false;
         };
+        call.explain(|call| call.me.show_tokens(&self.pool, target));
         let has_token =
             call.me.has_token(&self.pool, target) && turn.returned != Some(call.world.tick());
         if !has_token {
