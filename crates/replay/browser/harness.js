@@ -1,5 +1,6 @@
 // Runs the `skirmish` command, and opens what it writes in a browser.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -33,6 +34,9 @@ const LAUNCHERS = {
 
 /** The browser that `cargo xtask browser --browser` chose. */
 export const BROWSER = process.env.SKIRMISH_BROWSER ?? "chromium";
+
+/** The steps in a second of the built-in scenarios. */
+export const RATE = 30;
 
 export class Harness {
   static async start() {
@@ -96,6 +100,21 @@ export class Harness {
     await viewer.settle();
     return viewer;
   }
+
+  /** Opens a page for the length of one test, which fails on any error in the console. */
+  async withPage(name, hash, use) {
+    const viewer = await this.open(name, hash);
+    await use(viewer, viewer.page);
+    assert.deepEqual(viewer.problems, []);
+    await viewer.page.close();
+  }
+
+  /** Plays a scenario into `NAME.html`, and gives its events, each with its tick. */
+  record(name, seconds) {
+    this.skirmish(`run ${name} --seconds ${seconds} --replay ${name}.html --events ${name}.jsonl`);
+    const events = this.lines(`${name}.jsonl`).map((line) => JSON.parse(line));
+    return events.map((event) => ({ ...event, tick: Math.round(event.t * RATE) }));
+  }
 }
 
 /** One open page, used as a person would. */
@@ -138,6 +157,28 @@ export class Viewer {
     const rows = this.page.locator(`#tables section:has(h3:text-is("${title}")) .row`);
     const cells = (rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent));
     return Object.fromEntries(await rows.evaluateAll(cells));
+  }
+
+  /** The box of the chosen agent's node that has this name. */
+  node(name) {
+    return this.page.locator(`#tree .node:has(b:text-is("${name}"))`);
+  }
+
+  /** Goes to a fragment, as a link to the same page would. */
+  async go(fragment) {
+    await this.page.evaluate(async (hash) => {
+      const changed = new Promise((resolve) => addEventListener("hashchange", resolve));
+      location.hash = hash;
+      await changed;
+    }, fragment);
+    await this.settle();
+  }
+
+  /** What the page says under the pointer of the place at `x` and `z`, in metres. */
+  async hintAt(fragment, x, z) {
+    await this.go(`${fragment}&view=${x},${z},8`);
+    await this.page.locator("#world").hover();
+    return this.text("hint");
   }
 
   picture(id) {

@@ -3,9 +3,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { Harness } from "./harness.js";
+import { Harness, RATE } from "./harness.js";
 
-const RATE = 30;
 let harness, events, trace;
 
 before(async () => {
@@ -18,13 +17,7 @@ before(async () => {
 });
 after(() => harness?.stop());
 
-/** Opens a page for the length of one test, which fails on any error in the console. */
-async function withPage(name, hash, use) {
-  const viewer = await harness.open(name, hash);
-  await use(viewer, viewer.page);
-  assert.deepEqual(viewer.problems, []);
-  await viewer.page.close();
-}
+const withPage = (...parts) => harness.withPage(...parts);
 
 function distance(tick, one, other) {
   const [from, to] = [one, other].map((id) => trace.get(`${tick} ${id}`));
@@ -83,8 +76,8 @@ test("the last abort names its decorator, and leads to its tick", () =>
     const abort = aborts.findLast(({ tick }, at) => aborts[at + 1]?.tick > tick + 5);
     await viewer.fill("agent", 1);
     await viewer.fill("scrubber", abort.tick + 5);
-    assert.equal(await page.locator("#abort b").textContent(), abort.decorator);
-    assert.equal(await page.locator("#tree .culprit").getAttribute("title"), abort.decorator);
+    assert.ok((await viewer.text("abort")).includes(abort.decorator.split(", aborts")[0]));
+    assert.equal(await page.locator("#tree .culprit").textContent(), abort.decorator);
     await viewer.click("#abort");
     assert.equal(await viewer.text("frame"), `frame ${abort.tick}`);
   }));
@@ -104,6 +97,7 @@ test("the event list filters and jumps", () =>
     );
     await viewer.fill("search", "no such words");
     assert.equal(await page.locator(".event").count(), 0);
+    assert.equal(await viewer.text("no-events"), "No event matches the filters.");
   }));
 
 test("keys step, play and switch overlays", () =>

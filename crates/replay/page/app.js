@@ -1,5 +1,5 @@
 import { isDead } from "#bodies";
-import { find, write } from "#dom";
+import { write } from "#dom";
 import { EventList } from "#events";
 import { ALL_FLOORS } from "#floors";
 import { Inspector } from "#inspector";
@@ -32,10 +32,11 @@ function blend(snapshot, next, fraction) {
 /** The parts of the page, and the loop that keeps them showing one frame. */
 export class App {
   /** @type {Choices} */
-  choices = { agent: null, isFollowing: false, floor: ALL_FLOORS, mesh: 0, scopes: [] };
+  choices = { agent: null, isFollowing: false, floor: ALL_FLOORS, mesh: 0, scopes: [], item: null };
+  /** The controls and the like, which are told of each redraw. @type {{show(): void}[]} */
+  views = [];
   /** Runs before each redraw, which is the only time at which the recording may change. */
   beforeDraw = () => {};
-  afterDraw = () => {};
   #isStale = false;
   #isDrawing = false;
 
@@ -47,7 +48,10 @@ export class App {
     this.recording = recording;
     this.snapshot = snapshot;
     this.player = new Player(recording.times);
-    this.inspector = new Inspector(recording.header.trees);
+    this.inspector = new Inspector(recording.header.trees, (item) => {
+      this.choices.item = item;
+      this.refresh();
+    });
     this.stage = new Stage(recording);
     this.timeline = new Timeline(recording);
     this.events = new EventList(
@@ -55,6 +59,7 @@ export class App {
       () => this.refresh(),
       (note) => {
         this.choices.agent = note.actor;
+        this.stage.revealChosen();
         this.pauseAt(note.frame);
       },
     );
@@ -88,7 +93,6 @@ export class App {
         this.player.advance(Math.max(0, Math.min(MAX_STEP, now - before)));
         [before, this.#isStale] = [now, false];
         await this.#draw();
-        this.afterDraw();
       }
     } finally {
       this.#isDrawing = false;
@@ -106,10 +110,10 @@ export class App {
     // Read from the DOM before writing to it, to avoid an extra layout.
     this.timeline.drawMarkers(choices.agent);
     this.stage.draw(snapshot, choices, player);
-    this.events.show(snapshot, choices.agent);
+    this.events.show(frame, choices.agent);
     this.timeline.show(frame, player);
     this.inspector.show(choices.agent, snapshot.agents.get(choices.agent ?? -1));
-    find("follow", HTMLElement).ariaPressed = String(choices.isFollowing);
+    for (const view of this.views) view.show();
     const living = [...snapshot.agents.values()].filter((agent) => !isDead(agent)).length;
     write("census", `${living} ${living === 1 ? "agent" : "agents"}`);
   }

@@ -83,6 +83,8 @@ export class Chunk {
       age,
       tables: /** @type {Table[]} */ (values("table")),
       marks: /** @type {Mark[][]} */ (values("marks")).flat(),
+      reasons: /** @type {Reason[]} */ (values("reasons")[0] ?? []),
+      scoring: /** @type {Scoring | undefined} */ (values("scoring")[0]) ?? null,
     };
   }
 }

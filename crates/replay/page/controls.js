@@ -9,8 +9,11 @@ import { SPEEDS } from "#player";
 
 /** @type {Scope[]} */
 const SCOPES = ["off", "chosen", "all"];
-/** With up to this many agents, cones and claims are shown for all of them by default. */
+const SCOPE_NAMES = { off: "hidden", chosen: "of the chosen agent", all: "of everyone" };
+/** With up to this many agents, paths and claims are shown for all of them by default. */
 const FEW = 16;
+/** The same for sight cones, more of which would wash out the picture. */
+const FEW_CONES = 6;
 /** A press that moves less than this, in pixels, is a click. */
 const CLICK = 4;
 
@@ -22,27 +25,41 @@ const CLICK = 4;
 function firstScope(overlay, app) {
   const isFew = app.snapshot.agents.size <= FEW;
   if (overlay === "Avoidance" && app.recording.header.trees.length) return "off";
-  if (["Weapons", "Custom"].includes(overlay)) return "all";
-  return isFew && ["Sight", "Claims", "Paths"].includes(overlay) ? "all" : "chosen";
+  if (["Weapons", "Custom", "Platforms", "Doors"].includes(overlay)) return "all";
+  if (overlay === "Sight" && app.snapshot.agents.size <= FEW_CONES) return "all";
+  return isFew && ["Claims", "Paths"].includes(overlay) ? "all" : "chosen";
 }
 
 /** @param {App} app */
 function connectOverlays(app) {
-  const { scopes } = app.choices;
-  const buttons = app.recording.header.overlays.map(([name, color, isUsed], index) => {
-    const button = Object.assign(make("button", "", name), { hidden: !isUsed });
-    /** @param {Scope} scope */
-    const set = (scope) => {
-      button.dataset.scope = scopes[index] = scope;
-      button.title = `${name}: ${{ off: "hidden", chosen: "of the chosen agent", all: "of everyone" }[scope]} (${index + 1})`;
+  const {
+    choices: { scopes },
+    recording,
+  } = app;
+  const buttons = recording.header.overlays.map(([name, color], index) => {
+    const button = make("button", "", name);
+    scopes[index] = firstScope(name, app);
+    button.style.setProperty("--color", hex(color));
+    button.onclick = () => {
+      scopes[index] = SCOPES[(SCOPES.indexOf(scopes[index]) + 1) % SCOPES.length];
       app.refresh();
     };
-    set(firstScope(name, app));
-    button.style.setProperty("--color", hex(color));
-    button.onclick = () => set(SCOPES[(SCOPES.indexOf(scopes[index]) + 1) % SCOPES.length]);
     return button;
   });
   find("overlays", HTMLElement).append(...buttons);
+  const show = () => {
+    let key = 0;
+    recording.header.overlays.forEach(([name, , isUsed], index) => {
+      const [button, scope] = [buttons[index], scopes[index]];
+      key += Number(isUsed);
+      const title = `${name}: ${SCOPE_NAMES[scope]}${key > 9 ? "" : ` (${key})`}`;
+      if (button.title === title) return;
+      Object.assign(button, { title, hidden: !isUsed });
+      button.dataset.scope = scope;
+    });
+  };
+  show();
+  app.views.push({ show });
 }
 
 /**
@@ -50,16 +67,21 @@ function connectOverlays(app) {
  * @param {App} app
  * @param {string} id
  * @param {[text: string, value: Value][]} options
- * @param {(value: Value) => void} choose
+ * @param {{get: () => Value, set: (value: Value) => void}} choice
  */
-function connectMenu(app, id, options, choose) {
+function connectMenu(app, id, options, { get, set }) {
   const menu = find(id, HTMLSelectElement);
-  menu.append(...options.map(([text, value]) => new Option(text, String(value))));
+  menu.append(...options.map(([text], index) => new Option(text, String(index))));
   menu.hidden = options.length < 2;
   menu.oninput = () => {
-    choose(options[menu.selectedIndex][1]);
+    set(options[menu.selectedIndex][1]);
     app.refresh();
   };
+  const show = () => {
+    const index = options.findIndex(([, value]) => value === get());
+    if (index !== menu.selectedIndex) menu.selectedIndex = index;
+  };
+  app.views.push({ show });
 }
 
 /** @param {App} app */
@@ -69,21 +91,39 @@ function connectMenus(app) {
   connectMenu(
     app,
     "floor",
-    floors.map(({ name }, index) => [name, index]),
-    (index) => (choices.floor = floors[index]),
+    floors.map((floor) => [floor.name, floor]),
+    {
+      get: () => choices.floor,
+      // Following would go back to the chosen agent's floor.
+      set: (floor) => Object.assign(choices, { floor, isFollowing: false }),
+    },
   );
   /** @type {[string, number][]} */
   const meshes = recording.header.meshes.map((name, index) => [
     name ? `Navmesh: ${name}` : "Navmesh",
     index,
   ]);
-  connectMenu(app, "mesh", [...meshes, ["No navmesh", -1]], (index) => (choices.mesh = index));
+  connectMenu(app, "mesh", [...meshes, ["No navmesh", -1]], {
+    get: () => choices.mesh,
+    set: (index) => (choices.mesh = index),
+  });
   connectMenu(
     app,
     "speed",
     SPEEDS.map((speed) => [`${speed}\u00d7`, speed]),
-    (speed) => (player.speed = speed),
+    {
+      get: () => player.speed,
+      set: (speed) => (player.speed = speed),
+    },
   );
+}
+
+/** @param {string} chosen */
+function showSheet(chosen) {
+  for (const id of ["tables", "scores"]) {
+    find(id, HTMLElement).hidden = id !== chosen;
+    find(`show-${id}`, HTMLElement).ariaPressed = String(id === chosen);
+  }
 }
 
 /** @param {App} app */
@@ -94,6 +134,8 @@ function connectButtons(app) {
     back: () => player.step(-1),
     forward: () => player.step(1),
     follow: () => (choices.isFollowing = !choices.isFollowing),
+    "show-tables": () => showSheet("tables"),
+    "show-scores": () => showSheet("scores"),
     fit() {
       choices.isFollowing = false;
       stage.fit(app.snapshot.agents.values());
@@ -111,6 +153,8 @@ function connectButtons(app) {
       app.refresh();
     };
   }
+  const follow = find("follow", HTMLElement);
+  app.views.push({ show: () => (follow.ariaPressed = String(choices.isFollowing)) });
   timeline.scrubber.oninput = () => app.pauseAt(timeline.scrubber.valueAsNumber);
   const field = find("agent", HTMLInputElement);
   field.oninput = () => {
@@ -131,6 +175,7 @@ function connectPointer(app) {
   };
   canvas.onpointermove = ({ offsetX, offsetY }) => {
     canvas.style.cursor = stage.pick(offsetX, offsetY) ? "pointer" : "";
+    stage.point(press ? null : [offsetX, offsetY]);
     if (!press || (!press.isDrag && Math.hypot(offsetX - press.x, offsetY - press.y) < CLICK))
       return;
     camera.x -= (offsetX - press.x) / camera.scale;
@@ -144,6 +189,7 @@ function connectPointer(app) {
     press = null;
     app.refresh();
   };
+  canvas.onpointerleave = () => stage.point(null);
   canvas.onpointercancel = () => (press = null);
   canvas.onwheel = (event) => {
     event.preventDefault();

@@ -1,16 +1,22 @@
 import { find, make, seconds, write } from "#dom";
 import { teamColor } from "#palette";
+import { ScoreTable } from "#scores";
 import { TreeView } from "#tree";
 
 /** What is shown of the chosen agent. */
 export class Inspector {
   #tree = new TreeView(find("tree", HTMLElement));
+  #scores;
   #trees;
   #tables = "";
   #abort = "";
 
-  /** @param {TreeNode[][]} trees */
-  constructor(trees) {
+  /**
+   * @param {TreeNode[][]} trees
+   * @param {(item: number | null) => void} onPoint Is told which item of a query is pointed at.
+   */
+  constructor(trees, onPoint) {
+    this.#scores = new ScoreTable(onPoint);
     this.#trees = trees;
     document.body.classList.toggle("mindless", !trees.length);
   }
@@ -30,13 +36,14 @@ export class Inspector {
     find("swatch", HTMLElement).style.background = agent ? teamColor(agent.team) : "none";
     const field = find("agent", HTMLInputElement);
     if (document.activeElement !== field) field.value = String(id ?? "");
-    if (agent && nodes) this.#tree.show(nodes, agent.active, agent.abort);
-    else this.#tree.clear(agent ? "It has no brain." : "Click a body to see what it thinks.");
-    this.#showAbort(agent?.abort ?? null);
     const detail = agent?.detail();
+    this.#showAbort(agent?.abort ?? null);
+    if (agent && nodes) this.#tree.show(nodes, agent, detail?.reasons ?? []);
+    else this.#tree.clear(agent ? "It has no brain." : "Click a body to see what it thinks.");
     const age = detail?.age ?? 0;
-    write("age", age ? `As of ${age} ${age === 1 ? "frame" : "frames"} ago` : "");
+    write("age", age ? `Tables and reasons are ${age} ${age === 1 ? "frame" : "frames"} old` : "");
     this.#showTables(detail?.tables ?? []);
+    this.#scores.show(detail?.scoring ?? null);
   }
 
   /** @param {Abort | null} abort */
@@ -46,12 +53,10 @@ export class Inspector {
     const element = find("abort", HTMLElement);
     element.hidden = !abort;
     if (!abort) return;
-    const [time, node, decorator] = abort;
+    const [time, node, decorator, summary] = abort;
     element.replaceChildren(
       make("span", "", `Last abort, ${seconds(time)} s: `),
-      node,
-      make("span", "", " by "),
-      make("b", "", decorator),
+      summary ?? `${decorator}, on ${node}`,
     );
   }
 

@@ -3,6 +3,9 @@ import { SPEEDS } from "#player";
 
 /** @typedef {[shown: string, meaning: string, keys: string[], act: (which: number, isShifted: boolean) => void]} Shortcut */
 
+/** How far a key pans, in pixels. */
+const PAN = 60;
+
 /** @param {string} id */
 const press = (id) => () => find(id, HTMLElement).click();
 /** -1 for the first key of a pair, and 1 for the second. @param {number} which */
@@ -65,10 +68,20 @@ function viewShortcuts(app) {
         const ids = [...app.snapshot.agents.keys()].sort((one, other) => one - other);
         choices.agent =
           ids.at((ids.indexOf(choices.agent ?? -1) + sign(which)) % ids.length) ?? null;
+        stage.revealChosen();
       },
     ],
     ["Escape", "Choose nobody", ["Escape"], () => (choices.agent = null)],
     ["F", "Follow the chosen agent", ["f"], press("follow")],
+    [
+      "W, A, S, D",
+      "Pan",
+      [..."wsad"],
+      (which) => {
+        choices.isFollowing = false;
+        stage.camera[which < 2 ? "z" : "x"] += (sign(which % 2) * PAN) / stage.camera.scale;
+      },
+    ],
     [
       "X, Z",
       "Zoom out or in",
@@ -80,10 +93,24 @@ function viewShortcuts(app) {
       "1 to 9",
       "An overlay: of the chosen agent, of everyone, hidden",
       [..."123456789"],
-      (which) => find("overlays", HTMLElement).querySelectorAll("button")[which]?.click(),
+      (which) => {
+        const buttons = [...find("overlays", HTMLElement).querySelectorAll("button")];
+        buttons.filter(({ hidden }) => !hidden)[which]?.click();
+      },
     ],
     ["?", "This list", ["?"], press("help")],
   ];
+}
+
+/**
+ * Whether the focused control has a use of its own for a key.
+ * @param {KeyboardEvent} event
+ */
+function isTaken({ target, key, defaultPrevented }) {
+  if (defaultPrevented || target instanceof HTMLSelectElement) return true;
+  if (target instanceof HTMLInputElement) return target.type !== "range";
+  if (target instanceof HTMLButtonElement && key === " ") return true;
+  return key === "Escape" && find("keys", HTMLElement).matches(":popover-open");
 }
 
 /** @param {import("#app").App} app */
@@ -93,9 +120,7 @@ export function connectKeys(app) {
     ...all.flatMap(([shown, meaning]) => [make("dt", "", shown), make("dd", "", meaning)]),
   );
   document.onkeydown = (event) => {
-    const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "range";
-    const closesHelp = event.key === "Escape" && find("keys", HTMLElement).matches(":popover-open");
-    if (isTyping || closesHelp || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isTaken(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     for (const [, , keys, act] of all.filter((shortcut) => shortcut[2].includes(key))) {
       event.preventDefault();

@@ -1,5 +1,6 @@
 // The level from above: the higher a surface, the lighter it is and the longer its shadow.
 
+import { SLACK, reaches } from "#floors";
 import { area, heights, trace, traceClosed } from "#paths";
 
 /** Surfaces are drawn in bands of this height, from the bottom up. */
@@ -29,7 +30,7 @@ export class Level {
     const bands = new Map();
     for (const triangle of triangles) {
       const [low, high] = heights(triangle);
-      if (low >= floor.high) continue;
+      if (!reaches(floor, low, high)) continue;
       const height = Math.round(high / BAND) * BAND;
       const band = bands.get(height) ?? {
         shadows: new Path2D(),
@@ -38,7 +39,7 @@ export class Level {
         ramps: [],
       };
       bands.set(height, band);
-      addTriangle(band, triangle, low, high);
+      addTriangle(band, triangle, [low, high], floor);
     }
     this.#bands = [...bands].sort(([one], [other]) => one - other);
     this.#base = base;
@@ -97,17 +98,18 @@ export class Level {
 /**
  * @param {Band} band
  * @param {number[]} triangle
- * @param {number} low
- * @param {number} high
+ * @param {number[]} heights
+ * @param {Floor} floor
  */
-function addTriangle(band, triangle, low, high) {
+function addTriangle(band, triangle, [low, high], floor) {
   const size = area(triangle);
   if (size > MIN_RAMP && high - low > BAND) band.ramps.push(triangle);
   else if (size > 0) traceClosed(band.tops, triangle);
   const [, ax, , az, bx, , bz, cx, , cz] = triangle;
   const width = Math.max(Math.hypot(bx - ax, bz - az), Math.hypot(cx - ax, cz - az));
   const isUpright = Math.abs(size) < 0.1 * width * (high - low);
-  if (!isUpright || high - low < MIN_WALL) return;
+  // A wall of the floor below reaches up to this one's ground.
+  if (!isUpright || high - Math.max(low, floor.low + SLACK) < MIN_WALL) return;
   trace(band.edges, triangle, 1);
   const corners = [1, 4, 7].map((at) => {
     const rise = Math.min(MAX_SHADOW, triangle[at + 1] - low);

@@ -2,13 +2,12 @@
 
 import { isDead } from "#bodies";
 import { find } from "#dom";
+import { SLACK } from "#floors";
 
 /** A smaller body, in pixels of radius, is dragged only once it is chosen, so that a crowd can be panned. */
 const MIN_RADIUS = 4;
 /** A press that moves less than this, in pixels, is a click. */
 const CLICK = 4;
-/** A floor's ground is about this far above its lowest height. */
-const ABOVE_LOW = 75;
 
 /**
  * @param {import("#app").App} app
@@ -43,7 +42,7 @@ export function connectDrag(app, feed, goLive) {
     if (held.agent.id === choices.agent) choices.isFollowing = false;
     const [x, z] = camera.toWorld(offsetX, offsetY);
     const { y } = app.snapshot.agents.get(held.agent.id) ?? held.agent;
-    const height = Math.min(Math.max(y, choices.floor.low + ABOVE_LOW), choices.floor.high);
+    const height = Math.min(Math.max(y, choices.floor.low + SLACK), choices.floor.high);
     feed.order({ drag: [held.agent.id, [x, height, z].map((centimetres) => centimetres / 100)] });
   });
   const release = () => {

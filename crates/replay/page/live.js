@@ -48,7 +48,7 @@ class Live {
     connectDrag(app, feed, () => this.#goLive());
     app.player.isLive = true;
     app.beforeDraw = () => this.#takeNews();
-    app.afterDraw = () => this.#show();
+    app.views.push({ show: () => this.#show() });
     this.#goLive();
     this.#listen();
   }

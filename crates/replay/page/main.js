@@ -1,26 +1,10 @@
+import { Address } from "#address";
 import { App } from "#app";
 import { connectControls } from "#controls";
 import { find, write } from "#dom";
 import { connectKeys } from "#keys";
 import { Recording } from "#recording";
-
-/**
- * Applies the URL's fragment, as in `fight.html#frame=300&agent=2&zoom=2`.
- * @param {App} app
- */
-function applyFragment(app) {
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  const [frame, agent, zoom] = ["frame", "agent", "zoom"].map((name) =>
-    parseFloat(wanted.get(name) ?? ""),
-  );
-  if (agent >= 0) app.choices.agent = agent;
-  if (zoom > 0) {
-    app.stage.fit(app.snapshot.agents.values());
-    app.stage.camera.setScale(app.stage.camera.scale * zoom);
-    app.choices.isFollowing = true;
-  }
-  app.pauseAt(frame >= 0 ? frame - app.recording.header.dropped : app.player.frame);
-}
+import { connectSplitters } from "#splitters";
 
 async function start() {
   const source = find("recording", HTMLScriptElement);
@@ -41,10 +25,13 @@ async function start() {
   app.choices.agent = ids.at(recording.header.trees.length > 1 ? -1 : 0) ?? null;
   connectControls(app);
   connectKeys(app);
+  connectSplitters();
   app.stage.fit([...first.agents.values(), ...last.agents.values()]);
-  applyFragment(app);
+  const address = new Address(app);
+  app.views.push(address);
+  address.apply();
   live?.follow(app);
-  window.onhashchange = () => applyFragment(app);
+  window.onhashchange = () => address.apply();
   find("notice", HTMLElement).hidden = true;
 }
 

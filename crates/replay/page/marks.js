@@ -1,10 +1,11 @@
 // The shapes of the overlays.
 
+import { reaches } from "#floors";
 import { hex } from "#palette";
-import { arrowhead, circle, fill, stroke, trace } from "#paths";
+import { arrowhead, circle, fill, heights, stroke, trace } from "#paths";
 
-/** @typedef {{x: number, z: number, angle: number}} Owner */
-/** @typedef {{color: string, numbers: number[], owner: Owner, scoreColors: string[], attached: boolean}} Figure */
+/** @typedef {{x: number, z: number, angle: number, id?: number, name?: string}} Owner */
+/** @typedef {{color: string, numbers: number[], owner: Owner, floor: Floor, scoreColors: string[], attached: boolean}} Figure */
 
 /** @type {Owner} */
 export const NOBODY = { x: 0, z: 0, angle: -Math.PI / 2 };
@@ -67,9 +68,10 @@ const SHAPES = {
     stroke(pen, `${color}50`, pixels + 2);
     stroke(pen, color, Math.max(1.5, pixels / 3));
   },
-  scores(pen, { numbers, scoreColors, attached }) {
+  scores(pen, { numbers, floor, scoreColors, attached }) {
     const radius = Math.max(1.5 * pen.pixel, Math.min(attached ? 4 : 14, 6 * pen.pixel));
     for (let at = 0; at < numbers.length; at += 4) {
+      if (!attached && !reaches(floor, numbers[at + 1])) continue;
       const grade = numbers[at + 3];
       circle(pen, numbers[at], numbers[at + 2], grade ? radius : radius * 0.6);
       fill(pen, scoreColors[grade]);
@@ -78,18 +80,29 @@ const SHAPES = {
 };
 
 /**
+ * Whether any of a mark is on a floor. One that hangs on its owner is wherever that is.
+ * @param {Mark} mark
+ * @param {Floor} floor
+ */
+export function isOnFloor([, shape, , isAttached, numbers], floor) {
+  if (isAttached || ["route", "arrow", "cone", "scores"].includes(shape)) return true;
+  const [low, high] = heights([0, ...numbers]);
+  return reaches(floor, low, high);
+}
+
+/**
  * @param {Pen} pen
  * @param {Mark} mark
  * @param {Owner} owner
- * @param {string[]} scoreColors
+ * @param {{floor: Floor, scoreColors: string[]}} style
  */
-export function drawMark(pen, [, shape, color, isAttached, numbers], owner, scoreColors) {
+export function drawMark(pen, [, shape, color, isAttached, numbers], owner, style) {
   const attached = Boolean(isAttached) && !["route", "arrow", "cone"].includes(shape);
   if (attached) {
     pen.context.save();
     pen.context.translate(owner.x, owner.z);
   }
   pen.context.beginPath();
-  SHAPES[shape](pen, { color: hex(color), numbers, owner, scoreColors, attached });
+  SHAPES[shape](pen, { color: hex(color), numbers, owner, attached, ...style });
   if (attached) pen.context.restore();
 }

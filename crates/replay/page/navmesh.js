@@ -1,10 +1,12 @@
 import { drawText } from "#bodies";
 import { ALARM } from "#palette";
-import { area, arrowhead, circle, fill, stroke, trace, traceClosed } from "#paths";
+import { area, arrowhead, circle, distanceTo, fill, stroke, trace, traceClosed } from "#paths";
 
 /** The hues of the area types other than the default. */
 const AREA_HUES = [32, 205, 110, 290, 0, 60];
 const [TWO_WAY, OPEN] = [1, 2];
+/** In the order of `LinkKind`. */
+const LINK_KINDS = ["A link", "A jump", "A drop", "A ladder", "A door", "A vault", "A climb"];
 
 /** A navmesh with its links, and the obstacles. */
 export class NavMesh {
@@ -34,6 +36,22 @@ export class NavMesh {
     for (const wall of items("walls")) trace(this.#walls, wall, 1);
     this.#links = items("links");
     this.#obstacles = items("obstacles");
+  }
+
+  /**
+   * What the link near a point is, if there is one.
+   * @param {number[]} point
+   * @param {number} near
+   */
+  linkHint([x, z], near) {
+    const link = this.#links.find((link) => distanceTo(curve(link), x, z) <= near);
+    if (!link) return "";
+    const [tag, , startY, , , endY] = link;
+    const facts = [
+      `from a height of ${(startY / 100).toFixed(1)} m to ${(endY / 100).toFixed(1)} m`,
+      tag & TWO_WAY ? "both ways" : "one way",
+    ];
+    return `${LINK_KINDS[tag >> 2]}${tag & OPEN ? "" : ", closed"}: ${facts.join(", ")}`;
   }
 
   /** @param {Pen} pen */
@@ -74,15 +92,31 @@ function hueOf(type) {
 }
 
 /**
+ * The control point of a link's curve. It is bowed, so that it reads as a jump and not as a wall.
+ * @param {number[]} link
+ */
+function bow([, startX, , startZ, endX, , endZ]) {
+  return [(startX + endX) / 2 + (endZ - startZ) / 4, (startZ + endZ) / 2 - (endX - startX) / 4];
+}
+
+/**
+ * The start, the middle and the end of a link's curve.
+ * @param {number[]} link
+ */
+function curve(link) {
+  const [[, startX, , startZ, endX, , endZ], [x, z]] = [link, bow(link)];
+  const middle = [(startX + endX) / 4 + x / 2, 0, (startZ + endZ) / 4 + z / 2];
+  return [startX, 0, startZ, ...middle, endX, 0, endZ];
+}
+
+/**
  * @param {Pen} pen
  * @param {number[]} link
  */
-function drawLink(pen, [flags, startX, , startZ, endX, , endZ]) {
+function drawLink(pen, link) {
+  const [[flags, startX, , startZ, endX, , endZ], [bowX, bowZ]] = [link, bow(link)];
   const { context, pixel } = pen;
   const color = flags & OPEN ? "#6ee7a0" : ALARM;
-  // Bowed, so that it reads as a jump and not as a wall.
-  const bowX = (startX + endX) / 2 + (endZ - startZ) / 4;
-  const bowZ = (startZ + endZ) / 2 - (endX - startX) / 4;
   context.beginPath();
   context.moveTo(startX, startZ);
   context.quadraticCurveTo(bowX, bowZ, endX, endZ);

@@ -92,3 +92,41 @@ export function arrowhead({ context, pixel }, x, z, angle) {
     context.lineTo(x - Math.cos(side) * 7 * pixel, z - Math.sin(side) * 7 * pixel);
   }
 }
+
+/**
+ * The height of a convex polygon over a point, or null if the point is outside it.
+ * @param {number[]} item A tag and then corners.
+ * @param {number} x
+ * @param {number} z
+ */
+export function heightAt(item, x, z) {
+  const [, ax, ay, az] = item;
+  for (let at = 4; at + 5 < item.length; at += 3) {
+    const [bx, by, bz, cx, cy, cz] = item.slice(at, at + 6);
+    const twice = (bx - ax) * (cz - az) - (cx - ax) * (bz - az);
+    const toB = ((x - ax) * (cz - az) - (cx - ax) * (z - az)) / twice;
+    const toC = ((bx - ax) * (z - az) - (x - ax) * (bz - az)) / twice;
+    if (toB >= 0 && toC >= 0 && toB + toC <= 1) return ay + toB * (by - ay) + toC * (cy - ay);
+  }
+  return null;
+}
+
+/**
+ * How far a point is from a polyline.
+ * @param {number[]} numbers
+ * @param {number} x
+ * @param {number} z
+ */
+export function distanceTo(numbers, x, z) {
+  let least = Infinity;
+  for (let at = 0; at + 5 < numbers.length; at += 3) {
+    const [ax, , az, bx, , bz] = numbers.slice(at, at + 6);
+    const along = ((x - ax) * (bx - ax) + (z - az) * (bz - az)) / Math.hypot(bx - ax, bz - az) ** 2;
+    const fraction = Math.max(0, Math.min(1, along || 0));
+    least = Math.min(
+      least,
+      Math.hypot(ax + (bx - ax) * fraction - x, az + (bz - az) * fraction - z),
+    );
+  }
+  return least;
+}

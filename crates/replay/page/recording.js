@@ -58,9 +58,11 @@ export class Recording {
     }
     /** @type {Note[]} */
     this.notes = notes.flatMap((chunk, index) =>
-      chunk.map(([frame, actor, kind, text, target, tenths]) => ({
+      chunk.map(([frame, actor, kind, text, target, tenths, name], at) => ({
+        id: `${header.dropped + this.#starts[index]} ${at}`,
         frame: frame + this.#starts[index],
         actor,
+        name: name ?? "agent",
         kind,
         text,
         target,

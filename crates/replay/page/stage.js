@@ -2,11 +2,13 @@ import { drawBody, drawSelection, drawHealth, drawWindUp, isDead } from "#bodies
 import { Camera } from "#camera";
 import { blank, find, write } from "#dom";
 import { LINGER, SHOWN_KINDS, drawEffect } from "#effects";
-import { reaches } from "#floors";
+import { ALL_FLOORS, reaches } from "#floors";
+import { NEAR, ScoreLegend, itemHint, markHint, showHint } from "#hints";
 import { drawLabels } from "#labels";
-import { NOBODY, drawMark } from "#marks";
+import { NOBODY, drawMark, isOnFloor } from "#marks";
 import { hex } from "#palette";
 import { countBefore } from "#recording";
+import { drawScores } from "#scores";
 import { Terrain } from "#terrain";
 
 /** With more bodies than this in view, only the chosen one is labelled. */
@@ -15,6 +17,8 @@ const MAX_LABELS = 30;
 const VIEW_MARGIN = 400;
 /** Room round the bodies, where there is no terrain. */
 const PADDING = 200;
+/** These overlays are seldom in an agent's detail, which is costly to unpack. */
+const UNDETAILED = ["Weapons", "Custom", "Platforms", "Doors"];
 
 /** The world from above. */
 export class Stage {
@@ -22,7 +26,13 @@ export class Stage {
   camera = new Camera(this.canvas);
   /** The agents that were drawn last. @type {Agent[]} */ #shown = [];
   /** @type {Note[]} */ #effects = [];
+  /** @type {import("#hints").OwnedMark[]} */ #drawnMarks = [];
+  /** The query whose items were drawn last. @type {Scoring | null} */ #scoring = null;
+  /** The pixel under the pointer. @type {number[] | null} */ #pointer = null;
+  #mustReveal = false;
   #scoreColors;
+  #legend;
+  #overlays;
 
   /** @param {import("#recording").Recording} recording */
   constructor(recording) {
@@ -32,6 +42,8 @@ export class Stage {
       recording.header.areas,
     );
     this.#scoreColors = recording.header.scoreColors.map(hex);
+    this.#legend = new ScoreLegend(this.#scoreColors);
+    this.#overlays = recording.header.overlays.map(([name]) => name);
     this.update(recording);
   }
 
@@ -81,18 +93,57 @@ export class Stage {
   }
 
   /**
+   * Says what is at a pixel, until it is called with another.
+   * @param {number[] | null} pixel
+   */
+  point(pixel) {
+    this.#pointer = pixel;
+    if (!pixel) return showHint("", []);
+    const [point, near] = [this.camera.toWorld(pixel[0], pixel[1]), NEAR / this.camera.scale];
+    const body = this.#shown.findLast(
+      ({ x, z, radius }) => Math.hypot(x - point[0], z - point[1]) <= radius,
+    );
+    const hints = [
+      body && `${body.name} ${body.id}${body.label && `: ${body.label}`}`,
+      this.#scoring && itemHint(this.#scoring, point, near),
+      markHint(this.#drawnMarks, point, near) || this.terrain.linkHint(point, near),
+    ];
+    showHint(hints.filter(Boolean).join("\n"), pixel);
+  }
+
+  /** Has the next redraw bring the chosen agent into view, if it is outside or on another floor. */
+  revealChosen() {
+    this.#mustReveal = true;
+  }
+
+  /**
+   * @param {Agent | undefined} chosen
+   * @param {Choices} choices
+   */
+  #aim(chosen, choices) {
+    const isWanted = this.#mustReveal || choices.isFollowing;
+    this.#mustReveal = false;
+    if (!chosen || !isWanted) return;
+    const [{ x, y, z }, view] = [chosen, this.camera.visible()];
+    const isInView = view.left < x && x < view.right && view.top < z && z < view.bottom;
+    if (choices.isFollowing || !isInView) Object.assign(this.camera, { x, z });
+    if (reaches(choices.floor, y)) return;
+    choices.floor = this.terrain.floors.find((floor) => reaches(floor, y)) ?? ALL_FLOORS;
+  }
+
+  /**
    * @param {Snapshot} snapshot
    * @param {Choices} choices
    * @param {import("#player").Player} player
    */
   draw(snapshot, choices, player) {
-    const chosen = snapshot.agents.get(choices.agent ?? -1);
-    if (chosen && choices.isFollowing) [this.camera.x, this.camera.z] = [chosen.x, chosen.z];
+    this.#aim(snapshot.agents.get(choices.agent ?? -1), choices);
     this.terrain.draw(this.camera, snapshot.frame, choices);
     const view = this.camera.visible();
     const onFloor = [...snapshot.agents.values()].filter((agent) =>
       reaches(choices.floor, agent.y),
     );
+    const chosen = onFloor.find(({ id }) => id === choices.agent);
     const shown = onFloor.filter(
       ({ x, z }) =>
         Math.max(view.left - x, x - view.right, view.top - z, z - view.bottom) < VIEW_MARGIN,
@@ -103,12 +154,14 @@ export class Stage {
 
     const pen = this.camera.apply(blank(this.canvas));
     const marks = this.#marks(snapshot, onFloor, choices);
+    const style = { floor: choices.floor, scoreColors: this.#scoreColors };
+    const showsQuery = choices.scopes[this.#overlays.indexOf("Queries")] !== "off";
+    [this.#drawnMarks, this.#scoring] = [marks, (showsQuery && chosen?.detail()?.scoring) || null];
     /** @param {boolean} isAbove */
     const drawMarks = (isAbove) => {
       for (const [mark, owner] of marks) {
         // Weapons, and what is attached to a body, would be hidden under it.
-        if ((mark[1] === "blade" || mark[3] > 0) === isAbove)
-          drawMark(pen, mark, owner, this.#scoreColors);
+        if ((mark[1] === "blade" || mark[3] > 0) === isAbove) drawMark(pen, mark, owner, style);
       }
     };
     drawMarks(false);
@@ -117,9 +170,12 @@ export class Stage {
     if (chosen) drawSelection(pen, chosen);
     drawMarks(true);
     for (const agent of shown) drawHealth(pen, agent);
-    drawLabels(pen, shown.length <= MAX_LABELS ? shown : [], chosen);
+    const taken = drawLabels(pen, shown.length <= MAX_LABELS ? shown : [], chosen);
+    if (this.#scoring) drawScores(pen, this.#scoring, choices, taken);
     this.#drawEffects(pen, snapshot.frame, player);
     this.#drawScale();
+    this.#legend.show(marks, Boolean(this.#scoring));
+    this.point(this.#pointer);
   }
 
   /**
@@ -127,13 +183,14 @@ export class Stage {
    * @param {Agent[]} agents
    * @param {Choices} choices
    */
-  #marks(snapshot, agents, { agent: chosen, scopes }) {
-    /** @type {[Mark, import("#marks").Owner][]} */
+  #marks(snapshot, agents, { agent: chosen, scopes, floor }) {
+    /** @type {import("#hints").OwnedMark[]} */
     const marks = snapshot.marks
       .filter(([overlay]) => scopes[overlay] !== "off")
       .map((mark) => [mark, NOBODY]);
-    // Details are costly to unpack, and the last three overlays are seldom in them.
-    const needsDetails = scopes.slice(0, -3).includes("all") || agents.length <= MAX_LABELS;
+    const needsDetails =
+      this.#overlays.some((name, at) => scopes[at] === "all" && !UNDETAILED.includes(name)) ||
+      agents.length <= MAX_LABELS;
     for (const agent of agents) {
       const isChosen = agent.id === chosen;
       const details = isChosen || needsDetails ? (agent.detail()?.marks ?? []) : [];
@@ -142,7 +199,7 @@ export class Stage {
           marks.push([mark, agent]);
       }
     }
-    return marks;
+    return marks.filter(([mark]) => isOnFloor(mark, floor));
   }
 
   /**

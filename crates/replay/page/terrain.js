@@ -1,8 +1,12 @@
 import { blank } from "#dom";
-import { findFloors, reaches } from "#floors";
+import { ALL_FLOORS, findFloors, reaches } from "#floors";
 import { Level } from "#level";
 import { NavMesh } from "#navmesh";
-import { heights } from "#paths";
+import { INK } from "#palette";
+import { heights, traceClosed } from "#paths";
+
+/** With one floor chosen, the level shows only this near to its ground. */
+const SURROUNDINGS = 130;
 
 /** The background canvas, which is redrawn only when its content changes. */
 export class Terrain {
@@ -33,6 +37,14 @@ export class Terrain {
   setPieces(pieces) {
     if (pieces === this.#pieces) return;
     [this.#pieces, this.#level, this.#mesh, this.#drawn] = [pieces, undefined, undefined, ""];
+  }
+
+  /**
+   * @param {number[]} point
+   * @param {number} near
+   */
+  linkHint(point, near) {
+    return this.#mesh?.mesh.linkHint(point, near) ?? "";
   }
 
   /** The x and z of every corner. */
@@ -106,7 +118,28 @@ export class Terrain {
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     const pen = camera.apply(blank(this.#canvas));
+    if (floor !== ALL_FLOORS) this.#mask(pen, frame, floor);
     this.#level.level.draw(pen);
+    pen.context.globalCompositeOperation = "source-over";
     this.#mesh.mesh.draw(pen);
+  }
+
+  /**
+   * Confines drawing to the surroundings of a floor's ground. The tops of the walls below are at
+   * its own height, so heights alone do not tell them apart from it.
+   * @param {Pen} pen
+   * @param {number} frame
+   * @param {Floor} floor
+   */
+  #mask({ context }, frame, floor) {
+    context.beginPath();
+    for (const polygon of this.#items(frame, "polygons", 0)) {
+      const [low, high] = heights(polygon);
+      if (reaches(floor, low, high)) traceClosed(context, polygon);
+    }
+    Object.assign(context, { fillStyle: INK, strokeStyle: INK, lineWidth: 2 * SURROUNDINGS });
+    context.fill();
+    context.stroke();
+    context.globalCompositeOperation = "source-atop";
   }
 }

@@ -35,7 +35,6 @@ export class Timeline {
     write("time", `${seconds(this.#recording.times[frame])} s`);
     write("frame", `frame ${frame + this.#recording.header.dropped}`);
     find("play", HTMLElement).ariaPressed = String(player.isPlaying);
-    find("speed", HTMLSelectElement).value = String(player.speed);
     this.scrubber.value = String(player.frame);
     this.scrubber.style.setProperty("--done", `${(100 * player.frame) / (player.last || 1)}%`);
   }

@@ -1,7 +1,7 @@
-// A behaviour tree, with the highest priority at the top. Leaves hang to the right of their parent;
-// anything deeper hangs under it, so that the tree stays narrow.
+// A behaviour tree as an outline, with the highest priority at the top. Each node that is not
+// running says why.
 
-import { make } from "#dom";
+import { find, make, seconds } from "#dom";
 
 /** @type {[prefix: string, sign: string][]} */
 const SIGNS = [
@@ -12,86 +12,114 @@ const SIGNS = [
   ["UtilitySelector", "#"],
 ];
 
-/**
- * @param {string} className
- * @param {string} text
- */
-function line(className, text) {
-  return Object.assign(make("div", className, text), { title: text });
-}
+/** One node's box, and under it those of its children. */
+class Limb {
+  #why = make("span", "why");
+  #reason = make("div", "reason");
+  #shown = "";
+  /** Whether the user has unfolded or folded it. @type {boolean | undefined} */ wish;
 
-/**
- * @param {TreeNode} node
- * @param {boolean} isLeaf
- */
-function box([, name, description, decorators, services, source], isLeaf) {
-  const sign = isLeaf ? undefined : SIGNS.find(([prefix]) => description.startsWith(prefix))?.[1];
-  const heading = Object.assign(make("div", "heading"), { title: description });
-  if (sign) heading.append(make("i", "", sign));
-  if (name !== null) heading.append(make("b", "", name));
-  if (name === null) heading.append(description);
-  else if (!sign) heading.append(` ${description}`);
-  if (source) {
-    const place = make("span", "source", source.slice(source.lastIndexOf("/") + 1));
-    heading.prepend(Object.assign(place, { title: source }));
-    heading.title += `\n${source}`;
+  /**
+   * @param {TreeNode} node
+   * @param {boolean} isLeaf
+   */
+  constructor([, name, description, decorators, services, source], isLeaf) {
+    const sign = isLeaf ? undefined : SIGNS.find(([prefix]) => description.startsWith(prefix))?.[1];
+    const heading = Object.assign(make("div", "heading"), { title: description });
+    this.fold = Object.assign(make("button", "fold"), { ariaLabel: name ?? description });
+    if (!isLeaf) heading.append(this.fold);
+    if (sign) heading.append(make("i", "", sign));
+    if (name !== null) heading.append(make("b", "", name));
+    if (name === null) heading.append(description);
+    else if (!sign) heading.append(` ${description}`);
+    heading.append(" ", this.#why);
+    if (source) {
+      const place = make("span", "source", source.slice(source.lastIndexOf("/") + 1));
+      heading.prepend(Object.assign(place, { title: source }));
+      heading.title += `\n${source}`;
+    }
+    this.decorators = decorators.map((text) => make("div", "decorator", text));
+    const attached = [...this.decorators, ...services.map((text) => make("div", "service", text))];
+    this.box = make("div", isLeaf ? "node leaf" : "node", heading, ...attached, this.#reason);
+    this.twigs = make("div", "twigs");
+    this.element = make("div", "limb", this.box, this.twigs);
   }
-  return make(
-    "div",
-    isLeaf ? "node leaf" : "node",
-    ...decorators.map((text) => line("decorator", text)),
-    heading,
-    ...services.map((text) => line("service", text)),
-  );
-}
 
-/**
- * @param {HTMLElement} stem
- * @param {number[]} ends
- */
-function stretch(stem, ends) {
-  const top = Math.min(...ends);
-  Object.assign(stem.style, { top: `${top - 1}px`, height: `${Math.max(...ends) - top + 2}px` });
+  /** @param {boolean} isUsuallyOpen */
+  unfold(isUsuallyOpen) {
+    this.twigs.hidden = !(this.wish ?? isUsuallyOpen);
+    this.fold.ariaExpanded = String(!this.twigs.hidden);
+  }
+
+  /**
+   * @param {Reason | undefined} reason
+   * @param {TreeNode[]} nodes
+   */
+  explain(reason, nodes) {
+    if (String(reason) === this.#shown) return;
+    this.#shown = String(reason);
+    const [node, text, condition, values, time] = reason ?? [-1, "", null, "", null];
+    const [owner, decorator] = condition ?? [-1, -1];
+    const failing = owner === node ? this.decorators[decorator] : undefined;
+    for (const line of this.decorators) line.classList.toggle("failing", line === failing);
+    const when = time === null ? "" : `${condition ? ", last tested" : ""} at ${seconds(time)} s`;
+    this.#why.textContent = text + when;
+    this.box.classList.toggle("blocked", Boolean(condition));
+    const below = failing ? undefined : nodes[owner]?.[3][decorator];
+    const lines = [below && make("div", "failing", below), values && make("div", "values", values)];
+    this.#reason.replaceChildren(...lines.filter((line) => line instanceof Element));
+    if (failing) failing.after(this.#reason);
+    else this.box.append(this.#reason);
+  }
 }
 
 export class TreeView {
   #element;
+  #unfoldAll = find("unfold", HTMLButtonElement);
   /** @type {TreeNode[]} */ #nodes = [];
-  /** @type {HTMLElement[]} */ #limbs = [];
+  /** @type {Limb[]} */ #limbs = [];
+  /** @type {number[]} */ #active = [];
   #lit = "";
 
   /** @param {HTMLElement} element */
   constructor(element) {
     this.#element = element;
-    new ResizeObserver(() => this.#wire()).observe(element);
+    this.#unfoldAll.onclick = () => {
+      this.#unfoldAll.ariaPressed = String(this.#unfoldAll.ariaPressed !== "true");
+      for (const limb of this.#limbs) limb.wish = undefined;
+      this.#unfold();
+    };
   }
 
   /** @param {string} message */
   clear(message) {
-    this.#nodes = [];
+    [this.#nodes, this.#limbs] = [[], []];
     this.#element.replaceChildren(make("p", "", message));
   }
 
   /**
    * @param {TreeNode[]} nodes
-   * @param {number[]} active
-   * @param {Abort | null} abort
+   * @param {Agent} agent
+   * @param {Reason[]} reasons These may be some frames old.
    */
-  show(nodes, active, abort) {
+  show(nodes, { active, abort }, reasons) {
     if (nodes !== this.#nodes) this.#build(nodes);
+    const byNode = new Map(reasons.map((reason) => [reason[0], reason]));
+    for (const index of active) byNode.delete(index);
+    this.#limbs.forEach((limb, index) => limb.explain(byNode.get(index), nodes));
     const lit = JSON.stringify([active, abort]);
     if (lit === this.#lit) return;
-    this.#lit = lit;
+    [this.#lit, this.#active] = [lit, active];
     this.#limbs.forEach((limb, index) => {
       const [, name, description, decorators] = nodes[index];
-      limb.classList.toggle("active", active.includes(index));
+      limb.element.classList.toggle("active", active.includes(index));
       decorators.forEach((text, at) => {
         const isCulprit = abort?.[1] === (name ?? description) && abort[2] === text;
-        limb.children[0].children[at].classList.toggle("culprit", isCulprit);
+        limb.decorators[at].classList.toggle("culprit", isCulprit);
       });
     });
-    this.#wire();
-    this.#reveal(this.#limbs[active[active.length - 1]]);
+    this.#unfold();
+    this.#reveal();
   }
 
   /** @param {TreeNode[]} nodes */
@@ -100,46 +128,33 @@ export class TreeView {
     this.#element.replaceChildren();
     const parents = new Set(nodes.map(([parent]) => parent));
     nodes.forEach((node, index) => {
-      const limb = make("div", "limb", box(node, !parents.has(index)));
-      if (parents.has(index))
-        limb.append(make("div", "twigs", make("div", "stem"), make("div", "stem lit")));
-      const parent = this.#limbs[node[0] ?? -1];
-      limb.classList.toggle("top", !parent);
-      if (parents.has(index)) parent?.classList.add("stacked");
-      (parent?.lastElementChild ?? this.#element).append(limb);
+      const limb = new Limb(node, !parents.has(index));
+      limb.fold.onclick = () => {
+        limb.wish = Boolean(limb.twigs.hidden);
+        this.#unfold();
+      };
+      (this.#limbs[node[0] ?? -1]?.twigs ?? this.#element).append(limb.element);
       this.#limbs.push(limb);
     });
   }
 
-  /** Draws the lines from each node to its children, and highlights the active ones. */
-  #wire() {
-    const stems = [...this.#element.querySelectorAll(".twigs")].map((twigs) => {
-      const [stem, litStem, ...limbs] = /** @type {HTMLElement[]} */ ([...twigs.children]);
-      /** @param {HTMLElement} limb */
-      const middle = (limb) => {
-        const node = /** @type {HTMLElement} */ (limb.firstElementChild);
-        return limb.offsetTop + node.offsetTop + node.offsetHeight / 2;
-      };
-      const root = twigs.matches(".stacked > *") ? -1 : twigs.clientHeight / 2;
-      const lit = limbs.filter((limb) => limb.classList.contains("active")).map(middle);
-      return { stem, litStem, lit, all: limbs.map(middle), root };
-    });
-    for (const { stem, litStem, lit, all, root } of stems) {
-      stretch(stem, [root, ...all]);
-      stretch(litStem, [root, ...lit]);
-      litStem.hidden = !lit.length;
-    }
+  /** Left alone, only the top and the running branch are unfolded. */
+  #unfold() {
+    const all = this.#unfoldAll.ariaPressed === "true";
+    this.#limbs.forEach((limb, index) =>
+      limb.unfold(all || !index || this.#active.includes(index)),
+    );
   }
 
   /**
-   * Scrolls the tree alone, where `scrollIntoView` would also scroll a narrow page.
-   * @param {HTMLElement | undefined} limb
+   * Shows the running task, and as much as fits of what has priority over it. It scrolls the tree
+   * alone, where `scrollIntoView` would also scroll a narrow page.
    */
-  #reveal(limb) {
-    if (!limb) return;
-    const [inner, outer] = [limb.getBoundingClientRect(), this.#element.getBoundingClientRect()];
-    if (inner.top < outer.top || inner.bottom > outer.bottom) {
-      this.#element.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
-    }
+  #reveal() {
+    const boxes = this.#active.map((index) => this.#limbs[index]?.box);
+    const inner = boxes.findLast((box) => box?.offsetParent)?.getBoundingClientRect();
+    const outer = this.#element.getBoundingClientRect();
+    if (inner)
+      this.#element.scrollTop += Math.min(inner.bottom - outer.bottom + 6, inner.top - outer.top);
   }
 }

@@ -35,11 +35,42 @@ type TreeNode = [
 type Changes<Value> = [frame: number, value: Value][];
 
 type Shape = "lines" | "polygon" | "route" | "arrow" | "circle" | "cone" | "blade" | "scores";
-type Mark = [overlay: number, shape: Shape, color: number, attached: number, numbers: number[]];
+type Mark = [
+  overlay: number,
+  shape: Shape,
+  color: number,
+  attached: number,
+  numbers: number[],
+  label: string,
+];
 type Identity = [name: string, team: number, radius: number, tree: number | null];
 type TreeState = [label: string, active: number[]];
-type Abort = [time: number, node: string, decorator: string];
+type Abort = [time: number, node: string, decorator: string, summary: string | null];
 type Table = [title: string, rows: [name: string, value: string][]];
+/** Why a node is not running. With no time, it is as of the frame of its detail. */
+type Reason = [
+  node: number,
+  text: string,
+  condition: [node: number, decorator: number] | null,
+  values: string,
+  time: number | null,
+];
+
+/** The score, the values and the parts are in hundredths. */
+type ScoredItem = [
+  name: string,
+  position: number[],
+  score: number | null,
+  rejectedBy: number | null,
+  values: (number | null)[],
+  parts: number[],
+];
+type Scoring = [
+  name: string,
+  tests: [name: string, isBoolean: boolean, scores: boolean][],
+  items: ScoredItem[],
+  taken: number | null,
+];
 
 /** One body over a run of frames. The columns are x, y, z, yaw, health and action, as differences. */
 type Track = [
@@ -52,10 +83,10 @@ type Track = [
   marks: Changes<Mark[]>,
 ];
 
-/** The ages are those of the track's last frames. A key starts with `table` or `marks`. */
+/** The ages are those of the track's last frames. A key starts with the kind of its value. */
 type TrackDetail = [
   ages: number[],
-  parts: [key: string, changes: Changes<Table | Mark[] | null>][],
+  parts: [key: string, changes: Changes<Table | Mark[] | Reason[] | Scoring | null>][],
 ];
 
 type StoredNote = [
@@ -65,10 +96,11 @@ type StoredNote = [
   text: string,
   target: number | null,
   tenthsOfDamage: number | null,
+  actorName: string | null,
 ];
 
 type PieceKind = "triangles" | "obstacles" | "polygons" | "walls" | "links";
-/** Each item is a tag and then its corners. */
+/** Each item is a tag and then its corners. A link's tag is two flags, and above them its kind. */
 type Piece = [
   from: number,
   until: number | null,
@@ -76,8 +108,12 @@ type Piece = [
 ];
 
 interface Note {
+  /** It stays the same while a live recording grows. */
+  id: string;
   frame: number;
   actor: number;
+  /** The name of the actor. */
+  name: string;
   kind: string;
   text: string;
   target: number | null;
@@ -88,6 +124,8 @@ interface Detail {
   age: number;
   tables: Table[];
   marks: Mark[];
+  reasons: Reason[];
+  scoring: Scoring | null;
 }
 
 interface Agent {
@@ -142,6 +180,8 @@ interface Choices {
   /** The index of a navmesh, or -1. */
   mesh: number;
   scopes: Scope[];
+  /** The item of the chosen agent's query that is pointed at in its table. */
+  item: number | null;
 }
 
 /** A canvas context with the world's transform, and the size of a pixel in world units. */

@@ -7,7 +7,7 @@ use crate::{Color, Line, Mark, Overlay, Overlays, Section, Shape};
 
 /// A velocity is drawn as the distance covered in this many seconds.
 const VELOCITY_SECONDS: f32 = 0.5;
-/// The time step used to recompute avoidance for live drawing, in seconds.
+/// The time step used to recompute the avoidance of an agent that is not watched, in seconds.
 pub(crate) const LIVE_STEP: f32 = 1.0 / 30.0;
 const CONSTRAINT: Color = Color([0xff, 0x8a, 0x7a]);
 const LINK: Color = Color([0xff, 0xe0, 0x66]);
@@ -72,6 +72,18 @@ pub(crate) fn movement(agent: AgentView<'_>) -> Section {
     if let Some(platform) = agent.platform() {
         section.row("Rides", format_args!("platform {platform}"));
     }
+    if let Some(call) = agent.platform_call() {
+        let label = match (call.is_passing, call.is_boarding) {
+            (false, true) => "Waits for",
+            (false, false) => "Will get off",
+            (true, true) => "Steps onto",
+            (true, false) => "Steps off",
+        };
+        section.row(
+            label,
+            format_args!("platform {} at stop {}", call.platform, call.stop),
+        );
+    }
     section
 }
 
@@ -91,14 +103,18 @@ pub(crate) fn marks(crowd: &Crowd, agent: AgentView<'_>, dt: f32, overlays: Over
     let route: Vec<_> = agent.route().map(|turn| turn.position).collect();
     let is_walking = !route.is_empty();
     if is_walking && overlays.contains(Overlays::PATHS) {
-        marks.push(Mark::new(Overlay::Paths, Shape::Route(route)));
+        marks.push(Mark::new(Overlay::Paths, Shape::Route(route)).labeled("Its route"));
     }
     if let Some(link) = agent
         .next_link()
         .filter(|_| overlays.contains(Overlays::PATHS))
     {
         let way = Shape::Lines(vec![link.start, link.end]);
-        marks.push(Mark::new(Overlay::Paths, way).colored(LINK));
+        marks.push(
+            Mark::new(Overlay::Paths, way)
+                .colored(LINK)
+                .labeled("Its next link"),
+        );
     }
     if (is_walking || agent.velocity() != Vec3::ZERO)
         && overlays.contains(Overlays::AVOIDANCE)
@@ -138,7 +154,7 @@ fn avoidance(report: &AvoidanceReport) -> Vec<Mark> {
             let rank = worse.count() as f32 / report.samples.len() as f32;
             (sample.velocity * VELOCITY_SECONDS, Some(rank))
         });
-        marks.push(mark(Shape::Scores(scores.collect())));
+        marks.push(mark(Shape::Scores(scores.collect())).labeled("Rank of each velocity tried"));
     }
     marks.push(mark(Shape::Arrow(report.preferred * VELOCITY_SECONDS)).colored(PREFERRED));
     marks.push(mark(Shape::Arrow(report.chosen * VELOCITY_SECONDS)));

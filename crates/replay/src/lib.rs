@@ -7,7 +7,8 @@
 //! | Record, and write the page | [`Recorder`], [`Settings`] |
 //! | Follow a running game, with the feature `live` | `Live`, `Message`, `Drag` |
 //! | Describe a frame yourself | [`Frame`], [`Body`], [`Action`], [`Note`], [`Detail`], [`Section`] |
-//! | Show a behaviour tree | [`Brain`], [`Tree`], [`TreeNode`], [`Abort`] |
+//! | Show a behaviour tree | [`Brain`], [`Tree`], [`TreeNode`], [`Abort`], [`WhyNot`] |
+//! | Show a query's scores | [`Scoring`], [`ScoringTest`], [`ScoredItem`] |
 //! | Draw overlays | [`Mark`], [`Shape`], [`Overlay`], [`Overlays`], [`Line`], [`Color`] |
 //! | Draw the level | [`Terrain`], [`Walkable`], [`Link`], [`Obstacle`] |
 #![forbid(unsafe_code)]
@@ -28,8 +29,9 @@ mod store;
 #[cfg(feature = "crowd")]
 pub use crowd::draw_agent;
 pub use frame::{
-    Abort, Action, Body, Brain, Color, Cone, Detail, Frame, Line, Link, Mark, Note, Obstacle,
-    Overlay, Overlays, Section, Shape, Terrain, Tree, TreeNode, Walkable,
+    Abort, Action, Body, Brain, Color, Cone, Detail, Frame, Line, Link, LinkKind, Mark, Note,
+    Obstacle, Overlay, Overlays, ScoredItem, Scoring, ScoringTest, Section, Shape, Terrain, Tree,
+    TreeNode, Walkable, WhyNot,
 };
 pub use glam;
 #[cfg(feature = "live")]

@@ -20,6 +20,7 @@ impl From<&NavMesh> for Walkable {
                 ends,
                 is_two_way: status.link.two_way,
                 is_open: status.link.enabled && status.is_attached(),
+                kind: kind_of(status.link.kind),
             })
         });
         Self {
@@ -30,6 +31,18 @@ impl From<&NavMesh> for Walkable {
             walls: mesh.walls().map(|wall| [wall.start, wall.end]).collect(),
             links: links.collect(),
         }
+    }
+}
+
+fn kind_of(kind: LinkKind) -> crate::LinkKind {
+    match kind {
+        LinkKind::Jump => crate::LinkKind::Jump,
+        LinkKind::Drop => crate::LinkKind::Drop,
+        LinkKind::Ladder => crate::LinkKind::Ladder,
+        LinkKind::Door => crate::LinkKind::Door,
+        LinkKind::Vault => crate::LinkKind::Vault,
+        LinkKind::Climb => crate::LinkKind::Climb,
+        _ => crate::LinkKind::Other,
     }
 }
 

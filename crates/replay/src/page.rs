@@ -11,9 +11,9 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = &modules![
-    "app" "bodies" "camera" "chunk" "controls" "dom" "effects" "events" "floors" "inspector"
-    "keys" "labels" "level" "main" "marks" "navmesh" "palette" "paths" "player" "recording"
-    "stage" "terrain" "timeline" "tree"
+    "address" "app" "bodies" "camera" "chunk" "controls" "dom" "effects" "events" "filter" "floors"
+    "hints" "inspector" "keys" "labels" "level" "main" "marks" "navmesh" "palette" "paths" "player"
+    "recording" "scores" "splitters" "stage" "terrain" "timeline" "tree"
 ];
 
 /// `recording` is JSON in which every string is base64, so no user text reaches the HTML parser.
@@ -43,6 +43,9 @@ fn assemble_with(more_modules: &[(&str, &str)], more_style: &str, recording: &st
     let imports = json!({ "imports": imports.collect::<Map<_, _>>() });
     let style = concat!(
         include_str!("../page/style.css"),
+        include_str!("../page/stage.css"),
+        include_str!("../page/panels.css"),
+        include_str!("../page/footer.css"),
         include_str!("../page/tree.css")
     );
     let head =

@@ -130,6 +130,7 @@ pub fn run(args: Args) -> Result<()> {
         }
         if let Some(replay) = &mut replay {
             replay.recorder.record_crowd(&crowd, dt);
+            replay.recorder.watch_crowd(&mut crowd);
         }
         if let Some(trace) = &mut trace {
             record(trace, tick, &crowd, &mut yaws)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Mark;
+use super::{Mark, Scoring, WhyNot};
 
 /// One agent in one frame.
 #[doc(alias("agent", "actor"))]
@@ -110,15 +110,18 @@ pub struct Abort {
     pub node: Arc<str>,
     /// The decorator, as in [`TreeNode::decorators`].
     pub decorator: Arc<str>,
+    /// What stopped, what started and why. Without it, the page gives the node and the decorator.
+    pub summary: Option<String>,
 }
 
 impl Abort {
-    /// An abort from its three fields.
+    /// An abort with no summary.
     pub fn new(time: f64, node: impl Into<Arc<str>>, decorator: impl Into<Arc<str>>) -> Self {
         Self {
             time,
             node: node.into(),
             decorator: decorator.into(),
+            summary: None,
         }
     }
 }
@@ -183,6 +186,10 @@ pub struct Detail {
     pub sections: Vec<Section>,
     /// Its overlays.
     pub marks: Vec<Mark>,
+    /// Why the nodes of its [tree](Brain::tree) are not running.
+    pub why_not: Vec<WhyNot>,
+    /// The scores of its latest query. They are encoded again only when this is another `Arc`.
+    pub scoring: Option<Arc<Scoring>>,
 }
 
 /// A table of names and values.

@@ -35,11 +35,13 @@ pub enum Overlay {
     Custom,
     /// Platforms, and the entrances at their stops.
     Platforms,
+    /// Doors, in the colours of their states.
+    Doors,
 }
 
 impl Overlay {
     /// In the order of the discriminants.
-    pub(crate) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Sight,
         Self::Stimuli,
         Self::Paths,
@@ -50,6 +52,7 @@ impl Overlay {
         Self::Weapons,
         Self::Custom,
         Self::Platforms,
+        Self::Doors,
     ];
 
     /// The colour that its marks have unless they are given another.
@@ -65,6 +68,7 @@ impl Overlay {
             Self::Weapons => [0xff, 0xf3, 0xd6],
             Self::Custom => [0x5e, 0xea, 0xd4],
             Self::Platforms => [0xf0, 0xb8, 0x6c],
+            Self::Doors => [0xff, 0xd1, 0x4a],
         })
     }
 }
@@ -79,7 +83,8 @@ bitflags::bitflags! {
         const STIMULI = 1 << Overlay::Stimuli as u32;
         /// [`Overlay::Paths`].
         const PATHS = 1 << Overlay::Paths as u32;
-        /// [`Overlay::Avoidance`]. Each agent's takes time in proportion to the whole crowd.
+        /// [`Overlay::Avoidance`]. For an agent that is not watched, it takes time in proportion to
+        /// the whole crowd.
         const AVOIDANCE = 1 << Overlay::Avoidance as u32;
         /// [`Overlay::Queries`].
         const QUERIES = 1 << Overlay::Queries as u32;
@@ -93,6 +98,8 @@ bitflags::bitflags! {
         const CUSTOM = 1 << Overlay::Custom as u32;
         /// [`Overlay::Platforms`].
         const PLATFORMS = 1 << Overlay::Platforms as u32;
+        /// [`Overlay::Doors`].
+        const DOORS = 1 << Overlay::Doors as u32;
     }
 }
 
@@ -242,6 +249,9 @@ pub struct Mark {
     pub color: Color,
     /// Whether its points are offsets from the owner's feet. A [`Shape::Route`] ignores this.
     pub is_attached: bool,
+    /// What it stands for, which the page shows under the pointer. For [`Shape::Scores`], the
+    /// heading of the legend.
+    pub label: String,
 }
 
 impl Mark {
@@ -252,12 +262,19 @@ impl Mark {
             shape,
             color: overlay.color(),
             is_attached: false,
+            label: String::new(),
         }
     }
 
     /// The same mark in another colour.
     pub fn colored(self, color: Color) -> Self {
         Self { color, ..self }
+    }
+
+    /// The same mark with a [label](Self::label).
+    pub fn labeled(self, label: impl Into<String>) -> Self {
+        let label = label.into();
+        Self { label, ..self }
     }
 
     /// The same mark, with its points as offsets from the owner's feet.

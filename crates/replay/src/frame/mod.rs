@@ -2,11 +2,13 @@
 
 mod body;
 mod mark;
+mod reasons;
 mod terrain;
 
 pub use body::{Abort, Action, Body, Brain, Detail, Section, Tree, TreeNode};
 pub use mark::{Color, Cone, Line, Mark, Overlay, Overlays, Shape};
-pub use terrain::{Link, Obstacle, Terrain, Walkable};
+pub use reasons::{ScoredItem, Scoring, ScoringTest, WhyNot};
+pub use terrain::{Link, LinkKind, Obstacle, Terrain, Walkable};
 
 /// Everything that is recorded of one step.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -76,6 +76,29 @@ pub struct Link {
     pub is_two_way: bool,
     /// Whether paths may use it.
     pub is_open: bool,
+    /// How it is crossed.
+    pub kind: LinkKind,
+}
+
+/// How a [`Link`] is crossed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// In a way of the game's own.
+    #[default]
+    Other,
+    /// Over a gap.
+    Jump,
+    /// Down from a ledge.
+    Drop,
+    /// Up or down a ladder.
+    Ladder,
+    /// Through a door.
+    Door,
+    /// Over a low wall.
+    Vault,
+    /// Up onto a ledge.
+    Climb,
 }
 
 impl Link {
@@ -85,6 +108,7 @@ impl Link {
             ends: [start, end],
             is_two_way: false,
             is_open: true,
+            kind: LinkKind::Other,
         }
     }
 }

@@ -7,7 +7,7 @@ use skirmish_crowd::{AgentId, Crowd, EventKind, Status};
 
 use super::Recorder;
 use crate::crowd::{explain, marks, movement, settings_table};
-use crate::{Action, Body, Detail, Frame, Note};
+use crate::{Action, Body, Detail, Frame, Note, Overlays};
 
 /// Below this speed, in metres a second, the direction is only jitter and the yaw is kept.
 const FACING_SPEED: f32 = 0.1;
@@ -67,6 +67,20 @@ fn quadrant(direction: Vec3) -> u32 {
 }
 
 impl Recorder {
+    /// Has `crowd` keep the avoidance of the recorded agents, so that the page shows what its next
+    /// step really does. Call it before each step. It replaces the game's own
+    /// [list](Crowd::watch_avoidance), and does not change the run.
+    pub fn watch_crowd(&self, crowd: &mut Crowd) {
+        let is_recorded = |id: &AgentId| {
+            let known = self.crowd.appearances.get(id);
+            known.is_none_or(|appearance| self.settings.includes(appearance.id))
+        };
+        let is_wanted = self.settings.overlays.contains(Overlays::AVOIDANCE);
+        let ids = crowd.agents().map(|agent| agent.id());
+        let ids: Vec<_> = ids.filter(|id| is_wanted && is_recorded(id)).collect();
+        crowd.watch_avoidance(ids);
+    }
+
     /// Adds a frame of a crowd that has just taken a step of `dt` seconds.
     ///
     /// Agents are numbered from 0 in the order in which they are first seen, face the way they
@@ -92,6 +106,7 @@ impl Recorder {
             let detail = self.gets_detail(index, agents.len()).then(|| Detail {
                 sections: vec![movement(agent), settings_table(agent)],
                 marks: marks(crowd, agent, dt, self.settings.overlays),
+                ..Detail::default()
             });
             let is_stuck = matches!(agent.status(), Status::Blocked | Status::NoRoute);
             frame.bodies.push(Body {

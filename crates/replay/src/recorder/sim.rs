@@ -8,7 +8,8 @@ use skirmish::{ActorId, ActorView, Event, EventKind, Game, Sim, World};
 
 use super::Recorder;
 use crate::crowd::LIVE_STEP;
-use crate::sim::{brains, marks, name, notes, platforms, tables, terrain};
+use crate::sim::activity::Activity;
+use crate::sim::{brains, marks, notes, platforms, tables, terrain, why_not};
 use crate::{Action, Body, Detail, Frame, Mark, Overlay, Overlays, Shape, Terrain};
 
 /// How long a blast, or a body that was removed as it died, stays in the picture, in seconds.
@@ -27,6 +28,7 @@ pub(super) struct SimHistory {
     terrain: Option<terrain::Revision>,
     trees: brains::Trees,
     actors: BTreeMap<ActorId, LastRecorded>,
+    activities: BTreeMap<ActorId, Activity>,
     /// Actors that were removed as they died, each with the time of its death.
     corpses: Vec<(f64, Body)>,
     blasts: Vec<(f64, Mark)>,
@@ -42,14 +44,22 @@ struct LastRecorded {
 }
 
 impl Recorder {
-    /// Has `sim` explain the queries of the recorded agents, for [`Overlay::Queries`]. Call it
-    /// before each step, or once if nobody is spawned later. It replaces the game's own
-    /// [list](Sim::watch_queries), and does not change the run.
+    /// Has `sim` keep what the recorded agents' queries, trees and avoidance do, so that the page
+    /// can say why they chose as they did. Call it before each step. It replaces the game's own
+    /// lists of [watched](Sim::watch_trees) actors, and does not change the run.
+    #[doc(alias("watch", "watch_trees", "why_not"))]
     pub fn watch_queries<G: Game>(&self, sim: &mut Sim<G>) {
-        let is_wanted = self.settings.overlays.contains(Overlays::QUERIES);
         let ids = sim.world().actors().map(ActorView::id);
-        let ids = ids.filter(|id| is_wanted && self.settings.includes(id.number()));
-        sim.watch_queries(ids.collect::<Vec<_>>());
+        let ids: Vec<_> = ids
+            .filter(|id| self.settings.includes(id.number()))
+            .collect();
+        let wanted = |overlay| {
+            let is_wanted = self.settings.overlays.contains(overlay);
+            ids.iter().copied().filter(move |_| is_wanted)
+        };
+        sim.watch_queries(wanted(Overlays::QUERIES));
+        sim.watch_avoidance(wanted(Overlays::AVOIDANCE));
+        sim.watch_trees(ids);
     }
 
     /// Adds a frame of a simulation, with the events of the step that it has just taken. Actors are
@@ -71,6 +81,7 @@ impl Recorder {
         let actors = world.actors();
         let actors = actors.filter(|actor| self.settings.includes(actor.id().number()));
         let actors: Vec<_> = actors.collect();
+        self.sim.update_activities(sim, &actors, events);
         for (index, &actor) in actors.iter().enumerate() {
             let mut body = self.sim.body(world, actor, overlays);
             brains::describe(sim, actor, &mut self.sim.trees, &mut body);
@@ -82,7 +93,7 @@ impl Recorder {
         let name = |id| self.sim.name(world, id);
         frame.notes = events
             .iter()
-            .filter_map(|event| notes::of(event, name))
+            .filter_map(|event| notes::of(sim, event, name))
             .collect();
         self.sim.advance(world, events);
         frame
@@ -112,14 +123,36 @@ impl Recorder {
     /// An actor's detail, `dt` seconds after the frame before.
     pub(super) fn detail<G: Game>(&self, sim: &Sim<G>, actor: ActorView<'_>, dt: f64) -> Detail {
         let dt = if dt > 0.0 { dt as f32 } else { LIVE_STEP };
+        let activity = &self.sim.activities[&actor.id()];
         Detail {
-            sections: tables::of(sim, actor),
+            sections: tables::of(sim, actor, activity),
             marks: marks::of(sim, actor, dt, self.settings.overlays),
+            why_not: why_not::of(sim, actor.id()),
+            scoring: activity.scoring(),
         }
     }
 }
 
 impl SimHistory {
+    /// Afterwards, each of `actors` has an activity.
+    fn update_activities<G: Game>(
+        &mut self,
+        sim: &Sim<G>,
+        actors: &[ActorView<'_>],
+        events: &[Event],
+    ) {
+        self.activities.retain(|id, _| sim.actor(*id).is_some());
+        for actor in actors {
+            let activity = self.activities.entry(actor.id()).or_default();
+            activity.set_query(sim.world(), sim.last_query(actor.id()));
+        }
+        for event in events {
+            if let Some(activity) = self.activities.get_mut(&event.actor) {
+                activity.note(event);
+            }
+        }
+    }
+
     /// An actor's body, without its brain and its detail.
     fn body(&mut self, world: World<'_>, actor: ActorView<'_>, overlays: Overlays) -> Body {
         let mut body = Body {
@@ -158,7 +191,7 @@ impl SimHistory {
     fn name(&self, world: World<'_>, id: ActorId) -> String {
         match self.actors.get(&id) {
             Some(last) => format!("{} {id}", last.body.name),
-            None => name(world, id),
+            None => world.show_actor(id),
         }
     }
 
@@ -170,7 +203,7 @@ impl SimHistory {
         self.corpses.retain(|(time, _)| lingers(*time));
         self.blasts.retain(|(time, _)| lingers(*time));
         (self.tracers).retain(|(time, _)| (0.0..TRACER_SECONDS).contains(&(now - time)));
-        (self.tracers).extend(marks::tracers(events).map(|mark| (now, mark)));
+        (self.tracers).extend(marks::tracers(world, events).map(|mark| (now, mark)));
         for event in events {
             match event.kind {
                 EventKind::Blast {

@@ -57,9 +57,10 @@ pub(crate) fn describe<G: Game>(
         BrainStatus::Finished(_) => body.label = "(finished)".to_owned(),
         status => body.label = format!("({status:?})").to_lowercase(),
     }
-    let last_abort = controller.last_abort;
-    let last_abort =
-        last_abort.map(|abort| Abort::new(abort.t, abort.node.clone(), abort.decorator.clone()));
+    let last_abort = controller.last_abort.map(|abort| Abort {
+        summary: super::why_not::abort(sim, actor.id(), abort.t, [&abort.node, &abort.decorator]),
+        ..Abort::new(abort.t, abort.node.clone(), abort.decorator.clone())
+    });
     body.brain = Some(Brain {
         tree,
         active,

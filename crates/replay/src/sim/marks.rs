@@ -4,17 +4,14 @@ use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use glam::Vec3;
-use skirmish::eqs::Fate;
 use skirmish::perception::Sense;
-use skirmish::{
-    ActorView, Channels, Event, EventKind, ExplainedQuery, Game, Probe, Projectile, Sim, World,
-};
+use skirmish::{ActorView, Channels, Event, EventKind, Game, Probe, Projectile, Sim, World};
 
 use crate::{Color, Cone, Mark, Obstacle, Overlay, Overlays, Shape};
 
 /// The angle between the rays that clip a sight cone to walls, in radians.
 const RAY_SPACING: f32 = 0.025;
-/// The radius of the ring round a remembered position or a picked item, in metres.
+/// The radius of the ring round a remembered position, in metres.
 const RING: f32 = 0.3;
 /// Wider, since there is usually a body on a warp target.
 const WARP_RING: f32 = 0.6;
@@ -29,9 +26,9 @@ const SUSPECTED: Color = Color([0xff, 0xd1, 0x4a]);
 const NOTICEABLE: Color = Color([0xff, 0x9f, 0x43]);
 const SHADOW: Color = Color([0x7c, 0x83, 0xe8]);
 const CAMOUFLAGE: Color = Color([0x74, 0xb8, 0x5c]);
-const PICKED: Color = Color([0xff, 0xff, 0xff]);
 
-/// All of an actor's marks except its weapons. Avoidance is recomputed for a step of `dt`.
+/// All of an actor's marks except its weapons. Unless its avoidance is watched, that is recomputed
+/// for a step of `dt`.
 pub(crate) fn of<G: Game>(
     sim: &Sim<G>,
     actor: ActorView<'_>,
@@ -50,17 +47,22 @@ pub(crate) fn of<G: Game>(
         stimuli(world, actor, &mut marks);
     }
     if overlays.contains(Overlays::QUERIES) {
-        marks.extend(sim.last_query(id).into_iter().flat_map(query));
+        marks.extend(
+            sim.last_query(id)
+                .into_iter()
+                .flat_map(super::queries::marks),
+        );
     }
     if overlays.contains(Overlays::CLAIMS) {
         let claim = sim.claims().of(id);
-        marks.extend(claim.map(|claim| circle(Overlay::Claims, claim.position, claim.radius)));
+        let claim = claim.map(|claim| circle(Overlay::Claims, claim.position, claim.radius));
+        marks.extend(claim.map(|claim| claim.labeled("The spot that it has claimed")));
     }
     super::tactics::marks(actor, overlays, &mut marks);
     if overlays.contains(Overlays::WARPS) {
         for target in actor.warp_targets() {
             marks.push(Mark::new(Overlay::Warps, Shape::Route(vec![target])));
-            marks.push(circle(Overlay::Warps, target, WARP_RING));
+            marks.push(circle(Overlay::Warps, target, WARP_RING).labeled("Its warp target"));
         }
     }
     marks
@@ -104,29 +106,35 @@ fn sight(world: World<'_>, actor: ActorView<'_>) -> Option<Vec<Mark>> {
 
 fn stimuli(world: World<'_>, actor: ActorView<'_>, marks: &mut Vec<Mark>) {
     let memory = world.perception().memory(actor.id());
-    for (_, stimulus) in memory.filter(|(_, stimulus)| !stimulus.expired) {
-        let place = stimulus.location;
-        if stimulus.sense == Sense::Sight && stimulus.sensed {
-            marks.push(Mark::new(Overlay::Stimuli, Shape::Route(vec![place])));
-        } else if stimulus.sensed {
-            marks.push(circle(Overlay::Stimuli, place, RING));
+    for (source, stimulus) in memory.filter(|(_, stimulus)| !stimulus.expired) {
+        let (place, who) = (stimulus.location, world.show_actor(source));
+        let sense = format!("{:?}", stimulus.sense).to_lowercase();
+        marks.push(if stimulus.sense == Sense::Sight && stimulus.sensed {
+            Mark::new(Overlay::Stimuli, Shape::Route(vec![place])).labeled(format!("It sees {who}"))
         } else {
-            marks.push(circle(Overlay::Stimuli, place, RING).colored(REMEMBERED));
-        }
+            let ring = circle(Overlay::Stimuli, place, RING);
+            let ring = ring.labeled(format!("Where it last knew of {who}, by {sense}"));
+            if stimulus.sensed {
+                ring
+            } else {
+                ring.colored(REMEMBERED)
+            }
+        });
     }
     let suspicions = world.perception().suspicions(actor.id());
     for glimpse in suspicions.filter(|suspicion| suspicion.level < 1.0) {
+        let label = format!("A glimpse, {:.0}% noticed", glimpse.level * 100.0);
         let line = Mark::new(Overlay::Stimuli, Shape::Route(vec![glimpse.location]));
         let meter = circle(
             Overlay::Stimuli,
             glimpse.location,
             glimpse.level * WIDE_RING,
         );
-        marks.extend([line, meter].map(|mark| mark.colored(SUSPECTED)));
+        marks.extend([line, meter].map(|mark| mark.colored(SUSPECTED).labeled(&label)));
     }
 }
 
-/// The marks that belong to no actor: slots, visibility volumes and noticeable things.
+/// The marks that belong to no actor: slots, visibility volumes, noticeable things and doors.
 pub(crate) fn of_level(world: World<'_>, overlays: Overlays) -> Vec<Mark> {
     let mut marks = Vec::new();
     if overlays.contains(Overlays::CLAIMS) {
@@ -136,39 +144,29 @@ pub(crate) fn of_level(world: World<'_>, overlays: Overlays) -> Vec<Mark> {
         for (_, volume) in world.visibility_volumes() {
             let mut outline = Obstacle::from(&volume.shape).outline;
             outline.extend(outline.first().copied());
-            let color = match volume.light {
-                None => CAMOUFLAGE,
-                Some(light) if light < 1.0 => SHADOW,
-                Some(_) => Overlay::Sight.color(),
+            let lit = |light: f32| format!("{:.0}% light", light * 100.0);
+            let (color, label) = match volume.light {
+                None => (CAMOUFLAGE, "Camouflage".to_owned()),
+                Some(light) if light < 1.0 => (SHADOW, format!("A shadow: {}", lit(light))),
+                Some(light) => (Overlay::Sight.color(), format!("A light: {}", lit(light))),
             };
-            marks.push(Mark::new(Overlay::Sight, Shape::Lines(outline)).colored(color));
+            marks.push(
+                Mark::new(Overlay::Sight, Shape::Lines(outline))
+                    .colored(color)
+                    .labeled(label),
+            );
         }
     }
     if overlays.contains(Overlays::STIMULI) {
         for (.., place) in world.perception().noticeables() {
-            marks.push(circle(Overlay::Stimuli, place, WIDE_RING).colored(NOTICEABLE));
+            let ring = circle(Overlay::Stimuli, place, WIDE_RING).colored(NOTICEABLE);
+            marks.push(ring.labeled("A body or another thing that can be noticed"));
         }
     }
+    if overlays.contains(Overlays::DOORS) {
+        marks.extend(super::doors::marks(world));
+    }
     marks
-}
-
-/// The items of the last option that was tried, and a ring round the winner.
-fn query(query: &ExplainedQuery) -> impl Iterator<Item = Mark> {
-    let outcome = &query.outcome;
-    let option = outcome
-        .report
-        .as_ref()
-        .and_then(|report| report.options.last());
-    let scores = option.map(|option| {
-        let items = option.items.iter().map(|item| match item.fate {
-            Fate::Scored(score) => (item.position, Some(score)),
-            _ => (item.position, None),
-        });
-        Mark::new(Overlay::Queries, Shape::Scores(items.collect()))
-    });
-    let picked = outcome.position();
-    let picked = picked.map(|center| circle(Overlay::Queries, center, RING).colored(PICKED));
-    scores.into_iter().chain(picked)
 }
 
 pub(crate) fn weapons(actor: ActorView<'_>) -> impl Iterator<Item = Mark> {
@@ -181,14 +179,15 @@ pub(crate) fn attacks(world: World<'_>) -> impl Iterator<Item = Mark> {
     let areas = world.pending_blasts().flat_map(|blast| {
         // The inner ring reaches the outer one as the blast goes off.
         let inner = blast.radius / (1.0 + blast.seconds_left);
-        [blast.radius, inner]
-            .map(|radius| circle(Overlay::Weapons, blast.position, radius).colored(DANGER))
+        let label = format!("An area that goes off in {:.1} s", blast.seconds_left);
+        let ring = |radius| circle(Overlay::Weapons, blast.position, radius).colored(DANGER);
+        [ring(blast.radius).labeled(label), ring(inner)]
     });
     world.projectiles().map(projectile).chain(areas)
 }
 
 /// A line for each shot that landed in the step in which it was fired.
-pub(crate) fn tracers(events: &[Event]) -> impl Iterator<Item = Mark> {
+pub(crate) fn tracers(world: World<'_>, events: &[Event]) -> impl Iterator<Item = Mark> {
     let mut muzzles = BTreeMap::new();
     events.iter().filter_map(move |event| match event.kind {
         EventKind::Fired {
@@ -202,10 +201,16 @@ pub(crate) fn tracers(events: &[Event]) -> impl Iterator<Item = Mark> {
         EventKind::Impact {
             projectile,
             position,
+            target,
             ..
         } => {
             let line = vec![muzzles.remove(&projectile)?, position];
-            Some(Mark::new(Overlay::Weapons, Shape::Lines(line)))
+            let met = target.map_or("nobody".to_owned(), |id| world.show_actor(id));
+            let label = format!(
+                "A shot by {}, which met {met}",
+                world.show_actor(event.actor)
+            );
+            Some(Mark::new(Overlay::Weapons, Shape::Lines(line)).labeled(label))
         }
         _ => None,
     })
@@ -214,5 +219,5 @@ pub(crate) fn tracers(events: &[Event]) -> impl Iterator<Item = Mark> {
 fn projectile(projectile: &Projectile) -> Mark {
     let (head, radius) = (projectile.position, projectile.radius);
     let ends = [head - projectile.velocity * STREAK_SECONDS, head];
-    Mark::new(Overlay::Weapons, Shape::Blade { ends, radius })
+    Mark::new(Overlay::Weapons, Shape::Blade { ends, radius }).labeled("A projectile")
 }

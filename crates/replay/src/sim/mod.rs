@@ -1,24 +1,22 @@
 //! The overlays, tables, trees and events of a `Sim`'s actors.
 
+pub(crate) mod activity;
 pub(crate) mod brains;
+mod doors;
 pub(crate) mod marks;
 pub(crate) mod notes;
 pub(crate) mod platforms;
+mod queries;
 pub(crate) mod tables;
 pub(crate) mod tactics;
 pub(crate) mod terrain;
+pub(crate) mod why_not;
 
 use glam::Vec3;
-use skirmish::{ActorId, ActorView, Game, Sim, World};
+use skirmish::{ActorId, Game, Sim};
 
 use crate::crowd::LIVE_STEP;
 use crate::{Line, Overlays};
-
-/// An actor's name on the page.
-pub(crate) fn name(world: World<'_>, id: ActorId) -> String {
-    let archetype = world.actor(id).map_or("actor", ActorView::archetype_name);
-    format!("{archetype} {id}")
-}
 
 /// Draws the overlays of every actor and of the level, and the projectiles, through `line`.
 ///

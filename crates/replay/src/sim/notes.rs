@@ -1,13 +1,17 @@
 //! Converts events to entries of the event list.
 
-use skirmish::{ActorId, Event, EventKind};
+use skirmish::{ActorId, Event, EventKind, Game, Sim, show_number};
 
-use super::tables::number;
+use super::why_not;
 use crate::Note;
 use crate::crowd::place;
 
 /// `None` for sounds, cues and montages, which are so many that they would hide the decisions.
-pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note> {
+pub(crate) fn of<G: Game>(
+    sim: &Sim<G>,
+    event: &Event,
+    name: impl Fn(ActorId) -> String,
+) -> Option<Note> {
     use EventKind as Kind;
     let note = |kind: &str, text: &str| Note::new(event.actor.number(), kind, text);
     // The text starts with the target's name.
@@ -40,7 +44,13 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
         Kind::Branch { name, .. } => note("branch", name),
         Kind::Aborted {
             node, decorator, ..
-        } => note("aborted", &format!("{node}: {decorator}")),
+        } => {
+            let summary = why_not::abort(sim, event.actor, event.t, [node, decorator]);
+            note(
+                "aborted",
+                &summary.unwrap_or_else(|| format!("{node}: {decorator}")),
+            )
+        }
         Kind::TokenTaken { pool, target, .. } => {
             about("token", Some(*target), &format!(": took {pool}"))
         }
@@ -76,12 +86,12 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
         Kind::Impact {
             target, position, ..
         } => about("impact", *target, &format!(" at {}", place(*position))),
-        Kind::Blast { radius, .. } => note("blast", &format!("{} m", number(*radius))),
+        Kind::Blast { radius, .. } => note("blast", &format!("{} m", show_number(*radius))),
         Kind::BlastPlaced {
             radius, seconds, ..
         } => note(
             "area",
-            &format!("{} m, in {} s", number(*radius), number(*seconds)),
+            &format!("{} m, in {} s", show_number(*radius), show_number(*seconds)),
         ),
         Kind::NearMiss { target, .. } => about("missed", Some(*target), ""),
         Kind::Summoned { target, .. } => about("summoned", Some(*target), ""),
@@ -92,7 +102,7 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
             ..
         } => {
             let with = ability.as_ref().map(|name| format!(" with {name}"));
-            let rest = format!(" for {}{}", number(*damage), with.unwrap_or_default());
+            let rest = format!(" for {}{}", show_number(*damage), with.unwrap_or_default());
             Note {
                 damage: Some(*damage),
                 ..about("hit", Some(*target), &rest)
@@ -100,7 +110,7 @@ pub(crate) fn of(event: &Event, name: impl Fn(ActorId) -> String) -> Option<Note
         }
         Kind::Hurt { damage, .. } => Note {
             damage: Some(*damage),
-            ..note("hurt", &number(*damage))
+            ..note("hurt", &show_number(*damage))
         },
         Kind::Blocked { target, .. } => about("blocked", Some(*target), " blocked it"),
         Kind::Died => {

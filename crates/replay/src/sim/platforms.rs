@@ -19,6 +19,7 @@ pub(crate) fn marks(platform: PlatformView<'_>) -> impl Iterator<Item = Mark> {
     });
     let outline = [(low, low), (low, high), (high, high), (high, low)]
         .map(|(x, z)| navigation.pose.to_world(Vec3::new(x.x, 0.0, z.z)));
+    let number = platform.id().number();
     let rings = (0..navigation.stops().len() as u16).filter_map(move |stop| {
         let mut meshes = (0..).take_while(|&mesh| navigation.deck(mesh).is_some());
         let center = meshes
@@ -31,16 +32,20 @@ pub(crate) fn marks(platform: PlatformView<'_>) -> impl Iterator<Item = Mark> {
                 radius: RING,
             },
         );
-        Some(ring.colored(if platform.open_stop() == Some(stop) {
-            OPEN
-        } else {
-            CLOSED
-        }))
+        let (color, state) = match platform.open_stop() == Some(stop) {
+            true => (OPEN, "open"),
+            false => (CLOSED, "closed"),
+        };
+        let calls = platform.calls().filter(|call| call.stop == stop).count();
+        let label =
+            format!("Stop {stop} of platform {number}: {state}; {calls} want to get on or off");
+        Some(ring.colored(color).labeled(label))
     });
-    [Mark::new(
-        Overlay::Platforms,
-        Shape::Polygon(outline.into()),
-    )]
-    .into_iter()
-    .chain(rings)
+    let label = match platform.open_stop() {
+        Some(stop) => format!("Platform {number}: open at stop {stop}"),
+        None => format!("Platform {number}: not open at any stop"),
+    };
+    [Mark::new(Overlay::Platforms, Shape::Polygon(outline.into())).labeled(label)]
+        .into_iter()
+        .chain(rings)
 }

@@ -1,14 +1,12 @@
 //! The tables shown for the selected actor, which explain why it does not see, move or act.
 
-use std::collections::BTreeMap;
-
-use skirmish::blackboard::{Blackboard, KeyInfo, Value};
-use skirmish::eqs::{Fate, Status};
+use skirmish::blackboard::{Blackboard, Value};
 use skirmish::gas_lite::{self, CannotActivate, Library};
+use skirmish::navmesh::LinkId;
 use skirmish::perception::{Sense, Verdict};
-use skirmish::{ActorId, ActorView, ExplainedQuery, Game, Sim, World};
+use skirmish::{ActorId, ActorView, Game, Sim, World, show_number};
 
-use super::name;
+use super::activity::Activity;
 use crate::Section;
 use crate::crowd::{movement, place};
 
@@ -18,7 +16,7 @@ const NEAREST: usize = 3;
 type Owner<'a> = gas_lite::ActorView<'a, ActorId>;
 
 /// Always the same tables in the same order, so that each is stored only when it changes.
-pub(crate) fn of<G: Game>(sim: &Sim<G>, actor: ActorView<'_>) -> Vec<Section> {
+pub(crate) fn of<G: Game>(sim: &Sim<G>, actor: ActorView<'_>, activity: &Activity) -> Vec<Section> {
     let (world, owner) = (sim.world(), actor.abilities());
     let library = &**world.catalog().abilities();
     let board = sim
@@ -27,26 +25,18 @@ pub(crate) fn of<G: Game>(sim: &Sim<G>, actor: ActorView<'_>) -> Vec<Section> {
     let sections = [
         board.map(|board| blackboard(world, actor, board)),
         actor.is_alive().then(|| senses(world, actor, board)),
-        Some(movement_table(world, actor)),
-        owner.map(|owner| abilities(library, owner)),
+        Some(movement_table(world, actor, activity)),
+        owner.map(|owner| abilities(library, actor, owner)),
         owner.map(|owner| attributes(library, owner)),
-        owner.map(|owner| tags(library, owner)),
+        owner.map(|owner| tags(library, actor, owner)),
         owner.map(|owner| effects(library, owner)),
-        sim.last_query(actor.id()).map(query),
-        super::tactics::table(world, actor),
+        sim.last_query(actor.id()).map(super::queries::table),
+        super::tactics::table(actor),
+        activity.shots(world),
     ];
     sections
         .map(|section| section.unwrap_or(Section::new("")))
         .into()
-}
-
-/// Formats a number with at most two decimals.
-pub(crate) fn number(value: f32) -> String {
-    if value.abs() >= 1e9 {
-        return format!("{value:.1e}");
-    }
-    // Adding zero turns -0 into 0.
-    ((f64::from(value) * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
 fn blackboard(world: World<'_>, actor: ActorView<'_>, board: &Blackboard<ActorId>) -> Section {
@@ -55,30 +45,10 @@ fn blackboard(world: World<'_>, actor: ActorView<'_>, board: &Blackboard<ActorId
     let keys = board.iter().enumerate();
     let keys =
         keys.filter(|(index, (_, value))| *index > 0 || **value != Value::Object(actor.id()));
-    for (_, (key, value)) in keys {
-        section.row(
-            key.name(),
-            show(world, key, value).unwrap_or_else(|| value.to_string()),
-        );
+    for (_, (key, _)) in keys {
+        section.row(key.name(), world.show_value(board, key.id()));
     }
     section
-}
-
-/// A value as text, if it refers to something that has a name.
-fn show(world: World<'_>, key: &KeyInfo, value: &Value<ActorId>) -> Option<String> {
-    let catalog = world.catalog();
-    Some(match value {
-        Value::Float(float) => number(*float),
-        Value::Vector(point) => place(*point),
-        Value::Object(id) => name(world, *id),
-        Value::Enum(index) => key.variants().get(*index as usize)?.clone(),
-        Value::Class(class) => catalog.class_name(*class)?.to_owned(),
-        Value::Tag(tag) => catalog
-            .abilities()
-            .tag_name(catalog.tag_of(*tag)?)
-            .to_owned(),
-        _ => return None,
-    })
 }
 
 fn senses(world: World<'_>, actor: ActorView<'_>, board: Option<&Blackboard<ActorId>>) -> Section {
@@ -121,7 +91,7 @@ fn senses(world: World<'_>, actor: ActorView<'_>, board: Option<&Blackboard<Acto
             }
             verdict => verdict.to_string(),
         };
-        section.row(name(world, other), verdict);
+        section.row(world.show_actor(other), verdict);
         if let Some(belief) = actor.belief(other).filter(|belief| !belief.is_exact) {
             section.row("\u{b7} last known at", place(belief.position));
         }
@@ -136,13 +106,23 @@ fn senses(world: World<'_>, actor: ActorView<'_>, board: Option<&Blackboard<Acto
     section
 }
 
-fn movement_table(world: World<'_>, actor: ActorView<'_>) -> Section {
+fn movement_table(world: World<'_>, actor: ActorView<'_>, activity: &Activity) -> Section {
     let Some(agent) = actor.agent() else {
         let mut section = Section::new("Movement");
         section.row("Dead", "it has left the crowd");
         return section;
     };
     let mut section = movement(agent);
+    let link = agent.next_link().map(|link| LinkId::from_bits(link.link));
+    if let Some(status) = link.and_then(|id| actor.mesh().link(id)) {
+        section.row(
+            "Kind of link",
+            format!("{:?}", status.link.kind).to_lowercase(),
+        );
+    }
+    if let Some(door) = activity.door {
+        section.row("Opens", format_args!("the door at {}", place(door)));
+    }
     if let Some(montage) = actor.animation().montage {
         section.row(
             "Montage",
@@ -152,11 +132,14 @@ fn movement_table(world: World<'_>, actor: ActorView<'_>) -> Section {
     if actor.is_crouched() {
         section.row(
             "Crouched",
-            format_args!("{} m high", number(actor.height())),
+            format_args!("{} m high", show_number(actor.height())),
         );
     }
     for (pool, target) in actor.tokens() {
-        section.row("Token", format_args!("{pool} on {}", name(world, target)));
+        section.row(
+            "Token",
+            format_args!("{pool} on {}", world.show_actor(target)),
+        );
     }
     if actor.think_interval() > 1 {
         section.row(
@@ -167,7 +150,7 @@ fn movement_table(world: World<'_>, actor: ActorView<'_>) -> Section {
     section
 }
 
-fn abilities(library: &Library<ActorId>, owner: Owner<'_>) -> Section {
+fn abilities(library: &Library<ActorId>, actor: ActorView<'_>, owner: Owner<'_>) -> Section {
     let mut section = Section::new("Abilities");
     for grant in owner.grants() {
         let state = match owner.can_activate(grant.id) {
@@ -176,11 +159,7 @@ fn abilities(library: &Library<ActorId>, owner: Owner<'_>) -> Section {
             Err(CannotActivate::OnCooldown) => {
                 format!("cooldown, {:.1} s", owner.cooldown_left(grant.ability))
             }
-            Err(CannotActivate::BlockedByTag(tag)) => {
-                format!("blocked by {}", library.tag_name(tag))
-            }
-            Err(CannotActivate::MissingTag(tag)) => format!("needs {}", library.tag_name(tag)),
-            Err(reason) => reason.to_string(),
+            Err(reason) => actor.show_refusal(reason),
         };
         section.row(library.ability_name(grant.ability), state);
     }
@@ -191,27 +170,28 @@ fn attributes(library: &Library<ActorId>, owner: Owner<'_>) -> Section {
     let mut section = Section::new("Attributes");
     for (attribute, value) in owner.values() {
         let base = owner.base(attribute).filter(|base| *base != value);
-        let base = base.map(|base| format!(" (base {})", number(base)));
+        let base = base.map(|base| format!(" (base {})", show_number(base)));
         section.row(
             library.attribute_name(attribute),
-            number(value) + &base.unwrap_or_default(),
+            show_number(value) + &base.unwrap_or_default(),
         );
     }
     section
 }
 
 /// An actor's tags, without the parent tags that they imply.
-fn tags(library: &Library<ActorId>, owner: Owner<'_>) -> Section {
+fn tags(library: &Library<ActorId>, actor: ActorView<'_>, owner: Owner<'_>) -> Section {
     let mut section = Section::new("Tags");
     let held: Vec<_> = owner.tags().iter().collect();
     for &(tag, count) in &held {
         let children = held
             .iter()
             .filter(|(other, _)| library.tags().parent(*other) == Some(tag));
+        let from = || format!("from {}", actor.show_tag_sources(tag));
         match count.saturating_sub(children.map(|(_, count)| count).sum()) {
             0 => continue,
-            1 => section.row(library.tag_name(tag), ""),
-            count => section.row(library.tag_name(tag), format_args!("\u{d7}{count}")),
+            1 => section.row(library.tag_name(tag), from()),
+            count => section.row(library.tag_name(tag), format!("\u{d7}{count}, {}", from())),
         };
     }
     section
@@ -229,38 +209,6 @@ fn effects(library: &Library<ActorId>, owner: Owner<'_>) -> Section {
         ];
         let facts: Vec<_> = facts.into_iter().flatten().collect();
         section.row(library.effect_name(effect.spec.effect), facts.join(", "));
-    }
-    section
-}
-
-/// How the latest query ended, and which tests rejected its items.
-fn query(query: &ExplainedQuery) -> Section {
-    let (mut section, outcome) = (Section::new("Last query"), &query.outcome);
-    section.row(&query.name, format_args!("on tick {}", query.tick));
-    if let Status::Error(error) = &outcome.status {
-        section.row("Failed", error);
-    }
-    let options = outcome.report.iter().flat_map(|report| &report.options);
-    for option in options {
-        let (mut passed, mut rejected) = (0, BTreeMap::<u32, usize>::new());
-        for item in &option.items {
-            match item.fate {
-                Fate::Scored(_) => passed += 1,
-                Fate::Rejected(test) => *rejected.entry(test).or_default() += 1,
-                _ => {}
-            }
-        }
-        section.row(
-            &option.generator,
-            format_args!("{passed} of {} pass", option.items.len()),
-        );
-        for (test, count) in rejected {
-            let test = &option.tests[test as usize].name;
-            section.row(
-                format_args!("\u{b7} {test}"),
-                format_args!("rejects {count}"),
-            );
-        }
     }
     section
 }

@@ -1,13 +1,16 @@
 //! A run of frames that can be read, or dropped, without the others.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::wire::{self, POSE_COLUMNS};
 use super::{json, list, pack};
-use crate::{Body, Mark, Note};
+use crate::{Body, Mark, Note, Scoring};
 
 /// Longer chunks compress better, but take longer to unpack on a seek.
 const FRAMES: usize = 60;
+/// The key of a query's scores among the parts of a detail.
+const SCORING: &str = "scoring";
 
 /// The frames at which a value changed, each with the new value as JSON.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +44,7 @@ impl Changes {
 #[derive(Clone, Debug, Default)]
 struct Track {
     first: usize,
+    name: String,
     poses: Vec<[i32; POSE_COLUMNS]>,
     state: [Changes; 3],
     marks: Changes,
@@ -49,6 +53,8 @@ struct Track {
     /// The age that the detail will have in the next frame.
     next_age: Option<u32>,
     detail: BTreeMap<String, Changes>,
+    /// The scores that were stored last.
+    scoring: Option<Arc<Scoring>>,
 }
 
 impl Track {
@@ -58,6 +64,7 @@ impl Track {
 
     fn push(&mut self, body: &Body, tree: Option<usize>) {
         let frame = self.end();
+        self.name.clone_from(&body.name);
         self.poses.push(wire::pose(body));
         for (changes, value) in self.state.iter_mut().zip(wire::state(body, tree)) {
             changes.set(frame, value);
@@ -66,17 +73,27 @@ impl Track {
         if let Some(detail) = &body.detail {
             let parts = wire::detail(detail);
             for (key, changes) in &mut self.detail {
-                if parts.iter().all(|(present, _)| present != key) {
+                if key != SCORING && parts.iter().all(|(present, _)| present != key) {
                     changes.set(frame, "null".to_owned());
                 }
             }
             for (key, value) in parts {
                 self.detail.entry(key).or_default().set(frame, value);
             }
+            self.set_scoring(frame, detail.scoring.as_ref());
             self.next_age = Some(0);
         }
         self.ages.extend(self.next_age);
         self.next_age = self.next_age.map(|age| age.saturating_add(1));
+    }
+
+    fn set_scoring(&mut self, frame: usize, scoring: Option<&Arc<Scoring>>) {
+        if self.scoring.as_ref().map(Arc::as_ptr) != scoring.map(Arc::as_ptr) {
+            let value = scoring.map_or_else(|| "null".to_owned(), |it| wire::scoring(it));
+            let changes = self.detail.entry(SCORING.to_owned()).or_default();
+            changes.set(frame, value);
+            self.scoring = scoring.cloned();
+        }
     }
 
     fn carried_over(&self) -> Self {
@@ -85,7 +102,9 @@ impl Track {
             detail: detail
                 .map(|(key, changes)| (key.clone(), changes.carried_over()))
                 .collect(),
+            name: self.name.clone(),
             next_age: self.next_age,
+            scoring: self.scoring.clone(),
             ..Self::default()
         }
     }
@@ -140,7 +159,6 @@ impl OpenChunk {
         let frame = self.times.len();
         self.times.push(wire::milliseconds(time));
         self.marks.set(frame, wire::marks(marks));
-        self.notes.extend(notes.map(|note| wire::note(frame, note)));
         for (body, tree) in bodies {
             let fresh = || Track {
                 first: frame,
@@ -155,6 +173,10 @@ impl OpenChunk {
                 track.push(body, tree);
             }
         }
+        self.notes.extend(notes.map(|note| {
+            let name = self.tracks.get(&note.actor).map(|track| &*track.name);
+            wire::note(frame, note, name)
+        }));
     }
 
     /// The chunk that follows, which starts with the details that this one ends with.

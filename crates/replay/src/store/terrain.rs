@@ -95,7 +95,8 @@ fn split_into_cells(terrain: &Terrain) -> BTreeMap<Key, Vec<Vec<i32>>> {
             add("walls", index, 0, wall);
         }
         for link in &mesh.links {
-            let tag = i32::from(link.is_two_way) | i32::from(link.is_open) << 1;
+            let flags = i32::from(link.is_two_way) | i32::from(link.is_open) << 1;
+            let tag = flags | (link.kind as i32) << 2;
             add("links", index, tag, &link.ends);
         }
     }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::Serialize;
 
 use super::json;
-use crate::{Action, Body, Color, Detail, Mark, Note, Shape, Tree};
+use crate::{Action, Body, Color, Detail, Mark, Note, Scoring, Shape, Tree, WhyNot};
 
 /// How many numbers [`pose`] gives.
 pub const POSE_COLUMNS: usize = 6;
@@ -55,7 +55,7 @@ pub fn pose(body: &Body) -> [i32; POSE_COLUMNS] {
 pub fn state(body: &Body, tree: Option<usize>) -> [String; 3] {
     let brain = body.brain.as_ref();
     let abort = brain.and_then(|brain| brain.last_abort.as_ref());
-    let abort = abort.map(|abort| (milliseconds(abort.time), &abort.node, &abort.decorator));
+    let abort = abort.map(|it| (milliseconds(it.time), &it.node, &it.decorator, &it.summary));
     [
         json(&(&body.name, body.team, centimetres(body.radius), tree)),
         json(&(&body.label, brain.map_or(&[][..], |brain| &brain.active))),
@@ -102,6 +102,7 @@ fn mark(mark: &Mark) -> impl Serialize {
         color(mark.color),
         attached,
         numbers,
+        &mark.label,
     )
 }
 
@@ -125,10 +126,55 @@ pub fn detail(detail: &Detail) -> Vec<(String, String)> {
                 marks(group.iter().copied()),
             )
         });
-    sections.chain(overlays).collect()
+    let reasons = (!detail.why_not.is_empty()).then(|| {
+        let reasons: Vec<_> = detail.why_not.iter().map(why_not).collect();
+        ("reasons".to_owned(), json(&reasons))
+    });
+    sections.chain(overlays).chain(reasons).collect()
 }
 
-pub fn note(frame: usize, note: &Note) -> String {
+fn why_not(reason: &WhyNot) -> impl Serialize {
+    let time = reason.time.map(milliseconds);
+    (
+        reason.node,
+        &reason.text,
+        reason.condition,
+        &reason.values,
+        time,
+    )
+}
+
+/// Scores, their parts and the measured values are in hundredths.
+pub fn scoring(scoring: &Scoring) -> String {
+    let hundredths = |value: f32| (value * 100.0).round() as i32;
+    let tests = scoring.tests.iter();
+    let tests: Vec<_> = tests
+        .map(|it| (&it.name, it.is_boolean, it.scores))
+        .collect();
+    let items = scoring.items.iter().map(|item| {
+        let values: Vec<_> = item.values.iter().map(|it| it.map(hundredths)).collect();
+        let parts = item.parts.iter().filter(|_| item.score.is_some());
+        let parts: Vec<_> = parts.copied().map(hundredths).collect();
+        let score = item.score.map(hundredths);
+        (
+            &item.name,
+            point(item.position),
+            score,
+            item.rejected_by,
+            values,
+            parts,
+        )
+    });
+    json(&(
+        &scoring.name,
+        tests,
+        items.collect::<Vec<_>>(),
+        scoring.taken,
+    ))
+}
+
+/// `name` is that of the note's actor.
+pub fn note(frame: usize, note: &Note, name: Option<&str>) -> String {
     let damage = note.damage.map(|damage| (damage * 10.0).round() as i64);
     json(&(
         frame,
@@ -137,6 +183,7 @@ pub fn note(frame: usize, note: &Note) -> String {
         &note.text,
         note.target,
         damage,
+        name,
     ))
 }
 
