@@ -64,9 +64,18 @@ impl<G: Game> Run<G> {
     /// # Errors
     /// As [`Sim::step`], or if the level refuses a fixture.
     pub fn step(&mut self, dt: f32, view: &G::View<'_>) -> Result<Report<G>, SimError> {
-        let before = self.sim.world().time();
-        let report = self.sim.step(dt, view)?;
+        self.sim.begin_step(dt, view)?;
+        self.finish_step(view)
+    }
+
+    /// The rest of a [`step`](Self::step), for a game that has called [`Sim::begin_step`].
+    ///
+    /// # Errors
+    /// As [`Sim::finish_step`], or if the level refuses a fixture.
+    pub fn finish_step(&mut self, view: &G::View<'_>) -> Result<Report<G>, SimError> {
+        let report = self.sim.finish_step(view)?;
         let now = self.sim.world().time();
+        let before = now - f64::from(self.sim.world().stores.clock.dt);
         let has_come = |time: f64| before < time && time <= now;
         for Scheduled {
             fixture,
@@ -108,6 +117,27 @@ impl<G: Game> Run<G> {
             .patrol(fallen.patrol());
         self.sim.despawn(id);
         self.sim.spawn(spawn).map(drop)
+    }
+}
+
+/// A run whose scenario does nothing.
+impl<G: Game> From<Sim<G>> for Run<G> {
+    fn from(sim: Sim<G>) -> Self {
+        Self {
+            sim,
+            fixtures: Vec::new(),
+            reinforcements: None,
+        }
+    }
+}
+
+impl<G: Game> Clone for Run<G> {
+    fn clone(&self) -> Self {
+        Self {
+            sim: self.sim.clone(),
+            fixtures: self.fixtures.clone(),
+            reinforcements: self.reinforcements,
+        }
     }
 }
 

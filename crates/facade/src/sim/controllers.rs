@@ -134,8 +134,13 @@ impl<G: Game> Sim<G> {
             .filter_map(|(id, _)| self.controller(id))
     }
 
-    /// The controller of an actor, which will think in the next step whatever its level of detail.
-    fn wake(&mut self, id: ActorId) -> Result<&mut Controller<G>, SimError> {
+    /// Changes an actor's controller. If that is not refused, it will think in the next step
+    /// whatever its level of detail.
+    fn change_controller<'a, T>(
+        &'a mut self,
+        id: ActorId,
+        change: impl FnOnce(&'a mut Controller<G>) -> Result<T, SimError>,
+    ) -> Result<T, SimError> {
         let actor = self
             .stores
             .actors
@@ -144,12 +149,12 @@ impl<G: Game> Sim<G> {
         let controller = actor
             .controller
             .and_then(|controller| self.brains.controllers.get_mut(controller));
-        let controller = controller.ok_or(SimError::Unfit {
+        let changed = change(controller.ok_or(SimError::Unfit {
             actor: id,
             lack: "has no controller",
-        })?;
+        })?)?;
         actor.changes.other += 1;
-        Ok(controller)
+        Ok(changed)
     }
 
     /// The blackboard of an actor's controller, for writing. A synced key reaches the other
@@ -158,7 +163,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the actor is gone or has no controller.
     pub fn board_mut(&mut self, actor: ActorId) -> Result<&mut Blackboard<ActorId>, SimError> {
-        Ok(&mut self.wake(actor)?.board)
+        self.change_controller(actor, |controller| Ok(&mut controller.board))
     }
 
     /// Writes a key of an actor's blackboard by name.
@@ -171,18 +176,15 @@ impl<G: Game> Sim<G> {
         key: &str,
         value: Value<ActorId>,
     ) -> Result<(), SimError> {
-        let board = self.board_mut(actor)?;
-        if board.schema().find(key).is_err() {
-            return Err(Fault::unknown(
-                "key",
-                key,
-                board.schema().keys().iter().map(|key| key.name()),
-            )
-            .into());
-        }
-        Ok(board
-            .set_by_name(key, value)
-            .map_err(|error| Fault::about(key, error))?)
+        self.change_controller(actor, |Controller { board, .. }| {
+            if board.schema().find(key).is_err() {
+                let keys = board.schema().keys().iter().map(|key| key.name());
+                return Err(Fault::unknown("key", key, keys).into());
+            }
+            Ok(board
+                .set_by_name(key, value)
+                .map_err(|error| Fault::about(key, error))?)
+        })
     }
 
     /// The brain of an actor's controller, to stop, start, pause, resume or restart it.
@@ -190,10 +192,7 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If the actor is gone, or has no controller with a tree.
     pub fn brain_mut(&mut self, actor: ActorId) -> Result<&mut Brain<Mind<G>>, SimError> {
-        self.wake(actor)?.brain.as_mut().ok_or(SimError::Unfit {
-            actor,
-            lack: "has no tree",
-        })
+        self.change_controller(actor, |controller| brain_of(controller, actor))
     }
 
     /// Puts a tree, by name, in a slot of [`RunBehaviorDynamic`](crate::nodes::RunBehaviorDynamic),
@@ -209,21 +208,30 @@ impl<G: Game> Sim<G> {
         tree: Option<&str>,
     ) -> Result<(), SimError> {
         let definitions = self.definitions.clone();
-        if let Some(name) = tree
-            && !definitions.fits(
-                self.board_mut(actor)?.schema(),
-                definitions.trees.named(name)?,
-            )
-        {
-            return Err(SimError::Unfit {
-                actor,
-                lack: "lacks the keys of that tree's schema",
-            });
-        }
-        let tree = tree.map(|name| definitions.tree(name)).transpose()?;
-        Ok(self
-            .brain_mut(actor)?
-            .set_subtree(slot, tree)
-            .map_err(|cycle| Fault::about(slot, cycle))?)
+        self.change_controller(actor, |controller| {
+            if let Some(name) = tree
+                && !definitions.fits(controller.board.schema(), definitions.trees.named(name)?)
+            {
+                return Err(SimError::Unfit {
+                    actor,
+                    lack: "lacks the keys of that tree's schema",
+                });
+            }
+            let tree = tree.map(|name| definitions.tree(name)).transpose()?;
+            Ok(brain_of(controller, actor)?
+                .set_subtree(slot, tree)
+                .map_err(|cycle| Fault::about(slot, cycle))?)
+        })
     }
+}
+
+fn brain_of<G: Game>(
+    controller: &mut Controller<G>,
+    actor: ActorId,
+) -> Result<&mut Brain<Mind<G>>, SimError> {
+    let lack = "has no tree";
+    controller
+        .brain
+        .as_mut()
+        .ok_or(SimError::Unfit { actor, lack })
 }

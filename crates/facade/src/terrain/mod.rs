@@ -50,6 +50,18 @@ const MOST_EDITS: usize = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ChunkId(u64);
 
+impl ChunkId {
+    /// The id as one integer, for code that stores it without knowing its type.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) was called on.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Chunk {
     ground: Ground,
