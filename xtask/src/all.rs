@@ -4,12 +4,13 @@ use clap::Parser;
 use miette::Result;
 
 use crate::summary::Summary;
-use crate::{bench, browser, conformance, engines, features, fuzz, platforms, test};
+use crate::{bench, browser, conformance, engines, features, ffi, fuzz, platforms, test};
 
 pub fn run() -> Result<()> {
     let mut summary = Summary::default();
     summary.step("test", || [test::run(&Default::default())]);
     summary.step("lint", || [test::lint()]);
+    summary.step("ffi", || [ffi::run(&Default::default())]);
     summary.step("features", || [features::run()]);
     summary.step("engines", || [engines::run()]);
     summary.step("conformance", || [conformance::run(&Default::default())]);

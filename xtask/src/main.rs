@@ -9,6 +9,7 @@ mod cargo;
 mod conformance;
 mod engines;
 mod features;
+mod ffi;
 mod fuzz;
 mod layers;
 mod platforms;
@@ -32,6 +33,8 @@ enum Job {
     Features,
     /// Lints and tests the Bevy plugin and the rapier example
     Engines,
+    /// Checks the C library and the C# layer, which needs CMake and .NET; or packs them
+    Ffi(ffi::Args),
     /// Compares the product with outside levels and reference answers
     Conformance(conformance::Args),
     /// Feeds mutated OBJ files, data files and curve tables to their readers, and plays what loads
@@ -66,6 +69,7 @@ fn main() -> ExitCode {
         Job::Lint => test::lint(),
         Job::Features => features::run(),
         Job::Engines => engines::run(),
+        Job::Ffi(args) => ffi::run(&args),
         Job::Platforms(args) => platforms::run(&args),
         Job::Wasm => platforms::wasm(),
         Job::Arena => engines::arena(),

@@ -59,7 +59,7 @@ fn check_sources(package: &Package) -> Result<Vec<String>> {
     let top_text = read_text(&top)?;
     let rules = rules::SourceRules::new(folder, &top_text)?;
     let mut faults = Vec::new();
-    if !rules::forbids_unsafe(&top_text) {
+    if folder != "ffi" && !rules::forbids_unsafe(&top_text) {
         faults.push(format!("{}: lacks #![forbid(unsafe_code)]", show(&top)));
     }
     let read = |path: &Path| std::fs::read_to_string(root().join(path)).ok();

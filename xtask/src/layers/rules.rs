@@ -25,7 +25,7 @@ const FLOORS: [&[&str]; 4] = [
     ],
     &["facade"],
     &["replay"],
-    &["bevy", "cli"],
+    &["bevy", "cli", "ffi"],
 ];
 
 /// A module of the facade may use only those before it.
