@@ -308,6 +308,58 @@ namespace Skirmish
     {
         internal Sim(ulong id) : base(id) { }
 
+        /// <summary>Makes a simulation with no actors.</summary>
+        public static Sim Create(Definitions definitions, Ground ground, SimDef? def = null)
+        {
+            var defValue = def.GetValueOrDefault();
+            ulong sim;
+            Status status;
+            status = Native.skirmish_sim_create(IdOf(definitions), IdOf(ground), def.HasValue ? &defValue : null, &sim);
+            GC.KeepAlive(definitions);
+            GC.KeepAlive(ground);
+            Library.Check(status);
+            return new Sim(sim);
+        }
+
+        /// <summary>Advances by `dt` seconds, from 0.0001 to 1. Read the events and the poses afterwards.</summary>
+        public void Step(float dt)
+        {
+            Status status;
+            status = Native.skirmish_sim_step(Id, dt);
+            GC.KeepAlive(this);
+            Check(status);
+        }
+
+        /// <summary>Takes a step as far as the moves. The game then moves its own bodies by what each wants, sets their poses, and finishes the step.</summary>
+        public void BeginStep(float dt)
+        {
+            Status status;
+            status = Native.skirmish_sim_begin_step(Id, dt);
+            GC.KeepAlive(this);
+            Check(status);
+        }
+
+        /// <summary>Takes the rest of a step: weapons, projectiles and effects, and then the events.</summary>
+        public void FinishStep()
+        {
+            Status status;
+            status = Native.skirmish_sim_finish_step(Id);
+            GC.KeepAlive(this);
+            Check(status);
+        }
+
+        /// <summary>How many steps have been begun, and the seconds that they came to.</summary>
+        public (ulong Tick, double Seconds) Clock()
+        {
+            ulong tick;
+            double seconds;
+            Status status;
+            status = Native.skirmish_sim_clock(Id, &tick, &seconds);
+            GC.KeepAlive(this);
+            Check(status);
+            return (tick, seconds);
+        }
+
         /// <summary>Its seed and its budgets.</summary>
         public SimDef Settings()
         {
@@ -937,7 +989,7 @@ namespace Skirmish
             return belief;
         }
 
-        /// <summary>Makes a noise, which listeners hear in the next step. `loudness` multiplies their range, so 1 is usual. One that nobody made counts as neutral, and is not remembered.</summary>
+        /// <summary>Makes a noise, which listeners hear in the next step. `loudness` multiplies their range, so 1 is usual. One that nobody made is heard only by those who detect neutrals.</summary>
         public void MakeNoise(Vec3 position, float loudness, ActorId maker = default, string? tag = null)
         {
             Status status;
@@ -1533,58 +1585,6 @@ namespace Skirmish
             Check(status);
         }
 
-        /// <summary>Makes a simulation with no actors.</summary>
-        public static Sim Create(Definitions definitions, Ground ground, SimDef? def = null)
-        {
-            var defValue = def.GetValueOrDefault();
-            ulong sim;
-            Status status;
-            status = Native.skirmish_sim_create(IdOf(definitions), IdOf(ground), def.HasValue ? &defValue : null, &sim);
-            GC.KeepAlive(definitions);
-            GC.KeepAlive(ground);
-            Library.Check(status);
-            return new Sim(sim);
-        }
-
-        /// <summary>Advances by `dt` seconds, from 0.0001 to 1. Read the events and the poses afterwards.</summary>
-        public void Step(float dt)
-        {
-            Status status;
-            status = Native.skirmish_sim_step(Id, dt);
-            GC.KeepAlive(this);
-            Check(status);
-        }
-
-        /// <summary>Takes a step as far as the moves. The game then moves its own bodies by what each wants, sets their poses, and finishes the step.</summary>
-        public void BeginStep(float dt)
-        {
-            Status status;
-            status = Native.skirmish_sim_begin_step(Id, dt);
-            GC.KeepAlive(this);
-            Check(status);
-        }
-
-        /// <summary>Takes the rest of a step: weapons, projectiles and effects, and then the events.</summary>
-        public void FinishStep()
-        {
-            Status status;
-            status = Native.skirmish_sim_finish_step(Id);
-            GC.KeepAlive(this);
-            Check(status);
-        }
-
-        /// <summary>How many steps have been begun, and the seconds that they came to.</summary>
-        public (ulong Tick, double Seconds) Clock()
-        {
-            ulong tick;
-            double seconds;
-            Status status;
-            status = Native.skirmish_sim_clock(Id, &tick, &seconds);
-            GC.KeepAlive(this);
-            Check(status);
-            return (tick, seconds);
-        }
-
         private DebugLine[] drawBuffer = new DebugLine[1];
 
         /// <summary>The lines of some overlays, for one actor or else for everyone.</summary>
@@ -2010,6 +2010,74 @@ namespace Skirmish
             GC.KeepAlive(this);
             Check(status);
             return Utf8.Read(toHtmlBuffer, count);
+        }
+    }
+
+    /// <summary>A server on this computer, by which the debugger's page follows the game as it runs.</summary>
+    public sealed unsafe partial class Live : Handle
+    {
+        internal Live(ulong id) : base(id) { }
+
+        /// <summary>Starts the server and its threads on a port of 127.0.0.1, or with 0 on a free one. Nothing is recorded while no page is open.</summary>
+        public static Live Start(string title, ushort port)
+        {
+            ulong live;
+            Status status;
+            status = Native.skirmish_live_start(title, port, &live);
+            Library.Check(status);
+            return new Live(live);
+        }
+
+        private byte[] urlBuffer = new byte[1];
+
+        /// <summary>The address to open in a browser. It holds a secret, so show it only to the user.</summary>
+        public string Url()
+        {
+            nuint count = 0;
+            Status status;
+            do
+            {
+                fixed (byte* items = urlBuffer)
+                {
+                    status = Native.skirmish_live_url(Id, items, (nuint)urlBuffer.Length, &count);
+                }
+            }
+            while (Grew(status, ref urlBuffer, count));
+            GC.KeepAlive(this);
+            Check(status);
+            return Utf8.Read(urlBuffer, count);
+        }
+
+        /// <summary>Whether to take the next step: false while the page has paused the game. Ask once for each.</summary>
+        public bool ShouldStep()
+        {
+            bool shouldStep;
+            Status status;
+            status = Native.skirmish_live_should_step(Id, &shouldStep);
+            GC.KeepAlive(this);
+            Check(status);
+            return shouldStep;
+        }
+
+        /// <summary>Shows the page a simulation that has just taken a step. It never changes the run.</summary>
+        public void Record(Sim sim)
+        {
+            Status status;
+            status = Native.skirmish_live_record(Id, IdOf(sim));
+            GC.KeepAlive(this);
+            GC.KeepAlive(sim);
+            Check(status);
+        }
+
+        /// <summary>Adds a button to the page, if it has none with this label, and says whether it was pressed since the last call.</summary>
+        public bool Button(string label)
+        {
+            bool wasPressed;
+            Status status;
+            status = Native.skirmish_live_button(Id, label, &wasPressed);
+            GC.KeepAlive(this);
+            Check(status);
+            return wasPressed;
         }
     }
 

@@ -355,6 +355,52 @@ namespace Skirmish
         public static extern Status skirmish_crowd_events(ulong crowd, AgentEvent* events, nuint capacity, nuint item_size, nuint* count);
 
         /// <summary>
+        ///  Makes a simulation with no actors.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_sim_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_sim_create(ulong definitions, ulong ground, SimDef* def_or_null, ulong* sim);
+
+        /// <summary>
+        ///  Bakes the level and puts everyone on it. The simulation's steps go on adding the scenario's
+        ///  fixtures when they are due, and replacing the fallen if it says so.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_scenario_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_scenario_start(ulong scenario, ulong* sim);
+
+        /// <summary>
+        ///  Advances by `dt` seconds, from 0.0001 to 1. Read the events and the poses afterwards.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_sim_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_sim_step(ulong sim, float dt);
+
+        /// <summary>
+        ///  Takes a step as far as the moves. The game then moves its own bodies by what each wants, sets
+        ///  their poses, and finishes the step.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_sim_begin_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_sim_begin_step(ulong sim, float dt);
+
+        /// <summary>
+        ///  Takes the rest of a step: weapons, projectiles and effects, and then the events.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_sim_finish_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_sim_finish_step(ulong sim);
+
+        /// <summary>
+        ///  How many steps have been begun, and the seconds that they came to.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_sim_clock", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_sim_clock(ulong sim, ulong* tick, double* seconds);
+
+        /// <summary>
+        ///  Has the game's physics answer every ray, sweep and overlap, or with two nulls the level again.
+        ///  The callbacks run inside a step, on the calling thread unless there are workers, and then on
+        ///  several at once. They must not throw or jump out, and a run repeats exactly only if they do.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_sim_set_physics", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_sim_set_physics(ulong sim, skirmish_sim_set_physics_cast_delegate cast, skirmish_sim_set_physics_overlap_delegate overlap, void* context);
+
+        /// <summary>
         ///  Writes the default settings of a simulation.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "skirmish_default_sim_def", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -734,7 +780,7 @@ namespace Skirmish
 
         /// <summary>
         ///  Makes a noise, which listeners hear in the next step. `loudness` multiplies their range, so 1
-        ///  is usual. One that nobody made counts as neutral, and is not remembered.
+        ///  is usual. One that nobody made is heard only by those who detect neutrals.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "skirmish_sim_make_noise", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status skirmish_sim_make_noise(ulong sim, Vec3 position, float loudness, ActorId maker_or_none, [MarshalAs((UnmanagedType)48)] string tag_or_null);
@@ -1068,52 +1114,6 @@ namespace Skirmish
         public static extern Status skirmish_sim_copy_from(ulong sim, ulong source);
 
         /// <summary>
-        ///  Makes a simulation with no actors.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "skirmish_sim_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status skirmish_sim_create(ulong definitions, ulong ground, SimDef* def_or_null, ulong* sim);
-
-        /// <summary>
-        ///  Bakes the level and puts everyone on it. The simulation's steps go on adding the scenario's
-        ///  fixtures when they are due, and replacing the fallen if it says so.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "skirmish_scenario_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status skirmish_scenario_start(ulong scenario, ulong* sim);
-
-        /// <summary>
-        ///  Advances by `dt` seconds, from 0.0001 to 1. Read the events and the poses afterwards.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "skirmish_sim_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status skirmish_sim_step(ulong sim, float dt);
-
-        /// <summary>
-        ///  Takes a step as far as the moves. The game then moves its own bodies by what each wants, sets
-        ///  their poses, and finishes the step.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "skirmish_sim_begin_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status skirmish_sim_begin_step(ulong sim, float dt);
-
-        /// <summary>
-        ///  Takes the rest of a step: weapons, projectiles and effects, and then the events.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "skirmish_sim_finish_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status skirmish_sim_finish_step(ulong sim);
-
-        /// <summary>
-        ///  How many steps have been begun, and the seconds that they came to.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "skirmish_sim_clock", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status skirmish_sim_clock(ulong sim, ulong* tick, double* seconds);
-
-        /// <summary>
-        ///  Has the game's physics answer every ray, sweep and overlap, or with two nulls the level again.
-        ///  The callbacks run inside a step, on the calling thread unless there are workers, and then on
-        ///  several at once. They must not throw or jump out, and a run repeats exactly only if they do.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "skirmish_sim_set_physics", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status skirmish_sim_set_physics(ulong sim, skirmish_sim_set_physics_cast_delegate cast, skirmish_sim_set_physics_overlap_delegate overlap, void* context);
-
-        /// <summary>
         ///  The lines of some overlays, for one actor or else for everyone.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "skirmish_sim_draw", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1160,6 +1160,38 @@ namespace Skirmish
         /// </summary>
         [DllImport(__DllName, EntryPoint = "skirmish_recorder_to_html", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status skirmish_recorder_to_html(ulong recorder, byte* text, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Starts the server and its threads on a port of 127.0.0.1, or with 0 on a free one. Nothing is
+        ///  recorded while no page is open.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_live_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_live_start([MarshalAs((UnmanagedType)48)] string title, ushort port, ulong* live);
+
+        /// <summary>
+        ///  The address to open in a browser. It holds a secret, so show it only to the user.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_live_url", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_live_url(ulong live, byte* text, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Whether to take the next step: false while the page has paused the game. Ask once for each.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_live_should_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_live_should_step(ulong live, bool* should_step);
+
+        /// <summary>
+        ///  Shows the page a simulation that has just taken a step. It never changes the run.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_live_record", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_live_record(ulong live, ulong sim);
+
+        /// <summary>
+        ///  Adds a button to the page, if it has none with this label, and says whether it was pressed
+        ///  since the last call.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "skirmish_live_button", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status skirmish_live_button(ulong live, [MarshalAs((UnmanagedType)48)] string label, bool* was_pressed);
 
     }
 

@@ -248,6 +248,29 @@ typedef uint32_t SkirmishAgentEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+/// What is moved along a probe.
+enum SkirmishProbeKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /// A point.
+    SKIRMISH_PROBE_KIND_RAY,
+    /// A ball, whose radius is `half_extents.x`.
+    SKIRMISH_PROBE_KIND_SPHERE,
+    /// A box along the world's axes.
+    SKIRMISH_PROBE_KIND_BOX,
+    /// A standing capsule, whose radius is `half_extents.x`. Its height includes the caps.
+    SKIRMISH_PROBE_KIND_CAPSULE,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SkirmishProbeKind SkirmishProbeKind;
+#else
+typedef uint32_t SkirmishProbeKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 /// What happened to an actor. Each kind names the fields that it sets, and the rest are zero or
 /// empty. A later release may add kinds.
 enum SkirmishEventKind
@@ -558,29 +581,6 @@ typedef uint32_t SkirmishPlatformService;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-/// What is moved along a probe.
-enum SkirmishProbeKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    /// A point.
-    SKIRMISH_PROBE_KIND_RAY,
-    /// A ball, whose radius is `half_extents.x`.
-    SKIRMISH_PROBE_KIND_SPHERE,
-    /// A box along the world's axes.
-    SKIRMISH_PROBE_KIND_BOX,
-    /// A standing capsule, whose radius is `half_extents.x`. Its height includes the caps.
-    SKIRMISH_PROBE_KIND_CAPSULE,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum SkirmishProbeKind SkirmishProbeKind;
-#else
-typedef uint32_t SkirmishProbeKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
 /// The settings of an off-mesh link.
 typedef struct {
     /// The size of this struct, which comes with the defaults.
@@ -773,6 +773,37 @@ typedef struct {
 /// A world of actors that sense, think, walk and fight.
 typedef uint64_t SkirmishSim;
 
+/// A question to the game's physics.
+typedef struct {
+    /// A ray, or the kind of solid.
+    SkirmishProbeKind kind;
+    /// Only what blocks one of these counts.
+    SkirmishChannels channels;
+    /// Where its middle starts.
+    SkirmishVec3 from;
+    /// Where its middle ends. For an overlap, the same.
+    SkirmishVec3 to;
+    /// Half the solid's width, height and depth.
+    SkirmishVec3 half_extents;
+} SkirmishProbe;
+
+/// An actor of a simulation.
+typedef uint64_t SkirmishActorId;
+
+/// Says whether a ray or a moving solid hits anything but the bodies of the `ignored` actors. If
+/// so, it writes the fraction of the way to the first hit, from 0 to 1.
+typedef bool (*SkirmishCastCallback)(void *context,
+                                     const SkirmishProbe *probe,
+                                     const SkirmishActorId *ignored,
+                                     size_t ignored_count,
+                                     float *fraction);
+
+/// Says whether a solid at rest touches anything but the bodies of the `ignored` actors.
+typedef bool (*SkirmishOverlapCallback)(void *context,
+                                        const SkirmishProbe *probe,
+                                        const SkirmishActorId *ignored,
+                                        size_t ignored_count);
+
 /// Actors beyond a distance from every viewer sense and think only on some steps.
 typedef struct {
     /// In metres.
@@ -790,9 +821,6 @@ typedef struct {
     /// From 0 to 254, or 255 for no team. By default -1, for the archetype's.
     int32_t team;
 } SkirmishSpawnDef;
-
-/// An actor of a simulation.
-typedef uint64_t SkirmishActorId;
 
 /// Where an actor is.
 typedef struct {
@@ -1142,34 +1170,6 @@ typedef struct {
     bool is_enabled;
 } SkirmishObjectSlot;
 
-/// A question to the game's physics.
-typedef struct {
-    /// A ray, or the kind of solid.
-    SkirmishProbeKind kind;
-    /// Only what blocks one of these counts.
-    SkirmishChannels channels;
-    /// Where its middle starts.
-    SkirmishVec3 from;
-    /// Where its middle ends. For an overlap, the same.
-    SkirmishVec3 to;
-    /// Half the solid's width, height and depth.
-    SkirmishVec3 half_extents;
-} SkirmishProbe;
-
-/// Says whether a ray or a moving solid hits anything but the bodies of the `ignored` actors. If
-/// so, it writes the fraction of the way to the first hit, from 0 to 1.
-typedef bool (*SkirmishCastCallback)(void *context,
-                                     const SkirmishProbe *probe,
-                                     const SkirmishActorId *ignored,
-                                     size_t ignored_count,
-                                     float *fraction);
-
-/// Says whether a solid at rest touches anything but the bodies of the `ignored` actors.
-typedef bool (*SkirmishOverlapCallback)(void *context,
-                                        const SkirmishProbe *probe,
-                                        const SkirmishActorId *ignored,
-                                        size_t ignored_count);
-
 /// A set of the debugger's overlays.
 typedef uint32_t SkirmishOverlays;
 
@@ -1185,6 +1185,9 @@ typedef struct {
 
 /// A recording for the debugger's page.
 typedef uint64_t SkirmishRecorder;
+
+/// A server on this computer, by which the debugger's page follows the game as it runs.
+typedef uint64_t SkirmishLive;
 
 /// Lines of sight.
 #define SKIRMISH_CHANNELS_SIGHT 1
@@ -1502,6 +1505,37 @@ SkirmishStatus skirmish_crowd_events(SkirmishCrowd crowd,
                                      size_t capacity,
                                      size_t item_size,
                                      size_t *count);
+
+/// Makes a simulation with no actors.
+SkirmishStatus skirmish_sim_create(SkirmishDefinitions definitions,
+                                   SkirmishGround ground,
+                                   const SkirmishSimDef *def_or_null,
+                                   SkirmishSim *sim);
+
+/// Bakes the level and puts everyone on it. The simulation's steps go on adding the scenario's
+/// fixtures when they are due, and replacing the fallen if it says so.
+SkirmishStatus skirmish_scenario_start(SkirmishScenario scenario, SkirmishSim *sim);
+
+/// Advances by `dt` seconds, from 0.0001 to 1. Read the events and the poses afterwards.
+SkirmishStatus skirmish_sim_step(SkirmishSim sim, float dt);
+
+/// Takes a step as far as the moves. The game then moves its own bodies by what each wants, sets
+/// their poses, and finishes the step.
+SkirmishStatus skirmish_sim_begin_step(SkirmishSim sim, float dt);
+
+/// Takes the rest of a step: weapons, projectiles and effects, and then the events.
+SkirmishStatus skirmish_sim_finish_step(SkirmishSim sim);
+
+/// How many steps have been begun, and the seconds that they came to.
+SkirmishStatus skirmish_sim_clock(SkirmishSim sim, uint64_t *tick, double *seconds);
+
+/// Has the game's physics answer every ray, sweep and overlap, or with two nulls the level again.
+/// The callbacks run inside a step, on the calling thread unless there are workers, and then on
+/// several at once. They must not throw or jump out, and a run repeats exactly only if they do.
+SkirmishStatus skirmish_sim_set_physics(SkirmishSim sim,
+                                        SkirmishCastCallback cast,
+                                        SkirmishOverlapCallback overlap,
+                                        void *context);
 
 /// Writes the default settings of a simulation.
 SkirmishStatus skirmish_default_sim_def(SkirmishSimDef *def, size_t item_size);
@@ -1845,7 +1879,7 @@ SkirmishStatus skirmish_sim_belief(SkirmishSim sim,
                                    size_t item_size);
 
 /// Makes a noise, which listeners hear in the next step. `loudness` multiplies their range, so 1
-/// is usual. One that nobody made counts as neutral, and is not remembered.
+/// is usual. One that nobody made is heard only by those who detect neutrals.
 SkirmishStatus skirmish_sim_make_noise(SkirmishSim sim,
                                        SkirmishVec3 position,
                                        float loudness,
@@ -2127,37 +2161,6 @@ SkirmishStatus skirmish_sim_clone(SkirmishSim sim, SkirmishSim *copy);
 /// callbacks.
 SkirmishStatus skirmish_sim_copy_from(SkirmishSim sim, SkirmishSim source);
 
-/// Makes a simulation with no actors.
-SkirmishStatus skirmish_sim_create(SkirmishDefinitions definitions,
-                                   SkirmishGround ground,
-                                   const SkirmishSimDef *def_or_null,
-                                   SkirmishSim *sim);
-
-/// Bakes the level and puts everyone on it. The simulation's steps go on adding the scenario's
-/// fixtures when they are due, and replacing the fallen if it says so.
-SkirmishStatus skirmish_scenario_start(SkirmishScenario scenario, SkirmishSim *sim);
-
-/// Advances by `dt` seconds, from 0.0001 to 1. Read the events and the poses afterwards.
-SkirmishStatus skirmish_sim_step(SkirmishSim sim, float dt);
-
-/// Takes a step as far as the moves. The game then moves its own bodies by what each wants, sets
-/// their poses, and finishes the step.
-SkirmishStatus skirmish_sim_begin_step(SkirmishSim sim, float dt);
-
-/// Takes the rest of a step: weapons, projectiles and effects, and then the events.
-SkirmishStatus skirmish_sim_finish_step(SkirmishSim sim);
-
-/// How many steps have been begun, and the seconds that they came to.
-SkirmishStatus skirmish_sim_clock(SkirmishSim sim, uint64_t *tick, double *seconds);
-
-/// Has the game's physics answer every ray, sweep and overlap, or with two nulls the level again.
-/// The callbacks run inside a step, on the calling thread unless there are workers, and then on
-/// several at once. They must not throw or jump out, and a run repeats exactly only if they do.
-SkirmishStatus skirmish_sim_set_physics(SkirmishSim sim,
-                                        SkirmishCastCallback cast,
-                                        SkirmishOverlapCallback overlap,
-                                        void *context);
-
 /// The lines of some overlays, for one actor or else for everyone.
 SkirmishStatus skirmish_sim_draw(SkirmishSim sim,
                                  SkirmishOverlays overlays,
@@ -2197,6 +2200,23 @@ SkirmishStatus skirmish_recorder_to_html(SkirmishRecorder recorder,
                                          char *text,
                                          size_t capacity,
                                          size_t *count);
+
+/// Starts the server and its threads on a port of 127.0.0.1, or with 0 on a free one. Nothing is
+/// recorded while no page is open.
+SkirmishStatus skirmish_live_start(const char *title, uint16_t port, SkirmishLive *live);
+
+/// The address to open in a browser. It holds a secret, so show it only to the user.
+SkirmishStatus skirmish_live_url(SkirmishLive live, char *text, size_t capacity, size_t *count);
+
+/// Whether to take the next step: false while the page has paused the game. Ask once for each.
+SkirmishStatus skirmish_live_should_step(SkirmishLive live, bool *should_step);
+
+/// Shows the page a simulation that has just taken a step. It never changes the run.
+SkirmishStatus skirmish_live_record(SkirmishLive live, SkirmishSim sim);
+
+/// Adds a button to the page, if it has none with this label, and says whether it was pressed
+/// since the last call.
+SkirmishStatus skirmish_live_button(SkirmishLive live, const char *label, bool *was_pressed);
 
 #ifdef __cplusplus
 }  // extern "C"
