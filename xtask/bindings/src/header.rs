@@ -10,7 +10,8 @@ const PREAMBLE: &str = "\
 //
 // - Every call returns a status, and skirmish_last_error() says why one failed.
 // - Free each handle with skirmish_destroy. A handle or an id of 0 names nothing, and is allowed
-//   only where a name ends in _or_none. Null is allowed only where one ends in _or_null.
+//   only where a name ends in _or_none. Null is allowed only where one ends in _or_null,
+//   and for an array of no items.
 // - Text is UTF-8 and ends in NUL. Whatever you pass is copied, and you keep it.
 // - Results go into your buffers. `count` gets the number of items, or of bytes with the NUL, that
 //   there are, even if `capacity` is too small. Pass NULL and 0 to ask for that alone.
@@ -22,18 +23,20 @@ const PREAMBLE: &str = "\
 // Written by `cargo xtask ffi generate`, from the source of crates/ffi.";
 
 pub fn generate(api: &Api) -> Result<String> {
-    let mut config = Config::default();
-    config.language = Language::C;
-    config.header = Some(PREAMBLE.into());
-    config.include_guard = Some("SKIRMISH_H".into());
-    config.no_includes = true;
-    config.sys_includes = ["stdbool.h", "stddef.h", "stdint.h"].map(Into::into).into();
-    config.cpp_compat = true;
-    config.usize_is_size_t = true;
-    config.style = Style::Type;
-    config.sort_by = SortKey::None;
-    config.tab_width = 4;
-    config.documentation_style = DocumentationStyle::Cxx;
+    let mut config = Config {
+        language: Language::C,
+        header: Some(PREAMBLE.into()),
+        include_guard: Some("SKIRMISH_H".into()),
+        no_includes: true,
+        sys_includes: ["stdbool.h", "stddef.h", "stdint.h"].map(Into::into).into(),
+        cpp_compat: true,
+        usize_is_size_t: true,
+        style: Style::Type,
+        sort_by: SortKey::None,
+        tab_width: 4,
+        documentation_style: DocumentationStyle::Cxx,
+        ..Config::default()
+    };
     config.enumeration.rename_variants = RenameRule::QualifiedScreamingSnakeCase;
     config.export.prefix = Some("Skirmish".into());
     config.export.renaming_overrides_prefixing = true;

@@ -191,7 +191,7 @@ pub unsafe extern "C" fn skirmish_sim_clock(sim: Sim, tick: *mut u64, seconds: *
 
 /// Has the game's physics answer every ray, sweep and overlap, or with two nulls the level again.
 /// The callbacks run inside a step, on the calling thread unless there are workers, and then on
-/// several at once. They must not throw or jump out, and a run repeats exactly only if they do.
+/// several at once. They must return, not throw. A run repeats exactly only if their answers do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn skirmish_sim_set_physics(
     sim: Sim,

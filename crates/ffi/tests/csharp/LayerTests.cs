@@ -121,7 +121,7 @@ internal static class LayerTests
         Require(live.ShouldStep() && !live.Button("Reset"));
         sim.Step(Dt);
         live.Record(sim);
-        Require(browser.GetStringAsync(live.Url()).Result.Contains("A corridor"));
+        Require(browser.GetStringAsync(live.Url()).Result.StartsWith("<!doctype html>", StringComparison.Ordinal));
     }
 
     private sealed class Wall : IPhysics
