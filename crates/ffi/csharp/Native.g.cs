@@ -395,7 +395,7 @@ namespace Skirmish
         /// <summary>
         ///  Has the game's physics answer every ray, sweep and overlap, or with two nulls the level again.
         ///  The callbacks run inside a step, on the calling thread unless there are workers, and then on
-        ///  several at once. They must not throw or jump out, and a run repeats exactly only if they do.
+        ///  several at once. They must return, not throw. A run repeats exactly only if their answers do.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "skirmish_sim_set_physics", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status skirmish_sim_set_physics(ulong sim, skirmish_sim_set_physics_cast_delegate cast, skirmish_sim_set_physics_overlap_delegate overlap, void* context);

@@ -2,7 +2,8 @@
 //
 // - Every call returns a status, and skirmish_last_error() says why one failed.
 // - Free each handle with skirmish_destroy. A handle or an id of 0 names nothing, and is allowed
-//   only where a name ends in _or_none. Null is allowed only where one ends in _or_null.
+//   only where a name ends in _or_none. Null is allowed only where one ends in _or_null,
+//   and for an array of no items.
 // - Text is UTF-8 and ends in NUL. Whatever you pass is copied, and you keep it.
 // - Results go into your buffers. `count` gets the number of items, or of bytes with the NUL, that
 //   there are, even if `capacity` is too small. Pass NULL and 0 to ask for that alone.
@@ -1531,7 +1532,7 @@ SkirmishStatus skirmish_sim_clock(SkirmishSim sim, uint64_t *tick, double *secon
 
 /// Has the game's physics answer every ray, sweep and overlap, or with two nulls the level again.
 /// The callbacks run inside a step, on the calling thread unless there are workers, and then on
-/// several at once. They must not throw or jump out, and a run repeats exactly only if they do.
+/// several at once. They must return, not throw. A run repeats exactly only if their answers do.
 SkirmishStatus skirmish_sim_set_physics(SkirmishSim sim,
                                         SkirmishCastCallback cast,
                                         SkirmishOverlapCallback overlap,
