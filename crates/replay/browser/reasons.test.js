@@ -104,16 +104,8 @@ test("an abort says what stopped, what started and which way its condition turne
   });
 });
 
-test("an unset distance is infinite, and a tag that blocks has an owner", () =>
+test("a tag that blocks has an owner", () =>
   harness.withPage("ambush.html", "", async (viewer) => {
-    const raiders = ambush.filter(({ archetype }) => archetype === "Raider");
-    const distances = [];
-    for (const { actor } of raiders) {
-      await viewer.go(`frame=1&agent=${actor}`);
-      const { TargetActor, DistToTarget } = await viewer.table("Blackboard");
-      if (TargetActor === "unset") distances.push(DistToTarget);
-    }
-    assert.deepEqual(new Set(distances), new Set(["\u221e"]));
     const swing = ambush.find(({ kind, actor }) => kind === "ability" && actor === 0);
     await viewer.go(`frame=${swing.tick + 1}&agent=0`);
     const states = Object.values(await viewer.table("Abilities"));
@@ -129,7 +121,7 @@ test("doors, links and platforms explain themselves", () => {
   return harness.withPage("keep.html", "", async (viewer) => {
     const locked = await viewer.hintAt("frame=0", 7, 4);
     assert.match(locked, /Door: locked, and the key Postern opens it/);
-    assert.match(await viewer.hintAt("frame=0", -12, -0.6), /^A ladder: .* 0.\d m to 3.\d m, both/);
+    assert.match(await viewer.hintAt("frame=0", -12, -0.6), /A ladder: .* 0.\d m to 3.\d m, both/);
     const door = events.find(({ kind }) => kind === "door");
     await viewer.go(`frame=${door.tick}&agent=${door.actor}`);
     assert.match((await viewer.table("Movement")).Opens, /^the door at /);
@@ -171,25 +163,24 @@ test("a soldier shows its shots, its cover and its squad", () => {
 const SQUAD = `(
   squads: {"Patrol": (members: ["Guard"], size: 3, formation: (shape: Wedge, spacing: 2))},
   archetypes: {"Guard": (team: 1, tree: "Guard", senses: (sight: (radius: 4)))},
-  schemas: {"Guard": (keys: [(name: "Goal", kind: Vector)])},
-  trees: {"Guard": (schema: "Guard", top: Sequence(children: [
+  schemas: {"Guard": (keys: [(name: "Goal", kind: Vector), (name: "Far", kind: Float)])},
+  trees: {"Guard": (schema: "Guard", top: Sequence(services: [DistanceTo(target: "Goal", into: "Far")], children: [
+    Wait(seconds: 0.2),
     NextWaypoint(into: "Goal"),
     MoveInFormation(goal: "Goal", when: [TimeLimit(seconds: 2), ForceSuccess]),
     SearchFor(target: "Goal"),
   ]))},
-  scenario: (level: Field(room: 400), enemies: [
-    (archetype: "Guard", position: (0, 0, 0), patrol: [(12, 0, 12)]),
-    (archetype: "Guard", position: (-2, 0, 0), patrol: [(12, 0, 12)]),
-    (archetype: "Guard", position: (0, 0, -2), patrol: [(12, 0, 12)]),
-  ]),
+  scenario: (level: Field(room: 100), enemies: [(archetype: "Guard", patrol: [(6, 0, 6)])]),
 )`;
 
-test("a squad shows its formation, and then the map of its search", () => {
+test("a squad shows an unset distance, its formation and the map of its search", () => {
   writeFileSync(harness.path("squad.ron"), SQUAD);
-  harness.skirmish("run squad.ron --seconds 4 --replay squad.html");
+  harness.skirmish("run squad.ron --enemies 3 --seconds 4 --replay squad.html");
   return harness.withPage("squad.html", "#frame=50&agent=1", async (viewer) => {
-    assert.match((await viewer.table("Tactics")).Formation, /^\d\.\d m from its place/);
+    assert.match((await viewer.table("Tactics")).Formation, /^\d+\.\d m from its place/);
     assert.equal(await viewer.text("score-legend"), "");
+    await viewer.go("frame=2");
+    assert.deepEqual(await viewer.table("Blackboard"), { Goal: "unset", Far: "\u221e" });
     await viewer.press("End");
     assert.match((await viewer.table("Tactics")).Search, /^\d+ places are left$/);
     assert.match(await viewer.text("score-legend"), /^How likely the search's target/);

@@ -9,10 +9,11 @@ import { describeItem } from "#scores";
 /** In pixels: how near the pointer must be to a line or a point, and how far off the text is. */
 export const NEAR = 7;
 const OFFSET = 14;
+const MAX_HINTS = 5;
 
 /**
  * How far a point is from a mark's outline. Anywhere inside counts as just within `near`, so that
- * a small mark wins over a large one that holds it.
+ * a small mark comes before a large one that holds it.
  * @param {OwnedMark} owned
  * @param {number[]} point
  * @param {number} near
@@ -31,19 +32,20 @@ function gap([[, shape, , isAttached, numbers], owner], [pointX, pointZ], near) 
 }
 
 /**
- * The label of the nearest mark, if one is near.
+ * The labels of the marks that are near, the nearest first.
  * @param {OwnedMark[]} marks
  * @param {number[]} point
  * @param {number} near
  */
-export function markHint(marks, point, near) {
-  let [least, text] = [near, ""];
-  for (const owned of marks.filter(([mark]) => mark[5])) {
+export function markHints(marks, point, near) {
+  const labeled = marks.filter(([mark]) => mark[5]);
+  const hints = labeled.flatMap((owned) => {
     const [[mark, { name, id }], distance] = [owned, gap(owned, point, near)];
-    if (distance <= least)
-      [least, text] = [distance, name ? `${name} ${id} \u00b7 ${mark[5]}` : mark[5]];
-  }
-  return text;
+    const text = name ? `${name} ${id} \u00b7 ${mark[5]}` : mark[5];
+    return distance <= near ? [{ distance, text }] : [];
+  });
+  hints.sort((one, other) => one.distance - other.distance);
+  return [...new Set(hints.map(({ text }) => text))].slice(0, MAX_HINTS);
 }
 
 /**

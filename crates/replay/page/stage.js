@@ -3,7 +3,7 @@ import { Camera } from "#camera";
 import { blank, find, write } from "#dom";
 import { LINGER, SHOWN_KINDS, drawEffect } from "#effects";
 import { ALL_FLOORS, reaches } from "#floors";
-import { NEAR, ScoreLegend, itemHint, markHint, showHint } from "#hints";
+import { NEAR, ScoreLegend, itemHint, markHints, showHint } from "#hints";
 import { drawLabels } from "#labels";
 import { NOBODY, drawMark, isOnFloor } from "#marks";
 import { hex } from "#palette";
@@ -106,7 +106,8 @@ export class Stage {
     const hints = [
       body && `${body.name} ${body.id}${body.label && `: ${body.label}`}`,
       this.#scoring && itemHint(this.#scoring, point, near),
-      markHint(this.#drawnMarks, point, near) || this.terrain.linkHint(point, near),
+      this.terrain.linkHint(point, near),
+      ...markHints(this.#drawnMarks, point, near),
     ];
     showHint(hints.filter(Boolean).join("\n"), pixel);
   }

@@ -2,7 +2,7 @@
 
 use super::Runner;
 use crate::{
-    DecoratorId, Host, Interruption, NodeId, NodeInfo, Outcome, Test, Trace,
+    DecoratorId, Host, Interruption, NodeId, NodeInfo, NodeKind, Outcome, Test, Trace,
     journal::Visit,
     model::flat::{FlatDecorator, NO_NODE},
 };
@@ -67,7 +67,7 @@ impl<H: Host> Runner<'_, '_, H> {
                     index: node.0,
                 };
                 if let Some(last) = journal.interruptions.last_mut()
-                    && (info.name().is_some() || tree.node(node.0).is_leaf())
+                    && (info.name().is_some() || info.kind() == NodeKind::Task)
                 {
                     last.started.get_or_insert_with(|| info.title().to_owned());
                 }

@@ -52,9 +52,8 @@ pub(crate) fn marks(actor: ActorView<'_>, overlays: Overlays, marks: &mut Vec<Ma
         );
         if let Some(slot) = actor.formation_slot() {
             let (center, radius) = (slot.position, RING);
-            marks.push(
-                claim(Shape::Circle { center, radius }).labeled("Its place in the formation"),
-            );
+            let shapes = [Shape::Circle { center, radius }, Shape::Route(vec![center])];
+            marks.extend(shapes.map(|shape| claim(shape).labeled("Its place in the formation")));
         }
         // A bracket that opens away from the wall.
         if let Some(held) = actor.cover() {
