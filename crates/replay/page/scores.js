@@ -8,8 +8,16 @@ import { circle, stroke } from "#paths";
 
 /** Numbers are drawn from this many pixels to a metre on. */
 const MIN_NUMBERED = 20;
-/** The room that a number takes, in pixels. */
-const [NUMBER_WIDTH, NUMBER_HEIGHT] = [30, 14];
+const MAX_NUMBERS = 100;
+/** In pixels: the room round a point, and the room that a number takes. */
+const [POINT, HALF_WIDTH, HALF_HEIGHT] = [5, 15, 7];
+/** Where a number may go, in pixels from its point. */
+const SIDES = [
+  [-21, 0],
+  [21, 0],
+  [0, -13],
+  [0, 13],
+];
 
 /** @param {number} value */
 const hundredths = (value) => (value / 100).toFixed(2);
@@ -73,14 +81,20 @@ function ranked([, , items, taken]) {
  */
 export function drawScores(pen, scoring, { floor, item }, taken) {
   const [{ pixel }, items] = [pen, scoring[2]];
-  for (const index of 100 / pixel < MIN_NUMBERED ? [] : ranked(scoring)) {
-    const [, [x, y, spotZ], score] = items[index];
-    const z = spotZ - NUMBER_HEIGHT * pixel;
-    const box = around(x, z, (NUMBER_WIDTH / 2) * pixel, (NUMBER_HEIGHT / 2) * pixel);
-    if (score === null || !reaches(floor, y) || taken.some((other) => overlap(box, other)))
-      continue;
-    taken.push(box);
-    drawText(pen, hundredths(score), { x, z, color: "#dde4f0", size: 11 });
+  const numbered = 100 / pixel < MIN_NUMBERED ? [] : ranked(scoring).slice(0, MAX_NUMBERS);
+  // A number between two points could be that of either.
+  const points = numbered.map((index) => items[index][1]);
+  const boxes = [...taken, ...points.map(([x, , z]) => around(x, z, POINT * pixel, POINT * pixel))];
+  for (const index of numbered) {
+    const [, [x, y, z], score] = items[index];
+    if (score === null || !reaches(floor, y)) continue;
+    const box = SIDES.map(([across, down]) =>
+      around(x + across * pixel, z + down * pixel, HALF_WIDTH * pixel, HALF_HEIGHT * pixel),
+    ).find((box) => !boxes.some((other) => overlap(box, other)));
+    if (!box) continue;
+    boxes.push(box);
+    const center = { x: (box.left + box.right) / 2, z: (box.top + box.bottom) / 2 };
+    drawText(pen, hundredths(score), { ...center, color: "#dde4f0", size: 11 });
   }
   const [x, , z] = items[item ?? -1]?.[1] ?? [];
   if (x === undefined || z === undefined) return;
