@@ -106,14 +106,12 @@ test("an abort says what stopped, what started and which way its condition turne
 
 test("a tag that blocks has an owner", () =>
   harness.withPage("ambush.html", "", async (viewer) => {
-    const swing = ambush.find(({ kind, actor }) => kind === "ability" && actor === 0);
-    await viewer.go(`frame=${swing.tick + 1}&agent=0`);
-    const states = Object.values(await viewer.table("Abilities"));
-    const blocked = new RegExp(`^blocked by [\\w.]+, from the ability ${swing.name}$`);
-    assert.ok(
-      states.some((state) => blocked.test(state)),
-      String(states),
-    );
+    const raiders = ambush.filter(({ archetype }) => archetype === "Raider");
+    const isRaider = (id) => raiders.some(({ actor }) => actor === id);
+    const flinch = ambush.find(({ name, actor }) => name === "HitReaction" && isRaider(actor));
+    await viewer.go(`frame=${flinch.tick + 1}&agent=${flinch.actor}`);
+    const { Slash } = await viewer.table("Abilities");
+    assert.equal(Slash, "blocked by Enemy.Ability.Melee, from the ability HitReaction");
   }));
 
 test("doors, links and platforms explain themselves", () => {
