@@ -144,59 +144,36 @@ impl Heightfield {
         (next != NONE).then_some(next as usize)
     }
 
-    /// The floors of the tile itself, a row at a time.
-    pub fn inner_rows(&self) -> impl Iterator<Item = Range<usize>> {
-        let Rectangle { min, max } = self.inner;
-        (min.y..=max.y)
-            .map(move |z| self.floors_at(min.with_y(z)).start..self.floors_at(max.with_y(z)).end)
+    /// The floors of some cells of the window, a row at a time, each with its Z.
+    #[inline]
+    pub fn rows(&self, cells: Rectangle) -> impl Iterator<Item = (i32, Range<usize>)> {
+        let Rectangle { min, max } = cells;
+        (min.y..max.y + 1).map(move |z| {
+            (
+                z,
+                self.floors_at(min.with_y(z)).start..self.floors_at(max.with_y(z)).end,
+            )
+        })
     }
 
-    /// Calls `visit` with each floor of some cells of the window, row after row.
+    /// The cell of a floor in a row. The stages pass over every floor and need the cell of few,
+    /// so it is searched for.
     #[inline]
-    pub fn for_each_floor(&self, cells: Rectangle, mut visit: impl FnMut(IVec2, usize)) {
-        for z in cells.min.y..=cells.max.y {
-            let first = self.column_at(IVec2::new(cells.min.x, z));
-            for (column, x) in (first..).zip(cells.min.x..cells.max.x + 1) {
-                for floor in self.floors_in(column) {
-                    visit(IVec2::new(x, z), floor);
-                }
-            }
-        }
+    pub fn cell_of(&self, floor: usize, z: i32) -> IVec2 {
+        let first = self.window.min.with_y(z);
+        let ends = &self.starts[self.column_at(first) + 1..][..self.width];
+        first + IVec2::X * ends.partition_point(|&end| end as usize <= floor) as i32
     }
 
     /// Connects the floors of adjacent columns.
     pub fn connect_neighbors(&mut self, plan: &Plan) {
-        let mut neighbors = vec![[NONE; 4]; self.floors.len()];
         let (floors, width) = (self.floors.as_slice(), self.width);
-        for z in 0..width {
-            for x in 0..width {
-                let column = z * width + x;
-                let own = self.floors_in(column);
-                if own.is_empty() {
-                    continue;
-                }
-                let east = if x + 1 < width {
-                    self.floors_in(column + 1)
-                } else {
-                    0..0
-                };
-                let south = if z + 1 < width {
-                    self.floors_in(column + width)
-                } else {
-                    0..0
-                };
-                for from in own {
-                    let here = floors[from];
-                    for (side, others) in [(EAST, east.clone()), (SOUTH, south.clone())] {
-                        if let Some(to) = others
-                            .into_iter()
-                            .find(|&to| here.connects_to(floors[to], plan))
-                        {
-                            neighbors[from][side] = to as u32;
-                            neighbors[to][side + 2] = from as u32;
-                        }
-                    }
-                }
+        let mut neighbors = vec![[NONE; 4]; floors.len()];
+        let row = |z: usize| &self.starts[z * width..][..=width];
+        for z in (0..width).filter(|&z| row(z)[0] < row(z)[width]) {
+            connect_columns::<EAST>([row(z), &row(z)[1..]], floors, &mut neighbors, plan);
+            if z + 1 < width {
+                connect_columns::<SOUTH>([row(z), row(z + 1)], floors, &mut neighbors, plan);
             }
         }
         self.neighbors = neighbors;
@@ -216,18 +193,57 @@ impl Heightfield {
     }
 
     /// The mean height of the floors that meet at the corner after `side`.
-    #[inline]
+    #[inline(always)]
     pub fn corner_height(&self, floor: usize, side: usize) -> i32 {
+        let next = (side + 1) % 4;
+        let height = |floor: u32| Some(self.floors.get(floor as usize)?.height);
+        let [first, second] = [side, next].map(|side| self.neighbors[floor][side]);
+        if let (Some(one), Some(other)) = (height(first), height(second))
+            && let Some(across) = height(self.neighbors[first as usize][next])
+        {
+            return (self.floors[floor].height + one + other + across) >> 2;
+        }
+        self.corner_height_at_edge(floor, side)
+    }
+
+    #[cold]
+    fn corner_height_at_edge(&self, floor: usize, side: usize) -> i32 {
         let [_, first, across, second] = self.around_corner(floor, side);
         let (mut sum, mut count) = (self.floors[floor].height, 1);
         for other in [first, second, across].into_iter().flatten() {
             sum += self.floors[other].height;
             count += 1;
         }
-        if count == 4 {
-            sum >> 2
-        } else {
-            sum.div_euclid(count)
+        sum.div_euclid(count)
+    }
+}
+
+/// Connects each of one series of columns to its like in another, which lies on that side of it.
+/// Each series is a part of [`Heightfield::starts`].
+#[inline(never)]
+fn connect_columns<const SIDE: usize>(
+    [own, others]: [&[u32]; 2],
+    floors: &[Floor],
+    neighbors: &mut [[u32; 4]],
+    plan: &Plan,
+) {
+    // One check of an index then serves both lists.
+    let neighbors = &mut neighbors[..floors.len()];
+    let mut connect = |from: u32, to: u32| {
+        let connects = floors[from as usize].connects_to(floors[to as usize], plan);
+        if connects {
+            neighbors[from as usize][SIDE] = to;
+            neighbors[to as usize][SIDE + 2] = from;
+        }
+        connects
+    };
+    for (own, others) in own.windows(2).zip(others.windows(2)) {
+        if own[1] == own[0] + 1 && others[1] == others[0] + 1 {
+            connect(own[0], others[0]);
+        } else if own[0] < own[1] {
+            for from in own[0]..own[1] {
+                (others[0]..others[1]).any(|to| connect(from, to));
+            }
         }
     }
 }

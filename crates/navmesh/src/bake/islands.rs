@@ -32,21 +32,21 @@ pub(crate) fn drop_small(
     let mut seen_by = vec![UNSEEN; field.floors.len()];
     let mut members = Vec::new();
     let mut search = UNSEEN;
-    field.for_each_floor(field.inner, |cell, floor| {
+    let mut visit = |floor: usize, z: i32| {
         if seen_by[floor] != UNSEEN || !field.is_open(floor) {
             return;
         }
         // A search only leaves floors unvisited if it found enough, so this island is large.
-        if let Some(west) = field.neighbor(floor, WEST)
-            && seen_by[west] != UNSEEN
+        if let Some(&west) = seen_by.get(field.neighbors[floor][WEST] as usize)
+            && west != UNSEEN
         {
-            seen_by[floor] = seen_by[west];
+            seen_by[floor] = west;
             return;
         }
         search += 1;
         seen_by[floor] = search;
         members.clear();
-        members.push((floor, cell));
+        members.push((floor, field.cell_of(floor, z)));
         let mut exits = Vec::new();
         let mut done = 0;
         while let Some(&(floor, cell)) = members.get(done) {
@@ -87,7 +87,10 @@ pub(crate) fn drop_small(
         } else {
             small_regions.push(region);
         }
-    });
+    };
+    for (z, row) in field.rows(field.inner) {
+        row.for_each(|floor| visit(floor, z));
+    }
     for floor in dropped {
         field.floors[floor].state = FloorState::Dropped;
     }

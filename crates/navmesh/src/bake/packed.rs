@@ -29,29 +29,10 @@ const HAS_CEILING: u8 = 8;
 pub(crate) struct PackedHeightfield(Arc<[u8]>);
 
 impl PackedHeightfield {
+    #[inline(never)]
     pub fn new(field: &Heightfield, plan: &Plan) -> Self {
-        let mut writer = Writer::default();
+        let mut writer = Writer(Vec::with_capacity(5 * field.floors.len()));
         let mut last_height = 0;
-        let mut write_run = |floors: &[Floor], length: u32| {
-            writer.unsigned(length);
-            writer.list(floors, |writer, floor| {
-                let has_area = floor.area != Area::default();
-                let has_ceiling = floor.headroom < plan.height + plan.climb;
-                writer.byte(
-                    floor.state as u8
-                        | (u8::from(has_area) * HAS_AREA)
-                        | (u8::from(has_ceiling) * HAS_CEILING),
-                );
-                writer.signed(floor.height - last_height);
-                last_height = floor.height;
-                if has_area {
-                    writer.byte(floor.area.0);
-                }
-                if has_ceiling {
-                    writer.signed(floor.headroom);
-                }
-            });
-        };
         let cells = field.inner.grown(MARGIN);
         let (mut run, mut length) = (&field.floors[field.floors_at(cells.min)], 0);
         for z in cells.min.y..=cells.max.y {
@@ -59,14 +40,18 @@ impl PackedHeightfield {
                 field.column_at(cells.min.with_y(z))..=field.column_at(cells.max.with_y(z)) + 1;
             for ends in field.starts[columns].windows(2) {
                 let floors = &field.floors[ends[0] as usize..ends[1] as usize];
-                if floors != run {
-                    write_run(run, length);
+                let is_same = match (floors, run) {
+                    ([floor], [other]) => floor == other,
+                    _ => floors == run,
+                };
+                if !is_same {
+                    write_run(&mut writer, run, length, &mut last_height, plan);
                     (run, length) = (floors, 0);
                 }
                 length += 1;
             }
         }
-        write_run(run, length);
+        write_run(&mut writer, run, length, &mut last_height, plan);
         for shift in &field.shifts {
             write_shift(&mut writer, shift, field.inner.min, &mut last_height);
         }
@@ -93,6 +78,40 @@ impl PackedHeightfield {
         field.shifts = read.expect("packed ground is made here, or checked when it is read");
         field.connect_neighbors(plan);
         field
+    }
+}
+
+/// Writes so many equal columns.
+#[inline(always)]
+fn write_run(
+    writer: &mut Writer,
+    floors: &[Floor],
+    length: u32,
+    last_height: &mut i32,
+    plan: &Plan,
+) {
+    match (length, floors.len()) {
+        // Terrain has a run in nearly every cell, and writing two bytes at once is faster.
+        (..0x80, count @ ..0x80) => writer.0.extend([length as u8, count as u8]),
+        (_, count) => [length, count as u32]
+            .into_iter()
+            .for_each(|it| writer.unsigned(it)),
+    }
+    for floor in floors {
+        let has_area = floor.area != Area::default();
+        let has_ceiling = floor.headroom < plan.height + plan.climb;
+        writer.byte(
+            floor.state as u8
+                | (u8::from(has_area) * HAS_AREA)
+                | (u8::from(has_ceiling) * HAS_CEILING),
+        );
+        writer.signed(floor.height - std::mem::replace(last_height, floor.height));
+        if has_area {
+            writer.byte(floor.area.0);
+        }
+        if has_ceiling {
+            writer.signed(floor.headroom);
+        }
     }
 }
 

@@ -44,7 +44,10 @@ pub(super) struct FloorCounts {
 impl FloorCounts {
     pub fn new(field: &Heightfield, lost: LostCells) -> Self {
         let mut by_state = [0; 4];
-        for floor in field.inner_rows().flat_map(|row| &field.floors[row]) {
+        for floor in field
+            .rows(field.inner)
+            .flat_map(|(_, row)| &field.floors[row])
+        {
             by_state[floor.state as usize] += 1;
         }
         Self { by_state, lost }

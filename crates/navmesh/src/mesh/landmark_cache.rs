@@ -22,6 +22,8 @@ pub(crate) struct Table {
     pub rows: Vec<Row>,
     /// Metres. Whole numbers halve the memory that a search has to fetch.
     pub unit: f32,
+    /// For each portal, a label from `query::dead_ends`.
+    pub dead_ends: Vec<u32>,
 }
 
 pub(crate) type Seed = (PolygonIndex, Vec3);

@@ -65,8 +65,13 @@ impl Tiles {
                     if !accepts(index) {
                         return;
                     }
-                    let found =
-                        self.locate(index, nearest_in_polygon(tile.edges(polygon), point.xz()));
+                    let nearest = nearest_in_polygon(tile.edges(polygon), point.xz());
+                    // The height is the most expensive part, and can only add to the distance.
+                    let sideways = nearest.distance_squared(point.xz());
+                    if sideways > best.rank.0 || sideways > reach.horizontal * reach.horizontal {
+                        return;
+                    }
+                    let found = self.locate(index, nearest);
                     let gap = (found.position - point).abs();
                     let rank = distance_of(gap).map(|distance| (distance, gap.y, polygon));
                     if let Some(rank) = rank.filter(|rank| *rank < best.rank) {

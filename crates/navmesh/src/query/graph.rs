@@ -10,6 +10,7 @@ use std::collections::BinaryHeap;
 use glam::Vec3;
 use wide::f32x4;
 
+use super::dead_ends::DeadEnds;
 use crate::filter::Filter;
 use crate::ids::PolygonIndex;
 use crate::mesh::{Edge, LinkEnd, NavMesh, Numbering};
@@ -231,6 +232,7 @@ pub(super) struct Graph<'a> {
     traversal: Traversal<'a>,
     /// Sorted by polygon.
     goals: &'a [Goal],
+    dead_ends: DeadEnds<'a>,
 }
 
 impl<'a> Graph<'a> {
@@ -240,7 +242,13 @@ impl<'a> Graph<'a> {
             numbering: mesh.numbering(),
             traversal,
             goals,
+            dead_ends: DeadEnds::default(),
         }
+    }
+
+    /// The same graph, less the portals of these dead ends.
+    pub fn without(self, dead_ends: DeadEnds<'a>) -> Self {
+        Self { dead_ends, ..self }
     }
 
     /// Starts a search, whose first entry has index 0.
@@ -294,12 +302,16 @@ impl<'a> Graph<'a> {
             {
                 continue;
             }
+            let node = self.numbering.node_of(edge);
+            if self.dead_ends.contains(node) {
+                continue;
+            }
             let ends = ends_of(edge);
             let toll = self.traversal.toll(mesh, from.polygon, edge.beyond);
             pool.offer(PoolEntry {
                 costs: costs_to(Samples::between(ends)) + f32x4::splat(toll),
                 ends,
-                node: self.numbering.node_of(edge),
+                node,
                 polygon: edge.beyond,
                 parent,
                 via: Via::Portal(index),

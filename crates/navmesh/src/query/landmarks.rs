@@ -9,6 +9,7 @@ use std::sync::PoisonError;
 use glam::Vec3;
 use wide::{f32x4, i16x8};
 
+use super::dead_ends;
 use super::graph::{Graph, Next, Samples, Traversal, Via, min_lane};
 use super::scratch::{SCRATCH, Scratch};
 use crate::ids::PolygonIndex;
@@ -77,6 +78,7 @@ impl TableBuilder {
         self.table = Table {
             rows: vec![Row::default(); self.nearest.len()],
             unit: (2.0 * (radius + widest)).max(1.0) / MAX_UNITS,
+            dead_ends: dead_ends::label(mesh),
         };
     }
 
@@ -164,6 +166,11 @@ impl<'a> LandmarkBound<'a> {
             at_least,
             at_most,
         })
+    }
+
+    /// The labels of the mesh's dead ends, which are found with the landmarks.
+    pub fn dead_ends(&self) -> &'a [u32] {
+        &self.table.dead_ends
     }
 
     /// The bound for each sample of a node.

@@ -1,6 +1,7 @@
 //! Questions about a mesh. All take `&self`.
 
 mod corridor;
+mod dead_ends;
 mod flood;
 mod funnel;
 mod graph;

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::ops::{Add, Range};
 
 use glam::{Vec3, Vec3Swizzles};
 use petgraph::visit::{
@@ -13,6 +13,7 @@ use petgraph::visit::{
 use wide::f32x4;
 
 use super::corridor::Corridor;
+use super::dead_ends::DeadEnds;
 use super::graph::{Goal, Graph, NodePool, PoolEntry, Traversal, Via, min_lane};
 use super::landmarks::LandmarkBound;
 use super::path::{NoPath, Path, Route, Travel};
@@ -171,17 +172,21 @@ const EXACT_WITHIN: f32 = 50.0;
 /// path. On large maps it saves two fifths of the expansions, for paths 0.03% longer on average.
 const EXTRA_HEURISTIC_WEIGHT: f32 = 0.02;
 
+/// A search for a goal this many metres away leaves out dead ends. One for a nearer goal meets few.
+const SKIP_DEAD_ENDS_BEYOND: f32 = 50.0;
+
 /// Estimates the remaining cost from a node to the goal.
 struct Heuristic<'a> {
     goal: Vec3,
     lowest_area_cost: f32,
     /// A lower bound for paths that take a link which costs less than its length.
     by_shortcut: f32,
+    /// Left out until a search begins, since a straight path needs none.
     landmarks: Option<LandmarkBound<'a>>,
 }
 
-impl<'a> Heuristic<'a> {
-    fn new(mesh: &'a NavMesh, goal: Location, filter: &Filter) -> Self {
+impl Heuristic<'_> {
+    fn new(mesh: &NavMesh, goal: Location, filter: &Filter) -> Self {
         // A generated link never costs less than its length.
         let mut by_shortcut = f32::INFINITY;
         for status in mesh
@@ -204,7 +209,7 @@ impl<'a> Heuristic<'a> {
             goal: goal.position,
             lowest_area_cost: filter.lowest_cost(),
             by_shortcut,
-            landmarks: LandmarkBound::new(mesh, goal.polygon.index, goal.position),
+            landmarks: None,
         }
     }
 
@@ -227,6 +232,20 @@ impl<'a> Heuristic<'a> {
     }
 }
 
+/// A cost as the bits of its `f32`, which sort as it does because it is never negative. petgraph's
+/// heap compares integers without the tests for NaN, and so with fewer branches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+struct Cost(u32);
+
+impl Add for Cost {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self((f32::from_bits(self.0) + f32::from_bits(other.0)).to_bits())
+    }
+}
+
 /// Returns the entry at the goal, and the number of expansions.
 fn search(graph: &Graph, pool: &mut NodePool, heuristic: &Heuristic) -> Option<(u32, u32)> {
     let (pool, expansions) = (&RefCell::new(pool), &Cell::new(0));
@@ -238,10 +257,10 @@ fn search(graph: &Graph, pool: &mut NodePool, heuristic: &Heuristic) -> Option<(
         },
         0,
         |index| matches!(pool.borrow().list[index as usize].via, Via::Goal(_)),
-        |step| step.cost,
+        |step| Cost(step.cost.to_bits()),
         |index| {
             let entry = &pool.borrow().list[index as usize];
-            heuristic.beyond(entry)
+            Cost(heuristic.beyond(entry).to_bits())
         },
     )?;
     Some((*path.last()?, expansions.get()))
@@ -326,23 +345,42 @@ impl NavMesh {
         filter: &Filter,
         finish: impl FnOnce(&Corridor, u32) -> T,
     ) -> Option<T> {
-        let heuristic = Heuristic::new(self, to, filter);
+        let mut heuristic = Heuristic::new(self, to, filter);
+        let distance = from.position.xz().distance(to.position.xz());
         // A straight line over the cheapest ground needs no search, unless a link beats it.
-        let may_be_straight =
-            from.position.xz().distance(to.position.xz()) <= heuristic.by_shortcut;
+        let is_straight = distance <= heuristic.by_shortcut
+            && SCRATCH.with_borrow_mut(|scratch| {
+                (scratch.corridor).try_straight(
+                    self,
+                    [from, to],
+                    heuristic.lowest_area_cost,
+                    filter,
+                )
+            });
+        if is_straight {
+            return Some(SCRATCH.with_borrow(|scratch| finish(&scratch.corridor, 0)));
+        }
+        // This may measure the landmarks, which needs the scratch buffers too.
+        heuristic.landmarks = LandmarkBound::new(self, to.polygon.index, to.position);
+        let dead_ends = match &heuristic.landmarks {
+            // Where costs differ, a path may turn into a dead end for its cheaper ground.
+            Some(landmarks) if distance > SKIP_DEAD_ENDS_BEYOND && filter.is_uniform() => {
+                DeadEnds::between(
+                    self,
+                    landmarks.dead_ends(),
+                    [from, to].map(|it| it.polygon.index),
+                )
+            }
+            _ => DeadEnds::default(),
+        };
         SCRATCH.with_borrow_mut(|scratch| {
             let corridor = &mut scratch.corridor;
-            if may_be_straight
-                && corridor.try_straight(self, [from, to], heuristic.lowest_area_cost, filter)
-            {
-                return Some(finish(corridor, 0));
-            }
             let goals = [Goal {
                 polygon: to.polygon.index,
                 position: to.position,
                 number: 0,
             }];
-            let graph = Graph::new(self, Traversal::Outward(filter), &goals);
+            let graph = Graph::new(self, Traversal::Outward(filter), &goals).without(dead_ends);
             graph.begin(&mut scratch.pool, from.polygon.index, from.position);
             let (last, expansions) = search(&graph, &mut scratch.pool, &heuristic)?;
             corridor.follow(

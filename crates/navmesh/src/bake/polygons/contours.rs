@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::layers::{Layer, Partition};
 use super::point::Point;
-use crate::bake::heightfield::{CORNERS, FloorState, Heightfield, NONE, SIDES};
+use crate::bake::heightfield::{CORNERS, FloorState, Heightfield, SIDES};
 use crate::tile::Area;
 
 /// What lies across an edge.
@@ -43,32 +43,23 @@ struct Tracer<'a> {
     layer: &'a Layer,
     partition: &'a Partition,
     field: &'a Heightfield,
-    areas: Vec<Option<Area>>,
     /// A bit for each side of each cell.
     traced: Vec<u8>,
 }
 
 pub(super) fn trace(layer: &Layer, partition: &Partition, field: &Heightfield) -> Contours {
-    let areas = layer
-        .floors
-        .iter()
-        .map(|&floor| (floor != NONE).then(|| field.floors[floor as usize].area))
-        .collect();
     let mut tracer = Tracer {
         layer,
         partition,
         field,
-        areas,
         traced: vec![0; layer.floors.len()],
     };
     let mut contours = Contours::default();
     let width = layer.size.x as usize;
     // Every loop has an edge that faces east.
-    for index in 0..layer.floors.len() - 1 {
-        if let Some(area) = tracer.areas[index]
-            && tracer.areas[index + 1] != Some(area)
-            && tracer.traced[index] & 1 == 0
-        {
+    for &index in &layer.east_edges {
+        if tracer.traced[index] & 1 == 0 {
+            let area = field.floors[layer.floors[index] as usize].area;
             let edges = tracer.follow(IVec2::new((index % width) as i32, (index / width) as i32));
             contours.add_loop(edges, area, layer);
         }
@@ -78,7 +69,8 @@ pub(super) fn trace(layer: &Layer, partition: &Partition, field: &Heightfield) -
 
 impl Tracer<'_> {
     fn area_at(&self, cell: IVec2) -> Option<Area> {
-        self.areas[self.layer.index(cell)]
+        let floor = self.layer.floors[self.layer.index(cell)];
+        Some(self.field.floors.get(floor as usize)?.area)
     }
 
     fn beyond(&self, cell: IVec2, side: usize) -> Beyond {
@@ -105,7 +97,7 @@ impl Tracer<'_> {
         let own = self.area_at(start);
         let (mut cell, mut side) = (start, 0);
         let mut beyond = self.beyond(cell, side);
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(2 * self.layer.size.element_sum() as usize);
         loop {
             self.traced[self.layer.index(cell)] |= 1 << side;
             let ahead = cell + SIDES[(side + 1) % 4];

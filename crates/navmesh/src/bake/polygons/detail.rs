@@ -71,10 +71,17 @@ pub(super) fn for_each_inner_point(corners: &[Point], layer: &Layer, mut visit: 
             }
             from = to;
         }
-        for x in first..last + 1 {
-            let point = layer.point(IVec2::new(x, y));
-            if point.height != UNKNOWN {
-                visit(point);
+        let row = &layer.heights[layer.index(IVec2::new(0, y))..];
+        let inside = row
+            .get(first as usize..(last + 1) as usize)
+            .unwrap_or_default();
+        for (x, &height) in (first..).zip(inside) {
+            if height != UNKNOWN {
+                visit(Point {
+                    at: IVec2::new(x * SUBCELLS, line),
+                    height,
+                    is_shifted: false,
+                });
             }
         }
     }
@@ -104,16 +111,18 @@ pub(super) fn record(
     let rows = |frame: Rectangle| {
         let width = (frame.max.x - frame.min.x + 1) as usize;
         let heights = &heights;
-        (frame.min.y..=frame.max.y)
-            .flat_map(move |y| &heights[layer.index(IVec2::new(frame.min.x, y))..][..width])
+        (frame.min.y..frame.max.y + 1)
+            .map(move |y| &heights[layer.index(IVec2::new(frame.min.x, y))..][..width])
     };
     let range = |frame: Rectangle| {
-        rows(frame).fold((i32::MAX, UNKNOWN), |(low, high), &height| {
-            (
-                low.min(if height == UNKNOWN { i32::MAX } else { height }),
-                high.max(height),
-            )
-        })
+        // Less one, `UNKNOWN` wraps round to the greatest number, so neither end needs a branch.
+        let (mut low, mut high) = (i32::MAX - 1, UNKNOWN);
+        for row in rows(frame) {
+            for &height in row {
+                (low, high) = (low.min(height.wrapping_sub(1)), high.max(height));
+            }
+        }
+        (low + 1, high)
     };
     let grid = detail.grids.len() as u32;
     detail
@@ -133,7 +142,12 @@ pub(super) fn record(
     // Only a layer that rises more than 64 m within a tile loses precision.
     let shift = (i32::BITS - (highest - lowest).leading_zeros()).saturating_sub(u16::BITS);
     let mut samples = Vec::with_capacity(whole.count() as usize);
-    rows(whole).for_each(|&height| samples.push(((height.max(lowest) - lowest) >> shift) as u16));
+    for row in rows(whole) {
+        samples.extend(
+            row.iter()
+                .map(|&height| ((height.max(lowest) - lowest) >> shift) as u16),
+        );
+    }
     let origin = plan.position_of((layer.origin + whole.min) * SUBCELLS);
     detail.grids.push(HeightGrid {
         origin: Vec3::new(origin.x, lowest as f32 / METRE, origin.y),
@@ -164,16 +178,14 @@ fn padded_heights(layer: &Layer, contours: &Contours) -> Vec<i32> {
         max: layer.size - 1,
     };
     for point in &contours.points {
-        Rectangle::at(point.corner())
-            .grown(1)
-            .intersection(whole)
-            .places()
-            .for_each(|at| {
-                let height = &mut heights[layer.index(at)];
+        let Rectangle { min, max } = Rectangle::at(point.corner()).grown(1).intersection(whole);
+        for y in min.y..max.y + 1 {
+            for height in &mut heights[layer.index(min.with_y(y))..=layer.index(max.with_y(y))] {
                 if *height == UNKNOWN {
                     *height = point.height;
                 }
-            });
+            }
+        }
     }
     heights
 }

@@ -8,7 +8,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::point::Point;
 use super::shifts;
-use crate::bake::heightfield::{EAST, Heightfield, NONE, NORTH, WEST};
+use crate::bake::heightfield::{EAST, Heightfield, NONE, NORTH, SOUTH, WEST};
 use crate::bake::plan::{Rectangle, SUBCELLS};
 
 /// The height of a corner that no cell of the layer touches.
@@ -20,7 +20,6 @@ struct Run {
     first_floor: usize,
     last_floor: usize,
     length: i32,
-    latest_join: Option<usize>,
 }
 
 impl Run {
@@ -30,6 +29,7 @@ impl Run {
 }
 
 /// The connections from one run to another in the row before.
+#[derive(Clone, Copy)]
 struct Join {
     south: u32,
     north: u32,
@@ -49,6 +49,8 @@ pub(super) struct Layer {
     pub size: IVec2,
     pub floors: Vec<u32>,
     pub heights: Vec<i32>,
+    /// The cells whose east side is on a contour, in order.
+    pub east_edges: Vec<usize>,
     pub is_flat: bool,
     /// Empty unless the layer has a narrow place.
     pub shifts: Vec<Option<I8Vec2>>,
@@ -141,43 +143,46 @@ fn find_runs(field: &Heightfield) -> (Vec<Run>, Vec<u32>, Vec<Join>) {
     let mut runs: Vec<Run> = Vec::new();
     let mut run_of = vec![NONE; field.floors.len()];
     let mut joins: Vec<Join> = Vec::new();
-    field.for_each_floor(field.inner, |cell, floor| {
-        if !field.is_open(floor) {
-            return;
-        }
-        let run_to = |side| {
-            field
-                .neighbor(floor, side)
-                .map_or(NONE, |next| run_of[next])
-        };
-        let (mut south, north) = (run_to(WEST), run_to(NORTH));
-        if south == NONE {
-            south = runs.len() as u32;
-            runs.push(Run {
-                start: cell,
-                first_floor: floor,
-                last_floor: floor,
-                length: 0,
-                latest_join: None,
-            });
-        }
-        run_of[floor] = south;
-        let run = &mut runs[south as usize];
-        run.length += 1;
-        run.last_floor = floor;
-        match run.latest_join.map(|join| &mut joins[join]) {
-            _ if north == NONE => {}
-            Some(join) if join.north == north => join.steps += 1,
-            _ => {
-                run.latest_join = Some(joins.len());
-                joins.push(Join {
-                    south,
-                    north,
-                    steps: 1,
-                });
+    for (z, row) in field.rows(field.inner) {
+        for first_floor in row.clone() {
+            if run_of[first_floor] != NONE || !field.is_open(first_floor) {
+                continue;
             }
+            let south = runs.len() as u32;
+            let mut run = Run {
+                start: field.cell_of(first_floor, z),
+                first_floor,
+                last_floor: first_floor,
+                length: 0,
+            };
+            let mut join = Join {
+                south,
+                north: NONE,
+                steps: 0,
+            };
+            let mut floor = first_floor;
+            while floor < row.end && field.is_open(floor) {
+                run_of[floor] = south;
+                (run.last_floor, run.length) = (floor, run.length + 1);
+                let neighbors = field.neighbors[floor];
+                let north = *run_of.get(neighbors[NORTH] as usize).unwrap_or(&NONE);
+                if north != NONE {
+                    if north != join.north {
+                        joins.extend((join.steps > 0).then_some(join));
+                        join = Join {
+                            south,
+                            north,
+                            steps: 0,
+                        };
+                    }
+                    join.steps += 1;
+                }
+                floor = neighbors[EAST] as usize;
+            }
+            joins.extend((join.steps > 0).then_some(join));
+            runs.push(run);
         }
-    });
+    }
     (runs, run_of, joins)
 }
 
@@ -233,24 +238,36 @@ fn build_layer(runs: &[&Run], field: &Heightfield) -> Layer {
         size,
         floors: vec![NONE; cells],
         heights: vec![UNKNOWN; cells],
+        east_edges: Vec::with_capacity(runs.len()),
         is_flat: true,
         shifts: Vec::new(),
     };
     for run in runs {
         let mut floor = run.first_floor;
-        let first = layer.index(run.start - frame.min);
-        for cell in first..first + run.length as usize {
-            layer.floors[cell] = floor as u32;
-            for (side, corner) in [cell + width + 1, cell + width, cell, cell + 1]
-                .into_iter()
-                .enumerate()
-            {
-                if layer.heights[corner] == UNKNOWN {
-                    layer.heights[corner] = field.corner_height(floor, side);
-                }
+        let (first, length) = (layer.index(run.start - frame.min), run.length as usize);
+        let (north, south) = layer.heights[first..].split_at_mut(width);
+        // The first floor to touch a corner gives it its height. Rows come from the north, and the
+        // runs of one row do not touch, so only northern corners can have one already.
+        if north[0] == UNKNOWN {
+            north[0] = field.corner_height(floor, WEST);
+        }
+        south[0] = field.corner_height(floor, SOUTH);
+        let east_corners = north[1..].iter_mut().zip(&mut south[1..]);
+        let cells = layer.floors[first..][..length].iter_mut().zip(east_corners);
+        let mut area = field.floors[floor].area;
+        for (index, (cell, (north, south))) in cells.enumerate() {
+            *cell = floor as u32;
+            if field.floors[floor].area != area {
+                area = field.floors[floor].area;
+                layer.east_edges.push(first + index - 1);
             }
+            if *north == UNKNOWN {
+                *north = field.corner_height(floor, NORTH);
+            }
+            *south = field.corner_height(floor, EAST);
             floor = field.neighbors[floor][EAST] as usize;
         }
+        layer.east_edges.push(first + length - 1);
     }
     let level = layer.point(runs[0].start - frame.min).height;
     layer.is_flat = layer

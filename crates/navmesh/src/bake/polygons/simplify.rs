@@ -56,13 +56,13 @@ pub(super) fn simplify(contours: &Contours, layer: &Layer, plan: &Plan) -> Vec<S
         point_at,
         taken: BTreeSet::new(),
     };
-    let mut segments = Vec::new();
+    let (mut segments, mut kept, mut pending) = (Vec::new(), Vec::new(), Vec::new());
     for chain in &contours.chains {
         let right = match chain.beyond {
             Beyond::Area(area) => Some(area),
             _ => None,
         };
-        let mut kept = simplifier.split(chain);
+        simplifier.split(chain, &mut kept, &mut pending);
         if !matches!(chain.beyond, Beyond::Seam(..)) {
             simplifier.rejoin(&mut kept, chain.beyond);
         }
@@ -77,11 +77,12 @@ pub(super) fn simplify(contours: &Contours, layer: &Layer, plan: &Plan) -> Vec<S
 
 impl Simplifier<'_> {
     /// Douglas-Peucker simplification: splits at the worst point until every segment is close
-    /// enough.
-    fn split(&mut self, chain: &Chain) -> Vec<usize> {
+    /// enough. It replaces `kept` with the points that are left; `pending` is an empty buffer.
+    fn split(&mut self, chain: &Chain, kept: &mut Vec<usize>, pending: &mut Vec<usize>) {
         let mut from = chain.points.start;
-        let mut kept = vec![from];
-        let mut pending = vec![chain.points.end - 1];
+        kept.clear();
+        kept.push(from);
+        pending.push(chain.points.end - 1);
         while let Some(&to) = pending.last() {
             match self.split_point(from, to, chain.beyond) {
                 Some(worst) => pending.push(worst),
@@ -93,7 +94,6 @@ impl Simplifier<'_> {
                 }
             }
         }
-        kept
     }
 
     /// Drops the points that later splits made needless.
@@ -164,25 +164,20 @@ impl Simplifier<'_> {
         let minor = 1 - major;
         let shifted = i32::from(!self.layer.shifts.is_empty());
         let (sweep, past) = (SWEEP + shifted, 1 + shifted);
-        for along in start[major].min(end[major]) - past..=start[major].max(end[major]) + past {
+        let (size, strides) = (self.layer.size, [1, self.layer.size.x]);
+        let ends = [start, end].map(|corner| self.layer.index(corner));
+        let first = (start[major].min(end[major]) - past).max(0);
+        let last = (start[major].max(end[major]) + past).min(size[major] - 1);
+        for along in first..last + 1 {
             let rise = (along * SUBCELLS - origin[major]) * chord[minor] / chord[major];
             let middle = nearest_corner(origin + rise)[minor];
-            for across in middle - sweep..=middle + sweep {
-                let at = if major == 0 {
-                    IVec2::new(along, across)
-                } else {
-                    IVec2::new(across, along)
-                };
-                if at.min_element() < 0
-                    || at.cmpge(self.layer.size).any()
-                    || at == start
-                    || at == end
-                {
-                    continue;
-                }
-                let other = self.point_at[self.layer.index(at)];
-                if other != NONE
-                    && !(from..to).contains(&(other as usize))
+            for across in (middle - sweep).max(0)..(middle + sweep + 1).min(size[minor]) {
+                let at = (along * strides[major] + across * strides[minor]) as usize;
+                let other = self.point_at[at];
+                // One test of both, since most corners fail one or the other at random.
+                let is_foreign = (other != NONE) & !(from..to).contains(&(other as usize));
+                if is_foreign
+                    && !ends.contains(&at)
                     && encloses(&self.points[from..=to], self.points[other as usize].at)
                 {
                     return false;

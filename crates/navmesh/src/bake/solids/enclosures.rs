@@ -16,6 +16,13 @@ const MAX_CANDIDATES: usize = 8;
 /// How many of the largest triangles of ground are tested against a piece's true shape.
 const SAMPLES: usize = 16;
 
+/// A triangle that is level enough to walk on, measured once for all the candidates.
+struct Ground {
+    triangle: u32,
+    bounds: Bounds,
+    footprint: i128,
+}
+
 /// Removes from `solids` those that are not solid after all, and gives them their role.
 pub(super) fn take(
     solids: &mut Vec<Piece>,
@@ -24,6 +31,15 @@ pub(super) fn take(
     ground: &[u32],
     roles: &mut [Role],
 ) {
+    if solids.is_empty() {
+        return;
+    }
+    let measure = |&triangle: &u32| Ground {
+        triangle,
+        bounds: Bounds::around(soup.corners(triangle)),
+        footprint: footprint(soup.corners(triangle)),
+    };
+    let ground: Vec<Ground> = ground.iter().map(measure).collect();
     solids.sort_by_key(|piece| {
         let Bounds { min, max } = piece.bounds;
         let footprint = (max - min).xz().as_i64vec2().element_product();
@@ -42,7 +58,7 @@ pub(super) fn take(
         let own = || piece.triangles.iter();
         own().for_each(|&triangle| is_other[triangle as usize] = false);
         let stands_in_room = innermost.is_some_and(|room| piece.bounds.min.y <= room.min.y);
-        let role = match role_of(piece, hollows, soup, ground, &is_other) {
+        let role = match role_of(piece, hollows, soup, &ground, &is_other) {
             Role::Surface if stands_in_room => Role::Solid,
             role => role,
         };
@@ -60,16 +76,15 @@ fn role_of(
     piece: &Piece,
     hollows: &[Piece],
     soup: Soup,
-    ground: &[u32],
+    ground: &[Ground],
     is_other: &[bool],
 ) -> Role {
     let is_two_sided = !piece.backs.is_empty();
     let (mut held, mut all) = (Vec::new(), 0);
-    for &triangle in ground.iter().filter(|&&it| is_other[it as usize]) {
-        let corners = soup.corners(triangle);
-        all += footprint(corners);
-        if piece.bounds.contains(Bounds::around(corners)) {
-            held.push(corners);
+    for ground in ground.iter().filter(|it| is_other[it.triangle as usize]) {
+        all += ground.footprint;
+        if piece.bounds.contains(ground.bounds) {
+            held.push(soup.corners(ground.triangle));
         }
     }
     if all == 0 && is_two_sided {

@@ -4,6 +4,8 @@
 //! Distances are measured to a box around the geometry within each cell, which is quick, and exact
 //! for walls on the grid. Floors between two walls are marked for `narrows` to check.
 
+use std::hint::select_unpredictable;
+
 use glam::IVec2;
 
 use super::raster::Raster;
@@ -85,14 +87,21 @@ impl Blocker {
 
 pub(super) fn erode(field: &mut Heightfield, raster: &Raster, plan: &Plan) -> Boundary {
     let mut all = Vec::new();
-    field.for_each_floor(field.window, |cell, floor| {
-        if field.neighbors[floor].into_iter().max() == Some(NONE) {
-            let sides = (0..4).filter(|&side| {
-                field.neighbor(floor, side).is_none() && field.window.contains(cell + SIDES[side])
-            });
-            all.extend(sides.map(|side| BoundaryEdge { cell, floor, side }));
+    for (z, row) in field.rows(field.window) {
+        for (floor, neighbors) in row.clone().zip(&field.neighbors[row]) {
+            if neighbors.contains(&NONE) {
+                let cell = field.cell_of(floor, z);
+                let is_edge = |&side: &usize| {
+                    neighbors[side] == NONE && field.window.contains(cell + SIDES[side])
+                };
+                all.extend(
+                    (0..4)
+                        .filter(is_edge)
+                        .map(|side| BoundaryEdge { cell, floor, side }),
+                );
+            }
         }
-    });
+    }
     let widths = half_widths(plan);
     let mut boundary = Boundary {
         floors: vec![(NONE, 0); field.floors.len()],
@@ -136,9 +145,12 @@ fn erode_from(
     let (axis, back) = (side % 2, (side + 2) % 4);
     let radius_squared = plan.radius.pow(2);
     let mut erode = |floor: u32, distance_squared: i32| {
-        if distance_squared < radius_squared {
-            field.floors[floor as usize].state = FloorState::Blocked;
-        }
+        let state = &mut field.floors[floor as usize].state;
+        *state = select_unpredictable(
+            distance_squared < radius_squared,
+            FloorState::Blocked,
+            *state,
+        );
     };
     let mut middle = floor as u32;
     for (&half_width, row) in half_widths.iter().zip(0..) {

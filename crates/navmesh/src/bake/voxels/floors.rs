@@ -2,7 +2,8 @@
 
 use glam::IVec2;
 
-use super::raster::{Raster, Span, SurfaceKind};
+use super::raster::Raster;
+use super::span::{Span, SurfaceKind};
 use crate::bake::heightfield::{Floor, FloorState, Heightfield};
 use crate::bake::plan::Plan;
 use crate::tile::Area;
@@ -13,33 +14,22 @@ pub(super) fn stack(raster: &Raster, field: &mut Heightfield, plan: &Plan) -> u6
     let (window, width) = (field.window, field.width);
     let counted = field.inner.intersection(plan.cells);
     let mut in_solids = 0;
-    for (row, z) in (window.min.y..window.max.y + 1).enumerate() {
-        for (column, x) in (row * width..).zip(window.min.x..window.max.x + 1) {
-            let mut fragments = raster.column(column);
-            match (fragments.next(), fragments.next()) {
-                (None, _) => {}
-                (Some(only), None) => {
-                    let Span { top, kind, .. } = only.span;
-                    if let SurfaceKind::Walkable(area) = kind {
-                        field.floors.push(floor(top, area, i32::MAX, plan));
-                    }
-                }
-                (Some(_), Some(_)) => {
-                    spans.clear();
-                    for fragment in raster.column(column) {
-                        spans.push(fragment.span);
-                    }
-                    spans.sort_unstable_by_key(|span| span.bottom);
-                    let cell = IVec2::new(x, z);
-                    let measure = |top, gap| low_headroom(raster, column, cell, top, gap, plan);
-                    let lost = stack_column(&spans, &mut field.floors, measure, plan);
-                    if lost > 0 && counted.contains(cell) {
-                        in_solids += lost;
-                    }
-                }
+    for (column, summary) in raster.summaries.iter().enumerate() {
+        if summary.may_have_ceiling(plan) {
+            spans.clear();
+            spans.extend(raster.column(column).map(|fragment| fragment.span));
+            spans.sort_unstable_by_key(|span| span.bottom);
+            let cell = || window.min + IVec2::new((column % width) as i32, (column / width) as i32);
+            let measure = |top, gap| low_headroom(raster, column, cell(), top, gap, plan);
+            let lost = add_covered_floors(&spans, &mut field.floors, measure, plan);
+            if lost > 0 && counted.contains(cell()) {
+                in_solids += lost;
             }
-            field.end_column();
         }
+        if let Some((top, area)) = summary.top_floor(plan) {
+            field.floors.push(floor(top, area, i32::MAX, plan));
+        }
+        field.end_column();
     }
     in_solids
 }
@@ -73,9 +63,11 @@ fn low_headroom(
     ceiling.map_or(gap, |ceiling| ceiling - top)
 }
 
+/// Adds the floors that have a span above them, and returns how many more are inside a solid.
+///
 /// Spans that start at one height always merge, so their order does not matter.
 #[inline(always)]
-fn stack_column(
+fn add_covered_floors(
     fragments: &[Span],
     floors: &mut Vec<Floor>,
     low_headroom: impl Fn(i32, i32) -> i32,
@@ -110,9 +102,6 @@ fn stack_column(
         {
             surface = Some((fragment.top, fragment.kind));
         }
-    }
-    if let Some(area) = area_on(top, surface) {
-        floors.push(floor(top, area, i32::MAX, plan));
     }
     in_solids
 }

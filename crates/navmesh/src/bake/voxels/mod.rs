@@ -1,10 +1,12 @@
 //! From triangles to the floors that an agent may stand on.
 
+mod clipping;
 mod erode;
 mod facing_down;
 mod floors;
 mod narrows;
 mod raster;
+mod span;
 mod walls;
 
 use glam::IVec2;

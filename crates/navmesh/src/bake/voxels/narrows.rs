@@ -29,12 +29,14 @@ pub(super) fn refine(field: &mut Heightfield, raster: &Raster, boundary: &Bounda
         return;
     }
     let mut narrow = Vec::new();
-    field.for_each_floor(field.inner.grown(1), |cell, floor| {
-        // A floor at the very edge has no room anywhere in it.
-        if boundary.is_between_walls(floor) && !field.neighbors[floor].contains(&NONE) {
-            narrow.push((cell, floor));
+    for (z, row) in field.rows(field.inner.grown(1)) {
+        for floor in row {
+            // A floor at the very edge has no room anywhere in it.
+            if boundary.is_between_walls(floor) && !field.neighbors[floor].contains(&NONE) {
+                narrow.push((field.cell_of(floor, z), floor));
+            }
         }
-    });
+    }
     let mut walls = Walls::new(raster, boundary, plan);
     let (radius, passable) = (plan.radius as f32, passable_clearance(plan));
     for &(cell, floor) in &narrow {

@@ -5,51 +5,13 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use glam::{DVec3, IVec2, Vec3Swizzles};
 
+use super::clipping::{
+    Bounds, WIDTH, cells_between, centres_within, clip, for_each_row, limit, round,
+};
+use super::span::{Span, Summary, SurfaceKind};
 use crate::bake::facets::{Face, Facet};
 use crate::bake::heightfield::NONE;
 use crate::bake::plan::{CELL, Plan, Rectangle};
-use crate::tile::Area;
-
-const WIDTH: f64 = CELL as f64;
-
-/// If two surfaces are at one height, the later variant wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum SurfaceKind {
-    Walkable(Area),
-    /// Level, but not to be walked on, even where it lies flush with a floor.
-    Forbidden,
-    /// Level, facing down, and no part of a solid.
-    Underside,
-    Obstruction,
-}
-
-impl SurfaceKind {
-    pub fn faces_up(self) -> bool {
-        matches!(self, Self::Walkable(_) | Self::Forbidden)
-    }
-}
-
-/// The heights and the kind of a fragment, without its extent within the cell.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
-    pub bottom: i32,
-    pub top: i32,
-    pub kind: SurfaceKind,
-    /// Going up the column's centre line, a solid starts (1) or ends (-1) here.
-    pub entering: i8,
-}
-
-impl Span {
-    pub fn is_within(self, distance: i32, height: i32) -> bool {
-        self.top >= height - distance && self.bottom <= height + distance
-    }
-
-    /// Whether it is ground that is part of the floor at this height.
-    pub fn is_surface_of(self, height: i32, plan: &Plan) -> bool {
-        matches!(self.kind, SurfaceKind::Walkable(_))
-            && (height - plan.climb..=height).contains(&self.top)
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fragment {
@@ -69,92 +31,10 @@ pub(super) struct Raster<'a> {
     /// The head of each column's linked list of fragments.
     heads: Vec<u32>,
     fragments: Vec<Fragment>,
+    /// For each column.
+    pub summaries: Vec<Summary>,
     /// Holds every cell with a [`SurfaceKind::Underside`].
     pub undersides: Rectangle,
-}
-
-/// Adding 1.5 × 2⁵² leaves the nearest whole number in the low bits, far faster than `round` does.
-fn round(value: f64) -> i32 {
-    (value + 6_755_399_441_055_744.0).to_bits() as i32
-}
-
-fn round_down(value: f64) -> i32 {
-    let nearest = round(value);
-    nearest - i32::from(f64::from(nearest) > value)
-}
-
-/// Cheaper than `clamp`, and values are never NaN.
-fn limit(value: f64, low: f64, high: f64) -> f64 {
-    let raised = if value < low { low } else { value };
-    if raised > high { high } else { raised }
-}
-
-/// The cells that an interval covers along one axis, within the window's `first..=last`.
-///
-/// A wall exactly between two cells goes to the one behind it, so the floor in front keeps its cell.
-fn cells_between(low: f64, high: f64, facing: f64, first: i32, last: i32) -> Range<i32> {
-    let (mut from, mut to) = (round_down(low / WIDTH), -round_down(-high / WIDTH));
-    if from == to {
-        if facing > 0.0 { from -= 1 } else { to += 1 }
-    }
-    from.max(first)..to.min(last + 1)
-}
-
-/// Visits, in order, the corners of the part of a convex polygon that lies in one row or column.
-#[inline]
-fn clip<const AXIS: usize>(polygon: &[DVec3], cell: i32, mut visit: impl FnMut(DVec3)) {
-    let low = f64::from(cell) * WIDTH;
-    let high = low + WIDTH;
-    let Some(mut from) = polygon.last().copied() else {
-        return;
-    };
-    for &to in polygon {
-        let (start, end) = (from[AXIS], to[AXIS]);
-        if !(start < low && end < low || start > high && end > high) {
-            let crossing = |line: f64| {
-                let mut point = from + (to - from) * ((line - start) / (end - start));
-                point[AXIS] = line;
-                point
-            };
-            if start < low || start > high {
-                visit(crossing(limit(start, low, high)));
-            }
-            visit(if end < low || end > high {
-                crossing(limit(end, low, high))
-            } else {
-                to
-            });
-        }
-        from = to;
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Bounds {
-    min: DVec3,
-    max: DVec3,
-}
-
-impl Bounds {
-    const EMPTY: Self = Self {
-        min: DVec3::MAX,
-        max: DVec3::MIN,
-    };
-
-    fn add(&mut self, point: DVec3) {
-        self.min = self.min.min(point);
-        self.max = self.max.max(point);
-    }
-
-    fn is_empty(&self) -> bool {
-        self.min.x > self.max.x
-    }
-
-    fn extent_in(&self, cell: IVec2) -> [u16; 4] {
-        let corner = cell.as_dvec2() * WIDTH;
-        let (min, max) = (self.min.xz() - corner, self.max.xz() - corner);
-        [min.x, min.y, max.x, max.y].map(|offset| round(offset).clamp(0, CELL) as u16)
-    }
 }
 
 /// A triangle's plane, as a height for each cell's centre.
@@ -162,22 +42,24 @@ struct Plane {
     through: DVec3,
     rise_x: f64,
     rise_z: f64,
+    /// From a cell's centre to its lowest corner.
+    half_cell_drop: f64,
 }
 
 impl Plane {
     /// `None` for one that is upright.
     fn new(through: DVec3, normal: DVec3) -> Option<Self> {
-        (normal.y != 0.0).then(|| Self {
-            through,
-            rise_x: -normal.x / normal.y,
-            rise_z: -normal.z / normal.y,
+        (normal.y != 0.0).then(|| {
+            let (rise_x, rise_z) = (-normal.x / normal.y, -normal.z / normal.y);
+            let half_cell_drop = (rise_x.abs() + rise_z.abs()) * WIDTH / 2.0;
+            Self {
+                through,
+                rise_x,
+                rise_z,
+                // A sliver's plane can be steep after snapping.
+                half_cell_drop: limit(half_cell_drop, 0.0, f64::from(1 << 24)),
+            }
         })
-    }
-
-    /// From a cell's centre to its lowest corner. A sliver's plane can be steep after snapping.
-    fn half_cell_drop(&self) -> f64 {
-        let half_cell_drop = (self.rise_x.abs() + self.rise_z.abs()) * WIDTH / 2.0;
-        limit(half_cell_drop, 0.0, f64::from(1 << 24))
     }
 
     fn heights_in_row(&self, z: i32) -> impl Fn(i32) -> f64 {
@@ -193,43 +75,12 @@ impl Plane {
 
 /// The part of a triangle that lies in one row of cells.
 struct Strip {
-    corners: ArrayVec<DVec3, 6>,
     bounds: Bounds,
     z: i32,
     cells: Range<i32>,
     /// The cells whose centre line enters or leaves a solid through it, and which of the two.
     pierced: Range<i32>,
     entering: i8,
-}
-
-impl Strip {
-    fn entering_at(&self, x: i32) -> i8 {
-        if self.pierced.contains(&x) {
-            self.entering
-        } else {
-            0
-        }
-    }
-}
-
-/// Those of some cells in a row whose centres a triangle covers, seen from above.
-///
-/// A centre on an edge belongs to exactly one of the two triangles that share it.
-fn centres_within(anticlockwise: [IVec2; 3], z: i32, mut cells: Range<i32>) -> Range<i32> {
-    let [a, b, c] = anticlockwise.map(|corner| corner.as_i64vec2());
-    let is_covered = |x: i32| {
-        let centre = (IVec2::new(x, z) * CELL + CELL / 2).as_i64vec2();
-        [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| {
-            (to - from).perp_dot(centre - from) >= i64::from((from.x, from.y) < (to.x, to.y))
-        })
-    };
-    while !cells.is_empty() && !is_covered(cells.start) {
-        cells.start += 1;
-    }
-    while cells.len() > 1 && !is_covered(cells.end - 1) {
-        cells.end -= 1;
-    }
-    cells
 }
 
 impl<'a> Raster<'a> {
@@ -242,6 +93,7 @@ impl<'a> Raster<'a> {
             width,
             heads: vec![NONE; columns],
             fragments: Vec::with_capacity(4 * columns),
+            summaries: vec![Summary::EMPTY; columns],
             undersides: Rectangle::EMPTY,
         }
     }
@@ -264,7 +116,7 @@ impl<'a> Raster<'a> {
         }
         let [a, b, c] = facet.corners.map(|corner| corner.as_dvec3());
         Plane::new(a, (b - a).cross(c - a)).map_or(bottom, |plane| {
-            let highest = plane.heights_in_row(cell.y)(cell.x) + plane.half_cell_drop();
+            let highest = plane.heights_in_row(cell.y)(cell.x) + plane.half_cell_drop;
             round(limit(
                 highest,
                 bottom.into(),
@@ -302,28 +154,22 @@ impl<'a> Raster<'a> {
         let corners @ [a, b, c] = facet.corners.map(|corner| corner.as_dvec3());
         let normal = (b - a).cross(c - a);
         let plane = Plane::new(a, normal);
+        let level_kind = match facet.face {
+            Face::Steep => None,
+            Face::Walkable(area) => Some(SurfaceKind::Walkable(area)),
+            Face::Forbidden => Some(SurfaceKind::Forbidden),
+            Face::Underside if facet.bounds_solid => Some(SurfaceKind::Obstruction),
+            Face::Underside => Some(SurfaceKind::Underside),
+        };
         let Rectangle { min, max } = self.window;
-        for z in cells_between(
-            a.z.min(b.z).min(c.z),
-            a.z.max(b.z).max(c.z),
-            normal.z,
-            min.y,
-            max.y,
-        ) {
-            let (mut clipped, mut bounds) = (ArrayVec::new(), Bounds::EMPTY);
-            clip::<2>(&corners, z, |point| {
-                clipped.push(point);
-                bounds.add(point);
-            });
-            if bounds.is_empty() {
-                continue;
-            }
+        let (near, far) = (a.min(b).min(c).z, a.max(b).max(c).z);
+        let rows = cells_between(near, far, normal.z, min.y, max.y);
+        for_each_row(corners, rows, |z, bounds| {
             let cells = cells_between(bounds.min.x, bounds.max.x, normal.x, min.x, max.x);
             if cells.is_empty() {
-                continue;
+                return;
             }
             let mut strip = Strip {
-                corners: clipped,
                 bounds,
                 z,
                 cells,
@@ -338,90 +184,106 @@ impl<'a> Raster<'a> {
                     strip.cells.clone(),
                 );
             }
-            match (facet.face, &plane) {
-                (Face::Steep, _) => self.add_steep(&strip),
-                (Face::Walkable(area), Some(plane)) => {
-                    self.add_level(&strip, plane, SurfaceKind::Walkable(area))
-                }
-                (Face::Forbidden, Some(plane)) => {
-                    self.add_level(&strip, plane, SurfaceKind::Forbidden)
-                }
-                (Face::Underside, Some(plane)) if facet.bounds_solid => {
-                    self.add_level(&strip, plane, SurfaceKind::Obstruction)
-                }
-                (Face::Underside, Some(plane)) => {
-                    self.undersides = self.undersides.union(Rectangle {
-                        min: IVec2::new(strip.cells.start, z),
-                        max: IVec2::new(strip.cells.end - 1, z),
-                    });
-                    self.add_level(&strip, plane, SurfaceKind::Underside)
-                }
+            match (level_kind, &plane) {
+                (None, _) => self.add_steep(&strip, &corners),
+                (Some(kind), Some(plane)) => self.add_level(&strip, plane, kind),
                 // A sliver that snapping closed. Its neighbours now cover its place.
-                (_, None) => {}
+                (Some(_), None) => {}
             }
-        }
+        });
     }
 
-    fn add_steep(&mut self, strip: &Strip) {
-        for (column, x) in (self.first_column(strip)..).zip(strip.cells.clone()) {
+    fn add_steep(&mut self, strip: &Strip, triangle: &[DVec3; 3]) {
+        let mut corners = ArrayVec::<_, 6>::new();
+        for (column, x) in self.columns_of(strip).zip(strip.cells.clone()) {
             let left = f64::from(x) * WIDTH;
             let mut bounds = strip.bounds;
             if bounds.min.x < left || bounds.max.x > left + WIDTH {
+                if corners.is_empty() {
+                    clip::<2>(triangle, strip.z, |point| corners.push(point));
+                }
                 bounds = Bounds::EMPTY;
-                clip::<0>(&strip.corners, x, |point| bounds.add(point));
+                clip::<0>(&corners, x, |point| bounds.add(point));
             }
-            if !bounds.is_empty() {
-                let span = Span {
-                    bottom: round(bounds.min.y),
-                    top: round(bounds.max.y),
-                    kind: SurfaceKind::Obstruction,
-                    entering: strip.entering_at(x),
-                };
-                self.push(column, span, bounds.extent_in(IVec2::new(x, strip.z)));
+            if bounds.is_empty() {
+                continue;
             }
+            let span = Span {
+                bottom: round(bounds.min.y),
+                top: round(bounds.max.y),
+                kind: SurfaceKind::Obstruction,
+                entering: if strip.pierced.contains(&x) {
+                    strip.entering
+                } else {
+                    0
+                },
+            };
+            self.summaries[column].add_obstruction(&span);
+            let next = std::mem::replace(&mut self.heads[column], self.fragments.len() as u32);
+            self.fragments.push(Fragment {
+                span,
+                extent: bounds.extent_in(IVec2::new(x, strip.z)),
+                facet: self.facets.len() as u32 - 1,
+                next,
+            });
         }
     }
 
     /// The fast path for flat and gently sloping triangles: the plane gives heights without
     /// clipping.
+    #[inline]
     fn add_level(&mut self, strip: &Strip, plane: &Plane, kind: SurfaceKind) {
         let Bounds { min, max } = strip.bounds;
-        let half_cell_drop = plane.half_cell_drop();
-        let (depth, lowest, left, right) = (
-            round(half_cell_drop),
-            round(min.y),
-            round(min.x),
-            round(max.x),
-        );
-        let [_, near, _, far] = strip.bounds.extent_in(IVec2::new(0, strip.z));
+        let Range { start, end } = strip.cells;
+        let (depth, lowest) = (round(plane.half_cell_drop), round(min.y));
+        let (least, most) = (min.y - plane.half_cell_drop, max.y);
+        let within = |at: f64, cell: i32| (round(at) - cell * CELL).clamp(0, CELL) as u16;
+        let extent = [
+            0,
+            within(min.z, strip.z),
+            CELL as u16,
+            within(max.z, strip.z),
+        ];
         let height_at = plane.heights_in_row(strip.z);
-        for (column, x) in (self.first_column(strip)..).zip(strip.cells.clone()) {
+        let (facet, first) = (self.facets.len() as u32 - 1, self.fragments.len());
+        let columns = self.columns_of(strip);
+        let heads = self.heads[columns.clone()].iter_mut().enumerate();
+        self.fragments.extend(heads.map(move |(index, head)| {
             // The height at the centre, not the highest in the cell, or slopes would float.
-            let top = round(limit(height_at(x), min.y - half_cell_drop, max.y));
+            let top = round(limit(height_at(start + index as i32), least, most));
             let span = Span {
                 bottom: (top - depth).max(lowest).min(top),
                 top,
                 kind,
-                entering: strip.entering_at(x),
+                entering: 0,
             };
-            let within = |side: i32| (side - x * CELL).clamp(0, CELL) as u16;
-            self.push(column, span, [within(left), near, within(right), far]);
+            let next = std::mem::replace(head, (first + index) as u32);
+            Fragment {
+                span,
+                extent,
+                facet,
+                next,
+            }
+        }));
+        let added = &mut self.fragments[first..];
+        let spans = added.iter().map(|fragment| &fragment.span);
+        Summary::add_each(&mut self.summaries[columns], spans, kind);
+        added[0].extent[0] = within(min.x, start);
+        added[added.len() - 1].extent[2] = within(max.x, end - 1);
+        for x in strip.pierced.clone() {
+            added[(x - start) as usize].span.entering = strip.entering;
+        }
+        if kind == SurfaceKind::Underside {
+            self.undersides = self.undersides.union(Rectangle {
+                min: IVec2::new(start, strip.z),
+                max: IVec2::new(end - 1, strip.z),
+            });
         }
     }
 
-    fn first_column(&self, strip: &Strip) -> usize {
-        (strip.z - self.window.min.y) as usize * self.width
-            + (strip.cells.start - self.window.min.x) as usize
-    }
-
-    #[inline]
-    fn push(&mut self, column: usize, span: Span, extent: [u16; 4]) {
-        let next = std::mem::replace(&mut self.heads[column], self.fragments.len() as u32);
-        self.fragments.push(Fragment {
-            span,
-            extent,
-            facet: self.facets.len() as u32 - 1,
-            next,
-        });
+    fn columns_of(&self, strip: &Strip) -> Range<usize> {
+        let first = (strip.z - self.window.min.y) as usize * self.width
+            + (strip.cells.start - self.window.min.x) as usize;
+        first..first + strip.cells.len()
     }
 }

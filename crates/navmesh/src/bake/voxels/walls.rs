@@ -5,7 +5,8 @@ use std::ops::Range;
 use glam::{IVec2, Vec2};
 
 use super::erode::{Boundary, BoundaryEdge};
-use super::raster::{Fragment, Raster, SurfaceKind};
+use super::raster::{Fragment, Raster};
+use super::span::SurfaceKind;
 use crate::bake::heightfield::{CORNERS, Heightfield, SIDES};
 use crate::bake::plan::{CELL, Plan};
 

@@ -1,6 +1,7 @@
 //! Tests on floor plans, which are cut into tiles directly rather than baked.
 
 mod baked;
+mod dead_ends;
 mod links;
 mod paths;
 mod plan;
