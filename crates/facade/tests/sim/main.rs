@@ -17,6 +17,7 @@ mod patches;
 mod ranges;
 mod releases;
 mod saves;
+mod sources;
 mod stage;
 mod typing;
 mod workshop;

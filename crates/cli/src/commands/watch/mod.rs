@@ -73,12 +73,12 @@ struct Watch<'a> {
     files: WatchedFiles,
     live: Live,
     held: Option<Drag>,
-    /// Why the files on the disk are not the ones that run.
+    /// What is wrong with the files, which is shown until the next edit.
     errors: Vec<Message>,
 }
 
 impl Watch<'_> {
-    fn play(&mut self) -> Result<()> {
+    fn play(&mut self) -> ! {
         let tick = Duration::from_secs(1) / TICK_RATE;
         let (mut due, mut looked) = (Instant::now(), Instant::now());
         loop {
@@ -86,11 +86,12 @@ impl Watch<'_> {
                 self.take_up_edits();
                 looked = Instant::now();
             }
-            if self.live.button("Restart") {
-                self.fight.restart()?;
-                self.announce(Some("Started again".to_owned()), Vec::new());
+            // An edit can bring in a fixture that fails only when it is due, and the next can mend it.
+            if let Err(error) = self.step() {
+                terminal::report(&error);
+                self.errors = vec![Message::error(format!("{error:#}"))];
+                self.live.show(self.errors.clone());
             }
-            self.step()?;
             // A fight that is too slow for the clock plays slowly, and does not race to catch up.
             due = Instant::now().max(due + tick);
             thread::sleep(due.saturating_duration_since(Instant::now()));
@@ -98,6 +99,10 @@ impl Watch<'_> {
     }
 
     fn step(&mut self) -> Result<()> {
+        if self.live.button("Restart") {
+            self.fight.restart()?;
+            self.announce(Some("Started again".to_owned()), Vec::new());
+        }
         let drag = self.live.drag();
         let has_moved = std::mem::replace(&mut self.held, drag) != drag;
         // With no page open the fight waits, or it would be over before anyone saw it.
