@@ -52,6 +52,8 @@ pub(crate) struct NodeRecord {
     /// Orders the visits. 0 if there has been none.
     pub stamp: u64,
     pub time: f64,
+    /// When it was last entered.
+    pub entered: Option<f64>,
     /// The failed test that keeps it from running.
     pub blocker: Option<Test>,
     /// Why it ended.
@@ -131,6 +133,9 @@ impl Journal {
         let (stamp, time) = (self.next_stamp(), self.time);
         let record = self.record(tree, node);
         (record.visit, record.stamp, record.time) = (Some(visit), stamp, time);
+        if visit == Visit::Entered {
+            record.entered = Some(time);
+        }
         record
     }
 }

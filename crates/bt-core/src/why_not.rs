@@ -66,6 +66,15 @@ impl Journal {
         }
         all
     }
+
+    /// When each node was last entered, in the order of [`why_not`](Self::why_not). That includes
+    /// a node that was left again in the same update.
+    pub fn last_entries<H: Host>(&self, brain: &Brain<H>) -> impl Iterator<Item = Option<f64>> {
+        brain.instances().flat_map(|instance| {
+            let records = self.trees.get(&instance.tree.fingerprint());
+            (0..instance.tree.nodes().len()).map(move |index| records?.get(index)?.entered)
+        })
+    }
 }
 
 struct Reader<'j, 'b, H: Host> {

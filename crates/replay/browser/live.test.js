@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
@@ -32,7 +32,7 @@ async function watch(t, ...flags) {
     writeFileSync(path, text.replace(from, to));
     return text.split(from)[0].split("\n").length;
   };
-  return { game, url, edit };
+  return { game, url, folder, edit };
 }
 
 /** A live page, which is never at rest while it follows the game. */
@@ -156,12 +156,13 @@ test("a breakpoint stops the game at the tick that enters its node", async (t) =
 });
 
 test("a mistake shows with its line while the old files run on, until it is repaired", async (t) => {
-  const { url, edit } = await watch(t);
+  const { url, folder, edit } = await watch(t);
   const viewer = await LiveViewer.open(t, url);
   const file = "actors/guardian.ron";
   const line = edit(file, 'name: "Chase"', 'nmae: "Hunt <b>"');
   await viewer.shows("#messages .error", `${file}:${line}:`);
   assert.match(await viewer.text("messages"), /`nmae`.*did you mean `name`/);
+  assert.ok((await viewer.text("messages")).includes('nmae: "Hunt <b>",'));
   await viewer.reaches((await viewer.frame()) + 20);
   const source = (name) => viewer.node(name).locator(".source").getAttribute("title");
   assert.equal(await source("Chase"), `${file}:${line - 1}`);
@@ -181,6 +182,11 @@ test("a mistake shows with its line while the old files run on, until it is repa
   edit("scenario.ron", "enemies: [", "enemy_count: 6, enemies: [");
   await viewer.shows("#census", "7 agents");
   assert.equal(await viewer.text("time"), "0.00 s");
+
+  // A second storey over the arena.
+  const storey = "v -9 9 -9\nv -9 9 9\nv 9 9 9\nv 9 9 -9\nf -4 -3 -2 -1\n";
+  appendFileSync(harness.path(`${folder}/levels/arena.obj`), storey);
+  await viewer.page.locator("#floor option", { hasText: "9.0 m" }).waitFor({ state: "attached" });
   assert.deepEqual(viewer.problems, []);
 });
 

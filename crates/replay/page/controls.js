@@ -66,56 +66,54 @@ function connectOverlays(app) {
  * @template Value
  * @param {App} app
  * @param {string} id
- * @param {[text: string, value: Value][]} options
+ * @param {() => [text: string, value: Value][]} list It can change in a live recording.
  * @param {{get: () => Value, set: (value: Value) => void}} choice
  */
-function connectMenu(app, id, options, { get, set }) {
+function connectMenu(app, id, list, { get, set }) {
   const menu = find(id, HTMLSelectElement);
-  menu.append(...options.map(([text], index) => new Option(text, String(index))));
-  menu.hidden = options.length < 2;
   menu.oninput = () => {
-    set(options[menu.selectedIndex][1]);
+    set(list()[menu.selectedIndex][1]);
     app.refresh();
   };
   const show = () => {
+    const options = list();
+    if (String(options.map(([text]) => text)) !== String([...menu.options].map((it) => it.label))) {
+      menu.replaceChildren(...options.map(([text], index) => new Option(text, String(index))));
+      menu.hidden = options.length < 2;
+    }
     const index = options.findIndex(([, value]) => value === get());
-    if (index !== menu.selectedIndex) menu.selectedIndex = index;
+    if (index < 0) {
+      set(options[0][1]);
+      app.refresh();
+    } else if (index !== menu.selectedIndex) menu.selectedIndex = index;
   };
+  show();
   app.views.push({ show });
 }
 
 /** @param {App} app */
 function connectMenus(app) {
   const { choices, player, stage, recording } = app;
-  const floors = [ALL_FLOORS, ...(stage.terrain.floors.length > 1 ? stage.terrain.floors : [])];
-  connectMenu(
-    app,
-    "floor",
-    floors.map((floor) => [floor.name, floor]),
-    {
-      get: () => choices.floor,
-      // Following would go back to the chosen agent's floor.
-      set: (floor) => Object.assign(choices, { floor, isFollowing: false }),
-    },
-  );
-  /** @type {[string, number][]} */
-  const meshes = recording.header.meshes.map((name, index) => [
-    name ? `Navmesh: ${name}` : "Navmesh",
-    index,
-  ]);
-  connectMenu(app, "mesh", [...meshes, ["No navmesh", -1]], {
+  const floors = () => [
+    ALL_FLOORS,
+    ...(stage.terrain.floors.length > 1 ? stage.terrain.floors : []),
+  ];
+  connectMenu(app, "floor", () => floors().map((floor) => [floor.name, floor]), {
+    get: () => choices.floor,
+    // Following would go back to the chosen agent's floor.
+    set: (floor) => Object.assign(choices, { floor, isFollowing: false }),
+  });
+  /** @returns {[string, number][]} */
+  const meshes = () =>
+    recording.header.meshes.map((name, index) => [name ? `Navmesh: ${name}` : "Navmesh", index]);
+  connectMenu(app, "mesh", () => [...meshes(), ["No navmesh", -1]], {
     get: () => choices.mesh,
     set: (index) => (choices.mesh = index),
   });
-  connectMenu(
-    app,
-    "speed",
-    SPEEDS.map((speed) => [`${speed}\u00d7`, speed]),
-    {
-      get: () => player.speed,
-      set: (speed) => (player.speed = speed),
-    },
-  );
+  connectMenu(app, "speed", () => SPEEDS.map((speed) => [`${speed}\u00d7`, speed]), {
+    get: () => player.speed,
+    set: (speed) => (player.speed = speed),
+  });
 }
 
 /** @param {string} chosen */

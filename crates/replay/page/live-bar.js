@@ -41,7 +41,7 @@ export class LiveBar {
       URL.revokeObjectURL(href);
     });
     const bar = make("div", "", this.#live, this.#pause, this.#step, this.#buttons, save);
-    find("track", HTMLElement).after(Object.assign(bar, { id: "game" }));
+    find("legend", HTMLElement).after(Object.assign(bar, { id: "game" }));
     find("stage", HTMLElement).append(this.#messages);
     this.#connectKeys();
   }

@@ -65,9 +65,8 @@ export class Breakpoints {
     const drawn = JSON.stringify([id, name, agent.tree, breakpoints]);
     if (drawn === this.#drawn && this.#tree.querySelector(".breakpoint")) return;
     this.#drawn = drawn;
-    // The boxes are in the order of the nodes, which is depth first.
-    this.#tree.querySelectorAll(".node").forEach((box, index) => {
-      const path = pathTo(nodes, index);
+    this.#tree.querySelectorAll(".node").forEach((box) => {
+      const path = pathTo(nodes, Number(box.getAttribute("data-index")));
       const set = breakpoints.find(
         (it) => it.name === name && (it.agent ?? id) === id && String(it.path) === String(path),
       );

@@ -1,6 +1,6 @@
 // Keeps the page up with a running game.
 
-import { find, write } from "#dom";
+import { write } from "#dom";
 import { LiveBar } from "#live-bar";
 import { Breakpoints } from "#live-breakpoints";
 import { connectDrag } from "#live-drag";
@@ -87,9 +87,7 @@ class Live {
     const [frame, into] = [player.frame + dropped, player.now - player.clock[player.frame]];
     recording.replaceWith(this.#feed.recording());
     this.#app.update();
-    // An overlay's button appears with its first mark.
-    const buttons = find("overlays", HTMLElement).querySelectorAll("button");
-    recording.header.overlays.forEach(([, , isUsed], at) => (buttons[at].hidden = !isUsed));
+    document.body.classList.toggle("mindless", !recording.header.trees.length);
     player.seek(frame - recording.header.dropped);
     if (player.isPlaying) player.skip(into);
     const { stop, isPaused, canPause } = /** @type {Status} */ (this.#feed.status);

@@ -15,7 +15,9 @@ export class Terrain {
   /** @type {{key: string, level: Level} | undefined} */ #level;
   /** @type {{key: string, mesh: NavMesh} | undefined} */ #mesh;
   #drawn = "";
-  #base;
+  #base = 0;
+  /** @type {Floor[]} */ floors = [];
+  /** A checksum of the level that the floors were found in. */ #surveyed = NaN;
   #areaNames;
 
   /**
@@ -27,9 +29,18 @@ export class Terrain {
     this.#areaNames = areaNames;
     this.#canvas = canvas;
     this.#pieces = pieces;
-    const polygons = this.#items(0, "polygons", 0);
+    this.#survey();
+  }
+
+  /** Finds the floors of the latest level, unless only its doors and obstacles have changed. */
+  #survey() {
+    const triangles = this.#items(Number.MAX_VALUE, "triangles", 0);
+    const checksum = triangles.flat().reduce((sum, value) => (sum * 31 + value) | 0, 0);
+    if (checksum === this.#surveyed) return;
+    this.#surveyed = checksum;
+    const polygons = this.#items(Number.MAX_VALUE, "polygons", 0);
     this.floors = findFloors(polygons);
-    const ground = polygons.length ? polygons : this.#items(0, "triangles", 0);
+    const ground = polygons.length ? polygons : triangles;
     this.#base = ground.reduce((lowest, item) => Math.min(lowest, heights(item)[0]), Infinity);
   }
 
@@ -37,6 +48,7 @@ export class Terrain {
   setPieces(pieces) {
     if (pieces === this.#pieces) return;
     [this.#pieces, this.#level, this.#mesh, this.#drawn] = [pieces, undefined, undefined, ""];
+    this.#survey();
   }
 
   /**

@@ -129,6 +129,7 @@ export class TreeView {
     const parents = new Set(nodes.map(([parent]) => parent));
     nodes.forEach((node, index) => {
       const limb = new Limb(node, !parents.has(index));
+      limb.box.dataset.index = String(index);
       limb.fold.onclick = () => {
         limb.wish = Boolean(limb.twigs.hidden);
         this.#unfold();

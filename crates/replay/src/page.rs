@@ -26,11 +26,11 @@ pub(crate) fn assemble(recording: &str) -> String {
 pub(crate) fn live() -> String {
     let modules = modules!["live" "live-bar" "live-breakpoints" "live-drag" "live-feed"];
     let page = assemble_with(&modules, include_str!("../page/live.css"), "null");
-    page.replacen(
-        "default-src 'none'",
-        "default-src 'none'; connect-src 'self'",
-        1,
-    )
+    // Without an icon, a browser asks the server for one, with no token.
+    let policy = "default-src 'none'; connect-src 'self'; img-src data:";
+    let icon = "<link rel=\"icon\" href=\"data:,\" /><title>";
+    page.replacen("default-src 'none'", policy, 1)
+        .replacen("<title>", icon, 1)
 }
 
 /// An import map of data URLs lets the modules stay as they are, with no bundler.

@@ -90,6 +90,15 @@ impl Mistake {
         &self.source.inner()[self.bytes.clone()]
     }
 
+    /// The whole line in which it starts.
+    pub fn line_text(&self) -> &str {
+        let start = self.text_before().rfind('\n').map_or(0, |end| end + 1);
+        self.source.inner()[start..]
+            .lines()
+            .next()
+            .unwrap_or_default()
+    }
+
     /// What is wrong.
     pub fn cause(&self) -> &str {
         &self.cause

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use skirmish::{Event, EventKind};
+use skirmish::{ActorId, ActorView, Game, Sim};
 
-use crate::{Body, Brain, Frame, Tree};
+use crate::{Brain, Frame, Tree};
 
 /// A node at which to stop.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub(super) struct Breakpoint {
-    /// The name of the bodies that it is for, which is their archetype's.
+    /// The archetype that it is for.
     name: String,
-    /// The one body that it is for, if not all of that name.
+    /// The one agent that it is for, if not all of that archetype.
     agent: Option<u32>,
     /// From the top down, each node's title and how many earlier siblings share it. Unlike an
     /// index, this outlasts an edit elsewhere in the tree.
@@ -36,41 +36,58 @@ impl Breakpoint {
         node.is_some_and(|node| brain.active.contains(&node))
     }
 
-    fn is_for(&self, body: &Body) -> bool {
-        self.name == body.name && self.agent.is_none_or(|agent| agent == body.id)
+    fn is_for(&self, actor: ActorView<'_>) -> bool {
+        self.name == actor.archetype_name() && self.agent.is_none_or(|it| it == actor.id().number())
     }
 }
 
-/// Each agent's brain in the frame before.
+/// What the frame before held.
 #[derive(Default)]
-pub(super) struct Entries(BTreeMap<u32, Brain>);
+pub(super) struct Entries {
+    time: f64,
+    brains: BTreeMap<u32, Brain>,
+}
 
 impl Entries {
     /// The first agent that entered a marked node in this frame, and the node's title.
-    pub fn find<'a>(
+    pub fn find<G: Game>(
         &mut self,
-        frame: &'a Frame,
-        events: &[Event],
+        sim: &Sim<G>,
+        frame: &Frame,
         breakpoints: &[Breakpoint],
-    ) -> Option<(u32, &'a str)> {
+    ) -> Option<(u32, String)> {
         let brains = frame.bodies.iter();
         let brains = brains.filter_map(|body| Some((body.id, body.brain.clone()?)));
-        let before = std::mem::replace(&mut self.0, brains.collect());
-        let entered = |body: &'a Body, breakpoint: &Breakpoint| {
-            let brain = body.brain.as_ref().filter(|_| breakpoint.is_for(body))?;
-            let index = breakpoint.node_in(&brain.tree)?;
-            let node = &brain.tree.nodes[index as usize];
-            let was_active = before.get(&body.id).map(|it| breakpoint.is_active_in(it));
-            // A node that is left within the step, or entered afresh, shows only in the events.
-            let is_reported = events.iter().any(|event| {
-                event.actor.number() == body.id
-                    && matches!(&event.kind, EventKind::Branch { name, .. }
-                        if node.name.as_deref() == Some(name))
-            });
-            let is_new = brain.active.contains(&index) && was_active != Some(true);
-            (is_new || is_reported).then(|| (body.id, node.title()))
+        let now = Self {
+            time: frame.time,
+            brains: brains.collect(),
         };
-        let mut bodies = frame.bodies.iter();
-        bodies.find_map(|body| breakpoints.iter().find_map(|it| entered(body, it)))
+        let before = std::mem::replace(self, now);
+        let entered = |actor: ActorView<'_>, breakpoint: &Breakpoint| {
+            let id = actor.id().number();
+            let brain = self.brains.get(&id)?;
+            let index = breakpoint.node_in(&brain.tree)?;
+            let is_entered = match last_entry(sim, actor.id(), index) {
+                // A frame that is recorded again, with no step, has entered nothing.
+                Some(time) => time == frame.time && time != before.time,
+                // A brain that has just started, or been reloaded, has no journal yet.
+                None => {
+                    let earlier = before.brains.get(&id);
+                    brain.active.contains(&index)
+                        && !earlier.is_some_and(|brain| breakpoint.is_active_in(brain))
+                }
+            };
+            is_entered.then(|| (id, brain.tree.nodes[index as usize].title().to_owned()))
+        };
+        sim.world().actors().find_map(|actor| {
+            let mut own = breakpoints.iter().filter(|it| it.is_for(actor));
+            own.find_map(|breakpoint| entered(actor, breakpoint))
+        })
     }
+}
+
+fn last_entry<G: Game>(sim: &Sim<G>, actor: ActorId, node: u32) -> Option<f64> {
+    let controller = sim.controller_of(actor)?;
+    let mut entries = controller.journal?.last_entries(controller.brain?);
+    entries.nth(node as usize)?
 }

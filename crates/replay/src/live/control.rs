@@ -103,10 +103,7 @@ impl Control {
             Order::Choose => {}
             // A pause takes one more step, which is recorded with everyone's detail.
             Order::Pause if self.status.is_paused => {}
-            Order::Pause | Order::Step => {
-                self.status.stop = None;
-                self.pause(self.steps.saturating_add(1));
-            }
+            Order::Pause | Order::Step => self.pause(self.steps.saturating_add(1)),
             Order::Resume => self.resume(),
             Order::Press(label) => {
                 let is_known = self.status.buttons.contains(&label);
@@ -188,6 +185,8 @@ impl Control {
         if stop.is_some() && self.is_watched() {
             self.pause(0);
             self.status.stop = stop;
+        } else if self.status.can_pause {
+            self.status.stop = None;
         }
         self.status.is_paused && self.steps == 0
     }

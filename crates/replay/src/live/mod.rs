@@ -169,11 +169,11 @@ impl Live {
         let terrain = self.describer.changed_terrain(sim.world());
         let mut frame = self.describer.frame(sim, events);
         self.describer.skip_frame();
-        let entered = self.entries.find(&frame, events, &wishes.breakpoints);
+        let entered = self.entries.find(sim, &frame, &wishes.breakpoints);
         let stop = entered.map(|(agent, node)| Stop {
             frame: self.frames,
             agent,
-            node: node.to_owned(),
+            node,
         });
         // Anyone may be chosen while the game stands on this frame.
         let is_last = self.control(|control| control.end_step(stop.clone()));

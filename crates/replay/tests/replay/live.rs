@@ -137,31 +137,33 @@ fn the_chosen_agent_has_detail_in_every_frame_and_everyone_at_a_pause() {
     assert_eq!(fresh_details(&game.news(11)), [1, 1, 1, 11, 1]);
 }
 
-#[test]
-fn a_breakpoint_stops_the_game_in_the_step_that_enters_its_node() {
+/// Checks that a breakpoint on the last of `titles` is hit when the branch that they start with is
+/// first entered.
+fn check_breakpoint(titles: &[&str]) {
     let mut game = Game::start("guardian", Settings::default());
-    let path = json!([
-        ["Selector", 0],
-        ["RunBehavior", 0],
-        ["Selector", 0],
-        ["Melee", 0]
-    ]);
+    let path = ["Selector", "RunBehavior", "Selector"].iter().chain(titles);
+    let path: Vec<_> = path.map(|title| (title, 0)).collect();
     game.viewer["breakpoints"] = json!([{"name": "Guardian", "agent": null, "path": path}]);
     game.order("choose");
-    let is_entry =
-        |event: &Event| matches!(&event.kind, EventKind::Branch { name, .. } if &**name == "Melee");
+    let is_entry = |event: &&Event| matches!(&event.kind, EventKind::Branch { name, .. } if &**name == titles[0]);
     let steps: Vec<_> = std::iter::from_fn(|| game.step()).take(900).collect();
-    let first = steps.iter().position(|events| events.iter().any(is_entry));
-    assert_eq!(first, Some(steps.len() - 1));
-    let agent = steps
-        .iter()
-        .flatten()
-        .find(|event| is_entry(event))
-        .unwrap();
-    let stop = json!({"frame": first, "agent": agent.actor.number(), "node": "Melee"});
+    let (last, earlier) = steps.split_last().unwrap();
+    assert_eq!(earlier.iter().flatten().find(is_entry), None);
+    let agent = last.iter().find(is_entry).unwrap().actor.number();
+    let stop = json!({"frame": earlier.len(), "agent": agent, "node": titles.last()});
     assert_eq!(game.news(steps.len())["status"]["stop"], stop);
     game.order("resume");
     assert_eq!(game.play(2), 2);
+}
+
+#[test]
+fn a_breakpoint_stops_the_game_in_the_step_that_enters_its_node() {
+    check_breakpoint(&["Melee"]);
+}
+
+#[test]
+fn a_breakpoint_catches_a_task_with_no_name_that_ends_at_once() {
+    check_breakpoint(&["Strafe", "ClearKey(StrafeSpot)"]);
 }
 
 #[test]

@@ -23,6 +23,9 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 /// A reload may interrupt every actor of a battle, so only this many losses are listed.
 const MAX_LOSSES: usize = 5;
 
+/// A generated file may be one huge line, so only this many characters of one are shown.
+const MAX_LINE: usize = 200;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A scenario's file or folder, or a built-in, which has no files to edit
@@ -162,9 +165,10 @@ impl Watch<'_> {
     }
 }
 
-/// Each mistake with its place and its text, or else the error with its causes.
+/// Each mistake with its place and its line, or else the error with its causes.
 fn explain(error: &Report) -> Vec<Message> {
-    let describe = |mistake: &Mistake| format!("{mistake}\n{}", mistake.text());
+    let describe =
+        |mistake: &Mistake| format!("{mistake}\n  {:.MAX_LINE$}", mistake.line_text().trim());
     let mut texts: Vec<_> = scenario::mistakes_in(error).iter().map(describe).collect();
     if texts.is_empty() {
         texts.push(format!("{error:#}"));
