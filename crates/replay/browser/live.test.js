@@ -7,7 +7,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
-import { Harness, Viewer } from "./harness.js";
+import { BROWSER, Harness, Viewer } from "./harness.js";
 
 let harness;
 let sessions = 0;
@@ -76,6 +76,22 @@ class LiveViewer extends Viewer {
     return this.standsAt();
   }
 
+  async saveAs(path) {
+    const { page } = this;
+    if (BROWSER === "chromium") {
+      const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+      return download.saveAs(path);
+    }
+    // Playwright reports no downloads of a stock Firefox, so the file is caught on its way there.
+    await page.evaluate(() => {
+      const create = URL.createObjectURL;
+      URL.createObjectURL = (file) => create((window.saved = file));
+    });
+    await page.click("#save");
+    await page.waitForFunction(() => Boolean(window.saved));
+    writeFileSync(path, await page.evaluate(() => window.saved.text()));
+  }
+
   node(name) {
     return this.page.locator(`#tree .node:has(b:text-is("${name}"))`);
   }
@@ -107,11 +123,7 @@ test("a live page follows, pauses, steps, scrubs back and saves", async (t) => {
 
   game.kill();
   await viewer.shows("#messages", "The game has ended");
-  const [download] = await Promise.all([
-    viewer.page.waitForEvent("download"),
-    viewer.page.click("#save"),
-  ]);
-  await download.saveAs(harness.path("saved.html"));
+  await viewer.saveAs(harness.path("saved.html"));
   const token = url.searchParams.get("token");
   assert.ok(!readFileSync(harness.path("saved.html"), "utf8").includes(token));
   const saved = await harness.open("saved.html", "#frame=100&agent=2");
