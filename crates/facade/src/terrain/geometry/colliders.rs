@@ -11,6 +11,7 @@ use parry3d::query::{self, Ray, RayCast, ShapeCastOptions};
 use parry3d::shape::Triangle;
 
 use super::skyline::Skyline;
+use super::wide_tree::{Segment, WideTree};
 use super::{Channels, Geometry, Probe, Solid};
 use crate::crowd::PlatformPose;
 
@@ -19,6 +20,7 @@ use crate::crowd::PlatformPose;
 pub(crate) struct Collider {
     faces: Vec<(Triangle, Channels)>,
     tree: Bvh,
+    wide_tree: WideTree,
     /// Absent if there are no faces.
     skyline: Option<Skyline>,
 }
@@ -37,6 +39,7 @@ impl Collider {
         let skyline = (!faces.is_empty()).then(|| Skyline::new(tree.root_aabb(), bounds));
         Self {
             faces,
+            wide_tree: WideTree::new(&tree),
             tree,
             skyline,
         }
@@ -201,6 +204,20 @@ impl Colliders {
         first
     }
 
+    fn platform_ray(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
+        let on_platforms = self.moving.iter().filter_map(|(collider, pose)| {
+            let [from, to] = [from, to].map(|point| pose.to_local(point));
+            let ray = Ray::new(from, to - from);
+            let hit = |face, _| {
+                collider
+                    .blocking(face, probe.channels)?
+                    .cast_local_ray(&ray, 1.0, true)
+            };
+            Some(collider.tree.cast_ray(&ray, 1.0, hit)?.1)
+        });
+        on_platforms.reduce(f32::min)
+    }
+
     /// A ray that takes no notice of the platforms.
     pub fn fixed_ray(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
         let ray = Ray::new(from, to - from);
@@ -227,19 +244,39 @@ impl Colliders {
 
 impl Geometry for Colliders {
     fn ray(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
-        let on_platforms = self.moving.iter().filter_map(|(collider, pose)| {
-            let [from, to] = [from, to].map(|point| pose.to_local(point));
-            let ray = Ray::new(from, to - from);
-            let hit = |face, _| {
-                collider
-                    .blocking(face, probe.channels)?
-                    .cast_local_ray(&ray, 1.0, true)
-            };
-            Some(collider.tree.cast_ray(&ray, 1.0, hit)?.1)
+        let hits = [
+            self.platform_ray(from, to, probe),
+            self.fixed_ray(from, to, probe),
+        ];
+        hits.into_iter().flatten().reduce(f32::min)
+    }
+
+    fn is_blocked(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> bool {
+        let ray = Ray::new(from, to - from);
+        // The skyline clears a short ray in open air sooner than any tree does.
+        let bounds = Aabb::new(from.min(to), from.max(to));
+        let is_short = ray.dir.length_squared() <= SHORT_RAY * SHORT_RAY;
+        let is_above = |skyline: &Skyline| is_short && skyline.is_below(&bounds);
+        let segment = Segment::new(from, to);
+        let mut is_blocked = false;
+        self.tree.traverse(|node| {
+            if !node.aabb().intersects(&bounds) || !(is_short || segment.meets(&node.aabb())) {
+                return TraversalAction::Prune;
+            }
+            is_blocked = node.leaf_data().is_some_and(|index| {
+                let collider = self.leaf(index);
+                !collider.skyline.as_ref().is_some_and(is_above)
+                    && collider.wide_tree.any(&segment, |face| {
+                        let face = collider.blocking(face, probe.channels);
+                        face.is_some_and(|face| face.cast_local_ray(&ray, 1.0, true).is_some())
+                    })
+            });
+            match is_blocked {
+                true => TraversalAction::EarlyExit,
+                false => TraversalAction::Continue,
+            }
         });
-        on_platforms
-            .chain(self.fixed_ray(from, to, probe))
-            .reduce(f32::min)
+        is_blocked || self.platform_ray(from, to, probe).is_some()
     }
 
     fn sweep(&self, solid: Solid, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
@@ -304,6 +341,7 @@ mod tests {
                     let to = from + Vec3::new(length, 0.1, 0.7);
                     let probe = Probe::new(Channels::SIGHT, &[]);
                     prop_assert_eq!(edited.ray(from, to, probe), fresh.ray(from, to, probe));
+                    prop_assert_eq!(edited.is_blocked(from, to, probe), fresh.ray(from, to, probe).is_some());
                 }
             }
         }

@@ -6,6 +6,7 @@ mod prism;
 mod scenery;
 mod skyline;
 mod solid;
+mod wide_tree;
 
 use glam::Vec3;
 
