@@ -134,6 +134,21 @@ impl Crowd {
                 return;
             }
             let (body, capsule) = (Pose::from_translation(feet), agent.local_capsule());
+            // A shot starts inside its shooter, where the search for any shape is at its slowest.
+            if let Some(ball) = shape.as_ball() {
+                let center = pose.translation - feet;
+                let (bottom, top) = (capsule.segment.a.y, capsule.segment.b.y);
+                let on_axis = Vec3::Y * center.y.max(bottom).min(top);
+                if center.distance(on_axis) < ball.radius + capsule.radius {
+                    let normal = (center - on_axis).normalize_or(Vec3::X);
+                    return hits.push(SweepHit {
+                        agent: agent.id(),
+                        fraction: 0.0,
+                        point: feet + on_axis + normal * capsule.radius,
+                        normal,
+                    });
+                }
+            }
             if let Ok(Some(hit)) = query::cast_shapes(
                 pose,
                 displacement,

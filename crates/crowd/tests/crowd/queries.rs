@@ -33,6 +33,20 @@ fn c4_an_arrow_meets_bodies_in_order_and_flies_over_heads() {
 }
 
 #[test]
+fn a_shot_that_starts_inside_a_body_meets_it_at_once() {
+    let mut scene = Scene::on(OpenGround);
+    let shooter = scene.idler(at(2.0, 0.0));
+    let (muzzle, mut hits) = (Vec3::new(2.0, 1.0, 0.3), Vec::new());
+    (scene.crowd).sweep_sphere(muzzle, muzzle + Vec3::X * 9.0, 0.1, &mut hits);
+    assert_eq!(
+        (hits.len(), hits[0].agent, hits[0].fraction),
+        (1, shooter, 0.0)
+    );
+    assert!(hits[0].point.distance(Vec3::new(2.0, 1.0, 0.5)) < 0.01);
+    assert!(hits[0].normal.distance(Vec3::Z) < 0.01);
+}
+
+#[test]
 fn c4_overlaps_follow_the_rounded_ends_of_a_capsule() {
     let mut scene = Scene::on(OpenGround);
     let id = scene.idler(Vec3::ZERO);
