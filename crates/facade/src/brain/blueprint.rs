@@ -281,9 +281,10 @@ impl<G: Game> Blueprint<G> {
             let query = check_query(&catalog, &name, query).map_err(|found| errors.0.extend(found));
             queries.insert(&name, query.ok().map(Arc::new));
         }
-        let trees = TreeSet::build(&catalog, &queries, trees, &mut errors);
+        let (trees, takes_cover) = TreeSet::build(&catalog, &queries, trees, &mut errors);
         let behaviors = Arc::new(Behaviors {
             trees,
+            takes_cover,
             queries: queries.flatten(),
         });
         let catalog = Arc::new(catalog);

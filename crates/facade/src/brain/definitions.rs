@@ -16,6 +16,8 @@ use crate::world::Stores;
 pub(crate) struct Behaviors<G: Game> {
     /// In the order of the catalog's trees.
     pub trees: Vec<Tree<Mind<G>>>,
+    /// For each tree, whether it takes cover.
+    pub takes_cover: Vec<bool>,
     pub queries: Table<Arc<Query<Queries<G>>>>,
 }
 

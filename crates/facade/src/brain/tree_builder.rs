@@ -50,6 +50,8 @@ const COPIED_NODE_LIMIT: usize = 1_000_000;
 pub(super) struct TreeSet<G: Game> {
     recipes: Vec<Option<TreeRecipe<G>>>,
     built: Vec<Option<BuiltTree<G>>>,
+    /// Which trees take cover, themselves or through a tree that they run.
+    takes_cover: Vec<bool>,
     depth: usize,
     copied_nodes: usize,
     errors: Vec<DefinitionError>,
@@ -58,14 +60,16 @@ pub(super) struct TreeSet<G: Game> {
 type Checked<G> = Table<Option<Arc<Query<Queries<G>>>>>;
 
 impl<G: Game> TreeSet<G> {
+    /// The trees, and which of them take cover.
     pub fn build(
         catalog: &Catalog,
         queries: &Checked<G>,
         recipes: Vec<Option<TreeRecipe<G>>>,
         errors: &mut DefinitionErrors,
-    ) -> Vec<Tree<Mind<G>>> {
+    ) -> (Vec<Tree<Mind<G>>>, Vec<bool>) {
         let built = recipes.iter().map(|_| None).collect();
         let mut trees = Self {
+            takes_cover: vec![false; recipes.len()],
             recipes,
             built,
             depth: 0,
@@ -76,12 +80,8 @@ impl<G: Game> TreeSet<G> {
             trees.build_one(catalog, queries, index as u32);
         }
         errors.0.append(&mut trees.errors);
-        trees
-            .built
-            .into_iter()
-            .flatten()
-            .map(|(_, tree)| tree)
-            .collect()
+        let built = trees.built.into_iter().flatten();
+        (built.map(|(_, tree)| tree).collect(), trees.takes_cover)
     }
 
     fn build_one(&mut self, catalog: &Catalog, queries: &Checked<G>, index: u32) {
@@ -204,6 +204,12 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
     /// The tags, attributes, archetypes, filters and channels.
     pub fn catalog(&self) -> &'a Catalog {
         self.catalog
+    }
+
+    /// Notes that this tree takes cover. The cover for the archetypes that run it is then found as
+    /// a level loads, and not in the middle of a fight.
+    pub fn takes_cover(&mut self) {
+        self.trees.takes_cover[self.index as usize] = true;
     }
 
     /// The tree's schema.
@@ -350,6 +356,7 @@ impl<'a, G: Game> TreeBuilder<'a, G> {
             return Err(Fault::about(name, cause));
         }
         self.trees.copied_nodes = copied;
+        self.trees.takes_cover[self.index as usize] |= self.trees.takes_cover[index as usize];
         Ok(built.clone())
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::cover_cache::{Square, square_of, squares_between};
+use super::cover_cache::{Revisions, Square, square_of, squares_between};
 use super::{CoverFinder, ObjectState, ObjectSystem};
 use crate::base::{ActorId, Holds, Ticket};
 use crate::movement::Pin;
@@ -50,6 +50,9 @@ pub(super) struct CoverClaims {
     pub peeks: Holds<Peek>,
     /// The same claims by place, each with its body's radius.
     by_square: BTreeMap<Square, Vec<(ActorId, Ticket, Vec3, f32)>>,
+    /// The revisions of the level with which each claim was last compared. To compare it with the
+    /// same ones again would change nothing, so these are not saved.
+    compared: Holds<Revisions>,
 }
 
 impl CoverClaims {
@@ -58,10 +61,12 @@ impl CoverClaims {
         let square = self.by_square.entry(square_of(position)).or_default();
         square.push((id, ticket, position, radius));
         self.held.set(id, ticket, held);
+        self.compared.take(id, ticket);
     }
 
     pub fn release(&mut self, id: ActorId, ticket: Ticket) {
         self.peeks.take(id, ticket);
+        self.compared.take(id, ticket);
         if let Some(held) = self.held.take(id, ticket) {
             let key = square_of(held.cover.pose.position);
             let square = self.by_square.entry(key).or_default();
@@ -107,18 +112,30 @@ impl ObjectSystem<'_> {
         let held = self.state.cover.held.iter();
         let held: Vec<_> = held.map(|(id, ticket, it)| (id, ticket, *it)).collect();
         for (id, ticket, mut held) in held {
-            if (tick + u64::from(id.number())).is_multiple_of(CHECK_INTERVAL) {
-                let kind = &self.kinds[self.actors[id].kind];
-                let finder = CoverFinder::new(&self.state.cover_cache, self.terrain, kind);
-                let Some(present) = finder.at(held.cover.pose.position) else {
-                    self.interrupt(id, ticket);
-                    continue;
-                };
-                (held.cover.height, held.cover.peeks) = (present.height, present.peeks);
+            let is_due = (tick + u64::from(id.number())).is_multiple_of(CHECK_INTERVAL);
+            if is_due && !self.still_stands(id, ticket, &mut held.cover) {
+                self.interrupt(id, ticket);
+                continue;
             }
             self.settle(id, ticket, &mut held, dt);
             self.state.cover.held.set(id, ticket, held);
         }
+    }
+
+    /// Whether the level still has a claimed place, whose height and peeks it brings up to date.
+    fn still_stands(&mut self, id: ActorId, ticket: Ticket, cover: &mut Cover) -> bool {
+        let kind = &self.kinds[self.actors[id].kind];
+        let finder = CoverFinder::new(&self.state.cover_cache, self.terrain, kind);
+        let compared = &mut self.state.cover.compared;
+        if compared.of(id).contains(&(ticket, finder.revisions())) {
+            return true;
+        }
+        compared.set(id, ticket, finder.revisions());
+        let present = finder.at(cover.pose.position);
+        present.is_some_and(|present| {
+            (cover.height, cover.peeks) = (present.height, present.peeks);
+            true
+        })
     }
 
     fn settle(&mut self, id: ActorId, ticket: Ticket, held: &mut HeldCover, dt: f32) {

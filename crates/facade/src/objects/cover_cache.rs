@@ -1,12 +1,13 @@
-//! The level's cover, found square by square when it is first asked for.
+//! The level's cover, found square by square: as the level loads, or else when it is asked for.
 //!
 //! A square's cover is a function of the mesh's edges and the colliders there, and is found again
 //! when those differ. So the cache never changes an answer, and is no part of a save.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, Weak};
 
 use glam::{Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use crate::adapters::smart_objects_navmesh::{cover_settings, edges};
 use crate::base::Kind;
@@ -72,7 +73,7 @@ impl Found {
 type Key = (u16, [u32; 3], Square);
 
 /// The revisions of the mesh and of the colliders at which a square was last compared with them.
-type Revisions = [u64; 2];
+pub(super) type Revisions = [u64; 2];
 
 #[derive(Debug, Default)]
 pub(crate) struct CoverCache(RwLock<BTreeMap<Key, (Revisions, Arc<Found>)>>);
@@ -128,16 +129,36 @@ impl<'a> CoverFinder<'a> {
             (min, max) = (min.max(low), max.min(high));
         }
         for square in squares_between(min, max) {
-            let (settings, region) = (cover_settings(self.mesh(), self.body), region_of(square));
-            let found = self.inputs(square, &settings);
-            let cover = found.cover.get_or_init(|| {
-                let (edges, rays) = (found.edges.clone(), shot_rays(self.terrain.colliders()));
-                // Archetypes and meshes keep to the ranges that it checks.
-                find_cover(edges, region, &rays, &settings).unwrap_or_default()
+            let is_near =
+                |it: &&Cover| it.pose.position.distance_squared(center) <= radius * radius;
+            self.read(square, |cover| {
+                cover.iter().filter(is_near).for_each(&mut visit)
             });
-            let is_near = |it: &&Cover| it.pose.position.distance(center) <= radius;
-            cover.iter().filter(is_near).for_each(&mut visit);
         }
+    }
+
+    /// Finds the cover along the walls of the level, or of one chunk of it, given by its meshes.
+    pub fn find_all(self, meshes: &[NavMesh]) {
+        let walls = meshes[usize::from(self.mesh)].walls();
+        let squares: BTreeSet<_> = walls
+            .flat_map(|wall| squares_between(wall.start.min(wall.end), wall.start.max(wall.end)))
+            .collect();
+        (squares.into_par_iter()).for_each(|square| self.read(square, |_| {}));
+    }
+
+    /// While these stay the same, so does the cover.
+    pub(super) fn revisions(self) -> Revisions {
+        [self.mesh().revision(), self.terrain.collider_revision()]
+    }
+
+    fn read(self, square: Square, read: impl FnOnce(&[Cover])) {
+        let settings = cover_settings(self.mesh(), self.body);
+        let found = self.inputs(square, &settings);
+        read(found.cover.get_or_init(|| {
+            let (edges, rays) = (found.edges.clone(), shot_rays(self.terrain.colliders()));
+            // Archetypes and meshes keep to the ranges that it checks.
+            find_cover(edges, region_of(square), &rays, &settings).unwrap_or_default()
+        }));
     }
 
     /// The place in cover at a point.
@@ -156,7 +177,7 @@ impl<'a> CoverFinder<'a> {
         let body = self.body;
         let sizes = [body.radius, body.height, body.crouched_height].map(f32::to_bits);
         let key = (self.mesh, sizes, square);
-        let revisions = [self.mesh().revision(), self.terrain.collider_revision()];
+        let revisions = self.revisions();
         let squares = self.cache.0.read().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, found)) = squares.get(&key).filter(|it| it.0 == revisions) {
             return found.clone();

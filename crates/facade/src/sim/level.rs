@@ -66,8 +66,10 @@ impl<G: Game> Sim<G> {
     }
 
     /// Rebuilds every changed tile now, outside the budget, as when a level is being set up.
+    /// If a tree takes cover, that is brought up to date too.
     pub fn finish_changes(&mut self) {
         self.stores.terrain.finish_changes();
+        self.find_cover(self.stores.terrain.meshes());
     }
 
     /// Adds a piece to a level that began as [`Ground::empty`], in place of any with the same
@@ -117,7 +119,12 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If it was baked with other settings, or overlaps a loaded chunk.
     pub fn load_chunk(&mut self, chunk: &Ground) -> Result<ChunkId, SimError> {
-        Ok(self.stores.terrain.load(chunk)?)
+        let id = self.stores.terrain.load(chunk)?;
+        if self.definitions.behaviors.takes_cover.contains(&true) {
+            self.stores.terrain.refresh_colliders();
+            self.find_cover(chunk.meshes());
+        }
+        Ok(id)
     }
 
     /// Removes a chunk, and says whether it was loaded. Whoever stands on it waits for its return,

@@ -62,7 +62,7 @@ impl<G: Game> Sim<G> {
     ) -> Result<Self, SimError> {
         let definitions = &definitions.on(ground.meshes())?;
         settings.check()?;
-        Ok(Self {
+        let sim = Self {
             stores: Stores::new(definitions, Terrain::new(ground), settings)?,
             manifest: Arc::new(Manifest::of(definitions)),
             definitions: definitions.clone(),
@@ -70,7 +70,9 @@ impl<G: Game> Sim<G> {
             batches: Vec::new(),
             scratch: Default::default(),
             watch: Default::default(),
-        })
+        };
+        sim.find_cover(ground.meshes());
+        Ok(sim)
     }
 
     /// The definitions in use.

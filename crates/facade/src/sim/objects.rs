@@ -1,10 +1,12 @@
-//! Adding, moving, disabling and removing smart objects.
+//! Adding, moving, disabling and removing smart objects, and finding cover as a level loads.
 
 use super::error::check_point;
 use super::{Sim, SimError};
 use crate::base::Fault;
 use crate::brain::Game;
 use crate::motion_warp::{Pose, forward};
+use crate::navmesh::NavMesh;
+use crate::objects::CoverFinder;
 use crate::smart_objects::{self, ObjectId};
 
 fn check_pose(pose: Pose) -> Result<smart_objects::Pose, Fault> {
@@ -14,6 +16,17 @@ fn check_pose(pose: Pose) -> Result<smart_objects::Pose, Fault> {
 }
 
 impl<G: Game> Sim<G> {
+    /// Finds the cover on the level's meshes or a chunk's, for the archetypes that take any.
+    pub(super) fn find_cover(&self, meshes: &[NavMesh]) {
+        let takes_cover = |tree: u32| self.definitions.behaviors.takes_cover[tree as usize];
+        let (cache, terrain) = (&self.stores.objects.cover_cache, &self.stores.terrain);
+        for (_, kind) in self.definitions.kinds.iter() {
+            if kind.tree.is_some_and(takes_cover) {
+                CoverFinder::new(cache, terrain, kind).find_all(meshes);
+            }
+        }
+    }
+
     /// Places a smart object of the definition with this name. It has no shape of its own, so a
     /// bench that must be walked round is also in the level, or is an obstacle.
     ///

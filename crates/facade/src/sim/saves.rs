@@ -163,6 +163,7 @@ impl<G: Game> Sim<G> {
     /// Takes the state of a lasting form, and carries out what follows from its losses.
     fn adopt(&mut self, restored: Restored<G>) -> Migration {
         (self.stores, self.brains) = (restored.stores, restored.brains);
+        self.find_cover(self.stores.terrain.meshes());
         for &id in &restored.restarted {
             self.systems().release_brain(id);
             if self.stores.actors[id].controller.is_none() {

@@ -178,8 +178,8 @@ impl<'a> ActorView<'a> {
 
     /// The cover for its body within `radius` of `center`, claimed or not.
     ///
-    /// Cover is found from the level's own triangles and obstacles, for each square of 16 m when
-    /// it is first asked for. Call this while a level loads to have that done beforehand.
+    /// Cover is found from the level's own triangles and obstacles, for each square of 16 m: as
+    /// the level loads if the archetype's tree takes cover, and otherwise when it is first asked for.
     pub fn cover_near(self, center: Vec3, radius: f32) -> Vec<Cover> {
         let mut found = Vec::new();
         (self.cover_finder()).visit_near(center, radius, |cover| found.push(*cover));

@@ -121,41 +121,38 @@ impl Cover {
     /// How well it hides a body from the worst of some threats, given by the positions of their
     /// eyes. Each costs up to six rays.
     pub fn protection(&self, threats: &[Vec3], rays: &(impl Raycast + ?Sized)) -> Protection {
-        let (feet, up) = (
-            self.pose.position,
-            Vec3::Y * self.body.height_in(self.stance()),
-        );
-        let mut worst = Protection::Hidden;
-        for &eyes in threats {
-            let sees = |point| !rays.is_blocked(eyes, point);
-            let (chest, knees) = (feet + up * CHEST, feet + up * KNEES);
-            if sees(chest) {
-                return Protection::Flanked;
-            }
-            let side = Pose::new(feet, eyes - feet).right() * (HALF_WIDTH * self.body.radius);
-            let outline = [
-                feet + up * EYES,
-                chest - side,
-                chest + side,
-                knees - side,
-                knees + side,
-            ];
-            if worst == Protection::Hidden && outline.into_iter().any(sees) {
-                worst = Protection::Partial;
-            }
+        if self.is_flanked(threats, rays) {
+            Protection::Flanked
+        } else if threats.iter().any(|&eyes| self.shows_outline(eyes, rays)) {
+            Protection::Partial
+        } else {
+            Protection::Hidden
         }
-        worst
     }
 
     /// Whether [`Self::protection`] is [`Protection::Flanked`], for one ray to each threat.
     pub fn is_flanked(&self, threats: &[Vec3], rays: &(impl Raycast + ?Sized)) -> bool {
-        let chest = self.pose.position + Vec3::Y * self.body.height_in(self.stance()) * CHEST;
+        let chest = self.point_of_body(CHEST);
         threats.iter().any(|&eyes| !rays.is_blocked(eyes, chest))
     }
 
     /// Whether [`Self::protection`] is [`Protection::Hidden`].
     pub fn hides_from(&self, threats: &[Vec3], rays: &(impl Raycast + ?Sized)) -> bool {
         self.protection(threats, rays) == Protection::Hidden
+    }
+
+    /// The middle of the hiding body, at a fraction of its height.
+    fn point_of_body(&self, fraction: f32) -> Vec3 {
+        self.pose.position + Vec3::Y * self.body.height_in(self.stance()) * fraction
+    }
+
+    /// Whether the head, a shoulder or a knee can be seen from `eyes`.
+    fn shows_outline(&self, eyes: Vec3, rays: &(impl Raycast + ?Sized)) -> bool {
+        let feet = self.pose.position;
+        let side = Pose::new(feet, eyes - feet).right() * (HALF_WIDTH * self.body.radius);
+        let [head, chest, knees] = [EYES, CHEST, KNEES].map(|part| self.point_of_body(part));
+        let outline = [head, chest - side, chest + side, knees - side, knees + side];
+        outline.iter().any(|&point| !rays.is_blocked(eyes, point))
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

@@ -26,6 +26,7 @@ node! {
 
 impl<G: Game> Bind<G, AnyService<G>> for HoldCover {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
+        tree.takes_cover();
         let holder = CoverHolder {
             description: describe("HoldCover", self),
             at: tree.key(&self.at)?,
