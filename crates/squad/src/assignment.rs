@@ -9,11 +9,14 @@ pub(crate) fn cheapest(
 ) -> Vec<usize> {
     let (mut row_price, mut column_price) = (vec![0.0; rows], vec![0.0; columns]);
     let mut owner = vec![None::<usize>; columns];
+    let mut distance = vec![f64::INFINITY; columns];
+    let mut previous = vec![None::<usize>; columns];
+    let mut settled = vec![false; columns];
     for new_row in 0..rows {
         // Dijkstra's search over columns, for the cheapest chain of swaps that ends in a free one.
-        let mut distance = vec![f64::INFINITY; columns];
-        let mut previous = vec![None::<usize>; columns];
-        let mut settled = vec![false; columns];
+        distance.fill(f64::INFINITY);
+        previous.fill(None);
+        settled.fill(false);
         let (mut row, mut via, mut reached) = (new_row, None, 0.0);
         loop {
             let mut nearest = None::<usize>;

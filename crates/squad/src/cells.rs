@@ -125,26 +125,40 @@ impl CellGraph {
 
     /// Finds a cell's neighbors if that is yet to do. Returns how often it asked the ground.
     pub fn expand(&mut self, cell: usize, ground: &(impl Ground + ?Sized)) -> u32 {
-        let Cell {
-            position: from,
-            column: home,
-            links: None,
-        } = self.cells[cell]
-        else {
+        if self.cells[cell].links.is_some() {
             return 0;
-        };
-        let (mut links, mut queries) = (Vec::new(), 0);
+        }
+        let (links, queries) = self.find_links(cell, ground, |_, _| true);
+        self.cells[cell].links = Some(links);
+        queries
+    }
+
+    /// A cell's neighbors with the walks to them, and how often it asked the ground. Of the cells
+    /// that are known, it tries only those that are `wanted` at their distance in a straight line.
+    pub fn find_links(
+        &mut self,
+        cell: usize,
+        ground: &(impl Ground + ?Sized),
+        wanted: impl Fn(usize, f32) -> bool,
+    ) -> (Vec<(usize, f32)>, u32) {
+        let (from, home) = (self.cells[cell].position, self.cells[cell].column);
+        let (mut links, mut queries) = (Vec::with_capacity(8), 0);
         for column in block_round(home).filter(|&column| column != home) {
-            let point = self.cells[0].position.xz() + column.as_vec2() * self.cell_size;
-            queries += 1;
-            let Some(found) =
-                ground.locate(Vec3::new(point.x, from.y, point.y), SNAP * self.cell_size)
-            else {
-                continue;
+            let (known, position) = if let Some(known) = self.on_floor(column, from.y) {
+                (Some(known), self.cells[known].position)
+            } else {
+                let point = self.cells[0].position.xz() + column.as_vec2() * self.cell_size;
+                let point = Vec3::new(point.x, from.y, point.y);
+                queries += 1;
+                let Some(found) = ground.locate(point, SNAP * self.cell_size) else {
+                    continue;
+                };
+                let known = self.on_floor(column, found.y);
+                (known, known.map_or(found, |it| self.cells[it].position))
             };
-            let known = (self.in_column(column))
-                .find(|&other| (self.cells[other].position.y - found.y).abs() < SAME_FLOOR);
-            let position = known.map_or(found, |other| self.cells[other].position);
+            if known.is_some_and(|known| !wanted(known, from.distance(position))) {
+                continue;
+            }
             queries += 1;
             if let Some(distance) =
                 ground.walking_distance(from, position, LONGEST_LINK * self.cell_size)
@@ -159,13 +173,17 @@ impl CellGraph {
                 links.push((neighbor, distance));
             }
         }
-        self.cells[cell].links = Some(links);
-        queries
+        (links, queries)
+    }
+
+    fn on_floor(&self, column: IVec2, height: f32) -> Option<usize> {
+        (self.in_column(column))
+            .find(|&cell| (self.cells[cell].position.y - height).abs() < SAME_FLOOR)
     }
 }
 
 /// Cells in order of a cost that is not negative, then of index.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Queue(BinaryHeap<Reverse<(u32, usize)>>);
 
 impl Queue {

@@ -18,7 +18,7 @@ mod world;
 
 pub use companion::Companion;
 pub use error::{Error, MAX_COORDINATE, RestoreError, STATE_VERSION};
-pub use flank::{FlankRoute, FlankSettings, flank_route};
+pub use flank::{FlankProgress, FlankRoute, FlankSearch, FlankSettings, FlankState, flank_route};
 pub use formation::{Formation, FormationSettings, FormationState, Order, Orders, Shape};
 pub use glam;
 pub use member::{MAX_MEMBERS, Member};

@@ -154,7 +154,9 @@ impl<Id: Copy + Ord, R: Copy + Eq> Roles<Id, R> {
                 }
                 scores[index] *= 1.0 + f64::from(self.settings.hysteresis);
             }
-            candidates.push((member.id, scores));
+            if scores.iter().any(|score| *score > 0.0) {
+                candidates.push((member.id, scores));
+            }
         }
         held.extend(fill(&openings, &candidates).map(|(member, index)| (member, limits[index].0)));
         Ok(self.replace(held, dt))

@@ -38,7 +38,7 @@ fn range_of(number: &Number<'_>) -> Range {
             Within(1.0, u32::MAX as f32)
         }
         ("ProjectileDef", "pellets") | ("Summon", "count" | "limit") => Within(1.0, 1e3),
-        ("SearchFor", "budget") => Within(1.0, u32::MAX as f32),
+        ("MoveUnseen" | "SearchFor", "budget") => Within(1.0, u32::MAX as f32),
         _ if number.is_whole => Any,
 
         // Bodies.

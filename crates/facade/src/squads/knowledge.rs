@@ -1,5 +1,7 @@
 //! What one member senses of a hostile, the others are told through their `team` sense.
 
+use glam::Vec3;
+
 use super::{SquadRecord, SquadSystem};
 use crate::base::ActorId;
 use crate::perception::Sense;
@@ -9,6 +11,11 @@ use crate::squad::{self, Sighting};
 /// gone this many metres, or what the member knows is this many seconds out of date.
 const RETELL_DISTANCE: f32 = 1.0;
 const RETELL_SECONDS: f32 = 2.0;
+
+/// A witness repeats itself only after this many seconds, or once the hostile has gone this many
+/// metres.
+const REPEAT_SECONDS: f64 = 0.45;
+const REPEAT_DISTANCE: f32 = 0.5;
 
 impl SquadSystem<'_> {
     pub(super) fn share_knowledge(
@@ -21,26 +28,36 @@ impl SquadSystem<'_> {
         if members.len() < 2 {
             return Ok(());
         }
-        squad.update(dt)?;
+        let now = squad.time() + f64::from(dt);
+        squad.update_with(dt, |member, sighting| {
+            self.tell(member, sighting, (now - sighting.time) as f32);
+        })?;
         for &member in members {
             for target in self.perception.hostiles(member) {
-                if let Some(seen) = self.actors.get(target)
-                    && self.perception.sees(member, target)
-                {
-                    squad.report(member, target, seen.pose.position)?;
+                let Some(position) = self.sensed_at(member, target, dt) else {
                     continue;
+                };
+                let is_repeat = squad.sighting(member, target).is_some_and(|last| {
+                    last.witness == member
+                        && now - last.time < REPEAT_SECONDS
+                        && last.position.distance(position) < REPEAT_DISTANCE
+                });
+                if !is_repeat {
+                    squad.report(member, target, position)?;
                 }
-                let known = self.perception.last_known(member, target);
-                // Hearsay would otherwise go round the squad for ever.
-                if let Some(known) = known.filter(|it| it.sense != Sense::Team && it.age < dt) {
-                    squad.report(member, target, known.position)?;
-                }
-            }
-            for sighting in squad.sightings(member).filter(|it| it.witness != member) {
-                self.tell(member, &sighting, (squad.time() - sighting.time) as f32);
             }
         }
         Ok(())
+    }
+
+    /// Where a member's own senses have put a hostile in the last `dt` seconds.
+    fn sensed_at(&self, member: ActorId, target: ActorId, dt: f32) -> Option<Vec3> {
+        if self.perception.sees(member, target) {
+            return Some(self.actors.get(target)?.pose.position);
+        }
+        let known = self.perception.last_known(member, target)?;
+        // Hearsay would otherwise go round the squad for ever.
+        (known.sense != Sense::Team && known.age < dt).then_some(known.position)
     }
 
     fn tell(&mut self, member: ActorId, sighting: &Sighting<ActorId>, age: f32) {

@@ -143,6 +143,26 @@ fn a_flanker_goes_behind_the_wall_where_a_plain_move_crosses_the_open() {
     assert!(flanking < plain / 2.0, "{flanking} s against {plain} s");
 }
 
+#[test]
+fn a_flanker_stands_while_its_route_is_found_and_a_save_goes_on_from_there() {
+    let top = r#"children: [MoveUnseen(goal: "Spot", threat: "Foe", budget: 20), Idle]"#;
+    let level = floor(16.0).and(block([-9.0, -0.2], [9.0, 0.2], 3.0));
+    let mut scene = Scene::new(&file("", top), level, 25.0);
+    let guard = scene.spawn("Guard", -11.0, 3.0);
+    let lookout = Value::Object(scene.spawn("Lookout", 0.0, 12.0));
+    scene.set_point(guard, "Spot", 11.0, 3.0);
+    scene.sim.set_key(guard, "Foe", lookout).unwrap();
+    scene.play(0.2);
+    assert!(scene.sim.actor(guard).unwrap().current_move().is_none());
+    let saved = scene.sim.save().unwrap();
+    scene.play(4.0);
+    let reached = scene.place_of(guard);
+    assert!(reached.z < 0.0, "{reached}");
+    scene.sim.restore(&saved).unwrap();
+    scene.play(4.0);
+    assert_eq!(scene.place_of(guard), reached);
+}
+
 /// Two guards see a thief, who is then moved to a point.
 fn lose_thief(squad: &str, [x, z]: [f32; 2]) -> (Scene, [ActorId; 2], ActorId) {
     let top = r#"services: [SelectTarget(into: "Foe")], children: [

@@ -58,14 +58,21 @@ impl Occupancy {
         last_seen: f32::MIN,
     };
 
-    /// From 0 to 1. It halves between the last known position and the end of the range.
+    /// Whether the target could have come here over ground that nobody has looked at.
+    pub fn is_unsearched(&self) -> bool {
+        self.is_possible && self.arrival.is_some_and(|it| it.through == Cleared::Never)
+    }
+
+    /// From 0 to 1. It is halved at half the range, since there is ever more ground further out
+    /// for the target to be spread over.
     pub fn likelihood(&self, settings: &SearchSettings) -> f32 {
-        let weight = match self.arrival {
-            Some(arrival) if self.is_possible && arrival.through == Cleared::Never => 1.0,
-            Some(_) if self.is_possible => SLIP_LIKELIHOOD,
-            _ => 0.0,
+        let weight = match self.is_possible {
+            true if self.is_unsearched() => 1.0,
+            true => SLIP_LIKELIHOOD,
+            false => return 0.0,
         };
-        weight / (1.0 + self.distance / settings.range)
+        let halves = 2.0 * self.distance / settings.range;
+        weight / (1.0 + halves * halves)
     }
 }
 

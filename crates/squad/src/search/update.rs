@@ -16,6 +16,12 @@ use crate::world::{Ground, LineOfSight};
 /// at its goal always clears it.
 const ARMS_REACH: f32 = 1.5;
 
+/// Every this many seconds, the next searcher in turn looks for a better goal than it has.
+const REVIEW_INTERVAL: f32 = 0.25;
+
+/// The most rays of one [`Search::glance`].
+const GLANCE_RAYS: usize = 24;
+
 /// A map of where a lost target could be, and where each searcher should look next.
 #[derive(Clone, Debug)]
 #[doc(alias = "OccupancyMap")]
@@ -58,7 +64,8 @@ impl<Id: Copy + Ord> Search<Id> {
     }
 
     /// Lets `dt` seconds pass. As far as the budget allows, it spreads the map, clears what the
-    /// searchers see, and gives a goal to each whose last one was cleared. Returns the work done.
+    /// searchers see, and gives a goal to each whose last one was cleared or has been bettered.
+    /// Returns the work done.
     ///
     /// # Errors
     /// If `dt` is out of range, or the searchers are too many or repeat an id.
@@ -73,15 +80,22 @@ impl<Id: Copy + Ord> Search<Id> {
         check_members(searchers)?;
         let mut searchers = searchers.to_vec();
         searchers.sort_by_key(Member::id);
+        let turn = |time: f32| (time / REVIEW_INTERVAL) as usize;
+        // A review may cost a unit for each cell, which must leave some of the budget for the round.
+        let is_review_due = turn(self.time + dt) > turn(self.time)
+            && self.debt as usize + self.map.cells.len() < self.settings.budget as usize;
         self.time += dt;
         self.goals
             .retain(|id, _| searchers.iter().any(|searcher| searcher.id == *id));
         let mut work = 0;
+        if is_review_due && let Some(index) = turn(self.time).checked_rem(searchers.len()) {
+            work += self.choose_goal(&searchers[index], &searchers, ground);
+        }
         while self.debt.saturating_add(work) < self.settings.budget {
             work += match self.cursor.checked_sub(self.map.cells.len()) {
                 None => self.visit_cell(self.cursor, &searchers, ground, sight),
                 Some(index) if index < searchers.len() => {
-                    self.visit_searcher(&searchers[index], ground)
+                    self.visit_searcher(&searchers[index], &searchers, ground)
                 }
                 Some(_) => {
                     self.cursor = 0;
@@ -120,25 +134,57 @@ impl<Id: Copy + Ord> Search<Id> {
         1 + rays + queries
     }
 
-    fn visit_searcher(&mut self, searcher: &Member<Id>, ground: &(impl Ground + ?Sized)) -> u32 {
+    fn visit_searcher(
+        &mut self,
+        searcher: &Member<Id>,
+        searchers: &[Member<Id>],
+        ground: &(impl Ground + ?Sized),
+    ) -> u32 {
         self.goals
             .retain(|_, cell| self.map.cells[*cell].is_possible);
         if self.goals.contains_key(&searcher.id) {
             return 1;
         }
-        let taken: Vec<_> = self
-            .goals
-            .values()
-            .map(|&cell| self.map.graph.cells[cell].position)
-            .collect();
+        self.choose_goal(searcher, searchers, ground)
+    }
+
+    fn choose_goal(
+        &mut self,
+        searcher: &Member<Id>,
+        searchers: &[Member<Id>],
+        ground: &(impl Ground + ?Sized),
+    ) -> u32 {
+        let present = self.goals.remove(&searcher.id);
+        let position = |&cell: &usize| self.map.graph.cells[cell].position;
+        let others = searchers.iter().filter(|other| other.id != searcher.id);
         let chooser = Chooser {
             map: &self.map,
-            taken: &taken,
+            taken: &self.goals.values().map(position).collect::<Vec<_>>(),
+            others: &others.map(Member::position).collect::<Vec<_>>(),
+            present,
             settings: &self.settings,
         };
         let (goal, work) = chooser.choose(searcher.position, ground);
         self.goals.extend(goal.map(|cell| (searcher.id, cell)));
         work
+    }
+
+    /// Where a searcher should look as it walks: the nearest place yet to be searched that it would
+    /// see by turning. It costs up to 24 rays, so ask a few times a second.
+    pub fn glance(
+        &self,
+        searcher: &Member<Id>,
+        sight: &(impl LineOfSight + ?Sized),
+    ) -> Option<Vec3> {
+        let view = self.settings.view;
+        let mut places: Vec<_> = (self.map.graph.cells.iter().zip(&self.map.cells))
+            .filter(|(_, occupancy)| occupancy.is_unsearched())
+            .map(|(cell, _)| (cell.position.distance(searcher.position), cell.position))
+            .filter(|&(distance, feet)| distance <= view.range && !view.is_in_cone(searcher, feet))
+            .collect();
+        places.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let mut nearest = places.into_iter().take(GLANCE_RAYS).map(|place| place.1);
+        nearest.find(|&feet| view.is_unblocked(searcher, feet, sight))
     }
 
     /// Where a searcher should walk. It has no goal while the others have all the places left.

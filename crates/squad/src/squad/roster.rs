@@ -224,6 +224,19 @@ impl<Id: Copy + Ord> Squad<Id> {
     /// # Errors
     /// If `dt` is out of range.
     pub fn update(&mut self, dt: f32) -> Result<Vec<Learned<Id>>, Error> {
+        self.update_with(dt, |_, _| {})
+    }
+
+    /// As [`update`](Self::update), and calls `told` with each member and each sighting that is
+    /// later than what it knew, of a new target or not.
+    ///
+    /// # Errors
+    /// If `dt` is out of range.
+    pub fn update_with(
+        &mut self,
+        dt: f32,
+        mut told: impl FnMut(Id, &Sighting<Id>),
+    ) -> Result<Vec<Learned<Id>>, Error> {
         check_seconds("dt", dt)?;
         self.time += f64::from(dt);
         let due = self.time - f64::from(self.settings.delay) + TIME_SLACK;
@@ -240,39 +253,37 @@ impl<Id: Copy + Ord> Squad<Id> {
             known.retain(|_, sighting| sighting.time >= oldest);
             shared.retain(|_, sighting| sighting.time >= oldest);
         }
-        Ok((0..self.members.len())
-            .flat_map(|rank| self.listen(rank))
-            .collect())
+        let mut learned = Vec::new();
+        for rank in 0..self.members.len() {
+            let member = self.members[rank].id;
+            self.listen(rank, |sighting, is_new| {
+                told(member, &sighting);
+                learned.extend(is_new.then_some(Learned { member, sighting }));
+            });
+        }
+        Ok(learned)
     }
 
-    fn listen(&mut self, rank: usize) -> Vec<Learned<Id>> {
-        let Member {
-            id: member,
-            position,
-            ..
-        } = self.members[rank];
+    /// Calls `told` for each target of which a member hears news, with whether the target is new.
+    fn listen(&mut self, rank: usize, mut told: impl FnMut(Sighting<Id>, bool)) {
+        let position = self.members[rank].position;
         let mut known = std::mem::take(&mut self.knowledge[rank].known);
-        let mut new_targets = Vec::new();
+        let mut news: Vec<(Id, bool)> = Vec::new();
         let in_range = (self.members.iter().zip(&self.knowledge))
             .filter(|(other, _)| other.position.distance(position) <= self.settings.range);
         for sighting in in_range.flat_map(|(_, knowledge)| knowledge.shared.values()) {
-            let latest = known.entry(sighting.target).or_insert_with(|| {
-                new_targets.push(sighting.target);
-                *sighting
-            });
-            if sighting.time > latest.time {
-                *latest = *sighting;
+            let (target, latest) = (sighting.target, known.get(&sighting.target));
+            if latest.is_none_or(|latest| sighting.time > latest.time) {
+                if news.iter().all(|it| it.0 != target) {
+                    news.push((target, latest.is_none()));
+                }
+                known.insert(target, *sighting);
             }
         }
-        let learned = new_targets
-            .iter()
-            .map(|target| Learned {
-                member,
-                sighting: known[target],
-            })
-            .collect();
+        for (target, is_new) in news {
+            told(known[&target], is_new);
+        }
         self.knowledge[rank].known = known;
-        learned
     }
 
     fn rank(&self, id: Id) -> Result<usize, Error> {

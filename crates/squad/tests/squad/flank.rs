@@ -68,3 +68,26 @@ fn a_goal_that_is_cut_off_has_no_route_and_one_off_the_ground_is_an_error() {
         Err(Error::OffGround(_))
     ));
 }
+
+#[test]
+fn a_search_keeps_to_its_budget_and_finds_the_same_route_through_saves() {
+    let level = yard();
+    let (from, to) = (level.world(13.0, 22.0), level.world(14.0, 1.5));
+    let is_seen = |feet| level.local(feet).x > 10.0 && level.local(feet).y > 4.0;
+    for max_length in [80.0, 23.0] {
+        let settings = FlankSettings::default().max_length(max_length);
+        let whole = flank_route(from, to, &level, is_seen, &settings).unwrap();
+        let mut search = FlankSearch::new(from, to, &level, settings).unwrap();
+        let mut updates = 1;
+        while search.update(40, &level, is_seen) == FlankProgress::Searching {
+            search = FlankSearch::restore(search.save()).unwrap();
+            updates += 1;
+        }
+        let whole = whole.unwrap();
+        assert!(updates >= whole.work / 65 && updates > 3, "{updates}");
+        assert_eq!(
+            search.update(1, &level, is_seen),
+            FlankProgress::Found(whole)
+        );
+    }
+}

@@ -81,6 +81,21 @@ fn a_target_that_was_lost_in_view_at_a_corner_is_looked_for_round_it() {
 }
 
 #[test]
+fn a_searcher_glances_down_a_side_passage_once_it_can_see_into_it() {
+    let level = Level::new(ivec2(8, 21), 0.0, |tile| tile.x == 0 || tile.y == 10);
+    let glance = |z| {
+        let searcher = Member::new(1, level.world(0.5, z), Vec3::NEG_Z).unwrap();
+        // The target was lost in the passage, and is too slow to have left it.
+        let settings = unlimited().target_speed(0.01);
+        let mut search = Search::new(level.world(6.5, 10.5), 0.0, &level, settings).unwrap();
+        search.update(0.1, &[searcher], &level, &level).unwrap();
+        search.glance(&searcher, &level)
+    };
+    assert_eq!(glance(6.5), None);
+    assert!(glance(10.5).is_some_and(|place| place.x > 3.0 && place.z == 10.5));
+}
+
+#[test]
 fn work_keeps_to_the_budget_and_the_map_ends_the_same() {
     let start = |budget| {
         Search::new(

@@ -190,6 +190,8 @@ node! {
     IsInBlastArea {
         /// How far outside the area still counts, in metres, 0 to 100. Default 0.5.
         margin: f32 = 0.5,
+        /// Seconds between tests, if it has an abort mode. Default 0, for every think.
+        interval: f32,
     }
 }
 
@@ -201,7 +203,7 @@ impl<G: Game> Bind<G, AnyCondition<G>> for IsInBlastArea {
             call.explain(|call| explain::blasts(call.me));
             is_in_danger(call.me, call.me.position(), margin)
         });
-        Ok(test.watching(Watch::every_update()))
+        Ok(test.watching(Watch::every(self.interval)))
     }
 }
 

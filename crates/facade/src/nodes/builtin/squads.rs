@@ -11,7 +11,9 @@ use crate::motion_warp::forward;
 use crate::nodes::{
     AnyCondition, AnyService, Bind, Call, Mind, Node, PlaceKey, TreeBuilder, check_ranges,
 };
-use crate::squad::{FlankSettings, Member, View, flank_route};
+use crate::squad::{
+    FlankProgress, FlankSearch, FlankSettings, FlankState, LineOfSight, Member, RestoreError, View,
+};
 use crate::{ActorView, Channels, Fault, Game, Move, Probe, SearchPlan, Ticket};
 
 /// The most cells between the middle of a search or a flanking route and its edge.
@@ -91,6 +93,11 @@ fn view_of(actor: ActorView<'_>, height: f32) -> View {
     (view.eye_height(0.9 * actor.archetype().height)).target_height(height / 3.0)
 }
 
+fn sight_lines<'a, G: Game>(call: &'a Call<'_, '_, G>) -> impl LineOfSight + 'a {
+    let geometry = call.world.geometry();
+    move |from, to| !geometry.is_blocked(from, to, Probe::new(Channels::SIGHT, &[]))
+}
+
 /// The size of the cells of a map for this body, unless it is given or the map would be too large.
 fn cell_size(given: Option<f32>, me: ActorView<'_>, range: f32) -> f32 {
     given
@@ -100,8 +107,8 @@ fn cell_size(given: Option<f32>, me: ActorView<'_>, range: f32) -> f32 {
 
 node! {
     /// A task that walks to a point by the route that best keeps out of a threat's sight, as a
-    /// flanker does. It fails if a key is unset or there is no such route. The route is found at
-    /// the start, whole, at a cost that goes by the square of `max_length` over `cell_size`.
+    /// flanker does. It fails if a key is unset or there is no such route. It stands while the route
+    /// is found, at a cost that goes by the square of `max_length` over `cell_size`.
     MoveUnseen {
         /// A Vector or Object key.
         goal: String,
@@ -116,6 +123,9 @@ node! {
         cell_size: Option<f32>,
         /// The top speed in metres a second. By default the archetype's.
         speed: Option<f32>,
+        /// The cells, rays and questions to the navmesh of each think, until the route is found.
+        /// Default 400.
+        budget: u32 = 400_u32,
     }
 }
 
@@ -140,6 +150,8 @@ struct Flanking {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Route {
+    /// Until the route is found.
+    search: Option<RouteSearch>,
     /// The points that are left, the goal first.
     points: Vec<Vec3>,
     /// How near a point counts as passed, in metres.
@@ -147,10 +159,48 @@ struct Route {
     walk: Option<Ticket>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "FlankState", try_from = "FlankState")]
+struct RouteSearch(Box<FlankSearch>);
+
+impl From<RouteSearch> for FlankState {
+    fn from(search: RouteSearch) -> Self {
+        search.0.save()
+    }
+}
+
+impl TryFrom<FlankState> for RouteSearch {
+    type Error = RestoreError;
+
+    fn try_from(state: FlankState) -> Result<Self, RestoreError> {
+        Ok(Self(Box::new(FlankSearch::restore(state)?)))
+    }
+}
+
 impl Flanking {
-    fn plan<G: Game>(&self, call: &Call<'_, '_, G>) -> Option<Route> {
+    fn start<G: Game>(&self, call: &Call<'_, '_, G>) -> Option<Route> {
         let (me, goal) = (call.me, call.position(self.goal)?);
-        let height = me.archetype().height;
+        let usual = 2.0 * me.position().distance(goal) + 10.0;
+        let length = self.def.max_length.unwrap_or(usual);
+        let spacing = cell_size(self.def.cell_size, me, length);
+        let settings = (FlankSettings::default().exposure_cost(self.def.exposure_cost))
+            .max_length(length.max(spacing))
+            .cell_size(spacing);
+        let search = FlankSearch::new(me.position(), goal, &me.ground(), settings).ok()?;
+        Some(Route {
+            search: Some(RouteSearch(Box::new(search))),
+            spacing,
+            ..Route::default()
+        })
+    }
+
+    /// `None` if the threat's key is unset.
+    fn search<G: Game>(
+        &self,
+        call: &Call<'_, '_, G>,
+        search: &mut FlankSearch,
+    ) -> Option<FlankProgress> {
+        let (me, height) = (call.me, call.me.archetype().height);
         let view = match call.actor(self.threat) {
             Some(threat) => view_of(threat, height),
             None => view_of(me, height).half_angle_degrees(180.0),
@@ -159,21 +209,9 @@ impl Flanking {
         let view = view.target_height(0.6 * height);
         let yaw = call.belief(self.threat).map_or(0.0, |belief| belief.yaw);
         let viewer = Member::new((), call.position(self.threat)?, forward(yaw)).ok()?;
-        let (geometry, probe) = (call.world.geometry(), Probe::new(Channels::SIGHT, &[]));
-        let is_clear = |from, to| !geometry.is_blocked(from, to, probe);
-        let usual = 2.0 * me.position().distance(goal) + 10.0;
-        let length = self.def.max_length.unwrap_or(usual);
-        let spacing = cell_size(self.def.cell_size, me, length);
-        let settings = (FlankSettings::default().exposure_cost(self.def.exposure_cost))
-            .max_length(length.max(spacing))
-            .cell_size(spacing);
-        let is_seen = |feet| view.sees(&viewer, feet, &is_clear);
-        let route = flank_route(me.position(), goal, &me.ground(), is_seen, &settings);
-        Some(Route {
-            points: route.ok()??.points.into_iter().rev().collect(),
-            spacing,
-            walk: None,
-        })
+        let sight = sight_lines(call);
+        let is_seen = |feet| view.sees(&viewer, feet, &sight);
+        Some(search.update(self.def.budget, &me.ground(), is_seen))
     }
 }
 
@@ -185,14 +223,22 @@ impl<G: Game> Task<Mind<G>> for Flanking {
     }
 
     fn execute(&self, call: &mut Call<'_, '_, G>, route: &mut Route) -> Status {
-        let Some(planned) = self.plan(call) else {
+        let Some(started) = self.start(call) else {
             return Status::Failed;
         };
-        *route = planned;
+        *route = started;
         self.tick(call, route, 0.0)
     }
 
     fn tick(&self, call: &mut Call<'_, '_, G>, route: &mut Route, _: f32) -> Status {
+        if let Some(RouteSearch(search)) = &mut route.search {
+            route.points = match self.search(call, search) {
+                Some(FlankProgress::Searching) => return Status::InProgress,
+                Some(FlankProgress::Found(found)) => found.points.into_iter().rev().collect(),
+                Some(FlankProgress::NoRoute) | None => return Status::Failed,
+            };
+            route.search = None;
+        }
         if let Some(outcome) = route.walk.and_then(|ticket| call.outcome(ticket)) {
             if route.points.len() == 1 || !outcome.is_success() {
                 return outcome.is_success().into();
@@ -218,6 +264,7 @@ impl<G: Game> Task<Mind<G>> for Flanking {
 
     fn finished(&self, call: &mut Call<'_, '_, G>, route: &mut Route, _: Outcome) {
         release(call, &mut route.walk);
+        route.search = None;
     }
 }
 
@@ -242,6 +289,8 @@ node! {
         /// The cells, rays and questions to the navmesh of each tenth of a second, for the whole
         /// squad. Default 1,000.
         budget: u32 = 1000_u32,
+        /// Whether it turns to look into the places that it passes. Default true.
+        look_around: bool = true,
     }
 }
 
@@ -264,7 +313,15 @@ struct Searching {
 struct Sweep {
     search: Option<Ticket>,
     walk: Pursuit,
+    glance: Option<Ticket>,
+    /// The brain time at which it next chooses where to look.
+    next_glance: f64,
 }
+
+/// Seconds for which a searcher looks aside, which lets it turn, and between its looks for a reason
+/// to.
+const GLANCE_SECONDS: f64 = 0.4;
+const GLANCE_INTERVAL: f64 = 0.2;
 
 impl Searching {
     fn plan<G: Game>(&self, call: &Call<'_, '_, G>) -> Option<SearchPlan> {
@@ -284,6 +341,19 @@ impl Searching {
             .cell_size(cell)
             .budget(def.budget);
         Some(plan)
+    }
+
+    fn look_around<G: Game>(call: &mut Call<'_, '_, G>, sweep: &mut Sweep) {
+        let me = Member::new(
+            call.me.id(),
+            call.me.position(),
+            forward(call.me.pose().yaw),
+        );
+        let searcher = call.me.search().zip(me.ok());
+        let place = searcher.and_then(|(search, me)| search.glance(&me, &sight_lines(call)));
+        release(call, &mut sweep.glance);
+        sweep.glance = place.map(|place| call.focus(place.into(), None));
+        sweep.next_glance = call.now() + place.map_or(GLANCE_INTERVAL, |_| GLANCE_SECONDS);
     }
 
     fn is_found<G: Game>(&self, call: &Call<'_, '_, G>) -> bool {
@@ -321,11 +391,15 @@ impl<G: Game> Task<Mind<G>> for Searching {
         if let Some(goal) = call.me.search().and_then(|it| it.goal(call.me.id())) {
             sweep.walk.head_for(call, goal, self.def.speed);
         }
+        if self.def.look_around && call.now() >= sweep.next_glance {
+            Self::look_around(call, sweep);
+        }
         Status::InProgress
     }
 
     fn finished(&self, call: &mut Call<'_, '_, G>, sweep: &mut Sweep, _: Outcome) {
         sweep.walk.stop(call);
+        release(call, &mut sweep.glance);
         release(call, &mut sweep.search);
     }
 }
