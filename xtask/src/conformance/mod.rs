@@ -46,13 +46,9 @@ const PARTS: &[(&str, Rows)] = &[
     ("scenes", scenes::rows),
 ];
 
-/// The parts that run only when they are named. `tactics` needs a release build of its own, and the
-/// search has yet to meet its target.
-const ON_REQUEST: &[&str] = &["tactics"];
-
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// The parts to check [default: all but tactics]
+    /// The parts to check [default: all]
     #[arg(value_name = "PART", value_parser = PossibleValuesParser::new(PARTS.iter().map(|part| part.0)))]
     parts: Vec<String>,
     /// The folder of outside levels and reference answers
@@ -67,8 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
     let context = Context::new(data_folder(args.data.as_deref())?, args.command.clone())?;
     let mut table = Table::default();
     for (name, rows) in PARTS {
-        let is_default = args.parts.is_empty() && !ON_REQUEST.contains(name);
-        if is_default || args.parts.iter().any(|part| part == name) {
+        if args.parts.is_empty() || args.parts.iter().any(|part| part == name) {
             eprintln!("checking {name}");
             table.part(name, |table| rows(&context, table));
         }

@@ -1,4 +1,4 @@
-//! Figures that one of the workspace's tests prints.
+//! Figures that one of the workspace's tests or programs prints.
 
 use std::process::{Command, Stdio};
 use std::str::FromStr;
@@ -8,9 +8,12 @@ use miette::{IntoDiagnostic, Result, miette};
 pub struct Printout(String);
 
 impl Printout {
-    /// Runs the tests, and shows what they printed, since that explains any failure.
-    pub fn of(tests: &mut Command) -> Result<Self> {
-        let output = tests.stderr(Stdio::inherit()).output().into_diagnostic()?;
+    /// Runs it, and shows what it printed, since that explains any failure.
+    pub fn of(command: &mut Command) -> Result<Self> {
+        let output = command
+            .stderr(Stdio::inherit())
+            .output()
+            .into_diagnostic()?;
         let text = String::from_utf8_lossy(&output.stdout);
         eprint!("{text}");
         Ok(Self(text.into_owned()))
@@ -20,6 +23,6 @@ impl Printout {
     pub fn figure<T: FromStr>(&self, label: &str) -> Result<T> {
         let rest = self.0.split(label).nth(1);
         let figure = rest.and_then(|rest| rest.lines().next()?.parse().ok());
-        figure.ok_or_else(|| miette!("the tests did not get as far as `{label}`"))
+        figure.ok_or_else(|| miette!("it did not get as far as `{label}`"))
     }
 }

@@ -1,4 +1,6 @@
-//! Cover, roles and searching against their absence. The fights and hunts are in the facade's tests.
+//! Cover, roles and searching against their absence. The fights and hunts are `xtask/comparisons`.
+
+use std::process::Command;
 
 use miette::Result;
 
@@ -9,10 +11,11 @@ use crate::cargo;
 const SEEDS: u32 = 200;
 
 pub fn rows(_: &Context, table: &mut Table) -> Result<()> {
-    let mut command =
-        cargo::cargo("test --release -p skirmish --test tactics comparisons -- --nocapture");
-    command.env("SKIRMISH_SEEDS", SEEDS.to_string());
-    let printout = Printout::of(&mut command)?;
+    // With the command selected too, dependencies get the features of its release build.
+    let mut build =
+        cargo::cargo("build --release -p skirmish-cli -p comparisons --bin comparisons");
+    let program = cargo::artifact(&mut build, "comparisons")?;
+    let printout = Printout::of(Command::new(program).arg(SEEDS.to_string()))?;
     table.at_least(
         format!("fights won with cover and roles, of {SEEDS} from each side"),
         printout.figure("fights won: ")?,

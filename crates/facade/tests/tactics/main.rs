@@ -1,7 +1,6 @@
 //! Smart objects, cover and squads in a simulation.
 #![cfg(feature = "sim")]
 
-mod comparisons;
 mod cover;
 mod firefight;
 mod formations;
