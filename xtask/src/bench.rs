@@ -13,7 +13,7 @@ const INSTALL: &str = "the peers are C++, and need cmake, a C++ compiler and lib
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The rows to measure, such as bake, path or crowd [default: all]
+    /// The rows to measure, such as bake, path, crowd or battle [default: all]
     #[arg(value_name = "ROW")]
     rows: Vec<String>,
     /// Prints only an object of the ratios, the peer's time over ours
@@ -27,7 +27,29 @@ pub struct Args {
     data: Option<PathBuf>,
 }
 
+/// The row that stands for the facade's own benchmark, which has no peer.
+const BATTLE: &str = "battle";
+
 pub fn run(args: &Args) -> Result<()> {
+    let (battle, rows): (Vec<_>, Vec<_>) = args.rows.iter().partition(|row| *row == BATTLE);
+    ensure!(
+        battle.is_empty() || !args.json,
+        "`{BATTLE}` has no peer, and so no ratio for --json"
+    );
+    // A row that falls short does not keep the battle from being measured.
+    let compared = match rows.is_empty() && !battle.is_empty() {
+        true => Ok(()),
+        false => compare(args, &rows),
+    };
+    if !battle.is_empty() || (rows.is_empty() && !args.json) {
+        cargo::run(&mut cargo(
+            "bench --quiet --package skirmish --bench battle",
+        ))?;
+    }
+    compared
+}
+
+fn compare(args: &Args, rows: &[&String]) -> Result<()> {
     let data = data_folder(args.data.as_deref())?;
     ensure!(
         Command::new("cmake").arg("--version").output().is_ok(),
@@ -40,7 +62,7 @@ pub fn run(args: &Args) -> Result<()> {
     command
         .arg("--")
         .arg(data)
-        .args(&args.rows)
+        .args(rows)
         .arg(format!("--rounds={}", args.rounds));
     cargo::run(command.args(args.json.then_some("--json")))
 }

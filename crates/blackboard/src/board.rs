@@ -88,7 +88,7 @@ impl<E: Entity> Blackboard<E> {
 
     /// Writes a key of any type. Returns false, and writes nothing, if the value has the wrong
     /// type.
-    #[inline]
+    #[inline(always)]
     pub fn set_value(&mut self, key: impl Into<KeyId>, value: Value<E>) -> bool {
         let key = key.into();
         let Some(info) = self
@@ -160,7 +160,13 @@ impl<E: Entity> Blackboard<E> {
         std::mem::take(&mut self.changed)
     }
 
+    /// As [`take_changes`](Self::take_changes), but calls `visit` with each key, which is quicker.
     #[inline]
+    pub fn drain_changes(&mut self, visit: impl FnMut(KeyId)) {
+        self.changed.drain(visit);
+    }
+
+    #[inline(always)]
     pub(crate) fn store(&mut self, key: KeyId, value: Value<E>) {
         let held = &mut self.values[key.index()];
         if *held != value {

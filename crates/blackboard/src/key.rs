@@ -153,6 +153,19 @@ impl KeySet {
         self.0[index / 64] |= 1 << (index % 64);
     }
 
+    #[inline]
+    pub(crate) fn drain(&mut self, mut visit: impl FnMut(KeyId)) {
+        let mut at = 0;
+        while !self.is_empty() {
+            let mut word = std::mem::take(&mut self.0[at]);
+            while word != 0 {
+                visit(KeyId((at * 64) as u8 + word.trailing_zeros() as u8));
+                word &= word - 1;
+            }
+            at += 1;
+        }
+    }
+
     /// The keys, lowest first.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = KeyId> + use<> {

@@ -192,7 +192,7 @@ impl<E> Value<E> {
 }
 
 impl<E: PartialEq> PartialEq for Value<E> {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         let bits = |floats: [f32; 3]| floats.map(f32::to_bits);
         match (self, other) {

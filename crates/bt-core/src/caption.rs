@@ -33,9 +33,9 @@ pub(crate) fn caption<H: Host>(node: &Node<H>) -> Caption {
     ];
     Caption {
         kind,
-        name: node.name.clone(),
+        name: node.name.as_deref().map(Into::into),
+        description: with_options(description, options).into(),
         source: node.source.clone(),
-        description: with_options(description, options),
     }
 }
 

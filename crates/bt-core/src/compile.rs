@@ -4,10 +4,12 @@ use std::{any::TypeId, collections::BTreeMap, sync::Arc};
 
 use crate::{
     AbortMode, AnyDecorator, AnyService, Attachment, BuildError, Host, MAX_DEPTH, MAX_NODES, Node,
-    NodeKind, Problem, Role, Tree, Watch,
+    NodeKind, Problem, Role, Signal, Tree, Watch,
     caption::{caption, decorator_caption, service_caption},
     model::erased::{MemoryType, Slot},
-    model::flat::{Flat, FlatDecorator, FlatNode, FlatService, Kind, Layout, Masks, NO_NODE},
+    model::flat::{
+        Flat, FlatDecorator, FlatNode, FlatService, Kind, Layout, Listeners, Masks, NO_NODE,
+    },
     model::input::check_not_negative,
     node::Body,
     state::{LANE_WORDS, OBSERVER_SETS, TIME_WORDS},
@@ -67,7 +69,6 @@ fn compile<H: Host>(
         subtrees,
         path: Vec::new(),
         running: Vec::new(),
-        listeners: Vec::new(),
         shared_memory: Vec::new(),
     };
     compiler.add(top, NO_NODE, 0)?;
@@ -78,10 +79,10 @@ struct Compiler<'a, H: Host> {
     flat: Flat<H>,
     subtrees: &'a BTreeMap<String, Node<H>>,
     /// The title and child position of each node from the top to the current one.
-    path: Vec<(String, usize)>,
+    path: Vec<(Arc<str>, usize)>,
     /// The named subtrees on that path.
     running: Vec<&'a str>,
-    listeners: Vec<Vec<u16>>,
+
     /// Tasks of one lane never run together, so they share their memory of a type.
     shared_memory: Vec<(TypeId, u8, Slot)>,
 }
@@ -352,7 +353,7 @@ impl<'a, H: Host> Compiler<'a, H> {
         let memory = self.slot(metadata.memory);
         self.flat
             .decorator_captions
-            .push(decorator_caption(&any, metadata.description, interval));
+            .push(decorator_caption(&any, metadata.description, interval).into());
         self.flat.decorators.push(FlatDecorator {
             any,
             role,
@@ -377,12 +378,21 @@ impl<'a, H: Host> Compiler<'a, H> {
         if watch.timer || watch.interval.is_some_and(|interval| interval > 0.0) {
             masks.timed |= bit;
         }
-        for signal in watch.signals.iter().map(|signal| usize::from(signal.0)) {
-            self.listeners
-                .resize(self.listeners.len().max(signal + 1), Vec::new());
-            self.listeners[signal].push(observer as u16);
+        let group = (observer / 32) as u16;
+        for &signal in &watch.signals {
+            let observers = &mut self.listeners(signal).observers;
+            match observers.last_mut() {
+                Some((last, bits)) if *last == group => *bits |= bit,
+                _ => observers.push((group, bit)),
+            }
         }
         observer as u16
+    }
+
+    fn listeners(&mut self, signal: Signal) -> &mut Listeners {
+        let (listeners, at) = (&mut self.flat.listeners, usize::from(signal.0));
+        listeners.resize(listeners.len().max(at + 1), Listeners::default());
+        &mut listeners[at]
     }
 
     fn add_service(&mut self, any: &AnyService<H>, node: u16) -> Result<(), String> {
@@ -401,9 +411,15 @@ impl<'a, H: Host> Compiler<'a, H> {
         self.flat.service_captions.push(caption(deviation));
         // Saves carry the fingerprint, so it does not depend on how the default is scaled.
         self.flat.service_signatures.push(caption(nominal));
+        let wakes_on = any.wakes_on.as_deref().filter(|_| any.interval == 0.0);
+        let index = self.flat.services.len() as u16;
+        for &signal in wakes_on.unwrap_or_default() {
+            self.listeners(signal).services.push(index);
+        }
         self.flat.services.push(FlatService {
             any: any.clone(),
             deviation,
+            sleeps: wakes_on.is_some(),
             node,
             memory,
             times,
@@ -452,11 +468,7 @@ impl<'a, H: Host> Compiler<'a, H> {
         self.flat.layout.lanes = self.words(LANE_WORDS * usize::from(self.flat.layout.lane_count));
         self.flat.layout.observers = self.words(OBSERVER_SETS * self.flat.masks.len());
         self.flat.layout.active_services = self.words(self.flat.services.len().div_ceil(32));
-        self.flat.listeners = self
-            .listeners
-            .into_iter()
-            .map(Vec::into_boxed_slice)
-            .collect();
+
         self.flat
     }
 

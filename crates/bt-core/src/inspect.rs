@@ -1,5 +1,7 @@
 //! Read-only access to a tree's structure.
 
+use std::sync::Arc;
+
 use std::ops::Range;
 
 use crate::{
@@ -53,6 +55,12 @@ impl<'t, H: Host> NodeInfo<'t, H> {
         self.name().unwrap_or(self.description())
     }
 
+    /// Its [title](Self::title), in a form that can be kept without copying it.
+    pub fn shared_title(self) -> &'t Arc<str> {
+        let caption = &self.tree.captions[usize::from(self.index)];
+        caption.name.as_ref().unwrap_or(&caption.description)
+    }
+
     /// `None` for the top.
     pub fn parent(self) -> Option<Self> {
         let index = self.tree.node(self.index).parent;
@@ -73,7 +81,7 @@ impl<'t, H: Host> NodeInfo<'t, H> {
         let describe = move |index| {
             (
                 DecoratorId(index),
-                self.tree.decorator_captions[usize::from(index)].as_str(),
+                &*self.tree.decorator_captions[usize::from(index)],
             )
         };
         self.tree.node(self.index).decorators.clone().map(describe)
@@ -116,9 +124,11 @@ impl<H: Host> Tree<H> {
 
     /// One decorator's description; `None` if the tree has fewer.
     pub fn decorator(&self, id: DecoratorId) -> Option<&str> {
-        self.0
-            .decorator_captions
-            .get(usize::from(id.0))
-            .map(String::as_str)
+        self.shared_decorator(id).map(|text| &**text)
+    }
+
+    /// As [`decorator`](Self::decorator), in a form that can be kept without copying it.
+    pub fn shared_decorator(&self, id: DecoratorId) -> Option<&Arc<str>> {
+        self.0.decorator_captions.get(usize::from(id.0))
     }
 }

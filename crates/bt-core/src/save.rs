@@ -8,6 +8,7 @@ use crate::{
     model::erased::Cell,
     model::shared::{Core, LazyState, Request},
     state::{Goal, Instance, Words},
+    time::NEVER,
 };
 
 mod lasting;
@@ -229,6 +230,12 @@ fn restore_instance<H: Host>(
         return Err(RestoreError::Damaged);
     }
     state.words = Words(saved.words.as_slice().into());
+    // The fingerprint leaves out whether a service sleeps, so it may have slept when it was saved.
+    for service in tree.0.services.iter().filter(|service| !service.sleeps) {
+        if state.words.time(service.times) == NEVER {
+            state.words.set_time(service.times, 0.0);
+        }
+    }
     (state.tip, state.goal, state.result) = (saved.tip, saved.goal, saved.result);
     for (subtree, (_, default)) in state.subtrees.iter_mut().zip(&tree.0.dynamic) {
         *subtree = restore_instance(default.as_ref(), known, entries, depth + 1)?;

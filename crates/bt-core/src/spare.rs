@@ -62,11 +62,9 @@ impl Words {
         decorator: &FlatDecorator<H>,
         deadline: f64,
     ) {
-        if deadline != self.decorator_timer(tree, decorator) {
-            let at = tree.timer_word(decorator);
-            self.allocate(tree, at);
-            self.set_time(at, deadline);
-        }
+        let at = tree.timer_word(decorator);
+        self.allocate(tree, at);
+        self.set_time(at, deadline);
     }
 
     /// The passes that a looping node has completed.

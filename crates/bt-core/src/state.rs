@@ -143,6 +143,12 @@ impl Words {
     }
 
     #[inline]
+    pub fn is_running<H: Host>(&self, tree: &Flat<H>, lane: u8) -> bool {
+        self.0[tree.layout.lanes + usize::from(lane) * LANE_WORDS] >> 16 & 7
+            == Phase::Running as u32
+    }
+
+    #[inline]
     pub fn set_lane<H: Host>(&mut self, tree: &Flat<H>, lane: u8, value: Lane) {
         let at = tree.layout.lanes + usize::from(lane) * LANE_WORDS;
         let flags = u32::from(value.succeeded)
@@ -160,6 +166,14 @@ impl Words {
         &mut self.0[at..at + OBSERVER_SETS]
     }
 
+    /// The observers of one group that listen and need a test.
+    #[inline]
+    pub fn due_observers<H: Host>(&self, tree: &Flat<H>, group: usize) -> u32 {
+        let at = tree.layout.observers + group * OBSERVER_SETS;
+        self.0[at + Set::Stale as usize] & self.0[at + Set::Listening as usize]
+    }
+
+    #[cfg(feature = "serde")]
     #[inline]
     pub fn has<H: Host>(&self, tree: &Flat<H>, set: Set, observer: u16) -> bool {
         let at = tree.layout.observers + usize::from(observer / 32) * OBSERVER_SETS;
@@ -189,17 +203,30 @@ impl Words {
         }
     }
 
-    /// Marks a signal's observers as stale. Returns whether one of them is listening.
+    #[inline]
+    pub fn is_service_active<H: Host>(&self, tree: &Flat<H>, service: u16) -> bool {
+        self.0[tree.layout.active_services + usize::from(service / 32)] >> (service % 32) & 1 != 0
+    }
+
+    /// Marks a signal's observers as stale and its services as due. Returns whether one of them is
+    /// listening.
     #[inline]
     pub fn signal<H: Host>(&mut self, tree: &Flat<H>, signal: Signal) -> bool {
+        let Some(listeners) = tree.listeners.get(usize::from(signal.0)) else {
+            return false;
+        };
         let mut is_listening = false;
-        for &observer in tree
-            .listeners
-            .get(usize::from(signal.0))
-            .map_or(&[][..], |list| list)
-        {
-            self.put(tree, observer, [(Set::Stale, true), (Set::Signaled, true)]);
-            is_listening |= self.has(tree, Set::Listening, observer);
+        for &(group, bits) in &listeners.observers {
+            let sets = self.group(tree, group.into());
+            sets[Set::Stale as usize] |= bits;
+            sets[Set::Signaled as usize] |= bits;
+            is_listening |= sets[Set::Listening as usize] & bits != 0;
+        }
+        for &service in &listeners.services {
+            if self.is_service_active(tree, service) {
+                self.set_time(tree.services[usize::from(service)].times, 0.0);
+                is_listening = true;
+            }
         }
         is_listening
     }

@@ -1,6 +1,7 @@
 //! Spots that actors have reserved, in a spatial hash.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
@@ -35,7 +36,8 @@ struct Node<Id> {
 #[doc(alias = "reservation")]
 #[derive(Clone, Debug)]
 pub struct Claims<Id> {
-    claims: BTreeMap<Id, Claim<Id>>,
+    /// Unlike a tree, it allocates nothing as claims come and go. No answer depends on its order.
+    claims: HashMap<Id, Claim<Id>, BuildHasherDefault<DefaultHasher>>,
     /// The first node of each bucket of hashed cells. One more at the end lists the wide claims.
     heads: Vec<u32>,
     /// A copy of each claim for each cell that it touches.
@@ -46,7 +48,7 @@ pub struct Claims<Id> {
 impl<Id> Default for Claims<Id> {
     fn default() -> Self {
         Self {
-            claims: BTreeMap::new(),
+            claims: HashMap::default(),
             heads: Vec::new(),
             nodes: Vec::new(),
             free: END,
@@ -62,7 +64,9 @@ impl<Id: ActorId> Claims<Id> {
 
     /// Every claim, in order of owner.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Claim<Id>> {
-        self.claims.values()
+        let mut claims: Vec<_> = self.claims.values().collect();
+        claims.sort_unstable_by_key(|claim| claim.owner);
+        claims.into_iter()
     }
 
     /// The claim that `owner` holds.

@@ -94,7 +94,7 @@ pub use self::{
     objects::{HeldCover, ObjectDef, SlotBehavior, SlotDef, SlotUsers},
     queries::TargetRules,
     senses::{BODY_TAG, Belief, VisibilityVolume, VisibilityVolumeId},
-    sim::{ControllerView, ExplainedQuery, Report, Sim, SimError, Spawn},
+    sim::{ControllerView, ExplainedQuery, Phase, Report, Sim, SimError, Spawn},
     squads::{FormationSlot, Role, SearchPlan, SquadDef, SquadId},
     terrain::{
         Channels, ChunkId, Door, FilterDef, FilterId, Fixture, FixtureId, Geometry, Ground,

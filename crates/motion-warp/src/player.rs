@@ -217,6 +217,8 @@ impl<Id: Copy> Player<Id> {
         if seconds_left > 0.0 && weight > 0.0 {
             let sections = &timeline.sections;
             let end = sections.end_of_run(sections.parts[sections.at(time)].end);
+            // One at a time is usual, and a list would start with room for four.
+            self.fades.reserve_exact(1);
             self.fades.push(Fade {
                 key,
                 time,
@@ -327,7 +329,10 @@ impl<Id: Copy> Player<Id> {
         }
         match find(&self.targets, entry.name) {
             Ok(index) => self.targets[index] = entry,
-            Err(index) => self.targets.insert(index, entry),
+            Err(index) => {
+                self.targets.reserve_exact(1);
+                self.targets.insert(index, entry);
+            }
         }
         Ok(())
     }

@@ -38,16 +38,56 @@ pub(crate) fn rank(waited: u32, distance: f32, reach: f32) -> u32 {
     !(waited as f32 + 4.0 * (1.0 - distance / reach).max(0.0)).to_bits()
 }
 
+/// Requests are counted in this many bands of priority, so that only one band needs sorting.
+const BANDS: usize = 256;
+
+/// The higher the priority, the higher the band. A pair seldom waits long enough to pass the last.
+#[inline]
+fn band(rank: u32) -> usize {
+    const BANDS_PER_UPDATE: f32 = 32.0;
+    usize::from((f32::from_bits(!rank) * BANDS_PER_UPDATE) as u8)
+}
+
+/// The requests of one batch of listeners.
+pub(crate) struct RayRequests<Id> {
+    requests: Vec<RayRequest<Id>>,
+    /// The band of each request.
+    bands: Vec<u8>,
+    counts: [u32; BANDS],
+}
+
+impl<Id> RayRequests<Id> {
+    pub fn new() -> Self {
+        Self {
+            requests: Vec::new(),
+            bands: Vec::new(),
+            counts: [0; BANDS],
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.requests.clear();
+        self.bands.clear();
+        self.counts.fill(0);
+    }
+
+    #[inline]
+    pub fn push(&mut self, request: RayRequest<Id>) {
+        let band = band(request.rank);
+        self.counts[band] += 1;
+        self.bands.push(band as u8);
+        self.requests.push(request);
+    }
+}
+
 pub(crate) struct RayAllocator<Id> {
-    ranks: Vec<u32>,
-    tied: Vec<RayRequest<Id>>,
+    in_last_band: Vec<RayRequest<Id>>,
 }
 
 impl<Id> Default for RayAllocator<Id> {
     fn default() -> Self {
         Self {
-            ranks: Vec::new(),
-            tied: Vec::new(),
+            in_last_band: Vec::new(),
         }
     }
 }
@@ -56,27 +96,32 @@ impl<Id: Copy + Ord> RayAllocator<Id> {
     /// The last request that gets a ray, or `None` if all do. Linear in the number of requests.
     pub fn last_served<'a>(
         &mut self,
-        lists: impl Iterator<Item = &'a [RayRequest<Id>]> + Clone,
-        rays: usize,
+        lists: impl Iterator<Item = &'a RayRequests<Id>> + Clone,
+        mut rays: usize,
     ) -> Option<RayRequest<Id>>
     where
         Id: 'a,
     {
-        if lists.clone().map(<[_]>::len).sum::<usize>() <= rays {
+        if lists.clone().map(|list| list.requests.len()).sum::<usize>() <= rays {
             return None;
         }
-        // Selecting among bare ranks first is several times quicker than among whole requests.
-        self.ranks.clear();
-        lists
-            .clone()
-            .for_each(|list| self.ranks.extend(list.iter().map(|request| request.rank)));
-        let (before, &mut last_rank, _) = self.ranks.select_nth_unstable(rays - 1);
-        let tied_before = before.iter().filter(|&&rank| rank == last_rank).count();
-        self.tied.clear();
-        lists.for_each(|list| {
-            self.tied
-                .extend(list.iter().filter(|request| request.rank == last_rank))
-        });
-        Some(*self.tied.select_nth_unstable(tied_before).1)
+        let mut counts = [0; BANDS];
+        for list in lists.clone() {
+            (counts.iter_mut().zip(&list.counts)).for_each(|(sum, count)| *sum += count);
+        }
+        let mut last_band = BANDS - 1;
+        while (counts[last_band] as usize) < rays {
+            rays -= counts[last_band] as usize;
+            last_band -= 1;
+        }
+        self.in_last_band.clear();
+        for list in lists.filter(|list| list.counts[last_band] > 0) {
+            for (&band, request) in list.bands.iter().zip(&list.requests) {
+                if usize::from(band) == last_band {
+                    self.in_last_band.push(*request);
+                }
+            }
+        }
+        Some(*self.in_last_band.select_nth_unstable(rays - 1).1)
     }
 }

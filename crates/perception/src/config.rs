@@ -36,7 +36,7 @@ impl<Id: ActorId> ListenerConfig<Id> {
         actors.resolve(handle).map(|_| attitude)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn attitude(&self, actors: &Actors<Id>, me: &Actor<Id>, other: &Actor<Id>) -> Attitude {
         self.personal_attitude(actors, other.id)
             .unwrap_or_else(|| self.team_attitude(actors, me, other.team))

@@ -7,6 +7,9 @@ use crate::watch::{Sighting, Watch};
 use crate::{ActorId, Cause, Event, Pose, Sense, Stimulus, Tag};
 use glam::Vec3;
 
+/// A listener's memory grows by at least this many records at a time.
+const FEW_RECORDS: usize = 3;
+
 /// A stimulus as stored. It has a timestamp rather than an age, so ageing costs nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Trace {
@@ -231,7 +234,14 @@ impl<Id: ActorId> Memory<Id> {
         self.slots.insert(record.handle.slot);
         match self.position(record.target, record.trace.sense) {
             Ok(index) => self.records[index] = record,
-            Err(index) => self.records.insert(index, record),
+            Err(index) => {
+                // Most listeners know of a few targets, and a record is large.
+                if self.records.len() == self.records.capacity() {
+                    self.records
+                        .reserve_exact((self.records.len() / 2).max(FEW_RECORDS));
+                }
+                self.records.insert(index, record);
+            }
         }
     }
 

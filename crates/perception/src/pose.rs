@@ -55,6 +55,12 @@ impl Pose {
         }
     }
 
+    /// Moves the feet, and keeps the way that it looks.
+    #[must_use]
+    pub const fn with_position(self, position: Vec3) -> Self {
+        Self { position, ..self }
+    }
+
     /// Sets the velocity, which prediction uses and listeners remember.
     #[must_use]
     pub const fn with_velocity(self, velocity: Vec3) -> Self {
@@ -77,11 +83,15 @@ impl Pose {
     }
 
     /// Takes an offset into the world. The body stays upright, however the gaze is pitched.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(&self, offset: Vec3) -> Vec3 {
-        if offset.x == 0.0 && offset.z == 0.0 {
-            return self.position + offset;
+        match offset.x == 0.0 && offset.z == 0.0 {
+            true => self.position + offset,
+            false => self.place_aside(offset),
         }
+    }
+
+    fn place_aside(&self, offset: Vec3) -> Vec3 {
         let ahead = self.forward.with_y(0.0).normalize_or(Vec3::NEG_Z);
         let right = Vec3::new(-ahead.z, 0.0, ahead.x);
         self.position + right * offset.x + Vec3::Y * offset.y - ahead * offset.z
@@ -89,6 +99,8 @@ impl Pose {
 
     #[inline]
     pub(crate) fn is_valid(&self) -> bool {
-        self.position.is_finite() && self.velocity.is_finite() && self.forward.is_normalized()
+        // Zero times a number that is not finite is NaN.
+        (self.position * 0.0 + self.velocity * 0.0).element_sum() == 0.0
+            && self.forward.is_normalized()
     }
 }

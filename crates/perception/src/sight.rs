@@ -1,7 +1,7 @@
 //! The first pass of sight: choosing the pairs that need rays.
 
 use crate::actor::{Actor, Actors};
-use crate::budget::{RayRequest, rank};
+use crate::budget::{RayRequest, RayRequests, rank};
 use crate::config::ListenerConfig;
 use crate::grid::Index;
 use crate::view::{PointsInCone, View};
@@ -31,7 +31,7 @@ pub(crate) struct SightQuery<'a, Id> {
 
 impl<'a, Id: ActorId> SightQuery<'a, Id> {
     /// `None` if the listener cannot see.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         actors: &'a Actors<Id>,
         me: &'a Actor<Id>,
@@ -56,9 +56,11 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
 
     #[inline(always)]
     fn in_cone(&self, other: &Actor<Id>, seen: bool) -> Option<PointsInCone> {
-        let points = other.points()?;
-        self.view
-            .in_cone(&other.pose, points, self.view.sight.reach(seen))
+        let reach = self.view.sight.reach(seen);
+        match other.points()? {
+            &[offset] => self.view.point_in_cone(other.pose.place(offset), reach),
+            offsets => self.view.in_cone(&other.pose, offsets, reach),
+        }
     }
 
     pub fn is_near_anchor(&self, progress: &Progress, other: &Actor<Id>) -> bool {
@@ -67,23 +69,22 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
     }
 
     #[inline]
-    pub fn request(&self, watch: &Watch<Id>, in_cone: PointsInCone) -> RayRequest<Id> {
-        let Progress { waited, seen, .. } = watch.progress;
-        let rank = rank(waited, in_cone.distance, self.view.sight.reach(seen));
+    pub fn request(&self, watch: &Watch<Id>) -> RayRequest<Id> {
         RayRequest {
-            rank,
+            rank: watch.rank,
             listener: self.me.id,
             target: watch.target,
         }
     }
 
     /// Chooses the targets to track, and requests a ray for each of their points in the cone.
+    #[inline]
     pub fn plan(
         &self,
         watches: &mut Watches<Id>,
         index: &Index,
         found: &mut Vec<Candidate<Id>>,
-        requests: &mut Vec<RayRequest<Id>>,
+        requests: &mut RayRequests<Id>,
     ) {
         let limit = self
             .view
@@ -103,9 +104,11 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
         } else if kept > limit {
             drop_farthest(watches, kept - limit);
         }
-        for watch in watches.iter() {
+        for watch in watches.iter_mut() {
             if let Some(in_cone) = watch.tracked {
-                let (request, mut points) = (self.request(watch, in_cone), in_cone.points);
+                let Progress { waited, seen, .. } = watch.progress;
+                watch.rank = rank(waited, in_cone.distance, self.view.sight.reach(seen));
+                let (request, mut points) = (self.request(watch), in_cone.points);
                 while points != 0 {
                     requests.push(request);
                     points &= points - 1;
@@ -115,12 +118,21 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
     }
 
     /// Tracks the seen targets that still qualify, and counts them.
+    #[inline]
     fn keep_seen(&self, watches: &mut [Watch<Id>]) -> usize {
-        let mut kept = 0;
+        let (mut kept, mut accepted_team) = (0, None);
+        // Most targets are of one team, and most listeners have no attitudes to particular actors.
+        let mut accepts = |other: &Actor<Id>| {
+            let is_accepted = accepted_team == Some(other.team) || self.accepts(other);
+            if is_accepted && self.config.personal.is_empty() {
+                accepted_team = Some(other.team);
+            }
+            is_accepted
+        };
         for watch in watches {
             let other = &self.actors.slots[watch.handle.slot as usize];
             watch.tracked = None;
-            if watch.progress.seen && self.accepts(other) {
+            if watch.progress.seen && accepts(other) {
                 watch.tracked = self.in_cone(other, true).or_else(|| {
                     let distance = other.pose.position.distance(self.view.eye);
                     self.is_near_anchor(&watch.progress, other)
@@ -136,6 +148,7 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
     }
 
     /// Finds the unseen targets in the cone: all of them, or the nearest `wanted`.
+    #[inline(never)]
     fn search(
         &self,
         watches: &[Watch<Id>],
@@ -208,6 +221,7 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
         }
     }
 
+    #[inline(never)]
     fn track(&self, watches: &mut Watches<Id>, found: &[Candidate<Id>]) {
         let old = watches.len();
         for &Candidate {

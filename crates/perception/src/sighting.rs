@@ -21,6 +21,7 @@ pub(crate) struct RayPass<'a, Id, L: ?Sized> {
 }
 
 impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
+    #[inline]
     pub fn run(
         &mut self,
         watches: &mut Watches<Id>,
@@ -39,7 +40,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn update_watch(
         &mut self,
         watch: &mut Watch<Id>,
@@ -48,21 +49,39 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
     ) {
         let other = &self.query.actors.slots[watch.handle.slot as usize];
         let is_fresh = self.cast_rays(watch, other);
+        // Nearly every pair was seen, and either still is or waits for its ray.
+        match (watch.progress.seen, is_fresh) {
+            (true, false) => {}
+            (true, true) if watch.progress.line == Line::Clear => {
+                let (pose, eye) = (other.pose, self.query.view.eye);
+                (watch.progress.awareness, watch.sighting) = (1.0, Some(Sighting { pose, eye }));
+            }
+            _ => self.gain_or_lose(watch, other, is_fresh, memory, writer),
+        }
+    }
+
+    #[inline(never)]
+    fn gain_or_lose(
+        &self,
+        watch: &mut Watch<Id>,
+        other: &Actor<Id>,
+        is_fresh: bool,
+        memory: &mut Memory<Id>,
+        writer: &mut EventWriter<Id>,
+    ) {
         let Watch {
             target,
             handle,
             tracked,
             ref mut progress,
             ref mut sighting,
+            ..
         } = *watch;
         let was_seen = progress.seen;
         let in_view = progress.line == Line::Clear;
-        if was_seen && !is_fresh {
-            return;
-        }
+
         if was_seen {
-            progress.seen =
-                in_view || tracked.is_some() && self.query.is_near_anchor(progress, other);
+            progress.seen = tracked.is_some() && self.query.is_near_anchor(progress, other);
         } else if let Some(settings) = &self.query.view.sight.awareness {
             let before = progress.awareness;
             let distance = tracked.filter(|_| in_view).map(|in_cone| in_cone.distance);
@@ -127,7 +146,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
     }
 
     /// Brings a pair's `line` up to date, or returns false if the budget makes it wait.
-    #[inline]
+    #[inline(always)]
     fn cast_rays(&mut self, watch: &mut Watch<Id>, other: &Actor<Id>) -> bool {
         let Some(in_cone) = watch.tracked.filter(|in_cone| in_cone.points != 0) else {
             (watch.progress.line, watch.progress.waited) = (Line::Untested, 0);
@@ -135,7 +154,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> RayPass<'_, Id, L> {
         };
         if self
             .last_served
-            .is_some_and(|last| self.query.request(watch, in_cone) > last)
+            .is_some_and(|last| self.query.request(watch) > last)
         {
             watch.progress.waited = watch.progress.waited.saturating_add(self.interval);
             self.waiting += 1;

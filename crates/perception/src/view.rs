@@ -136,7 +136,7 @@ pub(crate) struct PointsInCone {
 }
 
 impl<'a> View<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new<Id>(profile: &'a CheckedSenses, me: &Actor<Id>) -> Option<Self> {
         let sight = profile.settings.sight.as_ref()?;
         let (pose, eye) = (&me.pose, me.eye(profile));
@@ -150,7 +150,7 @@ impl<'a> View<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn test(&self, point: Vec3, reach: f32) -> Verdict {
         let line = point - self.apex;
         let length = line.length();
@@ -165,7 +165,16 @@ impl<'a> View<'a> {
         }
     }
 
-    #[inline]
+    /// [`in_cone`](Self::in_cone) for a source of one point, as most are.
+    #[inline(always)]
+    pub fn point_in_cone(&self, point: Vec3, reach: f32) -> Option<PointsInCone> {
+        (self.test(point, reach) == Verdict::Sensed).then(|| PointsInCone {
+            points: 1,
+            distance: point.distance(self.eye),
+        })
+    }
+
+    #[inline(never)]
     pub fn in_cone(&self, pose: &Pose, offsets: &[Vec3], reach: f32) -> Option<PointsInCone> {
         let (mut points, mut nearest) = (0, f32::INFINITY);
         for (index, &offset) in offsets.iter().enumerate() {

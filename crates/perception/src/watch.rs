@@ -53,6 +53,8 @@ pub(crate) struct Watch<Id> {
     pub progress: Progress,
     /// Planned afresh at each check. With no points, it is seen only by `auto_success_range`.
     pub tracked: Option<PointsInCone>,
+    /// Its [rank](crate::budget::rank) at this check, if it is tracked.
+    pub rank: u32,
     /// The latest sighting. Writing it to the stimulus on every update would miss the cache, so
     /// that is done only when the stimulus is read or the watch ends.
     pub sighting: Option<Sighting>,
@@ -65,6 +67,7 @@ impl<Id> Watch<Id> {
             handle,
             progress,
             tracked: None,
+            rank: 0,
             sighting: None,
         }
     }

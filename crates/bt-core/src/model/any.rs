@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::erased::{ErasedDecorator, ErasedService, ErasedTask};
 use crate::setters::setters;
-use crate::{AbortMode, Decorator, Host, Notify, Service, Task};
+use crate::{AbortMode, Decorator, Host, Notify, Service, Signal, Task};
 
 /// A task of any type.
 pub struct AnyTask<H: Host>(pub(crate) Arc<dyn ErasedTask<H>>);
@@ -74,6 +74,7 @@ pub struct AnyService<H: Host> {
     pub(crate) deviation: Option<f32>,
     pub(crate) tick_on_search_start: bool,
     pub(crate) restart_timer: bool,
+    pub(crate) wakes_on: Option<Arc<[Signal]>>,
 }
 
 impl<H: Host> AnyService<H> {
@@ -85,6 +86,7 @@ impl<H: Host> AnyService<H> {
             deviation: None,
             tick_on_search_start: false,
             restart_timer: false,
+            wakes_on: None,
         }
     }
 
@@ -95,6 +97,16 @@ impl<H: Host> AnyService<H> {
         /// interval, and at most 0.1.
         #[doc(alias = "RandomDeviation", alias = "jitter")]
         deviation: f32 => Some,
+    }
+
+    /// Lets a service whose interval is 0 skip the updates in which its inputs have not changed. It
+    /// ticks on activation, after one of these signals, and at the time that it gives
+    /// [`Call::wake_at`](crate::Call::wake_at). With any other interval this has no effect.
+    pub fn wakes_on(self, signals: impl IntoIterator<Item = Signal>) -> Self {
+        Self {
+            wakes_on: Some(signals.into_iter().collect()),
+            ..self
+        }
     }
 
     /// Also ticks when a search passes its node, so that decorators below see fresh values.
@@ -118,6 +130,7 @@ impl<H: Host> Clone for AnyService<H> {
     fn clone(&self) -> Self {
         Self {
             inner: self.inner.clone(),
+            wakes_on: self.wakes_on.clone(),
             ..*self
         }
     }

@@ -23,6 +23,8 @@ pub struct Call<'r, 'c, H: Host> {
     pub(crate) passes: u32,
     pub(crate) active: bool,
     pub(crate) timer: f64,
+    /// When a service that sleeps wants its next tick.
+    pub(crate) wake: f64,
     /// The task wants no tick until a timer runs out.
     pub(crate) sleeps: bool,
     /// Set by the default body of `Task::tick`.
@@ -40,6 +42,7 @@ impl<'r, 'c, H: Host> Call<'r, 'c, H> {
             passes: 0,
             active: false,
             timer: NEVER,
+            wake: NEVER,
             sleeps: false,
             task_without_tick: None,
         }
@@ -97,6 +100,12 @@ impl<'r, 'c, H: Host> Call<'r, 'c, H> {
     pub fn start_timer(&mut self, seconds: f32) {
         self.timer = self.core.now + duration(seconds);
         self.sleeps = true;
+    }
+
+    /// Has a service that [sleeps](crate::AnyService::wakes_on) tick again by this brain time, even
+    /// with no signal. Unlike a timer, it leaves a service that has an interval to keep to that.
+    pub fn wake_at(&mut self, time: f64) {
+        self.wake = time.max(0.0);
     }
 
     /// Cancels a task's or decorator's timer. A task goes back to a tick on every update.

@@ -22,20 +22,46 @@ pub(crate) trait Cell: Any + Send + Sync {
     fn load_named(&mut self, index: u16, bytes: &[u8]) -> Result<(), rmp_serde::decode::Error>;
 }
 
-impl<M: Memory> Cell for Box<[M]> {
+/// Most types of memory have one user in a tree, and that needs no second allocation.
+#[derive(Clone)]
+enum Values<M> {
+    One([M; 1]),
+    Many(Box<[M]>),
+}
+
+impl<M> Values<M> {
+    #[cfg(feature = "serde")]
+    fn as_slice(&self) -> &[M] {
+        match self {
+            Self::One(values) => values,
+            Self::Many(values) => values,
+        }
+    }
+
+    #[inline]
+    fn as_mut_slice(&mut self) -> &mut [M] {
+        match self {
+            Self::One(values) => values,
+            Self::Many(values) => values,
+        }
+    }
+}
+
+impl<M: Memory> Cell for Values<M> {
     fn duplicate(&self) -> Box<dyn Cell> {
         Box::new(self.clone())
     }
 
     #[cfg(feature = "serde")]
     fn save(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>> {
-        self.iter()
+        self.as_slice()
+            .iter()
             .try_fold(bytes, |bytes, memory| postcard::to_extend(memory, bytes))
     }
 
     #[cfg(feature = "serde")]
     fn load<'b>(&mut self, mut bytes: &'b [u8]) -> postcard::Result<&'b [u8]> {
-        for memory in self {
+        for memory in self.as_mut_slice() {
             (*memory, bytes) = postcard::take_from_bytes(bytes)?;
         }
         Ok(bytes)
@@ -43,12 +69,12 @@ impl<M: Memory> Cell for Box<[M]> {
 
     #[cfg(feature = "serde")]
     fn save_named(&self, index: u16) -> Result<Vec<u8>, rmp_serde::encode::Error> {
-        rmp_serde::to_vec_named(&self[usize::from(index)])
+        rmp_serde::to_vec_named(&self.as_slice()[usize::from(index)])
     }
 
     #[cfg(feature = "serde")]
     fn load_named(&mut self, index: u16, bytes: &[u8]) -> Result<(), rmp_serde::decode::Error> {
-        rmp_serde::from_slice(bytes).map(|memory| self[usize::from(index)] = memory)
+        rmp_serde::from_slice(bytes).map(|memory| self.as_mut_slice()[usize::from(index)] = memory)
     }
 }
 
@@ -60,8 +86,12 @@ pub(crate) struct MemoryType {
 
 impl MemoryType {
     fn of<M: Memory>() -> Option<Self> {
-        let create =
-            |count| Box::new(vec![M::default(); count].into_boxed_slice()) as Box<dyn Cell>;
+        let create = |count| -> Box<dyn Cell> {
+            Box::new(match count {
+                1 => Values::One([M::default()]),
+                _ => Values::Many(vec![M::default(); count].into()),
+            })
+        };
         (size_of::<M>() > 0).then_some(Self {
             id: TypeId::of::<M>(),
             create,
@@ -94,9 +124,9 @@ impl MemoryRef<'_> {
         }
         let cell: &mut dyn Any = &mut *self.0[usize::from(self.1.cell)];
         let values = cell
-            .downcast_mut::<Box<[M]>>()
+            .downcast_mut::<Values<M>>()
             .expect("slots are laid out by type");
-        work(&mut values[usize::from(self.1.index)])
+        work(&mut values.as_mut_slice()[usize::from(self.1.index)])
     }
 }
 

@@ -1,6 +1,6 @@
 //! The compiled form of a tree: flat arrays in tree order, shared by every brain that runs it.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use super::erased::{MemoryType, Slot};
 use crate::{
@@ -79,6 +79,8 @@ pub(crate) struct FlatDecorator<H: Host> {
 pub(crate) struct FlatService<H: Host> {
     pub any: AnyService<H>,
     pub deviation: f32,
+    /// After a tick it has no deadline, until a signal or its own timer gives it one.
+    pub sleeps: bool,
     pub node: u16,
     pub memory: Slot,
     /// Two times: the deadline (what is left of it, while inactive), then the last tick.
@@ -92,12 +94,20 @@ pub(crate) struct Masks {
     pub timed: u32,
 }
 
+/// Those that one signal concerns.
+#[derive(Clone, Default)]
+pub(crate) struct Listeners {
+    /// Each group of 32 observers that has any, with their bits.
+    pub observers: Vec<(u16, u32)>,
+    pub services: Vec<u16>,
+}
+
 /// A node's name and description, for printing and debugging.
 pub(crate) struct Caption {
     pub kind: NodeKind,
-    pub name: Option<String>,
+    pub name: Option<Arc<str>>,
+    pub description: Arc<str>,
     pub source: Option<String>,
-    pub description: String,
 }
 
 pub(crate) struct Flat<H: Host> {
@@ -107,13 +117,13 @@ pub(crate) struct Flat<H: Host> {
     /// The decorator behind each observer.
     pub observers: Vec<u16>,
     pub masks: Vec<Masks>,
-    /// The observers of each signal.
-    pub listeners: Vec<Box<[u16]>>,
+    /// By signal.
+    pub listeners: Vec<Listeners>,
     pub dynamic: Vec<(Label, Option<Tree<H>>)>,
     pub memory: Vec<(MemoryType, usize)>,
     pub layout: Layout,
     pub captions: Vec<Caption>,
-    pub decorator_captions: Vec<String>,
+    pub decorator_captions: Vec<Arc<str>>,
     pub service_captions: Vec<String>,
     /// What the fingerprint hashes for each service.
     pub service_signatures: Vec<String>,

@@ -9,8 +9,15 @@ use crate::{
 
 impl<H: Host> Runner<'_, '_, H> {
     /// Advances the lane that has waited longest. Returns whether there was one.
+    #[inline(always)]
     pub(super) fn advance_oldest(&mut self) -> bool {
         let own = self.oldest_lane();
+        (own.is_some() || !self.state.subtrees.is_empty()) && self.advance_older_of(own)
+    }
+
+    /// Advances this lane, or a running subtree's if that has waited longer.
+    #[inline(never)]
+    fn advance_older_of(&mut self, own: Option<(u32, u8)>) -> bool {
         let nested = self.in_subtree(|subtree| subtree.oldest_age()).flatten();
         if nested > own.map(|(age, _)| age) {
             return self

@@ -51,6 +51,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
 
     /// The part of an update after the queued calls. Returns the time at which the brain next has
     /// work.
+    #[inline]
     pub fn update(&mut self, dt: f32) -> f64 {
         self.tick_services();
         self.resolve();
@@ -70,9 +71,27 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
     }
 
     /// Handles observers and results until there are none, or a latent abort holds them up.
+    #[inline(always)]
     fn resolve(&mut self) {
+        self.drain_signals();
+        if !self.is_settled() {
+            self.resolve_pending();
+        }
+    }
+
+    /// True only if there is nothing to resolve, which is so after most callbacks.
+    #[inline(always)]
+    fn is_settled(&self) -> bool {
+        self.state.goal.is_none()
+            && self.state.subtrees.is_empty()
+            && !self.core.cooldowns_changed
+            && !self.is_any_observer_due()
+            && (0..self.tree.layout.lane_count)
+                .all(|lane| self.state.words.is_running(self.tree, lane))
+    }
+
+    fn resolve_pending(&mut self) {
         loop {
-            self.drain_signals();
             let progressed = match self.resume_after_aborts() {
                 Some(resumed) => resumed,
                 None => self.observe() || self.advance_oldest(),
@@ -80,6 +99,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
             if !progressed {
                 return;
             }
+            self.drain_signals();
         }
     }
 
@@ -95,8 +115,20 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
 
     /// Runs `work` in the running dynamic subtree, if there is one. If the subtree finishes, so
     /// does its node.
-    #[inline]
+    #[inline(always)]
     fn in_subtree<R>(&mut self, work: impl FnOnce(&mut Runner<'_, 'c, H>) -> R) -> Option<R> {
+        // Few trees have one, and this keeps the rest of the work out of their way.
+        match self.state.subtrees.is_empty() {
+            true => None,
+            false => self.in_running_subtree(work),
+        }
+    }
+
+    #[inline(never)]
+    fn in_running_subtree<R>(
+        &mut self,
+        work: impl FnOnce(&mut Runner<'_, 'c, H>) -> R,
+    ) -> Option<R> {
         let slot = self.state.running_slot(self.tree)?;
         let State {
             words, subtrees, ..
@@ -138,9 +170,11 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
     /// The earliest brain time at which an update would do more than tick tasks, without a signal.
     fn next_wake(&mut self) -> f64 {
         const AT_ONCE: f64 = f64::NEG_INFINITY;
-        let mut wake = self
-            .in_subtree(|subtree| subtree.next_wake())
-            .unwrap_or(NEVER);
+        let nested = self.in_subtree(|subtree| subtree.next_wake());
+        let Some(mut wake) = self.next_service_tick() else {
+            return AT_ONCE;
+        };
+        wake = wake.min(nested.unwrap_or(NEVER));
         for index in 0..self.tree.layout.lane_count {
             let lane = self.lane(index);
             match (lane.phase, &self.tree.node(lane.node).kind) {
@@ -156,7 +190,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
             }
         }
         self.next_observation()
-            .map_or(AT_ONCE, |time| wake.min(time).min(self.next_service_tick()))
+            .map_or(AT_ONCE, |time| wake.min(time))
     }
 
     #[inline]

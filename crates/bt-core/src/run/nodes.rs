@@ -284,7 +284,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         answer
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn call_decorator<R>(
         &mut self,
         decorator: &FlatDecorator<H>,
@@ -292,17 +292,20 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         hook: impl FnOnce(&mut Call<'_, 'c, H>, MemoryRef<'_>) -> R,
     ) -> R {
         let words = &mut self.state.words;
+        let timer = words.decorator_timer(self.tree, decorator);
         let mut call = Call {
             active,
             passes: words.passes(self.tree, decorator.node),
-            timer: words.decorator_timer(self.tree, decorator),
+            timer,
             ..Call::new(self.context, self.core, decorator.node)
         };
         let answer = hook(
             &mut call,
             MemoryRef(&mut self.state.cells, decorator.memory),
         );
-        words.set_decorator_timer(self.tree, decorator, call.timer);
+        if call.timer != timer {
+            words.set_decorator_timer(self.tree, decorator, call.timer);
+        }
         answer
     }
 }

@@ -54,6 +54,12 @@ impl<H: Host> Runner<'_, '_, H> {
         Some(next)
     }
 
+    #[inline(always)]
+    pub(super) fn is_any_observer_due(&self) -> bool {
+        (0..self.tree.masks.len())
+            .any(|group| self.state.words.due_observers(self.tree, group) != 0)
+    }
+
     /// Handles the first observer in tree order that fires, and returns whether one did.
     #[inline]
     pub(super) fn observe(&mut self) -> bool {
@@ -70,10 +76,10 @@ impl<H: Host> Runner<'_, '_, H> {
         self.in_subtree(|subtree| subtree.mark_timed());
     }
 
+    #[inline]
     fn fire_first(&mut self) -> bool {
         for group in 0..self.tree.masks.len() {
-            let sets = self.state.words.group(self.tree, group);
-            let due = sets[Set::Listening as usize] & sets[Set::Stale as usize];
+            let due = self.state.words.due_observers(self.tree, group);
             if bits(group, due).any(|observer| self.check(observer)) {
                 return true;
             }
@@ -90,7 +96,11 @@ impl<H: Host> Runner<'_, '_, H> {
             // The node was just left, and execution has yet to move to its right.
             return false;
         }
-        let has = |set| self.state.words.has(self.tree, set, observer);
+        let sets = self
+            .state
+            .words
+            .group(self.tree, usize::from(observer / 32));
+        let has = |set: Set| sets[set as usize] >> (observer % 32) & 1 != 0;
         let (passed_before, fired_before) = (has(Set::Passed), has(Set::Fired));
         let new_value = decorator.any.notify == Notify::OnValueChange && has(Set::Signaled);
         let passed = self.test(decorator, active);

@@ -12,29 +12,42 @@ use crate::{
 impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
     pub(super) fn tick_services(&mut self) {
         for group in 0..self.tree.services.len().div_ceil(32) {
-            for index in bits(
-                group,
-                self.state.words.0[self.tree.layout.active_services + group],
-            ) {
-                if self.core.now >= self.state.words.time(self.service(index).times) {
-                    self.tick_service(index);
+            for index in self.active_services(group) {
+                let service = self.service(index);
+                if service.sleeps {
+                    // A service before it may have just changed its inputs.
+                    self.drain_signals();
+                }
+                if self.core.now >= self.state.words.time(service.times) {
+                    self.tick_service(service, true);
                 }
             }
         }
         self.in_subtree(|subtree| subtree.tick_services());
     }
 
-    pub(super) fn next_service_tick(&self) -> f64 {
+    /// When a service next ticks; `None` if one does in the next update.
+    #[inline]
+    pub(super) fn next_service_tick(&self) -> Option<f64> {
         let mut next = NEVER;
         for group in 0..self.tree.services.len().div_ceil(32) {
-            for index in bits(
-                group,
-                self.state.words.0[self.tree.layout.active_services + group],
-            ) {
-                next = next.min(self.state.words.time(self.service(index).times));
+            for index in self.active_services(group) {
+                let deadline = self.state.words.time(self.service(index).times);
+                if deadline <= self.core.now {
+                    return None;
+                }
+                next = next.min(deadline);
             }
         }
-        next
+        Some(next)
+    }
+
+    #[inline]
+    fn active_services(&self, group: usize) -> impl Iterator<Item = u16> + use<H> {
+        bits(
+            group,
+            self.state.words.0[self.tree.layout.active_services + group],
+        )
     }
 
     pub(super) fn start_service_search(&mut self, index: u16) {
@@ -43,7 +56,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
             service.any.inner.search_start(call, memory_ref)
         });
         if service.any.tick_on_search_start {
-            self.tick_service(index);
+            self.tick_service(service, self.is_service_active(index));
         }
     }
 
@@ -64,7 +77,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
             service.any.inner.activate(call, memory_ref)
         });
         if self.state.words.time(service.times) <= now && !service.any.restart_timer {
-            self.tick_service(index);
+            self.tick_service(service, true);
         }
     }
 
@@ -85,25 +98,33 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
             service.any.inner.deactivate(call, memory_ref)
         });
         let left = self.state.words.time(service.times) - self.core.now;
-        self.state
-            .words
-            .set_time(service.times, if left > 0.0 { left } else { 0.0 });
+        // One that sleeps hears no signal while it is inactive, so it ticks on its next activation.
+        let left = if left > 0.0 && !service.sleeps {
+            left
+        } else {
+            0.0
+        };
+        self.state.words.set_time(service.times, left);
         self.toggle_service(index);
         true
     }
 
-    fn tick_service(&mut self, index: u16) {
-        let (service, now) = (self.service(index), self.core.now);
-        let mut next = self.draw_interval(service);
-        let mut dt = 0.0;
-        if self.is_service_active(index) {
-            dt = (now - self.state.words.time(service.times + TIME_WORDS)) as f32;
-            next += now;
-        }
+    #[inline(always)]
+    fn tick_service(&mut self, service: &FlatService<H>, active: bool) {
+        let (now, last_tick) = (self.core.now, service.times + TIME_WORDS);
+        let interval = match service.any.interval > 0.0 {
+            true => self.draw_interval(service),
+            false => 0.0,
+        };
+        let (dt, next) = match active {
+            true if service.sleeps => (now - self.state.words.time(last_tick), NEVER),
+            true => (now - self.state.words.time(last_tick), now + interval),
+            false => (0.0, interval),
+        };
         self.state.words.set_time(service.times, next);
-        self.state.words.set_time(service.times + TIME_WORDS, now);
-        self.call_service(index, |call, memory_ref| {
-            service.any.inner.tick(call, memory_ref, dt)
+        self.state.words.set_time(last_tick, now);
+        self.call_hook(service, active, |call, memory_ref| {
+            service.any.inner.tick(call, memory_ref, dt as f32)
         });
     }
 
@@ -119,10 +140,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
     }
 
     fn is_service_active(&self, index: u16) -> bool {
-        self.state.words.0[self.tree.layout.active_services + usize::from(index / 32)]
-            >> (index % 32)
-            & 1
-            != 0
+        self.state.words.is_service_active(self.tree, index)
     }
 
     fn toggle_service(&mut self, index: u16) {
@@ -130,10 +148,19 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
             1 << (index % 32);
     }
 
-    /// Calls one of a service's hooks. A timer that it starts sets the time of its next tick.
     #[inline]
     fn call_service(&mut self, index: u16, hook: impl FnOnce(&mut Call<'_, 'c, H>, MemoryRef<'_>)) {
-        let (service, active) = (self.service(index), self.is_service_active(index));
+        self.call_hook(self.service(index), self.is_service_active(index), hook);
+    }
+
+    /// Calls one of a service's hooks. A timer that it starts sets the time of its next tick.
+    #[inline(always)]
+    fn call_hook(
+        &mut self,
+        service: &FlatService<H>,
+        active: bool,
+        hook: impl FnOnce(&mut Call<'_, 'c, H>, MemoryRef<'_>),
+    ) {
         let mut call = Call {
             active,
             ..Call::new(self.context, self.core, service.node)
@@ -146,6 +173,9 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
                 call.timer - call.now()
             };
             self.state.words.set_time(service.times, next);
+        }
+        if service.sleeps && active && call.wake < self.state.words.time(service.times) {
+            self.state.words.set_time(service.times, call.wake);
         }
     }
 }

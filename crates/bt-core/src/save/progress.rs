@@ -400,7 +400,12 @@ impl Node {
             let (flat, (word, bit)) = (&tree.services[usize::from(index)], active_bit(tree, index));
             Ok(Service {
                 active: words.0[word] & bit != 0,
-                due: words.time(flat.times),
+                // Whatever a patch changes, one that sleeps must look at its inputs again.
+                due: if flat.sleeps {
+                    0.0
+                } else {
+                    words.time(flat.times)
+                },
                 ticked: words.time(flat.times + TIME_WORDS),
                 pending: is_pending(Part::Service(index)),
                 memory: save_memory(state, flat.memory)?,

@@ -12,4 +12,5 @@ mod reference;
 mod rig;
 #[cfg(feature = "serde")]
 mod saves;
+mod sleeping;
 mod why_not;

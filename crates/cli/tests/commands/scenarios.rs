@@ -13,6 +13,20 @@ fn digest(folder: &Folder, line: &str) -> Value {
 }
 
 #[test]
+fn the_summary_divides_a_step_into_its_phases() {
+    let summary = summary(&Folder::new(), "run --seconds 1");
+    let phases = summary["ms_phases"].as_object().unwrap();
+    let mut names: Vec<_> = phases.keys().map(String::as_str).collect();
+    names.sort_unstable();
+    assert_eq!(
+        names.join(" "),
+        "animate apply fight move query report sense squads take_in think"
+    );
+    let sum: f64 = phases.values().map(|time| time.as_f64().unwrap()).sum();
+    assert!(sum > 0.0 && sum <= summary["ms_per_tick"].as_f64().unwrap() + 1e-6);
+}
+
+#[test]
 fn a_plain_run_tells_the_story_of_the_fight() {
     let account = Folder::new().output("run --seconds 20");
     for words in [

@@ -65,6 +65,9 @@ pub(crate) struct Animator {
     /// The last playback's empty list, kept for its memory.
     #[serde(skip)]
     pub spare_events: Vec<motion_warp::Event>,
+    /// Likewise.
+    #[serde(skip)]
+    pub spare_windows: Vec<(u32, Swing)>,
 }
 
 impl Animator {

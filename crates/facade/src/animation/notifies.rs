@@ -71,7 +71,10 @@ impl NotifySystem<'_> {
                     let warning = Weapon::lacks_grip_warning(montages.name(request.montage));
                     self.combat.events.warn(id, warning);
                 }
-                (playback.open).extend(open.then(|| (index, Swing::default())));
+                if open {
+                    playback.open.reserve_exact(1);
+                    playback.open.push((index, Swing::default()));
+                }
                 (self.animation()).announce_window(id, request.montage, index, open);
             }
             Passed::Tick { window, from, to } => {

@@ -59,7 +59,7 @@ impl Montage {
     fn of(playback: &Playback, defs: &AnimationDefs) -> Self {
         let open = playback.open.iter().map(|(index, swing)| Window {
             index: *index,
-            victims: swing.victims.clone(),
+            victims: swing.victims.to_vec(),
             ends: swing.ends,
         });
         Self {
@@ -122,7 +122,7 @@ impl Montage {
             _ => true,
         });
         let open = self.open.iter().map(|window| {
-            let (victims, ends) = (window.victims.clone(), window.ends);
+            let (victims, ends) = (window.victims[..].into(), window.ends);
             (window.index, Swing { victims, ends })
         });
         let mut playback = self.playback(index);

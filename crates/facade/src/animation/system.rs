@@ -3,9 +3,7 @@
 use std::mem::replace;
 
 use super::{AnimationDefs, Animators, PlayRequest, Playback, Requester, WindowAction};
-use crate::base::{
-    Abilities, ActorId, Actors, EventKind, EventQueue, Outcome, Place, Poses, Ticket,
-};
+use crate::base::{Abilities, ActorId, Actors, EventKind, EventQueue, Outcome, Place, Ticket};
 use crate::gas_lite::{self, CuePhase, Library, MontageOutcome, OutputKind, SoundDecision};
 use crate::motion_warp::{Play, Pose, Target, TargetId};
 use crate::movement::{Movers, RootMotion};
@@ -35,28 +33,28 @@ pub(crate) struct AnimationSystem<'a> {
     pub events: &'a mut EventQueue,
 }
 
-/// Advances every montage, and hands its root motion to the movers. Returns the actors whose
-/// montages passed something, in order. `batches` is memory to reuse.
+/// Advances every montage, and hands its root motion to the movers. Adds the actors whose montages
+/// passed something to `passed`, in order. `batches` is memory to reuse.
 pub(crate) fn advance_montages(
     animators: &mut Animators,
     movers: &mut Movers,
     dt: f32,
-    poses: &Poses,
-    perception: &Perception<ActorId>,
+    (actors, perception): (&Actors, &Perception<ActorId>),
     batches: &mut Vec<Vec<ActorId>>,
-) -> Vec<ActorId> {
+    passed: &mut Vec<ActorId>,
+) {
     animators.visit_in_parallel(movers, batches, |id, animator, mover, passed| {
         let Some(mover) = mover else { return };
         mover.root_motion = RootMotion::NoMontage;
-        let pose_of = |other| Knowledge::from_poses(id, perception, poses).pose(poses, other);
+        let pose_of = |other| Knowledge::of(id, perception, actors).pose(actors, other);
         if !animator.player.is_idle()
-            && let Some(pose) = poses.of(id)
-            && animator.advance(dt, pose, pose_of, &mut mover.root_motion)
+            && let Some(actor) = actors.get(id)
+            && animator.advance(dt, actor.pose, pose_of, &mut mover.root_motion)
         {
             passed.push(id);
         }
     });
-    batches.iter_mut().flat_map(|ids| ids.drain(..)).collect()
+    batches.iter_mut().for_each(|batch| passed.append(batch));
 }
 
 fn target_at(place: Place) -> Target<ActorId> {
@@ -83,7 +81,10 @@ impl AnimationSystem<'_> {
                 let mut former = None;
                 match targets.iter_mut().find(|(held, ..)| *held == ticket) {
                     Some(held) => former = Some(replace(held, (ticket, name, Some(place))).1),
-                    None => targets.push((ticket, name, Some(place))),
+                    None => {
+                        targets.reserve_exact(1);
+                        targets.push((ticket, name, Some(place)));
+                    }
                 }
                 for name in former.into_iter().chain([name]) {
                     self.enforce_latest_target(id, name);
@@ -158,7 +159,7 @@ impl AnimationSystem<'_> {
         passed.clear();
         animator.playback = Some(Playback {
             request,
-            open: Vec::new(),
+            open: std::mem::take(&mut animator.spare_windows),
             passed,
             from: self.actors[id].pose,
         });
@@ -182,7 +183,7 @@ impl AnimationSystem<'_> {
 
     /// Closes the open windows and tells the requester how it went.
     pub fn end(&mut self, id: ActorId, outcome: MontageOutcome) {
-        let Some(playback) = self.animators[id].playback.take() else {
+        let Some(mut playback) = self.animators[id].playback.take() else {
             return;
         };
         let ending = Outcome::of_ending(outcome != MontageOutcome::Completed);
@@ -192,9 +193,10 @@ impl AnimationSystem<'_> {
             Requester::Nobody => {}
         }
         self.animators[id].spare_events = playback.passed;
-        for (window, _) in playback.open {
+        for (window, _) in playback.open.drain(..) {
             self.announce_window(id, playback.request.montage, window, false);
         }
+        self.animators[id].spare_windows = playback.open;
     }
 
     pub fn announce_window(&mut self, id: ActorId, montage: u32, window: u32, open: bool) {

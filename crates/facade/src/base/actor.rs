@@ -23,6 +23,41 @@ pub struct ChangeCounts {
     pub(crate) other: Wrapping<u32>,
 }
 
+/// A few actors, in a form that is quick to search.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct InSight([u64; 4]);
+
+impl Default for InSight {
+    fn default() -> Self {
+        Self([Self::NOBODY; 4])
+    }
+}
+
+impl InSight {
+    const NOBODY: u64 = u64::MAX;
+
+    #[inline(always)]
+    pub fn contains(&self, id: ActorId) -> bool {
+        let bits = id.to_bits();
+        (self.0.iter()).fold(false, |any, held| any | (*held == bits))
+    }
+
+    /// One that finds no room is left out.
+    pub fn insert(&mut self, id: ActorId) {
+        self.replace(Self::NOBODY, id.to_bits());
+    }
+
+    pub fn remove(&mut self, id: ActorId) {
+        self.replace(id.to_bits(), Self::NOBODY);
+    }
+
+    fn replace(&mut self, old: u64, new: u64) {
+        if let Some(entry) = self.0.iter_mut().find(|entry| **entry == old) {
+            *entry = new;
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Actor {
     /// Index into the archetypes.
@@ -35,7 +70,7 @@ pub(crate) struct Actor {
     /// As its controller's archetype says.
     pub is_omniscient: bool,
     /// Some of those that it sees, which saves asking perception several times in each step.
-    pub in_sight: [Option<ActorId>; 4],
+    pub in_sight: InSight,
     pub pose: Pose,
     pub velocity: Vec3,
     pub acceleration: Vec3,
@@ -66,6 +101,7 @@ impl Actor {
         }
     }
 
+    #[inline]
     pub fn is_alive(&self) -> bool {
         self.agent.is_some()
     }
@@ -77,6 +113,8 @@ impl Actor {
     /// Leaves `outcome` for the brain and wakes it, unless it has released the ticket.
     pub fn conclude(&mut self, ticket: Ticket, outcome: Outcome) {
         if self.tickets.contains(&ticket) {
+            // One is usual, and a list would start with room for four.
+            self.outcomes.reserve_exact(1);
             self.outcomes.push((ticket, outcome));
             self.changes.other += 1;
         }
@@ -100,6 +138,7 @@ impl Actor {
 
 impl Actors {
     /// Where a place is, unless it is an actor that has been removed.
+    #[inline]
     pub fn locate(&self, place: Place) -> Option<Vec3> {
         match place {
             Place::Point(point) => Some(point),

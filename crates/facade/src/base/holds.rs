@@ -30,7 +30,11 @@ impl<T> Holds<T> {
         let holds = self.0.entry(id);
         match holds.iter_mut().find(|(held, _)| *held == ticket) {
             Some((_, held)) => *held = hold,
-            None => holds.push((ticket, hold)),
+            None => {
+                // One is usual, and a list would start with room for four.
+                holds.reserve_exact(1);
+                holds.push((ticket, hold));
+            }
         }
     }
 

@@ -21,6 +21,7 @@ impl ActorId {
     }
 
     /// The id as one integer, to keep in a physics body's user data or send over a network.
+    #[inline]
     pub fn to_bits(self) -> u64 {
         u64::from(self.slot) << 32 | u64::from(self.number)
     }

@@ -21,13 +21,13 @@ mod table;
 mod ticket;
 
 pub use self::actor::ChangeCounts;
-pub(crate) use self::actor::{Actor, Actors};
+pub(crate) use self::actor::{Actor, Actors, InSight};
 pub use self::archetype::{Archetype, AutoPossess, Body, CrouchSettings, LinkCrossing};
 pub(crate) use self::archetype::{Kind, LinkMontages};
 pub(crate) use self::bodies::Bodies;
 pub(crate) use self::clock::Clock;
 pub use self::clock::Totals;
-pub(crate) use self::detail::update_detail;
+pub(crate) use self::detail::Detail;
 pub(crate) use self::event::EventQueue;
 pub use self::event::{Arguments, DoorPhase, Event, EventKind};
 pub use self::fault::{DefinitionError, DefinitionErrors, Fault, Section};

@@ -3,33 +3,38 @@
 use glam::Vec3;
 
 use super::{ActorId, Actors, Column, Place};
-use crate::motion_warp::Pose;
+use crate::perception::Pose;
 
 /// A copy that stays put while actors move in parallel, small enough to stay in the cache. With
-/// each pose is whether the actor is omniscient.
+/// each pose is the yaw that it was made from.
 #[derive(Default)]
-pub(crate) struct Poses(Column<ActorId, (Pose, bool)>);
+pub(crate) struct Poses(Column<ActorId, (Pose, f32)>);
 
 impl Poses {
     pub fn copy_from(&mut self, actors: &Actors) {
-        self.0.clear();
-        for (id, actor) in actors.iter() {
-            self.0.set(id, (actor.pose, actor.is_omniscient));
-        }
+        self.0.mirror(actors, |actor, before| {
+            let (position, yaw) = (actor.pose.position, actor.pose.yaw);
+            let pose = match before {
+                // One that has not turned needs no trigonometry.
+                Some((pose, was)) if was.to_bits() == yaw.to_bits() => {
+                    pose.with_position(position).with_velocity(actor.velocity)
+                }
+                _ => actor.perceived_pose(),
+            };
+            (pose, yaw)
+        });
     }
 
+    #[inline]
     pub fn of(&self, id: ActorId) -> Option<Pose> {
         self.0.get(id).map(|(pose, _)| *pose)
     }
 
-    pub fn is_omniscient(&self, id: ActorId) -> bool {
-        self.0.get(id).is_some_and(|(_, it)| *it)
-    }
-
+    #[inline]
     pub fn locate(&self, place: Place) -> Option<Vec3> {
         match place {
             Place::Point(point) => Some(point),
-            Place::Actor(id) => Some(self.of(id)?.position),
+            Place::Actor(id) => Some(self.of(id)?.position()),
         }
     }
 }

@@ -63,6 +63,7 @@ impl Settings {
     }
 
     /// Every how many steps an agent this far from the nearest viewer senses and thinks.
+    #[inline]
     pub(crate) fn interval_at(&self, distance: f32) -> u32 {
         let bands = self.detail.iter().filter(|band| distance > band.beyond);
         bands.map(|band| band.every).max().unwrap_or(1)

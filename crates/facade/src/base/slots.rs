@@ -87,15 +87,12 @@ impl<Id: SlotId, T> Column<Id, T> {
         &mut slot.get_or_insert_with(|| (id, T::default())).1
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
     pub fn take(&mut self, id: Id) -> Option<T> {
         let slot = self.0.get_mut(id.slot())?;
         Some(slot.take_if(|(held, _)| *held == id)?.1)
     }
 
+    #[inline]
     pub fn get(&self, id: Id) -> Option<&T> {
         let (held, value) = self.0.get(id.slot())?.as_ref()?;
         (*held == id).then_some(value)
@@ -144,6 +141,53 @@ impl<Id: SlotId, T> Column<Id, T> {
         let batches = own.zip(other.0.par_chunks_mut(SMALLEST_BATCH)).zip(outputs);
         // Left to itself, rayon makes a few long pieces, and one thread waits for the last.
         (batches.with_max_len(1)).for_each(|((own, other), output)| run(own, other, output));
+    }
+
+    /// As [`visit_in_parallel`](Self::visit_in_parallel), with no other column.
+    pub fn for_each_in_parallel<Output: Default + Send>(
+        &mut self,
+        outputs: &mut Vec<Output>,
+        visit: impl Fn(Id, &mut T, &mut Output) + Sync,
+    ) where
+        T: Send,
+    {
+        let batches = self.0.len().div_ceil(SMALLEST_BATCH);
+        outputs.resize_with(batches, Output::default);
+        let run = |(own, output): (&mut [Option<(Id, T)>], &mut Output)| {
+            (own.iter_mut().flatten()).for_each(|(id, value)| visit(*id, value, output));
+        };
+        if let [only] = &mut outputs[..] {
+            return run((&mut self.0, only));
+        }
+        let batches = self.0.par_chunks_mut(SMALLEST_BATCH).zip(outputs);
+        batches.with_max_len(1).for_each(run);
+    }
+
+    /// Gives this column an entry for each of `source`, and no other, on the current rayon pool.
+    /// `convert` is passed the entry that was in the slot, whoever's it was.
+    pub fn mirror<U: Sync>(
+        &mut self,
+        source: &Column<Id, U>,
+        convert: impl Fn(&U, Option<&T>) -> T + Sync,
+    ) where
+        T: Send,
+    {
+        /// The work for each entry is slight.
+        const BATCH: usize = 8 * SMALLEST_BATCH;
+        self.0.resize_with(source.0.len(), || None);
+        let run = |own: &mut [Option<(Id, T)>], source: &[Option<(Id, U)>]| {
+            for (own, source) in own.iter_mut().zip(source) {
+                let before = own.as_ref().map(|(_, value)| value);
+                *own = source
+                    .as_ref()
+                    .map(|(id, value)| (*id, convert(value, before)));
+            }
+        };
+        if self.0.len() <= BATCH {
+            return run(&mut self.0, &source.0);
+        }
+        let batches = self.0.par_chunks_mut(BATCH).zip(source.0.par_chunks(BATCH));
+        batches.for_each(|(own, source)| run(own, source));
     }
 }
 

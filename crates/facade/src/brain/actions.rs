@@ -11,7 +11,7 @@ use crate::base::{ActorId, Arguments, Outcome, Place, Ticket};
 use crate::blackboard::{KeyId, Value};
 use crate::combat::CombatRequest;
 use crate::declared::DeclaredTask;
-use crate::eqs::{self, RunMode};
+use crate::eqs::RunMode;
 use crate::gas_lite::{self, Pick, Tag};
 use crate::motion_warp::TargetId;
 use crate::movement::{Focus, Move, MovementRequest};
@@ -77,6 +77,7 @@ impl BoundQuery {
 
 impl<'a, G: Game> Think<'a, G> {
     /// The point or actor in a key, unless the key is unset.
+    #[inline]
     pub fn place(&self, key: PlaceKey) -> Option<Place> {
         match *self.board.value(key) {
             Value::Vector(point) => Some(Place::Point(point)),
@@ -87,7 +88,7 @@ impl<'a, G: Game> Think<'a, G> {
 
     /// Where the point in a key is, or where this actor [believes](Self::belief) the actor in it
     /// to be.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, key: PlaceKey) -> Option<Vec3> {
         self.me.locate(self.place(key)?)
     }
@@ -98,6 +99,7 @@ impl<'a, G: Game> Think<'a, G> {
     }
 
     /// The actor in a key, as it truly is.
+    #[inline]
     pub fn actor(&self, key: impl Into<KeyId>) -> Option<ActorView<'a>> {
         match *self.board.value(key) {
             Value::Object(actor) => self.world.actor(actor),
@@ -165,7 +167,9 @@ impl<'a, G: Game> Think<'a, G> {
 
     /// Starts an environment query. Draw `random` from the brain's own stream.
     pub fn run_query(&mut self, query: &BoundQuery, random: u32) -> Ticket {
-        let request = eqs::Request::new(item_of(self.me)).random_key(random.into());
+        let mut details = self.batch.spare_queries.pop().unwrap_or_default();
+        let request = std::mem::take(&mut details.0).reuse(item_of(self.me));
+        let request = request.random_key(random.into());
         let mut request = query
             .keys
             .fill(request, self.board, |id| item_known_to(self.me, id));
@@ -175,7 +179,7 @@ impl<'a, G: Game> Think<'a, G> {
         if let Some(radius) = query.claim {
             request = request.claim(radius);
         }
-        let details = Box::new((request, query.delivery));
+        *details = (request, query.delivery);
         self.begin(|ticket| Request::Queries(QueryRequest::Run(ticket, query.query, details)))
     }
 

@@ -7,7 +7,7 @@ use crate::combat::CombatRequest;
 use crate::declared::TaskRequest;
 use crate::movement::MovementRequest;
 use crate::objects::ObjectRequest;
-use crate::queries::QueryRequest;
+use crate::queries::{QueryDetails, QueryRequest};
 use crate::senses::SenseRequest;
 use crate::squads::SquadRequest;
 use crate::tokens::TokenRequest;
@@ -34,6 +34,8 @@ pub(crate) enum Request {
 pub(crate) struct RequestBatch<G: Game> {
     pub requests: Vec<(ActorId, Request)>,
     pub of_game: Vec<(ActorId, G::Command)>,
+    /// Those of earlier requests, kept for their memory.
+    pub spare_queries: Vec<QueryDetails>,
 }
 
 impl<G: Game> Default for RequestBatch<G> {
@@ -41,6 +43,7 @@ impl<G: Game> Default for RequestBatch<G> {
         Self {
             requests: Vec::new(),
             of_game: Vec::new(),
+            spare_queries: Vec::new(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Every brain that is due reads the frozen world, in parallel.
 
 use super::{Brains, Controller, Game, RequestBatch, Think};
-use crate::base::{Column, Poses};
+
 use crate::bt_core::BrainStatus;
 use crate::world::World;
 
@@ -10,22 +10,22 @@ pub(crate) fn think_all<'a, G: Game>(
     world: World<'a>,
     game: &'a G::View<'a>,
     brains: &mut Brains<G>,
-    poses: &Poses,
+
     dt: f32,
     batches: &mut Vec<RequestBatch<G>>,
 ) {
-    let nothing = &mut Column::<_, ()>::default();
-    (brains.controllers).visit_in_parallel(nothing, batches, |_, controller, _, batch| {
+    (brains.controllers).for_each_in_parallel(batches, |_, controller, batch| {
         let removals = world.stores.clock.removals;
         if std::mem::replace(&mut controller.record.removals, removals) != removals {
             controller
                 .board
-                .forget_where(|actor| poses.of(actor).is_none());
+                .forget_where(|actor| world.actor(actor).is_none());
         }
         think(world, G::shorten(game), controller, dt, batch);
     });
 }
 
+#[inline]
 fn think<'a, G: Game>(
     world: World<'a>,
     game: &'a G::View<'a>,
@@ -48,8 +48,8 @@ fn think<'a, G: Game>(
         record.waited += dt;
     }
     let turn = world.tick() + u64::from(me.id().number());
-    let is_due = turn.is_multiple_of(me.think_interval().into());
-    if is_due || me.actor.changes != record.seen {
+    let (interval, has_news) = (me.think_interval(), me.actor.changes != record.seen);
+    if interval == 1 || has_news || turn.is_multiple_of(interval.into()) {
         record.thought = world.tick();
         let waited = std::mem::take(&mut record.waited);
         if let Some(journal) = journal {
@@ -64,6 +64,7 @@ fn think<'a, G: Game>(
             batch,
             renewed: None,
             journal: journal.as_deref_mut(),
+            has_news,
         };
         brain.update(&mut think, waited);
     }

@@ -17,6 +17,9 @@ impl Mind {
     pub const TAGS: Signal = host_signal(0);
     /// Raised when one of its own attributes changes.
     pub const ATTRIBUTES: Signal = host_signal(1);
+    /// Raised when its [change counts](ActorView::changes) move: with either of those, and when it
+    /// senses or forgets someone or one of its requests ends.
+    pub const CHANGES: Signal = host_signal(u8::MAX);
 }
 
 /// One brain's view of one step. Brains think in parallel, so a node changes nothing but its
@@ -35,6 +38,8 @@ pub struct Think<'a, G: Game = ()> {
     /// The ticket that the next lasting request takes over.
     pub(super) renewed: Option<Ticket>,
     pub(super) journal: Option<&'a mut Journal>,
+    /// The actor's change counts are not those that the brain last saw.
+    pub(super) has_news: bool,
 }
 
 impl<'a, G: Game> Think<'a, G> {
@@ -47,20 +52,30 @@ impl<'a, G: Game> Think<'a, G> {
     pub(super) fn send(&mut self, request: Request) {
         self.batch.requests.push((self.me.id(), request));
     }
+
+    #[inline(never)]
+    fn raise_signals(&mut self, raise: &mut impl FnMut(Signal)) {
+        drain_keys(self.board, &mut *raise);
+        if std::mem::take(&mut self.has_news) {
+            let changes = self.me.actor.changes;
+            let seen = std::mem::replace(&mut self.record.seen, changes);
+            let tags = (changes.tags != seen.tags).then_some(Mind::TAGS);
+            let attributes = (changes.attributes != seen.attributes).then_some(Mind::ATTRIBUTES);
+            [tags, attributes, Some(Mind::CHANGES)]
+                .into_iter()
+                .flatten()
+                .for_each(raise);
+        }
+    }
 }
 
 impl<G: Game> Host for Mind<G> {
     type Context<'a> = Think<'a, G>;
 
+    #[inline(always)]
     fn drain_signals(think: &mut Think<'_, G>, mut raise: impl FnMut(Signal)) {
-        drain_keys(think.board, &mut raise);
-        let changes = think.me.actor.changes;
-        let seen = std::mem::replace(&mut think.record.seen, changes);
-        if changes.tags != seen.tags {
-            raise(Mind::TAGS);
-        }
-        if changes.attributes != seen.attributes {
-            raise(Mind::ATTRIBUTES);
+        if think.has_news || !think.board.changes().is_empty() {
+            think.raise_signals(&mut raise);
         }
     }
 
@@ -69,18 +84,24 @@ impl<G: Game> Host for Mind<G> {
         think.journal.as_deref_mut()
     }
 
+    #[inline]
     fn trace(think: &mut Think<'_, G>, tree: &Tree<Self>, event: Trace) {
         match event {
             Trace::Entered(node) => {
-                if let Some(name) = tree.node(node).and_then(|node| node.name()) {
-                    think.send(Request::Report(EventKind::Branch { name: name.into() }));
+                if let Some(node) = tree.node(node).filter(|node| node.name().is_some()) {
+                    let name = node.shared_title().clone();
+                    think.send(Request::Report(EventKind::Branch { name }));
                 }
             }
             Trace::AbortedSelf(node, decorator) | Trace::Preempted(node, decorator) => {
+                let node = tree.node(node).map(|node| node.shared_title());
                 let abort = LastAbort {
                     t: think.world.time(),
-                    node: tree.node(node).map_or("", |node| node.title()).into(),
-                    decorator: tree.decorator(decorator).unwrap_or_default().into(),
+                    node: node.cloned().unwrap_or_default(),
+                    decorator: tree
+                        .shared_decorator(decorator)
+                        .cloned()
+                        .unwrap_or_default(),
                 };
                 let LastAbort {
                     node, decorator, ..

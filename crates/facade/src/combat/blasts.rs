@@ -91,7 +91,7 @@ impl CombatSystem<'_> {
 
     fn notice(&mut self, placed: &mut PlacedCharge) {
         let (charge, position) = (&placed.charge, placed.position);
-        let mut near = std::mem::take(&mut self.nearby);
+        let mut near = std::mem::take(self.nearby);
         (self.bodies).touching([position; 2], charge.radius + NOTICE_MARGIN, &mut near);
         for &id in &near {
             if !placed.noticed_by.contains(&id)
@@ -102,7 +102,7 @@ impl CombatSystem<'_> {
                 self.actors[id].changes.other += 1;
             }
         }
-        self.nearby = near;
+        *self.nearby = near;
     }
 
     /// Whether an actor sees, hears or nearly stands on something. One with no senses knows all.
@@ -137,7 +137,7 @@ impl CombatSystem<'_> {
         // A swipe comes from the attacker, even if its area is centred on the victim.
         let origin = self.actors.get(owner).filter(|_| charge.spares_owner);
         let origin = origin.map_or(position, |owner| owner.pose.position);
-        let mut victims = std::mem::take(&mut self.nearby);
+        let mut victims = std::mem::take(self.nearby);
         self.bodies.touching([position; 2], radius, &mut victims);
         for &victim in &victims {
             if !self.would_hurt(charge, victim)
@@ -157,7 +157,7 @@ impl CombatSystem<'_> {
                 });
             }
         }
-        self.nearby = victims;
+        *self.nearby = victims;
     }
 
     /// Whether a bystander who blocks the blast stands between it and the middle of `victim`.

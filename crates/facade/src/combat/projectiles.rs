@@ -214,7 +214,7 @@ impl CombatSystem<'_> {
         };
         let (owner, to) = (projectile.owner, projectile.position);
         let heading = projectile.velocity.normalize_or_zero();
-        let mut others = std::mem::take(&mut self.nearby);
+        let mut others = std::mem::take(self.nearby);
         self.bodies.touching([from, to], near.radius, &mut others);
         for &target in &others {
             let middle = self.actors[target].middle();
@@ -241,6 +241,6 @@ impl CombatSystem<'_> {
             let event = Event::new(near.event).by(owner).on(target);
             self.send(target, event.at(position));
         }
-        self.nearby = others;
+        *self.nearby = others;
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{CombatSystem, Weapon};
 use crate::base::{Actor, ActorId};
@@ -19,7 +20,7 @@ const MAX_SUBSTEPS: f32 = 256.0;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Swing {
     /// Whom it has hit, since each counts once.
-    pub victims: Vec<ActorId>,
+    pub victims: SmallVec<[ActorId; 2]>,
     /// The hilt and tip in the world, as last swept.
     pub ends: Option<[Vec3; 2]>,
 }
@@ -76,7 +77,7 @@ impl CombatSystem<'_> {
         let last = last.unwrap_or(start);
         let travel = last[0].distance(end[0]).max(last[1].distance(end[1]));
         let substeps = (travel / SUBSTEP).ceil().clamp(1.0, MAX_SUBSTEPS);
-        let mut victims = std::mem::take(&mut self.nearby);
+        let mut victims = std::mem::take(self.nearby);
         for substep in 1..=substeps as u32 {
             let alpha = substep as f32 / substeps;
             let on_path = path(alpha);
@@ -87,7 +88,7 @@ impl CombatSystem<'_> {
                 self.hit(id, weapon, swing, victim, Some(ends[1]));
             }
         }
-        self.nearby = victims;
+        *self.nearby = victims;
     }
 
     /// `swept_to` is where a sweep met the victim; a hit that the game found needs no wall test.

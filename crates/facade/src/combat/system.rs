@@ -66,7 +66,7 @@ pub(crate) struct CombatSystem<'a> {
     pub state: &'a mut CombatState,
     pub events: &'a mut EventQueue,
     /// Reused for the actors near a weapon or a blast.
-    pub nearby: Vec<ActorId>,
+    pub nearby: &'a mut Vec<ActorId>,
 }
 
 impl CombatSystem<'_> {

@@ -4,5 +4,7 @@ mod runs;
 pub(crate) mod saved;
 mod target_rules;
 
-pub(crate) use self::runs::{AnyScheduler, Delivery, QueryRequest, QueryState, QuerySystem};
+pub(crate) use self::runs::{
+    AnyScheduler, Delivery, QueryDetails, QueryRequest, QueryState, QuerySystem,
+};
 pub use self::target_rules::TargetRules;

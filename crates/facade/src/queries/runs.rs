@@ -21,10 +21,13 @@ pub(crate) struct Delivery {
     pub target_rules: Option<TargetRules>,
 }
 
+/// Boxed, so that every other request need not be as large.
+pub(crate) type QueryDetails = Box<(eqs::Request<ActorId>, Delivery)>;
+
 #[derive(Clone, Debug)]
 pub(crate) enum QueryRequest {
     /// With the index of the query.
-    Run(Ticket, u32, Box<(eqs::Request<ActorId>, Delivery)>),
+    Run(Ticket, u32, QueryDetails),
     Claim {
         ticket: Ticket,
         spot: Vec3,
@@ -72,12 +75,12 @@ impl QuerySystem<'_> {
     pub fn apply<H: Host<Id = ActorId>>(
         &mut self,
         id: ActorId,
-        request: QueryRequest,
+        request: &QueryRequest,
         queries: &Table<Arc<Query<H>>>,
         scheduler: &mut Scheduler<H>,
     ) {
-        match request {
-            QueryRequest::Run(ticket, query, details) => {
+        match *request {
+            QueryRequest::Run(ticket, query, ref details) => {
                 match (self.events)
                     .unless_refused(id, scheduler.submit(&queries[query], &details.0))
                 {

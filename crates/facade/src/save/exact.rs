@@ -200,6 +200,7 @@ impl Exact {
             squads: self.squads.restore_exact(&catalog.squads)?,
             declared: self.declared.clone(),
             doors: self.doors.clone(),
+            nearby: Vec::new(),
         })
     }
 

@@ -8,7 +8,7 @@ use super::plan::{AnyFixture, Level, Plan, Scheduled};
 use crate::base::{ActorId, EventKind, fingerprint};
 use crate::brain::{Definitions, Game};
 use crate::motion_warp::Pose;
-use crate::sim::{Report, Sim, SimError, Spawn};
+use crate::sim::{Phase, Report, Sim, SimError, Spawn};
 use crate::terrain::Ground;
 
 /// A simulation, and what its scenario does to it as time passes.
@@ -64,8 +64,21 @@ impl<G: Game> Run<G> {
     /// # Errors
     /// As [`Sim::step`], or if the level refuses a fixture.
     pub fn step(&mut self, dt: f32, view: &G::View<'_>) -> Result<Report<G>, SimError> {
-        self.sim.begin_step(dt, view)?;
-        self.finish_step(view)
+        self.step_with(dt, view, &mut |_| {})
+    }
+
+    /// As [`step`](Self::step), and calls `ended` as each phase of the simulation's step ends.
+    ///
+    /// # Errors
+    /// As [`step`](Self::step).
+    pub fn step_with(
+        &mut self,
+        dt: f32,
+        view: &G::View<'_>,
+        ended: &mut dyn FnMut(Phase),
+    ) -> Result<Report<G>, SimError> {
+        let report = self.sim.step_with(dt, view, ended)?;
+        self.follow_up(report)
     }
 
     /// The rest of a [`step`](Self::step), for a game that has called [`Sim::begin_step`].
@@ -74,6 +87,11 @@ impl<G: Game> Run<G> {
     /// As [`Sim::finish_step`], or if the level refuses a fixture.
     pub fn finish_step(&mut self, view: &G::View<'_>) -> Result<Report<G>, SimError> {
         let report = self.sim.finish_step(view)?;
+        self.follow_up(report)
+    }
+
+    /// Does what the scenario has due after the step of this report.
+    fn follow_up(&mut self, report: Report<G>) -> Result<Report<G>, SimError> {
         let now = self.sim.world().time();
         let before = now - f64::from(self.sim.world().stores.clock.dt);
         let has_come = |time: f64| before < time && time <= now;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::{Actor, ActorId, Actors, Place, Poses};
+use crate::base::{Actor, ActorId, Actors, InSight, Place};
 use crate::motion_warp::{Pose, look_at_yaw};
 use crate::perception::{Attitude, Cause, Event, LastKnown, Perception, Sense};
 
@@ -49,7 +49,7 @@ pub(crate) struct Knowledge<'a> {
     perception: &'a Perception<ActorId>,
     me: ActorId,
     is_omniscient: bool,
-    in_sight: [Option<ActorId>; 4],
+    in_sight: InSight,
 }
 
 impl<'a> Knowledge<'a> {
@@ -59,6 +59,7 @@ impl<'a> Knowledge<'a> {
     }
 
     /// For a parallel pass, which cannot borrow all the actors.
+    #[inline(always)]
     pub fn new(me: ActorId, perception: &'a Perception<ActorId>, actor: &Actor) -> Self {
         Self {
             perception,
@@ -68,18 +69,8 @@ impl<'a> Knowledge<'a> {
         }
     }
 
-    /// For a parallel pass that has only the poses.
-    pub fn from_poses(me: ActorId, perception: &'a Perception<ActorId>, poses: &Poses) -> Self {
-        Self {
-            perception,
-            me,
-            is_omniscient: poses.is_omniscient(me),
-            in_sight: Default::default(),
-        }
-    }
-
     fn sees(self, other: ActorId) -> bool {
-        self.in_sight.contains(&Some(other)) || self.perception.sees(self.me, other)
+        self.in_sight.contains(other) || self.perception.sees(self.me, other)
     }
 
     /// The memory that it has to go by, unless it knows the truth.
@@ -87,7 +78,7 @@ impl<'a> Knowledge<'a> {
     /// Most calls are about a target in sight, so that answer is inlined and the rest is not.
     #[inline(always)]
     pub fn memory_of(self, other: ActorId) -> Option<LastKnown> {
-        if self.in_sight.contains(&Some(other)) || self.is_omniscient {
+        if self.in_sight.contains(other) || self.is_omniscient {
             return None;
         }
         look_up_memory(self.perception, self.me, other)
@@ -132,11 +123,11 @@ impl<'a> Knowledge<'a> {
         Some(self.memory_of(place.actor()?)?.position)
     }
 
-    /// The pose of [`belief`](Self::belief), as the step began.
-    pub fn pose(self, poses: &Poses, other: ActorId) -> Option<Pose> {
+    /// The pose of [`belief`](Self::belief).
+    pub fn pose(self, actors: &Actors, other: ActorId) -> Option<Pose> {
         match self.memory_of(other) {
             Some(memory) => Some(Pose::new(memory.position, yaw_of(&memory))),
-            None => poses.of(other),
+            None => Some(actors.get(other)?.pose),
         }
     }
 }
@@ -166,18 +157,20 @@ fn latest(perception: &Perception<ActorId>, me: ActorId, other: ActorId) -> Opti
     Some(latest)
 }
 
-/// Keeps a listener's `in_sight` true to its events. A target that finds no room is left out.
+/// Keeps a listener's `in_sight` true to its events.
 pub(super) fn update_in_sight(listener: &mut Actor, event: &Event<ActorId>) {
-    let Event::TargetUpdated { target, cause, .. } = *event else {
+    let Event::TargetUpdated {
+        target: Some(target),
+        cause,
+        ..
+    } = *event
+    else {
         return;
     };
-    let (old, new) = match cause {
-        Cause::Gained => (None, target),
-        Cause::Lost => (target, None),
-        _ => return,
-    };
-    if let Some(entry) = listener.in_sight.iter_mut().find(|entry| **entry == old) {
-        *entry = new;
+    match cause {
+        Cause::Gained => listener.in_sight.insert(target),
+        Cause::Lost => listener.in_sight.remove(target),
+        _ => {}
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::acoustics::LevelAcoustics;
 use super::knowledge::update_in_sight;
 use super::{Knowledge, Visibility};
-use crate::base::{ActorId, Actors, Bodies, EventKind, EventQueue, Kind, Table};
+use crate::base::{ActorId, Actors, Bodies, EventKind, EventQueue, Kind, Poses, Table};
 use crate::navmesh::NavMesh;
 use crate::perception::{Broadcast, Cause, Event, Noise, Noticeable, Perception, Ray, Sense, Tag};
 use crate::terrain::{Channels, Geometry, Probe, TerrainDefs};
@@ -109,11 +109,9 @@ impl SenseSystem<'_> {
     }
 
     /// `sensed` is memory to reuse.
-    pub fn step(&mut self, dt: f32, sensed: &mut Vec<Event<ActorId>>) {
-        for (id, actor) in self.actors.iter() {
-            // Poses were checked as they came in.
-            let _ = self.state.perception.set_pose(id, actor.perceived_pose());
-        }
+    pub fn step(&mut self, dt: f32, poses: &Poses, sensed: &mut Vec<Event<ActorId>>) {
+        // Poses were checked as they came in.
+        let _ = self.state.perception.set_poses(|id| poses.of(id));
         (self.state.visibility).update(self.actors, &mut self.state.perception);
         self.report_touches();
         let geometry = self.geometry;

@@ -8,9 +8,11 @@ mod inspect;
 mod level;
 mod objects;
 mod orders;
+mod phase;
 mod platforms;
 mod report;
 mod saves;
+mod scratch;
 mod squads;
 mod stealth;
 mod step;
@@ -22,6 +24,7 @@ pub(crate) use self::actors::check_ground;
 pub use self::controllers::ControllerView;
 pub use self::error::SimError;
 pub use self::inspect::ExplainedQuery;
+pub use self::phase::Phase;
 pub use self::report::Report;
 
 use std::sync::Arc;
@@ -46,7 +49,7 @@ pub struct Sim<G: Game = ()> {
     brains: Brains<G>,
     /// What the brains asked for in this step.
     batches: Vec<RequestBatch<G>>,
-    scratch: step::Scratch,
+    scratch: scratch::Scratch,
     watch: inspect::Watch,
 }
 

@@ -12,6 +12,8 @@ pub struct Report<G: Game = ()> {
     pub commands: Vec<(ActorId, G::Command)>,
 }
 
+/// About a megabyte of events.
+const LARGEST_KEPT: usize = 16_384;
 /// Few enough events for their bytes to stay in the cache.
 const HASHED_AT_ONCE: usize = 256;
 
@@ -22,8 +24,16 @@ pub(super) fn report<G: Game>(
     commands: Vec<(ActorId, G::Command)>,
     bytes: &mut Vec<u8>,
 ) -> Report<G> {
-    let room = Vec::with_capacity(queue.pending.len());
-    let events = std::mem::replace(&mut queue.pending, room);
+    // The list that events are gathered in stays, so the report is the one allocation. After a
+    // burst it is not worth copying, or keeping.
+    let events = match queue.pending.len() > LARGEST_KEPT {
+        true => std::mem::take(&mut queue.pending),
+        false => {
+            let mut events = Vec::with_capacity(queue.pending.len());
+            events.append(&mut queue.pending);
+            events
+        }
+    };
     for event in &events {
         clock.totals.hits += u64::from(matches!(event.kind, EventKind::Hit { .. }));
         clock.totals.deaths += u64::from(event.kind == EventKind::Died);

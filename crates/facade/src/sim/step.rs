@@ -1,33 +1,18 @@
 //! The tick.
 
-use glam::Vec3;
-
 use super::report::report;
-use super::{Report, Sim, SimError};
+use super::{Phase, Report, Sim, SimError};
 use crate::animation::advance_montages;
-use crate::base::{ActorId, Fault, Poses, update_detail};
+use crate::base::{ActorId, Fault};
 use crate::brain::{Game, QueryWorld, sort_by_actor, think_all};
-use crate::gas_lite::Output;
-use crate::movement::MovementScratch;
-use crate::perception;
+use crate::queries::QueryRequest;
 use crate::traversal::move_platforms;
 use crate::world::{Stores, World};
 
-/// When a whole army sees its enemies in one step, it needs buffers a hundred times the usual size, which
-/// would otherwise stay as a third of the simulation's memory.
-const STEPS_BETWEEN_TRIMS: u64 = 256;
-
-/// Memory that steps reuse.
-#[derive(Default)]
-pub(super) struct Scratch {
-    poses: Poses,
-    viewers: Vec<Vec3>,
-    sensed: Vec<perception::Event<ActorId>>,
-    animated: Vec<Vec<ActorId>>,
-    movement: MovementScratch,
-    pub outputs: Vec<Output<ActorId>>,
-    bytes: Vec<u8>,
-}
+/// A batch of brains keeps at most this many used query requests, for their memory.
+const SPARE_QUERIES: usize = 16;
+/// Cover that nobody has asked for is dropped once in this many steps.
+const STEPS_BETWEEN_COVER_TRIMS: u64 = 256;
 
 impl<G: Game> Sim<G> {
     /// Advances by `dt` seconds, and reports what happened. `view` is the game's data; a game
@@ -36,8 +21,21 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If `dt` is not from 0.0001 to 1, or a step is half taken.
     pub fn step(&mut self, dt: f32, view: &G::View<'_>) -> Result<Report<G>, SimError> {
-        self.begin_step(dt, view)?;
-        self.finish_step(view)
+        self.step_with(dt, view, &mut |_| {})
+    }
+
+    /// As [`step`](Self::step), and calls `ended` as each phase ends, so that a game can time them.
+    ///
+    /// # Errors
+    /// As [`step`](Self::step).
+    pub fn step_with(
+        &mut self,
+        dt: f32,
+        view: &G::View<'_>,
+        ended: &mut dyn FnMut(Phase),
+    ) -> Result<Report<G>, SimError> {
+        self.begin_step_with(dt, view, ended)?;
+        self.finish_step_with(view, ended)
     }
 
     /// Takes a step as far as the moves: agents sense, think and decide how to move. The game then
@@ -47,78 +45,66 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// As [`step`](Self::step).
     pub fn begin_step(&mut self, dt: f32, view: &G::View<'_>) -> Result<(), SimError> {
-        Fault::unless("dt", dt, (1e-4..=1.0).contains(&dt), "from 0.0001 to 1")?;
+        self.begin_step_with(dt, view, &mut |_| {})
+    }
+
+    /// As [`begin_step`](Self::begin_step), and calls `ended` as each phase ends.
+    ///
+    /// # Errors
+    /// As [`step`](Self::step).
+    pub fn begin_step_with(
+        &mut self,
+        dt: f32,
+        view: &G::View<'_>,
+        ended: &mut dyn FnMut(Phase),
+    ) -> Result<(), SimError> {
+        self.advance_clock(dt)?;
+        let game = G::shorten(view);
+        let physics = G::geometry(game);
+
+        self.take_in(dt);
+        ended(Phase::TakeIn);
+
         let (catalog, stores, scratch) = (
             &*self.definitions.catalog,
             &mut self.stores,
             &mut self.scratch,
         );
-        if stores.clock.half_step.is_some() {
-            return Err(SimError::OutOfStep);
-        }
-        (stores.clock.tick, stores.clock.dt) = (stores.clock.tick + 1, dt);
-        stores.clock.are_brains_woken = false;
-        stores.events.now += f64::from(dt);
-        let game = G::shorten(view);
-        let (physics, poses) = (G::geometry(game), &mut scratch.poses);
-
-        // Take in the level and the poses, and sense.
-        stores.terrain.update(stores.settings.tile_budget as usize);
-        let defs = (&catalog.kinds, &*catalog.terrain.filters);
-        move_platforms(
-            &mut stores.terrain,
-            &mut stores.actors,
-            &mut stores.bodies,
-            defs,
-            dt,
-        );
-        poses.copy_from(&stores.actors);
-        // An actor without senses needs no interval.
-        let changed = |id, every| _ = stores.senses.perception.set_sight_interval(id, every);
-        update_detail(
-            &mut stores.actors,
-            &catalog.kinds,
-            &stores.settings,
-            &mut scratch.viewers,
-            changed,
-        );
         stores.squads(catalog, physics).step(dt);
-        (stores.senses(catalog, physics)).step(dt, &mut scratch.sensed);
+        ended(Phase::Squads);
 
-        // Think, and carry out what the brains asked for.
+        (stores.senses(catalog, physics)).step(dt, &scratch.poses, &mut scratch.sensed);
+        ended(Phase::Sense);
+
         let (world, game) = (World::new(catalog, stores, physics), G::shorten(game));
-        think_all(world, game, &mut self.brains, poses, dt, &mut self.batches);
+        think_all(world, game, &mut self.brains, dt, &mut self.batches);
+        ended(Phase::Think);
+
         self.brains.commands.collect(&mut self.batches);
         self.apply_requests();
         self.grant_tokens();
+        ended(Phase::Apply);
+
         self.run_queries(view);
         self.brains.sync_keys(&self.definitions.schemas);
-        self.systems().handle_outputs();
+        ended(Phase::Query);
 
-        // Move.
+        self.systems().handle_outputs();
         self.stores.doors(&self.definitions).stop_arrivals(dt);
-        let (
-            stores,
-            Scratch {
-                poses,
-                animated,
-                movement,
-                ..
-            },
-        ) = (&mut self.stores, &mut self.scratch);
-        let animated = advance_montages(
-            &mut stores.animators,
-            &mut stores.movers,
-            dt,
-            poses,
-            &stores.senses.perception,
-            animated,
+        let animated = self.advance_montages(dt);
+        ended(Phase::Animate);
+
+        let (catalog, stores, scratch) = (
+            &*self.definitions.catalog,
+            &mut self.stores,
+            &mut self.scratch,
         );
         let tick = stores.clock.tick;
-        stores.objects(&self.definitions).step(tick, dt);
-        stores.movement(&self.definitions).step(dt, poses, movement);
-        stores.traversal(&self.definitions).step(dt);
+        stores.objects(catalog).step(tick, dt);
+        (stores.movement(catalog)).step(dt, &scratch.poses, &mut scratch.movement);
+        stores.traversal(catalog).step(dt);
         stores.clock.half_step = Some(animated);
+        ended(Phase::Move);
         Ok(())
     }
 
@@ -127,40 +113,108 @@ impl<G: Game> Sim<G> {
     /// # Errors
     /// If no step is half taken.
     pub fn finish_step(&mut self, view: &G::View<'_>) -> Result<Report<G>, SimError> {
+        self.finish_step_with(view, &mut |_| {})
+    }
+
+    /// As [`finish_step`](Self::finish_step), and calls `ended` as each phase ends.
+    ///
+    /// # Errors
+    /// If no step is half taken.
+    pub fn finish_step_with(
+        &mut self,
+        view: &G::View<'_>,
+        ended: &mut dyn FnMut(Phase),
+    ) -> Result<Report<G>, SimError> {
         let (catalog, stores) = (&*self.definitions.catalog, &mut self.stores);
         let animated = stores.clock.half_step.take().ok_or(SimError::OutOfStep)?;
         let (physics, dt) = (G::geometry(G::shorten(view)), stores.clock.dt);
 
-        // Fight, and open or shut doors.
         stores.combat(catalog, physics).step(dt);
         stores.notifies(catalog, physics).step(&animated);
+        self.scratch.animated = animated;
         stores.doors(catalog).advance(dt);
         self.systems().handle_outputs();
         self.spawn_summons(physics);
+        ended(Phase::Fight);
 
-        // Report.
         let Stores { clock, events, .. } = &mut self.stores;
         let commands = self.brains.commands.take(events);
         let report = report(clock, events, commands, &mut self.scratch.bytes);
-        if clock.tick.is_multiple_of(STEPS_BETWEEN_TRIMS) {
-            self.trim();
-        }
+        self.trim(report.events.len());
+        ended(Phase::Report);
         Ok(report)
+    }
+
+    fn advance_clock(&mut self, dt: f32) -> Result<(), SimError> {
+        Fault::unless("dt", dt, (1e-4..=1.0).contains(&dt), "from 0.0001 to 1")?;
+        let Stores { clock, events, .. } = &mut self.stores;
+        if clock.half_step.is_some() {
+            return Err(SimError::OutOfStep);
+        }
+        (clock.tick, clock.dt, clock.are_brains_woken) = (clock.tick + 1, dt, false);
+        events.now += f64::from(dt);
+        Ok(())
+    }
+
+    fn take_in(&mut self, dt: f32) {
+        let (catalog, scratch) = (&*self.definitions.catalog, &mut self.scratch);
+        let Stores {
+            terrain,
+            actors,
+            bodies,
+            senses,
+            settings,
+            ..
+        } = &mut self.stores;
+        terrain.update(settings.tile_budget as usize);
+        let defs = (&catalog.kinds, &*catalog.terrain.filters);
+        move_platforms(terrain, actors, bodies, defs, dt);
+        scratch.poses.copy_from(actors);
+        for (id, interval) in scratch.detail.update(actors, &catalog.kinds, settings) {
+            // An actor without senses needs no interval.
+            let _ = senses.perception.set_sight_interval(id, interval);
+        }
+    }
+
+    /// Returns the actors whose montages passed something.
+    fn advance_montages(&mut self, dt: f32) -> Vec<ActorId> {
+        let Stores {
+            animators,
+            movers,
+            actors,
+            senses,
+            ..
+        } = &mut self.stores;
+        let mut passed = std::mem::take(&mut self.scratch.animated);
+        passed.clear();
+        let (known, batches) = (
+            (&*actors, &senses.perception),
+            &mut self.scratch.animated_batches,
+        );
+        advance_montages(animators, movers, dt, known, batches, &mut passed);
+        passed
     }
 
     fn apply_requests(&mut self) {
         let mut batches = std::mem::take(&mut self.batches);
         sort_by_actor(&mut batches);
-        for (id, request) in batches
-            .iter_mut()
-            .flat_map(|batch| batch.requests.drain(..))
-        {
-            if let Some(request) = self.systems().apply(id, request) {
+        for batch in &mut batches {
+            for (id, request) in batch.requests.drain(..) {
+                let Some(request) = self.systems().apply(id, request) else {
+                    continue;
+                };
                 let (queries, scheduler) = (
                     &self.definitions.behaviors.queries,
                     &mut self.brains.queries,
                 );
-                self.stores.queries().apply(id, request, queries, scheduler);
+                self.stores
+                    .queries()
+                    .apply(id, &request, queries, scheduler);
+                if let QueryRequest::Run(.., details) = request
+                    && batch.spare_queries.len() < SPARE_QUERIES
+                {
+                    batch.spare_queries.push(details);
+                }
             }
         }
         self.batches = batches;
@@ -180,7 +234,8 @@ impl<G: Game> Sim<G> {
         let world = World::new(&self.definitions, &self.stores, G::geometry(game));
         let world = QueryWorld::<G>::new(world, G::shorten(game));
         let watched = self.watch.follow(&mut brains.queries);
-        for finished in brains.queries.update_parallel(&world).collect::<Vec<_>>() {
+        (self.scratch.finished).extend(brains.queries.update_parallel(&world));
+        for finished in self.scratch.finished.drain(..) {
             if let Some(id) = finished.querier
                 && let Some(controller) = self.stores.actors.get(id).and_then(|it| it.controller)
             {
@@ -191,12 +246,17 @@ impl<G: Game> Sim<G> {
         }
     }
 
-    /// Gives back the buffers, which grow again only as far as the present work needs.
-    fn trim(&mut self) {
-        (self.scratch, self.batches) = Default::default();
-        self.stores.abilities.shrink_to_fit();
-        self.stores.objects.cover_cache.trim();
-        self.brains.queries.shrink_to_fit();
-        self.stores.senses.perception.shrink_to_fit();
+    /// Gives back the buffers after a burst. They grow again only as far as the present work needs.
+    fn trim(&mut self, events: usize) {
+        if (self.stores.clock.tick).is_multiple_of(STEPS_BETWEEN_COVER_TRIMS) {
+            self.stores.objects.cover_cache.trim();
+        }
+        if self.scratch.bursts.is_over(events) {
+            (self.scratch, self.batches) = Default::default();
+            self.stores.events.pending.shrink_to_fit();
+            self.stores.abilities.shrink_to_fit();
+            self.brains.queries.shrink_to_fit();
+            self.stores.senses.perception.shrink_to_fit();
+        }
     }
 }

@@ -29,10 +29,12 @@ pub struct ActorView<'a> {
 }
 
 impl<'a> ActorView<'a> {
+    #[inline]
     pub(crate) fn new(world: World<'a>, id: ActorId, actor: &'a Actor) -> Self {
         Self { world, id, actor }
     }
 
+    #[inline]
     pub(crate) fn kind(self) -> &'a Kind {
         &self.world.catalog.kinds[self.actor.kind]
     }
@@ -46,11 +48,13 @@ impl<'a> ActorView<'a> {
     }
 
     /// Its id.
+    #[inline]
     pub fn id(self) -> ActorId {
         self.id
     }
 
     /// Its archetype.
+    #[inline]
     pub fn archetype(self) -> &'a Archetype {
         &self.kind().def
     }
@@ -71,23 +75,26 @@ impl<'a> ActorView<'a> {
     }
 
     /// Whether it is neither dead nor disabled.
+    #[inline]
     pub fn is_alive(self) -> bool {
         self.actor.is_alive()
     }
 
     /// Whether it has not been [taken out of play](crate::Sim::set_enabled).
+    #[inline]
     pub fn is_enabled(self) -> bool {
         // Only the dead and the disabled have no body.
-        let dead_tag = self.world.catalog.combat.dead_tag;
-        self.is_alive() || dead_tag.is_some_and(|tag| self.has_tag(tag))
+        self.is_alive() || (self.world.catalog.combat.dead_tag).is_some_and(|tag| self.has_tag(tag))
     }
 
     /// Its feet and its yaw.
+    #[inline]
     pub fn pose(self) -> Pose {
         self.actor.pose
     }
 
     /// Its feet.
+    #[inline]
     pub fn position(self) -> Vec3 {
         self.actor.pose.position
     }
@@ -98,6 +105,7 @@ impl<'a> ActorView<'a> {
     }
 
     /// The radius of its capsule.
+    #[inline]
     pub fn radius(self) -> f32 {
         self.archetype().radius
     }
@@ -112,6 +120,7 @@ impl<'a> ActorView<'a> {
         self.actor.is_crouched
     }
 
+    #[inline]
     pub(crate) fn knowledge(self) -> Knowledge<'a> {
         Knowledge::new(self.id, self.world.perception(), self.actor)
     }
@@ -124,7 +133,7 @@ impl<'a> ActorView<'a> {
 
     /// Where it [believes](Self::belief) a place to be, unless that is an actor that has been
     /// removed.
-    #[inline]
+    #[inline(always)]
     pub fn locate(self, place: Place) -> Option<Vec3> {
         self.knowledge().locate(&self.world.stores.actors, place)
     }
@@ -243,11 +252,13 @@ impl<'a> ActorView<'a> {
     }
 
     /// Every how many steps it senses and thinks, by its level of detail.
+    #[inline]
     pub fn think_interval(self) -> u32 {
         self.actor.interval
     }
 
     /// Counts that stay the same until its tags, its attributes or what it knows change.
+    #[inline]
     pub fn changes(self) -> ChangeCounts {
         self.actor.changes
     }

@@ -53,6 +53,7 @@ impl<'a> World<'a> {
     }
 
     /// How many steps have been begun.
+    #[inline]
     pub fn tick(self) -> u64 {
         self.stores.clock.tick
     }
@@ -68,6 +69,7 @@ impl<'a> World<'a> {
     }
 
     /// One actor, unless it has been removed.
+    #[inline]
     pub fn actor(self, id: ActorId) -> Option<ActorView<'a>> {
         Some(ActorView::new(self, id, self.stores.actors.get(id)?))
     }
@@ -132,6 +134,7 @@ impl<'a> World<'a> {
     }
 
     /// What everyone senses and remembers, and their attitudes.
+    #[inline]
     pub fn perception(self) -> &'a Perception<ActorId> {
         &self.stores.senses.perception
     }

@@ -40,10 +40,25 @@ pub(crate) struct Stores {
     pub squads: SquadState,
     pub declared: DeclaredState,
     pub doors: Doors,
+    /// Memory that combat reuses. Nothing in it outlives a call.
+    pub nearby: Vec<ActorId>,
 }
 
 /// The game's physics, during a step that has it.
 pub(crate) type Physics<'a> = Option<&'a dyn Geometry>;
+
+/// A method would borrow all the stores, and leave none for the system that this is part of.
+macro_rules! animation_system {
+    ($stores:ident, $catalog:ident) => {
+        AnimationSystem {
+            defs: &$catalog.animation,
+            actors: &mut $stores.actors,
+            abilities: &mut $stores.abilities,
+            animators: &mut $stores.animators,
+            events: &mut $stores.events,
+        }
+    };
+}
 
 impl Stores {
     /// With no actors.
@@ -77,6 +92,7 @@ impl Stores {
             squads: SquadState::default(),
             declared: DeclaredState::default(),
             doors: Doors::default(),
+            nearby: Vec::new(),
         };
         stores.set_settings(settings)?;
         Ok(stores)
@@ -165,19 +181,13 @@ impl Stores {
                 abilities: &mut self.abilities,
                 state: &mut self.combat,
                 events: &mut self.events,
-                nearby: Vec::new(),
+                nearby: &mut self.nearby,
             },
         }
     }
 
     pub fn animation<'a>(&'a mut self, catalog: &'a Catalog) -> AnimationSystem<'a> {
-        AnimationSystem {
-            defs: &catalog.animation,
-            actors: &mut self.actors,
-            abilities: &mut self.abilities,
-            animators: &mut self.animators,
-            events: &mut self.events,
-        }
+        animation_system!(self, catalog)
     }
 
     pub fn traversal<'a>(&'a mut self, catalog: &'a Catalog) -> TraversalSystem<'a> {
@@ -186,13 +196,7 @@ impl Stores {
             meshes: self.terrain.meshes(),
             bodies: &mut self.bodies,
             state: &mut self.traversal,
-            animation: AnimationSystem {
-                defs: &catalog.animation,
-                actors: &mut self.actors,
-                abilities: &mut self.abilities,
-                animators: &mut self.animators,
-                events: &mut self.events,
-            },
+            animation: animation_system!(self, catalog),
         }
     }
 
@@ -202,13 +206,7 @@ impl Stores {
             terrain: &mut self.terrain,
             doors: &mut self.doors,
             bodies: &mut self.bodies,
-            animation: AnimationSystem {
-                defs: &catalog.animation,
-                actors: &mut self.actors,
-                abilities: &mut self.abilities,
-                animators: &mut self.animators,
-                events: &mut self.events,
-            },
+            animation: animation_system!(self, catalog),
             tickets: &mut self.clock.tickets,
         }
     }

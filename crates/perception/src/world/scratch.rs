@@ -1,6 +1,6 @@
 //! The buffers of an update, and the count of its work.
 
-use crate::budget::{RayAllocator, RayRequest};
+use crate::budget::{RayAllocator, RayRequests};
 use crate::grid::Index;
 use crate::sight::Candidate;
 use crate::{ActorId, Event};
@@ -56,7 +56,7 @@ impl<Id> fmt::Debug for Scratch<Id> {
 
 pub(super) struct Batch<Id> {
     pub found: Vec<Candidate<Id>>,
-    pub requests: Vec<RayRequest<Id>>,
+    pub requests: RayRequests<Id>,
     pub events: Vec<Event<Id>>,
     pub stats: UpdateStats,
 }
@@ -65,7 +65,7 @@ impl<Id> Batch<Id> {
     pub fn new() -> Self {
         Self {
             found: Vec::new(),
-            requests: Vec::new(),
+            requests: RayRequests::new(),
             events: Vec::new(),
             stats: UpdateStats::default(),
         }
@@ -88,6 +88,7 @@ impl<Id: ActorId> Scratch<Id> {
             }
         }
         self.runs.sort_unstable_by_key(|run| run.0);
+        events.reserve(self.batches.iter().map(|batch| batch.events.len()).sum());
         for (_, batch, range) in self.runs.drain(..) {
             events.extend_from_slice(&self.batches[batch].events[range]);
         }

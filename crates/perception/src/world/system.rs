@@ -207,6 +207,42 @@ impl<Id: ActorId> Perception<Id> {
         Ok(())
     }
 
+    /// Moves every actor for which `pose_of` gives a pose, in parallel under the `rayon` feature.
+    ///
+    /// # Errors
+    /// Names the lowest id whose pose is invalid. Such an actor keeps its last pose, and the rest
+    /// are moved.
+    pub fn set_poses(
+        &mut self,
+        pose_of: impl Fn(Id) -> Option<Pose> + Sync,
+    ) -> Result<(), Error<Id>> {
+        let set = |actors: &mut [Actor<Id>]| {
+            let mut refused = None;
+            for actor in actors.iter_mut().filter(|actor| !actor.is_removed) {
+                match pose_of(actor.id) {
+                    Some(pose) if pose.is_valid() => actor.pose = pose,
+                    Some(_) => refused = refused.into_iter().chain([actor.id]).min(),
+                    None => {}
+                }
+            }
+            refused
+        };
+        let slots = &mut self.actors.slots;
+        #[cfg(feature = "rayon")]
+        let refused = {
+            use rayon::prelude::*;
+            /// Enough to outweigh handing them to a thread.
+            const BATCH: usize = 1024;
+            match slots.len() > BATCH {
+                true => slots.par_chunks_mut(BATCH).filter_map(set).min(),
+                false => set(slots),
+            }
+        };
+        #[cfg(not(feature = "rayon"))]
+        let refused = set(slots);
+        refused.map_or(Ok(()), |id| Err(Error::InvalidPose(id)))
+    }
+
     /// Moves an actor to another team.
     ///
     /// # Errors

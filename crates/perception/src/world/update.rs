@@ -99,7 +99,7 @@ impl<Id: ActorId> Perception<Id> {
                 frame.plan(first, listeners, batch);
             },
         );
-        let requests = scratch.batches.iter().map(|batch| &batch.requests[..]);
+        let requests = scratch.batches.iter().map(|batch| &batch.requests);
         frame.last_served = scratch
             .allocator
             .last_served(requests, self.ray_budget.rays(self.listener_count));
@@ -171,25 +171,7 @@ fn for_each_batch<Id: ActorId>(
 }
 
 impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
-    /// Fetches what a pass will read from all over memory. In this short loop the processor waits
-    /// for many cache misses at once, where the pass itself would wait for each in turn.
-    fn prefetch(&self, listeners: &[Option<Listener<Id>>]) {
-        let mut sum = 0;
-        for listener in listeners.iter().flatten() {
-            if listener.schedule.is_due(self.update) {
-                for watch in &listener.watches {
-                    if let Some(other) = self.actors.slots.get(watch.handle.slot as usize) {
-                        sum ^= other.pose.position.x.to_bits() ^ u32::from(other.team);
-                        sum ^= u32::from(other.source.is_some());
-                    }
-                }
-            }
-        }
-        std::hint::black_box(sum);
-    }
-
     fn plan(&self, first: usize, listeners: &mut [Option<Listener<Id>>], batch: &mut Batch<Id>) {
-        self.prefetch(listeners);
         batch.requests.clear();
         for (me, listener) in self.actors.slots[first..].iter().zip(listeners) {
             let Some(listener) = listener else {
@@ -215,7 +197,6 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
     }
 
     fn finish(&self, first: usize, listeners: &mut [Option<Listener<Id>>], batch: &mut Batch<Id>) {
-        self.prefetch(listeners);
         batch.events.clear();
         batch.stats = UpdateStats::default();
         let mut deliveries =
@@ -238,6 +219,7 @@ impl<Id: ActorId, L: LineOfSight<Id> + ?Sized> Frame<'_, Id, L> {
         }
     }
 
+    #[inline]
     fn perceive(
         &self,
         slot: usize,

@@ -367,3 +367,19 @@ fn giving_back_memory_loses_no_report() {
     scene.world.shrink_to_fit();
     assert_eq!(scene.step(), [Reported(FOE)]);
 }
+
+#[test]
+fn posing_everyone_skips_and_names_an_invalid_pose() {
+    let mut world = Perception::new();
+    for id in 0..3_000_u32 {
+        world.add(id, 0, Pose::default()).unwrap();
+    }
+    let posed = world.set_poses(|id| match id {
+        5 => None,
+        7 | 2_500 => Some(Pose::at(Vec3::INFINITY)),
+        _ => Some(Pose::at(Vec3::X * id as f32)),
+    });
+    assert!(matches!(posed, Err(Error::InvalidPose(7))));
+    let places = [5, 6, 7, 2_500, 2_999].map(|id| world.pose(id).unwrap().position().x);
+    assert_eq!(places, [0.0, 6.0, 0.0, 0.0, 2_999.0]);
+}

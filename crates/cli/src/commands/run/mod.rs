@@ -2,10 +2,10 @@
 
 mod event_log;
 mod report;
+mod timings;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use miette::{IntoDiagnostic, Result, ensure, miette};
 use skirmish::load::Mistake;
@@ -13,6 +13,7 @@ use skirmish::scenario::BUILTIN;
 use skirmish::{Event, EventKind, Sim, SnapshotError, World};
 
 use self::report::TextReport;
+use self::timings::{Times, Timings};
 use crate::flags::{self, TICK_RATE};
 use crate::output_file::OutputFile;
 use crate::replay::{Replay, ReplayFlags};
@@ -62,11 +63,8 @@ struct Summary {
     actors: usize,
     hits: u64,
     deaths: u64,
-    ms_per_tick: f64,
-    /// The median, the 99th percentile and the longest of the steps.
-    ms_median: f64,
-    ms_p99: f64,
-    ms_max: f64,
+    #[serde(flatten)]
+    times: Times,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -83,11 +81,11 @@ pub fn run(args: Args) -> Result<()> {
     record_replay(&mut replay, &mut run.sim, &[]);
     declared::announce(run.sim.definitions());
     let mut text_report = (!args.json).then(|| TextReport::new(run.sim.world()));
-    let (mut times, mut warnings) = (Vec::new(), BTreeSet::new());
+    let (mut timings, mut warnings) = (Timings::default(), BTreeSet::new());
     while run.sim.world().tick() < args.ticks.into() {
-        let start = Instant::now();
-        let report = run.step(1.0 / TICK_RATE as f32, &()).into_diagnostic()?;
-        times.push(start.elapsed());
+        let report = timings
+            .step(&mut run, 1.0 / TICK_RATE as f32)
+            .into_diagnostic()?;
         declared::finish_due_tasks(&mut run.sim);
         record_trace(&mut trace, run.sim.world())?;
         record_replay(&mut replay, &mut run.sim, &report.events);
@@ -105,7 +103,7 @@ pub fn run(args: Args) -> Result<()> {
     events.map(OutputFile::finish).transpose()?;
     trace.map(Trace::finish).transpose()?;
     replay.map(Replay::finish).transpose()?;
-    let summary = summarise(&run.sim, times)?;
+    let summary = summarise(&run.sim, timings)?;
     match text_report {
         Some(text_report) => {
             terminal::print(|out| text_report.write(out, run.sim.world(), &summary))
@@ -172,13 +170,7 @@ fn warn(events: &[Event], misplaced: &[Mistake], shown: &mut BTreeSet<String>) {
     }
 }
 
-fn summarise(sim: &Sim, mut times: Vec<Duration>) -> Result<Summary> {
-    let milliseconds = |time: Duration| time.as_nanos() as f64 / 1e6;
-    times.sort_unstable();
-    let percentile = |percent: usize| {
-        let index = times.len().saturating_sub(1) * percent / 100;
-        times.get(index).copied().map_or(0.0, milliseconds)
-    };
+fn summarise(sim: &Sim, timings: Timings) -> Result<Summary> {
     let world = sim.world();
     Ok(Summary {
         ticks: world.tick(),
@@ -186,9 +178,6 @@ fn summarise(sim: &Sim, mut times: Vec<Duration>) -> Result<Summary> {
         actors: world.actors().count(),
         hits: world.totals().hits,
         deaths: world.totals().deaths,
-        ms_per_tick: milliseconds(times.iter().sum::<Duration>() / times.len().max(1) as u32),
-        ms_median: percentile(50),
-        ms_p99: percentile(99),
-        ms_max: percentile(100),
+        times: timings.summarize(),
     })
 }

@@ -195,11 +195,11 @@ impl TextReport {
             ticks,
             hits,
             deaths,
-            ms_per_tick,
+            times,
             digest,
             ..
         } = summary;
-        let seconds = flags::seconds(*ticks);
+        let (seconds, ms_per_tick) = (flags::seconds(*ticks), times.ms_per_tick);
         writeln!(
             out,
             "\n{seconds} s in {ticks} ticks of {ms_per_tick:.3} ms; hits {hits}, deaths {deaths}; digest {digest}"

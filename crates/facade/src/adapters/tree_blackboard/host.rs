@@ -44,10 +44,8 @@ pub const fn host_signal(index: u8) -> Signal {
 
 /// Takes the board's changes and raises a signal for each.
 #[inline]
-pub fn drain_keys<E: Entity>(board: &mut Blackboard<E>, raise: impl FnMut(Signal)) {
-    if !board.changes().is_empty() {
-        board.take_changes().iter().map(key_signal).for_each(raise);
-    }
+pub fn drain_keys<E: Entity>(board: &mut Blackboard<E>, mut raise: impl FnMut(Signal)) {
+    board.drain_changes(|key| raise(key_signal(key)));
 }
 
 /// A host whose whole context is a blackboard.

@@ -1,6 +1,7 @@
 //! Nodes that play montages and sounds, and aim warps.
 
 use super::patterns::{describe, holding, requesting};
+use crate::adapters::tree_blackboard::key_signal;
 use crate::bt_core::Status;
 use crate::nodes::{AnyService, Bind, Node, TreeBuilder};
 use crate::{Fault, Game};
@@ -70,6 +71,7 @@ impl<G: Game> Bind<G, AnyService<G>> for UpdateWarpTarget {
             description,
             move |call| call.place(target),
             move |call, place| call.warp_target(name, place),
-        ))
+        )
+        .wakes_on([key_signal(target)]))
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::patterns::{describe, holding, progress, release, watching};
-use crate::adapters::tree_blackboard::{BoundParam, Param};
+use crate::adapters::tree_blackboard::{BoundParam, Param, key_signal};
 use crate::bt_core::{Outcome, Status, Task};
 use crate::motion_warp::{look_at_yaw, wrap};
 use crate::nodes::{AnyService, Bind, Call, Mind, Node, PlaceKey, TreeBuilder, check_ranges};
@@ -259,7 +259,8 @@ impl<G: Game> Bind<G, AnyService<G>> for OrientToTarget {
             description,
             move |call| call.place(target),
             move |call, place| call.focus(place, speed),
-        ))
+        )
+        .wakes_on([key_signal(target)]))
     }
 }
 
@@ -283,7 +284,8 @@ impl<G: Game> Bind<G, AnyService<G>> for Strafing {
             describe("Strafing", self),
             |_| Some(()),
             move |call, ()| call.strafe(tag),
-        ))
+        )
+        .wakes_on([]))
     }
 }
 
@@ -294,10 +296,6 @@ node! {
 
 impl<G: Game> Bind<G, AnyService<G>> for Crouch {
     fn bind(&self, _: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
-        Ok(holding(
-            "Crouch".into(),
-            |_| Some(()),
-            |call, ()| call.crouch(),
-        ))
+        Ok(holding("Crouch".into(), |_| Some(()), |call, ()| call.crouch()).wakes_on([]))
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::patterns::{describe, holding, release, requesting};
-use crate::adapters::tree_blackboard::Param;
+use crate::adapters::tree_blackboard::{Param, key_signal};
 use crate::bt_core::Service;
 use crate::eqs::RunMode;
 use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, Node, TreeBuilder, check_ranges};
@@ -107,13 +108,18 @@ impl<G: Game> Bind<G, AnyService<G>> for Claim {
     fn bind(&self, tree: &mut TreeBuilder<'_, G>) -> Result<AnyService<G>, Fault> {
         check_ranges(self)?;
         let (spot, radius) = (tree.place(&self.spot)?, tree.param(&self.radius)?);
-        Ok(holding(
+        let service = holding(
             describe("Claim", self),
             move |call| call.position(spot),
             move |call, point| {
                 let radius = radius.read(call.board);
                 call.claim(point, radius)
             },
-        ))
+        );
+        // An actor moves while its key stays the same.
+        Ok(match tree.key::<Vec3>(&self.spot) {
+            Ok(point) => service.wakes_on([key_signal(point)]),
+            Err(_) => service,
+        })
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::patterns::{describe, release};
+use crate::adapters::tree_blackboard::key_signal;
 use crate::blackboard::{Key, Object};
 use crate::bt_core::Service;
 use crate::nodes::{AnyService, Bind, BoundQuery, Call, Mind, TreeBuilder, check_ranges};
@@ -60,7 +61,8 @@ impl<G: Game> Bind<G, AnyService<G>> for SelectTarget {
             into: tree.key(&self.into).map_err(Fault::in_field("into"))?,
             query,
         };
-        Ok(AnyService::new(service).interval(0.0))
+        let inputs = [Mind::CHANGES, key_signal(service.into)];
+        Ok(AnyService::new(service).interval(0.0).wakes_on(inputs))
     }
 }
 
@@ -108,13 +110,19 @@ impl TargetService {
         present: Option<ActorId>,
     ) -> Option<ActorId> {
         let known = call.world.perception().known(call.me.id(), self.def.sense);
-        let rivals = known.filter(|other| self.is_valid(call, *other));
-        let rivals = rivals.map(|other| (self.score(call, other), other));
-        let (score, best) =
-            rivals.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-        present
-            .is_none_or(|present| score.0 > self.score(call, present).0 + self.def.margin)
-            .then_some(best)
+        let bar = present.map(|present| self.score(call, present).0 + self.def.margin);
+        let mut best = None;
+        for other in known.filter(|other| Some(*other) != present) {
+            // Scoring is the cheaper test, and few rivals pass it.
+            let score = self.score(call, other);
+            if bar.is_none_or(|bar| score.0 > bar)
+                && best.is_none_or(|(best, _)| score > best)
+                && self.is_valid(call, other)
+            {
+                best = Some((score, other));
+            }
+        }
+        best.map(|(_, other)| other)
     }
 }
 
@@ -166,6 +174,9 @@ impl<G: Game> Service<Mind<G>> for TargetService {
         if target != held {
             call.board.set_or_clear(self.into, target);
         }
+        // It sleeps until the next review.
+        let is_waiting = review.asking.is_some() || (target.is_none() && self.query.is_none());
+        call.wake_at(if is_waiting { 0.0 } else { review.due });
     }
 
     fn deactivate(&self, call: &mut Call<'_, '_, G>, review: &mut Review) {

@@ -58,6 +58,24 @@ impl Collider {
         }
     }
 
+    /// Whether a ray hits any blocking triangle.
+    #[inline]
+    fn blocks(&self, from: Vec3, to: Vec3, on: Channels) -> bool {
+        // The skyline clears a short ray in open air sooner than any tree does.
+        let is_short = from.distance_squared(to) <= SHORT_RAY * SHORT_RAY;
+        let is_above = |skyline: &Skyline| is_short && skyline.is_below_line(from, to);
+        !self.skyline.as_ref().is_some_and(is_above) && self.is_hit(from, to, on)
+    }
+
+    #[inline(never)]
+    fn is_hit(&self, from: Vec3, to: Vec3, on: Channels) -> bool {
+        let ray = Ray::new(from, to - from);
+        self.wide_tree.any(&Segment::new(from, to), |face| {
+            let face = self.blocking(face, on);
+            face.is_some_and(|face| face.cast_local_ray(&ray, 1.0, true).is_some())
+        })
+    }
+
     fn blocking(&self, face: u32, channels: Channels) -> Option<&Triangle> {
         let (triangle, blocks) = &self.faces[face as usize];
         blocks.intersects(channels).then_some(triangle)
@@ -204,6 +222,26 @@ impl Colliders {
         first
     }
 
+    /// Whether a ray hits any collider but the platforms.
+    fn any_blocks(&self, from: Vec3, to: Vec3, on: Channels) -> bool {
+        let bounds = Aabb::new(from.min(to), from.max(to));
+        let is_short = from.distance_squared(to) <= SHORT_RAY * SHORT_RAY;
+        let segment = Segment::new(from, to);
+        let mut is_blocked = false;
+        self.tree.traverse(|node| {
+            if !node.aabb().intersects(&bounds) || !(is_short || segment.meets(&node.aabb())) {
+                return TraversalAction::Prune;
+            }
+            let collider = node.leaf_data().map(|index| self.leaf(index));
+            is_blocked = collider.is_some_and(|collider| collider.blocks(from, to, on));
+            match is_blocked {
+                true => TraversalAction::EarlyExit,
+                false => TraversalAction::Continue,
+            }
+        });
+        is_blocked
+    }
+
     fn platform_ray(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
         let on_platforms = self.moving.iter().filter_map(|(collider, pose)| {
             let [from, to] = [from, to].map(|point| pose.to_local(point));
@@ -252,31 +290,11 @@ impl Geometry for Colliders {
     }
 
     fn is_blocked(&self, from: Vec3, to: Vec3, probe: Probe<'_>) -> bool {
-        let ray = Ray::new(from, to - from);
-        // The skyline clears a short ray in open air sooner than any tree does.
-        let bounds = Aabb::new(from.min(to), from.max(to));
-        let is_short = ray.dir.length_squared() <= SHORT_RAY * SHORT_RAY;
-        let is_above = |skyline: &Skyline| is_short && skyline.is_below(&bounds);
-        let segment = Segment::new(from, to);
-        let mut is_blocked = false;
-        self.tree.traverse(|node| {
-            if !node.aabb().intersects(&bounds) || !(is_short || segment.meets(&node.aabb())) {
-                return TraversalAction::Prune;
-            }
-            is_blocked = node.leaf_data().is_some_and(|index| {
-                let collider = self.leaf(index);
-                !collider.skyline.as_ref().is_some_and(is_above)
-                    && collider.wide_tree.any(&segment, |face| {
-                        let face = collider.blocking(face, probe.channels);
-                        face.is_some_and(|face| face.cast_local_ray(&ray, 1.0, true).is_some())
-                    })
-            });
-            match is_blocked {
-                true => TraversalAction::EarlyExit,
-                false => TraversalAction::Continue,
-            }
-        });
-        is_blocked || self.platform_ray(from, to, probe).is_some()
+        let is_blocked = match &self.colliders[..] {
+            [Some(only)] => only.blocks(from, to, probe.channels),
+            _ => self.any_blocks(from, to, probe.channels),
+        };
+        is_blocked || (self.has_moving() && self.platform_ray(from, to, probe).is_some())
     }
 
     fn sweep(&self, solid: Solid, from: Vec3, to: Vec3, probe: Probe<'_>) -> Option<f32> {
