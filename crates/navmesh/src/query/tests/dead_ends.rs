@@ -5,28 +5,39 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::plan::Plan;
-use super::{ANY, assert_near, mud_at, path, point};
+use super::{ANY, assert_near, at, mud_at, path, point};
+use crate::query::dead_ends::{DeadEnds, label};
 use crate::{Link, NavMesh};
 
-/// A corridor of 81 m, with a tooth of 3 m at every other cell.
+/// A corridor of 81 m by 2 m, with a tooth of 3 m at every other cell.
 fn comb() -> NavMesh {
     let teeth = ".#".repeat(40) + ".";
-    Plan::new(&format!("{} {teeth} {teeth} {teeth}", ".".repeat(81))).tiled(8)
+    Plan::new(&format!("{0} {0} {teeth} {teeth} {teeth}", ".".repeat(81))).tiled(8)
 }
 
 #[test]
 fn a_long_path_starts_and_ends_in_dead_ends() {
     let mesh = comb();
     let [short, full] =
-        [&ANY, &mud_at(2.0)].map(|filter| path(&mesh, (2.5, 3.5), (78.5, 3.5), filter).unwrap());
+        [&ANY, &mud_at(2.0)].map(|filter| path(&mesh, (2.5, 4.5), (78.5, 4.5), filter).unwrap());
     assert_near(short.length(), 75.0 + 2.0 * 0.5_f32.hypot(2.5));
     assert_eq!(short.polygons(), full.polygons());
 }
 
 #[test]
+fn every_tooth_is_passed_by_but_those_of_the_start_and_the_goal() {
+    let mesh = comb();
+    let labels = label(&mesh);
+    let ends = [2.5, 78.5].map(|x| at(&mesh, x, 4.5).polygon.index);
+    let dead_ends = DeadEnds::between(&mesh, &labels, ends);
+    let skipped = (0..labels.len() as u32).filter(|&node| dead_ends.contains(node));
+    assert_eq!(skipped.count(), 39 * 3);
+}
+
+#[test]
 fn a_link_is_found_at_the_bottom_of_a_dead_end() {
     let mut mesh = comb();
-    let link = Link::one_way(point(4.5, 3.5), point(76.5, 3.5)).with_cost(1.0);
+    let link = Link::one_way(point(4.5, 4.5), point(76.5, 4.5)).with_cost(1.0);
     mesh.add_link(link).unwrap();
     mesh.prepare();
     let found = path(&mesh, (0.5, 0.5), (80.5, 0.5), &ANY).unwrap();
