@@ -5,7 +5,8 @@ use miette::Result;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
-use crate::harness::{Run, timed};
+use crate::crowding::{Body, Crowding};
+use crate::harness::{Run, timed_ticks};
 use crate::level::Level;
 
 pub const TICK: f32 = 1.0 / 30.0;
@@ -18,7 +19,7 @@ pub const ACCELERATION: f32 = 8.0;
 pub const BATTLE_ROOM: f32 = 16.0;
 
 const PILLAR_SPACING: f32 = 12.0;
-const PILLAR_HALF_WIDTH: f32 = 0.75;
+pub const PILLAR_HALF_WIDTH: f32 = 0.75;
 const PILLAR_HEIGHT: f32 = 4.0;
 /// Starts and goals keep this far from pillars and edges, so that they are on either side's mesh.
 const CLEARANCE: f32 = 1.2;
@@ -29,6 +30,8 @@ const WARM_UP_TICKS: usize = 30;
 const TIMED_TICKS: usize = 120;
 
 pub struct Field {
+    /// In metres.
+    pub side: f32,
     pub level: Level,
     pub walkers: Vec<Walker>,
 }
@@ -43,6 +46,8 @@ pub trait Walking {
     fn tick(&mut self);
     /// Where the walkers are, in the field's order.
     fn positions(&self) -> Vec<Vec3>;
+    /// How many of them wait for a route.
+    fn backlog(&self) -> usize;
 }
 
 impl Field {
@@ -67,14 +72,20 @@ impl Field {
             }
         }
         Self {
+            side,
             walkers,
             level: level(side),
         }
     }
 
+    /// The middle of each pillar's base.
+    pub fn pillars(&self) -> impl Iterator<Item = Vec3> {
+        pillars(self.side)
+    }
+
     /// Times a tick of `crowd`. Its work is how much nearer their goals the walkers came, in
     /// metres, which a crowd that shuffles on the spot cannot earn.
-    pub fn time(&self, mut crowd: impl Walking) -> Result<Run> {
+    pub fn time<C: Walking>(&self, mut crowd: C) -> Result<Run> {
         let left_to_go = |positions: Vec<Vec3>| -> f64 {
             let distances = positions
                 .iter()
@@ -84,9 +95,22 @@ impl Field {
         };
         (0..WARM_UP_TICKS).for_each(|_| crowd.tick());
         let before = left_to_go(crowd.positions());
-        let ((), time) = timed(|| (0..TIMED_TICKS).for_each(|_| crowd.tick()));
+        let tick = |crowd: &mut C| {
+            crowd.tick();
+            Ok(())
+        };
+        let inspect = |crowd: &C| {
+            let bodies = crowd.positions().into_iter().map(|position| Body {
+                position,
+                radius: RADIUS,
+                height: HEIGHT,
+            });
+            Crowding::of(bodies, crowd.backlog())
+        };
+        let (time, crowding) = timed_ticks(&mut crowd, TIMED_TICKS, tick, inspect)?;
         Ok(Run {
-            time: time.each_of(TIMED_TICKS),
+            time,
+            crowding: Some(crowding),
             work: before - left_to_go(crowd.positions()),
         })
     }
@@ -97,6 +121,10 @@ fn pillar_lines(side: f32) -> impl Iterator<Item = f32> {
     (1..)
         .map(|row| row as f32 * PILLAR_SPACING)
         .take_while(move |line| *line < side - PILLAR_SPACING / 2.0)
+}
+
+fn pillars(side: f32) -> impl Iterator<Item = Vec3> {
+    pillar_lines(side).flat_map(move |x| pillar_lines(side).map(move |z| Vec3::new(x, 0.0, z)))
 }
 
 fn is_clear(point: Vec2, side: f32) -> bool {
@@ -114,8 +142,8 @@ fn level(side: f32) -> Level {
     };
     let mut level = Level::default();
     level.add_quad(square(Vec3::new(side, 0.0, side) / 2.0, side / 2.0));
-    for (x, z) in pillar_lines(side).flat_map(|x| pillar_lines(side).map(move |z| (x, z))) {
-        let base = square(Vec3::new(x, 0.0, z), PILLAR_HALF_WIDTH);
+    for center in pillars(side) {
+        let base = square(center, PILLAR_HALF_WIDTH);
         let top = base.map(|corner| corner.with_y(PILLAR_HEIGHT));
         level.add_quad(top);
         for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {

@@ -7,6 +7,10 @@ use std::time::Instant;
 use cpu_time::ProcessTime;
 use miette::{Result, WrapErr, ensure, miette};
 
+use crate::crowding::Crowding;
+
+pub const OURS: &str = "Skirmish";
+
 pub struct Bench {
     data: PathBuf,
     rounds: u32,
@@ -22,7 +26,7 @@ pub struct Case<'a> {
 }
 
 /// Seconds on the clock, and of processor time. The second is steadier on a busy machine.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Time {
     pub wall: f64,
     pub processor: f64,
@@ -33,6 +37,18 @@ pub struct Run {
     pub time: Time,
     /// The proof that it did the job, counted outside the timed part.
     pub work: f64,
+    /// The worst of its ticks, if it moved a crowd.
+    pub crowding: Option<Crowding>,
+}
+
+impl Run {
+    pub fn new(time: Time, work: f64) -> Self {
+        Self {
+            time,
+            work,
+            crowding: None,
+        }
+    }
 }
 
 /// Does the job once. It leaves its own preparation out of the time.
@@ -50,6 +66,8 @@ pub struct Comparison {
     pub ours: Sample,
     /// The fastest of the peers.
     pub peer: Sample,
+    /// Sentences for below the table.
+    pub notes: Vec<String>,
 }
 
 pub fn timed<T>(job: impl FnOnce() -> T) -> (T, Time) {
@@ -62,6 +80,24 @@ pub fn timed<T>(job: impl FnOnce() -> T) -> (T, Time) {
             processor: processor.elapsed().as_secs_f64(),
         },
     )
+}
+
+/// Times so many ticks of a crowd, and inspects it after each while the clock is stopped.
+pub fn timed_ticks<C>(
+    crowd: &mut C,
+    ticks: usize,
+    tick: impl Fn(&mut C) -> Result<()>,
+    inspect: impl Fn(&C) -> Crowding,
+) -> Result<(Time, Crowding)> {
+    let (mut total, mut worst) = (Time::default(), Crowding::default());
+    for _ in 0..ticks {
+        let (outcome, time) = timed(|| tick(crowd));
+        outcome?;
+        total.wall += time.wall;
+        total.processor += time.processor;
+        worst = worst.worst(inspect(crowd));
+    }
+    Ok((total.each_of(ticks), worst))
 }
 
 impl Time {
@@ -86,14 +122,13 @@ impl Bench {
 
     /// Runs every side once a round, in the opposite order each time, so that a change in the
     /// machine's speed falls on all alike. The first round only warms the caches.
-    pub fn compare<'a>(
+    pub fn sample<'a>(
         &self,
-        case: &Case<'_>,
-        ours: Side<'a>,
-        peers: Vec<(&str, Side<'a>)>,
-    ) -> Result<Comparison> {
-        let sides = [("Skirmish", ours)].into_iter().chain(peers);
+        input: &str,
+        sides: impl IntoIterator<Item = (&'a str, Side<'a>)>,
+    ) -> Result<Vec<Sample>> {
         let mut sides: Vec<_> = sides
+            .into_iter()
             .map(|(name, side)| {
                 (
                     Sample {
@@ -112,12 +147,28 @@ impl Bench {
                 } else {
                     count - 1 - turn
                 }];
-                let run = side().wrap_err_with(|| format!("{} on {}", sample.name, case.input))?;
+                let run = side().wrap_err_with(|| format!("{} on {input}", sample.name))?;
                 sample.runs.extend((round > 0).then_some(run));
             }
         }
-        let mut peers: Vec<_> = sides.into_iter().map(|(sample, _)| sample).collect();
-        let ours = peers.remove(0);
+        Ok(sides.into_iter().map(|(sample, _)| sample).collect())
+    }
+
+    /// Samples our side and the peers, and sets ours against the fastest of them.
+    pub fn compare<'a>(
+        &self,
+        case: &Case<'_>,
+        ours: Side<'a>,
+        peers: Vec<(&'a str, Side<'a>)>,
+    ) -> Result<Comparison> {
+        let mut peers = self.sample(case.input, [(OURS, ours)].into_iter().chain(peers))?;
+        Comparison::new(case, peers.remove(0), peers)
+    }
+}
+
+impl Comparison {
+    /// Fails unless ours did the same work as each peer, and did it as well.
+    pub fn new(case: &Case<'_>, ours: Sample, peers: Vec<Sample>) -> Result<Self> {
         peers
             .iter()
             .try_for_each(|peer| check_work(case, &ours, peer))?;
@@ -125,12 +176,26 @@ impl Bench {
             .into_iter()
             .min_by(|a, b| a.median().total_cmp(&b.median()))
             .ok_or_else(|| miette!("there is no peer"))?;
-        Ok(Comparison {
+        let crowding = ours.crowding().zip(peer.crowding());
+        let note = crowding.map(|(ours, theirs)| format!("at worst {ours}; the peer has {theirs}"));
+        Ok(Self {
             input: case.input.to_owned(),
             work: case.work,
             ours,
             peer,
+            notes: note.into_iter().collect(),
         })
+    }
+
+    /// The peer's time over ours.
+    pub fn ratio(&self) -> f64 {
+        self.peer.median() / self.ours.median()
+    }
+
+    /// The same in processor time, summed over threads.
+    pub fn processor_ratio(&self) -> f64 {
+        let median = |sample: &Sample| sample.quantile(0.5, |run| run.time.processor);
+        median(&self.peer) / median(&self.ours)
     }
 }
 
@@ -143,6 +208,14 @@ fn check_work(case: &Case<'_>, ours: &Sample, peer: &Sample) -> Result<()> {
             our_run.work,
             case.work,
             peer_run.work,
+            peer.name
+        );
+    }
+    if let Some((ours, theirs)) = ours.crowding().zip(peer.crowding()) {
+        ensure!(
+            ours.is_no_worse_than(theirs),
+            "ours did worse on {}: {ours}, where {} has {theirs}",
+            case.input,
             peer.name
         );
     }
@@ -173,21 +246,12 @@ impl Sample {
         (quartile(0.75) - quartile(0.25)) / 2.0 / self.median()
     }
 
+    fn crowding(&self) -> Option<Crowding> {
+        (self.runs.iter().filter_map(|run| run.crowding)).reduce(Crowding::worst)
+    }
+
     pub fn work(&self) -> f64 {
         self.quantile(0.5, |run| run.work)
-    }
-}
-
-impl Comparison {
-    /// The peer's time over ours.
-    pub fn ratio(&self) -> f64 {
-        self.peer.median() / self.ours.median()
-    }
-
-    /// The same in processor time, summed over threads.
-    pub fn processor_ratio(&self) -> f64 {
-        let median = |sample: &Sample| sample.quantile(0.5, |run| run.time.processor);
-        median(&self.peer) / median(&self.ours)
     }
 }
 
@@ -204,13 +268,11 @@ pub mod tests {
     };
 
     fn run(seconds: f64, work: f64) -> Result<Run> {
-        Ok(Run {
-            time: Time {
-                wall: seconds,
-                processor: seconds,
-            },
-            work,
-        })
+        let time = Time {
+            wall: seconds,
+            processor: seconds,
+        };
+        Ok(Run::new(time, work))
     }
 
     fn bench() -> Bench {
@@ -258,6 +320,21 @@ pub mod tests {
             (found.peer.name.as_str(), found.ratio(), found.ours.spread()),
             ("fast", 3.0, 0.25)
         );
+    }
+
+    #[test]
+    fn a_crowd_that_overlaps_or_waits_more_than_the_peer_is_not_compared() {
+        let side = |(overlap, backlog)| {
+            move || {
+                let crowding = Some(Crowding { overlap, backlog });
+                run(1.0, 1.0).map(|run| Run { crowding, ..run })
+            }
+        };
+        let passes = |ours, peer| {
+            (bench().compare(&CASE, &mut side(ours), vec![("peer", &mut side(peer))])).is_ok()
+        };
+        assert!(passes((0.3, 90), (0.3, 90)) && passes((0.04, 3), (0.0, 0)));
+        assert!(!passes((0.4, 0), (0.3, 90)) && !passes((0.0, 91), (0.3, 90)));
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Times Skirmish beside its peers on the same input. Started by `cargo xtask bench`.
 
+mod crowding;
 #[expect(unsafe_code, reason = "the peers are C++")]
 mod ffi;
 mod field;
@@ -7,6 +8,7 @@ mod harness;
 mod level;
 mod report;
 mod rows;
+mod rvo;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -51,7 +53,7 @@ fn run(args: Args) -> Result<()> {
         "build with --release, or neither side is optimised"
     );
     let bench = Bench::new(args.data, args.rounds);
-    let mut outcomes = Vec::new();
+    let (mut outcomes, mut failed) = (Vec::new(), Vec::new());
     for row in ROWS
         .iter()
         .filter(|row| args.rows.is_empty() || args.rows.iter().any(|key| key == row.key))
@@ -61,19 +63,29 @@ fn run(args: Args) -> Result<()> {
             .num_threads(row.threads)
             .build()
             .into_diagnostic()?;
-        let comparisons = pool.install(|| (row.measure)(&bench)).wrap_err(row.key)?;
-        outcomes.push(Outcome {
-            key: row.key,
-            target: row.target,
-            comparisons,
-        });
+        match pool.install(|| (row.measure)(&bench)).wrap_err(row.key) {
+            Ok(comparisons) => outcomes.push(Outcome {
+                key: row.key,
+                target: row.target,
+                comparisons,
+            }),
+            // The other rows take minutes, and are still worth having.
+            Err(error) => {
+                eprintln!("error: {error:#}");
+                failed.push(row.key);
+            }
+        }
     }
     if args.json {
-        // The ratios are the answer, and whoever reads them is the judge.
         println!("{}", report::json(&outcomes));
+    } else {
+        print!("{}", report::table(&outcomes));
+    }
+    ensure!(failed.is_empty(), "not measured: {}", failed.join(", "));
+    if args.json {
+        // The ratios are the answer, and whoever reads them is the judge.
         return Ok(());
     }
-    print!("{}", report::table(&outcomes));
     let missed: Vec<_> = outcomes
         .iter()
         .filter(|outcome| !outcome.is_met())

@@ -29,7 +29,7 @@ pub fn json(outcomes: &[Outcome]) -> serde_json::Value {
         .collect()
 }
 
-/// Medians with their spread for each input, then each row against its target.
+/// Medians with their spread for each input, then the notes, then each row against its target.
 pub fn table(outcomes: &[Outcome]) -> String {
     let inputs = outcomes.iter().flat_map(|outcome| {
         outcome.comparisons.iter().map(|input| {
@@ -72,13 +72,24 @@ pub fn table(outcomes: &[Outcome]) -> String {
         ],
         inputs,
     );
+    let mut notes = String::new();
+    for outcome in outcomes {
+        for input in &outcome.comparisons {
+            for note in &input.notes {
+                notes += &format!("{}, {}: {note}\n", outcome.key, input.input);
+            }
+        }
+    }
+    if !notes.is_empty() {
+        notes.push('\n');
+    }
     format!(
-        "{inputs}\n{}",
+        "{inputs}\n{notes}{}",
         align(["Row", "Ratio", "At least", "Result"], rows)
     )
 }
 
-fn time(sample: &Sample) -> String {
+pub fn time(sample: &Sample) -> String {
     let seconds = sample.median();
     let (value, unit) = match seconds {
         1e-3.. => (seconds * 1e3, "ms"),

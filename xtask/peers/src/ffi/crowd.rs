@@ -7,7 +7,7 @@ use glam::Vec3;
 use miette::{Result, ensure, miette};
 use recastnavigation_sys::*;
 
-use super::{DetourMesh, DetourQuery, Owned, Tiling, bake};
+use super::{DetourMesh, DetourQuery, Owned, Partitioning, Tiling, bake};
 use crate::field::{ACCELERATION, Field, HEIGHT, RADIUS, SPEED, TICK, Walker, Walking};
 use crate::harness::Run;
 
@@ -43,8 +43,13 @@ impl<'a> DetourCrowd<'a> {
 
     /// Bakes the field, sends its walkers off and times a tick.
     pub fn time(field: &Field) -> Result<Run> {
-        let mesh = bake(&field.level, Tiling::Whole)?;
+        let mesh = bake(&field.level, Tiling::Whole, Partitioning::Watershed)?;
         field.time(DetourCrowd::new(&mesh, &field.walkers)?)
+    }
+
+    fn agents(&self) -> impl Iterator<Item = &dtCrowdAgent> {
+        // SAFETY: the crowd accepted each of these agents, and changes them only in `tick`.
+        (self.agents.iter()).map(|&agent| unsafe { &*dtCrowd_getAgent(self.crowd.raw(), agent) })
     }
 
     fn new(mesh: &'a DetourMesh, walkers: &[Walker]) -> Result<Self> {
@@ -95,8 +100,18 @@ impl Walking for DetourCrowd<'_> {
     }
 
     fn positions(&self) -> Vec<Vec3> {
-        // SAFETY: the crowd accepted each of these agents.
-        let position = |&agent: &i32| unsafe { (*dtCrowd_getAgent(self.crowd.raw(), agent)).npos };
-        self.agents.iter().map(position).map(Vec3::from).collect()
+        self.agents().map(|agent| agent.npos.into()).collect()
+    }
+
+    fn backlog(&self) -> usize {
+        let waiting = [
+            MoveRequestState_DT_CROWDAGENT_TARGET_REQUESTING,
+            MoveRequestState_DT_CROWDAGENT_TARGET_WAITING_FOR_QUEUE,
+            MoveRequestState_DT_CROWDAGENT_TARGET_WAITING_FOR_PATH,
+        ];
+        (self
+            .agents()
+            .filter(|agent| waiting.contains(&agent.targetState.into())))
+        .count()
     }
 }

@@ -9,7 +9,7 @@ use std::ptr::NonNull;
 
 pub use crowd::DetourCrowd;
 pub use detour::{DetourMesh, DetourQuery};
-pub use recast::{Tiling, bake};
+pub use recast::{Partitioning, Tiling, bake};
 
 /// An object that C++ allocated, with the function that frees it.
 struct Owned<T> {
@@ -47,13 +47,15 @@ mod tests {
     use crate::field::Field;
 
     #[test]
-    fn recast_bakes_the_same_ground_whole_and_in_tiles() {
+    fn recast_bakes_the_same_ground_however_it_tiles_and_partitions() {
         let field = Field::new(200, 16.0);
-        let area = |tiling| bake(&field.level, tiling).unwrap().area();
-        let whole = area(Tiling::Whole);
+        let area = |tiling, partitioning| bake(&field.level, tiling, partitioning).unwrap().area();
+        let whole = area(Tiling::Whole, Partitioning::Watershed);
         // 3,200 m², less the rim and the pillars.
         assert!((2800.0..3100.0).contains(&whole), "{whole}");
-        assert!((area(Tiling::Cells(32)) / whole - 1.0).abs() < 0.02);
+        for partitioning in Partitioning::ALL {
+            assert!((area(Tiling::Cells(32), partitioning) / whole - 1.0).abs() < 0.02);
+        }
     }
 
     #[test]

@@ -30,6 +30,21 @@ pub enum Tiling {
     Cells(i32),
 }
 
+/// How Recast divides the ground into regions.
+#[derive(Clone, Copy, Debug)]
+pub enum Partitioning {
+    /// The demo's default: the best polygons, and the slowest.
+    Watershed,
+    /// The fastest, with long, thin polygons.
+    Monotone,
+    /// Between the two, and meant for small tiles.
+    Layers,
+}
+
+impl Partitioning {
+    pub const ALL: [Self; 3] = [Self::Watershed, Self::Monotone, Self::Layers];
+}
+
 /// One heightfield's part of the level.
 struct Tile {
     place: IVec2,
@@ -40,7 +55,7 @@ struct Tile {
     triangles: Vec<[u32; 3]>,
 }
 
-pub fn bake(level: &Level, tiling: Tiling) -> Result<DetourMesh> {
+pub fn bake(level: &Level, tiling: Tiling, partitioning: Partitioning) -> Result<DetourMesh> {
     let vertex_count = level.vertices.len() as u32;
     ensure!(
         level
@@ -76,7 +91,7 @@ pub fn bake(level: &Level, tiling: Tiling) -> Result<DetourMesh> {
     // SAFETY: a context is released by `DeleteContext`. Its logs and timers are off.
     let context = unsafe { Owned::new(CreateContext(false), DeleteContext) };
     for tile in tiles.iter().filter(|tile| !tile.triangles.is_empty()) {
-        let ground = voxelize(&context, &level.vertices, tile)?;
+        let ground = voxelize(&context, &level.vertices, tile, partitioning)?;
         add_polygons(&context, &ground, tile, &mut mesh)?;
     }
     Ok(mesh)
@@ -118,11 +133,12 @@ fn cut_into_tiles(level: &Level, (low, high): (Vec3, Vec3), cells: IVec2, size: 
     tiles
 }
 
-/// The walkable cells of a tile, divided into regions by watershed.
+/// The walkable cells of a tile, divided into regions.
 fn voxelize(
     context: &Owned<rcContext>,
     vertices: &[Vec3],
     tile: &Tile,
+    partitioning: Partitioning,
 ) -> Result<Owned<rcCompactHeightfield>> {
     let context = context.raw();
     let (points, point_count) = (vertices.as_ptr().cast::<f32>(), vertices.len() as i32);
@@ -176,15 +192,31 @@ fn voxelize(
             CLIMB_CELLS,
             solid.raw(),
             ground.raw(),
-        ) && rcErodeWalkableArea(context, RADIUS_CELLS, ground.raw())
-            && rcBuildDistanceField(context, ground.raw())
-            && rcBuildRegions(
-                context,
-                ground.raw(),
-                tile.border,
-                MIN_REGION_AREA,
-                MERGE_REGION_AREA,
-            );
+        ) && rcErodeWalkableArea(context, RADIUS_CELLS, ground.raw());
+        let (cells, border) = (ground.raw(), tile.border);
+        let done = done
+            && match partitioning {
+                Partitioning::Watershed => {
+                    rcBuildDistanceField(context, cells)
+                        && rcBuildRegions(
+                            context,
+                            cells,
+                            border,
+                            MIN_REGION_AREA,
+                            MERGE_REGION_AREA,
+                        )
+                }
+                Partitioning::Monotone => rcBuildRegionsMonotone(
+                    context,
+                    cells,
+                    border,
+                    MIN_REGION_AREA,
+                    MERGE_REGION_AREA,
+                ),
+                Partitioning::Layers => {
+                    rcBuildLayerRegions(context, cells, border, MIN_REGION_AREA)
+                }
+            };
         ensure!(done, "Recast could not build regions");
         Ok(ground)
     }

@@ -3,26 +3,38 @@
 use glam::Vec3;
 use miette::{IntoDiagnostic, Result};
 use skirmish::adapters::crowd_navmesh::NavSurface;
-use skirmish::crowd::{AgentId, AgentSettings, Avoidance, Crowd, Quality};
+use skirmish::crowd::{AgentId, AgentSettings, AgentView, Avoidance, Crowd, Quality, Status};
 use skirmish::navmesh::NavMesh;
 
 use super::Row;
 use crate::ffi::DetourCrowd;
 use crate::field::{ACCELERATION, BATTLE_ROOM, Field, HEIGHT, RADIUS, SPEED, TICK, Walking};
-use crate::harness::{Bench, Case, Comparison};
+use crate::harness::{Bench, Case, Comparison, Run};
+use crate::rvo::Rvo;
 
 pub const ORCA: Row = Row {
     key: "crowd",
     target: 5.0,
     threads: 1,
-    measure: |bench| measure(bench, Avoidance::Orca),
+    measure: |bench| measure(bench, Avoidance::Orca, DETOUR),
 };
 pub const SAMPLING: Row = Row {
     key: "crowd_sampling",
     target: 3.0,
     threads: 1,
-    measure: |bench| measure(bench, Avoidance::Sampling(Quality::High)),
+    measure: |bench| measure(bench, Avoidance::Sampling(Quality::High), DETOUR),
 };
+pub const RVO: Row = Row {
+    key: "crowd_rvo",
+    target: 1.0,
+    threads: 1,
+    measure: |bench| measure(bench, Avoidance::Orca, PORT),
+};
+
+/// A name, and what times it on a field.
+type Peer = (&'static str, fn(&Field) -> Result<Run>);
+const DETOUR: Peer = (DetourCrowd::NAME, DetourCrowd::time);
+const PORT: Peer = (Rvo::NAME, |field| field.time(Rvo::new(field)?));
 
 const AGENTS: usize = 1000;
 /// Square metres for each agent: an open field, and a throng in which all have neighbours to avoid.
@@ -30,7 +42,7 @@ const ROOMS: [f32; 2] = [BATTLE_ROOM, 4.0];
 /// Each method gives way in its own manner, at some cost in speed.
 const PROGRESS_TOLERANCE: f64 = 0.1;
 
-fn measure(bench: &Bench, avoidance: Avoidance) -> Result<Vec<Comparison>> {
+fn measure(bench: &Bench, avoidance: Avoidance, (name, time): Peer) -> Result<Vec<Comparison>> {
     let compare = |room| {
         let field = Field::new(AGENTS, room);
         bench.compare(
@@ -40,7 +52,7 @@ fn measure(bench: &Bench, avoidance: Avoidance) -> Result<Vec<Comparison>> {
                 tolerance: PROGRESS_TOLERANCE,
             },
             &mut || field.time(Ours::new(&field, avoidance)?),
-            vec![(DetourCrowd::NAME, &mut || DetourCrowd::time(&field))],
+            vec![(name, &mut || time(&field))],
         )
     };
     ROOMS.into_iter().map(compare).collect()
@@ -71,6 +83,10 @@ impl Ours {
             agents,
         })
     }
+
+    fn views(&self) -> impl Iterator<Item = AgentView<'_>> {
+        (self.agents.iter()).map(|&agent| self.crowd.agent(agent).expect("nobody is removed"))
+    }
 }
 
 impl Walking for Ours {
@@ -79,10 +95,13 @@ impl Walking for Ours {
     }
 
     fn positions(&self) -> Vec<Vec3> {
-        let views = self
-            .agents
-            .iter()
-            .map(|&agent| self.crowd.agent(agent).expect("nobody is removed"));
-        views.map(|view| view.position()).collect()
+        self.views().map(AgentView::position).collect()
+    }
+
+    fn backlog(&self) -> usize {
+        (self
+            .views()
+            .filter(|view| view.status() == Status::WaitingForRoute))
+        .count()
     }
 }

@@ -24,12 +24,15 @@ pub struct Row {
 pub const ROWS: &[Row] = &[
     // Recast.
     bake::ONE_THREAD,
+    bake::WATERSHED,
     bake::TWO_THREADS,
     // Detour.
     path::ROW,
     // DetourCrowd.
     crowd::ORCA,
     crowd::SAMPLING,
+    // A port of RVO2.
+    crowd::RVO,
     // bonsai-bt.
     tree::ROW,
     // DetourCrowd, against a whole tick.

@@ -3,16 +3,17 @@
 use glam::Vec3;
 use miette::{IntoDiagnostic, Result, ensure};
 use serde::Deserialize;
-use skirmish::navmesh::{Area, Filter, Prebuilt, Route};
+use skirmish::navmesh::{Area, Filter, Link, NavMesh, Prebuilt, Route};
 
 use super::Row;
 use crate::ffi::{DetourMesh, DetourQuery};
-use crate::harness::{Bench, Case, Comparison, Run, timed};
+use crate::harness::{Bench, Case, Comparison, OURS, Run, Sample, Side, timed};
 use crate::level::load_mesh;
+use crate::report;
 
 pub const ROW: Row = Row {
     key: "path",
-    target: 2.0,
+    target: 6.0,
     threads: 1,
     measure,
 };
@@ -51,26 +52,71 @@ fn compare(bench: &Bench, input: &str) -> Result<Comparison> {
     let mut detour = DetourQuery::new(&detour_mesh)?;
 
     let prebuilt = Prebuilt::new(level.vertices().iter().copied()).with_faces(&polygons, Area(0));
-    let mut mesh = prebuilt.build().into_diagnostic()?;
-    // Like Detour's mesh, the landmarks are made once for a level and are not timed.
-    mesh.prepare();
-    let filter = Filter::new();
-    let ours = |start, end| match mesh.find_path(start, end, &filter) {
-        Route::Complete(path) => Some(path.length()),
-        _ => None,
+    let build = || prebuilt.build().into_diagnostic();
+    let mut prepared = build()?;
+    prepared.prepare();
+    let unprepared = without_landmarks(build()?)?;
+    let ours = |mesh: &NavMesh| {
+        let filter = Filter::new();
+        find_all(&pairs, |start, end| {
+            match mesh.find_path(start, end, &filter) {
+                Route::Complete(path) => Some(path.length()),
+                _ => None,
+            }
+        })
     };
-
-    bench.compare(
-        &Case {
-            input,
-            work: "m of paths, all found",
-            tolerance: LENGTH_TOLERANCE,
-        },
-        &mut || find_all(&pairs, ours),
-        vec![("Detour", &mut || {
+    let sides: [(&str, Side); 4] = [
+        (OURS, &mut || ours(&prepared)),
+        ("Detour", &mut || {
             find_all(&pairs, |start, end| detour.path_length(start, end))
-        })],
-    )
+        }),
+        ("Skirmish without landmarks", &mut || ours(&unprepared)),
+        ("Skirmish's landmarks", &mut || {
+            let mut mesh = build()?;
+            Ok(Run::new(timed(|| mesh.prepare()).1, 1.0))
+        }),
+    ];
+    let mut samples = bench.sample(input, sides)?;
+    let notes = landmark_notes(&samples);
+    samples.truncate(2);
+    let case = Case {
+        input,
+        work: "m of paths, all found",
+        tolerance: LENGTH_TOLERANCE,
+    };
+    let mut comparison = Comparison::new(&case, samples.remove(0), samples)?;
+    comparison.notes.extend(notes);
+    Ok(comparison)
+}
+
+/// The mesh as it is just after a change, until its landmarks are measured again.
+fn without_landmarks(mut mesh: NavMesh) -> Result<NavMesh> {
+    let link = mesh
+        .add_link(Link::two_way(Vec3::ZERO, Vec3::X))
+        .into_diagnostic()?;
+    mesh.remove_link(link);
+    ensure!(!mesh.landmarks_ready(), "the landmarks outlived a change");
+    Ok(mesh)
+}
+
+/// Detour prepares nothing, so the ratio is fair only beside what the landmarks cost.
+fn landmark_notes(samples: &[Sample]) -> [String; 2] {
+    let [ours, detour, without, preparation] = [0, 1, 2, 3].map(|side| &samples[side]);
+    let paths_to_repay =
+        |other: &Sample| (preparation.median() / (other.median() - ours.median()).max(0.0)).ceil();
+    [
+        format!(
+            "without landmarks a path takes {}, a ratio of {:.2}",
+            report::time(without),
+            detour.median() / without.median()
+        ),
+        format!(
+            "landmarks take {}, repaid after {} paths against Detour and {} against doing without",
+            report::time(preparation),
+            paths_to_repay(detour),
+            paths_to_repay(without)
+        ),
+    ]
 }
 
 /// Times `path_length`, which gives `None` unless it finds a complete path.
@@ -91,8 +137,6 @@ fn find_all(pairs: &[Pair], mut path_length: impl FnMut(Vec3, Vec3) -> Option<f3
         lengths.len(),
         pairs.len()
     );
-    Ok(Run {
-        time: time.each_of(pairs.len()),
-        work: lengths.into_iter().map(f64::from).sum(),
-    })
+    let metres = lengths.into_iter().map(f64::from).sum();
+    Ok(Run::new(time.each_of(pairs.len()), metres))
 }

@@ -199,6 +199,7 @@ fn ours(branches: &[Vec<Step>], flips: &Flips) -> Result<Run> {
     Ok(Run {
         time: time.each_of(TICKS * AGENTS),
         work: agents.iter().map(|(_, agent)| agent.tally as f64).sum(),
+        crowding: None,
     })
 }
 
@@ -277,6 +278,7 @@ fn bonsai(branches: &[Vec<Step>], flips: &Flips) -> Run {
         }
     });
     Run {
+        crowding: None,
         time: time.each_of(TICKS * AGENTS),
         work: agents
             .iter()

@@ -1,12 +1,15 @@
 //! A whole tick of `battle`, beside a DetourCrowd that does nothing but move as many agents.
 
 use miette::{IntoDiagnostic, Result, ensure};
+use skirmish::World;
+use skirmish::crowd::Status;
 use skirmish::scenario::Scenario;
 
 use super::Row;
+use crate::crowding::{Body, Crowding};
 use crate::ffi::DetourCrowd;
 use crate::field::{BATTLE_ROOM, Field, TICK};
-use crate::harness::{Bench, Case, Comparison, Run, timed};
+use crate::harness::{Bench, Case, Comparison, Run, timed_ticks};
 
 pub const ROW: Row = Row {
     key: "whole",
@@ -26,33 +29,38 @@ fn measure(bench: &Bench) -> Result<Vec<Comparison>> {
     let mut scenario = Scenario::builtin("battle").into_diagnostic()?;
     scenario.set_enemies(AGENTS).into_diagnostic()?;
     let mut battle = scenario.start().into_diagnostic()?;
-    let mut play = |ticks| {
-        for _ in 0..ticks {
-            battle.step(TICK, &()).into_diagnostic()?;
-        }
-        let world = battle.sim.world();
-        let thinking = world
-            .actors()
-            .filter(|actor| actor.is_alive() && actor.think_interval() == 1);
-        Result::<_>::Ok((world.totals().hits, thinking.count()))
-    };
-    let (mut hits, _) = play(WARM_UP_TICKS)?;
+    for _ in 0..WARM_UP_TICKS {
+        battle.step(TICK, &()).into_diagnostic()?;
+    }
     let mut ours = || {
-        let (outcome, time) = timed(|| play(TIMED_TICKS));
-        let (total, agents) = outcome?;
-        let landed = total - std::mem::replace(&mut hits, total);
+        let before = battle.sim.world().totals().hits;
+        let (time, crowding) = timed_ticks(
+            &mut battle,
+            TIMED_TICKS,
+            |battle| battle.step(TICK, &()).map(drop).into_diagnostic(),
+            |battle| inspect(battle.sim.world()),
+        )?;
+        let world = battle.sim.world();
+        let landed = world.totals().hits - before;
         ensure!(landed >= AGENTS as u64 / 10, "only {landed} hits landed");
+        let thinking =
+            (world.actors()).filter(|actor| actor.is_alive() && actor.think_interval() == 1);
         Ok(Run {
-            time: time.each_of(TIMED_TICKS),
-            work: agents as f64,
+            time,
+            work: thinking.count() as f64,
+            crowding: Some(crowding),
         })
     };
     let field = Field::new(AGENTS, BATTLE_ROOM);
     let mut peer = || {
-        let Run { time, work } = DetourCrowd::time(&field)?;
-        ensure!(work >= AGENTS as f64, "its agents came only {work} m");
+        let run = DetourCrowd::time(&field)?;
+        ensure!(
+            run.work >= AGENTS as f64,
+            "its agents came only {} m",
+            run.work
+        );
         let work = field.walkers.len() as f64;
-        Ok(Run { time, work })
+        Ok(Run { work, ..run })
     };
     let case = Case {
         input: "battle",
@@ -64,4 +72,15 @@ fn measure(bench: &Bench) -> Result<Vec<Comparison>> {
         &mut ours,
         vec![(DetourCrowd::NAME, &mut peer)],
     )?])
+}
+
+fn inspect(world: World<'_>) -> Crowding {
+    let living = || world.actors().filter(|actor| actor.is_alive());
+    let bodies = living().map(|actor| Body {
+        position: actor.position(),
+        radius: actor.radius(),
+        height: actor.height(),
+    });
+    let waiting = living().filter(|actor| actor.status() == Some(Status::WaitingForRoute));
+    Crowding::of(bodies, waiting.count())
 }
