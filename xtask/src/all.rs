@@ -4,7 +4,7 @@ use clap::Parser;
 use miette::Result;
 
 use crate::summary::Summary;
-use crate::{bench, browser, conformance, engines, features, ffi, fuzz, platforms, test};
+use crate::{bench, browser, conformance, engines, features, ffi, fuzz, godot, platforms, test};
 
 pub fn run() -> Result<()> {
     let mut summary = Summary::default();
@@ -15,6 +15,7 @@ pub fn run() -> Result<()> {
     summary.step("engines", || [engines::run()]);
     summary.step("conformance", || [conformance::run(&Default::default())]);
     summary.step("browser", || [browser::run(&Default::default())]);
+    summary.step("godot", || [godot::run(&Default::default())]);
     summary.step("fuzz", || [fuzz::run(&Parser::parse_from(["fuzz"]))]);
     summary.step("platforms", || [platforms::run(&Default::default())]);
     summary.step("peers", || [bench::check()]);

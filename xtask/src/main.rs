@@ -11,6 +11,7 @@ mod engines;
 mod features;
 mod ffi;
 mod fuzz;
+mod godot;
 mod layers;
 mod platforms;
 mod reference;
@@ -35,6 +36,8 @@ enum Job {
     Engines,
     /// Checks the C library and the C# layer, which needs CMake and .NET; or packs them
     Ffi(ffi::Args),
+    /// Lints the Godot add-on and checks it in Godot; also packs it
+    Godot(godot::Args),
     /// Compares the product with outside levels and reference answers
     Conformance(conformance::Args),
     /// Feeds mutated OBJ files, data files and curve tables to their readers, and plays what loads
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
     let outcome = match Job::parse() {
         Job::Test(args) => test::run(&args),
         Job::Conformance(args) => conformance::run(&args),
+        Job::Godot(args) => godot::run(&args),
         Job::Fuzz(args) => fuzz::run(&args),
         Job::Browser(args) => browser::run(&args),
         Job::Bench(args) => bench::run(&args),

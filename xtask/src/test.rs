@@ -69,6 +69,7 @@ impl Step {
                 run("fmt --all --check"),
                 run("fmt --check --manifest-path xtask/peers/Cargo.toml"),
                 run("fmt --check --manifest-path examples/bevy-arena/Cargo.toml"),
+                run("fmt --check --manifest-path crates/godot/Cargo.toml"),
             ],
             Self::Layers => vec![layers::check(workspace)],
             Self::Clippy => {

@@ -31,10 +31,13 @@ pub struct Dependency {
 
 impl Workspace {
     pub fn read() -> Result<Self> {
-        serde_json::from_str(&output(&mut cargo(
-            "metadata --no-deps --format-version 1",
-        ))?)
-        .into_diagnostic()
+        Self::read_at("Cargo.toml")
+    }
+
+    /// The workspace of a manifest, whose path is from the top folder.
+    pub fn read_at(manifest: &str) -> Result<Self> {
+        let arguments = format!("metadata --no-deps --format-version 1 --manifest-path {manifest}");
+        serde_json::from_str(&output(&mut cargo(&arguments))?).into_diagnostic()
     }
 
     /// The packages under `crates/`: the product.

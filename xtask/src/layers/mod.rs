@@ -12,6 +12,7 @@ use std::path::Path;
 use miette::{IntoDiagnostic, Result, WrapErr, ensure};
 
 use crate::cargo::{cargo, output, root};
+use crate::godot;
 use crate::workspace::{Package, Workspace, read_text, short_name};
 
 /// Whether the crate in this folder stands alone.
@@ -30,7 +31,8 @@ pub fn check(workspace: &Workspace) -> Result<()> {
         "tree --all-features --edges normal --prefix none",
     ))?;
     let mut faults = Vec::from_iter(rules::one_glam(&tree));
-    for package in workspace.crates() {
+    let godot = Workspace::read_at(godot::MANIFEST)?;
+    for package in workspace.crates().chain(godot.crates()) {
         let dependencies = package
             .dependencies
             .iter()
@@ -59,7 +61,7 @@ fn check_sources(package: &Package) -> Result<Vec<String>> {
     let top_text = read_text(&top)?;
     let rules = rules::SourceRules::new(folder, &top_text)?;
     let mut faults = Vec::new();
-    if folder != "ffi" && !rules::forbids_unsafe(&top_text) {
+    if !rules::forbids_unsafe(&top_text) && !rules::may_be_unsafe(folder, &top_text) {
         faults.push(format!("{}: lacks #![forbid(unsafe_code)]", show(&top)));
     }
     let read = |path: &Path| std::fs::read_to_string(root().join(path)).ok();

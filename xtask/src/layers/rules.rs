@@ -25,7 +25,7 @@ const FLOORS: [&[&str]; 4] = [
     ],
     &["facade"],
     &["replay"],
-    &["bevy", "cli", "ffi"],
+    &["bevy", "cli", "ffi", "godot"],
 ];
 
 /// A module of the facade may use only those before it.
@@ -133,6 +133,11 @@ pub fn forbids_unsafe(crate_root: &str) -> bool {
         .any(|line| line.trim_end() == "#![forbid(unsafe_code)]")
 }
 
+/// The C API is unsafe throughout. Godot's entry point is too, and `forbid` allows no exception.
+pub fn may_be_unsafe(folder: &str, crate_root: &str) -> bool {
+    folder == "ffi" || folder == "godot" && crate_root.contains("#![deny(unsafe_code)]")
+}
+
 /// The rules for the source files of one crate.
 pub struct SourceRules<'a> {
     folder: &'a str,
@@ -173,8 +178,11 @@ impl<'a> SourceRules<'a> {
         }
         let may_use_files = self.folder == "import" || own >= rank(LOADER);
         let is_server = self.folder == "replay" && module[0] == "live";
+        // The add-on starts its own workers, since it must end them before Godot unloads it.
+        let is_pool = self.folder == "godot" && module == ["threads"];
         let faults = tokens::paths(source)?.into_iter().filter_map(|path| {
-            let is_allowed = is_server && starts_with_any(&path, SERVER);
+            let is_allowed = (is_server && starts_with_any(&path, SERVER))
+                || (is_pool && starts_with_any(&path, &["std::thread::Builder"]));
             let fault = if starts_with_any(&path, PROCESS) && !is_allowed {
                 "is for the command alone".to_owned()
             } else if !may_use_files && starts_with_any(&path, FILES) {
