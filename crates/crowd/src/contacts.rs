@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use crate::Surface;
 use crate::motion::Motion;
-use crate::peer::{Mobility, Peer, clearance};
+use crate::peer::{Flags, Mobility, Peer, clearance};
 use crate::plane::{flat, to_segment};
 
 const PASSES: u32 = 8;
@@ -17,7 +17,7 @@ const PASSES: u32 = 8;
 const RANKED_PASSES: u32 = 4;
 const LOWER_RANK_FRACTION: f32 = 0.8;
 /// Overlap that is left alone, as a fraction of the two radii, so that resting bodies do not creep.
-const RESTING_OVERLAP: f32 = 0.002;
+pub(crate) const RESTING_OVERLAP: f32 = 0.002;
 /// Overlap past which moves are taken back.
 const MAX_OVERLAP: f32 = 0.03;
 /// Two whose centres come within this fraction of their radii in a step are stopped where they met.
@@ -51,13 +51,20 @@ pub(crate) struct Pair {
 }
 
 impl Pair {
+    /// Only `second` may be asleep.
     pub fn new(first: u32, second: u32, peers: &[Peer]) -> Option<Self> {
         let (a, b) = (&peers[first as usize], &peers[second as usize]);
         let (least, most) = (a.mobility.min(b.mobility), a.mobility.max(b.mobility));
         if least == Mobility::Fixed && most <= Mobility::Holding {
             return None;
         }
-        let (yielder, other) = if (a.mobility, b.rank) > (b.mobility, a.rank) {
+        let is_asleep = b.is(Flags::ASLEEP);
+        // One that is asleep cannot give way, so the other has to, unless it only stands firm.
+        let stands = a.mobility == Mobility::Holding && a.velocity == Vec2::ZERO;
+        if is_asleep && (a.mobility == Mobility::Fixed || stands && a.mobility < b.mobility) {
+            return None;
+        }
+        let (yielder, other) = if is_asleep || (a.mobility, b.rank) > (b.mobility, a.rank) {
             (first, second)
         } else {
             (second, first)
@@ -66,7 +73,7 @@ impl Pair {
             yielder,
             other,
             clearance: clearance(a, b)?,
-            mutual: a.mobility == b.mobility,
+            mutual: a.mobility == b.mobility && !is_asleep,
             // A drive has already stopped at bodies, or gone round them.
             fast: most == Mobility::Free
                 && least != Mobility::Driven

@@ -6,6 +6,7 @@ use crate::agent::{Agent, Journey};
 use crate::error::check_vector;
 use crate::index::Index;
 use crate::plane::flat;
+use crate::schedule::Sleep;
 use crate::state::State;
 use crate::step::{Scratch, Step};
 use crate::{
@@ -207,9 +208,12 @@ impl Crowd {
     /// The id is stale, the agent has no request, or the goal is not finite.
     pub fn update_goal(&mut self, id: AgentId, goal: Vec3) -> Result<(), CrowdError> {
         check_vector("goal", goal)?;
-        let journey = self.state.agent_mut(id)?.journey.as_mut();
-        let journey = journey.filter(|journey| !journey.is_home);
-        journey.ok_or(CrowdError::NoRequest(id))?.request.goal = goal;
+        let (agent, schedule) = self.state.agent_and_schedule(id)?;
+        let journey = agent.journey.as_mut().filter(|journey| !journey.is_home);
+        let request = &mut journey.ok_or(CrowdError::NoRequest(id))?.request;
+        if std::mem::replace(&mut request.goal, goal) != goal && schedule.is_full_rate() {
+            schedule.sleep = Sleep::Awake;
+        }
         Ok(())
     }
 

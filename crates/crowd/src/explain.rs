@@ -3,10 +3,9 @@
 use glam::{Vec2, Vec3};
 
 use crate::avoidance::{HalfPlane, Observed};
-use crate::grid::Found;
 use crate::index::Index;
-use crate::movement::neighbor_range;
-use crate::neighbors::{Neighbors, Surroundings};
+use crate::movement::observe;
+use crate::neighbors::Surroundings;
 use crate::peer::Peer;
 use crate::plane::lift;
 use crate::state::State;
@@ -82,7 +81,8 @@ impl Crowd {
     }
 
     /// How a [watched](Self::watch_avoidance) agent chose its velocity in the last step, or `None`
-    /// if it did not steer.
+    /// if it did not steer. If it [kept](crate::CrowdSettings::avoidance_seconds) an earlier
+    /// choice, the velocity is the one it took, and the rest is what it would have found.
     ///
     /// For any other agent, it works through the avoidance of a step of `dt` seconds from where
     /// everyone now stands, changing nothing. That takes time in proportion to the whole crowd. A
@@ -102,23 +102,11 @@ impl Crowd {
         let peers: Vec<Peer> = (0..state.slots.len() as u32).map(peer).collect();
         let mut index = Index::default();
         index.rebuild_from_peers(&peers);
-        let own = &peers[id.index()];
-        let range = neighbor_range(agent, own);
-        let mut neighbors = Neighbors::new();
-        Surroundings {
+        let surroundings = Surroundings {
             peers: &peers,
             index: &index,
-        }
-        .scan(
-            id.index,
-            range,
-            agent.neighborhood,
-            &mut Found::default(),
-            &mut Vec::new(),
-            &mut neighbors,
-        );
-        let mut observed = Observed::default();
-        observed.decide(agent, own, &neighbors, dt);
+        };
+        let observed = observe(agent, id.index, surroundings, dt);
         Some(AvoidanceReport::of(&observed, state))
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use wide::{f32x8, i32x4};
+use wide::{f32x4, f32x8, i32x4};
 
 /// Points are tested this many at a time.
 const LANES: usize = 8;
@@ -133,6 +133,29 @@ impl Grid {
     /// Visits the index of every point within `radius`, in no useful order.
     pub fn visit(&self, center: Vec2, radius: f32, mut visit: impl FnMut(u32)) {
         self.places(center, radius, |place| visit(self.indices[place]));
+    }
+
+    /// As [`visit`](Self::visit), for all points but `own`. It is quicker where there are mostly
+    /// none.
+    #[inline]
+    pub fn visit_others(&self, own: u32, center: Vec2, radius: f32, mut visit: impl FnMut(u32)) {
+        const QUAD: usize = 4;
+        let indices = self.indices.as_slice();
+        let (xs, zs) = (&self.xs[..indices.len()], &self.zs[..indices.len()]);
+        let lanes = |values: &[f32]| f32x4::from_array(std::array::from_fn(|lane| values[lane]));
+        self.runs(center, radius, |mut run| {
+            while run.start < run.end {
+                let x = lanes(&xs[run.start..run.start + QUAD]) - center.x;
+                let z = lanes(&zs[run.start..run.start + QUAD]) - center.y;
+                let near = (x * x + z * z).simd_le(f32x4::splat(radius * radius));
+                for place in set_bits(near.to_bitmask().into()).map(|lane| run.start + lane) {
+                    if place < run.end && indices[place] != own {
+                        visit(indices[place]);
+                    }
+                }
+                run.start += QUAD;
+            }
+        });
     }
 
     /// The squared distance and index of every point within `radius`, in that order.

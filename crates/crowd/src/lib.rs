@@ -4,7 +4,7 @@
 //! | Job | Types |
 //! |---|---|
 //! | Make a crowd | [`Crowd`], [`CrowdSettings`], [`AgentSettings`], [`Avoidance`] |
-//! | Give orders | [`AgentId`], [`MoveRequest`], [`Drive`] |
+//! | Give orders | [`AgentId`], [`MoveRequest`], [`Drive`], [`Pace`] |
 //! | Read the result | [`AgentView`], [`Status`], [`Event`], [`AvoidanceReport`] |
 //! | Connect your ground | [`Surface`], [`OpenGround`], [`Layer`] |
 #![forbid(unsafe_code)]
@@ -14,6 +14,7 @@ mod avoidance;
 mod contacts;
 mod context;
 mod crowd;
+mod detail;
 mod drive;
 mod error;
 mod explain;
@@ -32,11 +33,13 @@ mod parallel;
 mod peer;
 mod plane;
 mod platform;
+mod proximity;
 mod query;
 mod report;
 mod request;
 #[cfg(feature = "serde")]
 mod save;
+mod schedule;
 mod settings;
 mod state;
 mod step;
@@ -45,6 +48,7 @@ mod traversal;
 mod view;
 
 pub use crowd::Crowd;
+pub use detail::Pace;
 pub use error::CrowdError;
 pub use explain::{AvoidanceReport, Constraint, Sample};
 pub use id::AgentId;

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::agent::{Agent, Footing, Passage, Stage};
 use crate::error::check_vector;
+use crate::schedule::Sleep;
 use crate::{AgentId, Crossing, Crowd, CrowdError, LinkStyle, Surface, traversal};
 
 impl Crowd {
@@ -73,8 +74,14 @@ impl Crowd {
             return;
         }
         let mut has_riders = false;
-        for agent in self.state.slots.iter_mut().flat_map(|slot| &mut slot.agent) {
+        for (slot, schedule) in self.state.slots.iter_mut().zip(&mut self.state.schedules) {
+            let Some(agent) = &mut slot.agent else {
+                continue;
+            };
             traversal::carry(agent, surface);
+            if agent.ride.is_some() {
+                schedule.sleep = Sleep::Awake;
+            }
             has_riders |= agent.platform().is_some();
         }
         if has_riders {

@@ -18,6 +18,8 @@ pub(crate) struct Motion {
     pub layer: Option<Layer>,
     /// It is not pushed, since only its own move has been checked against walls.
     pub pinned: bool,
+    /// Another body is about to touch it, so it may not rest.
+    pub is_disturbed: bool,
 }
 
 impl Motion {
@@ -34,6 +36,18 @@ impl Motion {
             reach,
             layer: matches!(agent.footing, Footing::On).then_some(agent.settings.layer),
             pinned: false,
+            is_disturbed: false,
+        }
+    }
+
+    /// For one who is left out of the step.
+    pub fn pinned_at(position: Vec2) -> Self {
+        let start = Spot::at(lift(position));
+        Self {
+            start,
+            end: start,
+            pinned: true,
+            ..Self::default()
         }
     }
 

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::agent::{Agent, Footing, MoveState};
-use crate::avoidance::{self, Decision, Observed};
+use crate::agent::{Agent, Course, Footing, MoveState};
+use crate::avoidance::{self, Choice, Observed, accelerate};
 use crate::context::Context;
 use crate::drive::apply_drive;
 use crate::grid::Found;
@@ -12,7 +12,9 @@ use crate::navigation;
 use crate::neighbors::{Neighbor, Neighbors, Surroundings};
 use crate::peer::{Flags, Mobility, Peer};
 use crate::plane::{flat, flat_distance};
+use crate::proximity::Touches;
 use crate::report::PendingEvents;
+use crate::schedule::{Schedule, Sleep};
 use crate::traversal;
 use crate::{Control, Drive, MAX_COORDINATE, Surface};
 
@@ -29,13 +31,14 @@ const PUSH_AFTER_SECONDS: f32 = 0.06;
 const PUSH_SECONDS: f32 = 0.3;
 /// Going this far counts as headway, in metres.
 const HEADWAY: f32 = 0.3;
+/// After this many seconds without that, an agent moves on every step whatever its interval.
+const FULL_RATE_SECONDS: f32 = 1.0;
 
 /// Lists that one batch of agents reuses.
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
     found: Found,
-    /// The bodies that the last agent proposed for may touch.
-    pub contacts: Vec<u32>,
+    pub touches: Touches,
     /// Agents of the batch, each with one that it cannot get past.
     pub conflicts: Vec<[u32; 2]>,
     obstacles: Vec<u32>,
@@ -45,7 +48,7 @@ pub(crate) struct Workspace {
 
 /// How far an agent looks for bodies to steer round, from its surface to theirs.
 #[inline]
-pub(crate) fn neighbor_range(agent: &Agent, own: &Peer) -> f32 {
+fn neighbor_range(agent: &Agent, own: &Peer) -> f32 {
     if own.avoids == 0 {
         0.0
     } else if own.is(Flags::WALKING) {
@@ -63,25 +66,18 @@ fn idle_range(own: &Peer) -> f32 {
 pub(crate) fn propose<S: Surface + ?Sized>(
     agent: &mut Agent,
     index: u32,
+    schedule: &Schedule,
     surroundings: Surroundings<'_>,
     workspace: &mut Workspace,
     context: &Context<'_, S>,
 ) -> Motion {
     let own = &surroundings.peers[index as usize];
-    let range = neighbor_range(agent, own);
-    let mut neighbors = Neighbors::new();
-    surroundings.scan(
-        index,
-        range,
-        agent.neighborhood,
-        &mut workspace.found,
-        &mut workspace.contacts,
-        &mut neighbors,
-    );
-    let furthest = neighbors.last().filter(|_| neighbors.is_full());
-    agent.neighborhood = furthest.map_or(range, |furthest| furthest.gap() + 2.0 * own.reach);
+    let wakes = is_at_full_rate(agent, schedule);
+    let proximity = (workspace.touches).add(index, surroundings, wakes, context.dt);
+    let course = agent.course.take();
     let is_fixed = own.mobility == Mobility::Fixed;
     let mut motion = Motion::still(agent, if is_fixed { 0.0 } else { own.reach });
+    motion.is_disturbed = proximity.is_disturbed;
     match (own.mobility, agent.drive) {
         // Much of an attack's root motion is standing still.
         (Mobility::Driven, Some(Drive::OnSurface(Vec3::ZERO))) => {}
@@ -105,27 +101,25 @@ pub(crate) fn propose<S: Surface + ?Sized>(
                     .walls
                     .refresh(agent.spot, &agent.settings, context.surface);
             }
-            if own.is(Flags::WALKING) && agent.is_on_surface() {
-                if agent.retreat.is_none() {
-                    navigation::react_to(agent, own, &neighbors, surroundings, context);
-                }
-                let other = navigation::find_conflict(agent, index, own, &neighbors, context);
-                workspace
-                    .conflicts
-                    .extend(other.map(|other| [index, other]));
-            } else if agent.state() == Some(MoveState::Gathered)
-                && context.is_turn_of(index, context.check_period)
-            {
-                navigation::reclaim_goal(agent, own, &neighbors, surroundings);
+            let may_keep = !proximity.is_close
+                && !context.is_turn_of(index, context.avoidance_period)
+                && agent.is_on_surface()
+                && agent.passage.is_none()
+                && agent.retreat.is_none();
+            let kept = course.filter(|_| may_keep);
+            let kept = kept.and_then(|course| keep_course(agent, own, course, context.dt));
+            if let Some(velocity) = kept.filter(|_| context.is_watched(index)) {
+                let mut observed = observe(agent, index, surroundings, context.dt);
+                observed.chosen = velocity;
+                workspace.observed.push((index, observed));
             }
-            let mut observed = None;
-            if !context.watched.is_empty() && context.watched.binary_search(&index).is_ok() {
-                workspace.observed.push((index, Observed::default()));
-                observed = workspace.observed.last_mut().map(|(_, it)| it);
-            }
-            motion.velocity = steer(agent, own, &neighbors, observed, context);
+            motion.velocity =
+                kept.unwrap_or_else(|| look_round(agent, index, surroundings, workspace, context));
             if motion.velocity != Vec2::ZERO {
                 motion.shift(motion.velocity * context.dt, context.surface);
+            }
+            if context.dt > context.step_seconds {
+                stop_before_doors(&mut motion, agent, context);
             }
             if !agent.is_on_surface() && !agent.walls.segments.is_empty() {
                 stop_at_walls(&mut motion, agent, context);
@@ -134,6 +128,97 @@ pub(crate) fn propose<S: Surface + ?Sized>(
         _ => motion.end.position = traversal::link_position(agent),
     }
     motion
+}
+
+/// Goes on as it last chose to, if that choice still holds.
+#[inline]
+fn keep_course(agent: &mut Agent, own: &Peer, course: Course, dt: f32) -> Option<Vec2> {
+    let chosen = course.adapted_to(agent.preferred)?;
+    // A detour that slows it, as into a wall, may have been a poor choice.
+    if agent.progress.slow > 0.0 && course.is_detour() {
+        return None;
+    }
+    agent.course = Some(course);
+    if own.is(Flags::WALKING) {
+        agent.progress.stuck += dt;
+    }
+    let (chosen, most) = (
+        chosen.clamp_length_max(own.max_speed),
+        agent.settings.acceleration * dt,
+    );
+    Some(accelerate(own.velocity, chosen, course.is_clear, most))
+}
+
+/// Finds an agent's neighbours, reacts to them, and returns its velocity.
+#[inline(never)]
+fn look_round<S: Surface + ?Sized>(
+    agent: &mut Agent,
+    index: u32,
+    surroundings: Surroundings<'_>,
+    workspace: &mut Workspace,
+    context: &Context<'_, S>,
+) -> Vec2 {
+    let own = &surroundings.peers[index as usize];
+    let mut neighbors = Neighbors::new();
+    if own.avoids != 0 {
+        let (range, guess) = (neighbor_range(agent, own), agent.neighborhood);
+        surroundings.scan(index, range, guess, &mut workspace.found, &mut neighbors);
+        let furthest = neighbors.last().filter(|_| neighbors.is_full());
+        let drift = own.max_speed * context.dt.max(context.settings.avoidance_seconds);
+        agent.neighborhood = furthest.map_or(f32::MAX, |furthest| furthest.gap() + drift);
+    }
+    if own.is(Flags::WALKING) && agent.is_on_surface() {
+        if agent.retreat.is_none() {
+            navigation::react_to(agent, own, &neighbors, surroundings, context);
+        }
+        let other = navigation::find_conflict(agent, index, own, &neighbors, context);
+        workspace
+            .conflicts
+            .extend(other.map(|other| [index, other]));
+    } else if agent.state() == Some(MoveState::Gathered)
+        && context.is_turn_of(index, context.check_period)
+    {
+        navigation::reclaim_goal(agent, own, &neighbors, surroundings);
+    }
+    let mut observed = None;
+    if context.is_watched(index) {
+        workspace.observed.push((index, Observed::default()));
+        observed = workspace.observed.last_mut().map(|(_, it)| it);
+    }
+    steer(agent, own, &neighbors, observed, context)
+}
+
+/// Works through an agent's avoidance for a debugger, changing nothing.
+#[cold]
+pub(crate) fn observe(
+    agent: &Agent,
+    index: u32,
+    surroundings: Surroundings<'_>,
+    dt: f32,
+) -> Observed {
+    let own = &surroundings.peers[index as usize];
+    let (range, mut neighbors) = (neighbor_range(agent, own), Neighbors::new());
+    surroundings.scan(index, range, range, &mut Found::default(), &mut neighbors);
+    let mut observed = Observed::default();
+    observed.decide(agent, own, &neighbors, dt);
+    observed
+}
+
+/// Shortens a stride of several steps that leads through a shut door. The surface lets an agent
+/// through one that it may open, and the game needs to find it on this side to have it do so.
+fn stop_before_doors<S: Surface + ?Sized>(
+    motion: &mut Motion,
+    agent: &Agent,
+    context: &Context<'_, S>,
+) {
+    let (surface, mut seconds) = (context.surface, context.dt);
+    while seconds > context.step_seconds
+        && surface.is_door_between(agent.settings.layer, motion.start, motion.end.position)
+    {
+        seconds = (seconds / 2.0).max(context.step_seconds);
+        motion.end = motion.start;
+        motion.shift(motion.velocity * seconds, surface);
+    }
 }
 
 /// Keeps an agent that is off the surface from going through a wall. If it has steered into one,
@@ -182,14 +267,18 @@ fn steer<S: Surface + ?Sized>(
         (agent.progress.queueing, agent.progress.contested) = (false, false);
         return Vec2::ZERO;
     }
-    let Decision {
-        velocity,
+    let Choice {
+        course,
         leader,
         contested,
+        is_urgent,
     } = match observed {
         None => avoidance::decide(agent, own, neighbors, context.dt, &mut ()),
         Some(observed) => observed.decide(agent, own, neighbors, context.dt),
     };
+    let most = agent.settings.acceleration * context.dt;
+    let velocity = accelerate(own.velocity, course.chosen, course.is_clear, most);
+    agent.course = (!is_urgent).then_some(course);
     (agent.progress.queueing, agent.progress.contested) = (leader.is_some(), contested);
     if agent.journey.is_none() && own.velocity == Vec2::ZERO && agent.is_on_surface() {
         let disturbs = |neighbor: &Neighbor<'_>| {
@@ -257,6 +346,23 @@ pub(crate) fn commit<S: Surface + ?Sized>(
         }
         agent.pending &=
             PendingEvents::SIDELINED | PendingEvents::LINK_REACHED | PendingEvents::LINK_FINISHED;
+    }
+}
+
+#[inline]
+fn is_at_full_rate(agent: &Agent, schedule: &Schedule) -> bool {
+    schedule.is_full_rate() || agent.progress.stuck >= FULL_RATE_SECONDS
+}
+
+/// Whether the steps until its next turn can leave out an agent that has just moved.
+#[inline]
+pub(crate) fn choose_sleep(agent: &Agent, motion: &Motion, schedule: &Schedule) -> Sleep {
+    if !motion.is_disturbed && agent.can_rest() {
+        Sleep::Resting
+    } else if !is_at_full_rate(agent, schedule) && agent.can_be_deferred() {
+        Sleep::Deferred
+    } else {
+        Sleep::Awake
     }
 }
 

@@ -1,7 +1,5 @@
 //! Finds the bodies that an agent steers round, and those that it may touch.
 
-use std::cmp::Reverse;
-
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
@@ -42,8 +40,7 @@ pub(crate) struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     /// Finds the nearest bodies within `range` that an agent avoids, nearest first, measured from
-    /// surface to surface. It also lists the bodies that the agent may touch in this step, of those
-    /// that reach less far than it does, so that every pair is listed by exactly one of the two.
+    /// surface to surface.
     ///
     /// `guess` is a range that probably holds enough of them. It changes only the time taken.
     pub fn scan(
@@ -52,14 +49,13 @@ impl<'a> Surroundings<'a> {
         range: f32,
         guess: f32,
         found: &mut Found,
-        contacts: &mut Vec<u32>,
         nearest: &mut Neighbors<'a>,
     ) {
         let (own, usual) = (&self.peers[own_index as usize], self.index.usual_radius);
         let (most_radii, mut searched) = (own.radius + usual, guess.min(range));
         loop {
             nearest.clear();
-            let radius = (searched + most_radii).max(2.0 * own.extent());
+            let radius = searched + most_radii;
             let points = self.index.grid.nearest_first(own.position, radius, found);
             if self.index.is_uniform {
                 for &(squared, index) in points {
@@ -76,7 +72,7 @@ impl<'a> Surroundings<'a> {
             }
             let needed = nearest.get(MAX_NEIGHBORS - 1).map_or(range, Neighbor::gap);
             if needed <= searched {
-                return self.list_contacts(own_index, points, contacts);
+                return;
             }
             searched = needed;
         }
@@ -156,24 +152,33 @@ impl<'a> Surroundings<'a> {
         any
     }
 
+    /// Visits the others on an agent's floor, each with the gap between the two. They include all
+    /// who are asleep within `margin`, and all whom it may touch that reach less far than it does.
     #[inline]
-    fn list_contacts(&self, own_index: u32, nearest_first: &[(f32, u32)], contacts: &mut Vec<u32>) {
-        let own = &self.peers[own_index as usize];
-        contacts.clear();
-        contacts.reserve(MAX_NEIGHBORS);
-        for &(squared, index) in nearest_first {
-            if squared > 4.0 * own.extent() * own.extent() {
-                break;
-            }
+    pub fn for_each_close(
+        &self,
+        own_index: u32,
+        margin: f32,
+        mut visit: impl FnMut(u32, &'a Peer, f32),
+    ) {
+        let (own, usual) = (&self.peers[own_index as usize], self.index.usual_radius);
+        let mut consider = |index: u32| {
             let peer = &self.peers[index as usize];
-            if (own.extent(), Reverse(own_index)) > (peer.extent(), Reverse(index))
-                && squared.sqrt() < own.extent() + peer.extent()
-                && own.shares_floor_with(peer)
-                && (own.flags & peer.flags).contains(Flags::SOLID)
-            {
-                contacts.push(index);
+            if index != own_index && own.shares_floor_with(peer) {
+                let distance = peer.position.distance(own.position);
+                visit(index, peer, distance - (own.radius + peer.radius));
             }
-        }
+        };
+        let range = (own.radius + usual + margin).max(2.0 * own.extent());
+        let giants = self.index.giants.as_slice();
+        self.index
+            .grid
+            .visit_others(own_index, own.position, range, |index| {
+                if giants.is_empty() || self.peers[index as usize].radius <= usual {
+                    consider(index);
+                }
+            });
+        giants.iter().copied().for_each(consider);
     }
 
     /// The solid bodies that pass `keep` and have an edge within `range` of `center`, by index.

@@ -48,6 +48,8 @@ bitflags::bitflags! {
         const PARTIAL = 1 << 9;
         /// Walking back onto the surface, during which it cannot be pushed.
         const OFF_SURFACE = 1 << 10;
+        /// Left out of this step, so it neither moves nor lists its contacts.
+        const ASLEEP = 1 << 11;
     }
 }
 
@@ -90,14 +92,13 @@ impl Peer {
             (_, Mobility::Fixed | Mobility::Absent) if agent.footing.crossing().is_none() => {
                 (agent.momentum, 0.0)
             }
-            _ => (
-                agent.momentum,
-                agent
-                    .momentum
-                    .length()
-                    .max(PUSHED_SPEED * settings.max_speed)
-                    * dt,
-            ),
+            _ => {
+                let speed = agent.momentum.length();
+                (
+                    agent.momentum,
+                    speed.max(PUSHED_SPEED * settings.max_speed) * dt,
+                )
+            }
         };
         let (rank, narrows) = rank(agent, index);
         let flags = flags(agent, mobility, narrows);
@@ -127,6 +128,14 @@ impl Peer {
             mobility,
             flags,
         }
+    }
+
+    /// It is the same in every step that the agent is left out of.
+    pub fn asleep(agent: &Agent, index: u32, dt: f32) -> Self {
+        let mut peer = Self::of(agent, index, dt);
+        peer.reach = 0.0;
+        peer.flags |= Flags::ASLEEP;
+        peer
     }
 
     #[inline]
@@ -231,6 +240,7 @@ fn flags(agent: &Agent, mobility: Mobility, narrows: usize) -> Flags {
     flags
 }
 
+#[inline]
 fn mobility(agent: &Agent) -> Mobility {
     match agent.footing {
         Footing::Sidelined => Mobility::Absent,
@@ -250,6 +260,7 @@ fn mobility(agent: &Agent) -> Mobility {
 /// left, then by who is nearest the end of the next one, or the goal. By distance to the goal
 /// alone, someone outside a door could outrank the one standing in it, and neither would move.
 /// The number of narrow passages comes with it.
+#[inline]
 fn rank(agent: &Agent, index: u32) -> (u64, usize) {
     const TURN_SECONDS: f32 = 1.5;
     const INDEX_BITS: u32 = crate::MAX_AGENTS.ilog2();

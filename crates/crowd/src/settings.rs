@@ -23,6 +23,10 @@ pub struct CrowdSettings {
     /// Passages narrower than this are taken in order of who is nearest the far end, 0 to 100
     /// metres of walkable width. Default 5.
     pub narrow_width: f32,
+    /// The longest that an agent keeps to its choice of velocity before it looks at its neighbours
+    /// again, 0 to 0.19 seconds. One that is close to another, or about to be, chooses in every
+    /// step, and at 0 all do. Routes, walls and contacts are never put off. Default 0.14.
+    pub avoidance_seconds: f32,
 }
 
 impl Default for CrowdSettings {
@@ -33,6 +37,7 @@ impl Default for CrowdSettings {
             blocked_seconds: 3.0,
             search_range: 20.0,
             narrow_width: 5.0,
+            avoidance_seconds: 0.14,
         }
     }
 }
@@ -51,7 +56,8 @@ impl CrowdSettings {
         )?;
         check_range("blocked_seconds", self.blocked_seconds, 0.1, 3600.0)?;
         check_range("search_range", self.search_range, 0.1, 10_000.0)?;
-        check_range("narrow_width", self.narrow_width, 0.0, 100.0)
+        check_range("narrow_width", self.narrow_width, 0.0, 100.0)?;
+        check_range("avoidance_seconds", self.avoidance_seconds, 0.0, 0.19)
     }
 }
 

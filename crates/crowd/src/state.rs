@@ -1,6 +1,7 @@
 //! The part of a crowd that is saved: its settings, its agents and their ids.
 
 use crate::agent::Agent;
+use crate::schedule::{Schedule, Sleep};
 use crate::{AgentId, CrowdError, CrowdSettings, MAX_AGENTS};
 
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub(crate) struct State {
     pub settings: CrowdSettings,
     pub tick: u64,
     pub slots: Vec<Slot>,
+    /// One for each slot.
+    pub schedules: Vec<Schedule>,
     /// Empty slots; the last is used next.
     pub free: Vec<u32>,
 }
@@ -24,6 +27,7 @@ impl State {
             settings,
             tick: 0,
             slots: Vec::new(),
+            schedules: Vec::new(),
             free: Vec::new(),
         }
     }
@@ -41,6 +45,7 @@ impl State {
                 generation: 0,
                 agent: None,
             });
+            self.schedules.push(Schedule::new(0));
             self.slots.len() as u32 - 1
         });
         let slot = &mut self.slots[index as usize];
@@ -55,6 +60,7 @@ impl State {
         self.agent(id)?;
         let slot = &mut self.slots[id.index()];
         slot.generation = slot.generation.wrapping_add(1);
+        self.schedules[id.index()] = Schedule::new(slot.generation);
         self.free.push(id.index);
         slot.agent.take()
     }
@@ -67,12 +73,24 @@ impl State {
             .filter(|_| slot.generation == id.generation)
     }
 
+    /// Wakes the agent, since whatever changes may give it something to do.
     #[inline]
     pub fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent, CrowdError> {
+        let (agent, schedule) = self.agent_and_schedule(id)?;
+        schedule.sleep = Sleep::Awake;
+        Ok(agent)
+    }
+
+    #[inline]
+    pub fn agent_and_schedule(
+        &mut self,
+        id: AgentId,
+    ) -> Result<(&mut Agent, &mut Schedule), CrowdError> {
         self.slots
             .get_mut(id.index())
             .filter(|slot| slot.generation == id.generation)
             .and_then(|slot| slot.agent.as_mut())
+            .zip(self.schedules.get_mut(id.index()))
             .ok_or(CrowdError::StaleAgent(id))
     }
 
@@ -95,7 +113,7 @@ impl State {
     /// Checks what a step relies on.
     #[cfg(feature = "serde")]
     pub fn validate(&self) -> Result<(), CrowdError> {
-        use crate::error::check_vector;
+        use crate::error::{check_range, check_vector};
         use crate::plane::lift;
 
         if self.slots.len() > MAX_AGENTS {
@@ -108,7 +126,12 @@ impl State {
         if !empty.eq(free) {
             return Err(CrowdError::BadState("its free ids are not its empty slots"));
         }
-        self.iter().try_for_each(|(_, agent)| {
+        self.iter().try_for_each(|(id, agent)| {
+            check_range("lag", self.schedules[id.index()].lag.seconds, 0.0, 2.0)?;
+            if let Some(course) = agent.course {
+                check_vector("course", lift(course.preferred))?;
+                check_vector("course", lift(course.chosen))?;
+            }
             agent.settings.validate()?;
             check_vector("position", agent.position)?;
             check_vector("spot", agent.spot.position)?;

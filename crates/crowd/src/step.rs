@@ -2,16 +2,17 @@
 
 use crate::agent::{Agent, Footing, MoveState};
 use crate::avoidance::Observed;
-use crate::contacts::{self, Pair};
+use crate::contacts;
 use crate::context::Context;
 use crate::index::Index;
 use crate::motion::Motion;
-use crate::movement::{self, Workspace};
+use crate::movement::{self, Workspace, propose};
 use crate::navigation::{self, Planner, RightOfWay, RouteAge};
 use crate::neighbors::Surroundings;
 use crate::parallel::{BATCH, for_each_batch};
-use crate::peer::Peer;
+use crate::peer::{Flags, Peer};
 use crate::plane::flat;
+use crate::schedule::{Schedule, Sleep};
 use crate::state::{Slot, State};
 use crate::traversal::{self, Queues};
 use crate::{AgentId, Event, Surface};
@@ -21,7 +22,8 @@ const MIN_STEP_SECONDS: f32 = 1.0e-5;
 /// A longer step, as after a pause in a debugger, is taken as this long.
 const MAX_STEP_SECONDS: f32 = 1.0;
 
-/// Memory that is reused from step to step, and carries no meaning between them.
+/// Memory that is reused from step to step. Only the peers of those who are asleep are read again,
+/// and they are made afresh if they are missing.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     peers: Vec<Peer>,
@@ -51,9 +53,74 @@ struct Batch {
     riders: Vec<u32>,
     retreating: Vec<u32>,
     workspace: Workspace,
-    pairs: Vec<Pair>,
     events: Vec<Event>,
     furthest_squared: f32,
+}
+
+impl Batch {
+    /// Brings an agent up to date with its ground and its route, and notes what it needs.
+    #[inline]
+    fn choose_heading<S: Surface + ?Sized>(
+        &mut self,
+        agent: &mut Agent,
+        index: u32,
+        schedule: &mut Schedule,
+        context: &Context<'_, S>,
+    ) -> Peer {
+        if context.surface.has_platforms() {
+            traversal::carry(agent, context.surface);
+            traversal::measure_ground_velocity(agent, context.dt);
+            self.riders.extend(agent.platform());
+        } else if agent.ride.take().is_some() && agent.is_on_surface() {
+            agent.reset_footing();
+        }
+        let was_new = agent.state() == Some(MoveState::New);
+        let was_unknown = matches!(agent.footing, Footing::Unknown);
+        let own_context = context.with_stride(schedule.stride);
+        navigation::update(agent, index, RouteAge::Old, &own_context);
+        let is_near_link = traversal::is_near_link(agent);
+        if is_near_link {
+            self.near_links.push(index);
+        }
+        // Links, drives and the like are timed by the step, so the time that it missed is lost.
+        if is_near_link || !agent.can_be_deferred() {
+            schedule.stride.seconds = context.dt;
+        }
+        if was_unknown && agent.is_on_surface() {
+            self.placed.push(index);
+        }
+        if agent.retreat.is_some() {
+            self.retreating.push(index);
+        }
+        self.newcomers += u32::from(was_new && agent.is_walking());
+        self.waiting
+            .extend(navigation::waiting_since(agent).map(|tick| (tick, index)));
+        Peer::of(agent, index, schedule.stride.seconds)
+    }
+
+    /// Moves an agent, and takes its events.
+    #[inline]
+    fn commit<S: Surface + ?Sized>(
+        &mut self,
+        agent: &mut Agent,
+        id: AgentId,
+        motion: &Motion,
+        context: &Context<'_, S>,
+    ) {
+        if !agent.is_sidelined() {
+            movement::commit(agent, motion, context);
+            let drift = flat(agent.position - motion.start.position).length_squared();
+            self.furthest_squared = self.furthest_squared.max(drift);
+        }
+        if context.surface.has_platforms() {
+            traversal::anchor(agent, context.surface);
+        }
+        if !agent.pending.is_empty() {
+            let kinds = std::mem::take(&mut agent.pending).kinds(agent.footing.crossing());
+            self.events
+                .extend(kinds.map(|kind| Event { agent: id, kind }));
+        }
+    }
 }
 
 /// A crowd, borrowed for a step.
@@ -69,7 +136,8 @@ impl Step<'_> {
         self.scratch.events.clear();
         if dt >= MIN_STEP_SECONDS {
             let dt = dt.min(MAX_STEP_SECONDS);
-            let mut context = Context::new(surface, self.state.settings, dt, self.state.tick);
+            let settings = self.state.settings;
+            let mut context = Context::new(surface, &settings, dt, self.state.tick);
             context.watched = self.watched;
             self.scratch.fit(self.state.slots.len());
             self.choose_headings(&context);
@@ -87,47 +155,30 @@ impl Step<'_> {
 
     fn choose_headings<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
         let Scratch { peers, batches, .. } = &mut *self.scratch;
-        let has_platforms = context.surface.has_platforms();
         for_each_batch(
-            &mut self.state.slots,
-            peers,
+            (&mut self.state.slots, &mut self.state.schedules, peers),
             batches,
-            |first, slots, peers, batch| {
+            |first, slots, schedules, peers, batch| {
                 batch.waiting.clear();
                 batch.placed.clear();
                 batch.near_links.clear();
                 batch.riders.clear();
                 batch.retreating.clear();
                 batch.newcomers = 0;
-                for ((index, slot), peer) in (first..).zip(slots).zip(peers) {
-                    let Some(agent) = &mut slot.agent else {
+                for (index, slot, schedule, peer) in members(first, slots, schedules, peers) {
+                    if !schedule.is_due(index, context.tick, context.avoidance_period) {
+                        schedule.skip(context.dt);
+                        if !peer.is(Flags::ASLEEP)
+                            && let Some(agent) = &slot.agent
+                        {
+                            *peer = Peer::asleep(agent, index, context.dt);
+                        }
+                    } else if let Some(agent) = &mut slot.agent {
+                        schedule.join(context.dt);
+                        *peer = batch.choose_heading(agent, index, schedule, context);
+                    } else {
                         *peer = Peer::default();
-                        continue;
-                    };
-                    if has_platforms {
-                        traversal::carry(agent, context.surface);
-                        traversal::measure_ground_velocity(agent, context.dt);
-                        batch.riders.extend(agent.platform());
-                    } else if agent.ride.take().is_some() && agent.is_on_surface() {
-                        agent.reset_footing();
                     }
-                    let was_new = agent.state() == Some(MoveState::New);
-                    let was_unknown = matches!(agent.footing, Footing::Unknown);
-                    navigation::update(agent, index, RouteAge::Old, context);
-                    if traversal::is_near_link(agent) {
-                        batch.near_links.push(index);
-                    }
-                    if was_unknown && agent.is_on_surface() {
-                        batch.placed.push(index);
-                    }
-                    if agent.retreat.is_some() {
-                        batch.retreating.push(index);
-                    }
-                    batch.newcomers += u32::from(was_new && agent.is_walking());
-                    *peer = Peer::of(agent, index, context.dt);
-                    batch
-                        .waiting
-                        .extend(navigation::waiting_since(agent).map(|tick| (tick, index)));
                 }
             },
         );
@@ -151,7 +202,8 @@ impl Step<'_> {
             return;
         }
         for (id, agent) in moved.into_iter().filter_map(|index| self.state.at(index)) {
-            peers[id.index()] = Peer::of(agent, id.index, context.dt);
+            let stride = self.state.schedules[id.index()].stride;
+            peers[id.index()] = Peer::of(agent, id.index, stride.seconds);
         }
         self.index.rebuild_from_peers(peers);
     }
@@ -235,27 +287,19 @@ impl Step<'_> {
             index: self.index,
         };
         for_each_batch(
-            &mut self.state.slots,
-            motions,
+            (&mut self.state.slots, &mut self.state.schedules, motions),
             batches,
-            |first, slots, motions, batch| {
-                batch.pairs.clear();
-                batch.workspace.conflicts.clear();
-                batch.workspace.observed.clear();
-                // Packed discs make three pairs each, so a crowd that closes up allocates nothing.
-                batch.pairs.reserve(3 * slots.len());
-                for (index, agent, motion) in present(first, slots, motions) {
-                    *motion = movement::propose(
-                        agent,
-                        index.index,
-                        surroundings,
-                        &mut batch.workspace,
-                        context,
-                    );
-                    let touched = batch.workspace.contacts.iter();
-                    batch
-                        .pairs
-                        .extend(touched.filter_map(|&other| Pair::new(index.index, other, peers)));
+            |first, slots, schedules, motions, Batch { workspace, .. }| {
+                workspace.touches.clear(slots.len());
+                workspace.conflicts.clear();
+                workspace.observed.clear();
+                for (index, slot, schedule, motion) in members(first, slots, schedules, motions) {
+                    if !schedule.is_left_out()
+                        && let Some(agent) = slot.agent.as_mut().filter(|it| !it.is_sidelined())
+                    {
+                        let context = &context.with_stride(schedule.stride);
+                        *motion = propose(agent, index, schedule, surroundings, workspace, context);
+                    }
                 }
             },
         );
@@ -263,16 +307,18 @@ impl Step<'_> {
 
     fn resolve_contacts<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
         let Scratch {
+            peers,
             motions,
             batches,
             solver,
             ..
         } = &mut *self.scratch;
-        solver.solve(
-            batches.iter().map(|batch| batch.pairs.as_slice()),
-            motions,
-            context.surface,
-        );
+        let touches = batches.iter().map(|batch| &batch.workspace.touches);
+        for &sleeper in touches.clone().flat_map(|touches| &touches.sleepers) {
+            motions[sleeper as usize] = Motion::pinned_at(peers[sleeper as usize].position);
+        }
+        let pairs = touches.map(|touches| touches.pairs.as_slice());
+        solver.solve(pairs, motions, context.surface);
     }
 
     fn commit<S: Surface + ?Sized>(&mut self, context: &Context<'_, S>) {
@@ -283,27 +329,19 @@ impl Step<'_> {
             ..
         } = &mut *self.scratch;
         for_each_batch(
-            &mut self.state.slots,
-            motions,
+            (&mut self.state.slots, &mut self.state.schedules, motions),
             batches,
-            |first, slots, motions, batch| {
+            |first, slots, schedules, motions, batch| {
                 batch.events.clear();
                 batch.furthest_squared = 0.0;
-                for (id, agent, motion) in living(first, slots, motions) {
-                    if !agent.is_sidelined() {
-                        movement::commit(agent, motion, context);
-                        let drift = flat(agent.position - motion.start.position).length_squared();
-                        batch.furthest_squared = batch.furthest_squared.max(drift);
-                    }
-                    if context.surface.has_platforms() {
-                        traversal::anchor(agent, context.surface);
-                    }
-                    if !agent.pending.is_empty() {
-                        let kinds =
-                            std::mem::take(&mut agent.pending).kinds(agent.footing.crossing());
-                        batch
-                            .events
-                            .extend(kinds.map(|kind| Event { agent: id, kind }));
+                for (index, slot, schedule, motion) in members(first, slots, schedules, motions) {
+                    if !schedule.is_left_out()
+                        && let Some(agent) = &mut slot.agent
+                    {
+                        let generation = slot.generation;
+                        let context = &context.with_stride(schedule.stride);
+                        batch.commit(agent, AgentId { index, generation }, motion, context);
+                        schedule.sleep = movement::choose_sleep(agent, motion, schedule);
                     }
                 }
             },
@@ -311,6 +349,9 @@ impl Step<'_> {
         for batch in batches {
             events.extend_from_slice(&batch.events);
             self.index.slack = self.index.slack.max(batch.furthest_squared.sqrt());
+            for &woken in &batch.workspace.touches.woken {
+                self.state.schedules[woken as usize].sleep = Sleep::Awake;
+            }
         }
     }
 }
@@ -330,32 +371,16 @@ impl Scratch {
     }
 }
 
-/// The agents of a batch, each with its motion.
-fn living<'a>(
+/// The slots of a batch, each with its index, its schedule and its entry in another list.
+#[inline]
+fn members<'a, T>(
     first: u32,
     slots: &'a mut [Slot],
-    motions: &'a mut [Motion],
-) -> impl Iterator<Item = (AgentId, &'a mut Agent, &'a mut Motion)> {
-    (first..)
-        .zip(slots)
-        .zip(motions)
-        .filter_map(|((index, slot), motion)| {
-            Some((
-                AgentId {
-                    index,
-                    generation: slot.generation,
-                },
-                slot.agent.as_mut()?,
-                motion,
-            ))
-        })
-}
-
-/// Those of [`living`] that take part.
-fn present<'a>(
-    first: u32,
-    slots: &'a mut [Slot],
-    motions: &'a mut [Motion],
-) -> impl Iterator<Item = (AgentId, &'a mut Agent, &'a mut Motion)> {
-    living(first, slots, motions).filter(|(_, agent, _)| !agent.is_sidelined())
+    schedules: &'a mut [Schedule],
+    others: &'a mut [T],
+) -> impl Iterator<Item = (u32, &'a mut Slot, &'a mut Schedule, &'a mut T)> {
+    let entries = slots.iter_mut().zip(schedules).zip(others).enumerate();
+    entries.map(move |(place, ((slot, schedule), other))| {
+        (first + place as u32, slot, schedule, other)
+    })
 }

@@ -1,5 +1,6 @@
 //! Everything that is kept about one agent from step to step.
 
+mod course;
 mod footing;
 mod journey;
 mod passage;
@@ -10,6 +11,7 @@ mod walls;
 
 use glam::{Vec2, Vec3};
 
+pub(crate) use course::Course;
 pub(crate) use footing::Footing;
 pub(crate) use journey::{Journey, MoveState, Search};
 pub(crate) use passage::{Passage, Stage};
@@ -18,6 +20,7 @@ pub(crate) use ride::{Anchor, Ride};
 pub(crate) use route::{Route, Turn};
 pub(crate) use walls::{MAX_WALLS, NearWalls, ON_WALL, WALL_HORIZON};
 
+use crate::plane::flat;
 use crate::report::PendingEvents;
 use crate::{AgentSettings, Control, Drive, Spot, Status};
 
@@ -32,6 +35,8 @@ pub(crate) struct Agent {
     pub momentum: Vec2,
     /// The velocity it would have if it were alone.
     pub preferred: Vec2,
+    /// With none, it looks round in the next step.
+    pub course: Option<Course>,
     pub footing: Footing,
     /// Where it stands on the surface, or will when it has walked back.
     pub spot: Spot,
@@ -86,6 +91,7 @@ impl Agent {
             wanted_velocity: Vec3::ZERO,
             momentum: Vec2::ZERO,
             preferred: Vec2::ZERO,
+            course: None,
             footing: Footing::Unknown,
             spot: Spot::at(position),
             revision: 0,
@@ -130,6 +136,7 @@ impl Agent {
     /// Forgets where on the surface it is, and so its route.
     pub fn reset_footing(&mut self) {
         self.footing = Footing::Unknown;
+        self.course = None;
         self.progress = Progress::default();
         self.retreat = None;
         self.passage = None;
@@ -259,6 +266,43 @@ impl Agent {
             Some(retreat) => !retreat.parked,
             None => self.state() == Some(MoveState::Walking) && !self.is_in_line(),
         }
+    }
+
+    /// Whether nothing needs it in every step, as a link, a platform or a drive does.
+    #[inline]
+    pub fn is_unattached(&self) -> bool {
+        self.drive.is_none()
+            && self.passage.is_none()
+            && self.ride.is_none()
+            && self.retreat.is_none()
+    }
+
+    /// Whether it can make up several steps in one.
+    #[inline]
+    pub fn can_be_deferred(&self) -> bool {
+        self.settings.control == Control::Crowd && self.is_on_surface() && self.is_unattached()
+    }
+
+    /// Whether it stands, and would go on standing if it were alone.
+    #[inline]
+    pub fn can_rest(&self) -> bool {
+        let is_busy = |journey: &Journey| {
+            journey.search.is_some()
+                || matches!(
+                    journey.state,
+                    MoveState::New | MoveState::Waiting | MoveState::Walking
+                )
+        };
+        self.momentum == Vec2::ZERO
+            && self.preferred == Vec2::ZERO
+            && self.wanted_velocity == Vec3::ZERO
+            && !self.was_driven
+            && !self.journey.as_ref().is_some_and(is_busy)
+            && self.is_unattached()
+            && match self.settings.control {
+                Control::Game => !self.is_sidelined(),
+                _ => self.is_on_surface() && flat(self.position) == flat(self.spot.position),
+            }
     }
 
     /// Where a step starts from. A body that the game moves may be a little off the surface.

@@ -14,11 +14,11 @@ use glam::Vec2;
 use wide::f32x4;
 
 pub(crate) use observed::Observed;
-pub(crate) use problem::{Decision, HalfPlane, Observer};
-use problem::{HalfPlanes, Problem, Threat};
+use problem::{Decision, HalfPlanes, Problem, Threat};
+pub(crate) use problem::{HalfPlane, Observer};
 
 use crate::Avoidance;
-use crate::agent::{Agent, MoveState, WALL_HORIZON};
+use crate::agent::{Agent, Course, MoveState, WALL_HORIZON};
 use crate::grid::set_bits;
 use crate::neighbors::{MAX_NEIGHBORS, Neighbor};
 use crate::peer::{Flags, Mobility, PADDING, Peer};
@@ -32,13 +32,26 @@ const MIN_BACKING_SPEED: f32 = 0.43;
 /// An agent with nowhere to go stands still rather than creep more slowly than this, in m/s.
 const MIN_IDLE_SPEED: f32 = 0.05;
 
+/// A collision that is less than this many seconds off is watched in every step.
+const URGENT_SECONDS: f32 = 0.15;
+
+pub(crate) struct Choice<'a> {
+    pub course: Course,
+    /// Whom it is waiting behind.
+    pub leader: Option<&'a Peer>,
+    /// It, or someone it follows, has traffic across its way.
+    pub contested: bool,
+    /// The course may not hold for longer than this step.
+    pub is_urgent: bool,
+}
+
 pub(crate) fn decide<'a>(
     agent: &Agent,
     own: &Peer,
     neighbors: &[Neighbor<'a>],
     dt: f32,
     observer: &mut impl Observer,
-) -> Decision<'a> {
+) -> Choice<'a> {
     let walking = own.is(Flags::WALKING);
     // One who is about to leave the ground need not mind its edge, or anyone beyond that.
     let to_link = agent.seconds_to_link();
@@ -103,16 +116,31 @@ pub(crate) fn decide<'a>(
             chosen = Vec2::ZERO;
         }
     }
-    let most = agent.settings.acceleration * dt;
-    let change = if threats.is_empty() && !agent.progress.in_traffic {
-        turn_first(own.velocity, chosen, most)
-    } else {
-        (chosen - own.velocity).clamp_length_max(most)
+    let is_imminent = |threat: &Threat| {
+        let closing = (own.velocity - threat.velocity).dot(threat.offset);
+        (threat.distance - threat.clearance) * threat.distance < closing * URGENT_SECONDS
     };
-    Decision {
-        velocity: without_negative_zero(own.velocity + change),
-        ..yielded
+    Choice {
+        course: Course {
+            preferred: agent.preferred,
+            chosen: without_negative_zero(chosen),
+            is_clear: threats.is_empty() && !agent.progress.in_traffic,
+        },
+        leader,
+        contested: yielded.contested,
+        is_urgent: leader.is_some() || threats.iter().any(is_imminent),
     }
+}
+
+/// The velocity after a change of at most `most` towards `chosen`.
+#[inline]
+pub(crate) fn accelerate(velocity: Vec2, chosen: Vec2, is_clear: bool, most: f32) -> Vec2 {
+    let change = if is_clear {
+        turn_first(velocity, chosen, most)
+    } else {
+        (chosen - velocity).clamp_length_max(most)
+    };
+    without_negative_zero(velocity + change)
 }
 
 /// A change of velocity of at most `most`, that is spent on turning before speeding up. Doing both

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Decision, HalfPlane, Observer, decide};
+use super::{Choice, HalfPlane, Observer, accelerate, decide};
 use crate::agent::Agent;
 use crate::neighbors::Neighbor;
 use crate::peer::Peer;
@@ -26,11 +26,13 @@ impl Observed {
         own: &Peer,
         neighbors: &[Neighbor<'a>],
         dt: f32,
-    ) -> Decision<'a> {
-        let decision = decide(agent, own, neighbors, dt, self);
+    ) -> Choice<'a> {
+        let choice = decide(agent, own, neighbors, dt, self);
         self.neighbors.extend(neighbors.iter().map(|it| it.index));
-        (self.preferred, self.chosen) = (agent.preferred, decision.velocity);
-        decision
+        let (course, most) = (choice.course, agent.settings.acceleration * dt);
+        self.preferred = agent.preferred;
+        self.chosen = accelerate(own.velocity, course.chosen, course.is_clear, most);
+        choice
     }
 }
 

@@ -56,7 +56,8 @@ pub(crate) trait Observer {
 
 impl Observer for () {}
 
-pub(crate) struct Decision<'a> {
+/// What an agent would like to do in its company, before it dodges anyone.
+pub(super) struct Decision<'a> {
     pub velocity: Vec2,
     /// Whom it is waiting behind.
     pub leader: Option<&'a Peer>,

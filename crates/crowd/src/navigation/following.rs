@@ -139,6 +139,39 @@ fn follow<S: Surface + ?Sized>(
     follower.velocity(goal_velocity)
 }
 
+#[inline]
+fn acceptance(journey: &Journey) -> f32 {
+    let radius = journey.request.acceptance_radius;
+    if journey.route.partial {
+        radius.min(TURN_REACHED)
+    } else {
+        radius
+    }
+    .max(MIN_ACCEPTANCE)
+}
+
+/// To the goal or to the spot that stands for it, whichever is nearer.
+#[inline]
+fn distance_to_goal(journey: &Journey, from: Spot) -> f32 {
+    flat_distance(from.position, journey.route.end.position)
+        .min(flat_distance(from.position, journey.request.goal))
+}
+
+/// How far from a goal that it has reached an agent may stand, before it walks back.
+#[inline]
+fn leash(journey: &Journey) -> f32 {
+    let extra_returns = journey.returns.saturating_sub(EAGER_RETURNS);
+    acceptance(journey) + LEASH + f32::from(extra_returns) * LEASH_GROWTH
+}
+
+/// Whether an agent stands away from a goal that it has reached, and so will walk back.
+#[inline]
+pub(super) fn is_displaced(journey: &Journey, spot: Spot) -> bool {
+    journey.state == MoveState::Arrived
+        && journey.reported
+        && distance_to_goal(journey, spot) > leash(journey)
+}
+
 impl<S: Surface + ?Sized> Follower<'_, S> {
     fn is_straight(&self) -> bool {
         self.journey.request.routing == Routing::Straight
@@ -316,12 +349,6 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         }
     }
 
-    /// How far from a goal that it has reached it may stand, before it walks back.
-    fn leash(&self) -> f32 {
-        let extra_returns = self.journey.returns.saturating_sub(EAGER_RETURNS);
-        self.acceptance() + LEASH + f32::from(extra_returns) * LEASH_GROWTH
-    }
-
     /// Whether it has made way so often that it stays where it is. Otherwise two whose places
     /// overlap in single file would send each other back for ever.
     fn is_done_returning(&self) -> bool {
@@ -329,15 +356,17 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         journey.reported
             && journey.returns > EAGER_RETURNS
             && !journey.route.partial
-            && self.spot.position.distance(journey.route.end.position) <= self.leash()
+            && self.spot.position.distance(journey.route.end.position) <= leash(self.journey)
     }
 
     /// Sets off again, if the agent has been jostled from its goal or the goal has left.
     fn resume(&mut self) -> bool {
         let journey = &*self.journey;
         let left_behind = match journey.state {
-            MoveState::Arrived if journey.reported => self.distance_to_goal() > self.leash(),
-            MoveState::Arrived => self.distance_to_goal() > self.acceptance() + TURN_REACHED,
+            MoveState::Arrived if journey.reported => is_displaced(journey, self.spot),
+            MoveState::Arrived => {
+                distance_to_goal(self.journey, self.spot) > acceptance(self.journey) + TURN_REACHED
+            }
             MoveState::Gathered => {
                 journey.request.goal.distance(journey.planned_goal) > RETRY_DISTANCE
             }
@@ -444,23 +473,6 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
         }
     }
 
-    fn acceptance(&self) -> f32 {
-        let radius = self.journey.request.acceptance_radius;
-        if self.journey.route.partial {
-            radius.min(TURN_REACHED)
-        } else {
-            radius
-        }
-        .max(MIN_ACCEPTANCE)
-    }
-
-    /// To the goal or to the spot that stands for it, whichever is nearer.
-    fn distance_to_goal(&self) -> f32 {
-        let position = self.spot.position;
-        flat_distance(position, self.journey.route.end.position)
-            .min(flat_distance(position, self.journey.request.goal))
-    }
-
     fn arrive(&mut self) -> bool {
         let (route, request) = (&self.journey.route, &self.journey.request);
         let is_behind_door = |to| (self.context.surface).is_door_between(self.layer, self.spot, to);
@@ -471,13 +483,16 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
             // Being near is not enough, with a wall or a floor in between.
             let plain = || {
                 self.is_straight()
-                    || route.remaining(self.spot.position) <= self.acceptance()
+                    || route.remaining(self.spot.position) <= acceptance(self.journey)
                         && route.next_turn().is_some()
                         && route.links_ahead().next().is_none()
                     || self.sees(route.end.position)
             };
             let outdated = self.journey.search.is_some_and(|search| !search.bypass);
-            if self.distance_to_goal() > self.acceptance() || outdated || !plain() {
+            if distance_to_goal(self.journey, self.spot) > acceptance(self.journey)
+                || outdated
+                || !plain()
+            {
                 return false;
             }
             if is_behind_door(route.target()) || is_behind_door(route.end.position) {
@@ -503,7 +518,7 @@ impl<S: Surface + ?Sized> Follower<'_, S> {
             Vec2::ZERO
         };
         // It aims a little inside the acceptance radius, so as to cross it.
-        let acceptance = self.acceptance();
+        let acceptance = acceptance(self.journey);
         let left = (distance + route.beyond_target() - acceptance).max(0.0) + acceptance.min(0.05);
         let braking = Route::stopping_speed(left, self.settings, self.context.dt);
         // Braking for a goal that is running away would never catch it.

@@ -5,6 +5,8 @@ use glam::{Vec2, Vec3};
 use crate::agent::{Agent, Footing};
 use crate::context::Context;
 use crate::plane::{flat, flat_distance, lift, ring};
+use crate::schedule::Sleep;
+use crate::state::State;
 use crate::{Control, Drive, Layer, Spot, Surface, UNKNOWN_REVISION};
 
 /// An agent this near the surface is put on it, in metres: too little to see as a jump.
@@ -20,8 +22,21 @@ const MAX_SLIDE: f32 = 3.0;
 const RING_GROWTH: f32 = 1.25;
 const MAX_RINGS: usize = 24;
 
+#[inline]
 pub(super) fn update<S: Surface + ?Sized>(agent: &mut Agent, index: u32, context: &Context<'_, S>) {
     let revision = context.surface.revision(agent.settings.layer);
+    let is_known = revision == agent.revision && revision != UNKNOWN_REVISION;
+    if !(is_known && agent.is_on_surface() && !agent.displaced) {
+        renew(agent, index, revision, context);
+    }
+}
+
+fn renew<S: Surface + ?Sized>(
+    agent: &mut Agent,
+    index: u32,
+    revision: u64,
+    context: &Context<'_, S>,
+) {
     // A surface that does not say when it changes may have done so in any step. Its cells are never
     // kept, and what costs more to renew is renewed in turns.
     let unknown = revision == UNKNOWN_REVISION;
@@ -46,6 +61,18 @@ pub(super) fn update<S: Surface + ?Sized>(agent: &mut Agent, index: u32, context
         journey.unchecked |= changed;
     }
     agent.displaced = false;
+}
+
+/// Wakes an agent in the middle of a step. The surface may have changed while it was left out.
+pub(super) fn wake<S: Surface + ?Sized>(state: &mut State, index: u32, context: &Context<'_, S>) {
+    let schedule = &mut state.schedules[index as usize];
+    if let Some(agent) = &mut state.slots[index as usize].agent
+        && schedule.is_left_out()
+        && agent.settings.control != Control::Game
+    {
+        schedule.sleep = Sleep::Awake;
+        update(agent, index, context);
+    }
 }
 
 fn snap_distance(agent: &Agent) -> f32 {

@@ -53,7 +53,7 @@ impl Planner {
         index: &Index,
         context: &Context<'_, S>,
     ) {
-        let settings = &context.settings;
+        let settings = context.settings;
         let budget = u64::from(settings.route_budget)
             + (settings.route_budget_per_agent * state.len() as f32) as u64;
         let budget = budget.saturating_sub(u64::from(newcomers) * PLAIN_WAY_WORK);
@@ -85,8 +85,8 @@ impl Planner {
             for job in jobs {
                 spent += u64::from(job.work);
                 if let Some(agent) = &mut state.slots[job.index as usize].agent {
+                    let context = &context.with_stride(state.schedules[job.index as usize].stride);
                     job.deliver(agent, context);
-
                     peers[job.index as usize] = Peer::of(agent, job.index, context.dt);
                 }
             }
@@ -181,7 +181,9 @@ impl Job {
         if bypass {
             journey.no_way_round = !self.found && self.work > BASE_WORK;
             let pause = BYPASS_PAUSE * (1.0 + self.work as f32 / WORK_PER_PAUSE);
-            journey.next_bypass = context.tick.saturating_add((pause / context.dt) as u64);
+            journey.next_bypass = context
+                .tick
+                .saturating_add((pause / context.step_seconds) as u64);
         }
         if self.found {
             let same_end = self.route.partial == journey.route.partial

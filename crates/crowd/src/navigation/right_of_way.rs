@@ -11,6 +11,8 @@ use std::cmp::Reverse;
 use glam::Vec3;
 
 use super::conflict::is_single_file;
+use super::following::is_displaced;
+use super::footing::wake;
 use super::lattice::Obstacles;
 use super::refuge::{CLEARANCE, Lane, RefugeSearch};
 use super::survey::ease_corners;
@@ -52,6 +54,7 @@ impl<S: Surface + ?Sized> RightOfWay<'_, S> {
         }
         let mut work = 0;
         for pair in conflicts {
+            wake(self.state, pair[1], self.context);
             if self.resolve(pair, &mut work).is_none() {
                 let context = self.context;
                 let retry = context
@@ -94,8 +97,11 @@ impl<S: Surface + ?Sized> RightOfWay<'_, S> {
             return Some(theirs.to.index == index && !theirs.parked);
         }
         let is_planning = matches!(other.state(), Some(MoveState::New | MoveState::Waiting));
+        // The other may be waiting for traffic to pass before it goes back.
+        let will_return = (other.journey.as_ref()).is_some_and(|it| is_displaced(it, other.spot));
         if other.retreat.is_some()
-            || is_planning && self.peer(retreat.to.index).mobility == Mobility::Free
+            || (is_planning || will_return)
+                && self.peer(retreat.to.index).mobility == Mobility::Free
         {
             return Some(true);
         }

@@ -46,9 +46,6 @@ macro_rules! mirror {
     };
 }
 
-mirror! { struct CrowdSettings {
-    route_budget, route_budget_per_agent, blocked_seconds, search_range, narrow_width
-} }
 mirror! { struct AgentSettings {
     radius, height, max_speed, acceleration, priority, groups, avoids, query_range, avoidance,
     solid, control, link_traversal, layer, user_data
@@ -72,6 +69,31 @@ mirror! { enum Drive { OnSurface(displacement), Free(displacement) } }
 mirror! { enum Routing { AllowPartial, Complete, Straight } }
 mirror! { enum MoveState { New, Waiting, Walking, Arrived, Gathered, PartialEnd, NoRoute } }
 
+impl From<CrowdSettings> for saved::CrowdSettings {
+    fn from(settings: CrowdSettings) -> Self {
+        Self {
+            route_budget: settings.route_budget,
+            route_budget_per_agent: settings.route_budget_per_agent,
+            blocked_seconds: settings.blocked_seconds,
+            search_range: settings.search_range,
+            narrow_width: settings.narrow_width,
+        }
+    }
+}
+
+impl From<saved::CrowdSettings> for CrowdSettings {
+    fn from(settings: saved::CrowdSettings) -> Self {
+        Self {
+            route_budget: settings.route_budget,
+            route_budget_per_agent: settings.route_budget_per_agent,
+            blocked_seconds: settings.blocked_seconds,
+            search_range: settings.search_range,
+            narrow_width: settings.narrow_width,
+            avoidance_seconds: Self::default().avoidance_seconds,
+        }
+    }
+}
+
 impl From<Groups> for saved::Groups {
     #[inline]
     fn from(groups: Groups) -> Self {
@@ -86,7 +108,7 @@ impl From<saved::Groups> for Groups {
 }
 
 /// A list that is converted while it is written.
-struct Lazy<I>(I);
+pub(super) struct Lazy<I>(pub I);
 
 impl<I: Iterator<Item: Serialize> + Clone> Serialize for Lazy<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -143,6 +165,7 @@ impl From<saved::Agent> for Agent {
             wanted_velocity: agent.wanted_velocity,
             momentum: agent.momentum,
             preferred: agent.preferred,
+            course: None,
             footing: agent.footing.into(),
             spot: agent.spot.into(),
             revision: agent.revision,

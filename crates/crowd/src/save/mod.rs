@@ -4,6 +4,7 @@
 //! hash a save in every tick.
 
 mod convert;
+mod pacing;
 mod traversal;
 mod version_1;
 mod version_2;
@@ -14,6 +15,7 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::schedule::Schedule;
 use crate::state::{Slot, State};
 use crate::{Crowd, CrowdError, STATE_VERSION};
 
@@ -26,6 +28,7 @@ const FIELDS: &[&str] = &[
     "free",
     "yielding",
     "traversal",
+    "pacing",
 ];
 
 impl Serialize for Crowd {
@@ -39,6 +42,7 @@ impl Serialize for Crowd {
         saved.serialize_field("free", &state.free)?;
         saved.serialize_field("yielding", &convert::saved_yielding(&state.slots))?;
         saved.serialize_field("traversal", &traversal::Entries(&state.slots))?;
+        saved.serialize_field("pacing", &Some(pacing::saved(state)))?;
         saved.end()
     }
 }
@@ -64,6 +68,8 @@ struct Saved {
     yielding: Vec<Option<version_2::Yielding>>,
     #[serde(default)]
     traversal: Vec<traversal::Traversal>,
+    #[serde(default)]
+    pacing: Option<pacing::Pacing>,
 }
 
 impl From<Saved> for State {
@@ -77,12 +83,18 @@ impl From<Saved> for State {
         for entry in saved.traversal {
             entry.restore(&mut slots);
         }
-        Self {
+        let schedules = slots.iter().map(|slot| Schedule::new(slot.generation));
+        let mut state = Self {
             settings: saved.settings.into(),
             tick: saved.tick,
+            schedules: schedules.collect(),
             slots,
             free: saved.free,
+        };
+        if let Some(pacing) = saved.pacing {
+            pacing.restore(&mut state);
         }
+        state
     }
 }
 
@@ -117,6 +129,11 @@ impl<'de> Visitor<'de> for ByVersion {
                     next(&mut fields)?
                 } else {
                     Vec::new()
+                },
+                pacing: if version >= 2 {
+                    next(&mut fields)?
+                } else {
+                    None
                 },
             },
             _ => return Err(unknown_version()),

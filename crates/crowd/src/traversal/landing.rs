@@ -10,6 +10,7 @@ use crate::index::Index;
 use crate::neighbors::Surroundings;
 use crate::peer::{Flags, Mobility, Peer};
 use crate::plane::{flat, lift, ring, without_negative_zero};
+use crate::schedule::Sleep;
 use crate::state::State;
 
 /// Another place to come down is looked for this many radii from the end of the link.
@@ -128,6 +129,13 @@ pub(crate) fn clear_landing<S: ?Sized>(
         .iter()
         .filter(|&&it| it != lander && body.is(Flags::SOLID))
     {
+        let schedule = &mut state.schedules[other as usize];
+        if schedule.is_left_out() {
+            // It makes room from the next step on.
+            schedule.sleep = Sleep::Awake;
+            continue;
+        }
+        let seconds = schedule.stride.seconds;
         let (peer, agent) = (
             &mut peers[other as usize],
             state.slots[other as usize].agent.as_mut()?,
@@ -156,7 +164,7 @@ pub(crate) fn clear_landing<S: ?Sized>(
             continue;
         };
         agent.preferred = without_negative_zero(preferred);
-        *peer = Peer::of(agent, other, context.dt);
+        *peer = Peer::of(agent, other, seconds);
     }
     Some(())
 }

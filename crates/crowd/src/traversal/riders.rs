@@ -96,6 +96,10 @@ fn carry_body(agent: &mut Agent, shift: &PlatformMove) {
     }
     agent.spot.position = shift.point(agent.spot.position);
     agent.momentum = shift.flat_vector(agent.momentum);
+    if let Some(course) = &mut agent.course {
+        course.preferred = shift.flat_vector(course.preferred);
+        course.chosen = shift.flat_vector(course.chosen);
+    }
     agent.progress.anchor = shift.flat_point(agent.progress.anchor);
     agent.walls.center = shift.flat_point(agent.walls.center);
     for end in agent.walls.segments.iter_mut().flatten() {

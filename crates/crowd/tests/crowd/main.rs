@@ -3,6 +3,7 @@
 mod avoidance;
 mod bad_input;
 mod bodies;
+mod detail;
 mod properties;
 mod queries;
 mod requests;

@@ -170,7 +170,7 @@ fn a_throng_reaches_the_pinned_digest_at_any_thread_count() {
             .unwrap();
         assert_eq!(
             pool.install(throng_digest),
-            17327932935206559994,
+            13194210334049339832,
             "{threads} threads"
         );
     }

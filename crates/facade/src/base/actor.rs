@@ -120,6 +120,12 @@ impl Actor {
         }
     }
 
+    /// How a request ended, if it has.
+    pub fn outcome(&self, ticket: Ticket) -> Option<Outcome> {
+        let mut outcomes = self.outcomes.iter();
+        outcomes.find_map(|(ended, outcome)| (*ended == ticket).then_some(*outcome))
+    }
+
     /// Says that a request could not start. The brain hears of it when it is next due.
     pub fn refuse(&mut self, ticket: Ticket) {
         self.outcomes.push((ticket, Outcome::Failed));

@@ -25,7 +25,7 @@ pub struct Settings {
     pub tile_budget: u32,
     /// The budget for routes, and the rest of what the whole crowd shares.
     pub crowd: CrowdSettings,
-    /// How often distant agents sense and think. With no band, or no viewer, all do every step.
+    /// How often distant agents sense, think and move. With no band, or no viewer, all do every step.
     pub detail: Vec<DetailBand>,
     /// Points that count as viewers besides the actors that do, such as a free camera.
     pub viewpoints: Vec<Vec3>,
@@ -71,7 +71,8 @@ impl Settings {
 }
 
 /// Agents beyond a distance look and think only on some steps, staggered against each other.
-/// They still move on every step, and anything that they sense or suffer wakes them at once.
+/// Anything that they sense or suffer wakes them at once. Those that Skirmish moves walk on as few
+/// steps, in longer strides, and at least about twice a second.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

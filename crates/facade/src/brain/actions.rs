@@ -134,8 +134,7 @@ impl<'a, G: Game> Think<'a, G> {
 
     /// How a request ended, if it has. The answer is kept until the ticket is released.
     pub fn outcome(&self, ticket: Ticket) -> Option<Outcome> {
-        let mut outcomes = self.me.actor.outcomes.iter();
-        outcomes.find_map(|(ended, outcome)| (*ended == ticket).then_some(*outcome))
+        self.me.actor.outcome(ticket)
     }
 
     /// Ends a request if it is still going, undoes what it holds, and forgets its outcome. Every

@@ -1,8 +1,9 @@
 //! The doors' part of a step, and the game's calls.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Bound;
 
-use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
 use super::approach::Approach;
@@ -11,10 +12,15 @@ use crate::base::{ActorId, Bodies, DoorPhase, EventKind, FixtureId, Outcome, Tic
 use crate::crowd::{AgentView, Drive, Status};
 use crate::motion_warp::Play;
 use crate::navmesh::DoorState;
-use crate::terrain::{Door, Opening, Prism, Terrain, TerrainDefs, TerrainError};
+use crate::terrain::{Door, Doorway, Opening, Prism, Terrain, TerrainDefs, TerrainError};
 
 /// Bodies this many metres from a door are looked at. It is enough to brake from 9 m/s.
 const RANGE: f32 = 6.0;
+
+thread_local! {
+    /// Memory for the actors near a door. Nothing in it outlives a call.
+    static NEAR: RefCell<Vec<ActorId>> = RefCell::default();
+}
 
 /// The doors that something is happening to.
 pub(crate) type Doors = BTreeMap<FixtureId, Activity>;
@@ -50,19 +56,18 @@ pub(crate) struct DoorSystem<'a> {
 impl DoorSystem<'_> {
     /// Before the moves: stops those who are heading through a shut door, and has one open it.
     pub fn stop_arrivals(&mut self, dt: f32) {
-        let (mut near, mut starts) = (Vec::new(), Vec::new());
-        for (id, door) in self.terrain.doors() {
+        let (mut near, mut starts) = (NEAR.take(), Vec::new());
+        for (id, door, doorway) in self.terrain.doorways() {
             if door.state == DoorState::Open {
                 continue;
             }
-            let leaf = Prism::of(&door.shape);
-            self.find_near(door, &leaf, &mut near);
+            self.find_near(doorway, &mut near);
             let mut is_taken = self.doors.contains_key(&id);
             for &actor in &near {
                 let Some(agent) = self.agent_of(actor).filter(|it| self.may_open(*it, door)) else {
                     continue;
                 };
-                let approach = self.approach(agent, &leaf);
+                let approach = self.approach(agent, &doorway.leaf);
                 if !approach.is_heading_through() {
                     continue;
                 }
@@ -77,6 +82,7 @@ impl DoorSystem<'_> {
                 }
             }
         }
+        NEAR.set(near);
         for (id, actor) in starts {
             self.start_opening(id, actor);
         }
@@ -84,7 +90,10 @@ impl DoorSystem<'_> {
 
     /// After the moves and the montages: opens and shuts the doors whose time has come.
     pub fn advance(&mut self, dt: f32) {
-        for (id, activity) in self.doors.clone() {
+        // Each turn of the loop may change or remove its own entry.
+        let mut rest = (Bound::Unbounded, Bound::Unbounded);
+        while let Some((&id, &activity)) = self.doors.range(rest).next() {
+            rest.0 = Bound::Excluded(id);
             match activity {
                 Activity::Opening { .. } => self.go_on_opening(id, dt),
                 Activity::Shutting {
@@ -126,15 +135,13 @@ impl DoorSystem<'_> {
         Approach::new(agent, leaf, &self.terrain.meshes()[mesh])
     }
 
-    fn find_near(&self, door: &Door, leaf: &Prism, found: &mut Vec<ActorId>) {
-        let foot = door.position();
-        let corners = leaf.outline.iter().map(|corner| corner.distance(foot.xz()));
-        let radius = corners.fold(0.0, f32::max) + RANGE;
-        (self.bodies).touching([foot, foot.with_y(leaf.top)], radius, found);
+    fn find_near(&self, doorway: &Doorway, found: &mut Vec<ActorId>) {
+        let axis = [doorway.foot, doorway.foot.with_y(doorway.leaf.top)];
+        self.bodies.touching(axis, doorway.radius + RANGE, found);
     }
 
     fn record(&mut self, actor: ActorId, door: FixtureId, phase: DoorPhase) {
-        if let Some(position) = self.terrain.door(door).map(Door::position)
+        if let Some(position) = self.terrain.doorway(door).map(|(_, it)| it.foot)
             && self.animation.actors.get(actor).is_some()
         {
             let kind = EventKind::Door {
@@ -178,16 +185,17 @@ impl DoorSystem<'_> {
         };
         *seconds += dt;
         let (actor, seconds, ticket) = (*actor, *seconds, *ticket);
-        let opener = self.agent_of(actor).zip(self.terrain.door(id));
-        let Some((_, door)) = opener.filter(|&(agent, door)| self.still_wants(agent, door)) else {
+        let opener = self.agent_of(actor).zip(self.terrain.doorway(id));
+        let Some((_, (door, _))) = opener.filter(|&(agent, door)| self.still_wants(agent, door))
+        else {
             self.end_opening(id);
             return;
         };
         let is_done = match (&door.opening, ticket) {
             (_, Some(ticket)) => {
                 let owner = &self.animation.actors[actor];
-                match owner.outcomes.iter().find(|(ended, _)| *ended == ticket) {
-                    Some((_, Outcome::Completed)) => true,
+                match owner.outcome(ticket) {
+                    Some(Outcome::Completed) => true,
                     None if owner.tickets.contains(&ticket) => false,
                     _ => {
                         self.end_opening(id);
@@ -206,11 +214,10 @@ impl DoorSystem<'_> {
         }
     }
 
-    fn still_wants(&self, agent: AgentView<'_>, door: &Door) -> bool {
-        let leaf = Prism::of(&door.shape);
+    fn still_wants(&self, agent: AgentView<'_>, (door, doorway): (&Door, &Doorway)) -> bool {
         self.may_open(agent, door)
             && (agent.status() == Status::WaitingForRoute
-                || self.approach(agent, &leaf).is_heading_through())
+                || self.approach(agent, &doorway.leaf).is_heading_through())
     }
 
     /// Forgets what was happening to a door, and returns whoever was opening it.
@@ -250,11 +257,11 @@ impl DoorSystem<'_> {
         seconds_left: f32,
         opener: Option<ActorId>,
     ) {
-        let Some(door) = self.terrain.door(id) else {
+        let Some((_, doorway)) = self.terrain.doorway(id) else {
             self.doors.remove(&id);
             return;
         };
-        if seconds_left > 0.0 || self.is_in_use(door, opener.is_some()) {
+        if seconds_left > 0.0 || self.is_in_use(doorway, opener.is_some()) {
             let shutting = Activity::Shutting {
                 to,
                 seconds_left: seconds_left.max(0.0),
@@ -270,12 +277,16 @@ impl DoorSystem<'_> {
         }
     }
 
-    fn is_in_use(&self, door: &Door, counts_arrivals: bool) -> bool {
-        let (leaf, mut near) = (Prism::of(&door.shape), Vec::new());
-        self.find_near(door, &leaf, &mut near);
-        let agents = near.iter().filter_map(|&actor| self.agent_of(actor));
-        agents.map(|agent| self.approach(agent, &leaf)).any(|it| {
-            it.is_in_doorway() || counts_arrivals && it.is_at_door() && it.is_heading_through()
+    fn is_in_use(&self, doorway: &Doorway, counts_arrivals: bool) -> bool {
+        NEAR.with_borrow_mut(|near| {
+            self.find_near(doorway, near);
+            let agents = near.iter().filter_map(|&actor| self.agent_of(actor));
+            agents
+                .map(|agent| self.approach(agent, &doorway.leaf))
+                .any(|it| {
+                    it.is_in_doorway()
+                        || counts_arrivals && it.is_at_door() && it.is_heading_through()
+                })
         })
     }
 }

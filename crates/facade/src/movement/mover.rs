@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Focus, Move};
 use crate::base::{ActorId, Column, Ticket};
+use crate::crowd::AgentId;
 
 /// How Skirmish would move a body in this step, warped root motion and knock-backs included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,6 +78,9 @@ pub(crate) struct Mover {
     /// Set before the move and cleared by it, in each step.
     #[serde(skip)]
     pub pin: Option<Pin>,
+    /// Whether its body was last found to hold its ground, which saves asking the crowd.
+    #[serde(skip)]
+    pub last_hold: Option<(AgentId, bool)>,
     pub knock_back: Option<KnockBack>,
     pub walk: Option<(Ticket, Move)>,
     /// Whether that move follows an actor, and has only its last known position to go by.
@@ -84,7 +88,7 @@ pub(crate) struct Mover {
     /// Oldest first.
     pub focuses: SmallVec<[(Ticket, Focus); 1]>,
     /// Each with the index of the loose tag that goes with it.
-    pub strafes: Vec<(Ticket, Option<u32>)>,
+    pub strafes: SmallVec<[(Ticket, Option<u32>); 1]>,
     pub crouches: Vec<Ticket>,
     pub is_crouched_by_game: bool,
 }

@@ -1,6 +1,8 @@
 //! Movement's part of a step: root motion and knock-backs drive, the crowd steers the rest, and
 //! everyone turns.
 
+use std::num::NonZeroU8;
+
 use glam::Vec3;
 
 use super::{MovementSystem, Mover, RootMotion, Wanted};
@@ -19,6 +21,8 @@ struct Intents {
     goals: Vec<(AgentId, Vec3)>,
     /// Bodies that start or stop holding their ground.
     holds: Vec<(AgentId, bool)>,
+    /// Bodies whose level of detail has changed.
+    intervals: Vec<(AgentId, NonZeroU8)>,
     /// Those who follow an actor that has been removed.
     goal_gone: Vec<ActorId>,
     /// Those who have just lost the actor that they follow, or found it again.
@@ -41,8 +45,13 @@ impl MovementSystem<'_> {
         let perception = &*self.perception;
         (self.actors).visit_in_parallel(self.movers, intents, |id, actor, mover, intents| {
             let Some(mover) = mover else { return };
-            hold(actor, mover, &kinds[actor.kind], crowd, intents);
-            drive(actor, mover, &kinds[actor.kind], dt, intents);
+            let kind = &kinds[actor.kind];
+            let is_deferred = match_interval(actor, kind, crowd, intents);
+            hold(actor, mover, kind, crowd, intents);
+            if is_deferred && stay(actor, mover) {
+                return;
+            }
+            drive(actor, mover, kind, dt, intents);
             let knowledge = Knowledge::new(id, perception, actor);
             follow(id, actor, mover, knowledge, poses, intents);
         });
@@ -66,11 +75,27 @@ impl MovementSystem<'_> {
         let (crowd, batches) = (&self.bodies.crowd, &mut scratch.batches);
         let perception = &*self.perception;
         (self.actors).visit_in_parallel(self.movers, batches, |id, actor, mover, ()| {
-            let agent = actor.agent.and_then(|agent| crowd.agent(agent));
-            if let (Some(agent), Some(mover)) = (agent, mover) {
-                let knowledge = Knowledge::new(id, perception, actor);
+            let body = actor.agent.and_then(|it| Some((it, crowd.pace(it)?)));
+            let Some((agent, pace)) = body else { return };
+            let turn_steps = if pace.interval == NonZeroU8::MIN {
+                1
+            } else {
+                pace.steps
+            };
+            if let Some(mover) = mover.filter(|_| turn_steps > 0) {
+                let (kind, knowledge) = (&kinds[actor.kind], Knowledge::new(id, perception, actor));
                 let locate = |place| knowledge.recall(place).or_else(|| poses.locate(place));
-                take_step(actor, mover, &kinds[actor.kind], agent, locate, dt);
+                // One that rests costs no wait for the crowd's record of it.
+                let agent = (pace.steps > 0).then(|| crowd.agent(agent)).flatten();
+                take_step(actor, mover, kind, agent, pace.seconds);
+                face(
+                    actor,
+                    mover,
+                    kind,
+                    agent,
+                    locate,
+                    f32::from(turn_steps) * dt,
+                );
             }
         });
     }
@@ -90,6 +115,9 @@ impl MovementSystem<'_> {
                 true => crowd.hold(agent),
                 false => crowd.release(agent),
             };
+        }
+        for (agent, interval) in intents.intervals.drain(..) {
+            let _ = crowd.set_interval(agent, interval);
         }
         for (agent, goal) in intents.goals.drain(..) {
             let _ = crowd.update_goal(agent, goal);
@@ -156,18 +184,61 @@ fn adjust_rules(kind: &Kind, link: LinkKind, rules: &mut LinkRules) {
         .is_some_and(|it| it.has_root_motion);
 }
 
+/// Gives a body its actor's level of detail, and says whether that leaves it out of this step.
+fn match_interval(actor: &Actor, kind: &Kind, crowd: &crowd::Crowd, intents: &mut Intents) -> bool {
+    let Some((agent, pace)) = actor.agent.and_then(|it| Some((it, crowd.pace(it)?))) else {
+        return false;
+    };
+    let interval = match kind.def.body {
+        Body::Simulated => u8::try_from(actor.interval).ok().and_then(NonZeroU8::new),
+        // The game moves these, in every step.
+        Body::Steered | Body::External => Some(NonZeroU8::MIN),
+    };
+    let interval = interval.unwrap_or(NonZeroU8::MAX);
+    if interval != pace.interval {
+        intents.intervals.push((agent, interval));
+    }
+    pace.is_deferred && interval == pace.interval
+}
+
 /// An actor that plays a montage, uses a slot or is in cover is not nudged aside.
-fn hold(actor: &Actor, mover: &Mover, kind: &Kind, crowd: &crowd::Crowd, intents: &mut Intents) {
+fn hold(
+    actor: &Actor,
+    mover: &mut Mover,
+    kind: &Kind,
+    crowd: &crowd::Crowd,
+    intents: &mut Intents,
+) {
     let holds =
         !kind.def.gives_way || mover.root_motion != RootMotion::NoMontage || mover.pin.is_some();
-    let agent = actor.agent.and_then(|agent| crowd.agent(agent));
-    if let Some(agent) = agent.filter(|agent| agent.is_holding() != holds) {
-        intents.holds.push((agent.id(), holds));
+    let hold = actor.agent.map(|agent| (agent, holds));
+    if std::mem::replace(&mut mover.last_hold, hold) != hold {
+        let agent = actor.agent.and_then(|agent| crowd.agent(agent));
+        let is_news = agent.is_some_and(|agent| agent.is_holding() != holds);
+        intents.holds.extend(hold.filter(|_| is_news));
+    }
+}
+
+/// Leaves an actor whose body is left out of this step where it is, unless something drives it.
+fn stay(actor: &mut Actor, mover: &mut Mover) -> bool {
+    if mover.pin.is_some() || mover.knock_back.is_some() {
+        return false;
+    }
+    match mover.root_motion {
+        RootMotion::Moving { translation, yaw } => {
+            let stays =
+                translation == Vec3::ZERO && mover.wanted.is_driven && actor.velocity == Vec3::ZERO;
+            if stays {
+                (actor.pose.yaw, mover.wanted.yaw) = (yaw, yaw);
+            }
+            stays
+        }
+        _ => !mover.wanted.is_driven,
     }
 }
 
 fn drive(actor: &Actor, mover: &mut Mover, kind: &Kind, dt: f32, intents: &mut Intents) {
-    let mut driven = None;
+    let (mut driven, was_driven) = (None, mover.wanted.is_driven);
     mover.wanted = Wanted::default();
     mover.wanted.yaw = actor.pose.yaw;
     if let RootMotion::Moving { translation, yaw } = mover.root_motion {
@@ -192,7 +263,14 @@ fn drive(actor: &Actor, mover: &mut Mover, kind: &Kind, dt: f32, intents: &mut I
         true => Drive::Free(translation),
         false => Drive::OnSurface(translation),
     };
-    if kind.def.body != Body::External {
+    // Much of an attack's root motion is standing still, for which holding its ground is enough.
+    let stands = translation == Vec3::ZERO
+        && !is_free
+        && was_driven
+        && actor.velocity == Vec3::ZERO
+        && mover.walk.is_none()
+        && mover.root_motion != RootMotion::NoMontage;
+    if kind.def.body != Body::External && !stands {
         intents.drives.push((agent, drive));
     }
 }
@@ -222,27 +300,38 @@ fn follow(
     }
 }
 
-/// Takes the crowd's result, and turns.
+/// Takes the crowd's result. There is no `agent` if it was at rest, and so left out.
 fn take_step(
     actor: &mut Actor,
     mover: &mut Mover,
     kind: &Kind,
-    agent: AgentView<'_>,
-    locate: impl Fn(Place) -> Option<Vec3>,
-    dt: f32,
+    agent: Option<AgentView<'_>>,
+    seconds: f32,
 ) {
-    match kind.def.body {
-        Body::External => {}
-        Body::Steered => mover.wanted.velocity = agent.wanted_velocity(),
-        Body::Simulated => {
-            actor.acceleration = (agent.velocity() - actor.velocity) / dt;
+    match (kind.def.body, agent) {
+        (Body::Steered, Some(agent)) => mover.wanted.velocity = agent.wanted_velocity(),
+        (Body::Simulated, Some(agent)) => {
+            actor.acceleration = (agent.velocity() - actor.velocity) / seconds;
             (actor.pose.position, actor.velocity) = (agent.position(), agent.velocity());
             mover.wanted.velocity = agent.velocity();
         }
+        (Body::Simulated, None) => actor.acceleration = Vec3::ZERO,
+        _ => {}
     }
+}
+
+fn face(
+    actor: &mut Actor,
+    mover: &mut Mover,
+    kind: &Kind,
+    agent: Option<AgentView<'_>>,
+    locate: impl Fn(Place) -> Option<Vec3>,
+    dt: f32,
+) {
     if (mover.pin.take()).map_or(!mover.wanted.is_driven, |pin| pin.yaw.is_none()) {
         let rate = kind.def.facing.turn_rate_degrees.to_radians();
-        mover.wanted.yaw = match (agent.link_facing(), agent.crossing()) {
+        let link = agent.map(|agent| (agent.link_facing(), agent.crossing()));
+        mover.wanted.yaw = match link.unwrap_or_default() {
             // In a queue it may still watch its target, but on a ladder it may not.
             (Some(way), on_link) if on_link.is_some() || mover.focus().is_none() => {
                 orient_to_movement(actor.pose.yaw, way, dt, rate)

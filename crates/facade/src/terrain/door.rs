@@ -86,21 +86,16 @@ impl Door {
 
     /// The middle of its foot.
     pub(crate) fn position(&self) -> Vec3 {
-        let Prism {
-            outline, bottom, ..
-        } = Prism::of(&self.shape);
-        let middle = outline.iter().sum::<glam::Vec2>() / outline.len() as f32;
-        Vec3::new(middle.x, bottom, middle.y)
+        Doorway::of(self).foot
     }
 
     /// Whether it is in the way of anyone who walks on one of these meshes.
     pub(crate) fn touches_ground(&self, meshes: &[NavMesh]) -> bool {
-        let (prism, foot) = (Prism::of(&self.shape), self.position());
-        let corners = prism
-            .outline
-            .iter()
-            .map(|corner| corner.distance(foot.xz()));
-        let size = corners.fold(0.0, f32::max);
+        let Doorway {
+            leaf: prism,
+            foot,
+            radius: size,
+        } = Doorway::of(self);
         meshes.iter().any(|mesh| {
             let Some(body) = mesh.bake_settings() else {
                 return false;
@@ -118,6 +113,29 @@ impl Door {
                 ground.is_some_and(|it| prism.distance_to(it.position.xz()) < body.agent_radius)
             })
         })
+    }
+}
+
+/// The space that a door fills, worked out once.
+#[derive(Clone, Debug)]
+pub(crate) struct Doorway {
+    pub leaf: Prism,
+    /// The middle of its foot.
+    pub foot: Vec3,
+    /// From there to its furthest corner, seen from above.
+    pub radius: f32,
+}
+
+impl Doorway {
+    pub fn of(door: &Door) -> Self {
+        let leaf = Prism::of(&door.shape);
+        let middle = leaf.outline.iter().sum::<glam::Vec2>() / leaf.outline.len() as f32;
+        let corners = leaf.outline.iter().map(|corner| corner.distance(middle));
+        Self {
+            foot: Vec3::new(middle.x, leaf.bottom, middle.y),
+            radius: corners.fold(0.0, f32::max),
+            leaf,
+        }
     }
 }
 

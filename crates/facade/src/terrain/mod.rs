@@ -15,6 +15,7 @@ pub(crate) mod saved;
 mod sizes;
 
 pub(crate) use self::definitions::{TerrainDefs, TerrainDraft};
+pub(crate) use self::door::Doorway;
 pub use self::door::{Door, Opening};
 pub use self::error::TerrainError;
 pub(crate) use self::exact::SavedTerrain;
@@ -30,7 +31,7 @@ pub(crate) use self::sizes::{
     DEFAULT_MESH, agent_of, are_near_in_size, meshes_for, name_meshes, nearest_mesh,
 };
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -79,7 +80,7 @@ pub(crate) struct Terrain {
     chunks: Arc<Vec<Chunk>>,
     fixtures: Arc<Slots<FixtureId, PlacedFixture>>,
     /// Those of the fixtures that are doors, which are looked at in every step.
-    doors: Arc<BTreeSet<FixtureId>>,
+    doors: Arc<BTreeMap<FixtureId, Doorway>>,
     platforms: Platforms,
     colliders: Arc<Colliders>,
     /// Grows whenever the colliders change. It is not saved.
@@ -223,9 +224,9 @@ impl Terrain {
     /// After a fixture has come or gone.
     fn note_change(&mut self, id: FixtureId) {
         self.changed_fixtures.push(id);
-        if self.door(id).is_some() {
-            Arc::make_mut(&mut self.doors).insert(id);
-        } else if self.doors.contains(&id) {
+        if let Some(doorway) = self.door(id).map(Doorway::of) {
+            Arc::make_mut(&mut self.doors).insert(id, doorway);
+        } else if self.doors.contains_key(&id) {
             Arc::make_mut(&mut self.doors).remove(&id);
         }
     }
@@ -233,7 +234,10 @@ impl Terrain {
     /// After all the fixtures have been replaced.
     fn find_doors(&mut self) {
         let ids = self.fixtures.iter().map(|(id, _)| id);
-        self.doors = Arc::new(ids.filter(|&id| self.door(id).is_some()).collect());
+        self.doors = Arc::new(
+            ids.filter_map(|id| Some((id, Doorway::of(self.door(id)?))))
+                .collect(),
+        );
     }
 
     pub fn door(&self, id: FixtureId) -> Option<&Door> {
@@ -244,7 +248,15 @@ impl Terrain {
     }
 
     pub fn doors(&self) -> impl Iterator<Item = (FixtureId, &Door)> {
-        (self.doors.iter()).filter_map(|&id| Some((id, self.door(id)?)))
+        (self.doors.keys()).filter_map(|&id| Some((id, self.door(id)?)))
+    }
+
+    pub fn doorways(&self) -> impl Iterator<Item = (FixtureId, &Door, &Doorway)> {
+        (self.doors.iter()).filter_map(|(&id, doorway)| Some((id, self.door(id)?, doorway)))
+    }
+
+    pub fn doorway(&self, id: FixtureId) -> Option<(&Door, &Doorway)> {
+        self.door(id).zip(self.doors.get(&id))
     }
 
     /// Changes a door for paths and rays at once, whoever is in it. Other fixtures are left alone.

@@ -104,6 +104,24 @@ fn an_actor_stops_opens_the_door_and_passes_at_any_rotation() {
 }
 
 #[test]
+fn a_distant_actor_does_not_stride_through_a_shut_door() {
+    for start in 0..8_u8 {
+        let (mut sim, door) = gatehouse(0.0, DoorState::Shut, |_| {});
+        let mut settings = sim.settings().clone();
+        settings.detail = vec![skirmish::DetailBand::new(20.0, 16)];
+        settings.viewpoints = vec![at(100.0, 0.0)];
+        sim.set_settings(settings).unwrap();
+        let from = at(0.0, 8.0 + 0.5 * f32::from(start));
+        let (actor, mut events) = (send(&mut sim, "Sprinter", from, at(0.0, -8.0)), Vec::new());
+        for _ in 0..240 {
+            events.extend(play(&mut sim, 1.0 / 30.0));
+            assert!(state(&sim, door) == DoorState::Open || position(&sim, actor).z > 0.25);
+        }
+        assert_eq!(outcomes(&events), [MoveOutcome::Arrived]);
+    }
+}
+
+#[test]
 fn for_those_who_may_not_open_it_a_door_is_a_wall() {
     for (state, archetype, expected) in [
         (DoorState::Open, "Dog", MoveOutcome::Arrived),

@@ -6,6 +6,7 @@ mod bodies;
 mod conditions;
 mod crouching;
 mod declared;
+mod distant;
 mod doors;
 mod grenades;
 mod guns;

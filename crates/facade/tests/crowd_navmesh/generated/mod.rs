@@ -9,6 +9,7 @@ mod run;
 mod scene;
 mod solvable;
 
+use std::num::NonZeroU8;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -23,17 +24,23 @@ fn check(seed: u64) -> Result<(), String> {
     run::check_meshes(&scene, &meshes).map_err(|fault| format!("seed {seed}: {fault}"))?;
     RATES.into_iter().try_for_each(|rate| {
         let (mut frames, mut tick) = (Vec::new(), 0_u32);
-        let outcome = run::play(&scene, meshes.clone(), rate, |crowd| {
-            if tick.is_multiple_of(u32::from(rate / 10)) {
-                frames.push(
-                    crowd
-                        .agents()
-                        .map(|agent| scene.on_plan(agent.position()))
-                        .collect(),
-                );
-            }
-            tick += 1;
-        });
+        let outcome = run::play(
+            &scene,
+            run::build_crowd(&scene),
+            meshes.clone(),
+            rate,
+            |crowd| {
+                if tick.is_multiple_of(u32::from(rate / 10)) {
+                    frames.push(
+                        crowd
+                            .agents()
+                            .map(|agent| scene.on_plan(agent.position()))
+                            .collect(),
+                    );
+                }
+                tick += 1;
+            },
+        );
         outcome.map_err(|fault| {
             let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("scene-{seed}.svg"));
             std::fs::write(
@@ -70,4 +77,21 @@ fn everyone_who_can_arrives_and_comes_to_rest() {
     faults.iter().for_each(|fault| println!("{fault}"));
     println!("scenes passed: {}", outcomes.len() - faults.len());
     assert_eq!(faults.len(), 0);
+}
+
+#[test]
+fn distant_agents_keep_the_same_rules() {
+    let check = |seed| {
+        let scene = Scene::new(seed);
+        let mut crowd = run::build_crowd(&scene);
+        let interval = NonZeroU8::new([4, 8, 16][seed as usize % 3]).unwrap();
+        for id in crowd.agents().map(|agent| agent.id()).collect::<Vec<_>>() {
+            crowd.set_interval(id, interval).unwrap();
+        }
+        let outcome = run::play(&scene, crowd, run::bake(&scene), 30, |_| {});
+        outcome.err().map(|fault| format!("seed {seed}: {fault}"))
+    };
+    let count = std::env::var("SKIRMISH_DISTANT").map_or(SAMPLE, |text| text.parse().unwrap());
+    let faults: Vec<_> = (0..count).into_par_iter().filter_map(check).collect();
+    assert!(faults.is_empty(), "{faults:#?}");
 }

@@ -86,15 +86,12 @@ pub fn time_limit(scene: &Scene) -> f32 {
 /// `watch` sees the crowd after each step.
 pub fn play(
     scene: &Scene,
+    mut crowd: Crowd,
     mut meshes: Vec<NavMesh>,
     rate: u16,
     mut watch: impl FnMut(&Crowd),
 ) -> Result<(), String> {
-    let (mut crowd, dt, limit) = (
-        build_crowd(scene),
-        f32::from(rate).recip(),
-        time_limit(scene),
-    );
+    let (dt, limit) = (f32::from(rate).recip(), time_limit(scene));
     let (mut obstacles, mut rested) = (Vec::new(), 0.0);
     let edges: Vec<_> = scene.building.edges().iter().map(|edge| edge.0).collect();
     for tick in 0.. {
