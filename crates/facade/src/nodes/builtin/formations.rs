@@ -115,7 +115,9 @@ impl Marching {
         } else if march.focus.is_none() {
             march.focus = Some(call.focus((slot.position + slot.facing * FAR).into(), None));
         }
-        let is_settled = !is_walking && leader.current_move().is_none();
+        // Until the leader has braked, a follower's goal is beyond its place.
+        let has_stopped = (slot.goal - slot.position).with_y(0.0).length() < 0.1 * call.me.radius();
+        let is_settled = !is_walking && leader.current_move().is_none() && has_stopped;
         match march.has_leader_arrived && (is_settled || !is_leader_there) {
             true => Status::Succeeded,
             false => Status::InProgress,
