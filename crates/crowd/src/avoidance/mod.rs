@@ -34,6 +34,9 @@ const MIN_IDLE_SPEED: f32 = 0.05;
 
 /// A collision that is less than this many seconds off is watched in every step.
 const URGENT_SECONDS: f32 = 0.15;
+/// And so is a crowd in which two neighbours are within this fraction of the radii. Stale choices
+/// there would have agents shuffle back and forth.
+const PACKED_GAP: f32 = 0.5;
 
 pub(crate) struct Choice<'a> {
     pub course: Course,
@@ -128,7 +131,9 @@ pub(crate) fn decide<'a>(
         },
         leader,
         contested: yielded.contested,
-        is_urgent: leader.is_some() || threats.iter().any(is_imminent),
+        is_urgent: leader.is_some()
+            || threats.iter().any(is_imminent)
+            || (neighbors.get(1)).is_some_and(|second| second.gap() < PACKED_GAP * second.radii),
     }
 }
 

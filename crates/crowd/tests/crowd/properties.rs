@@ -170,7 +170,7 @@ fn a_throng_reaches_the_pinned_digest_at_any_thread_count() {
             .unwrap();
         assert_eq!(
             pool.install(throng_digest),
-            13194210334049339832,
+            16437625953393228146,
             "{threads} threads"
         );
     }

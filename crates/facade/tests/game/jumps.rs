@@ -83,19 +83,22 @@ fn a_move_that_ends_short_walks_as_near_as_it_can_and_then_fails() {
 
 #[test]
 fn gathering_round_a_goal_is_not_ending_short() {
-    let mut sim = yard(r#"archetypes: {"Walker": ()}"#);
-    for place in 0..8 {
-        let walker = spawn(&mut sim, "Walker", place as f32 - 4.0, 5.0);
-        sim.order_move(walker, Move::to(Vec3::ZERO)).unwrap();
-    }
-    let outcomes = play(&mut sim, 8.0)
-        .into_iter()
-        .filter_map(|event| match event.kind {
+    // A walker gathers only if it meets another in the step in which that one arrives, so it takes
+    // several starts to be sure of one that does.
+    let mut outcomes = Vec::new();
+    for z in [5.0, 5.2, 5.4, 5.6] {
+        let mut sim = yard(r#"archetypes: {"Walker": ()}"#);
+        for place in 0..8 {
+            let walker = spawn(&mut sim, "Walker", place as f32 - 4.0, z);
+            sim.order_move(walker, Move::to(Vec3::ZERO)).unwrap();
+        }
+        let events = play(&mut sim, 8.0).into_iter();
+        outcomes.extend(events.filter_map(|event| match event.kind {
             EventKind::MoveEnded { outcome, .. } => Some(outcome),
             _ => None,
-        });
-    let outcomes: Vec<MoveOutcome> = outcomes.collect();
-    assert!(outcomes.len() == 8 && outcomes.contains(&MoveOutcome::Gathered));
+        }));
+    }
+    assert!(outcomes.len() == 32 && outcomes.contains(&MoveOutcome::Gathered));
     assert!(
         outcomes
             .iter()

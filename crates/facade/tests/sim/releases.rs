@@ -440,5 +440,5 @@ fn data_files_and_a_snapshot_of_version_1_open_whole() {
 fn the_guardian_fight_reaches_its_pinned_digest() {
     let mut sim = guardian(0).sim;
     play(&mut sim, 10.0);
-    assert_eq!(sim.digest(), Ok(0x0a13_ef19_ddd9_2864));
+    assert_eq!(sim.digest(), Ok(0x65e7_80ca_45af_5d71));
 }
