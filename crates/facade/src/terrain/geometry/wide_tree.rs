@@ -159,7 +159,7 @@ impl WideTree {
 #[cfg(test)]
 mod tests {
     use parry3d::partitioning::BvhBuildStrategy;
-    use parry3d::query::{Ray, RayCast};
+    use parry3d::query::{PointQuery, Ray, RayCast};
     use parry3d::shape::Triangle;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
@@ -185,9 +185,9 @@ mod tests {
             for (from, to) in rays {
                 let (ray, segment) = (Ray::new(from, to - from), Segment::new(from, to));
                 for (index, face) in (0..).zip(&faces) {
-                    // Along a face's own plane, rounding makes up hits that lie anywhere.
-                    let is_across = face.scaled_normal().dot(ray.dir).abs() > 0.01;
-                    if is_across && face.cast_local_ray(&ray, 1.0, true).is_some() {
+                    // For a ray that starts in a face's plane, parry can report a hit off the face.
+                    let hit = face.cast_local_ray(&ray, 1.0, true).map(|time| ray.point_at(time));
+                    if hit.is_some_and(|hit| face.distance_to_local_point(hit, true) < 1e-4) {
                         prop_assert!(tree.any(&segment, |leaf| leaf == index));
                         prop_assert!(segment.meets(&face.local_aabb()));
                     }
