@@ -179,7 +179,7 @@ fn main() -> Result<()> {
     let mut physics = Physics::new(&scenery, &sim)?;
 
     let mut hits = BTreeMap::<u32, u32>::new();
-    while sim.world().time() < 45.0 {
+    while sim.world().time() < 90.0 {
         sim.begin_step(DT, &physics)?;
         physics.move_bodies(&mut sim)?;
         for event in sim.finish_step(&physics)?.events {

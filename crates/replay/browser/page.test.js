@@ -101,9 +101,10 @@ test("the event list filters and jumps", () =>
   }));
 
 test("keys step, play and switch overlays", () =>
-  withPage("fight.html", "#frame=300&agent=1", async (viewer, page) => {
+  withPage("fight.html", "#frame=30&agent=1", async (viewer, page) => {
     await viewer.press("ArrowRight", "ArrowRight", "ArrowLeft");
-    assert.equal(await viewer.text("frame"), "frame 301");
+    assert.equal(await viewer.text("frame"), "frame 31");
+    // The guardian is still far from the hero, so no body covers the line of its sight.
     const shown = await viewer.picture("world");
     await viewer.press("2", "2");
     assert.notEqual(await viewer.picture("world"), shown);

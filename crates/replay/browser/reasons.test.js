@@ -34,7 +34,8 @@ test("a raider that waits its turn names the condition, and who holds the tokens
     const attack = viewer.node("Attack");
     assert.match(await attack.locator(".failing").textContent(), /^Token\(pool: Melee/);
     const values = await attack.locator(".values").textContent();
-    const [, holders] = values.match(/^the tokens on \w+ \d+ are held by (.*); it is 1 of \d/);
+    // Both tokens may have come free at once, so it was first or second in the queue.
+    const [, holders] = values.match(/^the tokens on \w+ \d+ are held by (.*); it is [12] of \d/);
     assert.deepEqual(holders.match(/\d+/g).map(Number), holdersAfter(tick - 8, target));
 
     const [winner] = (await viewer.text("branch")).split(" \u203a ");
