@@ -126,8 +126,10 @@ func _add_region(scene: Node3D) -> void:
 	scene.add_child(region)
 	# The map is built on another thread.
 	var map: RID = region.get_navigation_map()
-	await physics_frame
-	while NavigationServer3D.map_get_closest_point_owner(map, Vector3.ZERO) != region.get_rid():
+	while (
+		NavigationServer3D.map_get_iteration_id(map) == 0
+		or NavigationServer3D.map_get_closest_point_owner(map, Vector3.ZERO) != region.get_rid()
+	):
 		OS.delay_msec(5)
 		await physics_frame
 
