@@ -19,20 +19,6 @@ impl ActorId {
     pub fn number(self) -> u32 {
         self.number
     }
-
-    /// The id as one integer, to keep in a physics body's user data or send over a network.
-    #[inline]
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.slot) << 32 | u64::from(self.number)
-    }
-
-    /// The id that [`to_bits`](Self::to_bits) was called on.
-    pub fn from_bits(bits: u64) -> Self {
-        Self {
-            slot: (bits >> 32) as u32,
-            number: bits as u32,
-        }
-    }
 }
 
 impl fmt::Display for ActorId {

@@ -15,6 +15,22 @@ pub(crate) trait SlotId: Copy + Eq + Send + Sync {
 
 macro_rules! slot_id {
     ($name:ident) => {
+        impl $name {
+            /// The id as one integer, to keep in a physics body's user data or send over a network.
+            #[inline]
+            pub fn to_bits(self) -> u64 {
+                u64::from(self.slot) << 32 | u64::from(self.number)
+            }
+
+            /// The id that [`to_bits`](Self::to_bits) was called on.
+            pub fn from_bits(bits: u64) -> Self {
+                Self {
+                    slot: (bits >> 32) as u32,
+                    number: bits as u32,
+                }
+            }
+        }
+
         impl $crate::base::SlotId for $name {
             fn new(slot: u32, number: u32) -> Self {
                 Self { slot, number }
@@ -32,20 +48,6 @@ macro_rules! slot_id {
         pub struct $name {
             slot: u32,
             number: u32,
-        }
-        impl $name {
-            /// The id as one integer, for code that stores it without knowing its type.
-            pub fn to_bits(self) -> u64 {
-                u64::from(self.slot) << 32 | u64::from(self.number)
-            }
-
-            /// The id that [`to_bits`](Self::to_bits) was called on.
-            pub fn from_bits(bits: u64) -> Self {
-                Self {
-                    slot: (bits >> 32) as u32,
-                    number: bits as u32,
-                }
-            }
         }
         $crate::base::slot_id!($name);
     };
