@@ -2,6 +2,12 @@
 
 use glam::{IVec2, Vec3};
 
+/// Moves the sign into the lowest bit, so that small negative numbers stay short.
+#[inline]
+pub(crate) fn zigzag(value: i32) -> u32 {
+    ((value << 1) ^ (value >> 31)) as u32
+}
+
 #[derive(Default)]
 pub(crate) struct Writer(pub Vec<u8>);
 
@@ -21,14 +27,14 @@ impl Writer {
         self.byte(value as u8);
     }
 
-    /// The sign goes into the lowest bit, so that small negative numbers stay short.
     #[inline]
     pub fn signed(&mut self, value: i32) {
-        self.unsigned(((value << 1) ^ (value >> 31)) as u32);
+        self.unsigned(zigzag(value));
     }
 
+    #[inline]
     pub fn long(&mut self, value: u64) {
-        self.0.extend(value.to_le_bytes());
+        self.0.extend_from_slice(&value.to_le_bytes());
     }
 
     pub fn float(&mut self, value: f32) {

@@ -12,7 +12,7 @@ use super::islands::{self, FloorKey};
 use super::packed::PackedHeightfield;
 use super::plan::{Plan, Rectangle};
 use super::polygons::build_polygons;
-use super::voxels;
+use super::voxels::Voxelizer;
 use crate::bytes::Writer;
 use crate::tile::TileMesh;
 
@@ -109,7 +109,8 @@ impl Chunk {
         let own = self.level.iter().chain(self.pieces.iter().flatten());
         let own = own.flat_map(|level| level.in_tile(tile));
         let facets: Vec<&Facet> = own.chain(added).collect();
-        let (mut field, _) = voxels::build_heightfield(tile, facets.iter().copied(), &self.plan);
+        let mut voxelizer = Voxelizer::default();
+        let (field, _) = voxelizer.build_heightfield(tile, &mut facets.iter().copied(), &self.plan);
         let before = self
             .tiles
             .get(&tile.to_array())
@@ -121,10 +122,10 @@ impl Chunk {
                     .is_some_and(|floor| before.floors[floor].state == FloorState::Dropped)
             })
         };
-        islands::drop_small(&mut field, &self.plan, |region| {
+        islands::drop_small(field, &self.plan, &|region| {
             region.exits.iter().all(|exit| was_dropped(exit.0))
         });
         let kept = BakedTile::kept(facets.into_iter(), &self.plan);
-        BakedTile::new(&field, kept, &self.plan)
+        BakedTile::new(field, kept, &self.plan)
     }
 }

@@ -31,24 +31,15 @@ pub(crate) enum FloorState {
     Dropped,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Floor {
     pub height: i32,
-    /// Capped at the agent's height plus its climb, above which it makes no difference.
+    /// Capped at [`Plan::open_sky`].
     pub headroom: i32,
     pub area: Area,
     pub state: FloorState,
-}
-
-impl Floor {
-    /// Whether the two are within a climb and share enough headroom.
-    #[inline]
-    fn connects_to(self, other: Self, plan: &Plan) -> bool {
-        let rise = other.height - self.height;
-        rise.abs() <= plan.climb
-            && self.headroom - rise >= plan.height
-            && other.headroom + rise >= plan.height
-    }
+    /// Its column's place in its row of the window.
+    pub x: u16,
 }
 
 /// Moves a corner of a floor in a narrow place off the grid, to the exact edge of the walkable
@@ -70,7 +61,7 @@ impl Shift {
 }
 
 /// A tile and a margin around it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Heightfield {
     pub tile: IVec2,
     /// The tile's own cells.
@@ -89,27 +80,18 @@ pub(crate) struct Heightfield {
 }
 
 impl Heightfield {
-    /// An empty heightfield, to which columns are then added.
-    pub fn new(tile: IVec2, margin: i32, plan: &Plan) -> Self {
-        let inner = plan.cells_of(tile);
-        let width = (plan.tile_cells + 2 * margin) as usize;
-        let mut starts = Vec::with_capacity(width * width + 1);
-        starts.push(0);
-        Self {
-            tile,
-            inner,
-            window: inner.grown(margin),
-            width,
-            starts,
-            floors: Vec::with_capacity(2 * width * width),
-            neighbors: Vec::new(),
-            shifts: Vec::new(),
-        }
-    }
-
-    #[inline]
-    pub fn end_column(&mut self) {
-        self.starts.push(self.floors.len() as u32);
+    /// Makes it the empty heightfield of a tile, to which columns are then added.
+    pub fn reset(&mut self, tile: IVec2, margin: i32, plan: &Plan) {
+        self.tile = tile;
+        self.inner = plan.cells_of(tile);
+        self.window = self.inner.grown(margin);
+        self.width = (plan.tile_cells + 2 * margin) as usize;
+        self.starts.clear();
+        self.starts.resize(self.width * self.width + 1, 0);
+        self.floors.clear();
+        self.floors.reserve(self.width * self.width * 5 / 4);
+        self.neighbors.clear();
+        self.shifts.clear();
     }
 
     #[inline]
@@ -156,27 +138,10 @@ impl Heightfield {
         })
     }
 
-    /// The cell of a floor in a row. The stages pass over every floor and need the cell of few,
-    /// so it is searched for.
+    /// The cell of a floor in a row.
     #[inline]
     pub fn cell_of(&self, floor: usize, z: i32) -> IVec2 {
-        let first = self.window.min.with_y(z);
-        let ends = &self.starts[self.column_at(first) + 1..][..self.width];
-        first + IVec2::X * ends.partition_point(|&end| end as usize <= floor) as i32
-    }
-
-    /// Connects the floors of adjacent columns.
-    pub fn connect_neighbors(&mut self, plan: &Plan) {
-        let (floors, width) = (self.floors.as_slice(), self.width);
-        let mut neighbors = vec![[NONE; 4]; floors.len()];
-        let row = |z: usize| &self.starts[z * width..][..=width];
-        for z in (0..width).filter(|&z| row(z)[0] < row(z)[width]) {
-            connect_columns::<EAST>([row(z), &row(z)[1..]], floors, &mut neighbors, plan);
-            if z + 1 < width {
-                connect_columns::<SOUTH>([row(z), row(z + 1)], floors, &mut neighbors, plan);
-            }
-        }
-        self.neighbors = neighbors;
+        IVec2::new(self.window.min.x + i32::from(self.floors[floor].x), z)
     }
 
     /// The floors that meet at the corner after `side`, going round from `floor` by that side.
@@ -215,35 +180,5 @@ impl Heightfield {
             count += 1;
         }
         sum.div_euclid(count)
-    }
-}
-
-/// Connects each of one series of columns to its like in another, which lies on that side of it.
-/// Each series is a part of [`Heightfield::starts`].
-#[inline(never)]
-fn connect_columns<const SIDE: usize>(
-    [own, others]: [&[u32]; 2],
-    floors: &[Floor],
-    neighbors: &mut [[u32; 4]],
-    plan: &Plan,
-) {
-    // One check of an index then serves both lists.
-    let neighbors = &mut neighbors[..floors.len()];
-    let mut connect = |from: u32, to: u32| {
-        let connects = floors[from as usize].connects_to(floors[to as usize], plan);
-        if connects {
-            neighbors[from as usize][SIDE] = to;
-            neighbors[to as usize][SIDE + 2] = from;
-        }
-        connects
-    };
-    for (own, others) in own.windows(2).zip(others.windows(2)) {
-        if own[1] == own[0] + 1 && others[1] == others[0] + 1 {
-            connect(own[0], others[0]);
-        } else if own[0] < own[1] {
-            for from in own[0]..own[1] {
-                (others[0]..others[1]).any(|to| connect(from, to));
-            }
-        }
     }
 }

@@ -1,11 +1,12 @@
 //! Stage 5: islands that are too small are dropped, also those that lie across tiles.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::IVec2;
 use petgraph::unionfind::UnionFind;
 
-use super::heightfield::{FloorState, Heightfield, SIDES, WEST};
+use super::heightfield::{FloorState, Heightfield, NORTH, SIDES, WEST};
 use super::plan::Plan;
 
 /// Identifies a floor across tiles, by its cell and its height.
@@ -24,72 +25,24 @@ pub(crate) struct SmallRegion {
 pub(crate) fn drop_small(
     field: &mut Heightfield,
     plan: &Plan,
-    also: impl Fn(&SmallRegion) -> bool,
+    also: &dyn Fn(&SmallRegion) -> bool,
 ) -> Vec<SmallRegion> {
-    const UNSEEN: u32 = 0;
-    let mut small_regions = Vec::new();
-    let mut dropped = Vec::new();
-    let mut seen_by = vec![UNSEEN; field.floors.len()];
-    let mut members = Vec::new();
-    let mut search = UNSEEN;
-    let mut visit = |floor: usize, z: i32| {
-        if seen_by[floor] != UNSEEN || !field.is_open(floor) {
-            return;
-        }
-        // A search only leaves floors unvisited if it found enough, so this island is large.
-        if let Some(&west) = seen_by.get(field.neighbors[floor][WEST] as usize)
-            && west != UNSEEN
-        {
-            seen_by[floor] = west;
-            return;
-        }
-        search += 1;
-        seen_by[floor] = search;
-        members.clear();
-        members.push((floor, field.cell_of(floor, z)));
-        let mut exits = Vec::new();
-        let mut done = 0;
-        while let Some(&(floor, cell)) = members.get(done) {
-            done += 1;
-            if members.len() >= plan.smallest_island as usize {
-                return;
-            }
-            for (side, offset) in SIDES.into_iter().enumerate() {
-                let Some(next) = field.neighbor(floor, side) else {
-                    continue;
-                };
-                let spot =
-                    |floor: usize, cell: IVec2| (cell.to_array(), field.floors[floor].height);
-                match field.floors[next].state {
-                    FloorState::Open if field.inner.contains(cell + offset) => {
-                        match seen_by[next] {
-                            UNSEEN => {
-                                seen_by[next] = search;
-                                members.push((next, cell + offset));
-                            }
-                            earlier if earlier != search => return,
-                            _ => {}
-                        }
-                    }
-                    FloorState::Open | FloorState::OutOfBounds => {
-                        exits.push((spot(floor, cell), spot(next, cell + offset)))
-                    }
-                    FloorState::Blocked | FloorState::Dropped => {}
-                }
-            }
-        }
-        let region = SmallRegion {
-            cells: members.len() as u32,
-            exits,
-        };
-        if region.exits.is_empty() || also(&region) {
-            dropped.extend(members.iter().map(|member| member.0));
-        } else {
-            small_regions.push(region);
-        }
+    let (mut small_regions, mut dropped) = (Vec::new(), Vec::new());
+    let mut search = Search {
+        seen_by: vec![UNSEEN; field.floors.len()],
+        number: UNSEEN,
+        members: Vec::with_capacity(plan.smallest_island.min(256) as usize),
     };
-    for (z, row) in field.rows(field.inner) {
-        row.for_each(|floor| visit(floor, z));
+    for (z, mut row) in field.rows(field.inner) {
+        while let Some(floor) = search.next_start(field, row.clone()) {
+            row.start = floor + 1;
+            match search.small_region(field, floor, z, plan) {
+                Some(region) if region.exits.is_empty() || also(&region) => {
+                    dropped.extend(search.members.iter().map(|member| member.0));
+                }
+                region => small_regions.extend(region),
+            }
+        }
     }
     for floor in dropped {
         field.floors[floor].state = FloorState::Dropped;
@@ -97,13 +50,91 @@ pub(crate) fn drop_small(
     small_regions
 }
 
+const UNSEEN: u32 = 0;
+
+/// Flood fills that each stop once their island is known to be large enough.
+struct Search {
+    /// For each floor, the number of the fill that reached it.
+    seen_by: Vec<u32>,
+    number: u32,
+    /// The floors of the latest fill, with their cells.
+    members: Vec<(usize, IVec2)>,
+}
+
+impl Search {
+    /// The first of some floors that is open and may be on a small island.
+    #[inline(never)]
+    fn next_start(&mut self, field: &Heightfield, row: Range<usize>) -> Option<usize> {
+        let seen_by = &mut self.seen_by[..row.end];
+        let (floors, neighbors) = (&field.floors[..row.end], &field.neighbors[..row.end]);
+        for floor in row {
+            if floors[floor].state == FloorState::Open && seen_by[floor] == UNSEEN {
+                // A fill only leaves floors unvisited if it found enough, so this island is large.
+                match seen_by.get(neighbors[floor][WEST] as usize) {
+                    None | Some(&UNSEEN) => return Some(floor),
+                    Some(&west) => seen_by[floor] = west,
+                }
+            }
+        }
+        None
+    }
+
+    /// The region around a floor in row `z`, unless it is large.
+    fn small_region(
+        &mut self,
+        field: &Heightfield,
+        floor: usize,
+        z: i32,
+        plan: &Plan,
+    ) -> Option<SmallRegion> {
+        self.number += 1;
+        self.seen_by[floor] = self.number;
+        self.members.clear();
+        self.members.push((floor, field.cell_of(floor, z)));
+        let key = |floor: usize, cell: IVec2| (cell.to_array(), field.floors[floor].height);
+        let (mut exits, mut done) = (Vec::new(), 0);
+        while let Some(&(floor, cell)) = self.members.get(done) {
+            done += 1;
+            // Most fills start just south of an earlier one.
+            let north = self.seen_by.get(field.neighbors[floor][NORTH] as usize);
+            if self.members.len() >= plan.smallest_island as usize
+                || north.is_some_and(|&it| it != UNSEEN && it != self.number)
+            {
+                return None;
+            }
+            for (side, offset) in SIDES.into_iter().enumerate() {
+                let Some(next) = field.neighbor(floor, side) else {
+                    continue;
+                };
+                match field.floors[next].state {
+                    FloorState::Open if field.inner.contains(cell + offset) => {
+                        match self.seen_by[next] {
+                            UNSEEN => {
+                                self.seen_by[next] = self.number;
+                                self.members.push((next, cell + offset));
+                            }
+                            earlier if earlier != self.number => return None,
+                            _ => {}
+                        }
+                    }
+                    FloorState::Open | FloorState::OutOfBounds => {
+                        exits.push((key(floor, cell), key(next, cell + offset)));
+                    }
+                    FloorState::Blocked | FloorState::Dropped => {}
+                }
+            }
+        }
+        let cells = self.members.len() as u32;
+        Some(SmallRegion { cells, exits })
+    }
+}
+
 /// For each small region, whether the whole island that it belongs to is too small.
 pub(super) fn too_small(small_regions: &[&SmallRegion], plan: &Plan) -> Vec<bool> {
-    let spots = small_regions
-        .iter()
-        .enumerate()
-        .flat_map(|(index, region)| region.exits.iter().map(move |exit| (exit.0, index)));
-    let region_at: BTreeMap<FloorKey, usize> = spots.collect();
+    let mut region_at = BTreeMap::new();
+    for (index, region) in small_regions.iter().enumerate() {
+        region_at.extend(region.exits.iter().map(|exit| (exit.0, index)));
+    }
     let mut islands = UnionFind::new(small_regions.len());
     let mut sizes: Vec<u32> = small_regions.iter().map(|region| region.cells).collect();
     for (index, region) in small_regions.iter().enumerate() {

@@ -11,6 +11,7 @@ mod facets;
 mod heightfield;
 mod islands;
 mod level;
+mod neighbors;
 mod packed;
 mod pieces;
 mod plan;

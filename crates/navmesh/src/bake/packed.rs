@@ -10,8 +10,9 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2};
 
 use super::heightfield::{Floor, FloorState, Heightfield, Shift};
-use super::plan::{MAX_HEIGHT, Plan, vertical};
-use crate::bytes::{Reader, Writer};
+use super::neighbors;
+use super::plan::{MAX_HEIGHT, Plan, Rectangle, vertical};
+use crate::bytes::{Reader, Writer, zigzag};
 use crate::tile::Area;
 
 /// The polygon stages look one cell past the tile.
@@ -31,27 +32,24 @@ pub(crate) struct PackedHeightfield(Arc<[u8]>);
 impl PackedHeightfield {
     #[inline(never)]
     pub fn new(field: &Heightfield, plan: &Plan) -> Self {
-        let mut writer = Writer(Vec::with_capacity(5 * field.floors.len()));
-        let mut last_height = 0;
-        let cells = field.inner.grown(MARGIN);
-        let (mut run, mut length) = (&field.floors[field.floors_at(cells.min)], 0);
-        for z in cells.min.y..=cells.max.y {
-            let columns =
-                field.column_at(cells.min.with_y(z))..=field.column_at(cells.max.with_y(z)) + 1;
-            for ends in field.starts[columns].windows(2) {
-                let floors = &field.floors[ends[0] as usize..ends[1] as usize];
-                let is_same = match (floors, run) {
-                    ([floor], [other]) => floor == other,
-                    _ => floors == run,
-                };
-                if !is_same {
-                    write_run(&mut writer, run, length, &mut last_height, plan);
-                    (run, length) = (floors, 0);
-                }
-                length += 1;
-            }
+        let mut runs = Runs {
+            writer: Writer(Vec::with_capacity(5 * field.floors.len())),
+            last_height: 0,
+            floors: &[],
+            length: 0,
+            plan,
+        };
+        let Rectangle { min, max } = field.inner.grown(MARGIN);
+        for z in min.y..=max.y {
+            let columns = field.column_at(min.with_y(z))..=field.column_at(max.with_y(z)) + 1;
+            runs.add_row(&field.starts[columns], &field.floors);
         }
-        write_run(&mut writer, run, length, &mut last_height, plan);
+        runs.flush();
+        let Runs {
+            mut writer,
+            mut last_height,
+            ..
+        } = runs;
         for shift in &field.shifts {
             write_shift(&mut writer, shift, field.inner.min, &mut last_height);
         }
@@ -68,44 +66,144 @@ impl PackedHeightfield {
     }
 
     pub fn unpack(&self, tile: IVec2, plan: &Plan) -> Heightfield {
-        let mut field = Heightfield::new(tile, MARGIN, plan);
+        let mut field = Heightfield::default();
+        field.reset(tile, MARGIN, plan);
+        let (mut x, width, mut column) = (0, field.width as u16, 0);
         let read = read_runs(&self.0, field.inner.min, plan, |floors, length| {
             for _ in 0..length {
-                floors.iter().for_each(|&floor| field.floors.push(floor));
-                field.end_column();
+                for &floor in floors {
+                    field.floors.push(Floor { x, ..floor });
+                }
+                column += 1;
+                field.starts[column] = field.floors.len() as u32;
+                x = if x + 1 == width { 0 } else { x + 1 };
             }
         });
         field.shifts = read.expect("packed ground is made here, or checked when it is read");
-        field.connect_neighbors(plan);
+        neighbors::connect(&mut field, plan);
         field
     }
 }
 
-/// Writes so many equal columns.
+/// Whether two floors differ only in their column.
 #[inline(always)]
+fn are_alike(one: &Floor, other: &Floor) -> bool {
+    (one.height, one.headroom, one.area, one.state)
+        == (other.height, other.headroom, other.area, other.state)
+}
+
+/// Writes columns as runs of equal ones.
+struct Runs<'a> {
+    writer: Writer,
+    last_height: i32,
+    /// The floors and the length of the run that is not written yet.
+    floors: &'a [Floor],
+    length: usize,
+    plan: &'a Plan,
+}
+
+impl<'a> Runs<'a> {
+    /// `starts` is a part of [`Heightfield::starts`].
+    fn add_row(&mut self, mut starts: &[u32], floors: &'a [Floor]) {
+        while let [start, end, ..] = *starts {
+            let (first, count) = (start as usize, end - start);
+            let has_as_many = |ends: &&[u32]| ends[1] - ends[0] == count;
+            let columns = starts.windows(2).take_while(has_as_many).count();
+            let floors = &floors[first..starts[columns] as usize];
+            match count {
+                0 => self.add(floors, columns),
+                1 => self.add_single_floors(floors),
+                _ => floors.chunks(count as usize).for_each(|it| self.add(it, 1)),
+            }
+            starts = &starts[columns..];
+        }
+    }
+
+    fn add(&mut self, floors: &'a [Floor], length: usize) {
+        let mut pairs = floors.iter().zip(self.floors);
+        if floors.len() != self.floors.len() || !pairs.all(|(a, b)| are_alike(a, b)) {
+            self.flush();
+            self.floors = floors;
+        }
+        self.length += length;
+    }
+
+    /// The fast path, for columns of one floor each.
+    #[inline(never)]
+    fn add_single_floors(&mut self, floors: &'a [Floor]) {
+        let mut runs = floors.chunk_by(are_alike);
+        // The first and the last may be parts of longer runs.
+        if let Some(first) = runs.next() {
+            self.add(&first[..1], first.len());
+        }
+        let Some(last) = runs.next_back() else {
+            return;
+        };
+        self.flush();
+        let (mut last_height, open_sky) = (self.last_height, self.plan.open_sky());
+        for run in runs {
+            let (floor, rise) = (&run[0], zigzag(run[0].height - last_height));
+            // Terrain has a run in nearly every cell, and it is much faster to write one as a word.
+            if run.len() < 0x80
+                && rise < 0x4000
+                && floor.area == Area::default()
+                && floor.headroom >= open_sky
+            {
+                let is_long = u32::from(rise >= 0x80);
+                let rise = u64::from(rise + (rise & !0x7f) + (is_long << 7));
+                let end = self.writer.0.len() + 4 + is_long as usize;
+                self.writer
+                    .long(run.len() as u64 | 1 << 8 | (floor.state as u64) << 16 | rise << 24);
+                self.writer.0.truncate(end);
+            } else {
+                std::hint::cold_path();
+                write_run(
+                    &mut self.writer,
+                    &run[..1],
+                    run.len(),
+                    last_height,
+                    self.plan,
+                );
+            }
+            last_height = floor.height;
+        }
+        (self.last_height, self.floors, self.length) = (last_height, &last[..1], last.len());
+    }
+
+    fn flush(&mut self) {
+        let length = std::mem::take(&mut self.length);
+        if length > 0 {
+            self.last_height = write_run(
+                &mut self.writer,
+                self.floors,
+                length,
+                self.last_height,
+                self.plan,
+            );
+        }
+    }
+}
+
+/// Writes so many equal columns, and returns the last height written.
+#[inline(never)]
 fn write_run(
     writer: &mut Writer,
     floors: &[Floor],
-    length: u32,
-    last_height: &mut i32,
+    length: usize,
+    mut last_height: i32,
     plan: &Plan,
-) {
-    match (length, floors.len()) {
-        // Terrain has a run in nearly every cell, and writing two bytes at once is faster.
-        (..0x80, count @ ..0x80) => writer.0.extend([length as u8, count as u8]),
-        (_, count) => [length, count as u32]
-            .into_iter()
-            .for_each(|it| writer.unsigned(it)),
-    }
+) -> i32 {
+    writer.unsigned(length as u32);
+    writer.unsigned(floors.len() as u32);
     for floor in floors {
         let has_area = floor.area != Area::default();
-        let has_ceiling = floor.headroom < plan.height + plan.climb;
+        let has_ceiling = floor.headroom < plan.open_sky();
         writer.byte(
             floor.state as u8
                 | (u8::from(has_area) * HAS_AREA)
                 | (u8::from(has_ceiling) * HAS_CEILING),
         );
-        writer.signed(floor.height - std::mem::replace(last_height, floor.height));
+        writer.signed(floor.height - std::mem::replace(&mut last_height, floor.height));
         if has_area {
             writer.byte(floor.area.0);
         }
@@ -113,6 +211,7 @@ fn write_run(
             writer.signed(floor.headroom);
         }
     }
+    last_height
 }
 
 /// Visits each run of equal columns, as their floors and their number, and returns the shifts.
@@ -179,7 +278,7 @@ fn read_floor(reader: &mut Reader, last_height: i32, plan: &Plan) -> Option<Floo
     } else {
         reader.byte()?
     });
-    let open_sky = plan.height + plan.climb;
+    let open_sky = plan.open_sky();
     let headroom = if flags & HAS_CEILING == 0 {
         open_sky
     } else {
@@ -192,5 +291,6 @@ fn read_floor(reader: &mut Reader, last_height: i32, plan: &Plan) -> Option<Floo
         headroom,
         area,
         state: FLOOR_STATES[usize::from(flags & 3)],
+        x: 0,
     })
 }

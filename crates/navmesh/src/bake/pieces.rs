@@ -13,8 +13,8 @@ use super::draft::Draft;
 use super::facets::{Facets, TileKey};
 use super::islands::{self, SmallRegion};
 use super::plan::{Plan, Rectangle};
-use super::voxels;
-use crate::parallel::map_tiles;
+use super::voxels::Voxelizer;
+use crate::parallel::map_tiles_with;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PieceBake {
@@ -69,7 +69,7 @@ impl PieceBake {
 
     /// Bakes these tiles. Returns them, with any others that gained or lost a small island by it.
     pub fn bake(&mut self, tiles: &[TileKey]) -> Vec<TileKey> {
-        let drafts = map_tiles(tiles, |&tile| self.draft(tile.into()));
+        let drafts = map_tiles_with(tiles, |voxelizer, &tile| self.draft(voxelizer, tile.into()));
         let mut has_border_islands = false;
         for (&tile, draft) in tiles.iter().zip(drafts) {
             has_border_islands |=
@@ -97,12 +97,12 @@ impl PieceBake {
         changed
     }
 
-    fn draft(&self, tile: IVec2) -> Draft {
+    fn draft(&self, voxelizer: &mut Voxelizer, tile: IVec2) -> Draft {
         let facets = || self.pieces.values().flat_map(|piece| piece.in_tile(tile));
-        let (mut field, lost) = voxels::build_heightfield(tile, facets(), &self.plan);
-        let small_regions = islands::drop_small(&mut field, &self.plan, |_| false);
+        let (field, lost) = voxelizer.build_heightfield(tile, &mut facets(), &self.plan);
+        let small_regions = islands::drop_small(field, &self.plan, &|_| false);
         let kept = BakedTile::kept(facets(), &self.plan);
-        Draft::new(&field, kept, small_regions, lost, &self.plan)
+        Draft::new(field, kept, small_regions, lost, &self.plan)
     }
 
     /// Returns the tiles that this changed.
@@ -122,7 +122,7 @@ impl PieceBake {
                 continue;
             }
             let mut field = islands_here.whole.unpack(&self.plan);
-            islands::drop_small(&mut field, &self.plan, |region| {
+            islands::drop_small(&mut field, &self.plan, &|region| {
                 let mut known = islands_here.small_regions.iter().zip(&dropped);
                 known.any(|(own, &is_dropped)| is_dropped && own == region)
             });

@@ -32,6 +32,12 @@ pub(crate) struct Rectangle {
     pub max: IVec2,
 }
 
+impl Default for Rectangle {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl Rectangle {
     pub const EMPTY: Self = Self {
         min: IVec2::MAX,
@@ -220,6 +226,12 @@ impl Plan {
             heights: [i32::MIN, i32::MAX],
             ..*self
         }
+    }
+
+    /// The headroom above which more makes no difference, in vertical units.
+    #[inline]
+    pub fn open_sky(&self) -> i32 {
+        self.height + self.climb
     }
 
     /// How many metres the heights of two tiles may differ by at a border that they share.

@@ -44,11 +44,14 @@ pub(super) struct FloorCounts {
 impl FloorCounts {
     pub fn new(field: &Heightfield, lost: LostCells) -> Self {
         let mut by_state = [0; 4];
-        for floor in field
-            .rows(field.inner)
-            .flat_map(|(_, row)| &field.floors[row])
-        {
-            by_state[floor.state as usize] += 1;
+        for (_, row) in field.rows(field.inner) {
+            // Four counters in one word stay in a register.
+            for floors in field.floors[row].chunks(u16::MAX.into()) {
+                let counts: u64 = floors.iter().map(|it| 1 << (16 * it.state as u32)).sum();
+                for (state, count) in by_state.iter_mut().enumerate() {
+                    *count += counts >> (16 * state) & 0xffff;
+                }
+            }
         }
         Self { by_state, lost }
     }

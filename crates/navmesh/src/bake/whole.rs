@@ -15,13 +15,13 @@ use super::plan::Plan;
 use super::report::{BakeProgress, BakeReport, FloorCounts};
 use super::settings::BakeSettings;
 use super::solids::Scope;
-use super::voxels;
-use crate::parallel::map_tiles;
+use super::voxels::Voxelizer;
+use crate::parallel::map_tiles_with;
 
 pub(crate) fn bake_level(
     level: &Level,
     settings: &BakeSettings,
-    progress: impl FnMut(BakeProgress) + Send,
+    progress: &mut (dyn FnMut(BakeProgress) + Send),
 ) -> Result<(Chunk, BakeReport), BakeError> {
     let plan = Plan::new(settings)?;
     let facets = Facets::new(level, Scope::Level, &plan)?;
@@ -46,18 +46,18 @@ pub(crate) fn bake_level(
 fn draft_tiles(
     facets: &Facets,
     plan: &Plan,
-    progress: impl FnMut(BakeProgress) + Send,
+    progress: &mut (dyn FnMut(BakeProgress) + Send),
 ) -> Vec<Draft> {
     let tiles = facets.by_tile.keys().map(|&tile| IVec2::from(tile));
     let tiles: Vec<IVec2> = tiles
         .filter(|&tile| facets.footprint.contains(tile))
         .collect();
     let progress = Mutex::new((0, progress));
-    map_tiles(&tiles, |&tile| {
-        let (mut field, lost) = voxels::build_heightfield(tile, facets.in_tile(tile), plan);
-        let small_regions = islands::drop_small(&mut field, plan, |_| false);
+    map_tiles_with(&tiles, |voxelizer: &mut Voxelizer, &tile| {
+        let (field, lost) = voxelizer.build_heightfield(tile, &mut facets.in_tile(tile), plan);
+        let small_regions = islands::drop_small(field, plan, &|_| false);
         let kept = BakedTile::kept(facets.in_tile(tile), plan);
-        let draft = Draft::new(&field, kept, small_regions, lost, plan);
+        let draft = Draft::new(field, kept, small_regions, lost, plan);
         let (done, report) = &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
         *done += 1;
         report(BakeProgress {
@@ -84,7 +84,7 @@ fn drop_islands_across_tiles(drafts: &mut [Draft], plan: &Plan) {
             .filter(|_| !draft.small_regions.is_empty())
         {
             let mut field = tile.unpack(plan);
-            islands::drop_small(&mut field, plan, |region| {
+            islands::drop_small(&mut field, plan, &|region| {
                 draft.small_regions.contains(region)
             });
             *draft = Draft::new(

@@ -27,9 +27,9 @@ impl NavMesh {
     pub fn bake_with_progress(
         level: &Level,
         settings: &BakeSettings,
-        progress: impl FnMut(BakeProgress) + Send,
+        mut progress: impl FnMut(BakeProgress) + Send,
     ) -> Result<(Self, BakeReport), BakeError> {
-        let (chunk, report) = bake_level(level, settings, progress)?;
+        let (chunk, report) = bake_level(level, settings, &mut progress)?;
         Ok((Self::from_chunk(chunk), report))
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, IVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, I64Vec3, IVec2, Vec3Swizzles};
 use wide::f64x2;
 
 use crate::bake::plan::CELL;
@@ -10,13 +10,18 @@ use crate::bake::plan::CELL;
 pub(super) const WIDTH: f64 = CELL as f64;
 
 /// Adding 1.5 × 2⁵² leaves the nearest whole number in the low bits, far faster than `round` does.
+const ROUNDER: f64 = 6_755_399_441_055_744.0;
+
 pub(super) fn round(value: f64) -> i32 {
-    (value + 6_755_399_441_055_744.0).to_bits() as i32
+    (value + ROUNDER).to_bits() as i32
 }
 
-fn round_down(value: f64) -> i32 {
-    let nearest = round(value);
-    nearest - i32::from(f64::from(nearest) > value)
+/// Rounds both lanes down.
+#[inline(always)]
+fn round_down(values: f64x2) -> [i32; 2] {
+    let nearest = (values + ROUNDER) - ROUNDER;
+    let [a, b] = (nearest - (nearest.simd_gt(values) & f64x2::ONE) + ROUNDER).to_array();
+    [a.to_bits() as i32, b.to_bits() as i32]
 }
 
 /// Cheaper than `clamp`, and values are never NaN.
@@ -28,9 +33,13 @@ pub(super) fn limit(value: f64, low: f64, high: f64) -> f64 {
 /// The cells that an interval covers along one axis, within the window's `first..=last`.
 ///
 /// A wall exactly between two cells goes to the one behind it, so the floor in front keeps its cell.
+#[inline(always)]
 pub(super) fn cells_between(low: f64, high: f64, facing: f64, first: i32, last: i32) -> Range<i32> {
-    let (mut from, mut to) = (round_down(low / WIDTH), -round_down(-high / WIDTH));
+    let [from, to] =
+        round_down(f64x2::from([low, high]) * f64x2::from([1.0 / WIDTH, -1.0 / WIDTH]));
+    let (mut from, mut to) = (from, -to);
     if from == to {
+        std::hint::cold_path();
         if facing > 0.0 { from -= 1 } else { to += 1 }
     }
     from.max(first)..to.min(last + 1)
@@ -86,20 +95,83 @@ impl Bounds {
         self.min.x > self.max.x
     }
 
-    pub fn extent_in(&self, cell: IVec2) -> [u16; 4] {
-        let corner = cell.as_dvec2() * WIDTH;
-        let (min, max) = (self.min.xz() - corner, self.max.xz() - corner);
-        [min.x, min.y, max.x, max.y].map(|offset| round(offset).clamp(0, CELL) as u16)
+    /// Its corners seen from above, rounded relative to the cell that it lies in.
+    #[inline]
+    pub fn rounded_in(&self, cell: IVec2) -> [IVec2; 2] {
+        let rounded = |point: DVec3| {
+            let offset = point.xz() - cell.as_dvec2() * WIDTH;
+            cell * CELL + IVec2::new(round(offset.x), round(offset.y))
+        };
+        [rounded(self.min), rounded(self.max)]
     }
 }
 
-/// Visits each of some rows that a triangle reaches, with the box around the corners that [`clip`]
-/// would give. It is faster, since it finds where an edge crosses from row to row only once.
-#[inline]
-pub(super) fn for_each_row(
-    triangle: [DVec3; 3],
+/// An edge of a triangle, with X and Y in two SIMD lanes.
+#[derive(Clone, Copy)]
+struct Edge {
+    from: f64x2,
+    span: f64x2,
+    z: f64,
+    depth: f64,
+}
+
+fn lanes(point: DVec3) -> f64x2 {
+    f64x2::from([point.x, point.y])
+}
+
+impl Edge {
+    /// It keeps its direction, so that its crossings round as they do in [`clip`].
+    #[inline(always)]
+    fn opposite(triangle: &[DVec3; 3], corner: usize) -> Self {
+        let (from, to) = (triangle[[1, 2, 0][corner]], triangle[[2, 0, 1][corner]]);
+        Self {
+            from: lanes(from),
+            span: lanes(to - from),
+            z: from.z,
+            depth: to.z - from.z,
+        }
+    }
+
+    #[inline(always)]
+    fn crossing(&self, line: f64) -> f64x2 {
+        self.from + self.span * f64x2::splat((line - self.z) / self.depth)
+    }
+}
+
+/// The part of a triangle that lies in one row of cells.
+#[derive(Clone, Default)]
+pub(super) struct Row {
+    /// The least and the greatest X and Y of the corners that [`clip`] would give.
+    pub min: DVec2,
+    pub max: DVec2,
+    /// Within the window, even if there are none.
+    pub cells: Range<i32>,
+}
+
+impl Row {
+    /// The box around it, given its Z and the least and greatest Z of its triangle.
+    #[inline]
+    pub fn bounds(&self, z: i32, near: f64, far: f64) -> Bounds {
+        let low = f64::from(z) * WIDTH;
+        Bounds {
+            min: self.min.extend(limit(low, near, far)),
+            max: self.max.extend(limit(low + WIDTH, near, far)),
+        }
+    }
+}
+
+/// Replaces `found` with a triangle's parts in some rows that it reaches. It is faster than
+/// [`clip`], since it finds where an edge crosses from row to row only once.
+///
+/// No value is NaN, and the sign of a zero is lost in rounding, so `fast_min` and `fast_max` are
+/// the same on every platform.
+#[inline(never)]
+pub(super) fn cut_into_rows(
+    triangle: &[DVec3; 3],
     rows: Range<i32>,
-    mut visit: impl FnMut(i32, Bounds),
+    facing: f64,
+    columns: Range<i32>,
+    found: &mut Vec<Row>,
 ) {
     let mut order = [0, 1, 2];
     for [a, b] in [[0, 1], [1, 2], [0, 1]] {
@@ -107,20 +179,15 @@ pub(super) fn for_each_row(
             order.swap(a, b);
         }
     }
-    let [first, middle, last] = order.map(|corner| triangle[corner]);
-    // The boxes are of X and Y, in two SIMD lanes. No value is NaN, and the sign of a zero is lost
-    // in rounding, so `fast_min` and `fast_max` are the same on every platform.
-    let lanes = |point: DVec3| f64x2::from([point.x, point.y]);
-    // An edge keeps its direction, so that its crossings round as they do in `clip`.
-    let [long, before, after] = [[0, 2], [0, 1], [1, 2]].map(|[a, b]| {
-        let [a, b] = [order[a], order[b]];
-        let [from, to] = if (a + 1) % 3 == b { [a, b] } else { [b, a] }.map(|it| triangle[it]);
-        (lanes(from), lanes(to - from), from.z, to.z - from.z)
-    });
+    let [first, middle, last] = [triangle[order[0]], triangle[order[1]], triangle[order[2]]];
+    let long = Edge::opposite(triangle, order[1]);
+    let short = [
+        Edge::opposite(triangle, order[2]),
+        Edge::opposite(triangle, order[0]),
+    ];
     let section = |line: f64| {
-        let short = if line < middle.z { before } else { after };
-        let [a, b] = [long, short]
-            .map(|(from, span, z, depth)| from + span * f64x2::splat((line - z) / depth));
+        let short = &short[usize::from(line >= middle.z)];
+        let (a, b) = (long.crossing(line), short.crossing(line));
         [a.fast_min(b), a.fast_max(b)]
     };
     let mut low = f64::from(rows.start) * WIDTH;
@@ -129,7 +196,8 @@ pub(super) fn for_each_row(
     } else {
         section(low)
     };
-    for row in rows {
+    found.resize(rows.len(), Row::default());
+    for row in found.iter_mut() {
         let high = low + WIDTH;
         let far = if high >= last.z {
             [lanes(last); 2]
@@ -140,37 +208,63 @@ pub(super) fn for_each_row(
         if (low..=high).contains(&middle.z) {
             (min, max) = (min.fast_min(lanes(middle)), max.fast_max(lanes(middle)));
         }
-        let [min, max] = [(min, low), (max, high)].map(|(lanes, z)| {
-            let [x, y] = lanes.to_array();
-            DVec3::new(x, y, limit(z, first.z, last.z))
-        });
-        visit(row, Bounds { min, max });
+        (row.min, row.max) = (min.to_array().into(), max.to_array().into());
         (near, low) = (far, high);
+    }
+    for row in found {
+        let cells = cells_between(row.min.x, row.max.x, facing, columns.start, columns.end - 1);
+        row.cells = if cells.is_empty() {
+            columns.start..columns.start
+        } else {
+            cells
+        };
     }
 }
 
-/// Those of some cells in a row whose centres a triangle covers, seen from above.
+/// Which centres of cells a triangle covers, seen from above.
 ///
 /// A centre on an edge belongs to exactly one of the two triangles that share it.
-pub(super) fn centres_within(
-    anticlockwise: [IVec2; 3],
-    z: i32,
-    mut cells: Range<i32>,
-) -> Range<i32> {
-    let [a, b, c] = anticlockwise.map(|corner| corner.as_i64vec2());
-    let is_covered = |x: i32| {
-        let centre = (IVec2::new(x, z) * CELL + CELL / 2).as_i64vec2();
-        [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| {
-            (to - from).perp_dot(centre - from) >= i64::from((from.x, from.y) < (to.x, to.y))
-        })
-    };
-    while !cells.is_empty() && !is_covered(cells.start) {
-        cells.start += 1;
+pub(super) struct Coverage {
+    /// The edge functions of cell (0, 0), one for each edge. None is negative at a covered centre.
+    at_origin: I64Vec3,
+    per_column: I64Vec3,
+    per_row: I64Vec3,
+}
+
+impl Coverage {
+    pub fn new(anticlockwise: [IVec2; 3]) -> Self {
+        let [mut at_origin, mut per_column, mut per_row] = [I64Vec3::ZERO; 3];
+        for edge in 0..3 {
+            let from = anticlockwise[edge].as_i64vec2();
+            let to = anticlockwise[(edge + 1) % 3].as_i64vec2();
+            let tie = i64::from((from.x, from.y) < (to.x, to.y));
+            at_origin[edge] = (to - from).perp_dot(i64::from(CELL / 2) - from) - tie;
+            per_column[edge] = (from.y - to.y) * i64::from(CELL);
+            per_row[edge] = (to.x - from.x) * i64::from(CELL);
+        }
+        Self {
+            at_origin,
+            per_column,
+            per_row,
+        }
     }
-    while cells.len() > 1 && !is_covered(cells.end - 1) {
-        cells.end -= 1;
+
+    /// Those of some cells in a row whose centres are covered.
+    #[inline(always)]
+    pub fn centers_in(&self, z: i32, mut cells: Range<i32>) -> Range<i32> {
+        let row = self.at_origin + self.per_row * i64::from(z);
+        let is_covered = |x: i32| {
+            let sides = row + self.per_column * i64::from(x);
+            sides.x | sides.y | sides.z >= 0
+        };
+        while !cells.is_empty() && !is_covered(cells.start) {
+            cells.start += 1;
+        }
+        while cells.start + 1 < cells.end && !is_covered(cells.end - 1) {
+            cells.end -= 1;
+        }
+        cells
     }
-    cells
 }
 
 #[cfg(test)]
@@ -195,7 +289,11 @@ mod tests {
             let [a, b, c] = triangle;
             let rows = cells_between(a.z.min(b.z).min(c.z), a.z.max(b.z).max(c.z), facing, first, 9);
             let mut found = Vec::new();
-            for_each_row(triangle, rows.clone(), |row, it| found.push((row, it.min, it.max)));
+            cut_into_rows(&triangle, rows.clone(), facing, -9..9, &mut found);
+            let found: Vec<_> = found.iter().zip(rows.clone()).map(|(row, z)| {
+                let bounds = row.bounds(z, a.z.min(b.z).min(c.z), a.z.max(b.z).max(c.z));
+                (z, bounds.min, bounds.max)
+            }).collect();
             let expected = rows.map(|row| {
                 let mut bounds = Bounds::EMPTY;
                 clip::<2>(&triangle, row, |point| bounds.add(point));

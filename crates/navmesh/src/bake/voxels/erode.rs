@@ -5,12 +5,14 @@
 //! for walls on the grid. Floors between two walls are marked for `narrows` to check.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use glam::IVec2;
+use wide::u32x4;
 
-use super::raster::Raster;
-use crate::bake::heightfield::{FloorState, Heightfield, NONE, SIDES};
-use crate::bake::plan::{CELL, Plan};
+use super::fragments::Raster;
+use crate::bake::heightfield::{EAST, FloorState, Heightfield, NONE, NORTH, SIDES, SOUTH, WEST};
+use crate::bake::plan::{CELL, Plan, Rectangle};
 
 /// For how many cells past the end of a wall a floor still counts as having it on that side.
 const PAST_CORNERS: usize = 2;
@@ -24,20 +26,25 @@ pub(super) struct BoundaryEdge {
 }
 
 /// The boundary edges of a tile, and for each floor those within [`Plan::reach`] of it.
+#[derive(Default)]
 pub(super) struct Boundary {
     pub all: Vec<BoundaryEdge>,
     /// For each floor, the head of its list of entries, and a bit for each side that has edges.
     floors: Vec<(u32, u8)>,
-    /// Linked lists: an index into `all`, and the floor's next entry.
+    /// Linked lists: an index into `all`, and the floor's next entry. Only the first
+    /// `entry_count` are in use.
     entries: Vec<(u32, u32)>,
+    entry_count: usize,
 }
 
 impl Boundary {
-    /// Whether a floor has boundary edges on two opposite sides.
+    /// Those of some floors that have boundary edges on two opposite sides.
     #[inline]
-    pub fn is_between_walls(&self, floor: usize) -> bool {
-        let sides = self.floors[floor].1;
-        sides & sides >> 2 != 0
+    pub fn between_walls(&self, floors: Range<usize>) -> impl Iterator<Item = usize> {
+        let lists = self.floors[floors.clone()].iter().enumerate();
+        lists
+            .filter(|(_, (_, sides))| sides & sides >> 2 != 0)
+            .map(move |(index, _)| floors.start + index)
     }
 
     /// Indices into [`Self::all`].
@@ -45,25 +52,6 @@ impl Boundary {
         let at = |entry: u32| self.entries.get(entry as usize);
         std::iter::successors(at(self.floors[floor].0), move |entry| at(entry.1))
             .map(|entry| entry.0 as usize)
-    }
-
-    #[inline(always)]
-    fn add(&mut self, edge: usize, side: usize, floor: u32) {
-        let (latest, sides) = &mut self.floors[floor as usize];
-        let earlier = std::mem::replace(latest, self.entries.len() as u32);
-        *sides |= 1 << side;
-        self.entries.push((edge as u32, earlier));
-    }
-
-    /// Seen from the mouth of a turned door, the jambs are not quite on opposite sides.
-    fn note_past_corner(&mut self, side: usize, mut floor: u32, neighbors: &[[u32; 4]]) {
-        for _ in 0..PAST_CORNERS {
-            floor = neighbors[floor as usize][side];
-            let Some((_, sides)) = self.floors.get_mut(floor as usize) else {
-                return;
-            };
-            *sides |= 1 << side;
-        }
     }
 }
 
@@ -85,36 +73,65 @@ impl Blocker {
     }
 }
 
-pub(super) fn erode(field: &mut Heightfield, raster: &Raster, plan: &Plan) -> Boundary {
-    let mut all = Vec::new();
+pub(super) fn erode(
+    field: &mut Heightfield,
+    raster: &Raster,
+    boundary: &mut Boundary,
+    plan: &Plan,
+) {
+    find_edges(field, &mut boundary.all);
+    boundary.floors.clear();
+    boundary.floors.resize(field.floors.len(), (NONE, 0));
+    boundary.entry_count = 0;
+    let widths = half_widths(plan);
+    let most_entries = widths
+        .iter()
+        .map(|&half| 2 * half as usize + 1)
+        .sum::<usize>();
+    for index in 0..boundary.all.len() {
+        if boundary.entry_count + most_entries > boundary.entries.len() {
+            boundary
+                .entries
+                .resize(boundary.entry_count + 8 * most_entries, (0, 0));
+        }
+        let edge = boundary.all[index];
+        let blocker = blocker(field, raster, edge, plan);
+        // A wall is in the next cell, but a drop may start anywhere in the boundary edge's own.
+        let widths = &widths[usize::from(!blocker.is_drop)..];
+        let erode_from = [
+            erode_from::<0>,
+            erode_from::<1>,
+            erode_from::<2>,
+            erode_from::<3>,
+        ][edge.side];
+        erode_from(index, blocker, widths, boundary, field, plan);
+    }
+}
+
+#[inline(never)]
+fn find_edges(field: &Heightfield, edges: &mut Vec<BoundaryEdge>) {
+    edges.clear();
+    let Rectangle { min, max } = field.window;
     for (z, row) in field.rows(field.window) {
-        for (floor, neighbors) in row.clone().zip(&field.neighbors[row]) {
-            if neighbors.contains(&NONE) {
-                let cell = field.cell_of(floor, z);
-                let is_edge = |&side: &usize| {
-                    neighbors[side] == NONE && field.window.contains(cell + SIDES[side])
-                };
-                all.extend(
-                    (0..4)
-                        .filter(is_edge)
-                        .map(|side| BoundaryEdge { cell, floor, side }),
-                );
+        let sides_within = u32::from(z < max.y) << SOUTH | u32::from(z > min.y) << NORTH;
+        for (floor, &neighbors) in (row.start..).zip(&field.neighbors[row]) {
+            // Only `NONE` has its highest bit set.
+            let missing = u32x4::from(neighbors).cast_signed().to_bitmask();
+            if missing == 0 {
+                continue;
+            }
+            let cell = field.cell_of(floor, z);
+            let mut sides = missing
+                & (sides_within
+                    | u32::from(cell.x < max.x) << EAST
+                    | u32::from(cell.x > min.x) << WEST);
+            while sides != 0 {
+                let side = sides.trailing_zeros() as usize;
+                edges.push(BoundaryEdge { cell, floor, side });
+                sides &= sides - 1;
             }
         }
     }
-    let widths = half_widths(plan);
-    let mut boundary = Boundary {
-        floors: vec![(NONE, 0); field.floors.len()],
-        entries: Vec::with_capacity(all.len() * 24),
-        all,
-    };
-    for index in 0..boundary.all.len() {
-        let blocker = blocker(field, raster, boundary.all[index], plan);
-        // A wall is in the next cell, but a drop may start anywhere in the boundary edge's own.
-        let widths = &widths[usize::from(!blocker.is_drop)..];
-        erode_from(index, blocker, widths, &mut boundary, field, plan);
-    }
-    boundary
 }
 
 /// For each row of cells from a given one, how many to either side have their centres within
@@ -132,7 +149,7 @@ fn half_widths(plan: &Plan) -> Vec<i32> {
 ///
 /// Following connections keeps a wall from eroding the floors above and below it. A walk that is
 /// cut short has met another edge, which is nearer to the floors beyond and erodes them itself.
-fn erode_from(
+fn erode_from<const SIDE: usize>(
     index: usize,
     blocker: Blocker,
     half_widths: &[i32],
@@ -140,40 +157,74 @@ fn erode_from(
     field: &mut Heightfield,
     plan: &Plan,
 ) {
-    let BoundaryEdge { floor, side, .. } = boundary.all[index];
-    let neighbors = &field.neighbors;
-    let (axis, back) = (side % 2, (side + 2) % 4);
-    let radius_squared = plan.radius.pow(2);
-    let mut erode = |floor: u32, distance_squared: i32| {
-        let state = &mut field.floors[floor as usize].state;
-        *state = select_unpredictable(
-            distance_squared < radius_squared,
-            FloorState::Blocked,
-            *state,
-        );
+    // With equal lengths, one check of an index serves all three lists, and also finds `NONE`.
+    let neighbors = field.neighbors.as_slice();
+    let floors = &mut field.floors[..neighbors.len()];
+    let lists = &mut boundary.floors[..neighbors.len()];
+    let (entries, mut count) = (boundary.entries.as_mut_slice(), boundary.entry_count);
+    let mut visit = |floor: usize, is_blocked: bool| {
+        let state = &mut floors[floor].state;
+        *state = select_unpredictable(is_blocked, FloorState::Blocked, *state);
+        let (latest, sides) = &mut lists[floor];
+        *sides |= 1 << SIDE;
+        entries[count] = (index as u32, std::mem::replace(latest, count as u32));
+        count += 1;
     };
-    let mut middle = floor as u32;
+    let (axis, back) = (SIDE % 2, (SIDE + 2) % 4);
+    let first = boundary.all[index].floor;
+    let mut middle = first;
     for (&half_width, row) in half_widths.iter().zip(0..) {
-        let depth = blocker.gap(axis, row * SIDES[back][axis]);
-        erode(middle, depth + blocker.gap(1 - axis, 0));
-        boundary.add(index, side, middle);
-        for (sideways, sign) in [(1 - axis, 1), (3 - axis, -1)] {
+        if middle >= neighbors.len() {
+            break;
+        }
+        let room = plan.radius.pow(2) - blocker.gap(axis, row * SIDES[back][axis]);
+        visit(middle, blocker.gap(1 - axis, 0) < room);
+        let mut walk = |sideways: usize, mut gap: i32| {
             let mut floor = middle;
-            for cells in 1..half_width + 1 {
-                floor = neighbors[floor as usize][sideways];
-                if floor == NONE {
+            for _ in 0..half_width {
+                floor = neighbors[floor][sideways] as usize;
+                if floor >= neighbors.len() {
                     break;
                 }
-                erode(floor, depth + blocker.gap(1 - axis, sign * cells));
-                boundary.add(index, side, floor);
-                if row == 0 && neighbors[floor as usize][side] != NONE {
-                    boundary.note_past_corner(side, floor, neighbors);
-                }
+                gap += CELL;
+                visit(floor, gap * gap < room);
             }
-        }
-        middle = neighbors[middle as usize][back];
-        if middle == NONE {
-            break;
+        };
+        // Sideways, a blocker lies within the cell of its edge.
+        walk(1 - axis, CELL / 2 - blocker.max[1 - axis]);
+        walk(3 - axis, blocker.min[1 - axis] - CELL / 2);
+        middle = neighbors[middle][back] as usize;
+    }
+    boundary.entry_count = count;
+    note_past_corners::<SIDE>(first, half_widths[0], lists, neighbors);
+}
+
+/// Seen from the mouth of a turned door, the jambs are not quite on opposite sides.
+#[inline(always)]
+fn note_past_corners<const SIDE: usize>(
+    first: usize,
+    half_width: i32,
+    lists: &mut [(u32, u8)],
+    neighbors: &[[u32; 4]],
+) {
+    let step = |floor: usize, side: usize| {
+        Some(neighbors[floor][side] as usize).filter(|&it| it < neighbors.len())
+    };
+    for sideways in [1 - SIDE % 2, 3 - SIDE % 2] {
+        let mut beside = first;
+        for _ in 0..half_width {
+            let Some(next) = step(beside, sideways) else {
+                break;
+            };
+            beside = next;
+            let mut floor = beside;
+            for _ in 0..PAST_CORNERS {
+                let Some(next) = step(floor, SIDE) else {
+                    break;
+                };
+                floor = next;
+                lists[floor].1 |= 1 << SIDE;
+            }
         }
     }
 }
@@ -187,9 +238,8 @@ fn blocker(field: &Heightfield, raster: &Raster, edge: BoundaryEdge, plan: &Plan
     for fragment in raster.column(field.column_at(cell + SIDES[side])) {
         has_support |= fragment.span.is_within(plan.climb, height);
         if fragment.span.top > height + plan.climb && fragment.span.bottom < height + plan.height {
-            let [left, near, right, far] = fragment.extent.map(i32::from);
-            min = min.min(IVec2::new(left, near));
-            max = max.max(IVec2::new(right, far));
+            let [least, most] = fragment.extent(cell + SIDES[side]);
+            (min, max) = (min.min(least), max.max(most));
         }
     }
     if has_support && min.x <= max.x {
@@ -204,8 +254,8 @@ fn blocker(field: &Heightfield, raster: &Raster, edge: BoundaryEdge, plan: &Plan
         .column(field.column_at(cell))
         .filter(|fragment| fragment.span.is_surface_of(height, plan));
     let shortfall = surfaces.map(|fragment| {
-        let [left, near, right, far] = fragment.extent.map(i32::from);
-        [CELL - right, CELL - far, left, near][side]
+        let [min, max] = fragment.extent(cell);
+        [CELL - max.x, CELL - max.y, min.x, min.y][side]
     });
     let nearer = beyond - SIDES[side] * shortfall.min().unwrap_or(0);
     Blocker {

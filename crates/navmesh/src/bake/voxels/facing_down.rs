@@ -1,6 +1,6 @@
 //! Finds ground that was lost because its triangles face down, so that the bake can report it.
 
-use super::raster::Raster;
+use super::fragments::Raster;
 use super::span::{Span, SurfaceKind};
 use crate::bake::heightfield::Heightfield;
 use crate::bake::islands::FloorKey;

@@ -2,44 +2,108 @@
 
 use glam::IVec2;
 
-use super::raster::Raster;
+use super::fragments::{Column, Fragment, Raster};
 use super::span::{Span, SurfaceKind};
 use crate::bake::heightfield::{Floor, FloorState, Heightfield};
 use crate::bake::plan::Plan;
 use crate::tile::Area;
 
 /// Returns how many floors of the tile were left out for being inside a solid.
+#[inline(never)]
 pub(super) fn stack(raster: &Raster, field: &mut Heightfield, plan: &Plan) -> u64 {
     let mut spans: Vec<Span> = Vec::new();
-    let (window, width) = (field.window, field.width);
     let counted = field.inner.intersection(plan.cells);
     let mut in_solids = 0;
-    for (column, summary) in raster.summaries.iter().enumerate() {
-        if summary.may_have_ceiling(plan) {
-            spans.clear();
-            spans.extend(raster.column(column).map(|fragment| fragment.span));
-            spans.sort_unstable_by_key(|span| span.bottom);
-            let cell = || window.min + IVec2::new((column % width) as i32, (column / width) as i32);
-            let measure = |top, gap| low_headroom(raster, column, cell(), top, gap, plan);
-            let lost = add_covered_floors(&spans, &mut field.floors, measure, plan);
-            if lost > 0 && counted.contains(cell()) {
-                in_solids += lost;
+    let (width, floors) = (field.width, &mut field.floors);
+    let mut row = vec![floor(0, Area::default(), 0, 0); width];
+    let rows = raster
+        .columns
+        .chunks_exact(width)
+        .zip(field.starts[1..].chunks_exact_mut(width));
+    for (z, (columns, ends)) in rows.enumerate() {
+        let mut x = 0;
+        loop {
+            let (stop, count) = stack_uncovered(columns, ends, x, floors.len(), &mut row, plan);
+            floors.extend_from_slice(&row[..count]);
+            x = stop;
+            while x < width && columns[x].summary.may_have_ceiling(plan) {
+                let cell = field.window.min + IVec2::new(x as i32, z as i32);
+                let lost = stack_column(raster, z * width + x, cell, &mut spans, floors, plan);
+                if lost > 0 && counted.contains(cell) {
+                    in_solids += lost;
+                }
+                if let Some((top, area)) = columns[x].summary.top_floor(plan) {
+                    floors.push(floor(top, area, plan.open_sky(), x as i32));
+                }
+                ends[x] = floors.len() as u32;
+                x += 1;
+            }
+            if x == width {
+                break;
             }
         }
-        if let Some((top, area)) = summary.top_floor(plan) {
-            field.floors.push(floor(top, area, i32::MAX, plan));
-        }
-        field.end_column();
     }
     in_solids
 }
 
-fn floor(height: i32, area: Area, headroom: i32, plan: &Plan) -> Floor {
+/// The fast path, for the columns of a row from `first` up to one that may have a ceiling. It puts
+/// their floors in `found`, to follow `earlier` others. Returns where it stopped, and how many it
+/// found.
+#[inline(never)]
+fn stack_uncovered(
+    columns: &[Column],
+    ends: &mut [u32],
+    first: usize,
+    earlier: usize,
+    found: &mut [Floor],
+    plan: &Plan,
+) -> (usize, usize) {
+    let (ends, mut count) = (&mut ends[..columns.len()], 0);
+    for x in first..columns.len() {
+        let column = &columns[x];
+        if !column.is_empty() {
+            if column.summary.may_have_ceiling(plan) {
+                return (x, count);
+            }
+            if let Some((top, area)) = column.summary.top_floor(plan) {
+                found[count] = floor(top, area, plan.open_sky(), x as i32);
+                count += 1;
+            }
+        }
+        ends[x] = (earlier + count) as u32;
+    }
+    (columns.len(), count)
+}
+
+/// Sorts the spans of a column into `spans`, for [`add_covered_floors`].
+#[inline(never)]
+fn stack_column(
+    raster: &Raster,
+    column: usize,
+    cell: IVec2,
+    spans: &mut Vec<Span>,
+    floors: &mut Vec<Floor>,
+    plan: &Plan,
+) -> u64 {
+    spans.clear();
+    for Fragment { span, .. } in raster.column(column) {
+        spans.push(span);
+    }
+    spans.sort_unstable_by_key(|span| span.bottom);
+    let measure = |top, gap| low_headroom(raster, column, cell, top, gap, plan);
+    let x = cell.x - raster.window.min.x;
+    let add =
+        |top, area, headroom: i32| floors.push(floor(top, area, headroom.min(plan.open_sky()), x));
+    add_covered_floors(spans, add, measure, plan)
+}
+
+fn floor(height: i32, area: Area, headroom: i32, x: i32) -> Floor {
     Floor {
         height,
-        headroom: headroom.min(plan.height + plan.climb),
+        headroom,
         area,
         state: FloorState::Open,
+        x: x as u16,
     }
 }
 
@@ -59,7 +123,7 @@ fn low_headroom(
         return gap;
     }
     let above = raster.column(column).filter(|it| it.span.bottom > top);
-    let ceiling = above.map(|it| raster.ceiling(it, cell, plan)).min();
+    let ceiling = above.map(|it| raster.ceiling(&it, cell, plan)).min();
     ceiling.map_or(gap, |ceiling| ceiling - top)
 }
 
@@ -69,7 +133,7 @@ fn low_headroom(
 #[inline(always)]
 fn add_covered_floors(
     fragments: &[Span],
-    floors: &mut Vec<Floor>,
+    mut add: impl FnMut(i32, Area, i32),
     low_headroom: impl Fn(i32, i32) -> i32,
     plan: &Plan,
 ) -> u64 {
@@ -86,11 +150,11 @@ fn add_covered_floors(
         if headroom > plan.resolution
             && let Some(area) = area_on(top, surface)
         {
-            if (plan.height - plan.ceiling_slack..plan.height + plan.climb).contains(&headroom) {
+            if (plan.height - plan.ceiling_slack..plan.open_sky()).contains(&headroom) {
                 headroom = low_headroom(top, headroom);
             }
             if headroom >= plan.height && solids_entered <= 0 {
-                floors.push(floor(top, area, headroom, plan));
+                add(top, area, headroom);
             } else {
                 in_solids += u64::from(headroom >= plan.height);
             }

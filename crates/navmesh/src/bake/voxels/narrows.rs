@@ -7,7 +7,7 @@
 use glam::{IVec2, Vec2};
 
 use super::erode::Boundary;
-use super::raster::Raster;
+use super::fragments::Raster;
 use super::walls::{Wall, Walls};
 use crate::bake::heightfield::{CORNERS, FloorState, Heightfield, NONE, Shift};
 use crate::bake::plan::{CELL, Plan, SUBCELLS};
@@ -30,9 +30,9 @@ pub(super) fn refine(field: &mut Heightfield, raster: &Raster, boundary: &Bounda
     }
     let mut narrow = Vec::new();
     for (z, row) in field.rows(field.inner.grown(1)) {
-        for floor in row {
+        for floor in boundary.between_walls(row) {
             // A floor at the very edge has no room anywhere in it.
-            if boundary.is_between_walls(floor) && !field.neighbors[floor].contains(&NONE) {
+            if !field.neighbors[floor].contains(&NONE) {
                 narrow.push((field.cell_of(floor, z), floor));
             }
         }

@@ -6,284 +6,246 @@ use arrayvec::ArrayVec;
 use glam::{DVec3, IVec2, Vec3Swizzles};
 
 use super::clipping::{
-    Bounds, WIDTH, cells_between, centres_within, clip, for_each_row, limit, round,
+    Bounds, Coverage, Row, WIDTH, cells_between, clip, cut_into_rows, limit, round,
 };
-use super::span::{Span, Summary, SurfaceKind};
+use super::fragments::{Column, Entry, Raster, Strip};
+use super::plane::Plane;
+use super::span::{Summary, SurfaceKind};
 use crate::bake::facets::{Face, Facet};
-use crate::bake::heightfield::NONE;
-use crate::bake::plan::{CELL, Plan, Rectangle};
+use crate::bake::plan::Rectangle;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Fragment {
-    pub span: Span,
-    /// The lowest X and Z, then the highest, that it covers within the cell. Erosion uses it to
-    /// measure from the wall itself, and not from the wall's cell.
-    pub extent: [u16; 4],
-    /// Its place in [`Raster::facets`].
-    facet: u32,
-    next: u32,
+/// A facet that is being rasterized.
+struct Triangle {
+    corners: [DVec3; 3],
+    rows: Range<i32>,
+    /// What its strips have in common.
+    strip: Strip,
 }
 
-pub(super) struct Raster<'a> {
-    facets: Vec<&'a Facet>,
-    window: Rectangle,
-    width: usize,
-    /// The head of each column's linked list of fragments.
-    heads: Vec<u32>,
-    fragments: Vec<Fragment>,
-    /// For each column.
-    pub summaries: Vec<Summary>,
-    /// Holds every cell with a [`SurfaceKind::Underside`].
-    pub undersides: Rectangle,
+pub(super) fn add(raster: &mut Raster, facet: &Facet) {
+    let [a, b, c] = facet.corners;
+    let corners = [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()];
+    let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+    let (min, max) = (a.min(b).min(c).xz(), a.max(b).max(c).xz());
+    let window = raster.window;
+    let triangle = Triangle {
+        corners,
+        rows: cells_between(
+            min.y.into(),
+            max.y.into(),
+            normal.z,
+            window.min.y,
+            window.max.y,
+        ),
+        strip: Strip {
+            min,
+            max,
+            depth: 0,
+            lowest: 0,
+            facet: raster.facets.len() as u32,
+            to_entry: 0,
+            pierced: [0; 2],
+            entering: if normal.y < 0.0 { 1 } else { -1 },
+            kind: match facet.face {
+                Face::Walkable(area) => SurfaceKind::Walkable(area),
+                Face::Forbidden => SurfaceKind::Forbidden,
+                Face::Underside if !facet.bounds_solid => SurfaceKind::Underside,
+                Face::Underside | Face::Steep => SurfaceKind::Obstruction,
+            },
+        },
+    };
+    if triangle.rows.is_empty() {
+        return;
+    }
+    raster.facets.push(*facet);
+    let columns = window.min.x..window.max.x + 1;
+    cut_into_rows(
+        &corners,
+        triangle.rows.clone(),
+        normal.x,
+        columns,
+        &mut raster.rows,
+    );
+    let coverage = (facet.bounds_solid && normal.y != 0.0).then(|| {
+        let (b, c) = if normal.y < 0.0 { (b, c) } else { (c, b) };
+        Coverage::new([a.xz(), b.xz(), c.xz()])
+    });
+    if facet.face == Face::Steep {
+        add_steep(raster, &triangle, coverage.as_ref());
+    } else if let Some(plane) = Plane::new(corners[0], normal) {
+        // One without a plane is a sliver that snapping closed. Its neighbours now cover its place.
+        add_level(raster, &triangle, &plane, coverage.as_ref());
+    }
 }
 
-/// A triangle's plane, as a height for each cell's centre.
-struct Plane {
-    through: DVec3,
-    rise_x: f64,
-    rise_z: f64,
-    /// From a cell's centre to its lowest corner.
-    half_cell_drop: f64,
-}
-
-impl Plane {
-    /// `None` for one that is upright.
-    fn new(through: DVec3, normal: DVec3) -> Option<Self> {
-        (normal.y != 0.0).then(|| {
-            let (rise_x, rise_z) = (-normal.x / normal.y, -normal.z / normal.y);
-            let half_cell_drop = (rise_x.abs() + rise_z.abs()) * WIDTH / 2.0;
-            Self {
-                through,
-                rise_x,
-                rise_z,
-                // A sliver's plane can be steep after snapping.
-                half_cell_drop: limit(half_cell_drop, 0.0, f64::from(1 << 24)),
-            }
-        })
+/// Makes room for the fragments of the rows in the buffer, and for so many more strips.
+#[inline]
+fn reserve(raster: &mut Raster, strips: usize, filler: &Strip) {
+    let strips = raster.strip_count + strips;
+    if strips > raster.strips.len() {
+        raster.strips.resize(strips + raster.width, *filler);
     }
-
-    fn heights_in_row(&self, z: i32) -> impl Fn(i32) -> f64 {
-        let centre = |cell: i32| f64::from(cell * CELL + CELL / 2);
-        let (start, rise, from) = (
-            self.through.y + self.rise_z * (centre(z) - self.through.z),
-            self.rise_x,
-            self.through.x,
-        );
-        move |x| start + rise * (centre(x) - from)
+    let entries = raster.entry_count + raster.rows.len() * raster.width;
+    if entries > raster.entries.len() {
+        raster
+            .entries
+            .resize(entries + raster.width, Entry::default());
     }
 }
 
-/// The part of a triangle that lies in one row of cells.
-struct Strip {
-    bounds: Bounds,
-    z: i32,
-    cells: Range<i32>,
-    /// The cells whose centre line enters or leaves a solid through it, and which of the two.
-    pierced: Range<i32>,
-    entering: i8,
+/// What to add to a cell's X in this row to get the index of its column.
+fn row_start(raster: &Raster, z: i32) -> i32 {
+    (z - raster.window.min.y) * raster.width as i32 - raster.window.min.x
 }
 
-impl<'a> Raster<'a> {
-    pub fn new(window: Rectangle) -> Self {
-        let columns = window.count() as usize;
-        let width = (window.max.x - window.min.x + 1) as usize;
-        Self {
-            facets: Vec::new(),
-            window,
-            width,
-            heads: vec![NONE; columns],
-            fragments: Vec::with_capacity(4 * columns),
-            summaries: vec![Summary::EMPTY; columns],
-            undersides: Rectangle::EMPTY,
-        }
-    }
+/// The value of [`Strip::pierced`] for some cells of a row.
+#[inline(always)]
+fn pierced(coverage: &Coverage, z: i32, cells: Range<i32>, row_start: i32) -> [u16; 2] {
+    let Range { start, end } = coverage.centers_in(z, cells);
+    [(row_start + start) as u16, (end - start) as u16]
+}
 
-    /// In no particular order.
-    #[inline]
-    pub fn column(&self, column: usize) -> impl Iterator<Item = &Fragment> {
-        let at = |index: u32| self.fragments.get(index as usize);
-        std::iter::successors(at(self.heads[column]), move |fragment| at(fragment.next))
-    }
-
-    /// The height of a fragment as a ceiling over stairs or a ramp.
-    ///
-    /// A floor's height is that of the highest step in its cell. Under a ceiling that slopes with
-    /// the stairs, it must be set against the ceiling's highest point there, and not its lowest.
-    pub fn ceiling(&self, fragment: &Fragment, cell: IVec2, plan: &Plan) -> i32 {
-        let (facet, bottom) = (self.facets[fragment.facet as usize], fragment.span.bottom);
-        if facet.face == Face::Steep {
-            return bottom;
-        }
-        let [a, b, c] = facet.corners.map(|corner| corner.as_dvec3());
-        Plane::new(a, (b - a).cross(c - a)).map_or(bottom, |plane| {
-            let highest = plane.heights_in_row(cell.y)(cell.x) + plane.half_cell_drop;
-            round(limit(
-                highest,
-                bottom.into(),
-                (bottom + plan.ceiling_slack).into(),
-            ))
-        })
-    }
-
-    /// Adds the corners of a fragment's part below a height, relative to its cell's least corner.
-    pub fn outline(&self, fragment: &Fragment, cell: IVec2, below: i32, points: &mut Vec<IVec2>) {
-        let corners = self.facets[fragment.facet as usize].corners;
-        let (mut row, mut piece) = (ArrayVec::<_, 6>::new(), ArrayVec::<_, 12>::new());
-        clip::<2>(&corners.map(|it| it.as_dvec3()), cell.y, |it| row.push(it));
-        clip::<0>(&row, cell.x, |it| piece.push(it));
-        let mut add = |point: DVec3| {
-            let within = IVec2::new(round(point.x), round(point.z)) - cell * CELL;
-            points.push(within.clamp(IVec2::ZERO, IVec2::splat(CELL)));
-        };
-        let (Some(mut from), below) = (piece.last().copied(), f64::from(below)) else {
-            return;
-        };
-        for to in piece {
-            if (from.y <= below) != (to.y <= below) {
-                add(from + (to - from) * ((below - from.y) / (to.y - from.y)));
-            }
-            if to.y <= below {
-                add(to);
-            }
-            from = to;
-        }
-    }
-
-    pub fn add(&mut self, facet: &'a Facet) {
-        self.facets.push(facet);
-        let corners @ [a, b, c] = facet.corners.map(|corner| corner.as_dvec3());
-        let normal = (b - a).cross(c - a);
-        let plane = Plane::new(a, normal);
-        let level_kind = match facet.face {
-            Face::Steep => None,
-            Face::Walkable(area) => Some(SurfaceKind::Walkable(area)),
-            Face::Forbidden => Some(SurfaceKind::Forbidden),
-            Face::Underside if facet.bounds_solid => Some(SurfaceKind::Obstruction),
-            Face::Underside => Some(SurfaceKind::Underside),
-        };
-        let Rectangle { min, max } = self.window;
-        let (near, far) = (a.min(b).min(c).z, a.max(b).max(c).z);
-        let rows = cells_between(near, far, normal.z, min.y, max.y);
-        for_each_row(corners, rows, |z, bounds| {
-            let cells = cells_between(bounds.min.x, bounds.max.x, normal.x, min.x, max.x);
-            if cells.is_empty() {
-                return;
-            }
-            let mut strip = Strip {
-                bounds,
-                z,
-                cells,
-                pierced: 0..0,
-                entering: if normal.y < 0.0 { 1 } else { -1 },
-            };
-            if facet.bounds_solid && plane.is_some() {
-                let [a, b, c] = facet.corners.map(|corner| corner.xz());
-                strip.pierced = centres_within(
-                    if normal.y < 0.0 { [a, b, c] } else { [a, c, b] },
-                    z,
-                    strip.cells.clone(),
-                );
-            }
-            match (level_kind, &plane) {
-                (None, _) => self.add_steep(&strip, &corners),
-                (Some(kind), Some(plane)) => self.add_level(&strip, plane, kind),
-                // A sliver that snapping closed. Its neighbours now cover its place.
-                (Some(_), None) => {}
-            }
-        });
-    }
-
-    fn add_steep(&mut self, strip: &Strip, triangle: &[DVec3; 3]) {
+#[inline(never)]
+fn add_steep(raster: &mut Raster, triangle: &Triangle, coverage: Option<&Coverage>) {
+    let count = raster.rows.iter().map(|row| row.cells.len()).sum();
+    reserve(raster, count, &triangle.strip);
+    let (near, far) = (triangle.strip.min.y.into(), triangle.strip.max.y.into());
+    for (row, z) in raster.rows.iter().zip(triangle.rows.start..) {
+        let (whole, row_start) = (row.bounds(z, near, far), row_start(raster, z));
+        let pierced = coverage.map_or([0; 2], |it| pierced(it, z, row.cells.clone(), row_start));
         let mut corners = ArrayVec::<_, 6>::new();
-        for (column, x) in self.columns_of(strip).zip(strip.cells.clone()) {
+        for x in row.cells.clone() {
             let left = f64::from(x) * WIDTH;
-            let mut bounds = strip.bounds;
+            let mut bounds = whole;
             if bounds.min.x < left || bounds.max.x > left + WIDTH {
                 if corners.is_empty() {
-                    clip::<2>(triangle, strip.z, |point| corners.push(point));
+                    clip::<2>(&triangle.corners, z, |point| corners.push(point));
                 }
                 bounds = Bounds::EMPTY;
                 clip::<0>(&corners, x, |point| bounds.add(point));
+                if bounds.is_empty() {
+                    continue;
+                }
             }
-            if bounds.is_empty() {
-                continue;
-            }
-            let span = Span {
-                bottom: round(bounds.min.y),
-                top: round(bounds.max.y),
-                kind: SurfaceKind::Obstruction,
-                entering: if strip.pierced.contains(&x) {
-                    strip.entering
-                } else {
-                    0
-                },
+            let (bottom, top) = (round(bounds.min.y), round(bounds.max.y));
+            let [min, max] = bounds.rounded_in(IVec2::new(x, z));
+            raster.strips[raster.strip_count] = Strip {
+                min,
+                max,
+                depth: top - bottom,
+                lowest: bottom,
+                to_entry: (raster.entry_count as u32).wrapping_sub((row_start + x) as u32),
+                pierced,
+                ..triangle.strip
             };
-            self.summaries[column].add_obstruction(&span);
-            let next = std::mem::replace(&mut self.heads[column], self.fragments.len() as u32);
-            self.fragments.push(Fragment {
-                span,
-                extent: bounds.extent_in(IVec2::new(x, strip.z)),
-                facet: self.facets.len() as u32 - 1,
-                next,
+            let column = &mut raster.columns[(row_start + x) as usize];
+            column.summary.add_obstruction(bottom, top);
+            raster.entries[raster.entry_count] = link(column, raster.strip_count as u32, top);
+            raster.strip_count += 1;
+            raster.entry_count += 1;
+        }
+    }
+}
+
+/// Puts a strip's fragment at the head of a column's list.
+#[inline(always)]
+fn link(column: &mut Column, strip: u32, top: i32) -> Entry {
+    Entry {
+        top,
+        next_strip: std::mem::replace(&mut column.first_strip, strip),
+    }
+}
+
+/// The fast path for flat and gently sloping triangles: the plane gives heights without clipping.
+///
+/// It takes several short passes over the rows, since one loop would not fit in the registers.
+#[inline(never)]
+fn add_level(raster: &mut Raster, triangle: &Triangle, plane: &Plane, coverage: Option<&Coverage>) {
+    reserve(raster, raster.rows.len(), &triangle.strip);
+    let (first_z, depth) = (triangle.rows.start, round(plane.half_cell_drop));
+    let (first_start, width) = (row_start(raster, first_z), raster.width as i32);
+    let strips = &mut raster.strips[raster.strip_count..][..raster.rows.len()];
+    for (strip, row) in strips.iter_mut().zip(&raster.rows) {
+        *strip = triangle.strip;
+        (strip.min.x, strip.max.x) = (round(row.min.x), round(row.max.x));
+        (strip.depth, strip.lowest) = (depth, round(row.min.y));
+    }
+    if let Some(coverage) = coverage {
+        for ((strip, row), index) in strips.iter_mut().zip(&raster.rows).zip(0..) {
+            let row_start = first_start + index * width;
+            strip.pierced = pierced(coverage, first_z + index, row.cells.clone(), row_start);
+        }
+    }
+    if triangle.strip.kind == SurfaceKind::Underside {
+        for (row, z) in raster
+            .rows
+            .iter()
+            .zip(first_z..)
+            .filter(|it| !it.0.cells.is_empty())
+        {
+            raster.undersides = raster.undersides.union(Rectangle {
+                min: IVec2::new(row.cells.start, z),
+                max: IVec2::new(row.cells.end - 1, z),
             });
         }
     }
-
-    /// The fast path for flat and gently sloping triangles: the plane gives heights without
-    /// clipping.
-    #[inline]
-    fn add_level(&mut self, strip: &Strip, plane: &Plane, kind: SurfaceKind) {
-        let Bounds { min, max } = strip.bounds;
-        let Range { start, end } = strip.cells;
-        let (depth, lowest) = (round(plane.half_cell_drop), round(min.y));
-        let (least, most) = (min.y - plane.half_cell_drop, max.y);
-        let within = |at: f64, cell: i32| (round(at) - cell * CELL).clamp(0, CELL) as u16;
-        let extent = [
-            0,
-            within(min.z, strip.z),
-            CELL as u16,
-            within(max.z, strip.z),
-        ];
-        let height_at = plane.heights_in_row(strip.z);
-        let (facet, first) = (self.facets.len() as u32 - 1, self.fragments.len());
-        let columns = self.columns_of(strip);
-        let heads = self.heads[columns.clone()].iter_mut().enumerate();
-        self.fragments.extend(heads.map(move |(index, head)| {
-            // The height at the centre, not the highest in the cell, or slopes would float.
-            let top = round(limit(height_at(start + index as i32), least, most));
-            let span = Span {
-                bottom: (top - depth).max(lowest).min(top),
-                top,
-                kind,
-                entering: 0,
-            };
-            let next = std::mem::replace(head, (first + index) as u32);
-            Fragment {
-                span,
-                extent,
-                facet,
-                next,
+    // The height at the centre, not the highest in the cell, or slopes would float.
+    let tops = |row: &Row, z: i32| {
+        let mut next_height = plane.heights_from(IVec2::new(row.cells.start, z));
+        let (least, most) = (row.min.y - plane.half_cell_drop, row.max.y);
+        move || round(limit(next_height(), least, most))
+    };
+    let level = round(triangle.corners[0].y);
+    match (triangle.strip.kind.rank(), plane.is_flat()) {
+        (Some(rank), true) => fill(raster, first_z, |_, _| {
+            move |summary| summary.add_surface(level, rank)
+        }),
+        (None, true) => fill(raster, first_z, |_, _| {
+            move |summary| summary.add_obstruction(level, level)
+        }),
+        (Some(rank), false) => fill(raster, first_z, |row, z| {
+            let mut next_top = tops(row, z);
+            move |summary| summary.add_surface(next_top(), rank)
+        }),
+        (None, false) => fill(raster, first_z, |row, z| {
+            let (mut next_top, lowest) = (tops(row, z), round(row.min.y));
+            move |summary| {
+                let top = next_top();
+                summary.add_obstruction((top - depth).max(lowest).min(top), top)
             }
-        }));
-        let added = &mut self.fragments[first..];
-        let spans = added.iter().map(|fragment| &fragment.span);
-        Summary::add_each(&mut self.summaries[columns], spans, kind);
-        added[0].extent[0] = within(min.x, start);
-        added[added.len() - 1].extent[2] = within(max.x, end - 1);
-        for x in strip.pierced.clone() {
-            added[(x - start) as usize].span.entering = strip.entering;
-        }
-        if kind == SurfaceKind::Underside {
-            self.undersides = self.undersides.union(Rectangle {
-                min: IVec2::new(start, strip.z),
-                max: IVec2::new(end - 1, strip.z),
-            });
-        }
+        }),
     }
+}
 
-    fn columns_of(&self, strip: &Strip) -> Range<usize> {
-        let first = (strip.z - self.window.min.y) as usize * self.width
-            + (strip.cells.start - self.window.min.x) as usize;
-        first..first + strip.cells.len()
+/// Adds the fragments of the rows in the buffer. For each row, `adder` gives a function that adds
+/// the next fragment to a summary and returns its top.
+#[inline(never)]
+fn fill<A: FnMut(&mut Summary) -> i32>(
+    raster: &mut Raster,
+    first_z: i32,
+    adder: impl Fn(&Row, i32) -> A,
+) {
+    let (mut row_start, width) = (row_start(raster, first_z), raster.width as i32);
+    let (mut strip_index, mut entry_index) = (raster.strip_count as u32, raster.entry_count);
+    let (columns, entries) = (raster.columns.as_mut_slice(), raster.entries.as_mut_slice());
+    let strips = &mut raster.strips[raster.strip_count..];
+    for ((row, strip), z) in raster.rows.iter().zip(strips).zip(first_z..) {
+        let (first, length) = (
+            (row_start + row.cells.start) as u32,
+            (row.cells.end - row.cells.start) as u32 as usize,
+        );
+        strip.to_entry = (entry_index as u32).wrapping_sub(first);
+        let mut add = adder(row, z);
+        let columns = &mut columns[first as usize..first as usize + length];
+        for (column, entry) in columns
+            .iter_mut()
+            .zip(&mut entries[entry_index..entry_index + length])
+        {
+            let top = add(&mut column.summary);
+            *entry = link(column, strip_index, top);
+        }
+        (row_start, strip_index, entry_index) =
+            (row_start + width, strip_index + 1, entry_index + length);
     }
+    (raster.strip_count, raster.entry_count) = (strip_index as usize, entry_index);
 }

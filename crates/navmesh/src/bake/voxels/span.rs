@@ -18,6 +18,15 @@ impl SurfaceKind {
     pub fn faces_up(self) -> bool {
         matches!(self, Self::Walkable(_) | Self::Forbidden)
     }
+
+    /// A number that sorts as the kinds that face up do. The others have none.
+    pub fn rank(self) -> Option<u16> {
+        match self {
+            Self::Walkable(area) => Some(area.0.into()),
+            Self::Forbidden => Some(FORBIDDEN),
+            Self::Underside | Self::Obstruction => None,
+        }
+    }
 }
 
 /// The heights and the kind of a fragment, without its extent within the cell.
@@ -45,8 +54,10 @@ impl Span {
 /// The extremes of a column's spans, gathered as they are added. Most columns have one floor at
 /// most, and this finds it without sorting them.
 #[derive(Clone, Copy)]
+// Without padding, a column and the head of its list take 24 bytes instead of 32.
+#[repr(Rust, packed(4))]
 pub(super) struct Summary {
-    /// The highest span that faces up: its top, and in the low 16 bits its area or [`FORBIDDEN`].
+    /// The highest span that faces up: its top, and in the low 16 bits its [`SurfaceKind::rank`].
     /// These sort as the pair of top and kind does.
     surface: i64,
     lowest_surface: i32,
@@ -67,32 +78,20 @@ impl Summary {
         highest_top: -FAR,
     };
 
-    /// Adds a span to each of some columns. All the spans are of one kind.
+    /// Adds a span that faces up, and returns its top.
     #[inline]
-    pub fn add_each<'a>(
-        columns: &mut [Self],
-        spans: impl Iterator<Item = &'a Span>,
-        kind: SurfaceKind,
-    ) {
-        let columns = columns.iter_mut().zip(spans);
-        let rank = match kind {
-            SurfaceKind::Walkable(area) => u16::from(area.0),
-            SurfaceKind::Forbidden => FORBIDDEN,
-            SurfaceKind::Underside | SurfaceKind::Obstruction => {
-                return columns.for_each(|(column, span)| column.add_obstruction(span));
-            }
-        };
-        for (column, span) in columns {
-            column.surface = (column.surface).max(i64::from(span.top) << 16 | i64::from(rank));
-            column.lowest_surface = column.lowest_surface.min(span.top);
-        }
+    pub fn add_surface(&mut self, top: i32, rank: u16) -> i32 {
+        self.surface = (i64::from(top) << 16 | i64::from(rank)).max(self.surface);
+        self.lowest_surface = self.lowest_surface.min(top);
+        top
     }
 
-    /// Adds a span that does not face up.
+    /// Adds a span that does not face up, and returns its top.
     #[inline]
-    pub fn add_obstruction(&mut self, span: &Span) {
-        self.highest_bottom = self.highest_bottom.max(span.bottom);
-        self.highest_top = self.highest_top.max(span.top);
+    pub fn add_obstruction(&mut self, bottom: i32, top: i32) -> i32 {
+        self.highest_bottom = self.highest_bottom.max(bottom);
+        self.highest_top = self.highest_top.max(top);
+        top
     }
 
     fn highest_surface(&self) -> i32 {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{IVec2, Vec2};
 
 use super::erode::{Boundary, BoundaryEdge};
-use super::raster::{Fragment, Raster};
+use super::fragments::{Fragment, Raster};
 use super::span::SurfaceKind;
 use crate::bake::heightfield::{CORNERS, Heightfield, SIDES};
 use crate::bake::plan::{CELL, Plan};
@@ -46,7 +46,7 @@ struct Traced {
 }
 
 pub(super) struct Walls<'a> {
-    raster: &'a Raster<'a>,
+    raster: &'a Raster,
     boundary: &'a Boundary,
     plan: &'a Plan,
     traced: Vec<Option<Traced>>,
@@ -136,9 +136,9 @@ impl<'a> Walls<'a> {
             };
             if span_top > feet + plan.climb
                 && span.bottom < head
-                && raster.ceiling(fragment, beyond, plan) < head
+                && raster.ceiling(&fragment, beyond, plan) < head
             {
-                raster.outline(fragment, beyond, head, &mut self.points);
+                raster.outline(&fragment, beyond, head, &mut self.points);
                 top = top.max(Some(span_top));
             }
         }
@@ -155,7 +155,7 @@ impl<'a> Walls<'a> {
         for fragment in self.raster.column(field.column_at(edge.cell)) {
             if fragment.span.is_surface_of(feet, self.plan) {
                 self.raster
-                    .outline(fragment, edge.cell, i32::MAX, &mut self.points);
+                    .outline(&fragment, edge.cell, i32::MAX, &mut self.points);
             }
         }
         convex_hull(&mut self.points, &mut self.hull);
