@@ -10,6 +10,7 @@ use super::error::BakeError;
 use super::level::Level;
 use super::plan::{CELL, MAX_CELL, MAX_HEIGHT, Plan, Rectangle, vertical};
 use super::solids::{self, Role, Scope, Soup};
+use super::sort_key;
 use crate::bytes::Writer;
 use crate::tile::Area;
 
@@ -18,7 +19,7 @@ const MAX_CELLS: u64 = 1 << 30;
 const MAX_TILES: u64 = 1 << 20;
 /// Bounds the memory of the lists below, for levels of very many very large triangles.
 const MAX_PLACEMENTS: u64 = 1 << 27;
-/// Bounds the memory of one tile's voxels, to about 250 MB at the default size of tile.
+/// Bounds the memory of one tile's voxels, to between 70 and 400 MB at the default size of tile.
 const MAX_FRAGMENTS: u64 = 1 << 23;
 /// Larger tiles may take this many more for each cell.
 const MAX_FRAGMENTS_PER_CELL: u64 = 32;
@@ -49,12 +50,10 @@ pub(crate) struct Facet {
 
 impl Facet {
     pub(super) fn cells(&self) -> Rectangle {
-        let [a, b, c] = self
-            .corners
-            .map(|corner| corner.xz().div_euclid(IVec2::splat(CELL)));
+        let [a, b, c] = self.corners;
         Rectangle {
-            min: a.min(b).min(c),
-            max: a.max(b).max(c),
+            min: a.min(b).min(c).xz() >> CELL.ilog2(),
+            max: a.max(b).max(c).xz() >> CELL.ilog2(),
         }
     }
 
@@ -161,9 +160,10 @@ impl Facets {
             .intersection(plan.cells);
         let footprint = plan.tiles_over(cells);
         let distinct = distinct(&all);
+        let tiles: Vec<Rectangle> = all.iter().map(|facet| facet.tiles(plan)).collect();
         let placements = distinct
             .iter()
-            .map(|&index| all[index as usize].tiles(plan).count())
+            .map(|&index| tiles[index as usize].count())
             .fold(0, u64::saturating_add);
         for (count, unit, limit, setting) in [
             (cells.count(), "cells", MAX_CELLS, "cell_size"),
@@ -184,12 +184,7 @@ impl Facets {
                 });
             }
         }
-        let mut by_tile = BTreeMap::<TileKey, Vec<u32>>::new();
-        for index in distinct {
-            for tile in all[index as usize].tiles(plan).places() {
-                by_tile.entry(tile.into()).or_default().push(index);
-            }
-        }
+        let by_tile = by_tile(&distinct, &tiles);
         for (&tile, indices) in &by_tile {
             let facets = indices.iter().map(|&index| &all[index as usize]);
             check_overlap(tile.into(), facets, plan)?;
@@ -208,15 +203,47 @@ impl Facets {
     }
 }
 
+/// For each tile, those of some facets that it needs, in the order given. `tiles` has those of each
+/// facet.
+fn by_tile(facets: &[u32], tiles: &[Rectangle]) -> BTreeMap<TileKey, Vec<u32>> {
+    let all = tiles
+        .iter()
+        .copied()
+        .fold(Rectangle::EMPTY, Rectangle::union);
+    let mut lists: Vec<(TileKey, Vec<u32>)> = Vec::new();
+    // For each tile, its place in `lists` plus one. A grid is much faster to look in than the map.
+    let mut places = vec![0_u32; all.count() as usize];
+    for &facet in facets {
+        let Rectangle { min, max } = tiles[facet as usize];
+        for z in min.y..max.y + 1 {
+            let row = (z - all.min.y) as usize * (all.max.x - all.min.x + 1) as usize;
+            for x in min.x..max.x + 1 {
+                let place = &mut places[row + (x - all.min.x) as usize];
+                if *place == 0 {
+                    lists.push(([x, z], Vec::new()));
+                    *place = lists.len() as u32;
+                }
+                lists[*place as usize - 1].1.push(facet);
+            }
+        }
+    }
+    let mut by_tile = BTreeMap::new();
+    for (tile, list) in lists {
+        // A copy has no spare capacity, and the mesh keeps these.
+        by_tile.insert(tile, list.clone());
+    }
+    by_tile
+}
+
 fn digest(facets: &[Facet]) -> u64 {
     let mut writer = Writer::default();
     let hashes = facets.iter().map(|facet| {
         writer.0.clear();
-        facet
-            .corners
-            .iter()
-            .flat_map(IVec3::to_array)
-            .for_each(|coordinate| writer.signed(coordinate));
+        for corner in &facet.corners {
+            writer.signed(corner.x);
+            writer.signed(corner.y);
+            writer.signed(corner.z);
+        }
         if let Face::Walkable(area) = facet.face {
             writer.byte(area.0);
         }
@@ -228,15 +255,33 @@ fn digest(facets: &[Facet]) -> u64 {
 /// The indices of the facets without repeats. Those of solids all stay, since two solids may share
 /// a face, and a column counts how many it has entered.
 fn distinct(facets: &[Facet]) -> Vec<u32> {
-    let (mut indices, mut open): (Vec<u32>, Vec<u32>) =
-        (0..facets.len() as u32).partition(|&index| facets[index as usize].bounds_solid);
-    let key = |index: &u32| {
-        let facet = &facets[*index as usize];
-        (facet.corners.map(|corner| corner.to_array()), facet.face)
+    let (mut indices, mut open) = (
+        Vec::with_capacity(facets.len()),
+        Vec::with_capacity(facets.len()),
+    );
+    for (facet, index) in facets.iter().zip(0..) {
+        if facet.bounds_solid {
+            indices.push(index);
+        } else {
+            open.push(sort_key::of_point(facet.corners[0], index));
+        }
+    }
+    let rest = |index: &u32| {
+        let Facet {
+            corners: [_, b, c],
+            face,
+            ..
+        } = facets[*index as usize];
+        (sort_key::of_point(b, 0), sort_key::of_point(c, 0), face)
     };
-    open.sort_unstable_by_key(key);
-    open.dedup_by_key(|index| key(index));
-    indices.append(&mut open);
+    let mut group = Vec::new();
+    for keys in sort_key::groups(&mut open) {
+        group.clear();
+        group.extend(keys.iter().map(|&key| sort_key::index(key)));
+        group.sort_unstable_by_key(rest);
+        group.dedup_by_key(|index| rest(index));
+        indices.extend_from_slice(&group);
+    }
     indices
 }
 

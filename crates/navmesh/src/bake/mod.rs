@@ -19,6 +19,7 @@ mod polygons;
 mod report;
 mod settings;
 mod solids;
+mod sort_key;
 mod voxels;
 mod whole;
 

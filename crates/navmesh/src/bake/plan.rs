@@ -312,10 +312,11 @@ impl Plan {
     }
 
     pub fn tiles_over(&self, cells: Rectangle) -> Rectangle {
-        if cells.count() == 0 {
+        if cells.min.cmpgt(cells.max).any() {
             return Rectangle::EMPTY;
         }
-        let size = IVec2::splat(self.tile_cells);
+        // Knowing that it is positive spares the divisions their checks.
+        let size = IVec2::splat(self.tile_cells.max(1));
         Rectangle {
             min: cells.min.div_euclid(size),
             max: cells.max.div_euclid(size),

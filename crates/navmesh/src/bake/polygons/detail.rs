@@ -1,6 +1,9 @@
 //! Stage 11: polygons that are not flat keep the heights of the cells under them.
 
+use std::hint::select_unpredictable;
+
 use glam::{IVec2, Vec2, Vec3};
+use wide::{f32x4, i32x4};
 
 use super::contours::Contours;
 use super::layers::{Layer, UNKNOWN};
@@ -41,6 +44,35 @@ impl Plane {
         let expected = self.offset + self.rise.dot((point.at - self.anchor.at).as_vec2());
         ((point.height - self.anchor.height) as f32 - expected).abs()
     }
+
+    /// The greatest [`Self::distance`] of the known corners in a span of a row, four at a time.
+    #[inline]
+    fn greatest_distance(&self, [first, last]: [i32; 2], y: i32, layer: &Layer) -> f32 {
+        let from = IVec2::new(first, y) * SUBCELLS - self.anchor.at;
+        let lanes = i32x4::from([0, 1, 2, 3]);
+        let mut across = f32x4::splat(from.x as f32)
+            + f32x4::from([0.0, 1.0, 2.0, 3.0].map(|it| it * SUBCELLS as f32));
+        let (down, mut greatest) = (self.rise.y * from.y as f32, f32x4::ZERO);
+        let mut left = last + 1 - first;
+        // The last four may reach into the next row, which the layer's border provides.
+        for &heights in layer.heights[layer.index(IVec2::new(first, y))..]
+            .as_chunks::<4>()
+            .0
+        {
+            if left <= 0 {
+                break;
+            }
+            let heights = i32x4::from(heights);
+            let expected = self.offset + (across * self.rise.x + down);
+            let distances = (f32x4::from_i32x4(heights - self.anchor.height) - expected).abs();
+            let counts = heights.simd_gt(i32x4::splat(UNKNOWN)) & i32x4::splat(left).simd_gt(lanes);
+            greatest = greatest.fast_max(distances & f32x4::from_bits(counts.cast_unsigned()));
+            (across, left) = (across + (4 * SUBCELLS) as f32, left - 4);
+        }
+        let [a, b, c, d] = greatest.to_array();
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        greater(greater(a, b), greater(c, d))
+    }
 }
 
 /// The corners of cells around a polygon: at least two each way, and all within its layer.
@@ -52,38 +84,83 @@ fn frame(corners: &[Point], layer: &Layer) -> Rectangle {
     Rectangle { min, max }
 }
 
-/// Visits the layer's corners that are strictly inside a convex polygon.
-pub(super) fn for_each_inner_point(corners: &[Point], layer: &Layer, mut visit: impl FnMut(Point)) {
-    let frame = frame(corners, layer);
-    for y in frame.min.y + 1..frame.max.y {
-        let line = y * SUBCELLS;
-        let (mut first, mut last) = (frame.max.x, frame.min.x);
+/// Finds where the ground inside a convex polygon is furthest from a plane.
+#[derive(Default)]
+pub(super) struct Sampler {
+    /// For each row of corners, the first X that is strictly inside the polygon and the last.
+    spans: Vec<[i32; 2]>,
+}
+
+impl Sampler {
+    /// The first of the layer's corners inside the polygon that is furthest from the plane, if that
+    /// is further than `tolerance`.
+    pub fn furthest(
+        &mut self,
+        corners: &[Point],
+        plane: &Plane,
+        tolerance: f32,
+        layer: &Layer,
+    ) -> Option<Point> {
+        // A sliver's plane can be upright after rounding, and then no distance from it is finite.
+        if !(plane.rise.is_finite() && plane.offset.is_finite()) {
+            return self.first_infinitely_far(corners, plane, layer);
+        }
+        let top = self.find_spans(corners, layer);
+        let (mut furthest, mut found) = (tolerance, None);
+        for (&span, y) in self.spans.iter().zip(top..) {
+            let distance = plane.greatest_distance(span, y, layer);
+            if distance > furthest {
+                (furthest, found) = (distance, Some((span, y)));
+            }
+        }
+        let ([first, last], y) = found?;
+        (first..=last)
+            .map(|x| layer.point(IVec2::new(x, y)))
+            .find(|&point| point.height != UNKNOWN && plane.distance(point) == furthest)
+    }
+
+    #[cold]
+    fn first_infinitely_far(
+        &mut self,
+        corners: &[Point],
+        plane: &Plane,
+        layer: &Layer,
+    ) -> Option<Point> {
+        let top = self.find_spans(corners, layer);
+        let rows = self.spans.iter().zip(top..);
+        rows.flat_map(|(&[first, last], y)| {
+            (first..=last).map(move |x| layer.point(IVec2::new(x, y)))
+        })
+        .find(|&point| point.height != UNKNOWN && plane.distance(point).is_infinite())
+    }
+
+    /// Returns the row of the first span.
+    fn find_spans(&mut self, corners: &[Point], layer: &Layer) -> i32 {
+        let Rectangle { min, max } = frame(corners, layer);
+        let top = min.y + 1;
+        self.spans.clear();
+        self.spans.resize((max.y - top) as usize, [max.x, min.x]);
         let mut from = corners[corners.len() - 1].at;
         for to in corners.iter().map(|corner| corner.at) {
-            let edge = to - from;
-            if (from.y <= line) != (to.y <= line) {
-                let shift = edge.x * (line - from.y);
-                if edge.y > 0 {
-                    last = (from.x + (shift - 1).div_euclid(edge.y)) / SUBCELLS;
-                } else {
-                    first = (from.x + (-shift).div_euclid(-edge.y)) / SUBCELLS + 1;
-                }
+            let row_from = |y: i32| ((y + SUBCELLS - 1) >> SUBCELLS.ilog2()).min(max.y).max(top);
+            let (start, end) = if from.y < to.y {
+                (from, to)
+            } else {
+                (to, from)
+            };
+            let (edge, first) = (end - start, row_from(start.y));
+            let spans = &mut self.spans[(first - top) as usize..(row_from(end.y) - top) as usize];
+            // The X of the edge in a row, times its depth. No coordinate is negative.
+            let mut scaled = start.x * edge.y + edge.x * (first * SUBCELLS - start.y);
+            let (is_east, scale) = (from.y < to.y, (edge.y * SUBCELLS).max(1));
+            for span in spans {
+                let cells = (scaled - i32::from(is_east)) / scale;
+                span[usize::from(is_east)] = cells + i32::from(!is_east);
+                scaled += edge.x * SUBCELLS;
             }
             from = to;
         }
-        let row = &layer.heights[layer.index(IVec2::new(0, y))..];
-        let inside = row
-            .get(first as usize..(last + 1) as usize)
-            .unwrap_or_default();
-        for (x, &height) in (first..).zip(inside) {
-            if height != UNKNOWN {
-                visit(Point {
-                    at: IVec2::new(x * SUBCELLS, line),
-                    height,
-                    is_shifted: false,
-                });
-            }
-        }
+        top
     }
 }
 
@@ -94,9 +171,10 @@ pub(super) fn record(
     plan: &Plan,
     detail: &mut HeightDetail,
 ) {
+    let mut sampler = Sampler::default();
     let uneven: Vec<bool> = polygons
         .iter()
-        .map(|polygon| !layer.is_flat && !is_flat(&polygon.corners, layer, plan))
+        .map(|polygon| !layer.is_flat && !is_flat(&polygon.corners, layer, &mut sampler, plan))
         .collect();
     let frames = polygons
         .iter()
@@ -114,16 +192,7 @@ pub(super) fn record(
         (frame.min.y..frame.max.y + 1)
             .map(move |y| &heights[layer.index(IVec2::new(frame.min.x, y))..][..width])
     };
-    let range = |frame: Rectangle| {
-        // Less one, `UNKNOWN` wraps round to the greatest number, so neither end needs a branch.
-        let (mut low, mut high) = (i32::MAX - 1, UNKNOWN);
-        for row in rows(frame) {
-            for &height in row {
-                (low, high) = (low.min(height.wrapping_sub(1)), high.max(height));
-            }
-        }
-        (low + 1, high)
-    };
+    let range = |frame: Rectangle| height_range(rows(frame));
     let grid = detail.grids.len() as u32;
     detail
         .polygons
@@ -158,32 +227,51 @@ pub(super) fn record(
     });
 }
 
-fn is_flat(corners: &[Point], layer: &Layer, plan: &Plan) -> bool {
+/// The lowest and the highest of the known heights in some rows.
+fn height_range<'a>(rows: impl Iterator<Item = &'a [i32]>) -> (i32, i32) {
+    // Less one, `UNKNOWN` wraps round to the greatest number, so neither end needs a branch.
+    let (mut low, mut high) = (i32x4::splat(i32::MAX - 1), i32x4::splat(UNKNOWN));
+    let mut add = |heights: [i32; 4]| {
+        let heights = i32x4::from(heights);
+        (low, high) = (low.min(heights - 1), high.max(heights));
+    };
+    for row in rows {
+        row.as_chunks().0.iter().copied().for_each(&mut add);
+        // A height may count twice.
+        add(*row
+            .last_chunk()
+            .unwrap_or(&[row[0], row[1], row[row.len() - 1], UNKNOWN]));
+    }
+    (low.reduce_min() + 1, high.reduce_max())
+}
+
+fn is_flat(corners: &[Point], layer: &Layer, sampler: &mut Sampler, plan: &Plan) -> bool {
     let plane = Plane::through(corners);
     // Rounding alone moves a height by a unit or two.
-    let is_on_plane =
-        |point: Point| plane.distance(point) <= (plan.resolution as f32 / 8.0).max(2.0);
-    let mut is_flat = corners.iter().copied().all(is_on_plane);
-    if is_flat {
-        for_each_inner_point(corners, layer, |point| is_flat &= is_on_plane(point));
-    }
-    is_flat
+    let tolerance = (plan.resolution as f32 / 8.0).max(2.0);
+    corners.iter().all(|&it| plane.distance(it) <= tolerance)
+        && sampler
+            .furthest(corners, &plane, tolerance, layer)
+            .is_none()
 }
 
 /// The layer's heights, extended one cell past its contour, since polygons may overhang it.
 fn padded_heights(layer: &Layer, contours: &Contours) -> Vec<i32> {
     let mut heights = layer.heights.clone();
-    let whole = Rectangle {
-        min: IVec2::ZERO,
-        max: layer.size - 1,
-    };
+    let (width, count) = (layer.size.x as usize, heights.len());
     for point in &contours.points {
-        let Rectangle { min, max } = Rectangle::at(point.corner()).grown(1).intersection(whole);
-        for y in min.y..max.y + 1 {
-            for height in &mut heights[layer.index(min.with_y(y))..=layer.index(max.with_y(y))] {
-                if *height == UNKNOWN {
-                    *height = point.height;
-                }
+        // The layer's border leaves room before a corner of the contour, but not always after it.
+        let corner = point.corner();
+        let (first, columns) = (
+            layer.index(corner - 1),
+            2 + usize::from(corner.x + 1 < layer.size.x),
+        );
+        for row in [first, first + width, first + 2 * width]
+            .into_iter()
+            .filter(|&row| row < count)
+        {
+            for height in &mut heights[row..row + columns] {
+                *height = select_unpredictable(*height == UNKNOWN, point.height, *height);
             }
         }
     }

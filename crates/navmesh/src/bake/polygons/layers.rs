@@ -5,10 +5,11 @@
 
 use glam::{I8Vec2, IVec2};
 use petgraph::unionfind::UnionFind;
+use wide::i32x8;
 
 use super::point::Point;
 use super::shifts;
-use crate::bake::heightfield::{EAST, Heightfield, NONE, NORTH, SOUTH, WEST};
+use crate::bake::heightfield::{EAST, FloorState, Heightfield, NONE, NORTH, SOUTH, WEST};
 use crate::bake::plan::{Rectangle, SUBCELLS};
 
 /// The height of a corner that no cell of the layer touches.
@@ -84,13 +85,14 @@ impl Layer {
 
 impl Partition {
     pub fn new(field: &Heightfield) -> Self {
-        let (runs, run_of, mut joins) = find_runs(field);
-        joins.sort_by_key(|join| (join.south, join.north));
+        let (runs, run_of, joins) = find_runs(field);
         let mut conflicts = find_conflicts(field, &runs, &joins);
         let mut layers = UnionFind::<u32>::new(runs.len());
         for Join { north, south, .. } in joins {
             let mut pair = [layers.find_mut(north), layers.find_mut(south)];
-            pair.sort_by_key(|&layer| conflicts[layer as usize].len());
+            if conflicts[pair[1] as usize].len() < conflicts[pair[0] as usize].len() {
+                pair.reverse();
+            }
             let [few, many] = pair;
             if few != many
                 && conflicts[few as usize]
@@ -116,78 +118,89 @@ impl Partition {
     }
 
     pub fn layers(&self, field: &Heightfield) -> impl Iterator<Item = Layer> {
-        let mut members: Vec<Vec<&Run>> = vec![Vec::new(); self.runs.len()];
-        for (run, &layer) in self.runs.iter().zip(&self.layer_of_run) {
-            members[layer as usize].push(run);
-        }
+        let members = self.layer_of_run.iter().zip(0..);
+        let mut members: Vec<(u32, u32)> = members.map(|(&layer, run)| (layer, run)).collect();
+        members.sort_unstable();
         let mut shifts = shifts::by_layer(field, |floor| self.layer_of(floor))
             .into_iter()
             .peekable();
-        let layers = members.into_iter().zip(0..);
-        layers
-            .filter(|(runs, _)| !runs.is_empty())
-            .map(move |(runs, id)| {
-                let mut layer = build_layer(&runs, field);
-                while let Some(shift) = shifts.next_if(|shift| shift.layer == id) {
-                    let index = layer.index(shift.corner - layer.origin);
-                    layer.shifts.resize(layer.floors.len(), None);
-                    layer.shifts[index] = Some(shift.by.as_i8vec2());
-                }
-                layer
-            })
+        let (mut runs, mut done) = (Vec::with_capacity(members.len()), 0);
+        std::iter::from_fn(move || {
+            let id = members.get(done)?.0;
+            let own = members[done..].iter().take_while(|member| member.0 == id);
+            runs.clear();
+            runs.extend(own.map(|member| &self.runs[member.1 as usize]));
+            done += runs.len();
+            let mut layer = build_layer(&runs, field);
+            while let Some(shift) = shifts.next_if(|shift| shift.layer == id) {
+                let index = layer.index(shift.corner - layer.origin);
+                layer.shifts.resize(layer.floors.len(), None);
+                layer.shifts[index] = Some(shift.by.as_i8vec2());
+            }
+            Some(layer)
+        })
     }
 }
 
-/// The runs, row after row; the run of each floor; and the joins between runs.
+/// The runs, row after row; the run of each floor; and the joins between runs, in order.
 fn find_runs(field: &Heightfield) -> (Vec<Run>, Vec<u32>, Vec<Join>) {
-    let mut runs: Vec<Run> = Vec::new();
+    let mut runs: Vec<Run> = Vec::with_capacity(4 * field.width);
     let mut run_of = vec![NONE; field.floors.len()];
-    let mut joins: Vec<Join> = Vec::new();
-    for (z, row) in field.rows(field.inner) {
-        for first_floor in row.clone() {
-            if run_of[first_floor] != NONE || !field.is_open(first_floor) {
-                continue;
+    let mut joins: Vec<Join> = Vec::with_capacity(4 * field.width);
+    for (z, mut row) in field.rows(field.inner) {
+        let (floors, neighbors) = (&field.floors[..row.end], &field.neighbors[..row.end]);
+        let run_of = &mut run_of[..row.end];
+        while let Some(first_floor) =
+            row.find(|&it| floors[it].state == FloorState::Open && run_of[it] == NONE)
+        {
+            let (south, first_join) = (runs.len() as u32, joins.len());
+            let (mut floor, mut last_floor, mut length) = (first_floor, first_floor, 0);
+            let is_open = |floor: usize| {
+                floors
+                    .get(floor)
+                    .is_some_and(|it| it.state == FloorState::Open)
+            };
+            while is_open(floor) {
+                let north_of = |floor: usize, run_of: &[u32]| {
+                    *run_of
+                        .get(neighbors[floor][NORTH] as usize)
+                        .unwrap_or(&NONE)
+                };
+                let (north, mut steps) = (north_of(floor, run_of), 0);
+                while is_open(floor) && north_of(floor, run_of) == north {
+                    run_of[floor] = south;
+                    (last_floor, floor, steps) =
+                        (floor, neighbors[floor][EAST] as usize, steps + 1);
+                }
+                length += steps;
+                match joins[first_join..].last_mut() {
+                    _ if north == NONE => {}
+                    Some(join) if join.north == north => join.steps += steps,
+                    _ => joins.push(Join {
+                        south,
+                        north,
+                        steps,
+                    }),
+                }
             }
-            let south = runs.len() as u32;
-            let mut run = Run {
+            joins[first_join..].sort_unstable_by_key(|join| join.north);
+            // With one floor in each column, there is no other run to look for among them.
+            if last_floor + 1 - first_floor == length as usize {
+                row.start = last_floor + 1;
+            }
+            runs.push(Run {
                 start: field.cell_of(first_floor, z),
                 first_floor,
-                last_floor: first_floor,
-                length: 0,
-            };
-            let mut join = Join {
-                south,
-                north: NONE,
-                steps: 0,
-            };
-            let mut floor = first_floor;
-            while floor < row.end && field.is_open(floor) {
-                run_of[floor] = south;
-                (run.last_floor, run.length) = (floor, run.length + 1);
-                let neighbors = field.neighbors[floor];
-                let north = *run_of.get(neighbors[NORTH] as usize).unwrap_or(&NONE);
-                if north != NONE {
-                    if north != join.north {
-                        joins.extend((join.steps > 0).then_some(join));
-                        join = Join {
-                            south,
-                            north,
-                            steps: 0,
-                        };
-                    }
-                    join.steps += 1;
-                }
-                floor = neighbors[EAST] as usize;
-            }
-            joins.extend((join.steps > 0).then_some(join));
-            runs.push(run);
+                last_floor,
+                length,
+            });
         }
     }
     (runs, run_of, joins)
 }
 
 /// For each run, the runs that cannot share its layer: they overlap it, or touch it unconnected.
-fn find_conflicts(field: &Heightfield, runs: &[Run], joins: &[Join]) -> Vec<Vec<u32>> {
+fn find_conflicts(field: &Heightfield, runs: &[Run], mut joins: &[Join]) -> Vec<Vec<u32>> {
     let is_diagonal_step = |from: usize, side: usize, to: usize| {
         [(NORTH, side), (side, NORTH)]
             .into_iter()
@@ -200,6 +213,11 @@ fn find_conflicts(field: &Heightfield, runs: &[Run], joins: &[Join]) -> Vec<Vec<
     };
     let mut conflicts = vec![Vec::new(); runs.len()];
     for (index, run) in runs.iter().enumerate() {
+        let count = joins
+            .iter()
+            .take_while(|it| it.south == index as u32)
+            .count();
+        let own_joins = joins.split_off(..count).unwrap_or_default();
         let earlier = runs[..index].iter().enumerate().rev();
         for (other_index, other) in
             earlier.take_while(|(_, other)| other.start.y >= run.start.y - 1)
@@ -212,9 +230,9 @@ fn find_conflicts(field: &Heightfield, runs: &[Run], joins: &[Join]) -> Vec<Vec<
                     !is_diagonal_step(run.last_floor, EAST, other.first_floor)
                 }
                 0 => !is_diagonal_step(run.first_floor, WEST, other.last_floor),
-                overlap => !joins
-                    .binary_search_by_key(&pair, |join| (join.south, join.north))
-                    .is_ok_and(|join| joins[join].steps == overlap),
+                overlap => !own_joins
+                    .iter()
+                    .any(|join| join.north == pair.1 && join.steps == overlap),
             };
             if conflict {
                 conflicts[index].push(pair.1);
@@ -243,36 +261,80 @@ fn build_layer(runs: &[&Run], field: &Heightfield) -> Layer {
         shifts: Vec::new(),
     };
     for run in runs {
-        let mut floor = run.first_floor;
-        let (first, length) = (layer.index(run.start - frame.min), run.length as usize);
-        let (north, south) = layer.heights[first..].split_at_mut(width);
-        // The first floor to touch a corner gives it its height. Rows come from the north, and the
-        // runs of one row do not touch, so only northern corners can have one already.
-        if north[0] == UNKNOWN {
-            north[0] = field.corner_height(floor, WEST);
-        }
-        south[0] = field.corner_height(floor, SOUTH);
-        let east_corners = north[1..].iter_mut().zip(&mut south[1..]);
-        let cells = layer.floors[first..][..length].iter_mut().zip(east_corners);
-        let mut area = field.floors[floor].area;
-        for (index, (cell, (north, south))) in cells.enumerate() {
-            *cell = floor as u32;
-            if field.floors[floor].area != area {
-                area = field.floors[floor].area;
-                layer.east_edges.push(first + index - 1);
-            }
-            if *north == UNKNOWN {
-                *north = field.corner_height(floor, NORTH);
-            }
-            *south = field.corner_height(floor, EAST);
-            floor = field.neighbors[floor][EAST] as usize;
-        }
-        layer.east_edges.push(first + length - 1);
+        add_run(&mut layer, run, field);
     }
     let level = layer.point(runs[0].start - frame.min).height;
+    // Within a row there is no early exit, so that it is vectorized.
+    let is_level = |all: bool, &height: &i32| all & ((height == level) | (height == UNKNOWN));
     layer.is_flat = layer
         .heights
-        .iter()
-        .all(|&height| height == level || height == UNKNOWN);
+        .chunks(width)
+        .all(|row| row.iter().fold(true, is_level));
     layer
+}
+
+/// Gives a layer the cells of a run, and the heights of their corners.
+///
+/// The first floor to touch a corner gives it its height. Rows come from the north, and the runs of
+/// one row do not touch, so only northern corners can have one already.
+fn add_run(layer: &mut Layer, run: &Run, field: &Heightfield) {
+    let (first, length) = (layer.index(run.start - layer.origin), run.length as usize);
+    let (north, south) = layer.heights[first..].split_at_mut(layer.size.x as usize);
+    let cells = &mut layer.floors[first..][..length];
+    let is_one_area = follow_run(run.first_floor, cells, &mut south[1..=length], field);
+    if north[0] == UNKNOWN {
+        north[0] = field.corner_height(run.first_floor, WEST);
+    }
+    south[0] = field.corner_height(run.first_floor, SOUTH);
+    for (heights, side) in [(north, NORTH), (south, EAST)] {
+        // Most are known by now, so they are checked a block at a time.
+        for (heights, cells) in heights[1..=length].chunks_mut(8).zip(cells.chunks(8)) {
+            if heights
+                .as_array::<8>()
+                .is_some_and(|it| !i32x8::from(*it).simd_eq(i32x8::splat(UNKNOWN)).any())
+            {
+                continue;
+            }
+            for (height, &floor) in heights.iter_mut().zip(cells) {
+                if *height == UNKNOWN {
+                    *height = field.corner_height(floor as usize, side);
+                }
+            }
+        }
+    }
+    if !is_one_area {
+        let area = |index: usize| field.floors[cells[index] as usize].area;
+        let changes = (0..length - 1).filter(|&index| area(index) != area(index + 1));
+        layer.east_edges.extend(changes.map(|index| first + index));
+    }
+    layer.east_edges.push(first + length - 1);
+}
+
+/// Lists the floors of a run, and the heights of those of their south-east corners at which four
+/// floors meet. Returns whether they all have one area.
+#[inline(never)]
+fn follow_run(
+    mut floor: usize,
+    cells: &mut [u32],
+    corners: &mut [i32],
+    field: &Heightfield,
+) -> bool {
+    let floors = field.floors.as_slice();
+    let neighbors = &field.neighbors[..floors.len()];
+    let with_south = |floor: usize| {
+        Some(floors.get(floor)?.height + floors.get(neighbors[floor][SOUTH] as usize)?.height)
+    };
+    let (area, mut differences) = (floors[floor].area.0, 0);
+    let mut west = with_south(floor);
+    for (cell, corner) in cells.iter_mut().zip(corners) {
+        *cell = floor as u32;
+        differences |= floors[floor].area.0 ^ area;
+        floor = neighbors[floor][EAST] as usize;
+        let east = with_south(floor);
+        if let (Some(west), Some(east)) = (west, east) {
+            *corner = (west + east) >> 2;
+        }
+        west = east;
+    }
+    differences == 0
 }

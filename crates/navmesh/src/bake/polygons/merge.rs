@@ -1,7 +1,5 @@
 //! Stage 10: triangles are merged into convex polygons, across their longest edges first.
 
-use std::cmp::Reverse;
-
 use super::detail::Plane;
 use super::layers::Layer;
 use super::point::{MAX_CORNERS, Point, Polygon};
@@ -16,16 +14,22 @@ pub(super) fn merge(edges: &[HalfEdge], layer: &Layer, plan: &Plan) -> Vec<Polyg
         (around(1).collect(), around(2).collect());
     let mut is_used = vec![false; edges.len()];
 
-    let mut inner: Vec<(usize, usize)> = (0..edges.len())
-        .filter(|&edge| edges[edge].twin != NONE && edge < edges[edge].twin as usize)
-        .map(|edge| (edge, edges[edge].twin as usize))
-        .collect();
-    inner.sort_by_key(|&(edge, twin)| {
-        Reverse(edges[edge].from.at.distance_squared(edges[twin].from.at))
-    });
+    // The longest come first, since their lengths are inverted.
+    let mut inner: Vec<(u32, u32)> = Vec::with_capacity(edges.len() / 2);
+    for (edge, index) in edges.iter().zip(0..) {
+        if edge.twin != NONE && index < edge.twin {
+            let length = edge
+                .from
+                .at
+                .distance_squared(edges[edge.twin as usize].from.at);
+            inner.push((!length as u32, index));
+        }
+    }
+    inner.sort_unstable();
 
-    let mut corners = Vec::new();
-    for (edge, twin) in inner {
+    let mut corners = Vec::with_capacity(2 * MAX_CORNERS);
+    for (_, edge) in inner {
+        let (edge, twin) = (edge as usize, edges[edge as usize].twin as usize);
         let stays_convex = |leaving: usize, arriving: usize| {
             let [a, b, c] =
                 [previous[leaving], leaving, next[next[arriving]]].map(|edge| edges[edge].from.at);
@@ -36,12 +40,13 @@ pub(super) fn merge(edges: &[HalfEdge], layer: &Layer, plan: &Plan) -> Vec<Polyg
             continue;
         }
         corners.clear();
-        corners.extend(
-            ring(&next, edge)
-                .skip(1)
-                .chain(ring(&next, twin).skip(1))
-                .map(|edge| edges[edge].from),
-        );
+        for first in [edge, twin] {
+            let mut other = next[first];
+            while other != first {
+                corners.push(edges[other].from);
+                other = next[other];
+            }
+        }
         if corners.len() > MAX_CORNERS || !layer.is_flat && !is_even(&corners, plan) {
             continue;
         }
@@ -52,7 +57,7 @@ pub(super) fn merge(edges: &[HalfEdge], layer: &Layer, plan: &Plan) -> Vec<Polyg
         }
     }
 
-    let mut polygons = Vec::new();
+    let mut polygons = Vec::with_capacity(edges.len() / 6 + 1);
     for first in 0..edges.len() {
         if !is_used[first] {
             ring(&next, first).for_each(|edge| is_used[edge] = true);

@@ -3,7 +3,7 @@
 //! A segment replaces part of a contour only if no other contour point lies between the two. So
 //! segments never cross, no hole or passage closes, and the triangulation cannot fail.
 
-use std::collections::BTreeSet;
+use std::hint::select_unpredictable;
 
 use glam::IVec2;
 
@@ -39,8 +39,11 @@ struct Simplifier<'a> {
     max_height_error: f32,
     /// For each corner of the layer, a point of the contour that is there.
     point_at: Vec<u32>,
-    /// The ends of the segments so far, so that a thin loop cannot fold into one line.
-    taken: BTreeSet<[usize; 2]>,
+    /// The segments so far, so that a thin loop cannot fold into one line. For each value of
+    /// `point_at`, the head of a linked list of those whose lesser corner is there.
+    taken_from: Vec<u32>,
+    /// The greater corner of a segment, and the next in its list.
+    taken: Vec<(usize, u32)>,
 }
 
 pub(super) fn simplify(contours: &Contours, layer: &Layer, plan: &Plan) -> Vec<Segment> {
@@ -54,9 +57,14 @@ pub(super) fn simplify(contours: &Contours, layer: &Layer, plan: &Plan) -> Vec<S
         layer,
         max_height_error: plan.max_height_error as f32 / 2.0,
         point_at,
-        taken: BTreeSet::new(),
+        taken_from: vec![NONE; points.len()],
+        taken: Vec::with_capacity(points.len()),
     };
-    let (mut segments, mut kept, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut segments, mut kept, mut pending) = (
+        Vec::with_capacity(points.len() / 2),
+        Vec::with_capacity(32),
+        Vec::with_capacity(32),
+    );
     for chain in &contours.chains {
         let right = match chain.beyond {
             Beyond::Area(area) => Some(area),
@@ -87,7 +95,7 @@ impl Simplifier<'_> {
             match self.split_point(from, to, chain.beyond) {
                 Some(worst) => pending.push(worst),
                 None => {
-                    self.taken.insert(self.key(from, to));
+                    self.take(from, to);
                     kept.push(to);
                     pending.pop();
                     from = to;
@@ -102,7 +110,7 @@ impl Simplifier<'_> {
         while middle + 1 < kept.len() {
             let (from, to) = (kept[middle - 1], kept[middle + 1]);
             if self.split_point(from, to, beyond).is_none() {
-                self.taken.insert(self.key(from, to));
+                self.take(from, to);
                 kept.remove(middle);
             } else {
                 middle += 1;
@@ -110,13 +118,30 @@ impl Simplifier<'_> {
         }
     }
 
-    fn key(&self, from: usize, to: usize) -> [usize; 2] {
-        let [from, to] = [from, to].map(|point| self.layer.index(self.points[point].corner()));
-        [from.min(to), from.max(to)]
+    /// A segment's place in `taken_from`, and its greater corner.
+    fn key(&self, from: usize, to: usize) -> (usize, usize) {
+        let corner = |point: usize| self.layer.index(self.points[point].corner());
+        let (from, to) = (corner(from), corner(to));
+        (self.point_at[from.min(to)] as usize, from.max(to))
+    }
+
+    fn take(&mut self, from: usize, to: usize) {
+        let (list, end) = self.key(from, to);
+        let next = std::mem::replace(&mut self.taken_from[list], self.taken.len() as u32);
+        self.taken.push((end, next));
+    }
+
+    fn is_taken(&self, from: usize, to: usize) -> bool {
+        let (list, end) = self.key(from, to);
+        let at = |index: u32| self.taken.get(index as usize);
+        std::iter::successors(at(self.taken_from[list]), |it| at(it.1)).any(|it| it.0 == end)
     }
 
     /// The point to split at, or `None` if one segment from `from` to `to` is close enough.
     fn split_point(&self, from: usize, to: usize, beyond: Beyond) -> Option<usize> {
+        if from + 1 == to {
+            return None;
+        }
         let limits = match beyond {
             Beyond::Wall => [[TOWARD_WALL, INTO_FLOOR], IN_NARROWS],
             _ => [[BETWEEN_AREAS; 2]; 2],
@@ -129,24 +154,27 @@ impl Simplifier<'_> {
         }
         let chord = (end.at - start.at).as_vec2();
         let per_length_squared = 1.0 / chord.length_squared().max(1.0);
-        let mut worst: Option<(f32, [i32; 2], usize)> = None;
+        let squared_limits = limits.map(|sides| sides.map(|limit| limit * limit));
+        let (mut worst, mut index) = (0, from);
         let mut is_straight = true;
-        for (index, point) in (from + 1..).zip(&self.points[from + 1..to]) {
+        for (other, point) in (from + 1..).zip(&self.points[from + 1..to]) {
             let offset = (point.at - start.at).as_vec2();
             let along = (offset.dot(chord) * per_length_squared).clamp(0.0, 1.0);
             let side = (end.at - start.at).perp_dot(point.at - start.at);
             is_straight &= side == 0;
-            let limit = limits[usize::from(point.is_shifted)][usize::from(side < 0)];
-            let sideways = (offset - chord * along).length_squared() / (limit * limit);
+            let limit = squared_limits[usize::from(point.is_shifted)][usize::from(side < 0)];
+            let sideways = (offset - chord * along).length_squared() / limit;
             let upward = ((point.height - start.height) as f32
                 - (end.height - start.height) as f32 * along)
                 / self.max_height_error;
-            let candidate = (sideways.max(upward * upward), point.at.to_array(), index);
-            if worst.is_none_or(|worst| candidate > worst) {
-                worst = Some(candidate);
-            }
+            // As the bits of floats that are not negative, they compare without a branch.
+            let own = sideways.to_bits().max((upward * upward).to_bits());
+            let place = point.at.x << 16 | point.at.y;
+            let candidate = u64::from(own) << 32 | place as u64;
+            (worst, index) =
+                select_unpredictable(candidate >= worst, (candidate, other), (worst, index));
         }
-        let (error, _, index) = worst?;
+        let error = f32::from_bits((worst >> 32) as u32);
         let is_close_enough = error <= 1.0 && (is_straight || self.is_clear(from, to));
         (!is_close_enough).then_some(index)
     }
@@ -155,7 +183,7 @@ impl Simplifier<'_> {
     fn is_clear(&self, from: usize, to: usize) -> bool {
         let (start, end) = (self.points[from].corner(), self.points[to].corner());
         // A shortcut of one cell could be another chain's own edge, which has no point to sweep over.
-        if start.distance_squared(end) <= 1 || self.taken.contains(&self.key(from, to)) {
+        if start.distance_squared(end) <= 1 || self.is_taken(from, to) {
             return false;
         }
         let origin = self.points[from].at;

@@ -1,12 +1,10 @@
 //! Stage 9: a constrained Delaunay triangulation fills the contour, with more points where the
 //! ground rises or dips between them.
 
-use std::collections::BTreeSet;
-
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
 
-use super::detail::{Plane, for_each_inner_point};
+use super::detail::{Plane, Sampler};
 use super::layers::Layer;
 use super::point::Point;
 use super::simplify::Segment;
@@ -36,7 +34,8 @@ pub(super) struct HalfEdge {
 /// Three half edges for each triangle.
 pub(super) fn triangulate(segments: &[Segment], layer: &Layer, plan: &Plan) -> Vec<HalfEdge> {
     // Point by point, since spade's bulk load finishes by iterating over randomly seeded hash sets.
-    let mut delaunay = Delaunay::new();
+    let mut delaunay =
+        Delaunay::with_capacity(2 * segments.len(), 6 * segments.len(), 4 * segments.len());
     let ends: Vec<_> = segments
         .iter()
         .map(|segment| segment.ends.map(|point| insert(&mut delaunay, point)))
@@ -45,28 +44,27 @@ pub(super) fn triangulate(segments: &[Segment], layer: &Layer, plan: &Plan) -> V
         let edges = delaunay.try_add_constraint(from, to);
         debug_assert!(!edges.is_empty(), "segments cross");
     }
-    let mut checked = BTreeSet::new();
+    let mut sampler = Sampler::default();
+    let (mut extra_points, mut checked_vertices) = (Vec::new(), 0);
     loop {
         let areas = face_areas(&delaunay, segments, &ends);
-        let mut extra_points = Vec::new();
         for face in delaunay
             .inner_faces()
             .filter(|face| !layer.is_flat && areas[face.index()].is_some())
         {
-            let mut key = face.vertices().map(|vertex| vertex.index());
-            key.sort_unstable();
-            if checked.insert(key) {
-                extra_points.extend(worst_height_error(
-                    &face.vertices().map(|vertex| *vertex.data()),
-                    layer,
-                    plan,
-                ));
+            // Every triangle that an insertion makes has the new vertex as a corner.
+            let [a, b, c] = face.vertices();
+            if a.index().max(b.index()).max(c.index()) >= checked_vertices {
+                let corners = [*a.data(), *b.data(), *c.data()];
+                let (plane, tolerance) = (Plane::through(&corners), plan.max_height_error as f32);
+                extra_points.extend(sampler.furthest(&corners, &plane, tolerance, layer));
             }
         }
+        checked_vertices = delaunay.num_vertices();
         if extra_points.is_empty() {
             return half_edges(&delaunay, &areas);
         }
-        for point in extra_points {
+        for point in extra_points.drain(..) {
             insert(&mut delaunay, point);
         }
     }
@@ -85,7 +83,7 @@ fn face_areas(
     segments: &[Segment],
     ends: &[[FixedVertexHandle; 2]],
 ) -> Vec<Option<Area>> {
-    let mut pending = Vec::new();
+    let mut pending = Vec::with_capacity(2 * segments.len());
     for (segment, &[from, to]) in segments.iter().zip(ends) {
         let edge = delaunay.get_edge_from_neighbors(from, to);
         debug_assert!(edge.is_some(), "a point lies on a segment");
@@ -113,20 +111,8 @@ fn face_areas(
     areas
 }
 
-fn worst_height_error(triangle: &[Point; 3], layer: &Layer, plan: &Plan) -> Option<Point> {
-    let plane = Plane::through(triangle);
-    let (mut worst, mut furthest) = (None, plan.max_height_error as f32);
-    for_each_inner_point(triangle, layer, |point| {
-        let distance = plane.distance(point);
-        if distance > furthest {
-            (worst, furthest) = (Some(point), distance);
-        }
-    });
-    worst
-}
-
 fn half_edges(delaunay: &Delaunay, areas: &[Option<Area>]) -> Vec<HalfEdge> {
-    let mut edges: Vec<HalfEdge> = Vec::new();
+    let mut edges: Vec<HalfEdge> = Vec::with_capacity(3 * areas.len());
     let mut number_of = vec![NONE; delaunay.num_directed_edges()];
     for face in delaunay.inner_faces() {
         let Some(area) = areas[face.index()] else {

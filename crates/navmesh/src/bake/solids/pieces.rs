@@ -4,6 +4,7 @@ use glam::IVec3;
 use petgraph::unionfind::UnionFind;
 
 use super::soup::{Role, Soup};
+use crate::bake::sort_key;
 
 /// A box along the axes.
 #[derive(Clone, Copy)]
@@ -69,18 +70,21 @@ pub(super) fn cone_volume(corners: [IVec3; 3], apex: IVec3) -> i128 {
 
 /// Maps each vertex to the first one at the same position.
 pub(super) fn weld(vertices: &[IVec3]) -> Vec<u32> {
-    let mut order: Vec<([i32; 3], u32)> = vertices.iter().map(IVec3::to_array).zip(0..).collect();
-    order.sort_unstable();
+    let keys = vertices.iter().enumerate();
+    let mut keys: Vec<u128> = keys
+        .map(|(index, &at)| sort_key::of_point(at, index as u32))
+        .collect();
     let mut welded = vec![0; vertices.len()];
-    for same in order.chunk_by(|a, b| a.0 == b.0) {
-        for &(_, vertex) in same {
-            welded[vertex as usize] = same[0].1;
+    for same in sort_key::groups(&mut keys) {
+        for &key in same {
+            welded[sort_key::index(key) as usize] = sort_key::index(same[0]);
         }
     }
     welded
 }
 
 /// One side of one triangle.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
     /// Its two vertices, the lesser first.
     pub ends: u64,
@@ -91,21 +95,41 @@ pub(super) struct Edge {
 }
 
 /// In order of their ends.
-pub(super) fn edges_of(triangles: impl Iterator<Item = u32>, indices: &[[u32; 3]]) -> Vec<Edge> {
-    let mut edges = Vec::with_capacity(3 * triangles.size_hint().0);
-    for (triangle, owner) in triangles.zip(0..) {
+pub(super) fn edges_of(triangles: &[u32], indices: &[[u32; 3]], soup: Soup) -> Vec<Edge> {
+    // A counting sort by the lesser vertex leaves only the few edges of each vertex to compare.
+    let sides = |triangle: u32| {
         let [a, b, c] = indices[triangle as usize];
-        for (from, to) in [(a, b), (b, c), (c, a)] {
+        [(a, b), (b, c), (c, a)]
+    };
+    let mut places = vec![0; soup.vertices.len()];
+    for &triangle in triangles {
+        for (from, to) in sides(triangle) {
+            places[from.min(to) as usize] += usize::from(from != to);
+        }
+    }
+    let mut count = 0;
+    for place in &mut places {
+        count += std::mem::replace(place, count);
+    }
+    let mut edges = vec![Edge::default(); count];
+    for (&triangle, owner) in triangles.iter().zip(0..) {
+        for (from, to) in sides(triangle) {
             if from != to {
-                edges.push(Edge {
+                let place = &mut places[from.min(to) as usize];
+                edges[*place] = Edge {
                     ends: u64::from(from.min(to)) << 32 | u64::from(from.max(to)),
                     owner,
                     direction: if from < to { 1 } else { -1 },
-                });
+                };
+                *place += 1;
             }
         }
     }
-    edges.sort_unstable_by_key(|edge| edge.ends);
+    let mut start = 0;
+    for end in places {
+        edges[start..end].sort_unstable_by_key(|edge| edge.ends);
+        start = end;
+    }
     edges
 }
 
@@ -114,7 +138,7 @@ pub(super) fn edges_of(triangles: impl Iterator<Item = u32>, indices: &[[u32; 3]
 pub(super) fn take_closed(open: &mut Vec<u32>, indices: &[[u32; 3]], soup: Soup) -> Vec<Piece> {
     let mut sets = UnionFind::<u32>::new(open.len());
     let mut leaks = Vec::new();
-    for uses in edges_of(open.iter().copied(), indices).chunk_by(|a, b| a.ends == b.ends) {
+    for uses in edges_of(open, indices, soup).chunk_by(|a, b| a.ends == b.ends) {
         for other in &uses[1..] {
             sets.union(uses[0].owner, other.owner);
         }

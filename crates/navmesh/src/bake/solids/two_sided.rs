@@ -7,6 +7,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::pieces::{self, Piece, cone_volume, edges_of};
 use super::soup::Soup;
+use crate::bake::sort_key;
 
 /// The triangles that show a face from its front and, if it is two-sided, from its back.
 struct Face {
@@ -41,29 +42,34 @@ pub(super) fn take_closed(open: &mut Vec<u32>, indices: &[[u32; 3]], soup: Soup)
 
 /// Where two pieces abut, each has the face between them. It is inside both, and is left out.
 fn pair_up(triangles: &[u32], indices: &[[u32; 3]]) -> Vec<Face> {
-    let mut keyed: Vec<([u32; 3], bool, u32)> = Vec::with_capacity(triangles.len());
-    for &triangle in triangles {
-        let mut corners @ [a, b, c] = indices[triangle as usize];
+    /// Set in the index of a triangle whose corners, from the least, are in rising order.
+    const RISING: u32 = 1 << 31;
+    let key = |&triangle: &u32| {
+        let [a, b, c] = indices[triangle as usize];
         let is_rising = u8::from(a < b) + u8::from(b < c) + u8::from(c < a) == 2;
-        corners.sort_unstable();
-        keyed.push((corners, is_rising, triangle));
-    }
-    keyed.sort_unstable();
-    let mut faces = Vec::new();
-    for same in keyed.chunk_by(|a, b| a.0 == b.0) {
-        let (falling, rising) = same.split_at(same.partition_point(|it| !it.1));
+        let (least, most) = (a.min(b).min(c), a.max(b).max(c));
+        let sorted = [least, a ^ b ^ c ^ least ^ most, most];
+        sort_key::of_triple(sorted, triangle | if is_rising { RISING } else { 0 })
+    };
+    let mut keys: Vec<u128> = triangles.iter().map(key).collect();
+    let triangle = |key: u128| sort_key::index(key) & !RISING;
+    let mut faces = Vec::with_capacity(keys.len());
+    for same in sort_key::groups(&mut keys) {
+        let (falling, rising) =
+            same.split_at(same.partition_point(|&it| sort_key::index(it) < RISING));
         let pairs = falling.len().min(rising.len());
         if pairs % 2 == 1 {
             faces.push(Face {
-                front: rising[0].2,
-                back: Some(falling[0].2),
+                front: triangle(rising[0]),
+                back: Some(triangle(falling[0])),
             });
         }
-        let single = falling[pairs..].iter().chain(&rising[pairs..]);
-        faces.extend(single.map(|it| Face {
-            front: it.2,
-            back: None,
-        }));
+        for &single in falling[pairs..].iter().chain(&rising[pairs..]) {
+            faces.push(Face {
+                front: triangle(single),
+                back: None,
+            });
+        }
     }
     faces
 }
@@ -72,7 +78,8 @@ fn pair_up(triangles: &[u32], indices: &[[u32; 3]]) -> Vec<Face> {
 fn face_outward(faces: &[Face], indices: &[[u32; 3]], soup: Soup) -> Vec<Face> {
     // Side `2 * n` is the front of face `n`, and the next is its back.
     let mut patches = UnionFind::<u32>::new(2 * faces.len());
-    let edges = edges_of(faces.iter().map(|face| face.front), indices);
+    let fronts: Vec<u32> = faces.iter().map(|face| face.front).collect();
+    let edges = edges_of(&fronts, indices, soup);
     for uses in edges.chunk_by(|a, b| a.ends == b.ends) {
         if let [a, b] = uses {
             let turned = u32::from(a.direction == b.direction);
