@@ -122,9 +122,11 @@ impl Chunk {
                     .is_some_and(|floor| before.floors[floor].state == FloorState::Dropped)
             })
         };
-        islands::drop_small(field, &self.plan, &|region| {
-            region.exits.iter().all(|exit| was_dropped(exit.0))
-        });
+        for region in islands::drop_small(field, &self.plan) {
+            if region.exits.iter().all(|exit| was_dropped(exit.0)) {
+                region.set_state(field, FloorState::Dropped);
+            }
+        }
         let kept = BakedTile::kept(facets.into_iter(), &self.plan);
         BakedTile::new(field, kept, &self.plan)
     }

@@ -20,13 +20,68 @@ pub(crate) struct SmallRegion {
     pub exits: Vec<(FloorKey, FloorKey)>,
 }
 
-/// Drops the small islands that lie wholly within the tile, and the small regions that `also`
-/// accepts. Returns the other small regions.
-pub(crate) fn drop_small(
-    field: &mut Heightfield,
-    plan: &Plan,
-    also: &dyn Fn(&SmallRegion) -> bool,
-) -> Vec<SmallRegion> {
+impl SmallRegion {
+    /// Opens or drops its floors, in a heightfield of its tile.
+    pub fn set_state(&self, field: &mut Heightfield, state: FloorState) {
+        let find = |&((cell, height), _): &(FloorKey, _)| {
+            Some((field.floor_at(cell.into(), height)?, IVec2::from(cell)))
+        };
+        let Some(start) = self.exits.first().and_then(find) else {
+            return;
+        };
+        let before = std::mem::replace(&mut field.floors[start.0].state, state);
+        let mut pending = if before == state { vec![] } else { vec![start] };
+        while let Some((floor, cell)) = pending.pop() {
+            for (side, offset) in SIDES.into_iter().enumerate() {
+                if let Some(next) = field.neighbor(floor, side)
+                    && field.floors[next].state == before
+                    && field.inner.contains(cell + offset)
+                {
+                    field.floors[next].state = state;
+                    pending.push((next, cell + offset));
+                }
+            }
+        }
+    }
+
+    /// Whether its island is too small as far as the margin of its tile shows. It is only a guess at
+    /// what [`too_small`] will say, since the margin is narrow and not fully eroded.
+    pub fn seems_too_small(&self, field: &Heightfield, plan: &Plan) -> bool {
+        let find = |&(_, (cell, height)): &(_, FloorKey)| {
+            Some((field.floor_at(cell.into(), height)?, IVec2::from(cell)))
+        };
+        let mut pending: Vec<(usize, IVec2)> = self.exits.iter().filter_map(find).collect();
+        let (mut is_seen, mut cells) = (vec![false; field.floors.len()], self.cells);
+        for &((cell, height), _) in &self.exits {
+            if let Some(own) = field.floor_at(cell.into(), height) {
+                is_seen[own] = true;
+            }
+        }
+        while let Some((floor, cell)) = pending.pop() {
+            if field.floors[floor].state == FloorState::Blocked
+                || std::mem::replace(&mut is_seen[floor], true)
+            {
+                continue;
+            }
+            cells += 1;
+            if cells >= plan.smallest_island || field.floors[floor].state == FloorState::OutOfBounds
+            {
+                return false;
+            }
+            for (side, offset) in SIDES.into_iter().enumerate() {
+                pending.extend(
+                    field
+                        .neighbor(floor, side)
+                        .map(|next| (next, cell + offset)),
+                );
+            }
+        }
+        true
+    }
+}
+
+/// Drops the small islands that lie wholly within the tile, and returns the other small regions.
+pub(crate) fn drop_small(field: &mut Heightfield, plan: &Plan) -> Vec<SmallRegion> {
     let (mut small_regions, mut dropped) = (Vec::new(), Vec::new());
     let mut search = Search {
         seen_by: vec![UNSEEN; field.floors.len()],
@@ -37,7 +92,7 @@ pub(crate) fn drop_small(
         while let Some(floor) = search.next_start(field, row.clone()) {
             row.start = floor + 1;
             match search.small_region(field, floor, z, plan) {
-                Some(region) if region.exits.is_empty() || also(&region) => {
+                Some(region) if region.exits.is_empty() => {
                     dropped.extend(search.members.iter().map(|member| member.0));
                 }
                 region => small_regions.extend(region),
@@ -51,6 +106,8 @@ pub(crate) fn drop_small(
 }
 
 const UNSEEN: u32 = 0;
+/// Stands for the fill of a floor that is known to be on a large island without one.
+const LARGE: u32 = u32::MAX;
 
 /// Flood fills that each stop once their island is known to be large enough.
 struct Search {
@@ -72,7 +129,7 @@ impl Search {
                 // A fill only leaves floors unvisited if it found enough, so this island is large.
                 match seen_by.get(neighbors[floor][WEST] as usize) {
                     None | Some(&UNSEEN) => return Some(floor),
-                    Some(&west) => seen_by[floor] = west,
+                    Some(_) => seen_by[floor] = LARGE,
                 }
             }
         }

@@ -18,7 +18,7 @@ pub(super) fn connect(field: &mut Heightfield, plan: &Plan) {
     let row = |z: usize| {
         field.starts[z * field.width] as usize..field.starts[(z + 1) * field.width] as usize
     };
-    let mut covered = Vec::new();
+    let mut covered = Vec::with_capacity(field.floors.len() / 4);
     for z in 0..=field.width {
         (north, here, south) = (here, south, north);
         south.fill(Top::MISSING);
@@ -76,18 +76,23 @@ fn find_tops(
     plan: &Plan,
 ) {
     let (tops, open_sky) = (&mut tops[1..], plan.open_sky());
-    let mut last_x = u16::MAX;
-    for (index, floor) in floors[row.clone()].iter().enumerate().rev() {
-        if floor.x != last_x && floor.headroom >= open_sky {
+    let mut index = row.start;
+    let mut floors = floors[row].iter();
+    while let Some(floor) = floors.next() {
+        let is_highest = floors
+            .as_slice()
+            .first()
+            .is_none_or(|next| next.x != floor.x);
+        if is_highest && floor.headroom >= open_sky {
             tops[usize::from(floor.x)] = Top {
                 height: floor.height,
-                floor: (row.start + index) as u32,
+                floor: index as u32,
             };
         } else {
             std::hint::cold_path();
-            covered(row.start + index);
+            covered(index);
         }
-        last_x = floor.x;
+        index += 1;
     }
 }
 
@@ -112,8 +117,7 @@ fn connect_tops(
     neighbors.extend(floors.iter().map(move |floor| {
         let x = usize::from(floor.x);
         let [a, b, c, d] = [sides[0][x], sides[1][x], sides[2][x], sides[3][x]];
-        let rises =
-            i32x4::from([a.height, b.height, c.height, d.height]) - i32x4::splat(floor.height);
+        let rises = i32x4::from([a.height, b.height, c.height, d.height]) - floor.height;
         let others = u32x4::from([a.floor, b.floor, c.floor, d.floor]);
         (others | (rises + offset).simd_gt(most).cast_unsigned()).to_array()
     }));
@@ -123,9 +127,9 @@ fn connect_tops(
 #[inline]
 fn are_connected(one: Floor, other: Floor, plan: &Plan) -> bool {
     let rise = other.height - one.height;
-    (rise.abs() <= plan.climb)
-        & (one.headroom - rise >= plan.height)
-        & (other.headroom + rise >= plan.height)
+    rise.abs() <= plan.climb
+        && one.headroom - rise >= plan.height
+        && other.headroom + rise >= plan.height
 }
 
 /// A floor connects to at most one of each adjacent column: see [`Plan::ceiling_slack`].
@@ -139,27 +143,19 @@ fn connect_covered(
 ) {
     let (own, width) = (field.floors[floor], field.width);
     let x = usize::from(own.x);
-    let mut connect = |side: usize, column: usize| {
-        if neighbors[floor][side] == NONE
-            && let Some(other) = field
-                .floors_in(column)
-                .find(|&it| are_connected(own, field.floors[it], plan))
-        {
-            neighbors[floor][side] = other as u32;
-            neighbors[other][(side + 2) % 4] = floor as u32;
-        }
-    };
     let column = z * width + x;
-    if x + 1 < width {
-        connect(EAST, column + 1);
-    }
-    if z + 1 < width {
-        connect(SOUTH, column + width);
-    }
-    if x > 0 {
-        connect(WEST, column - 1);
-    }
-    if z > 0 {
-        connect(NORTH, column - width);
+    let is_within = [x + 1 < width, z + 1 < width, x > 0, z > 0];
+    let offsets = [1, width, 1_usize.wrapping_neg(), width.wrapping_neg()];
+    for side in [EAST, SOUTH, WEST, NORTH] {
+        if !is_within[side] || neighbors[floor][side] != NONE {
+            continue;
+        }
+        for other in field.floors_in(column.wrapping_add(offsets[side])) {
+            if are_connected(own, field.floors[other], plan) {
+                neighbors[floor][side] = other as u32;
+                neighbors[other][(side + 2) % 4] = floor as u32;
+                break;
+            }
+        }
     }
 }

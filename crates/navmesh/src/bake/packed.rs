@@ -92,6 +92,15 @@ fn are_alike(one: &Floor, other: &Floor) -> bool {
         == (other.height, other.headroom, other.area, other.state)
 }
 
+/// How many of some floors are like the first.
+#[inline(always)]
+fn run_length(floors: &[Floor]) -> usize {
+    1 + floors[1..]
+        .iter()
+        .take_while(|it| are_alike(it, &floors[0]))
+        .count()
+}
+
 /// Writes columns as runs of equal ones.
 struct Runs<'a> {
     writer: Writer,
@@ -131,43 +140,50 @@ impl<'a> Runs<'a> {
     /// The fast path, for columns of one floor each.
     #[inline(never)]
     fn add_single_floors(&mut self, floors: &'a [Floor]) {
-        let mut runs = floors.chunk_by(are_alike);
-        // The first and the last may be parts of longer runs.
-        if let Some(first) = runs.next() {
-            self.add(&first[..1], first.len());
-        }
-        let Some(last) = runs.next_back() else {
-            return;
-        };
-        self.flush();
-        let (mut last_height, open_sky) = (self.last_height, self.plan.open_sky());
-        for run in runs {
-            let (floor, rise) = (&run[0], zigzag(run[0].height - last_height));
-            // Terrain has a run in nearly every cell, and it is much faster to write one as a word.
-            if run.len() < 0x80
-                && rise < 0x4000
-                && floor.area == Area::default()
-                && floor.headroom >= open_sky
+        // The first run and the last may be parts of longer ones.
+        let first = run_length(floors);
+        self.add(&floors[..1], first);
+        let mut rest = &floors[first..];
+        while !rest.is_empty() {
+            self.flush();
+            if let [floor, next, ..] = rest
+                && floor.height != next.height
             {
-                let is_long = u32::from(rise >= 0x80);
-                let rise = u64::from(rise + (rise & !0x7f) + (is_long << 7));
-                let end = self.writer.0.len() + 4 + is_long as usize;
-                self.writer
-                    .long(run.len() as u64 | 1 << 8 | (floor.state as u64) << 16 | rise << 24);
-                self.writer.0.truncate(end);
-            } else {
-                std::hint::cold_path();
-                write_run(
-                    &mut self.writer,
-                    &run[..1],
-                    run.len(),
-                    last_height,
-                    self.plan,
-                );
+                rest = self.write_terrain(rest);
             }
-            last_height = floor.height;
+            self.floors = &rest[..1];
+            self.length = run_length(rest);
+            rest = &rest[self.length..];
         }
-        (self.last_height, self.floors, self.length) = (last_height, &last[..1], last.len());
+    }
+
+    /// Writes runs of one plain floor, which terrain has in nearly every cell. It returns
+    /// the floors from the first that may start any other run, and at least the last.
+    fn write_terrain(&mut self, mut floors: &'a [Floor]) -> &'a [Floor] {
+        let (mut bytes, mut end) = ([0; 256 + 4], 0);
+        let (mut last_height, open_sky) = (self.last_height, self.plan.open_sky());
+        while let [floor, next, ..] = floors
+            && let rise = zigzag(floor.height - last_height)
+            && floor.height != next.height
+            && rise < 0x4000
+            && floor.area == Area::default()
+            && floor.headroom >= open_sky
+            && end < 256
+        {
+            let is_long = rise >= 0x80;
+            let rise = if is_long {
+                rise + (rise & !0x7f) + 0x80
+            } else {
+                rise
+            };
+            bytes[end..end + 3].copy_from_slice(&[1, 1, floor.state as u8]);
+            bytes[end + 3..end + 5].copy_from_slice(&(rise as u16).to_le_bytes());
+            (floors, last_height, end) =
+                (&floors[1..], floor.height, end + 4 + usize::from(is_long));
+        }
+        self.writer.0.extend_from_slice(&bytes[..end]);
+        self.last_height = last_height;
+        floors
     }
 
     fn flush(&mut self) {

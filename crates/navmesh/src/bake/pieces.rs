@@ -11,6 +11,7 @@ use glam::IVec2;
 use super::chunk::{BakedTile, Chunk};
 use super::draft::Draft;
 use super::facets::{Facets, TileKey};
+use super::heightfield::FloorState;
 use super::islands::{self, SmallRegion};
 use super::plan::{Plan, Rectangle};
 use super::voxels::Voxelizer;
@@ -100,7 +101,7 @@ impl PieceBake {
     fn draft(&self, voxelizer: &mut Voxelizer, tile: IVec2) -> Draft {
         let facets = || self.pieces.values().flat_map(|piece| piece.in_tile(tile));
         let (field, lost) = voxelizer.build_heightfield(tile, &mut facets(), &self.plan);
-        let small_regions = islands::drop_small(field, &self.plan, &|_| false);
+        let small_regions = islands::drop_small(field, &self.plan);
         let kept = BakedTile::kept(facets(), &self.plan);
         Draft::new(field, kept, small_regions, lost, &self.plan)
     }
@@ -122,10 +123,14 @@ impl PieceBake {
                 continue;
             }
             let mut field = islands_here.whole.unpack(&self.plan);
-            islands::drop_small(&mut field, &self.plan, &|region| {
-                let mut known = islands_here.small_regions.iter().zip(&dropped);
-                known.any(|(own, &is_dropped)| is_dropped && own == region)
-            });
+            for (region, _) in islands_here
+                .small_regions
+                .iter()
+                .zip(&dropped)
+                .filter(|it| *it.1)
+            {
+                region.set_state(&mut field, FloorState::Dropped);
+            }
             let facets = Arc::clone(&islands_here.whole.facets);
             self.tiles
                 .insert(tile, BakedTile::new(&field, facets, &self.plan));

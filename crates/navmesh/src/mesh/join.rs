@@ -66,12 +66,13 @@ impl Tile {
         let (slot, topology) = here;
         let mut tile = Self {
             topology: Arc::clone(topology),
-            edges: Vec::with_capacity(topology.mesh.corners.len()),
-            edge_starts: vec![0],
+            edges: Vec::new(),
+            edge_starts: Vec::with_capacity(topology.mesh.polygons.len() + 1),
             levels: Vec::with_capacity(topology.mesh.polygons.len()),
             node_counts: [0; NODE_GROUPS],
             contacts: Vec::new(),
         };
+        tile.edge_starts.push(0);
         let mut crossings = Vec::new();
         for (side, neighbour) in neighbours.into_iter().enumerate() {
             if let Some(neighbour) = neighbour {
@@ -79,6 +80,9 @@ impl Tile {
             }
         }
         crossings.sort_by_key(|(corner, _)| *corner);
+        // Each portal can split a wall in two.
+        tile.edges
+            .reserve_exact(topology.mesh.corners.len() + 2 * crossings.len());
 
         let mut nodes = vec![0; topology.mesh.corners.len()];
         for polygon in 0..topology.mesh.polygons.len() {
@@ -97,6 +101,8 @@ impl Tile {
         }
         tile.contacts.sort_unstable();
         tile.contacts.dedup();
+        tile.contacts.shrink_to_fit();
+        tile.edges.shrink_to_fit();
         tile
     }
 

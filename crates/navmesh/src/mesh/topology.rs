@@ -37,16 +37,14 @@ pub(crate) struct Topology {
 
 impl Topology {
     pub(super) fn new(mesh: Arc<TileMesh>, tile_size: f32) -> Self {
-        let mut half_edges: Vec<HalfEdge> = (0..mesh.polygons.len())
-            .flat_map(|polygon| half_edges_of(&mesh, polygon))
-            .collect();
-        let key = |half_edge: &HalfEdge| {
-            (
-                half_edge.ends[0].min(half_edge.ends[1]),
-                half_edge.ends[0].max(half_edge.ends[1]),
-            )
+        let mut half_edges: Vec<HalfEdge> = Vec::with_capacity(mesh.corners.len());
+        for polygon in 0..mesh.polygons.len() {
+            half_edges.extend(half_edges_of(&mesh, polygon));
+        }
+        let key = |&HalfEdge { ends: [a, b], .. }: &HalfEdge| {
+            u64::from(a.min(b)) << 32 | u64::from(a.max(b))
         };
-        half_edges.sort_unstable_by_key(|half_edge| (key(half_edge), half_edge.corner));
+        half_edges.sort_unstable_by_key(|it| u128::from(key(it)) << 32 | u128::from(it.corner));
 
         let mut twins = vec![None; mesh.corners.len()];
         let mut borders: [Vec<HalfEdge>; 4] = Default::default();
@@ -69,6 +67,8 @@ impl Topology {
                 _ => {}
             }
         }
+
+        borders.iter_mut().for_each(Vec::shrink_to_fit);
 
         let patches = number_sets(sets);
         let mut patch_areas = Vec::new();

@@ -26,7 +26,6 @@ pub(super) struct Chain {
     pub beyond: Beyond,
 }
 
-#[derive(Default)]
 pub(super) struct Contours {
     pub points: Vec<Point>,
     pub chains: Vec<Chain>,
@@ -54,7 +53,10 @@ pub(super) fn trace(layer: &Layer, partition: &Partition, field: &Heightfield) -
         field,
         traced: vec![0; layer.floors.len()],
     };
-    let mut contours = Contours::default();
+    let mut contours = Contours {
+        points: Vec::with_capacity(6 * layer.east_edges.len()),
+        chains: Vec::with_capacity(16),
+    };
     let width = layer.size.x as usize;
     // Every loop has an edge that faces east.
     for &index in &layer.east_edges {

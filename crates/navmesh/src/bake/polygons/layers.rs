@@ -8,34 +8,13 @@ use petgraph::unionfind::UnionFind;
 use wide::i32x8;
 
 use super::point::Point;
+use super::runs::{Join, Run, find_runs};
 use super::shifts;
-use crate::bake::heightfield::{EAST, FloorState, Heightfield, NONE, NORTH, SOUTH, WEST};
+use crate::bake::heightfield::{EAST, Heightfield, NONE, NORTH, SOUTH, WEST};
 use crate::bake::plan::{Rectangle, SUBCELLS};
 
 /// The height of a corner that no cell of the layer touches.
 pub(super) const UNKNOWN: i32 = i32::MIN;
-
-/// Floors in a row, each a step east of the last.
-struct Run {
-    start: IVec2,
-    first_floor: usize,
-    last_floor: usize,
-    length: i32,
-}
-
-impl Run {
-    fn end(&self) -> i32 {
-        self.start.x + self.length
-    }
-}
-
-/// The connections from one run to another in the row before.
-#[derive(Clone, Copy)]
-struct Join {
-    south: u32,
-    north: u32,
-    steps: i32,
-}
 
 pub(super) struct Partition {
     runs: Vec<Run>,
@@ -142,63 +121,6 @@ impl Partition {
     }
 }
 
-/// The runs, row after row; the run of each floor; and the joins between runs, in order.
-fn find_runs(field: &Heightfield) -> (Vec<Run>, Vec<u32>, Vec<Join>) {
-    let mut runs: Vec<Run> = Vec::with_capacity(4 * field.width);
-    let mut run_of = vec![NONE; field.floors.len()];
-    let mut joins: Vec<Join> = Vec::with_capacity(4 * field.width);
-    for (z, mut row) in field.rows(field.inner) {
-        let (floors, neighbors) = (&field.floors[..row.end], &field.neighbors[..row.end]);
-        let run_of = &mut run_of[..row.end];
-        while let Some(first_floor) =
-            row.find(|&it| floors[it].state == FloorState::Open && run_of[it] == NONE)
-        {
-            let (south, first_join) = (runs.len() as u32, joins.len());
-            let (mut floor, mut last_floor, mut length) = (first_floor, first_floor, 0);
-            let is_open = |floor: usize| {
-                floors
-                    .get(floor)
-                    .is_some_and(|it| it.state == FloorState::Open)
-            };
-            while is_open(floor) {
-                let north_of = |floor: usize, run_of: &[u32]| {
-                    *run_of
-                        .get(neighbors[floor][NORTH] as usize)
-                        .unwrap_or(&NONE)
-                };
-                let (north, mut steps) = (north_of(floor, run_of), 0);
-                while is_open(floor) && north_of(floor, run_of) == north {
-                    run_of[floor] = south;
-                    (last_floor, floor, steps) =
-                        (floor, neighbors[floor][EAST] as usize, steps + 1);
-                }
-                length += steps;
-                match joins[first_join..].last_mut() {
-                    _ if north == NONE => {}
-                    Some(join) if join.north == north => join.steps += steps,
-                    _ => joins.push(Join {
-                        south,
-                        north,
-                        steps,
-                    }),
-                }
-            }
-            joins[first_join..].sort_unstable_by_key(|join| join.north);
-            // With one floor in each column, there is no other run to look for among them.
-            if last_floor + 1 - first_floor == length as usize {
-                row.start = last_floor + 1;
-            }
-            runs.push(Run {
-                start: field.cell_of(first_floor, z),
-                first_floor,
-                last_floor,
-                length,
-            });
-        }
-    }
-    (runs, run_of, joins)
-}
-
 /// For each run, the runs that cannot share its layer: they overlap it, or touch it unconnected.
 fn find_conflicts(field: &Heightfield, runs: &[Run], mut joins: &[Join]) -> Vec<Vec<u32>> {
     let is_diagonal_step = |from: usize, side: usize, to: usize| {
@@ -281,7 +203,8 @@ fn add_run(layer: &mut Layer, run: &Run, field: &Heightfield) {
     let (first, length) = (layer.index(run.start - layer.origin), run.length as usize);
     let (north, south) = layer.heights[first..].split_at_mut(layer.size.x as usize);
     let cells = &mut layer.floors[first..][..length];
-    let is_one_area = follow_run(run.first_floor, cells, &mut south[1..=length], field);
+    run.list_floors(cells, field);
+    let is_one_area = inner_corners(cells, &mut south[1..length], field);
     if north[0] == UNKNOWN {
         north[0] = field.corner_height(run.first_floor, WEST);
     }
@@ -310,28 +233,24 @@ fn add_run(layer: &mut Layer, run: &Run, field: &Heightfield) {
     layer.east_edges.push(first + length - 1);
 }
 
-/// Lists the floors of a run, and the heights of those of their south-east corners at which four
-/// floors meet. Returns whether they all have one area.
+/// Gives the heights of the southern corners between the floors of a run, where four floors meet.
+/// Returns whether the run has only one area.
 #[inline(never)]
-fn follow_run(
-    mut floor: usize,
-    cells: &mut [u32],
-    corners: &mut [i32],
-    field: &Heightfield,
-) -> bool {
+fn inner_corners(run: &[u32], corners: &mut [i32], field: &Heightfield) -> bool {
+    /// Lower than any two heights together.
+    const MISSING: i32 = i32::MIN / 2;
     let floors = field.floors.as_slice();
     let neighbors = &field.neighbors[..floors.len()];
     let with_south = |floor: usize| {
-        Some(floors.get(floor)?.height + floors.get(neighbors[floor][SOUTH] as usize)?.height)
+        let south = floors.get(neighbors[floor][SOUTH] as usize);
+        south.map_or(MISSING, |south| south.height + floors[floor].height)
     };
-    let (area, mut differences) = (floors[floor].area.0, 0);
-    let mut west = with_south(floor);
-    for (cell, corner) in cells.iter_mut().zip(corners) {
-        *cell = floor as u32;
-        differences |= floors[floor].area.0 ^ area;
-        floor = neighbors[floor][EAST] as usize;
-        let east = with_south(floor);
-        if let (Some(west), Some(east)) = (west, east) {
+    let (area, mut differences) = (floors[run[0] as usize].area.0, 0);
+    let mut west = with_south(run[0] as usize);
+    for (&floor, corner) in run[1..].iter().zip(corners) {
+        let east = with_south(floor as usize);
+        differences |= floors[floor as usize].area.0 ^ area;
+        if west != MISSING && east != MISSING {
             *corner = (west + east) >> 2;
         }
         west = east;

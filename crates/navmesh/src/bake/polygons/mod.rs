@@ -7,16 +7,14 @@ mod detail;
 mod layers;
 mod merge;
 mod point;
+mod runs;
 mod shifts;
 mod simplify;
 mod triangulate;
-
-use std::collections::BTreeMap;
-
-use glam::Vec3;
+mod vertices;
 
 use super::heightfield::Heightfield;
-use super::plan::{METRE, Plan, SUBCELLS};
+use super::plan::{Plan, SUBCELLS};
 use crate::tile::{TileMesh, TilePolygon};
 
 pub(crate) fn build_polygons(field: &Heightfield, plan: &Plan) -> TileMesh {
@@ -24,13 +22,15 @@ pub(crate) fn build_polygons(field: &Heightfield, plan: &Plan) -> TileMesh {
         coordinates: field.tile,
         ..TileMesh::default()
     };
-    let mut vertex_at = BTreeMap::new();
+    let mut vertices = vertices::Vertices::new(field.inner);
     let partition = layers::Partition::new(field);
     for layer in partition.layers(field) {
         let contours = contours::trace(&layer, &partition, field);
         let segments = simplify::simplify(&contours, &layer, plan);
         let triangles = triangulate::triangulate(&segments, &layer, plan);
         let polygons = merge::merge(&triangles, &layer, plan);
+        mesh.polygons.reserve(polygons.len());
+        mesh.corners.reserve(triangles.len());
         for polygon in &polygons {
             mesh.polygons.push(TilePolygon {
                 first_corner: mesh.corners.len() as u32,
@@ -40,20 +40,7 @@ pub(crate) fn build_polygons(field: &Heightfield, plan: &Plan) -> TileMesh {
             // Anticlockwise in the plane of X and Z is clockwise seen from above.
             for point in polygon.corners.iter().rev() {
                 let at = layer.origin * SUBCELLS + point.at;
-                mesh.corners
-                    .push(
-                        *vertex_at
-                            .entry((at.x, at.y, point.height))
-                            .or_insert_with(|| {
-                                let flat = plan.position_of(at);
-                                mesh.vertices.push(Vec3::new(
-                                    flat.x,
-                                    point.height as f32 / METRE,
-                                    flat.y,
-                                ));
-                                mesh.vertices.len() as u32 - 1
-                            }),
-                    );
+                mesh.corners.push(vertices.index_of(at, point.height));
             }
         }
         detail::record(&polygons, &layer, &contours, plan, &mut mesh.detail);
@@ -61,5 +48,11 @@ pub(crate) fn build_polygons(field: &Heightfield, plan: &Plan) -> TileMesh {
     if mesh.detail.grids.is_empty() {
         mesh.detail.polygons = Vec::new();
     }
+    mesh.vertices = vertices.positions(plan);
+    // The mesh keeps these for as long as it lives.
+    mesh.corners.shrink_to_fit();
+    mesh.polygons.shrink_to_fit();
+    mesh.detail.polygons.shrink_to_fit();
+    mesh.detail.grids.shrink_to_fit();
     mesh
 }

@@ -16,7 +16,7 @@ pub(super) fn by_layer(
     field: &Heightfield,
     layer_of: impl Fn(usize) -> Option<u32>,
 ) -> Vec<LayerShift> {
-    let mut shifts = Vec::new();
+    let mut shifts = Vec::with_capacity(4 * field.shifts.len());
     for shift in &field.shifts {
         let Some(floor) = field.floor_at(shift.cell, shift.height) else {
             continue;

@@ -180,6 +180,7 @@ impl Simplifier<'_> {
     }
 
     /// Whether the shortcut crosses or encloses no other part of the contours.
+    #[inline(never)]
     fn is_clear(&self, from: usize, to: usize) -> bool {
         let (start, end) = (self.points[from].corner(), self.points[to].corner());
         // A shortcut of one cell could be another chain's own edge, which has no point to sweep over.
@@ -199,20 +200,30 @@ impl Simplifier<'_> {
         for along in first..last + 1 {
             let rise = (along * SUBCELLS - origin[major]) * chord[minor] / chord[major];
             let middle = nearest_corner(origin + rise)[minor];
-            for across in (middle - sweep).max(0)..(middle + sweep + 1).min(size[minor]) {
-                let at = (along * strides[major] + across * strides[minor]) as usize;
+            let (least, most) = (
+                (middle - sweep).max(0),
+                (middle + sweep).min(size[minor] - 1),
+            );
+            let mut at = (along * strides[major] + least * strides[minor]) as usize;
+            for _ in least..most + 1 {
                 let other = self.point_at[at];
                 // One test of both, since most corners fail one or the other at random.
-                let is_foreign = (other != NONE) & !(from..to).contains(&(other as usize));
-                if is_foreign
-                    && !ends.contains(&at)
-                    && encloses(&self.points[from..=to], self.points[other as usize].at)
-                {
+                let is_foreign =
+                    (other != NONE) & (other.wrapping_sub(from as u32) >= (to - from) as u32);
+                if is_foreign && self.is_swept(from, to, at, ends) {
                     return false;
                 }
+                at += strides[minor] as usize;
             }
         }
         true
+    }
+
+    /// Whether a shortcut, between the corners `ends`, sweeps over the point at another corner.
+    #[inline(never)]
+    fn is_swept(&self, from: usize, to: usize, corner: usize, ends: [usize; 2]) -> bool {
+        let point = self.points[self.point_at[corner] as usize];
+        !ends.contains(&corner) && encloses(&self.points[from..=to], point.at)
     }
 }
 

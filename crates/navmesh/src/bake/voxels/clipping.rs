@@ -115,18 +115,17 @@ struct Edge {
     depth: f64,
 }
 
-fn lanes(point: DVec3) -> f64x2 {
+fn lanes(point: &DVec3) -> f64x2 {
     f64x2::from([point.x, point.y])
 }
 
 impl Edge {
     /// It keeps its direction, so that its crossings round as they do in [`clip`].
     #[inline(always)]
-    fn opposite(triangle: &[DVec3; 3], corner: usize) -> Self {
-        let (from, to) = (triangle[[1, 2, 0][corner]], triangle[[2, 0, 1][corner]]);
+    fn new(from: &DVec3, to: &DVec3) -> Self {
         Self {
             from: lanes(from),
-            span: lanes(to - from),
+            span: lanes(to) - lanes(from),
             z: from.z,
             depth: to.z - from.z,
         }
@@ -135,6 +134,13 @@ impl Edge {
     #[inline(always)]
     fn crossing(&self, line: f64) -> f64x2 {
         self.from + self.span * f64x2::splat((line - self.z) / self.depth)
+    }
+
+    /// The least and the greatest of where this edge and another cross a line.
+    #[inline(always)]
+    fn section(&self, other: &Self, line: f64) -> [f64x2; 2] {
+        let (a, b) = (self.crossing(line), other.crossing(line));
+        [a.fast_min(b), a.fast_max(b)]
     }
 }
 
@@ -173,42 +179,58 @@ pub(super) fn cut_into_rows(
     columns: Range<i32>,
     found: &mut Vec<Row>,
 ) {
-    let mut order = [0, 1, 2];
-    for [a, b] in [[0, 1], [1, 2], [0, 1]] {
-        if triangle[order[a]].z > triangle[order[b]].z {
-            order.swap(a, b);
-        }
-    }
-    let [first, middle, last] = [triangle[order[0]], triangle[order[1]], triangle[order[2]]];
-    let long = Edge::opposite(triangle, order[1]);
-    let short = [
-        Edge::opposite(triangle, order[2]),
-        Edge::opposite(triangle, order[0]),
+    let [a, b, c] = triangle;
+    // Turning the corners keeps the direction of each edge.
+    let [first, next, previous] = if a.z <= b.z && a.z <= c.z {
+        [a, b, c]
+    } else if b.z <= c.z {
+        [b, c, a]
+    } else {
+        [c, a, b]
+    };
+    let edges = [
+        Edge::new(first, next),
+        Edge::new(next, previous),
+        Edge::new(previous, first),
     ];
-    let section = |line: f64| {
-        let short = &short[usize::from(line >= middle.z)];
-        let (a, b) = (long.crossing(line), short.crossing(line));
-        [a.fast_min(b), a.fast_max(b)]
+    let (middle, last, long, before) = if next.z <= previous.z {
+        (next, previous, edges[2], edges[0])
+    } else {
+        (previous, next, edges[0], edges[2])
     };
     let mut low = f64::from(rows.start) * WIDTH;
+    // Where the short edge next ends.
+    let (mut short, mut turn) = if low <= middle.z {
+        (before, middle.z)
+    } else {
+        (edges[1], last.z)
+    };
+    let mut is_past_middle = low > middle.z;
     let mut near = if low <= first.z {
         [lanes(first); 2]
     } else {
-        section(low)
+        long.section(&short, low)
     };
     found.resize(rows.len(), Row::default());
     for row in found.iter_mut() {
         let high = low + WIDTH;
-        let far = if high >= last.z {
-            [lanes(last); 2]
-        } else {
-            section(high)
+        let far = 'far: {
+            if high >= turn {
+                if !is_past_middle {
+                    near = [
+                        near[0].fast_min(lanes(middle)),
+                        near[1].fast_max(lanes(middle)),
+                    ];
+                    (short, turn, is_past_middle) = (edges[1], last.z, true);
+                }
+                if high >= last.z {
+                    break 'far [lanes(last); 2];
+                }
+            }
+            long.section(&short, high)
         };
-        let (mut min, mut max) = (near[0].fast_min(far[0]), near[1].fast_max(far[1]));
-        if (low..=high).contains(&middle.z) {
-            (min, max) = (min.fast_min(lanes(middle)), max.fast_max(lanes(middle)));
-        }
-        (row.min, row.max) = (min.to_array().into(), max.to_array().into());
+        row.min = near[0].fast_min(far[0]).to_array().into();
+        row.max = near[1].fast_max(far[1]).to_array().into();
         (near, low) = (far, high);
     }
     for row in found {

@@ -11,7 +11,9 @@ use glam::IVec2;
 use wide::u32x4;
 
 use super::fragments::Raster;
-use crate::bake::heightfield::{EAST, FloorState, Heightfield, NONE, NORTH, SIDES, SOUTH, WEST};
+use crate::bake::heightfield::{
+    EAST, Floor, FloorState, Heightfield, NONE, NORTH, SIDES, SOUTH, WEST,
+};
 use crate::bake::plan::{CELL, Plan, Rectangle};
 
 /// For how many cells past the end of a wall a floor still counts as having it on that side.
@@ -29,8 +31,10 @@ pub(super) struct BoundaryEdge {
 #[derive(Default)]
 pub(super) struct Boundary {
     pub all: Vec<BoundaryEdge>,
-    /// For each floor, the head of its list of entries, and a bit for each side that has edges.
-    floors: Vec<(u32, u8)>,
+    /// For each floor, the head of its list of entries.
+    heads: Vec<u32>,
+    /// For each floor, a bit for each side that has edges.
+    sides: Vec<u8>,
     /// Linked lists: an index into `all`, and the floor's next entry. Only the first
     /// `entry_count` are in use.
     entries: Vec<(u32, u32)>,
@@ -38,19 +42,29 @@ pub(super) struct Boundary {
 }
 
 impl Boundary {
-    /// Those of some floors that have boundary edges on two opposite sides.
+    /// Visits those of some floors that have boundary edges on two opposite sides.
     #[inline]
-    pub fn between_walls(&self, floors: Range<usize>) -> impl Iterator<Item = usize> {
-        let lists = self.floors[floors.clone()].iter().enumerate();
-        lists
-            .filter(|(_, (_, sides))| sides & sides >> 2 != 0)
-            .map(move |(index, _)| floors.start + index)
+    pub fn for_each_between_walls(&self, floors: Range<usize>, mut visit: impl FnMut(usize)) {
+        // Few are, so eight are checked at a time. `sides` has spare bytes at its end for this.
+        let words = self.sides[floors.start..].as_chunks().0;
+        for (&word, first) in words.iter().zip(floors.clone().step_by(8)) {
+            let sides = u64::from_le_bytes(word);
+            let opposed = sides & sides >> 2;
+            let mut found = (opposed | opposed >> 1) & u64::from_le_bytes([1; 8]);
+            while found != 0
+                && let floor = first + found.trailing_zeros() as usize / 8
+                && floor < floors.end
+            {
+                visit(floor);
+                found &= found - 1;
+            }
+        }
     }
 
     /// Indices into [`Self::all`].
     pub fn near(&self, floor: usize) -> impl Iterator<Item = usize> {
         let at = |entry: u32| self.entries.get(entry as usize);
-        std::iter::successors(at(self.floors[floor].0), move |entry| at(entry.1))
+        std::iter::successors(at(self.heads[floor]), move |entry| at(entry.1))
             .map(|entry| entry.0 as usize)
     }
 }
@@ -80,8 +94,10 @@ pub(super) fn erode(
     plan: &Plan,
 ) {
     find_edges(field, &mut boundary.all);
-    boundary.floors.clear();
-    boundary.floors.resize(field.floors.len(), (NONE, 0));
+    boundary.heads.clear();
+    boundary.heads.resize(field.floors.len(), NONE);
+    boundary.sides.clear();
+    boundary.sides.resize(field.floors.len() + 8, 0);
     boundary.entry_count = 0;
     let widths = half_widths(plan);
     let most_entries = widths
@@ -157,18 +173,16 @@ fn erode_from<const SIDE: usize>(
     field: &mut Heightfield,
     plan: &Plan,
 ) {
-    // With equal lengths, one check of an index serves all three lists, and also finds `NONE`.
+    // With equal lengths, one check of an index serves all the lists, and also finds `NONE`.
     let neighbors = field.neighbors.as_slice();
-    let floors = &mut field.floors[..neighbors.len()];
-    let lists = &mut boundary.floors[..neighbors.len()];
-    let (entries, mut count) = (boundary.entries.as_mut_slice(), boundary.entry_count);
-    let mut visit = |floor: usize, is_blocked: bool| {
-        let state = &mut floors[floor].state;
-        *state = select_unpredictable(is_blocked, FloorState::Blocked, *state);
-        let (latest, sides) = &mut lists[floor];
-        *sides |= 1 << SIDE;
-        entries[count] = (index as u32, std::mem::replace(latest, count as u32));
-        count += 1;
+    let mut walk = Walk::<SIDE> {
+        edge: index as u32,
+        neighbors,
+        floors: &mut field.floors[..neighbors.len()],
+        heads: &mut boundary.heads[..neighbors.len()],
+        sides: &mut boundary.sides[..neighbors.len()],
+        entries: &mut boundary.entries,
+        entry_count: boundary.entry_count,
     };
     let (axis, back) = (SIDE % 2, (SIDE + 2) % 4);
     let first = boundary.all[index].floor;
@@ -178,25 +192,63 @@ fn erode_from<const SIDE: usize>(
             break;
         }
         let room = plan.radius.pow(2) - blocker.gap(axis, row * SIDES[back][axis]);
-        visit(middle, blocker.gap(1 - axis, 0) < room);
-        let mut walk = |sideways: usize, mut gap: i32| {
-            let mut floor = middle;
-            for _ in 0..half_width {
-                floor = neighbors[floor][sideways] as usize;
-                if floor >= neighbors.len() {
-                    break;
-                }
-                gap += CELL;
-                visit(floor, gap * gap < room);
-            }
-        };
+        walk.visit(middle, blocker.gap(1 - axis, 0) < room);
         // Sideways, a blocker lies within the cell of its edge.
-        walk(1 - axis, CELL / 2 - blocker.max[1 - axis]);
-        walk(3 - axis, blocker.min[1 - axis] - CELL / 2);
+        walk.go(
+            middle,
+            1 - axis,
+            half_width,
+            CELL / 2 - blocker.max[1 - axis],
+            room,
+        );
+        walk.go(
+            middle,
+            3 - axis,
+            half_width,
+            blocker.min[1 - axis] - CELL / 2,
+            room,
+        );
         middle = neighbors[middle][back] as usize;
     }
-    boundary.entry_count = count;
-    note_past_corners::<SIDE>(first, half_widths[0], lists, neighbors);
+    boundary.entry_count = walk.entry_count;
+    note_past_corners::<SIDE>(first, half_widths[0], walk.sides, neighbors);
+}
+
+/// The lists that [`erode_from`] reads and writes.
+struct Walk<'a, const SIDE: usize> {
+    edge: u32,
+    neighbors: &'a [[u32; 4]],
+    floors: &'a mut [Floor],
+    heads: &'a mut [u32],
+    sides: &'a mut [u8],
+    entries: &'a mut [(u32, u32)],
+    entry_count: usize,
+}
+
+impl<const SIDE: usize> Walk<'_, SIDE> {
+    #[inline(always)]
+    fn visit(&mut self, floor: usize, is_blocked: bool) {
+        let state = &mut self.floors[floor].state;
+        *state = select_unpredictable(is_blocked, FloorState::Blocked, *state);
+        self.sides[floor] |= 1 << SIDE;
+        let next = std::mem::replace(&mut self.heads[floor], self.entry_count as u32);
+        self.entries[self.entry_count] = (self.edge, next);
+        self.entry_count += 1;
+    }
+
+    /// Visits up to so many floors on one side of a floor, whose centre is `gap` past the blocker.
+    /// It blocks those where the square of that gap is less than `room`.
+    #[inline(always)]
+    fn go(&mut self, mut floor: usize, side: usize, steps: i32, mut gap: i32, room: i32) {
+        for _ in 0..steps {
+            floor = self.neighbors[floor][side] as usize;
+            if floor >= self.neighbors.len() {
+                break;
+            }
+            gap += CELL;
+            self.visit(floor, gap * gap < room);
+        }
+    }
 }
 
 /// Seen from the mouth of a turned door, the jambs are not quite on opposite sides.
@@ -204,7 +256,7 @@ fn erode_from<const SIDE: usize>(
 fn note_past_corners<const SIDE: usize>(
     first: usize,
     half_width: i32,
-    lists: &mut [(u32, u8)],
+    sides: &mut [u8],
     neighbors: &[[u32; 4]],
 ) {
     let step = |floor: usize, side: usize| {
@@ -223,7 +275,7 @@ fn note_past_corners<const SIDE: usize>(
                     break;
                 };
                 floor = next;
-                lists[floor].1 |= 1 << SIDE;
+                sides[floor] |= 1 << SIDE;
             }
         }
     }

@@ -1,9 +1,11 @@
 //! Stage 3: a column's spans are merged, and the top of each with headroom above it is a floor.
 
+use std::cmp::Reverse;
+
 use glam::IVec2;
 
 use super::fragments::{Column, Fragment, Raster};
-use super::span::{Span, SurfaceKind};
+use super::span::{Span, Surface};
 use crate::bake::heightfield::{Floor, FloorState, Heightfield};
 use crate::bake::plan::Plan;
 use crate::tile::Area;
@@ -89,7 +91,8 @@ fn stack_column(
     for Fragment { span, .. } in raster.column(column) {
         spans.push(span);
     }
-    spans.sort_unstable_by_key(|span| span.bottom);
+    // The latest come first in the list, and levels tend to be built from the ground up.
+    spans.sort_unstable_by_key(|span| Reverse(span.bottom));
     let measure = |top, gap| low_headroom(raster, column, cell, top, gap, plan);
     let x = cell.x - raster.window.min.x;
     let add =
@@ -129,7 +132,8 @@ fn low_headroom(
 
 /// Adds the floors that have a span above them, and returns how many more are inside a solid.
 ///
-/// Spans that start at one height always merge, so their order does not matter.
+/// The spans come highest first. Those that start at one height always merge, so their order does
+/// not matter.
 #[inline(always)]
 fn add_covered_floors(
     fragments: &[Span],
@@ -137,18 +141,13 @@ fn add_covered_floors(
     low_headroom: impl Fn(i32, i32) -> i32,
     plan: &Plan,
 ) -> u64 {
-    let mut top = fragments[0].top;
+    let mut top = fragments[fragments.len() - 1].top;
     let (mut solids_entered, mut in_solids) = (0, 0);
-    // The highest level surface so far. Clutter within a climb of it is stepped onto.
-    let mut surface: Option<(i32, SurfaceKind)> = None;
-    let area_on = |top: i32, surface: Option<(i32, SurfaceKind)>| match surface {
-        Some((height, SurfaceKind::Walkable(area))) if top - height <= plan.climb => Some(area),
-        _ => None,
-    };
-    for fragment in fragments {
+    let mut highest = Surface::NONE;
+    for fragment in fragments.iter().rev() {
         let mut headroom = fragment.bottom - top;
         if headroom > plan.resolution
-            && let Some(area) = area_on(top, surface)
+            && let Some(area) = highest.area_at(top, plan)
         {
             if (plan.height - plan.ceiling_slack..plan.open_sky()).contains(&headroom) {
                 headroom = low_headroom(top, headroom);
@@ -161,10 +160,8 @@ fn add_covered_floors(
         }
         top = top.max(fragment.top);
         solids_entered += i32::from(fragment.entering);
-        if fragment.kind.faces_up()
-            && surface.is_none_or(|best| best < (fragment.top, fragment.kind))
-        {
-            surface = Some((fragment.top, fragment.kind));
+        if let Some(rank) = fragment.kind.rank() {
+            highest = highest.max(Surface::new(fragment.top, rank));
         }
     }
     in_solids

@@ -1,7 +1,7 @@
 //! The fragments that rasterization leaves in the columns of a tile.
 //!
 //! Most fragments are never read again, since a column's summary is enough. So a fragment stores
-//! only its top, and shares the rest with the others of its strip.
+//! only its top and its links, and shares the rest with the others of its strip.
 
 use arrayvec::ArrayVec;
 use glam::{DVec3, IVec2};
@@ -41,8 +41,6 @@ pub(super) struct Strip {
     pub lowest: i32,
     /// Its place in [`Raster::facets`].
     pub facet: u32,
-    /// From the index of a column to that of its entry. The sum wraps.
-    pub to_entry: u32,
     /// The columns whose centre line enters or leaves a solid through it: the low bits of the first
     /// one's index, and their number.
     pub pierced: [u16; 2],
@@ -55,19 +53,20 @@ pub(super) struct Strip {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
     pub top: i32,
-    pub next_strip: u32,
+    pub strip: u32,
+    pub next: u32,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Column {
     pub summary: Summary,
-    pub first_strip: u32,
+    pub first_entry: u32,
 }
 
 impl Column {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.first_strip == NONE
+        self.first_entry == NONE
     }
 }
 
@@ -94,7 +93,7 @@ impl Raster {
     pub fn reset(&mut self, window: Rectangle) {
         let empty = Column {
             summary: Summary::EMPTY,
-            first_strip: NONE,
+            first_entry: NONE,
         };
         self.facets.clear();
         self.window = window;
@@ -109,12 +108,11 @@ impl Raster {
     #[inline]
     pub fn column(&self, column: usize) -> impl Iterator<Item = Fragment<'_>> {
         let (strips, entries) = (self.strips.as_slice(), self.entries.as_slice());
-        let mut next = self.columns[column].first_strip;
+        let mut next = self.columns[column].first_entry;
         std::iter::from_fn(move || {
-            let strip = strips.get(next as usize)?;
-            let Entry { top, next_strip } =
-                entries[strip.to_entry.wrapping_add(column as u32) as usize];
-            next = next_strip;
+            let entry = entries.get(next as usize)?;
+            let (strip, top) = (&strips[entry.strip as usize], entry.top);
+            next = entry.next;
             let is_pierced = (column as u16).wrapping_sub(strip.pierced[0]) < strip.pierced[1];
             let span = Span {
                 bottom: (top - strip.depth).max(strip.lowest).min(top),

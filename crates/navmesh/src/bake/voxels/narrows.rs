@@ -5,6 +5,7 @@
 //! spare, and the corners of the outline are moved to where the clearance is just the radius.
 
 use glam::{IVec2, Vec2};
+use wide::f32x4;
 
 use super::erode::Boundary;
 use super::fragments::Raster;
@@ -28,14 +29,14 @@ pub(super) fn refine(field: &mut Heightfield, raster: &Raster, boundary: &Bounda
     if 2 * plan.radius < 3 * CELL {
         return;
     }
-    let mut narrow = Vec::new();
+    let mut narrow = Vec::with_capacity(boundary.all.len());
     for (z, row) in field.rows(field.inner.grown(1)) {
-        for floor in boundary.between_walls(row) {
+        boundary.for_each_between_walls(row, |floor| {
             // A floor at the very edge has no room anywhere in it.
-            if !field.neighbors[floor].contains(&NONE) {
+            if field.neighbors[floor].iter().all(|&it| it != NONE) {
                 narrow.push((field.cell_of(floor, z), floor));
             }
-        }
+        });
     }
     let mut walls = Walls::new(raster, boundary, plan);
     let (radius, passable) = (plan.radius as f32, passable_clearance(plan));
@@ -52,12 +53,11 @@ pub(super) fn refine(field: &mut Heightfield, raster: &Raster, boundary: &Bounda
             FloorState::Blocked
         };
     }
-    narrow.retain(|&(cell, floor)| field.inner.contains(cell) && field.is_open(floor));
-    field.shifts = narrow
-        .into_iter()
-        .flat_map(|(cell, floor)| shifts(field, &mut walls, cell, floor, radius))
-        .flatten()
-        .collect();
+    for (cell, floor) in narrow {
+        if field.inner.contains(cell) && field.is_open(floor) {
+            add_shifts(field, &mut walls, cell, floor, radius);
+        }
+    }
 }
 
 /// The clearance on the medial axis that opens a floor.
@@ -83,6 +83,33 @@ fn nearest(walls: &[Wall], point: Vec2) -> Vec2 {
     nearest
 }
 
+/// As [`nearest`], from all four corners of the cell at once.
+fn nearest_to_corners(walls: &[Wall]) -> [Vec2; 4] {
+    let corners = [
+        corner_position(0),
+        corner_position(1),
+        corner_position(2),
+        corner_position(3),
+    ];
+    let points = [
+        f32x4::from(corners.map(|it| it.x)),
+        f32x4::from(corners.map(|it| it.y)),
+    ];
+    let (mut xs, mut ys) = (f32x4::splat(FAR.x), f32x4::splat(FAR.y));
+    let mut least = f32x4::splat(FAR.length_squared());
+    for wall in walls {
+        let [x, y] = wall.offsets_from(points);
+        let squared = x * x + y * y;
+        let is_nearer = squared.simd_lt(least);
+        (xs, ys, least) = (
+            is_nearer.select(x, xs),
+            is_nearer.select(y, ys),
+            least.fast_min(squared),
+        );
+    }
+    std::array::from_fn(|corner| Vec2::new(xs.to_array()[corner], ys.to_array()[corner]))
+}
+
 /// Relative to the centre of the cell.
 fn corner_position(corner: usize) -> Vec2 {
     (CORNERS[corner].as_vec2() - 0.5) * WIDTH
@@ -90,13 +117,11 @@ fn corner_position(corner: usize) -> Vec2 {
 
 /// Whether the medial axis between two opposed walls crosses a side of the cell with enough room.
 fn is_on_passage(walls: &[Wall], passable: f32) -> bool {
-    let corners = [0, 1, 2, 3].map(|corner| {
-        let at = corner_position(corner);
-        (at, nearest(walls, at))
-    });
+    let offsets = nearest_to_corners(walls);
+    let corner = |corner: usize| (corner_position(corner), offsets[corner]);
     let are_opposed = |a: Vec2, b: Vec2| a.dot(b) < OPPOSED_COSINE * a.length() * b.length();
     (0..4).any(|side| {
-        let mut ends = [corners[side], corners[(side + 1) % 4]];
+        let mut ends = [corner(side), corner((side + 1) % 4)];
         if ends[0].1.dot(ends[1].1) > 0.0 {
             return false;
         }
@@ -112,33 +137,40 @@ fn is_on_passage(walls: &[Wall], passable: f32) -> bool {
 }
 
 /// Moves those corners of an open floor that are on the outline.
-fn shifts(
-    field: &Heightfield,
-    walls: &mut Walls,
-    cell: IVec2,
-    floor: usize,
-    radius: f32,
-) -> [Option<Shift>; 4] {
-    let is_on_outline = [0, 1, 2, 3].map(|corner| {
-        let around = field.around_corner(floor, corner);
-        !around
-            .iter()
-            .all(|it| it.is_some_and(|it| field.is_open(it)))
+fn add_shifts(field: &mut Heightfield, walls: &mut Walls, cell: IVec2, floor: usize, radius: f32) {
+    let open_neighbor =
+        |floor: usize, side: usize| field.neighbor(floor, side).filter(|&it| field.is_open(it));
+    // A floor in a narrow place has all four neighbours.
+    let is_on_outline: [bool; 4] = std::array::from_fn(|corner| {
+        let next = (corner + 1) % 4;
+        let (Some(first), Some(second)) =
+            (open_neighbor(floor, corner), open_neighbor(floor, next))
+        else {
+            return true;
+        };
+        let across = field
+            .neighbor(first, next)
+            .or_else(|| field.neighbor(second, corner));
+        !across.is_some_and(|it| field.is_open(it))
     });
-    let walls = is_on_outline
-        .contains(&true)
-        .then(|| walls.around(field, cell, floor, 0.0))
-        .flatten();
-    [0, 1, 2, 3].map(|corner| {
-        let walls = walls.filter(|_| is_on_outline[corner])?;
-        let offset = nearest(walls, corner_position(corner));
+    if !is_on_outline.contains(&true) {
+        return;
+    }
+    let Some(offsets) = walls
+        .around(field, cell, floor, 0.0)
+        .map(nearest_to_corners)
+    else {
+        return;
+    };
+    for corner in (0..4).filter(|&corner| is_on_outline[corner]) {
+        let offset = offsets[corner];
         let by = (offset - offset.normalize_or_zero() * radius) * (SUBCELLS as f32 / WIDTH);
         let most = IVec2::splat(Shift::MAX);
-        Some(Shift {
+        field.shifts.push(Shift {
             cell,
             height: field.floors[floor].height,
             corner,
             by: by.round().as_ivec2().clamp(-most, most),
-        })
-    })
+        });
+    }
 }

@@ -43,7 +43,6 @@ pub(super) fn add(raster: &mut Raster, facet: &Facet) {
             depth: 0,
             lowest: 0,
             facet: raster.facets.len() as u32,
-            to_entry: 0,
             pierced: [0; 2],
             entering: if normal.y < 0.0 { 1 } else { -1 },
             kind: match facet.face {
@@ -134,13 +133,13 @@ fn add_steep(raster: &mut Raster, triangle: &Triangle, coverage: Option<&Coverag
                 max,
                 depth: top - bottom,
                 lowest: bottom,
-                to_entry: (raster.entry_count as u32).wrapping_sub((row_start + x) as u32),
                 pierced,
                 ..triangle.strip
             };
             let column = &mut raster.columns[(row_start + x) as usize];
             column.summary.add_obstruction(bottom, top);
-            raster.entries[raster.entry_count] = link(column, raster.strip_count as u32, top);
+            raster.entries[raster.entry_count] =
+                link(column, raster.entry_count, raster.strip_count as u32, top);
             raster.strip_count += 1;
             raster.entry_count += 1;
         }
@@ -149,10 +148,11 @@ fn add_steep(raster: &mut Raster, triangle: &Triangle, coverage: Option<&Coverag
 
 /// Puts a strip's fragment at the head of a column's list.
 #[inline(always)]
-fn link(column: &mut Column, strip: u32, top: i32) -> Entry {
+fn link(column: &mut Column, entry: usize, strip: u32, top: i32) -> Entry {
     Entry {
         top,
-        next_strip: std::mem::replace(&mut column.first_strip, strip),
+        strip,
+        next: std::mem::replace(&mut column.first_entry, entry as u32),
     }
 }
 
@@ -228,24 +228,20 @@ fn fill<A: FnMut(&mut Summary) -> i32>(
     let (mut row_start, width) = (row_start(raster, first_z), raster.width as i32);
     let (mut strip_index, mut entry_index) = (raster.strip_count as u32, raster.entry_count);
     let (columns, entries) = (raster.columns.as_mut_slice(), raster.entries.as_mut_slice());
-    let strips = &mut raster.strips[raster.strip_count..];
-    for ((row, strip), z) in raster.rows.iter().zip(strips).zip(first_z..) {
+    for (row, z) in raster.rows.iter().zip(first_z..) {
         let (first, length) = (
             (row_start + row.cells.start) as u32,
             (row.cells.end - row.cells.start) as u32 as usize,
         );
-        strip.to_entry = (entry_index as u32).wrapping_sub(first);
         let mut add = adder(row, z);
         let columns = &mut columns[first as usize..first as usize + length];
-        for (column, entry) in columns
-            .iter_mut()
-            .zip(&mut entries[entry_index..entry_index + length])
-        {
+        let entries = &mut entries[entry_index..entry_index + length];
+        for (column, entry) in columns.iter_mut().zip(entries) {
             let top = add(&mut column.summary);
-            *entry = link(column, strip_index, top);
+            *entry = link(column, entry_index, strip_index, top);
+            entry_index += 1;
         }
-        (row_start, strip_index, entry_index) =
-            (row_start + width, strip_index + 1, entry_index + length);
+        (row_start, strip_index) = (row_start + width, strip_index + 1);
     }
     (raster.strip_count, raster.entry_count) = (strip_index as usize, entry_index);
 }

@@ -51,15 +51,39 @@ impl Span {
     }
 }
 
+/// A span that faces up: its top, and in the low 16 bits its [`SurfaceKind::rank`]. These sort as
+/// the pair of top and kind does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Surface(i64);
+
+impl Surface {
+    pub const NONE: Self = Self::new(-FAR, FORBIDDEN);
+
+    #[inline]
+    pub const fn new(top: i32, rank: u16) -> Self {
+        Self((top as i64) << 16 | rank as i64)
+    }
+
+    fn top(self) -> i32 {
+        (self.0 >> 16) as i32
+    }
+
+    /// The area of a floor at some height on top of it. Clutter within a climb is stepped onto.
+    #[inline]
+    pub fn area_at(self, height: i32, plan: &Plan) -> Option<Area> {
+        let area = u8::try_from(self.0 as u16).ok()?;
+        (height - self.top() <= plan.climb).then_some(Area(area))
+    }
+}
+
 /// The extremes of a column's spans, gathered as they are added. Most columns have one floor at
 /// most, and this finds it without sorting them.
 #[derive(Clone, Copy)]
 // Without padding, a column and the head of its list take 24 bytes instead of 32.
 #[repr(Rust, packed(4))]
 pub(super) struct Summary {
-    /// The highest span that faces up: its top, and in the low 16 bits its [`SurfaceKind::rank`].
-    /// These sort as the pair of top and kind does.
-    surface: i64,
+    /// The highest span that faces up.
+    surface: Surface,
     lowest_surface: i32,
     /// This and the next are of the spans that do not face up.
     highest_bottom: i32,
@@ -72,7 +96,7 @@ const FAR: i32 = i32::MAX / 2;
 
 impl Summary {
     pub const EMPTY: Self = Self {
-        surface: (-FAR as i64) << 16 | FORBIDDEN as i64,
+        surface: Surface::NONE,
         lowest_surface: FAR,
         highest_bottom: -FAR,
         highest_top: -FAR,
@@ -81,7 +105,7 @@ impl Summary {
     /// Adds a span that faces up, and returns its top.
     #[inline]
     pub fn add_surface(&mut self, top: i32, rank: u16) -> i32 {
-        self.surface = (i64::from(top) << 16 | i64::from(rank)).max(self.surface);
+        self.surface = Surface(Surface::new(top, rank).0.max(self.surface.0));
         self.lowest_surface = self.lowest_surface.min(top);
         top
     }
@@ -94,23 +118,17 @@ impl Summary {
         top
     }
 
-    fn highest_surface(&self) -> i32 {
-        (self.surface >> 16) as i32
-    }
-
     /// Whether some span starts so far above a surface that an agent might fit between the two.
     #[inline]
     pub fn may_have_ceiling(&self, plan: &Plan) -> bool {
-        self.highest_bottom.max(self.highest_surface()) - self.lowest_surface
+        self.highest_bottom.max(self.surface.top()) - self.lowest_surface
             >= plan.height - plan.ceiling_slack
     }
 
-    /// The height and area of the floor on top of all the spans. Clutter within a climb of the
-    /// highest surface is stepped onto.
+    /// The height and area of the floor on top of all the spans.
     #[inline]
     pub fn top_floor(&self, plan: &Plan) -> Option<(i32, Area)> {
-        let area = u8::try_from(self.surface as u16).ok()?;
-        let top = self.highest_top.max(self.highest_surface());
-        (top - self.highest_surface() <= plan.climb).then_some((top, Area(area)))
+        let top = self.highest_top.max(self.surface.top());
+        Some((top, self.surface.area_at(top, plan)?))
     }
 }

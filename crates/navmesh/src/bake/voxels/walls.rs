@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{IVec2, Vec2};
+use wide::f32x4;
 
 use super::erode::{Boundary, BoundaryEdge};
 use super::fragments::{Fragment, Raster};
@@ -35,6 +36,15 @@ impl Wall {
         let start = self.start - point;
         start + self.span * (-start.dot(self.span) * self.per_length_squared).clamp(0.0, 1.0)
     }
+
+    /// The same for four points, as their X and their Y. Only the sign of a zero can differ.
+    #[inline]
+    pub fn offsets_from(&self, [x, y]: [f32x4; 2]) -> [f32x4; 2] {
+        let (x, y) = (self.start.x - x, self.start.y - y);
+        let along = -(x * self.span.x + y * self.span.y) * self.per_length_squared;
+        let along = along.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+        [x + along * self.span.x, y + along * self.span.y]
+    }
 }
 
 /// The walls of one boundary edge, relative to its cell.
@@ -63,10 +73,10 @@ impl<'a> Walls<'a> {
             boundary,
             plan,
             traced: vec![None; boundary.all.len()],
-            walls: Vec::new(),
-            around: Vec::new(),
-            points: Vec::new(),
-            hull: Vec::new(),
+            walls: Vec::with_capacity(boundary.all.len()),
+            around: Vec::with_capacity(32),
+            points: Vec::with_capacity(32),
+            hull: Vec::with_capacity(32),
         }
     }
 
