@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+#[cfg(feature = "serde")]
+use crate::collect::CollectByInserting;
 use crate::flags::Flags;
 use crate::ids::LinkId;
 use crate::jump::JumpLimits;
@@ -308,6 +310,7 @@ impl From<Filter> for WrittenFilter {
     ) -> Self {
         let costs = (0..=u8::MAX).zip(costs).filter(|&(_, cost)| cost != 1.0);
         let (costs, without): (BTreeMap<_, _>, _) = costs.partition(|(_, cost)| cost.is_finite());
+        let entry_costs = entry_costs.into_iter().map(|(area, cost)| (area.0, cost));
         let (link_costs, without_links): (Vec<_>, _) = link_costs
             .into_iter()
             .partition(|(_, cost)| cost.is_finite());
@@ -316,7 +319,7 @@ impl From<Filter> for WrittenFilter {
             without_areas: without.into_keys().collect(),
             include,
             exclude,
-            entry_costs: (entry_costs.into_iter().map(|(area, cost)| (area.0, cost))).collect(),
+            entry_costs: entry_costs.collect_by_inserting(),
             link_costs,
             without_links: without_links.into_iter().map(|(kind, _)| kind).collect(),
             jumps,

@@ -4,6 +4,7 @@
 mod bake;
 mod bytes;
 mod change;
+mod collect;
 mod file;
 mod filter;
 mod flags;
@@ -16,6 +17,7 @@ mod parallel;
 mod plane;
 mod query;
 mod reach;
+mod sort_key;
 mod tile;
 mod tile_cache;
 

@@ -14,6 +14,7 @@ use super::plan::{Plan, Rectangle};
 use super::polygons::build_polygons;
 use super::voxels::Voxelizer;
 use crate::bytes::Writer;
+use crate::collect::CollectByInserting;
 use crate::tile::TileMesh;
 
 #[derive(Clone, Debug)]
@@ -72,7 +73,7 @@ impl Chunk {
         let tiles: BTreeMap<_, _> = tiles
             .into_iter()
             .map(|tile| (tile.mesh.coordinates.to_array(), tile))
-            .collect();
+            .collect_by_inserting();
         let mut grid = Writer::default();
         grid.float(plan.tile_size);
         for size in [

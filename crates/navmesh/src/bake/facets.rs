@@ -10,8 +10,8 @@ use super::error::BakeError;
 use super::level::Level;
 use super::plan::{CELL, MAX_CELL, MAX_HEIGHT, Plan, Rectangle, vertical};
 use super::solids::{self, Role, Scope, Soup};
-use super::sort_key;
 use crate::bytes::Writer;
+use crate::sort_key;
 use crate::tile::Area;
 
 /// About a minute's work on one thread.
@@ -19,7 +19,7 @@ const MAX_CELLS: u64 = 1 << 30;
 const MAX_TILES: u64 = 1 << 20;
 /// Bounds the memory of the lists below, for levels of very many very large triangles.
 const MAX_PLACEMENTS: u64 = 1 << 27;
-/// Bounds the memory of one tile's voxels, to between 70 and 400 MB at the default size of tile.
+/// Bounds the memory of one tile's voxels, to between 100 and 400 MB at the default size of tile.
 const MAX_FRAGMENTS: u64 = 1 << 23;
 /// Larger tiles may take this many more for each cell.
 const MAX_FRAGMENTS_PER_CELL: u64 = 32;

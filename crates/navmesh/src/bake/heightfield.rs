@@ -31,7 +31,7 @@ pub(crate) enum FloorState {
     Dropped,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Floor {
     pub height: i32,
     /// Capped at [`Plan::open_sky`].

@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::IVec2;
 use petgraph::unionfind::UnionFind;
 
-use super::heightfield::{FloorState, Heightfield, NORTH, SIDES, WEST};
+use super::heightfield::{FloorState, Heightfield, NONE, NORTH, SIDES, WEST};
 use super::plan::Plan;
 
 /// Identifies a floor across tiles, by its cell and its height.
@@ -17,16 +17,14 @@ pub(crate) type FloorKey = ([i32; 2], i32);
 pub(crate) struct SmallRegion {
     cells: u32,
     /// The connections that leave the tile or the bounds, each from one floor to another.
+    /// There is at least one.
     pub exits: Vec<(FloorKey, FloorKey)>,
 }
 
 impl SmallRegion {
     /// Opens or drops its floors, in a heightfield of its tile.
     pub fn set_state(&self, field: &mut Heightfield, state: FloorState) {
-        let find = |&((cell, height), _): &(FloorKey, _)| {
-            Some((field.floor_at(cell.into(), height)?, IVec2::from(cell)))
-        };
-        let Some(start) = self.exits.first().and_then(find) else {
+        let Some(start) = locate(self.exits[0].0, field) else {
             return;
         };
         let before = std::mem::replace(&mut field.floors[start.0].state, state);
@@ -43,41 +41,47 @@ impl SmallRegion {
             }
         }
     }
+}
 
-    /// Whether its island is too small as far as the margin of its tile shows. It is only a guess at
-    /// what [`too_small`] will say, since the margin is narrow and not fully eroded.
-    pub fn seems_too_small(&self, field: &Heightfield, plan: &Plan) -> bool {
-        let find = |&(_, (cell, height)): &(_, FloorKey)| {
-            Some((field.floor_at(cell.into(), height)?, IVec2::from(cell)))
-        };
-        let mut pending: Vec<(usize, IVec2)> = self.exits.iter().filter_map(find).collect();
-        let (mut is_seen, mut cells) = (vec![false; field.floors.len()], self.cells);
-        for &((cell, height), _) in &self.exits {
-            if let Some(own) = field.floor_at(cell.into(), height) {
-                is_seen[own] = true;
-            }
-        }
-        while let Some((floor, cell)) = pending.pop() {
-            if field.floors[floor].state == FloorState::Blocked
-                || std::mem::replace(&mut is_seen[floor], true)
-            {
-                continue;
+/// The floor that a key names, with its cell.
+fn locate((cell, height): FloorKey, field: &Heightfield) -> Option<(usize, IVec2)> {
+    Some((field.floor_at(cell.into(), height)?, cell.into()))
+}
+
+/// For each small region of a tile, whether its island is too small as far as the tile's margin
+/// shows. It is only a guess at what [`too_small`] will say, since the margin is narrow.
+pub(super) fn seem_too_small(
+    small_regions: &[SmallRegion],
+    field: &Heightfield,
+    plan: &Plan,
+) -> Vec<bool> {
+    let mut guesses: Vec<bool> = Vec::new();
+    let mut seen_by = Vec::new();
+    for (region, number) in small_regions.iter().zip(0..) {
+        seen_by.resize(field.floors.len(), NONE);
+        let mut pending = Vec::from_iter(locate(region.exits[0].0, field).map(|it| it.0));
+        let mut cells = 0;
+        let guess = loop {
+            let Some(floor) = pending.pop() else {
+                break true;
+            };
+            match (field.floors[floor].state, seen_by[floor]) {
+                (FloorState::OutOfBounds, _) => break false,
+                (FloorState::Open, NONE) => seen_by[floor] = number,
+                (FloorState::Open, earlier) if earlier != number => {
+                    break guesses[earlier as usize];
+                }
+                _ => continue,
             }
             cells += 1;
-            if cells >= plan.smallest_island || field.floors[floor].state == FloorState::OutOfBounds
-            {
-                return false;
+            if cells >= plan.smallest_island {
+                break false;
             }
-            for (side, offset) in SIDES.into_iter().enumerate() {
-                pending.extend(
-                    field
-                        .neighbor(floor, side)
-                        .map(|next| (next, cell + offset)),
-                );
-            }
-        }
-        true
+            pending.extend((0..4).filter_map(|side| field.neighbor(floor, side)));
+        };
+        guesses.push(guess);
     }
+    guesses
 }
 
 /// Drops the small islands that lie wholly within the tile, and returns the other small regions.

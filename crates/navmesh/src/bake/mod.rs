@@ -4,6 +4,8 @@
 //! a heightfield (`voxels`), drop small islands (`islands`), then trace contours and build polygons
 //! (`polygons`).
 
+#[cfg(test)]
+mod arbitrary;
 mod chunk;
 mod draft;
 mod error;
@@ -19,7 +21,6 @@ mod polygons;
 mod report;
 mod settings;
 mod solids;
-mod sort_key;
 mod voxels;
 mod whole;
 

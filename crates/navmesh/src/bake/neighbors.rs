@@ -159,3 +159,32 @@ fn connect_covered(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::bake::arbitrary;
+    use crate::bake::heightfield::SIDES;
+
+    proptest! {
+        #![proptest_config(arbitrary::config())]
+
+        #[test]
+        fn each_floor_gets_the_neighbors_that_a_search_finds(mut field in arbitrary::heightfield()) {
+            let plan = arbitrary::plan();
+            connect(&mut field, &plan);
+            for cell in field.window.places() {
+                for floor in field.floors_at(cell) {
+                    let expected = SIDES.map(|side| {
+                        let beside = Some(cell + side).filter(|&it| field.window.contains(it))?;
+                        let mut others = field.floors_at(beside);
+                        others.find(|&it| are_connected(field.floors[floor], field.floors[it], &plan))
+                    });
+                    prop_assert_eq!([0, 1, 2, 3].map(|side| field.neighbor(floor, side)), expected);
+                }
+            }
+        }
+    }
+}

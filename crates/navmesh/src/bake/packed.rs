@@ -310,3 +310,33 @@ fn read_floor(reader: &mut Reader, last_height: i32, plan: &Plan) -> Option<Floo
         x: 0,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::bake::arbitrary;
+
+    proptest! {
+        #![proptest_config(arbitrary::config())]
+
+        #[test]
+        fn the_bytes_are_those_of_each_longest_run_in_turn(field in arbitrary::heightfield()) {
+            let plan = arbitrary::plan();
+            let columns: Vec<&[Floor]> =
+                field.window.places().map(|cell| &field.floors[field.floors_at(cell)]).collect();
+            let are_same = |a: &&[Floor], b: &&[Floor]| {
+                a.len() == b.len() && a.iter().zip(*b).all(|(a, b)| are_alike(a, b))
+            };
+            let (mut expected, mut height) = (Writer::default(), 0);
+            for run in columns.chunk_by(are_same) {
+                height = write_run(&mut expected, run[0], run.len(), height, &plan);
+            }
+            let packed = PackedHeightfield::new(&field, &plan);
+            prop_assert_eq!(packed.bytes(), expected.0);
+            let unpacked = packed.unpack(field.tile, &plan);
+            prop_assert_eq!((unpacked.starts, unpacked.floors), (field.starts, field.floors));
+        }
+    }
+}

@@ -15,6 +15,7 @@ use super::heightfield::FloorState;
 use super::islands::{self, SmallRegion};
 use super::plan::{Plan, Rectangle};
 use super::voxels::Voxelizer;
+use crate::collect::CollectByInserting;
 use crate::parallel::map_tiles_with;
 
 #[derive(Clone, Debug)]
@@ -59,7 +60,7 @@ impl PieceBake {
         let both = old.iter().chain(&new);
         let touched: BTreeSet<TileKey> = both
             .flat_map(|facets| facets.by_tile.keys().copied())
-            .collect();
+            .collect_by_inserting();
         let differs = |&tile: &TileKey| {
             let [old, new] =
                 [&old, &new].map(|piece| piece.iter().flat_map(|all| all.in_tile(tile.into())));

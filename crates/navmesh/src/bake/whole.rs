@@ -57,10 +57,7 @@ fn draft_tiles(
     map_tiles_with(&tiles, |voxelizer: &mut Voxelizer, &tile| {
         let (field, lost) = voxelizer.build_heightfield(tile, &mut facets.in_tile(tile), plan);
         let small_regions = islands::drop_small(field, plan);
-        let guesses: Vec<bool> = small_regions
-            .iter()
-            .map(|it| it.seems_too_small(field, plan))
-            .collect();
+        let guesses = islands::seem_too_small(&small_regions, field, plan);
         set_states(field, &small_regions, &guesses);
         let kept = BakedTile::kept(facets.in_tile(tile), plan);
         let draft = Draft::new(field, kept, small_regions, lost, plan);
@@ -76,14 +73,12 @@ fn draft_tiles(
 
 fn set_states(field: &mut Heightfield, small_regions: &[SmallRegion], are_dropped: &[bool]) {
     for (region, &is_dropped) in small_regions.iter().zip(are_dropped) {
-        region.set_state(
-            field,
-            if is_dropped {
-                FloorState::Dropped
-            } else {
-                FloorState::Open
-            },
-        );
+        let state = if is_dropped {
+            FloorState::Dropped
+        } else {
+            FloorState::Open
+        };
+        region.set_state(field, state);
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use thiserror::Error;
 
 use crate::bake::{Facet, TileKey};
+use crate::collect::CollectByInserting;
 use crate::ids::{ChunkId, LinkId};
 use crate::mesh::{MeshState, NavMesh};
 use crate::parallel::map_tiles;
@@ -165,13 +166,13 @@ impl TileCache {
             requests: self
                 .all_edits()
                 .map(|edit| (edit.serial, edit.request.clone()))
-                .collect(),
+                .collect_by_inserting(),
             edits: self
                 .edits
                 .by_id()
                 .iter()
                 .map(|(&id, edit)| (id, edit.serial))
-                .collect(),
+                .collect_by_inserting(),
             next_serial: self.next_serial,
             built: self
                 .built
@@ -268,7 +269,7 @@ impl TileCache {
         let built = map_tiles(&tile_edits, |(tile, edits)| {
             (*tile, Arc::new(cache.build((*tile).into(), edits.clone())))
         });
-        cache.built = built.into_iter().collect();
+        cache.built = built.into_iter().collect_by_inserting();
         saved.dirty.iter().for_each(|&tile| cache.dirty.push(tile));
         Ok(cache)
     }
@@ -286,8 +287,10 @@ impl TileCache {
         {
             return Err(RestoreError::Misfit("its ids are out of order"));
         }
-        let known: BTreeMap<u64, &Arc<Edit>> =
-            self.all_edits().map(|edit| (edit.serial, edit)).collect();
+        let known: BTreeMap<u64, &Arc<Edit>> = self
+            .all_edits()
+            .map(|edit| (edit.serial, edit))
+            .collect_by_inserting();
         let mut edits = BTreeMap::new();
         for (&serial, request) in &saved.requests {
             let edit = match (known.get(&serial), request) {

@@ -8,8 +8,6 @@ mod facets;
 mod items;
 mod tiles;
 
-use std::collections::BTreeSet;
-
 use thiserror::Error;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -145,7 +143,10 @@ impl NavMesh {
             items::write_door(&mut writer, door);
             writer.0
         });
-        (doors.collect::<BTreeSet<_>>().iter()).for_each(|door| hash.update(door));
+        let mut doors: Vec<Vec<u8>> = doors.collect();
+        doors.sort_unstable();
+        doors.dedup();
+        doors.iter().for_each(|door| hash.update(door));
         hash.digest()
     }
 

@@ -9,6 +9,7 @@ use super::body::Body;
 use crate::ids::PolygonIndex;
 use crate::mesh::{Bounds, Edge, Tiles};
 use crate::plane::{cross_2d, nearest_on_segment};
+use crate::sort_key;
 
 /// The sine of 15°. A smaller turn leaves no wedge to speak of, and nearer aims find the same ground.
 const LEAST_ANGLE: f32 = 0.26;
@@ -45,7 +46,7 @@ pub(super) fn find_aims(
             aims.extend(offsets.filter(|it| it.dot(before) > 0.0 && it.dot(after) < 0.0));
         });
     });
-    aims.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+    aims.sort_by_cached_key(|aim| sort_key::of_length(aim.length_squared()));
     let mut kept = 0;
     for index in 0..aims.len() {
         let aim = aims[index].normalize();

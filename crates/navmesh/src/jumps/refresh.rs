@@ -9,6 +9,7 @@ use super::body::Body;
 use super::select::generate;
 use super::solids::Solids;
 use crate::bake::{Rectangle, TileKey};
+use crate::collect::CollectByInserting;
 use crate::ids::{Location, PolygonIndex};
 use crate::link::LinkStatus;
 use crate::mesh::NavMesh;
@@ -27,7 +28,10 @@ impl NavMesh {
             return;
         };
         // A tile with the same polygons may still have a new obstacle in the way of a jump.
-        let mut places: BTreeSet<TileKey> = meshes.iter().map(|it| it.coordinates.into()).collect();
+        let mut places: BTreeSet<TileKey> = meshes
+            .iter()
+            .map(|it| it.coordinates.to_array())
+            .collect_by_inserting();
         let changed = self.replace_tiles(meshes);
         places.extend(self.tiles_near(&changed, &body));
         if self.generate_links(places, &body) {
@@ -43,7 +47,10 @@ impl NavMesh {
         };
         let all: Vec<IVec2> = self.tile_meshes().map(|mesh| mesh.coordinates).collect();
         let Some(earlier) = earlier else {
-            self.generate_links(all.into_iter().map(Into::into).collect(), &body);
+            self.generate_links(
+                all.into_iter().map(TileKey::from).collect_by_inserting(),
+                &body,
+            );
             return;
         };
         let gone = earlier.tile_meshes().map(|mesh| mesh.coordinates);
@@ -84,7 +91,11 @@ impl NavMesh {
     fn tiles_near(&self, places: &[IVec2], body: &Body) -> BTreeSet<TileKey> {
         let rings = (body.influence() / self.tiles.size).ceil() as i32;
         let around = |&place: &IVec2| Rectangle::at(place).grown(rings).places();
-        places.iter().flat_map(around).map(Into::into).collect()
+        places
+            .iter()
+            .flat_map(around)
+            .map(TileKey::from)
+            .collect_by_inserting()
     }
 
     /// Returns whether any link changed.

@@ -1,7 +1,5 @@
 //! Makes a tile's links from its runs: the widest first, and only those that add something.
 
-use std::cmp::Reverse;
-
 use glam::{Vec3, Vec3Swizzles};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -37,7 +35,7 @@ pub(super) fn generate(
     for (polygon, wall) in walls {
         prober.probe_wall(PolygonIndex { slot, polygon }, wall, &mut runs);
     }
-    runs.sort_by_key(|run| Reverse(run.crossings.len()));
+    runs.sort_by_cached_key(|run| u64::MAX - run.crossings.len() as u64);
     let mut selector = Selector {
         tiles,
         body,

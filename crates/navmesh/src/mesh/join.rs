@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::topology::{HalfEdge, Topology, half_edges_of};
+use super::topology::{HalfEdge, Topology, Twin, half_edges_of};
 use crate::ids::PolygonIndex;
+use crate::sort_key;
 use crate::tile::Area;
 
 /// A tile numbers its portals in three groups: its +X border, its +Z border and its interior. A
@@ -79,7 +80,7 @@ impl Tile {
                 tile.cross_border(here, neighbour, side, climb, &mut crossings);
             }
         }
-        crossings.sort_by_key(|(corner, _)| *corner);
+        crossings.sort_by_cached_key(|&(corner, _)| u64::from(corner));
         // Each portal can split a wall in two.
         tile.edges
             .reserve_exact(topology.mesh.corners.len() + 2 * crossings.len());
@@ -122,13 +123,7 @@ impl Tile {
         self.edge_starts.len() as u32 - 1
     }
 
-    fn add_inner_portal(
-        &mut self,
-        slot: u32,
-        half_edge: HalfEdge,
-        twin: HalfEdge,
-        nodes: &mut [u32],
-    ) {
+    fn add_inner_portal(&mut self, slot: u32, half_edge: HalfEdge, twin: Twin, nodes: &mut [u32]) {
         let [start, end] = self.topology.ends_of(half_edge);
 
         let reversed = twin.polygon < half_edge.polygon;
@@ -137,8 +132,8 @@ impl Tile {
                 nodes[corner as usize] = self.node_counts[INSIDE];
             }
             self.node_counts[INSIDE] += 1;
-            let [near, far] = [half_edge, twin]
-                .map(|half_edge| self.topology.patches[half_edge.polygon as usize]);
+            let [near, far] = [half_edge.polygon, twin.polygon]
+                .map(|polygon| self.topology.patches[polygon as usize]);
             if near != far {
                 self.contacts.push((near, slot, far));
             }
@@ -161,7 +156,7 @@ impl Tile {
     fn add_outer_edge(&mut self, half_edge: HalfEdge, portals: &mut [(u32, Edge)]) {
         let [start, end] = self.topology.ends_of(half_edge);
         let along = |edge: &Edge| edge.start.xz().distance_squared(start.xz());
-        portals.sort_by(|a, b| along(&a.1).total_cmp(&along(&b.1)));
+        portals.sort_by_cached_key(|portal| sort_key::of_length(along(&portal.1)));
         let mut reached = start;
         for &(_, portal) in &*portals {
             if portal.start.xz() != reached.xz() {
@@ -238,7 +233,7 @@ fn seams(low: &Topology, high: &Topology, axis: usize, climb: f32) -> Vec<Seam> 
         }
     }
     // Where two floors are both within a step, the one that is closer in height is connected.
-    candidates.sort_by(|a, b| a.step.total_cmp(&b.step));
+    candidates.sort_by_cached_key(|seam| sort_key::of_length(seam.step));
     let mut seams: Vec<Seam> = Vec::with_capacity(candidates.len());
     for seam in candidates {
         let taken = seams.iter().any(|other| {

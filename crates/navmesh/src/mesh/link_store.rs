@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{IVec2, Vec3Swizzles};
 
 use super::tiles::Tiles;
+use crate::collect::CollectByInserting;
 use crate::ids::{LinkId, PolygonIndex};
 use crate::link::{Link, LinkStatus};
 
@@ -172,7 +173,7 @@ impl Links {
             .iter()
             .flat_map(|place| self.by_place.range(near(place)))
             .map(|&(_, slot)| slot)
-            .collect()
+            .collect_by_inserting()
     }
 
     pub(super) fn detach(&mut self, slot: u32, tiles: &Tiles) -> Option<Link> {

@@ -7,6 +7,7 @@ use glam::{I64Vec3, Vec3, Vec3Swizzles};
 use super::bounds_tree::{Bounds, BoundsTree};
 use super::navmesh::NavMesh;
 use crate::plane::{cross_2d, nearest_on_segment, tolerance_at};
+use crate::sort_key;
 use crate::tile::{Area, TileMesh, TilePolygon};
 
 /// Faces that already are a navmesh: the surface that an agent's centre may stand on.
@@ -392,7 +393,9 @@ fn split_at_junctions(
                 }
             });
             let along = |corner: &u32| vertices[*corner as usize].distance_squared(start);
-            found.sort_by(|a, b| along(a).total_cmp(&along(b)).then(a.cmp(b)));
+            found.sort_by_cached_key(|corner| {
+                sort_key::of_length(along(corner)) << 32 | u64::from(*corner)
+            });
             found.dedup();
             corners.extend(found);
         }

@@ -7,6 +7,7 @@ use super::landmark_cache::LandmarkCache;
 use super::link_store::{LinkSlot, Links};
 use super::navmesh::NavMesh;
 use super::tiles::{Slot, Tiles};
+use crate::collect::CollectByInserting;
 use crate::flags::Flags;
 use crate::link::Link;
 use crate::tile::TileMesh;
@@ -49,7 +50,9 @@ impl MeshState {
     /// Returns `None` if under three quarters of the tiles match, which suggests another level.
     pub(crate) fn moved_to(&self, meshes: &[Arc<TileMesh>]) -> Option<Self> {
         let filled = meshes.iter().filter(|mesh| !mesh.polygons.is_empty());
-        let mut unplaced: BTreeSet<_> = filled.map(|mesh| mesh.coordinates.to_array()).collect();
+        let mut unplaced: BTreeSet<_> = filled
+            .map(|mesh| mesh.coordinates.to_array())
+            .collect_by_inserting();
         let now = unplaced.len();
         let before = self.tiles.iter().filter(|slot| slot.1.is_some()).count();
         let mut moved = self.clone();
@@ -98,7 +101,7 @@ impl NavMesh {
             .map(Into::into)
             .filter(|mesh| !mesh.polygons.is_empty())
             .map(|mesh| (mesh.coordinates.to_array(), mesh))
-            .collect();
+            .collect_by_inserting();
         let mut tiles = Tiles::new(self.tiles.size, self.tiles.climb);
         for (&(generation, place), slot) in state.tiles.iter().zip(0..) {
             tiles.slots.push(Slot {

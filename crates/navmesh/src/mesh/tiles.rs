@@ -7,6 +7,7 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::join::{Edge, Tile};
 use super::topology::{SIDES, Topology};
+use crate::collect::CollectByInserting;
 use crate::ids::{Location, PolygonIndex, PolygonRef};
 use crate::tile::{Area, TileMesh};
 
@@ -41,7 +42,7 @@ impl Tiles {
         let meshes: BTreeMap<_, _> = meshes
             .into_iter()
             .map(|mesh| (mesh.coordinates.to_array(), mesh))
-            .collect();
+            .collect_by_inserting();
         for (&place, mesh) in &meshes {
             if let Some(index) = self.grid.remove(&place) {
                 let slot = &mut self.slots[index as usize];

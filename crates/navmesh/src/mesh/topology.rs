@@ -21,6 +21,22 @@ pub(super) struct HalfEdge {
     pub ends: [u32; 2],
 }
 
+/// A [`HalfEdge`] without its ends, which are those of the opposite one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Twin {
+    pub polygon: u32,
+    pub corner: u32,
+}
+
+impl HalfEdge {
+    fn as_twin(self) -> Twin {
+        Twin {
+            polygon: self.polygon,
+            corner: self.corner,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Topology {
     pub mesh: Arc<TileMesh>,
@@ -30,7 +46,7 @@ pub(crate) struct Topology {
     /// For each patch, its area type and its first polygon.
     pub patch_areas: Vec<(Area, u32)>,
     /// For each corner's edge, the opposite half-edge in the adjacent polygon of this tile.
-    pub(super) twins: Vec<Option<HalfEdge>>,
+    pub(super) twins: Vec<Option<Twin>>,
     /// The edges that lie on each side of the tile.
     pub(super) borders: [Vec<HalfEdge>; 4],
 }
@@ -53,8 +69,8 @@ impl Topology {
         for sharing in half_edges.chunk_by(|a, b| key(a) == key(b)) {
             match *sharing {
                 [a, b] if a.ends != b.ends && a.polygon != b.polygon => {
-                    twins[a.corner as usize] = Some(b);
-                    twins[b.corner as usize] = Some(a);
+                    twins[a.corner as usize] = Some(b.as_twin());
+                    twins[b.corner as usize] = Some(a.as_twin());
                     if area(a) == area(b) {
                         sets.union(a.polygon, b.polygon);
                     }

@@ -172,9 +172,9 @@ pub(super) fn apply_shapes(edits: &[Arc<Edit>], field: &mut Heightfield, plan: &
     const ON_OUTLINE: f64 = 1e-6;
     let mut edits: Vec<&Edit> = edits.iter().map(Arc::as_ref).collect();
     // Where volumes overlap, the highest area type is applied last.
-    edits.sort_by_key(|edit| match edit.effect {
-        Effect::MarkArea(_, area) => Some(area),
-        _ => None,
+    edits.sort_by_cached_key(|edit| match edit.effect {
+        Effect::MarkArea(_, area) => 1 + u64::from(area.0),
+        _ => 0,
     });
     let mut any = false;
     for edit in &edits {

@@ -260,6 +260,20 @@ fn an_islands_size_is_counted_across_tiles() {
 }
 
 #[test]
+fn a_thin_island_is_judged_by_all_of_its_length() {
+    // Each tile sees only a part of the top, which has 0.5 m by 19 m to stand on.
+    let level = yard(14.0).and(Level::cuboid(vec3(-10.0, 0.0, 3.0), vec3(10.0, 1.0, 4.5)));
+    for (smallest, islands, dropped) in [(9.4, 2, 0.0), (9.6, 1, 9.5)] {
+        let settings = settings().with_smallest_island(smallest);
+        let (mesh, report) = NavMesh::bake_with_progress(&level, &settings, |_| {}).unwrap();
+        assert_eq!(
+            (mesh.island_count(), report.dropped_square_metres),
+            (islands, dropped)
+        );
+    }
+}
+
+#[test]
 fn bounds_cut_the_mesh_without_shrinking_it() {
     let level = yard(10.0).and(Level::floor(Vec2::splat(-10.0), Vec2::splat(10.0), 5.0));
     let mesh = NavMesh::bake(

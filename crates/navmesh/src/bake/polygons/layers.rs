@@ -257,3 +257,45 @@ fn inner_corners(run: &[u32], corners: &mut [i32], field: &Heightfield) -> bool 
     }
     differences == 0
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::bake::heightfield::CORNERS;
+    use crate::bake::{arbitrary, neighbors};
+
+    proptest! {
+        #![proptest_config(arbitrary::config())]
+
+        #[test]
+        fn each_open_floor_is_in_one_layer_whose_corners_have_the_first_floors_height(
+            mut field in arbitrary::heightfield(),
+        ) {
+            neighbors::connect(&mut field, &arbitrary::plan());
+            let mut found = Vec::new();
+            for layer in Partition::new(&field).layers(&field) {
+                let mut expected = vec![UNKNOWN; layer.heights.len()];
+                for cell in (Rectangle { min: IVec2::ZERO, max: layer.size - 1 }).places() {
+                    let floor = layer.floors[layer.index(cell)];
+                    if floor == NONE {
+                        continue;
+                    }
+                    prop_assert!(field.floors_at(layer.origin + cell).contains(&(floor as usize)));
+                    found.push(floor as usize);
+                    for (side, corner) in CORNERS.into_iter().enumerate() {
+                        let height = &mut expected[layer.index(cell + corner)];
+                        if *height == UNKNOWN {
+                            *height = field.corner_height(floor as usize, side);
+                        }
+                    }
+                }
+                prop_assert_eq!(layer.heights, expected);
+            }
+            found.sort_unstable();
+            let floors = field.rows(field.inner).flat_map(|(_, row)| row);
+            prop_assert_eq!(found, floors.filter(|&it| field.is_open(it)).collect::<Vec<_>>());
+        }
+    }
+}

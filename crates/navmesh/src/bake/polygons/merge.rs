@@ -1,7 +1,7 @@
 //! Stage 10: triangles are merged into convex polygons, across their longest edges first.
 
-use super::detail::Plane;
 use super::layers::Layer;
+use super::plane::Plane;
 use super::point::{MAX_CORNERS, Point, Polygon};
 use super::triangulate::HalfEdge;
 use crate::bake::heightfield::NONE;

@@ -6,6 +6,7 @@ mod contours;
 mod detail;
 mod layers;
 mod merge;
+mod plane;
 mod point;
 mod runs;
 mod shifts;

@@ -39,6 +39,6 @@ pub(super) fn by_layer(
         let layers = around.into_iter().flatten().flatten();
         shifts.extend(layers.map(|layer| LayerShift { layer, corner, by }));
     }
-    shifts.sort_by_key(|shift| shift.layer);
+    shifts.sort_by_cached_key(|shift| u64::from(shift.layer));
     shifts
 }

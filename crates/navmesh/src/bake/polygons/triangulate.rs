@@ -4,8 +4,8 @@
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
 
-use super::detail::{Plane, Sampler};
 use super::layers::Layer;
+use super::plane::{Plane, Sampler};
 use super::point::Point;
 use super::simplify::Segment;
 use crate::bake::heightfield::NONE;

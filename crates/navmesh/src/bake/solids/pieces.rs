@@ -4,7 +4,7 @@ use glam::IVec3;
 use petgraph::unionfind::UnionFind;
 
 use super::soup::{Role, Soup};
-use crate::bake::sort_key;
+use crate::sort_key;
 
 /// A box along the axes.
 #[derive(Clone, Copy)]

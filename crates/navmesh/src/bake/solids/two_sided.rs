@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::pieces::{self, Piece, cone_volume, edges_of};
 use super::soup::Soup;
-use crate::bake::sort_key;
+use crate::sort_key;
 
 /// The triangles that show a face from its front and, if it is two-sided, from its back.
 struct Face {

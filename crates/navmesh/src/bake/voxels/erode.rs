@@ -316,3 +316,28 @@ fn blocker(field: &Heightfield, raster: &Raster, edge: BoundaryEdge, plan: &Plan
         is_drop: true,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::bake::arbitrary;
+
+    proptest! {
+        #![proptest_config(arbitrary::config())]
+
+        #[test]
+        fn the_floors_between_walls_are_those_with_edges_on_opposite_sides(
+            sides in prop::collection::vec(0..16_u8, 48),
+            (first, count) in (0..20_usize, 0..=20_usize),
+        ) {
+            let is_between = |&floor: &usize| [0b0101, 0b1010].iter().any(|it| sides[floor] & it == *it);
+            let expected: Vec<usize> = (first..first + count).filter(is_between).collect();
+            let mut found = Vec::new();
+            let boundary = Boundary { sides, ..Boundary::default() };
+            boundary.for_each_between_walls(first..first + count, |floor| found.push(floor));
+            prop_assert_eq!(found, expected);
+        }
+    }
+}

@@ -100,6 +100,11 @@ impl Raster {
         self.width = (window.max.x - window.min.x + 1) as usize;
         self.columns.clear();
         self.columns.resize(window.count() as usize, empty);
+        // Growing a step at a time would copy them, and leave holes in the heap.
+        self.strips
+            .reserve(self.columns.len().saturating_sub(self.strips.len()));
+        self.entries
+            .reserve((4 * self.columns.len()).saturating_sub(self.entries.len()));
         (self.strip_count, self.entry_count) = (0, 0);
         self.undersides = Rectangle::EMPTY;
     }

@@ -174,3 +174,25 @@ fn add_shifts(field: &mut Heightfield, walls: &mut Walls, cell: IVec2, floor: us
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::bake::arbitrary;
+
+    proptest! {
+        #![proptest_config(arbitrary::config())]
+
+        #[test]
+        fn four_corners_at_once_find_the_walls_that_each_finds_alone(
+            ends in prop::collection::vec(prop::array::uniform2((-9..9, -9..9)), 0..8),
+        ) {
+            let wall = |ends: [(i32, i32); 2]| Wall::new(ends.map(|end| IVec2::from(end) * 96));
+            let walls: Vec<Wall> = ends.into_iter().map(wall).collect();
+            let expected = [0, 1, 2, 3].map(|corner| nearest(&walls, corner_position(corner)));
+            prop_assert_eq!(nearest_to_corners(&walls), expected);
+        }
+    }
+}

@@ -30,10 +30,6 @@ impl Plane {
         })
     }
 
-    pub fn is_flat(&self) -> bool {
-        self.rise_x == 0.0 && self.rise_z == 0.0
-    }
-
     /// The heights along a row, eastward from a cell.
     #[inline]
     pub fn heights_from(&self, cell: IVec2) -> impl FnMut() -> f64 {

@@ -195,8 +195,9 @@ fn add_level(raster: &mut Raster, triangle: &Triangle, plane: &Plane, coverage: 
         let (least, most) = (row.min.y - plane.half_cell_drop, row.max.y);
         move || round(limit(next_height(), least, most))
     };
-    let level = round(triangle.corners[0].y);
-    match (triangle.strip.kind.rank(), plane.is_flat()) {
+    let [a, b, c] = triangle.corners;
+    let (level, is_flat) = (round(a.y), a.y == b.y && a.y == c.y);
+    match (triangle.strip.kind.rank(), is_flat) {
         (Some(rank), true) => fill(raster, first_z, |_, _| {
             move |summary| summary.add_surface(level, rank)
         }),
@@ -244,4 +245,72 @@ fn fill<A: FnMut(&mut Summary) -> i32>(
         (row_start, strip_index) = (row_start + width, strip_index + 1);
     }
     (raster.strip_count, raster.entry_count) = (strip_index as usize, entry_index);
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::bake::arbitrary;
+    use crate::bake::plan::CELL;
+    use crate::tile::Area;
+    use glam::IVec3;
+
+    /// The coarse steps put many centres on edges, and make many triangles flat.
+    fn facet() -> impl Strategy<Value = Facet> {
+        let faces = vec![Face::Walkable(Area(1)), Face::Underside, Face::Steep];
+        let corners = prop::array::uniform3((-12..12, 0..2, -12..12));
+        (corners, prop::sample::select(faces)).prop_map(|(corners, face)| Facet {
+            corners: corners.map(|corner| IVec3::from(corner) * CELL / 2),
+            face,
+            bounds_solid: true,
+        })
+    }
+
+    /// The height at which a vertical line passes through a facet, and whether it enters a solid.
+    fn crossing(facet: &Facet, at: IVec2) -> Option<(f64, i8)> {
+        let [a, mut b, mut c] = facet.corners;
+        let area = (b - a).xz().perp_dot((c - a).xz());
+        if area < 0 {
+            (b, c) = (c, b);
+        }
+        let mut height = 0.0;
+        for (from, to, opposite) in [(a, b, c), (b, c, a), (c, a, b)] {
+            let weight = (to - from).xz().perp_dot(at - from.xz());
+            if area == 0 || weight < i32::from((from.x, from.z) < (to.x, to.z)) {
+                return None;
+            }
+            height += f64::from(weight) / f64::from(area.abs()) * f64::from(opposite.y);
+        }
+        Some((height, area.signum() as i8))
+    }
+
+    proptest! {
+        #![proptest_config(arbitrary::config())]
+
+        /// The second window reuses the buffers of the first.
+        #[test]
+        fn a_column_has_a_fragment_of_each_triangle_over_its_center(
+            facets in prop::collection::vec(facet(), 1..6),
+        ) {
+            let mut raster = Raster::default();
+            for middle in [IVec2::new(3, -2), IVec2::ZERO] {
+                raster.reset(Rectangle::at(middle).grown(4));
+                facets.iter().for_each(|facet| add(&mut raster, facet));
+            }
+            for (column, cell) in raster.window.places().enumerate() {
+                let center = cell * CELL + CELL / 2;
+                let expected: Vec<_> = facets.iter().filter_map(|it| crossing(it, center)).collect();
+                let spans = raster.column(column).map(|fragment| fragment.span);
+                for span in spans.filter(|span| span.entering != 0) {
+                    let heights = f64::from(span.bottom - 1)..=f64::from(span.top + 1);
+                    let fits = |it: &(f64, i8)| heights.contains(&it.0) && it.1 == span.entering;
+                    prop_assert!(expected.iter().any(fits), "{span:?} in {cell}");
+                }
+                let entered = raster.column(column).filter(|it| it.span.entering != 0);
+                prop_assert_eq!(entered.count(), expected.len());
+            }
+        }
+    }
 }

@@ -21,7 +21,7 @@ pub(super) struct Wall {
 
 impl Wall {
     /// Between two points that are relative to the cell's least corner.
-    fn new([start, end]: [IVec2; 2]) -> Self {
+    pub fn new([start, end]: [IVec2; 2]) -> Self {
         let span = (end - start).as_vec2();
         Self {
             start: (start - CELL / 2).as_vec2(),
@@ -64,6 +64,8 @@ pub(super) struct Walls<'a> {
     around: Vec<Wall>,
     points: Vec<IVec2>,
     hull: Vec<IVec2>,
+    /// The floor whose ground `hull` outlines, if any. A floor can have a drop on several sides.
+    hull_of: Option<usize>,
 }
 
 impl<'a> Walls<'a> {
@@ -77,6 +79,7 @@ impl<'a> Walls<'a> {
             around: Vec::with_capacity(32),
             points: Vec::with_capacity(32),
             hull: Vec::with_capacity(32),
+            hull_of: None,
         }
     }
 
@@ -152,23 +155,27 @@ impl<'a> Walls<'a> {
                 top = top.max(Some(span_top));
             }
         }
+        let top = top?;
         convex_hull(&mut self.points, &mut self.hull);
+        self.hull_of = None;
         let edges = edges(&self.hull).map(|ends| ends.map(|end| end + SIDES[edge.side] * CELL));
         self.walls.extend(edges.map(Wall::new));
-        top.filter(|_| !self.hull.is_empty())
+        (!self.hull.is_empty()).then_some(top)
     }
 
     /// Outlines where the ground ends within the boundary edge's own cell.
     fn trace_drop(&mut self, field: &Heightfield, edge: BoundaryEdge) {
-        let feet = field.floors[edge.floor].height;
-        self.points.clear();
-        for fragment in self.raster.column(field.column_at(edge.cell)) {
-            if fragment.span.is_surface_of(feet, self.plan) {
-                self.raster
-                    .outline(&fragment, edge.cell, i32::MAX, &mut self.points);
+        if self.hull_of.replace(edge.floor) != Some(edge.floor) {
+            let feet = field.floors[edge.floor].height;
+            self.points.clear();
+            for fragment in self.raster.column(field.column_at(edge.cell)) {
+                if fragment.span.is_surface_of(feet, self.plan) {
+                    self.raster
+                        .outline(&fragment, edge.cell, i32::MAX, &mut self.points);
+                }
             }
+            convex_hull(&mut self.points, &mut self.hull);
         }
-        convex_hull(&mut self.points, &mut self.hull);
         let ends_of = |side: usize| [(side + 3) % 4, side].map(|corner| CORNERS[corner] * CELL);
         let lies_on = |ends: &[IVec2; 2], side: usize| {
             let line = ends_of(side)[0][side % 2];
