@@ -10,6 +10,7 @@ use super::plan::Plan;
 /// Fills [`Heightfield::neighbors`].
 pub(super) fn connect(field: &mut Heightfield, plan: &Plan) {
     let mut neighbors = std::mem::take(&mut field.neighbors);
+    neighbors.clear();
     neighbors.reserve(field.floors.capacity());
     // Three rows at a time, each with a missing floor at either end.
     let mut tops = vec![Top::MISSING; 3 * (field.width + 2)];
@@ -172,15 +173,16 @@ mod tests {
         #![proptest_config(arbitrary::config())]
 
         #[test]
-        fn each_floor_gets_the_neighbors_that_a_search_finds(mut field in arbitrary::heightfield()) {
+        fn the_neighbors_are_those_that_a_search_finds(mut field in arbitrary::heightfield()) {
             let plan = arbitrary::plan();
             connect(&mut field, &plan);
             for cell in field.window.places() {
                 for floor in field.floors_at(cell) {
                     let expected = SIDES.map(|side| {
                         let beside = Some(cell + side).filter(|&it| field.window.contains(it))?;
+                        let own = field.floors[floor];
                         let mut others = field.floors_at(beside);
-                        others.find(|&it| are_connected(field.floors[floor], field.floors[it], &plan))
+                        others.find(|&it| are_connected(own, field.floors[it], &plan))
                     });
                     prop_assert_eq!([0, 1, 2, 3].map(|side| field.neighbor(floor, side)), expected);
                 }

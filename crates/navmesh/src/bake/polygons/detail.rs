@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use glam::{IVec2, Vec3};
+use glam::Vec3;
 use wide::i32x4;
 
 use super::contours::Contours;
@@ -34,19 +34,13 @@ pub(super) fn record(
         return;
     };
     let heights = padded_heights(layer, contours);
-    let rows = |frame: Rectangle| {
-        let width = (frame.max.x - frame.min.x + 1) as usize;
-        let heights = &heights;
-        (frame.min.y..frame.max.y + 1)
-            .map(move |y| &heights[layer.index(IVec2::new(frame.min.x, y))..][..width])
-    };
-    let range = |frame: Rectangle| height_range(rows(frame));
     let grid = detail.grids.len() as u32;
     detail
         .polygons
         .extend(polygons.iter().zip(uneven).map(|(polygon, uneven)| {
             uneven.then(|| {
-                let (lowest, highest) = range(frame(&polygon.corners, layer));
+                let (lowest, highest) =
+                    height_range(rows(&heights, frame(&polygon.corners, layer), layer));
                 PolygonDetail {
                     grid,
                     lowest: lowest as f32 / METRE,
@@ -54,25 +48,39 @@ pub(super) fn record(
                 }
             })
         }));
+    detail.grids.push(height_grid(&heights, whole, layer, plan));
+}
 
-    let (lowest, highest) = range(whole);
+/// The part of a layer's heights that lies in a frame.
+fn rows<'a>(
+    heights: &'a [i32],
+    frame: Rectangle,
+    layer: &Layer,
+) -> impl Iterator<Item = &'a [i32]> {
+    let width = (frame.max.x - frame.min.x + 1) as usize;
+    (frame.min.y..frame.max.y + 1)
+        .map(move |y| &heights[layer.index(frame.min.with_y(y))..][..width])
+}
+
+fn height_grid(heights: &[i32], whole: Rectangle, layer: &Layer, plan: &Plan) -> HeightGrid {
+    let (lowest, highest) = height_range(rows(heights, whole, layer));
     // Only a layer that rises more than 64 m within a tile loses precision.
     let shift = (i32::BITS - (highest - lowest).leading_zeros()).saturating_sub(u16::BITS);
     let mut samples = Vec::with_capacity(whole.count() as usize);
-    for row in rows(whole) {
+    for row in rows(heights, whole, layer) {
         samples.extend(
             row.iter()
                 .map(|&height| ((height.max(lowest) - lowest) >> shift) as u16),
         );
     }
     let origin = plan.position_of((layer.origin + whole.min) * SUBCELLS);
-    detail.grids.push(HeightGrid {
+    HeightGrid {
         origin: Vec3::new(origin.x, lowest as f32 / METRE, origin.y),
         spacing: plan.cell_size as f32,
         step: (1 << shift) as f32 / METRE,
         size: (whole.max - whole.min + 1).as_uvec2(),
         samples,
-    });
+    }
 }
 
 /// The lowest and the highest of the known heights in some rows.

@@ -14,22 +14,9 @@ pub(super) fn merge(edges: &[HalfEdge], layer: &Layer, plan: &Plan) -> Vec<Polyg
         (around(1).collect(), around(2).collect());
     let mut is_used = vec![false; edges.len()];
 
-    // The longest come first, since their lengths are inverted.
-    let mut inner: Vec<(u32, u32)> = Vec::with_capacity(edges.len() / 2);
-    for (edge, index) in edges.iter().zip(0..) {
-        if edge.twin != NONE && index < edge.twin {
-            let length = edge
-                .from
-                .at
-                .distance_squared(edges[edge.twin as usize].from.at);
-            inner.push((!length as u32, index));
-        }
-    }
-    inner.sort_unstable();
-
     let mut corners = Vec::with_capacity(2 * MAX_CORNERS);
-    for (_, edge) in inner {
-        let (edge, twin) = (edge as usize, edges[edge as usize].twin as usize);
+    for edge in inner_edges(edges) {
+        let twin = edges[edge].twin as usize;
         let stays_convex = |leaving: usize, arriving: usize| {
             let [a, b, c] =
                 [previous[leaving], leaving, next[next[arriving]]].map(|edge| edges[edge].from.at);
@@ -68,6 +55,22 @@ pub(super) fn merge(edges: &[HalfEdge], layer: &Layer, plan: &Plan) -> Vec<Polyg
         }
     }
     polygons
+}
+
+/// One of each pair of twins, the longest first.
+fn inner_edges(edges: &[HalfEdge]) -> impl Iterator<Item = usize> {
+    let mut inner: Vec<(u32, u32)> = Vec::with_capacity(edges.len() / 2);
+    for (edge, index) in edges.iter().zip(0..) {
+        if edge.twin != NONE && index < edge.twin {
+            let length = edge
+                .from
+                .at
+                .distance_squared(edges[edge.twin as usize].from.at);
+            inner.push((!length as u32, index));
+        }
+    }
+    inner.sort_unstable();
+    inner.into_iter().map(|(_, edge)| edge as usize)
 }
 
 fn ring(next: &[usize], first: usize) -> impl Iterator<Item = usize> {

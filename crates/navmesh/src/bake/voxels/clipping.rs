@@ -166,11 +166,10 @@ impl Row {
     }
 }
 
-/// Replaces `found` with a triangle's parts in some rows that it reaches. It is faster than
-/// [`clip`], since it finds where an edge crosses from row to row only once.
+/// Replaces `found` with a triangle's parts in some rows that it reaches, within some columns.
+/// `facing` is the X of its normal.
 ///
-/// No value is NaN, and the sign of a zero is lost in rounding, so `fast_min` and `fast_max` are
-/// the same on every platform.
+/// It is faster than [`clip`], since it finds where an edge crosses from row to row only once.
 #[inline(never)]
 pub(super) fn cut_into_rows(
     triangle: &[DVec3; 3],
@@ -179,6 +178,22 @@ pub(super) fn cut_into_rows(
     columns: Range<i32>,
     found: &mut Vec<Row>,
 ) {
+    found.resize(rows.len(), Row::default());
+    find_bounds(triangle, rows.start, found);
+    for row in found {
+        let cells = cells_between(row.min.x, row.max.x, facing, columns.start, columns.end - 1);
+        row.cells = if cells.is_empty() {
+            columns.start..columns.start
+        } else {
+            cells
+        };
+    }
+}
+
+/// No value is NaN, and the sign of a zero is lost in rounding, so `fast_min` and `fast_max` are
+/// the same on every platform.
+#[inline(always)]
+fn find_bounds(triangle: &[DVec3; 3], first_row: i32, rows: &mut [Row]) {
     let [a, b, c] = triangle;
     // Turning the corners keeps the direction of each edge.
     let [first, next, previous] = if a.z <= b.z && a.z <= c.z {
@@ -198,7 +213,7 @@ pub(super) fn cut_into_rows(
     } else {
         (previous, next, edges[0], edges[2])
     };
-    let mut low = f64::from(rows.start) * WIDTH;
+    let mut low = f64::from(first_row) * WIDTH;
     // Where the short edge next ends.
     let (mut short, mut turn) = if low <= middle.z {
         (before, middle.z)
@@ -211,8 +226,7 @@ pub(super) fn cut_into_rows(
     } else {
         long.section(&short, low)
     };
-    found.resize(rows.len(), Row::default());
-    for row in found.iter_mut() {
+    for row in rows {
         let high = low + WIDTH;
         let far = 'far: {
             if high >= turn {
@@ -232,14 +246,6 @@ pub(super) fn cut_into_rows(
         row.min = near[0].fast_min(far[0]).to_array().into();
         row.max = near[1].fast_max(far[1]).to_array().into();
         (near, low) = (far, high);
-    }
-    for row in found {
-        let cells = cells_between(row.min.x, row.max.x, facing, columns.start, columns.end - 1);
-        row.cells = if cells.is_empty() {
-            columns.start..columns.start
-        } else {
-            cells
-        };
     }
 }
 

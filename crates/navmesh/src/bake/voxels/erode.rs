@@ -332,7 +332,8 @@ mod tests {
             sides in prop::collection::vec(0..16_u8, 48),
             (first, count) in (0..20_usize, 0..=20_usize),
         ) {
-            let is_between = |&floor: &usize| [0b0101, 0b1010].iter().any(|it| sides[floor] & it == *it);
+            let is_between =
+                |&floor: &usize| [0b0101, 0b1010].iter().any(|it| sides[floor] & it == *it);
             let expected: Vec<usize> = (first..first + count).filter(is_between).collect();
             let mut found = Vec::new();
             let boundary = Boundary { sides, ..Boundary::default() };

@@ -69,10 +69,10 @@ pub(super) fn add(raster: &mut Raster, facet: &Facet) {
         let (b, c) = if normal.y < 0.0 { (b, c) } else { (c, b) };
         Coverage::new([a.xz(), b.xz(), c.xz()])
     });
+    // A level one without a plane is a sliver that snapping closed. Its neighbours cover its place.
     if facet.face == Face::Steep {
         add_steep(raster, &triangle, coverage.as_ref());
     } else if let Some(plane) = Plane::new(corners[0], normal) {
-        // One without a plane is a sliver that snapping closed. Its neighbours now cover its place.
         add_level(raster, &triangle, &plane, coverage.as_ref());
     }
 }
@@ -301,7 +301,8 @@ mod tests {
             }
             for (column, cell) in raster.window.places().enumerate() {
                 let center = cell * CELL + CELL / 2;
-                let expected: Vec<_> = facets.iter().filter_map(|it| crossing(it, center)).collect();
+                let expected: Vec<_> =
+                    facets.iter().filter_map(|it| crossing(it, center)).collect();
                 let spans = raster.column(column).map(|fragment| fragment.span);
                 for span in spans.filter(|span| span.entering != 0) {
                     let heights = f64::from(span.bottom - 1)..=f64::from(span.top + 1);
