@@ -49,6 +49,8 @@ impl<H: Host> Brain<H> {
             dt: 0.0,
             wake: f64::NEG_INFINITY,
             ticking: false,
+            is_steady: false,
+            polling: false,
             random: Pcg32::seed_from_u64(seed),
             lazy: None,
             next_stamp: 1,
@@ -80,22 +82,37 @@ impl<H: Host> Brain<H> {
             self.core.now += dt;
             if self.core.now >= self.core.wake {
                 self.work(context, dt as f32);
+            } else if self.core.polling {
+                self.poll(context, dt as f32);
             } else if self.core.ticking {
                 self.tick(context, dt as f32);
             }
         }
     }
 
+    /// A fast path for a steady update in which services or observers are due.
+    #[inline(never)]
+    fn poll(&mut self, context: &mut H::Context<'_>, dt: f32) {
+        self.core.dt = dt;
+        let epoch = self.core.next_stamp;
+        let mut runner = Runner::new(context, &mut self.core, &mut self.instance, epoch);
+        if let Some(wake) = runner.poll(dt) {
+            self.sleep_until(wake);
+        }
+    }
+
     /// A fast path for an update in which only tasks' ticks are due.
+    #[inline(never)]
     fn tick(&mut self, context: &mut H::Context<'_>, dt: f32) {
         self.core.dt = dt;
         let epoch = self.core.next_stamp;
-        Runner::new(context, &mut self.core, &mut self.instance, epoch).tick_tasks(dt);
-        H::drain_signals(context, |signal| self.signal(signal));
-        let task_ended = self.core.next_stamp != epoch;
-        if task_ended || self.core.now >= self.core.wake {
-            let wake =
-                Runner::new(context, &mut self.core, &mut self.instance, epoch).follow_ticks();
+        let (core, instance) = (&mut self.core, &mut self.instance);
+        let has_more = match core.is_steady {
+            true => Runner::new(context, core, instance, epoch).tick_only_task(dt),
+            false => Runner::new(context, core, instance, epoch).tick_every_task(dt),
+        };
+        if has_more {
+            let wake = Runner::new(context, core, instance, epoch).follow_ticks();
             self.sleep_until(wake);
         }
     }

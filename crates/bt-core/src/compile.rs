@@ -51,6 +51,7 @@ fn compile<H: Host>(
         nodes: Vec::new(),
         decorators: Vec::new(),
         services: Vec::new(),
+        polled_services: 0,
         observers: Vec::new(),
         masks: Vec::new(),
         listeners: Vec::new(),
@@ -415,6 +416,9 @@ impl<'a, H: Host> Compiler<'a, H> {
         let index = self.flat.services.len() as u16;
         for &signal in wakes_on.unwrap_or_default() {
             self.listeners(signal).services.push(index);
+        }
+        if any.interval == 0.0 && wakes_on.is_none() {
+            self.flat.polled_services |= 1_u32.unbounded_shl(index.into());
         }
         self.flat.services.push(FlatService {
             any: any.clone(),

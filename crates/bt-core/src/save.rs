@@ -158,6 +158,8 @@ impl<H: Host> Brain<H> {
             dt: 0.0,
             wake: f64::NEG_INFINITY,
             ticking: false,
+            is_steady: false,
+            polling: false,
             random: saved.random.clone(),
             lazy: has_lazy_state.then(|| Box::new(lazy)),
             next_stamp: saved.next_stamp,

@@ -105,22 +105,31 @@ pub(crate) enum Goal {
 pub(crate) struct Words(pub Box<[u32]>);
 
 impl Words {
+    #[inline(always)]
+    fn array<const N: usize>(&self, at: usize) -> &[u32; N] {
+        self.0[span(at, N)].as_array().expect("it is that long")
+    }
+
+    #[inline(always)]
+    fn array_mut<const N: usize>(&mut self, at: usize) -> &mut [u32; N] {
+        self.0[span(at, N)].as_mut_array().expect("it is that long")
+    }
+
     #[inline]
     pub fn time(&self, at: usize) -> f64 {
-        let pair = &self.0[at..at + 2];
+        let pair = self.array::<2>(at);
         f64::from_bits(u64::from(pair[0]) | u64::from(pair[1]) << 32)
     }
 
     #[inline]
     pub fn set_time(&mut self, at: usize, time: f64) {
         let bits = time.to_bits();
-        self.0[at..at + 2].copy_from_slice(&[bits as u32, (bits >> 32) as u32]);
+        *self.array_mut(at) = [bits as u32, (bits >> 32) as u32];
     }
 
     #[inline]
     pub fn lane<H: Host>(&self, tree: &Flat<H>, lane: u8) -> Lane {
-        let at = tree.layout.lanes + usize::from(lane) * LANE_WORDS;
-        let pair = &self.0[at..at + 2];
+        let pair = self.array::<2>(lane_word(tree, lane));
         let flag = |bit: u32| pair[0] >> bit & 1 != 0;
         let phase = match pair[0] >> 16 & 7 {
             1 => Phase::Running,
@@ -144,33 +153,36 @@ impl Words {
 
     #[inline]
     pub fn is_running<H: Host>(&self, tree: &Flat<H>, lane: u8) -> bool {
-        self.0[tree.layout.lanes + usize::from(lane) * LANE_WORDS] >> 16 & 7
-            == Phase::Running as u32
+        self.0[lane_word(tree, lane)] >> 16 & 7 == Phase::Running as u32
     }
 
     #[inline]
     pub fn set_lane<H: Host>(&mut self, tree: &Flat<H>, lane: u8, value: Lane) {
-        let at = tree.layout.lanes + usize::from(lane) * LANE_WORDS;
         let flags = u32::from(value.succeeded)
             | u32::from(value.may_loop) << 1
             | u32::from(value.instant) << 2
             | u32::from(value.sleeps) << 3;
         let packed = u32::from(value.node) | (value.phase as u32) << 16 | flags << 19;
-        self.0[at..at + 2].copy_from_slice(&[packed, value.stamp]);
+        *self.array_mut(lane_word(tree, lane)) = [packed, value.stamp];
+    }
+
+    #[inline]
+    pub fn set_sleeps<H: Host>(&mut self, tree: &Flat<H>, lane: u8, sleeps: bool) {
+        let packed = &mut self.0[lane_word(tree, lane)];
+        *packed = *packed & !(1 << 22) | u32::from(sleeps) << 22;
     }
 
     /// The sets of 32 neighbouring observers, indexed by [`Set`].
     #[inline]
     pub fn group<H: Host>(&mut self, tree: &Flat<H>, group: usize) -> &mut [u32] {
-        let at = tree.layout.observers + group * OBSERVER_SETS;
-        &mut self.0[at..at + OBSERVER_SETS]
+        self.array_mut::<OBSERVER_SETS>(tree.layout.observers + group * OBSERVER_SETS)
     }
 
     /// The observers of one group that listen and need a test.
     #[inline]
     pub fn due_observers<H: Host>(&self, tree: &Flat<H>, group: usize) -> u32 {
-        let at = tree.layout.observers + group * OBSERVER_SETS;
-        self.0[at + Set::Stale as usize] & self.0[at + Set::Listening as usize]
+        let sets = self.array::<OBSERVER_SETS>(tree.layout.observers + group * OBSERVER_SETS);
+        sets[Set::Stale as usize] & sets[Set::Listening as usize]
     }
 
     #[cfg(feature = "serde")]
@@ -232,10 +244,22 @@ impl Words {
     }
 }
 
+/// A tree has far fewer than 2³² words. Saying so spares each access a test for overflow.
+#[inline(always)]
+fn span(at: usize, length: usize) -> Range<usize> {
+    let at = at as u32 as usize;
+    at..at + length
+}
+
+#[inline]
+fn lane_word<H: Host>(tree: &Flat<H>, lane: u8) -> usize {
+    tree.layout.lanes + usize::from(lane) * LANE_WORDS
+}
+
 /// The word of a lane's timer.
 #[inline]
 pub(crate) fn lane_timer<H: Host>(tree: &Flat<H>, lane: u8) -> usize {
-    tree.layout.lanes + usize::from(lane) * LANE_WORDS + 2
+    lane_word(tree, lane) + 2
 }
 
 /// The positions of the set bits in one group of 32.

@@ -100,6 +100,8 @@ impl<'r, 'c, H: Host> Call<'r, 'c, H> {
     pub fn start_timer(&mut self, seconds: f32) {
         self.timer = self.core.now + duration(seconds);
         self.sleeps = true;
+        // A steady update does not work out the brain's wake time again.
+        self.core.wake = self.core.wake.min(self.timer);
     }
 
     /// Has a service that [sleeps](crate::AnyService::wakes_on) tick again by this brain time, even

@@ -114,6 +114,8 @@ pub(crate) struct Flat<H: Host> {
     pub nodes: Vec<FlatNode<H>>,
     pub decorators: Vec<FlatDecorator<H>>,
     pub services: Vec<FlatService<H>>,
+    /// A bit for each of the first 32 services that neither sleeps nor has an interval.
+    pub polled_services: u32,
     /// The decorator behind each observer.
     pub observers: Vec<u16>,
     pub masks: Vec<Masks>,

@@ -60,6 +60,10 @@ pub(crate) struct Core<H: Host> {
     pub next_stamp: u32,
     /// Some task wants a tick in every update, even before `wake`.
     pub ticking: bool,
+    /// One task runs, outside any parallel or subtree.
+    pub is_steady: bool,
+    /// It is steady, and a service or an observer is due on every update.
+    pub polling: bool,
     pub paused: bool,
     pub single_run: bool,
     /// Start afresh as soon as the brain has stopped.

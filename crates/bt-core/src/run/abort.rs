@@ -40,7 +40,7 @@ impl<H: Host> Runner<'_, '_, H> {
                         .call_task(lane, |task, call, memory_ref| task.abort(call, memory_ref))
                         == Abort::Done
                     {
-                        self.end_task(lane, Outcome::Aborted);
+                        self.end_task(lane.node, Outcome::Aborted);
                     }
                 }
                 _ => {
@@ -159,7 +159,7 @@ impl<H: Host> Runner<'_, '_, H> {
             match self.tree.node(lane.node).kind {
                 _ if !lane.has_task() => {}
                 Kind::Dynamic { .. } => _ = self.in_subtree(|subtree| subtree.force_end_aborts()),
-                _ => self.end_task(lane, Outcome::Aborted),
+                _ => self.end_task(lane.node, Outcome::Aborted),
             }
         }
         self.run_goal(Goal::Stop);

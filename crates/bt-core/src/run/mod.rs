@@ -8,6 +8,7 @@ mod observe;
 mod refresh;
 mod search;
 mod services;
+mod steady;
 
 use crate::{
     Host, Outcome, Signal, Trace, Tree,
@@ -53,20 +54,35 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
     /// work.
     #[inline]
     pub fn update(&mut self, dt: f32) -> f64 {
-        self.tick_services();
+        self.update_from_service(0, dt)
+    }
+
+    #[inline(never)]
+    fn update_from_service(&mut self, first: u16, dt: f32) -> f64 {
+        self.tick_services(first);
+        self.update_from_observers(dt)
+    }
+
+    #[inline(never)]
+    fn update_from_observers(&mut self, dt: f32) -> f64 {
         self.resolve();
         if self.tick_tasks(dt) {
             self.resolve();
         }
-        self.core.ticking = false;
-        self.next_wake()
+        self.schedule()
     }
 
-    /// The rest of an update that began with only [`tick_tasks`](Self::tick_tasks).
+    /// The rest of an update that began with only the tasks' ticks.
     pub fn follow_ticks(&mut self) -> f64 {
         self.begin();
         self.resolve();
-        self.core.ticking = false;
+        self.schedule()
+    }
+
+    /// Notes what the brain does on every update, and returns the time at which it has more to do.
+    fn schedule(&mut self) -> f64 {
+        (self.core.ticking, self.core.polling) = (false, false);
+        self.core.is_steady = self.is_steady();
         self.next_wake()
     }
 
@@ -156,7 +172,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         if let Some(outcome) = state.result.take() {
             let lane = self.state.last_lane(tree);
             self.end_task(
-                lane,
+                lane.node,
                 if lane.phase == Phase::Aborting {
                     Outcome::Aborted
                 } else {
@@ -167,7 +183,8 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         Some(answer)
     }
 
-    /// The earliest brain time at which an update would do more than tick tasks, without a signal.
+    /// The earliest brain time at which an update would do more than tick tasks or poll, without a
+    /// signal.
     fn next_wake(&mut self) -> f64 {
         const AT_ONCE: f64 = f64::NEG_INFINITY;
         let nested = self.in_subtree(|subtree| subtree.next_wake());

@@ -133,7 +133,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
     fn start_subtree(&mut self, lane: Lane, slot: usize) {
         let (label, default) = &self.tree.dynamic[slot];
         let Some(tree) = self.core.subtree(label).or(default.as_ref()) else {
-            return self.end_task(lane, Outcome::Failed);
+            return self.end_task(lane.node, Outcome::Failed);
         };
         let instance = &mut self.state.subtrees[slot];
         if !instance
@@ -181,7 +181,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
                 task.tick_abort(call, memory_ref, dt)
             }) == Abort::Done
             {
-                self.end_task(lane, Outcome::Aborted);
+                self.end_task(lane.node, Outcome::Aborted);
             }
         }
         ticked
@@ -211,22 +211,23 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
             if (lane.stamp, lane.phase) == (run, expected)
                 && matches!(self.tree.node(lane.node).kind, Kind::Task { .. })
             {
-                return self.end_task(lane, outcome);
+                return self.end_task(lane.node, outcome);
             }
         }
         self.in_subtree(|subtree| subtree.finish(run, outcome));
     }
 
     #[inline]
-    fn report(&mut self, lane: Lane, status: Status) {
+    pub(super) fn report(&mut self, lane: Lane, status: Status) {
         if status != Status::InProgress {
-            self.end_task(lane, (status == Status::Succeeded).into());
+            self.end_task(lane.node, (status == Status::Succeeded).into());
         }
     }
 
     /// Leaves a leaf. Unless it was aborted, its result then waits in its lane.
-    pub(super) fn end_task(&mut self, lane: Lane, outcome: Outcome) {
-        let node = self.tree.node(lane.node);
+    pub(super) fn end_task(&mut self, leaf: u16, outcome: Outcome) {
+        let node = self.tree.node(leaf);
+        let lane = self.lane(node.lane);
         if let Kind::Task { .. } = node.kind {
             self.call_task(lane, |task, call, memory_ref| {
                 task.finished(call, memory_ref, outcome)
@@ -245,7 +246,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         self.leave(lane.node, outcome);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn call_task<R>(
         &mut self,
         lane: Lane,
@@ -277,7 +278,7 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
         self.state.words.set_time(at, call.timer);
         let sleeps = call.sleeps;
         if *ticking == Ticking::Automatic && sleeps != lane.sleeps {
-            self.set_lane(node.lane, Lane { sleeps, ..lane });
+            self.state.words.set_sleeps(self.tree, node.lane, sleeps);
             // The brain must recompute whether it can be idle.
             self.core.wake = f64::NEG_INFINITY;
         }

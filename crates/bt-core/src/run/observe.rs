@@ -3,14 +3,14 @@
 use super::Runner;
 use crate::{
     DecoratorId, Host, NodeId, Notify, Trace,
-    model::flat::NO_NODE,
+    model::flat::{FlatDecorator, NO_NODE},
     state::{Goal, Set, bits},
     time::NEVER,
 };
 
 impl<H: Host> Runner<'_, '_, H> {
     /// Resets the per-update state, here and in subtrees.
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self) {
         self.state.first_started = NO_NODE;
         self.begin_observing();
@@ -18,7 +18,7 @@ impl<H: Host> Runner<'_, '_, H> {
     }
 
     /// Marks the observers that are polled or whose timer has run out.
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_observing(&mut self) {
         for (group, masks) in self.tree.masks.iter().enumerate() {
             let listening = self.state.words.group(self.tree, group)[Set::Listening as usize];
@@ -37,15 +37,18 @@ impl<H: Host> Runner<'_, '_, H> {
         }
     }
 
-    /// When an observer next needs a test; `None` if one does in the next update.
+    /// When an observer next needs a test; `None` if one does in the next update. Those that a
+    /// steady update polls do not count.
     pub(super) fn next_observation(&mut self) -> Option<f64> {
         let mut next = NEVER;
         for (group, masks) in self.tree.masks.iter().enumerate() {
             let sets = self.state.words.group(self.tree, group);
             let listening = sets[Set::Listening as usize];
-            if listening & (masks.polled | sets[Set::Stale as usize]) != 0 {
+            let polls = listening & masks.polled != 0;
+            if listening & sets[Set::Stale as usize] != 0 || polls && !self.core.is_steady {
                 return None;
             }
+            self.core.polling |= polls;
             for observer in bits(group, listening & masks.timed) {
                 let timer = self.tree.observer(observer).timer;
                 next = next.min(timer.map_or(NEVER, |at| self.state.words.time(at as usize)));
@@ -56,8 +59,12 @@ impl<H: Host> Runner<'_, '_, H> {
 
     #[inline(always)]
     pub(super) fn is_any_observer_due(&self) -> bool {
-        (0..self.tree.masks.len())
-            .any(|group| self.state.words.due_observers(self.tree, group) != 0)
+        for group in 0..self.tree.masks.len() {
+            if self.state.words.due_observers(self.tree, group) != 0 {
+                return true;
+            }
+        }
+        false
     }
 
     /// Handles the first observer in tree order that fires, and returns whether one did.
@@ -96,6 +103,17 @@ impl<H: Host> Runner<'_, '_, H> {
             // The node was just left, and execution has yet to move to its right.
             return false;
         }
+        self.retest(observer, decorator, active)
+    }
+
+    /// As [`check`](Self::check), for an observer whose node is active or to the left of what is.
+    #[inline(always)]
+    pub(super) fn retest(
+        &mut self,
+        observer: u16,
+        decorator: &FlatDecorator<H>,
+        active: bool,
+    ) -> bool {
         let sets = self
             .state
             .words
@@ -115,21 +133,27 @@ impl<H: Host> Runner<'_, '_, H> {
         }
         self.record(observer, passed);
         if fires {
-            self.state
-                .words
-                .put(self.tree, observer, [(Set::Fired, true)]);
-            let id = DecoratorId(self.tree.observers[usize::from(observer)]);
-            if self.has_journal() {
-                self.note_firing(!passed || !passed_before);
-            }
-            if passed {
-                self.preempt(index, Some(id));
-            } else {
-                self.trace(Trace::AbortedSelf(NodeId(index), id));
-                self.abort(node.lane, Goal::Fail(index));
-            }
+            self.fire(observer, passed, passed_before);
         }
         fires
+    }
+
+    #[inline(never)]
+    fn fire(&mut self, observer: u16, passed: bool, passed_before: bool) {
+        self.state
+            .words
+            .put(self.tree, observer, [(Set::Fired, true)]);
+        let id = DecoratorId(self.tree.observers[usize::from(observer)]);
+        let index = self.tree.observer(observer).node;
+        if self.has_journal() {
+            self.note_firing(!passed || !passed_before);
+        }
+        if passed {
+            self.preempt(index, Some(id));
+        } else {
+            self.trace(Trace::AbortedSelf(NodeId(index), id));
+            self.abort(self.tree.node(index).lane, Goal::Fail(index));
+        }
     }
 
     #[inline]

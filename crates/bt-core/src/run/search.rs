@@ -160,7 +160,7 @@ impl<'r, H: Host> Runner<'r, '_, H> {
         admitted
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn test(&mut self, decorator: &FlatDecorator<H>, active: bool) -> bool {
         let passed = self.call_decorator(decorator, active, |call, memory_ref| {
             if decorator.interval > 0.0 {

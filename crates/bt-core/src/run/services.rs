@@ -10,9 +10,11 @@ use crate::{
 };
 
 impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
-    pub(super) fn tick_services(&mut self) {
+    /// Ticks the services that are due, from the one at `first` on.
+    #[inline]
+    pub(super) fn tick_services(&mut self, first: u16) {
         for group in 0..self.tree.services.len().div_ceil(32) {
-            for index in self.active_services(group) {
+            for index in self.active_services(group).filter(|&index| index >= first) {
                 let service = self.service(index);
                 if service.sleeps {
                     // A service before it may have just changed its inputs.
@@ -23,20 +25,24 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
                 }
             }
         }
-        self.in_subtree(|subtree| subtree.tick_services());
+        self.in_subtree(|subtree| subtree.tick_services(0));
     }
 
-    /// When a service next ticks; `None` if one does in the next update.
+    /// When a service next ticks; `None` if one does in the next update. Those that a steady update
+    /// polls do not count.
     #[inline]
-    pub(super) fn next_service_tick(&self) -> Option<f64> {
+    pub(super) fn next_service_tick(&mut self) -> Option<f64> {
         let mut next = NEVER;
         for group in 0..self.tree.services.len().div_ceil(32) {
             for index in self.active_services(group) {
                 let deadline = self.state.words.time(self.service(index).times);
-                if deadline <= self.core.now {
+                if deadline > self.core.now {
+                    next = next.min(deadline);
+                } else if self.core.is_steady && self.tree.polled_services >> index & 1 != 0 {
+                    self.core.polling = true;
+                } else {
                     return None;
                 }
-                next = next.min(deadline);
             }
         }
         Some(next)
@@ -110,7 +116,7 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
     }
 
     #[inline(always)]
-    fn tick_service(&mut self, service: &FlatService<H>, active: bool) {
+    pub(super) fn tick_service(&mut self, service: &FlatService<H>, active: bool) {
         let (now, last_tick) = (self.core.now, service.times + TIME_WORDS);
         let interval = match service.any.interval > 0.0 {
             true => self.draw_interval(service),
@@ -135,7 +141,8 @@ impl<'r, 'c, H: Host> Runner<'r, 'c, H> {
         )
     }
 
-    fn service(&self, index: u16) -> &'r FlatService<H> {
+    #[inline]
+    pub(super) fn service(&self, index: u16) -> &'r FlatService<H> {
         &self.tree.services[usize::from(index)]
     }
 

@@ -93,3 +93,32 @@ fn one_with_an_interval_keeps_to_that() {
         &[(None, "s"), (Some((0, 1)), ""), (None, "s"), (None, "")],
     );
 }
+
+#[test]
+fn one_between_two_that_do_not_sleep_keeps_its_turn() {
+    // Nothing outside the tree changes, so only the first service's write can wake the second.
+    let count = |call: &mut Turn| {
+        let is_late = call.now() > 2.5;
+        call.write(Some((1, is_late.into())));
+    };
+    let top = idle_with([
+        service("a", count),
+        service("b", |_| {}).wakes_on([Signal(1)]),
+        service("c", |_| {}),
+    ]);
+    check(
+        top,
+        &["a b c", "a c", "a b c", "a c"].map(|log| (None, log)),
+    );
+}
+
+#[test]
+fn one_that_does_not_sleep_waits_out_its_timer() {
+    let pauses = |call: &mut Turn| {
+        if call.now() == 3.0 {
+            call.start_timer(2.0);
+        }
+    };
+    let top = idle_with([service("s", pauses)]);
+    check(top, &["s", "s", "s", "", "s", "s"].map(|log| (None, log)));
+}

@@ -1,7 +1,6 @@
 //! Every brain that is due reads the frozen world, in parallel.
 
 use super::{Brains, Controller, Game, RequestBatch, Think};
-
 use crate::bt_core::BrainStatus;
 use crate::world::World;
 
@@ -10,7 +9,6 @@ pub(crate) fn think_all<'a, G: Game>(
     world: World<'a>,
     game: &'a G::View<'a>,
     brains: &mut Brains<G>,
-
     dt: f32,
     batches: &mut Vec<RequestBatch<G>>,
 ) {

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{Game, LastAbort, Record, Request, RequestBatch};
-use crate::adapters::tree_blackboard::{BoardHost, drain_keys, host_signal, show_key};
+use crate::adapters::tree_blackboard::{BoardHost, host_signal, key_signal, show_key};
 use crate::base::{ActorId, EventKind, Ticket};
 use crate::blackboard::{Blackboard, KeyId};
 use crate::bt_core::{Host, Journal, Signal, Trace, Tree};
@@ -55,7 +55,7 @@ impl<'a, G: Game> Think<'a, G> {
 
     #[inline(never)]
     fn raise_signals(&mut self, raise: &mut impl FnMut(Signal)) {
-        drain_keys(self.board, &mut *raise);
+        self.board.drain_changes(|key| raise(key_signal(key)));
         if std::mem::take(&mut self.has_news) {
             let changes = self.me.actor.changes;
             let seen = std::mem::replace(&mut self.record.seen, changes);

@@ -43,8 +43,16 @@ pub const fn host_signal(index: u8) -> Signal {
 }
 
 /// Takes the board's changes and raises a signal for each.
-#[inline]
-pub fn drain_keys<E: Entity>(board: &mut Blackboard<E>, mut raise: impl FnMut(Signal)) {
+#[inline(always)]
+pub fn drain_keys<E: Entity>(board: &mut Blackboard<E>, raise: impl FnMut(Signal)) {
+    // A tree asks after every callback, and there are seldom any.
+    if !board.changes().is_empty() {
+        raise_keys(board, raise);
+    }
+}
+
+#[inline(never)]
+fn raise_keys<E: Entity>(board: &mut Blackboard<E>, mut raise: impl FnMut(Signal)) {
     board.drain_changes(|key| raise(key_signal(key)));
 }
 
