@@ -337,7 +337,7 @@ impl<Id: ActorId> System<Id> {
         }
         let id = RunId(self.serial());
         let runs = &mut self.actors[slot].runs;
-        runs.reserve_exact(1);
+        self.spare_runs.reserve(runs);
         runs.push(Running {
             id,
             grant: grant.id,
@@ -377,6 +377,7 @@ impl<Id: ActorId> System<Id> {
             return;
         };
         let run = actor.runs.remove(index);
+        self.spare_runs.shrink(&mut actor.runs);
         let handle = run.handle(actor.id);
         actor
             .grants

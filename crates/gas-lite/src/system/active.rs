@@ -89,10 +89,7 @@ impl<Id: ActorId> System<Id> {
         let id = ActiveEffectId(self.serial());
         let departed = self.departed(spec);
         let effects = &mut self.actors[slot].effects;
-        // Most actors carry one or two, and an effect is large.
-        if effects.len() < 4 {
-            effects.reserve_exact(1);
-        }
+        self.spare_effects.reserve(effects);
         effects.push(Active {
             id,
             spec: spec.clone(),
@@ -371,7 +368,9 @@ impl<Id: ActorId> System<Id> {
         let rules = &library.effects[effect.index()];
         self.switch(slot, rules, id, false);
         self.unlink(slot, id);
-        self.actors[slot].effects.retain(|active| active.id != id);
+        let effects = &mut self.actors[slot].effects;
+        effects.retain(|active| active.id != id);
+        self.spare_effects.shrink(effects);
         self.emit(
             slot,
             OutputKind::EffectRemoved {

@@ -12,6 +12,7 @@ mod clock;
 mod grants;
 mod library;
 mod loadout;
+mod pool;
 mod rebuild;
 mod reuse;
 mod script;
@@ -61,6 +62,8 @@ pub struct System<Id> {
     pub(crate) sounds: Vec<GroupState<Id>>,
     pub(crate) outputs: Vec<Output<Id>>,
     timers: clock::Timers<Id>,
+    spare_effects: pool::Pool<state::Active<Id>>,
+    spare_runs: pool::Pool<state::Running<Id>>,
     queue: signals::Queue<Id>,
     /// The effect that is changing attributes right now.
     cause: Cause<Id>,
@@ -81,6 +84,8 @@ impl<Id: ActorId> System<Id> {
             reports_tag_counts: false,
             outputs: Vec::new(),
             timers: clock::Timers::default(),
+            spare_effects: pool::Pool::default(),
+            spare_runs: pool::Pool::default(),
             queue: signals::Queue::default(),
             cause: None,
         }
