@@ -137,7 +137,7 @@ impl Grid {
     }
 
     /// Offers `visit` every slot that may be within `reach` of `centre` seen from above, once each,
-    /// nearer rows first. It returns the reach that is still of interest, so a search for the
+    /// nearer cells first. It returns the reach that is still of interest, so a search for the
     /// nearest few narrows as it finds them.
     #[inline]
     pub fn search(&self, center: Vec3, reach: f32, mut visit: impl FnMut(usize) -> f32) {
@@ -146,7 +146,7 @@ impl Grid {
         let pad = |reach: f32| (reach + padding) * (1.0 + RELATIVE_SLACK);
         let mut reach = pad(reach);
         let (x, z) = (f64::from(center.x), f64::from(center.y));
-        let home = self.cell(z);
+        let (column, home) = (self.cell(x), self.cell(z));
         // Rows in the order 0, 1, -1, 2, -2, ... until each has been met once.
         for step in 0..self.side {
             let offset = if step % 2 == 1 {
@@ -164,12 +164,18 @@ impl Grid {
             }
             let first = self.cell(x - wide);
             let last = self.cell(x + wide).min(first + self.side - 1);
-            for run in self.run(home + offset, first, last) {
-                for entry in run {
-                    if entry.place.distance_squared(center) <= reach * reach {
-                        reach = pad(visit(entry.slot as usize));
-                    }
+            let mut offer = |entry: &Entry| {
+                if entry.place.distance_squared(center) <= reach * reach {
+                    reach = pad(visit(entry.slot as usize));
                 }
+            };
+            // From one end, each entry would be nearer than the last, and all would be offered.
+            let middle = first + self.wrap(column - first).min((last - first) as usize) as i64;
+            for run in self.run(home + offset, middle, last) {
+                run.iter().for_each(&mut offer);
+            }
+            for run in self.run(home + offset, first, middle - 1).iter().rev() {
+                run.iter().rev().for_each(&mut offer);
             }
         }
     }

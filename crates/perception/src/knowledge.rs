@@ -1,7 +1,7 @@
 //! Where a listener believes a target to be, whether it sees, remembers or only suspects it.
 
 use crate::actor::{Actors, Handle};
-use crate::{ActorId, Pose, Sense};
+use crate::{ActorId, Pose, Sense, sorted};
 use glam::Vec3;
 
 /// The latest that a listener has learned of a target.
@@ -56,7 +56,7 @@ impl<Id> Default for LastPlaces<Id> {
 
 impl<Id: ActorId> LastPlaces<Id> {
     fn position(&self, target: Id) -> Result<usize, usize> {
-        self.0.binary_search_by_key(&target, |place| place.target)
+        sorted::search(&self.0, target, |place| place.target)
     }
 
     pub fn of(&self, target: Id, actors: &Actors<Id>) -> Option<LastPlace<Id>> {

@@ -33,6 +33,7 @@ mod setters;
 mod settings;
 mod sight;
 mod sighting;
+mod sorted;
 mod stimulus;
 mod team;
 mod view;

@@ -3,6 +3,7 @@
 use crate::actor::{Actors, BloomFilter, Handle};
 use crate::knowledge::{LastPlace, LastPlaces};
 use crate::senses::CheckedSenses;
+use crate::sorted;
 use crate::watch::{Sighting, Watch};
 use crate::{ActorId, Cause, Event, Pose, Sense, Stimulus, Tag};
 use glam::Vec3;
@@ -213,16 +214,14 @@ impl<Id: ActorId> Memory<Id> {
     }
 
     fn position(&self, target: Id, sense: Sense) -> Result<usize, usize> {
-        self.records
-            .binary_search_by_key(&(target, sense), |record| {
-                (record.target, record.trace.sense)
-            })
+        sorted::search(&self.records, (target, sense), |record| {
+            (record.target, record.trace.sense)
+        })
     }
 
     pub fn about(&self, target: Id) -> &[Record<Id>] {
-        let rest = &self.records[self
-            .records
-            .partition_point(|record| record.target < target)..];
+        let first = sorted::partition_point(&self.records, |record| record.target < target);
+        let rest = &self.records[first..];
         &rest[..rest
             .iter()
             .take_while(|record| record.target == target)

@@ -56,7 +56,7 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
 
     #[inline(always)]
     fn in_cone(&self, other: &Actor<Id>, seen: bool) -> Option<PointsInCone> {
-        let reach = self.view.sight.reach(seen);
+        let reach = self.view.reach(seen);
         match other.points()? {
             &[offset] => self.view.point_in_cone(other.pose.place(offset), reach),
             offsets => self.view.in_cone(&other.pose, offsets, reach),
@@ -107,7 +107,7 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
         for watch in watches.iter_mut() {
             if let Some(in_cone) = watch.tracked {
                 let Progress { waited, seen, .. } = watch.progress;
-                watch.rank = rank(waited, in_cone.distance, self.view.sight.reach(seen));
+                watch.rank = rank(waited, in_cone.distance, self.view.reach(seen));
                 let (request, mut points) = (self.request(watch), in_cone.points);
                 while points != 0 {
                     requests.push(request);
@@ -177,10 +177,12 @@ impl<'a, Id: ActorId> SightQuery<'a, Id> {
             let Some(wanted) = wanted else {
                 return found.push(candidate);
             };
-            found.insert(
-                found.partition_point(|best| best.is_nearer_than(&candidate)),
-                candidate,
-            );
+            found.push(candidate);
+            let mut place = found.len() - 1;
+            while place > 0 && candidate.is_nearer_than(&found[place - 1]) {
+                found.swap(place - 1, place);
+                place -= 1;
+            }
             found.truncate(wanted);
             if let Some(last) = found.get(wanted - 1) {
                 *reach = last.in_cone.distance;

@@ -124,6 +124,8 @@ pub(crate) struct View<'a> {
     apex: Vec3,
     forward: Vec3,
     min_cosine: f32,
+    /// For a target that is not seen, and for one that is.
+    reaches: [f32; 2],
 }
 
 /// The part of a source that lies in a cone.
@@ -147,13 +149,23 @@ impl<'a> View<'a> {
             apex,
             forward: pose.forward,
             min_cosine: profile.min_cosine,
+            reaches: [false, true].map(|seen| sight.reach(seen)),
         })
+    }
+
+    #[inline(always)]
+    pub fn reach(&self, seen: bool) -> f32 {
+        self.reaches[usize::from(seen)]
     }
 
     #[inline(always)]
     pub fn test(&self, point: Vec3, reach: f32) -> Verdict {
         let line = point - self.apex;
-        let length = line.length();
+        self.test_line(line, line.length(), reach)
+    }
+
+    #[inline(always)]
+    fn test_line(&self, line: Vec3, length: f32, reach: f32) -> Verdict {
         if length > reach + self.sight.back_offset {
             Verdict::Range
         } else if length < self.sight.near_clip {
@@ -168,9 +180,14 @@ impl<'a> View<'a> {
     /// [`in_cone`](Self::in_cone) for a source of one point, as most are.
     #[inline(always)]
     pub fn point_in_cone(&self, point: Vec3, reach: f32) -> Option<PointsInCone> {
-        (self.test(point, reach) == Verdict::Sensed).then(|| PointsInCone {
+        let line = point - self.apex;
+        let length = line.length();
+        (self.test_line(line, length, reach) == Verdict::Sensed).then(|| PointsInCone {
             points: 1,
-            distance: point.distance(self.eye),
+            distance: match self.sight.back_offset == 0.0 {
+                true => length,
+                false => point.distance(self.eye),
+            },
         })
     }
 
