@@ -107,6 +107,7 @@ impl NavMesh {
     /// A number that grows whenever tiles, links or flags change.
     ///
     /// While it stays the same, every path stays valid and no partial path can become complete.
+    #[inline]
     pub fn revision(&self) -> u64 {
         self.revision
     }

@@ -9,12 +9,18 @@ use crate::ids::{Location, PolygonIndex};
 use crate::plane::{cross_2d, nearest_on_segment};
 use crate::reach::Reach;
 
+/// Whether a point is in a polygon or on its outline, seen from above.
+#[inline]
+fn contains(edges: &[Edge], point: Vec2) -> bool {
+    let is_outside =
+        |edge: &Edge| cross_2d((edge.end - edge.start).xz(), point - edge.start.xz()) < 0.0;
+    !edges.iter().any(is_outside)
+}
+
 /// The point of a polygon that is nearest to `point`, seen from above.
 #[inline]
 pub(crate) fn nearest_in_polygon(edges: &[Edge], point: Vec2) -> Vec2 {
-    let outside =
-        |edge: &Edge| cross_2d((edge.end - edge.start).xz(), point - edge.start.xz()) < 0.0;
-    if !edges.iter().any(outside) {
+    if contains(edges, point) {
         return point;
     }
     let mut best = (f32::INFINITY, edges[0].start.xz());
@@ -34,6 +40,12 @@ struct Best {
 }
 
 impl Tiles {
+    /// The place at `xz` in this polygon, if it is in it.
+    #[inline]
+    pub(crate) fn locate_inside(&self, index: PolygonIndex, xz: Vec2) -> Option<Location> {
+        contains(self.edges(index), xz).then(|| self.locate(index, xz))
+    }
+
     pub(crate) fn nearest(
         &self,
         point: Vec3,
@@ -43,6 +55,20 @@ impl Tiles {
         if !(point.is_finite() && reach.horizontal >= 0.0 && reach.vertical >= 0.0) {
             return None;
         }
+        // Most points are over their polygon, and a search for that alone opens far fewer boxes.
+        let underfoot = Reach::new(0.0, reach.vertical);
+        self.nearest_within(point, underfoot, 0.0, &accepts)
+            .or_else(|| self.nearest_within(point, reach, f32::INFINITY, &accepts))
+    }
+
+    /// `limit` is the greatest distance squared that counts.
+    fn nearest_within(
+        &self,
+        point: Vec3,
+        reach: Reach,
+        limit: f32,
+        accepts: &impl Fn(PolygonIndex) -> bool,
+    ) -> Option<Location> {
         let reach = reach.with_tolerance(point);
         // Heights within a step count as level, so that a point over a slope drops straight down.
         let distance_of = |gap: Vec3| {
@@ -54,7 +80,7 @@ impl Tiles {
             distance_of(bounds.gap_to(point)).is_some_and(|distance| distance <= best.rank.0)
         };
         let mut best = Best {
-            rank: (f32::INFINITY, f32::INFINITY, 0),
+            rank: (limit, f32::INFINITY, 0),
             location: None,
         };
         self.visit_around(point.xz(), reach.horizontal, |slot, tile| {

@@ -116,6 +116,9 @@ impl Tiles {
     /// Visits the tiles that a square touches, skipping empty columns however large it is.
     pub fn visit_around(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(u32, &Tile)) {
         let [low, high] = self.places_around(centre, radius);
+        if low == high {
+            return (self.slot_at(low).into_iter()).for_each(|slot| visit(slot, self.tile(slot)));
+        }
         let mut from = low.to_array();
         'seek: while from <= high.to_array() {
             for (&[column, row], &slot) in self.grid.range(from..) {

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use crate::filter::Filter;
 use crate::ids::{Location, PolygonIndex};
 use crate::mesh::{Edge, NavMesh, Wall, nearest_in_polygon};
-use crate::plane::{cross_2d, nearest_on_segment, positive_zero, tolerance_at};
+use crate::plane::{nearest_on_segment, positive_zero, tolerance_at};
 
 /// More polygons than an agent has round it. Only a wider query allocates.
 const INLINE_POLYGONS: usize = 64;
@@ -81,10 +81,8 @@ impl NavMesh {
     pub fn slide(&self, from: Location, to: Vec3, filter: &Filter) -> Option<Location> {
         let start = self.start_polygon(from, to)?;
         let target = to.xz();
-        let inside =
-            |edge: &Edge| cross_2d((edge.end - edge.start).xz(), target - edge.start.xz()) >= 0.0;
-        if self.tiles.edges(start).iter().all(inside) {
-            return Some(self.tiles.locate(start, target));
+        if let Some(end) = self.tiles.locate_inside(start, target) {
+            return Some(end);
         }
         let open = |edge: &Edge| self.allows_step(filter, edge);
         let stop = self

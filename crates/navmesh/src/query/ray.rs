@@ -240,6 +240,13 @@ impl NavMesh {
     #[doc(alias("raycast", "NavigationRaycast"))]
     pub fn ray(&self, from: Location, to: Vec3, filter: &Filter) -> Option<Ray> {
         let start = self.start_polygon(from, to)?;
+        if let Some(end) = self.tiles.locate_inside(start, to.xz()) {
+            return Some(Ray {
+                end,
+                fraction: 1.0,
+                wall: None,
+            });
+        }
         let open = |edge: &Edge| self.allows_crossing(filter, edge);
         let stop = self
             .tiles
