@@ -2,9 +2,8 @@
 
 use glam::{Vec2, Vec3};
 use parry3d::math::Pose;
-use parry3d::query::details::closest_points_segment_segment_with_locations;
 use parry3d::query::{self, ShapeCastOptions};
-use parry3d::shape::{Ball, Segment, Shape};
+use parry3d::shape::{Ball, Shape};
 
 use crate::plane::{flat, to_segment};
 use crate::{AgentId, AgentView, Crowd};
@@ -96,20 +95,13 @@ impl Crowd {
 
     /// The agents whose capsules overlap the capsule round a segment, by id.
     pub fn overlap_capsule(&self, start: Vec3, end: Vec3, radius: f32, found: &mut Vec<AgentId>) {
-        // Two capsules meet if their axes come near enough, which is far quicker to find than by
-        // the search that serves any shape.
-        let axis = Segment::new(Vec3::ZERO, end - start);
-        let reach = flat(axis.b).length() / 2.0 + radius;
-        if !axis.b.is_finite() {
+        let way = end - start;
+        if !way.is_finite() {
             return found.clear();
         }
+        let reach = flat(way).length() / 2.0 + radius;
         self.those_near(flat(start.midpoint(end)), reach, found, |agent| {
-            let body = agent.local_capsule();
-            let place = Pose::from_translation(agent.position() - start);
-            let (on_axis, on_body) =
-                closest_points_segment_segment_with_locations(&place, &axis, &body.segment);
-            let nearest = body.segment.point_at(&on_body) + place.translation;
-            axis.point_at(&on_axis).distance(nearest) <= radius + body.radius
+            agent.overlaps_capsule(start, end, radius)
         });
     }
 

@@ -1,10 +1,12 @@
 //! Reading one agent.
 
 use glam::Vec3;
-use parry3d::shape::Capsule;
+use parry3d::math::Pose;
+use parry3d::query::details::closest_points_segment_segment_with_locations;
+use parry3d::shape::{Capsule, Segment};
 
 use crate::agent::{Agent, MoveState};
-use crate::plane::lift;
+use crate::plane::{flat, lift};
 use crate::{AgentId, AgentSettings, Crossing, MoveRequest, Status, Waypoint};
 
 /// One agent, as it is now.
@@ -99,6 +101,21 @@ impl<'a> AgentView<'a> {
             capsule.segment.b + feet,
             capsule.radius,
         )
+    }
+
+    /// Whether its body overlaps the capsule round a segment.
+    pub fn overlaps_capsule(self, start: Vec3, end: Vec3, radius: f32) -> bool {
+        let (axis, body) = (Segment::new(Vec3::ZERO, end - start), self.local_capsule());
+        let place = Pose::from_translation(self.position() - start);
+        let reach = flat(axis.b).length() / 2.0 + radius + body.radius;
+        flat(self.position()).distance(flat(start.midpoint(end))) <= reach && {
+            // Two capsules meet if their axes come near enough, which is far quicker to find than
+            // by the search that serves any shape.
+            let (on_axis, on_body) =
+                closest_points_segment_segment_with_locations(&place, &axis, &body.segment);
+            let nearest = body.segment.point_at(&on_body) + place.translation;
+            axis.point_at(&on_axis).distance(nearest) <= radius + body.radius
+        }
     }
 
     /// Its body, with the feet at the origin.

@@ -16,6 +16,9 @@ const SUBSTEP: f32 = 0.15;
 /// The most tests between two keys. More would mean a teleport and not a swing.
 const MAX_SUBSTEPS: f32 = 256.0;
 
+/// A weapon moves about a metre in this many tests, which share one search for bodies.
+const POSES_A_SEARCH: usize = 8;
+
 /// The state of a weapon while it is live.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Swing {
@@ -77,18 +80,41 @@ impl CombatSystem<'_> {
         let last = last.unwrap_or(start);
         let travel = last[0].distance(end[0]).max(last[1].distance(end[1]));
         let substeps = (travel / SUBSTEP).ceil().clamp(1.0, MAX_SUBSTEPS);
-        let mut victims = std::mem::take(self.nearby);
-        for substep in 1..=substeps as u32 {
+        let ends_at = |substep: u32| {
             let alpha = substep as f32 / substeps;
             let on_path = path(alpha);
-            let ends =
-                [0, 1].map(|side| on_path[side] + (last[side] - start[side]) * (1.0 - alpha));
-            self.bodies.touching(ends, weapon.radius, &mut victims);
-            for &victim in &victims {
-                self.hit(id, weapon, swing, victim, Some(ends[1]));
+            [0, 1].map(|side| on_path[side] + (last[side] - start[side]) * (1.0 - alpha))
+        };
+        let mut poses = (1..=substeps as u32).map(ends_at).peekable();
+        while poses.peek().is_some() {
+            let some: SmallVec<[_; POSES_A_SEARCH]> = poses.by_ref().take(POSES_A_SEARCH).collect();
+            self.test_poses(id, weapon, swing, &some);
+        }
+    }
+
+    /// Tests a weapon at each of some poses, with one search for the bodies near them all.
+    fn test_poses(&mut self, id: ActorId, weapon: &Weapon, swing: &mut Swing, poses: &[[Vec3; 2]]) {
+        /// Metres that cover the rounding in the sphere round the poses.
+        const MARGIN: f32 = 0.05;
+        let points = poses.as_flattened().iter().copied();
+        let low = points.clone().fold(Vec3::INFINITY, Vec3::min);
+        let high = points.fold(Vec3::NEG_INFINITY, Vec3::max);
+        let radius = low.distance(high) / 2.0 + weapon.radius + MARGIN;
+        let mut near = std::mem::take(self.nearby);
+        (self.bodies).touching([low.midpoint(high); 2], radius, &mut near);
+        near.retain(|&other| other != id);
+        for &[hilt, tip] in poses {
+            for &victim in &near {
+                let body =
+                    (self.actors.get(victim)).and_then(|it| self.bodies.crowd.agent(it.agent?));
+                if !swing.victims.contains(&victim)
+                    && body.is_some_and(|body| body.overlaps_capsule(hilt, tip, weapon.radius))
+                {
+                    self.hit(id, weapon, swing, victim, Some(tip));
+                }
             }
         }
-        *self.nearby = victims;
+        *self.nearby = near;
     }
 
     /// `swept_to` is where a sweep met the victim; a hit that the game found needs no wall test.
