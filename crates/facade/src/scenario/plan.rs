@@ -58,7 +58,7 @@ pub(super) struct Plan {
     pub enemy_count: usize,
     pub replace_fallen: bool,
     /// Whether the level, its objects and its enemies are copied for those past the listed ones.
-    pub repeats_level: bool,
+    repeats_level: bool,
     pub objects: Vec<(String, Pose)>,
     pub fixtures: Vec<Scheduled>,
     /// Each with where the file gives it.
@@ -253,14 +253,23 @@ impl Plan {
             .for_each(|spawn| spawn.patrol.clear());
     }
 
+    /// The field over which the enemies are spread, unless the file says where they stand.
+    pub fn field_to_fill(&self) -> Option<Field> {
+        let is_placed = (self.enemies.iter()).any(|spawn| spawn.pose.position != Vec3::ZERO);
+        match self.level {
+            Level::Field(room) if !is_placed => Some(Field::new(self.enemy_count, room)),
+            _ => None,
+        }
+    }
+
     /// A mistake for each actor or waypoint that the file places far from any ground, and each
     /// door that touches none.
     pub fn misplaced(&self, catalog: &Catalog, meshes: &[NavMesh]) -> Vec<Mistake> {
         // The others are put wherever there is room.
-        let placed = match self.level {
+        let placed = match self.field_to_fill() {
             _ if self.is_swapped => 0,
-            Level::Field(_) => self.heroes.len(),
-            Level::Scenery(_) => self.heroes.len() + self.enemy_count,
+            Some(_) => self.heroes.len(),
+            None => self.heroes.len() + self.enemy_count,
         };
         let range = self.settings.crowd.search_range;
         let cast = self

@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::field::Field;
 use super::placing::{self, Spiral};
-use super::plan::{AnyFixture, Level, Plan, Scheduled};
+use super::plan::{AnyFixture, Plan, Scheduled};
 use crate::base::{ActorId, EventKind, fingerprint};
 use crate::brain::{Definitions, Game};
 use crate::motion_warp::Pose;
@@ -196,17 +195,19 @@ fn cast<G: Game>(sim: &mut Sim<G>, plan: &Plan) -> Result<(), SimError> {
     for hero in &plan.heroes {
         sim.spawn(hero.clone())?;
     }
-    if let Level::Field(room) = plan.level {
-        let field = Field::new(plan.enemy_count, room);
-        for (position, square) in (0..plan.enemy_count).map(|index| field.post(index)) {
-            let mut spawn = model(square);
+    if let Some(field) = plan.field_to_fill() {
+        let posts = (0..plan.enemy_count).map(|index| field.post(index));
+        // Squads take the list in turn, unless there are too few for all of it to be used.
+        let has_squads = (posts.clone()).any(|(_, square)| square + 1 >= plan.enemies.len());
+        for (index, (position, square)) in posts.enumerate() {
+            let mut spawn = model(if has_squads { square } else { index });
             spawn.pose.position = position;
             sim.spawn(spawn)?;
         }
         return Ok(());
     }
-    if plan.repeats_level {
-        let offsets = plan.offsets();
+    let offsets = plan.offsets();
+    if offsets.len() > 1 {
         for index in 0..plan.enemy_count {
             let (mut spawn, offset) = (model(index), offsets[index / plan.enemies.len()]);
             spawn.pose.position += offset;

@@ -135,3 +135,30 @@ fn a_branch_whose_every_task_needs_a_target_gets_one() {
         assert!(sim.actor(hunter).unwrap().position().z < -3.0, "{service}");
     }
 }
+
+/// The archetype and the position of each enemy on a field.
+fn on_field(enemies: &str) -> Vec<(String, Vec3)> {
+    let text = format!(
+        r#"(archetypes: {{"A": (), "B": (), "C": ()}}, scenario: (level: Field(room: 100), enemies: [{enemies}]))"#
+    );
+    let mut files = MemoryFiles::default();
+    files.insert("test.ron", text.into_bytes());
+    let scenario: Scenario = Scenario::load(&Loader::new(), &files, "test.ron").unwrap();
+    let run = scenario.start().unwrap();
+    let actors = run.sim.world().actors();
+    (actors.map(|it| (it.archetype_name().into(), it.position()))).collect()
+}
+
+#[test]
+fn enemies_on_a_field_stand_where_the_file_puts_them() {
+    let enemies = on_field(r#"(archetype: "A", position: (3, 0, -7)), (archetype: "B")"#);
+    let expected = [("A", Vec3::new(3.0, 0.0, -7.0)), ("B", Vec3::ZERO)];
+    assert_eq!(enemies, expected.map(|(name, at)| (name.into(), at)));
+}
+
+#[test]
+fn every_enemy_that_is_listed_is_on_the_field() {
+    let enemies = on_field(r#"(archetype: "A"), (archetype: "B"), (archetype: "C")"#);
+    let names: Vec<_> = enemies.iter().map(|(name, _)| name.as_str()).collect();
+    assert_eq!(names, ["A", "B", "C"]);
+}
