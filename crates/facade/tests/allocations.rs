@@ -66,7 +66,7 @@ fn a_steady_tick_allocates_only_its_report_and_its_path_searches() {
     println!("moving allocated in {searching} ticks; the other phases: {others:?}");
     // Paths are searched for while agents move, and only for a walk that is not straight.
     assert!(searching < TICKS / 5);
-    // An agent's list still grows when it is longer than it has ever been. Allocating for each
-    // branch, query or swing would come to several times this.
-    assert!(others.values().sum::<usize>() < 20);
+    // What an agent remembers still grows when it meets someone new: who has hurt it, and where it
+    // last knew them to be.
+    assert!(others.values().sum::<usize>() <= 3);
 }

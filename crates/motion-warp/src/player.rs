@@ -174,6 +174,10 @@ impl<Id: Copy> Player<Id> {
         in_range("time", time, timeline.length)?;
         in_range("rate", play.rate, MAX_FACTOR)?;
         in_range("translation_scale", play.translation_scale, MAX_FACTOR)?;
+        // Room for the usual one fade, so that a rare interruption need not allocate.
+        if self.fades.capacity() == 0 {
+            self.fades.reserve_exact(1);
+        }
         self.interrupt(timeline.blend_in, events);
         let playback = Playback {
             key: play.key,
@@ -217,8 +221,6 @@ impl<Id: Copy> Player<Id> {
         if seconds_left > 0.0 && weight > 0.0 {
             let sections = &timeline.sections;
             let end = sections.end_of_run(sections.parts[sections.at(time)].end);
-            // One at a time is usual, and a list would start with room for four.
-            self.fades.reserve_exact(1);
             self.fades.push(Fade {
                 key,
                 time,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{ActorId, Column, Place, Ticket};
+use crate::base::{ActiveColumn, ActorId, Place, Ticket};
 use crate::combat::Swing;
 use crate::gas_lite::PlayId;
 use crate::motion_warp::{self, Player, Pose, TargetId};
@@ -39,19 +39,54 @@ impl PlayRequest {
     }
 }
 
+/// A window's index in its montage, and the state of its weapon.
+type OpenWindow = (u32, Swing);
+
 /// One playing of a montage, from its start until its last event has been acted on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Playback {
     pub request: PlayRequest,
-    /// The open windows, by their index in the montage.
-    pub open: Vec<(u32, Swing)>,
+    pub open: Vec<OpenWindow>,
     /// What the latest move passed, to be acted on in the second half of the step.
     pub passed: Vec<motion_warp::Event>,
     /// The pose before the latest move, from which weapons are swept.
     pub from: Pose,
 }
 
-pub(crate) type Animators = Column<ActorId, Animator>;
+/// The emptied lists of playbacks that have ended, kept for their memory. A clone has none.
+#[derive(Default)]
+pub(crate) struct SparePlaybacks(Vec<(Vec<OpenWindow>, Vec<motion_warp::Event>)>);
+
+impl SparePlaybacks {
+    /// Enough for the ups and downs of a large battle.
+    const MOST: usize = 256;
+
+    pub fn start(&mut self, request: PlayRequest, from: Pose) -> Playback {
+        let (open, passed) = self.0.pop().unwrap_or_default();
+        Playback {
+            request,
+            open,
+            passed,
+            from,
+        }
+    }
+
+    pub fn keep(&mut self, mut ended: Playback) {
+        if self.0.len() < Self::MOST {
+            ended.open.clear();
+            ended.passed.clear();
+            self.0.push((ended.open, ended.passed));
+        }
+    }
+}
+
+impl Clone for SparePlaybacks {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+pub(crate) type Animators = ActiveColumn<ActorId, Animator>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Animator {
@@ -62,12 +97,6 @@ pub(crate) struct Animator {
     /// Oldest first. Of those with one name, the latest is in force. One from an earlier release's
     /// save has no place.
     pub warp_targets: Vec<(Ticket, TargetId, Option<Place>)>,
-    /// The last playback's empty list, kept for its memory.
-    #[serde(skip)]
-    pub spare_events: Vec<motion_warp::Event>,
-    /// Likewise.
-    #[serde(skip)]
-    pub spare_windows: Vec<(u32, Swing)>,
 }
 
 impl Animator {
@@ -87,12 +116,13 @@ impl Animator {
         pose_of: impl Fn(ActorId) -> Option<Pose>,
         root: &mut RootMotion,
     ) -> bool {
+        let mut unheard = Vec::new();
         let passed = match &mut self.playback {
             Some(playback) => {
                 playback.from = pose;
                 &mut playback.passed
             }
-            None => &mut self.spare_events,
+            None => &mut unheard,
         };
         let motion = (self.player).update_following(dt, pose, pose_of, passed);
         let motion = motion.ok().filter(|motion| motion.has_root_motion);

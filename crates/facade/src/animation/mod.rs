@@ -8,7 +8,9 @@ pub(crate) mod saved;
 mod sound;
 mod system;
 
-pub(crate) use self::animator::{Animator, Animators, PlayRequest, Playback, Requester};
+pub(crate) use self::animator::{
+    Animator, Animators, PlayRequest, Playback, Requester, SparePlaybacks,
+};
 pub use self::layers::{Animation, MontageLayer};
 pub(crate) use self::montage::{AnimationDefs, Montage, MontageNames, NotifyAction, WindowAction};
 pub use self::montage::{Clip, MontageDef, Notify, Window};

@@ -2,6 +2,7 @@
 
 use super::{
     AnimationDefs, AnimationSystem, Animators, NotifyAction, PlayRequest, Playback, Requester,
+    SparePlaybacks,
 };
 use crate::base::{ActorId, EventKind};
 use crate::combat::{Attack, CombatSystem, Swing, Weapon};
@@ -11,6 +12,7 @@ use crate::motion_warp::{EventKind as Passed, Play};
 pub(crate) struct NotifySystem<'a> {
     pub defs: &'a AnimationDefs,
     pub animators: &'a mut Animators,
+    pub spares: &'a mut SparePlaybacks,
     pub combat: CombatSystem<'a>,
 }
 
@@ -21,6 +23,7 @@ impl NotifySystem<'_> {
             actors: self.combat.actors,
             abilities: self.combat.abilities,
             animators: self.animators,
+            spares: self.spares,
             events: self.combat.events,
         }
     }
@@ -90,7 +93,7 @@ impl NotifySystem<'_> {
             }
             Passed::Completed if request.looping => {
                 // Ending the playback would tell the requester, who must hear nothing.
-                self.animators[id].playback = None;
+                self.spares.keep(self.animators[id].playback.take()?);
                 self.animation().play(id, request, Play::default());
             }
             Passed::Completed => self.animation().end(id, MontageOutcome::Completed),

@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use super::{AnimationDefs, Animators, PlayRequest, Playback, Requester, WindowAction};
+use super::{AnimationDefs, Animators, PlayRequest, Requester, SparePlaybacks, WindowAction};
 use crate::base::{Abilities, ActorId, Actors, EventKind, EventQueue, Outcome, Place, Ticket};
 use crate::gas_lite::{self, CuePhase, Library, MontageOutcome, OutputKind, SoundDecision};
 use crate::motion_warp::{Play, Pose, Target, TargetId};
@@ -30,6 +30,7 @@ pub(crate) struct AnimationSystem<'a> {
     pub actors: &'a mut Actors,
     pub abilities: &'a mut Abilities,
     pub animators: &'a mut Animators,
+    pub spares: &'a mut SparePlaybacks,
     pub events: &'a mut EventQueue,
 }
 
@@ -43,16 +44,18 @@ pub(crate) fn advance_montages(
     batches: &mut Vec<Vec<ActorId>>,
     passed: &mut Vec<ActorId>,
 ) {
-    animators.visit_in_parallel(movers, batches, |id, animator, mover, passed| {
-        let Some(mover) = mover else { return };
+    movers.activate_as(animators);
+    let movers = movers.without_activating();
+    animators.visit_active(movers, batches, |id, animator, mover, passed| {
         mover.root_motion = RootMotion::NoMontage;
-        let pose_of = |other| Knowledge::of(id, perception, actors).pose(actors, other);
-        if !animator.player.is_idle()
-            && let Some(actor) = actors.get(id)
-            && animator.advance(dt, actor.pose, pose_of, &mut mover.root_motion)
-        {
+        let Some(actor) = actors.get(id).filter(|_| !animator.player.is_idle()) else {
+            return false;
+        };
+        let pose_of = |other| Knowledge::new(id, perception, actor).pose(actors, other);
+        if animator.advance(dt, actor.pose, pose_of, &mut mover.root_motion) {
             passed.push(id);
         }
+        true
     });
     batches.iter_mut().for_each(|batch| passed.append(batch));
 }
@@ -154,15 +157,10 @@ impl AnimationSystem<'_> {
             &mut self.animators[id],
             &self.defs.montages[request.montage],
         );
-        let mut passed = std::mem::take(&mut animator.spare_events);
-        let started = (animator.player).play(&montage.timeline, play.key(montage.key), &mut passed);
+        let playback = self.spares.start(request, self.actors[id].pose);
+        let passed = &mut animator.playback.insert(playback).passed;
+        let started = (animator.player).play(&montage.timeline, play.key(montage.key), passed);
         passed.clear();
-        animator.playback = Some(Playback {
-            request,
-            open: std::mem::take(&mut animator.spare_windows),
-            passed,
-            from: self.actors[id].pose,
-        });
         if self.events.unless_refused(id, started).is_none() {
             return self.stop(id, None);
         }
@@ -183,7 +181,7 @@ impl AnimationSystem<'_> {
 
     /// Closes the open windows and tells the requester how it went.
     pub fn end(&mut self, id: ActorId, outcome: MontageOutcome) {
-        let Some(mut playback) = self.animators[id].playback.take() else {
+        let Some(playback) = self.animators[id].playback.take() else {
             return;
         };
         let ending = Outcome::of_ending(outcome != MontageOutcome::Completed);
@@ -192,11 +190,10 @@ impl AnimationSystem<'_> {
             Requester::Ticket(ticket) => self.actors[id].conclude(ticket, ending),
             Requester::Nobody => {}
         }
-        self.animators[id].spare_events = playback.passed;
-        for (window, _) in playback.open.drain(..) {
+        for &(window, _) in &playback.open {
             self.announce_window(id, playback.request.montage, window, false);
         }
-        self.animators[id].spare_windows = playback.open;
+        self.spares.keep(playback);
     }
 
     pub fn announce_window(&mut self, id: ActorId, montage: u32, window: u32, open: bool) {

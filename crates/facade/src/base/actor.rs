@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{ActorId, ControllerId, Kind, Outcome, Place, Slots, Ticket};
 use crate::crowd::AgentId;
@@ -82,9 +83,9 @@ pub(crate) struct Actor {
     pub interval: u32,
     pub viewer_distance: f32,
     /// The tickets that have not been released, oldest first.
-    pub tickets: Vec<Ticket>,
+    pub tickets: SmallVec<[Ticket; 4]>,
     /// The outcomes of those that have ended.
-    pub outcomes: Vec<(Ticket, Outcome)>,
+    pub outcomes: SmallVec<[(Ticket, Outcome); 1]>,
     pub patrol: Option<Arc<[Vec3]>>,
 }
 
@@ -113,8 +114,6 @@ impl Actor {
     /// Leaves `outcome` for the brain and wakes it, unless it has released the ticket.
     pub fn conclude(&mut self, ticket: Ticket, outcome: Outcome) {
         if self.tickets.contains(&ticket) {
-            // One is usual, and a list would start with room for four.
-            self.outcomes.reserve_exact(1);
             self.outcomes.push((ticket, outcome));
             self.changes.other += 1;
         }

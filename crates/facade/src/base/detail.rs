@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{ActorId, Actors, Kind, Settings, Table};
+use super::{ActorId, Actors, Kind, Poses, Settings, Table};
 
 /// Memory that [`Detail::update`] reuses.
 #[derive(Default)]
@@ -14,10 +14,11 @@ pub(crate) struct Detail {
 
 impl Detail {
     /// Measures each actor's distance from the nearest viewer, and returns the actors whose
-    /// intervals that changes.
+    /// intervals that changes. The same pass copies their `poses`.
     pub fn update(
         &mut self,
         actors: &mut Actors,
+        poses: &mut Poses,
         kinds: &Table<Kind>,
         settings: &Settings,
     ) -> impl Iterator<Item = (ActorId, u32)> {
@@ -27,7 +28,7 @@ impl Detail {
             (self.viewers).extend(watching.map(|(_, actor)| actor.pose.position));
         }
         let viewers = &self.viewers;
-        actors.for_each_in_parallel(&mut self.changed, |id, actor, changed| {
+        poses.copy_from(actors, &mut self.changed, |id, actor, changed| {
             let distances = viewers.iter().map(|at| at.distance(actor.pose.position));
             actor.viewer_distance = distances.reduce(f32::min).unwrap_or(0.0);
             let interval = settings.interval_at(actor.viewer_distance);

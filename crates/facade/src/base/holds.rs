@@ -1,12 +1,13 @@
 //! What a feature keeps for each ticket that it serves.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{ActorId, Column, Ticket};
 
 /// Each actor's holds of one kind, oldest first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Holds<T>(Column<ActorId, Vec<(Ticket, T)>>);
+pub(crate) struct Holds<T>(Column<ActorId, SmallVec<[(Ticket, T); 1]>>);
 
 impl<T> Default for Holds<T> {
     fn default() -> Self {
@@ -16,7 +17,7 @@ impl<T> Default for Holds<T> {
 
 impl<T> Holds<T> {
     pub fn of(&self, id: ActorId) -> &[(Ticket, T)] {
-        self.0.get(id).map_or(&[], Vec::as_slice)
+        self.0.get(id).map_or(&[], SmallVec::as_slice)
     }
 
     /// In order of actor.
@@ -30,11 +31,7 @@ impl<T> Holds<T> {
         let holds = self.0.entry(id);
         match holds.iter_mut().find(|(held, _)| *held == ticket) {
             Some((_, held)) => *held = hold,
-            None => {
-                // One is usual, and a list would start with room for four.
-                holds.reserve_exact(1);
-                holds.push((ticket, hold));
-            }
+            None => holds.push((ticket, hold)),
         }
     }
 

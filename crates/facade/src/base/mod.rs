@@ -1,5 +1,6 @@
 //! What every feature shares: ids, the actor table, the clock, events, tickets, names and faults.
 
+mod active;
 mod actor;
 mod archetype;
 mod bodies;
@@ -12,6 +13,7 @@ mod holds;
 mod ids;
 mod names;
 mod numbers;
+mod parallel;
 mod poses;
 mod ranges;
 pub(crate) mod saved;
@@ -20,6 +22,7 @@ mod slots;
 mod table;
 mod ticket;
 
+pub(crate) use self::active::ActiveColumn;
 pub use self::actor::ChangeCounts;
 pub(crate) use self::actor::{Actor, Actors, InSight};
 pub use self::archetype::{Archetype, AutoPossess, Body, CrouchSettings, LinkCrossing};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{ActorId, Actors, Column, Place};
+use super::{Actor, ActorId, Actors, Column, Place};
 use crate::perception::Pose;
 
 /// A copy that stays put while actors move in parallel, small enough to stay in the cache. With
@@ -11,8 +11,15 @@ use crate::perception::Pose;
 pub(crate) struct Poses(Column<ActorId, (Pose, f32)>);
 
 impl Poses {
-    pub fn copy_from(&mut self, actors: &Actors) {
-        self.0.mirror(actors, |actor, before| {
+    /// `visit` gets each actor too, with the output of its batch, which saves a pass over them all.
+    pub fn copy_from<Output: Default + Send>(
+        &mut self,
+        actors: &mut Actors,
+        outputs: &mut Vec<Output>,
+        visit: impl Fn(ActorId, &mut Actor, &mut Output) + Sync,
+    ) {
+        (self.0).mirror(actors, outputs, |id, actor, before, output| {
+            visit(id, actor, output);
             let (position, yaw) = (actor.pose.position, actor.pose.yaw);
             let pose = match before {
                 // One that has not turned needs no trigonometry.

@@ -7,6 +7,8 @@ use rayon::prelude::*;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::parallel::{BATCH, for_each_batch};
+
 /// An id made of a slot, which is reused, and a number, which is not.
 pub(crate) trait SlotId: Copy + Eq + Send + Sync {
     fn new(slot: u32, number: u32) -> Self;
@@ -64,13 +66,9 @@ impl<Id, T> Default for Column<Id, T> {
     }
 }
 
-/// Fewer entries than this are not worth handing to another thread.
-const SMALLEST_BATCH: usize = 128;
-
 impl<Id: SlotId, T> Column<Id, T> {
     fn slot_mut(&mut self, id: Id) -> &mut Option<(Id, T)> {
-        let length = self.0.len().max(id.slot() + 1);
-        self.0.resize_with(length, || None);
+        self.grow_to(id.slot() + 1);
         &mut self.0[id.slot()]
     }
 
@@ -115,37 +113,26 @@ impl<Id: SlotId, T> Column<Id, T> {
         self.0.iter_mut().flatten().map(|(id, value)| (*id, value))
     }
 
-    /// Visits every entry, with its value in `other`, on the current rayon pool. Each batch writes
-    /// to its own output, so reading `outputs` in order gives the same for any number of threads.
-    pub fn visit_in_parallel<U: Send, Output: Default + Send>(
+    /// Visits every entry in parallel, with its value in `other`.
+    pub fn visit_in_parallel<U: Send>(
         &mut self,
         other: &mut Column<Id, U>,
-        outputs: &mut Vec<Output>,
-        visit: impl Fn(Id, &mut T, Option<&mut U>, &mut Output) + Sync,
+        visit: impl Fn(Id, &mut T, Option<&mut U>) + Sync,
     ) where
         T: Send,
     {
-        other
-            .0
-            .resize_with(self.0.len().max(other.0.len()), || None);
-        outputs.resize_with(self.0.len().div_ceil(SMALLEST_BATCH), Output::default);
-        let run = |own: &mut [Option<(Id, T)>], other: &mut [Option<(Id, U)>], output: &mut _| {
+        other.grow_to(self.0.len());
+        let batches = self.batches().zip(other.batches());
+        for_each_batch(batches, |(own, other)| {
             for (own, other) in own.iter_mut().zip(other) {
                 if let Some((id, value)) = own {
-                    visit(*id, value, other.as_mut().map(|other| &mut other.1), output);
+                    visit(*id, value, other.as_mut().map(|other| &mut other.1));
                 }
             }
-        };
-        if let [only] = &mut outputs[..] {
-            return run(&mut self.0, &mut other.0, only);
-        }
-        let own = self.0.par_chunks_mut(SMALLEST_BATCH);
-        let batches = own.zip(other.0.par_chunks_mut(SMALLEST_BATCH)).zip(outputs);
-        // Left to itself, rayon makes a few long pieces, and one thread waits for the last.
-        (batches.with_max_len(1)).for_each(|((own, other), output)| run(own, other, output));
+        });
     }
 
-    /// As [`visit_in_parallel`](Self::visit_in_parallel), with no other column.
+    /// Visits every entry in parallel, with the output of its batch.
     pub fn for_each_in_parallel<Output: Default + Send>(
         &mut self,
         outputs: &mut Vec<Output>,
@@ -153,43 +140,46 @@ impl<Id: SlotId, T> Column<Id, T> {
     ) where
         T: Send,
     {
-        let batches = self.0.len().div_ceil(SMALLEST_BATCH);
-        outputs.resize_with(batches, Output::default);
-        let run = |(own, output): (&mut [Option<(Id, T)>], &mut Output)| {
+        outputs.resize_with(self.0.len().div_ceil(BATCH), Output::default);
+        for_each_batch(self.batches().zip(outputs), |(own, output)| {
             (own.iter_mut().flatten()).for_each(|(id, value)| visit(*id, value, output));
-        };
-        if let [only] = &mut outputs[..] {
-            return run((&mut self.0, only));
-        }
-        let batches = self.0.par_chunks_mut(SMALLEST_BATCH).zip(outputs);
-        batches.with_max_len(1).for_each(run);
+        });
     }
 
-    /// Gives this column an entry for each of `source`, and no other, on the current rayon pool.
-    /// `convert` is passed the entry that was in the slot, whoever's it was.
-    pub fn mirror<U: Sync>(
+    /// Gives this column an entry for each of `source`, and no other. `convert` is passed the entry
+    /// that was in the slot, whoever's it was, and the output of its batch.
+    pub fn mirror<U: Send, Output: Default + Send>(
         &mut self,
-        source: &Column<Id, U>,
-        convert: impl Fn(&U, Option<&T>) -> T + Sync,
+        source: &mut Column<Id, U>,
+        outputs: &mut Vec<Output>,
+        convert: impl Fn(Id, &mut U, Option<&T>, &mut Output) -> T + Sync,
     ) where
         T: Send,
     {
-        /// The work for each entry is slight.
-        const BATCH: usize = 8 * SMALLEST_BATCH;
         self.0.resize_with(source.0.len(), || None);
-        let run = |own: &mut [Option<(Id, T)>], source: &[Option<(Id, U)>]| {
+        outputs.resize_with(self.0.len().div_ceil(BATCH), Output::default);
+        let batches = self.batches().zip(source.batches()).zip(outputs);
+        for_each_batch(batches, |((own, source), output)| {
             for (own, source) in own.iter_mut().zip(source) {
                 let before = own.as_ref().map(|(_, value)| value);
-                *own = source
-                    .as_ref()
-                    .map(|(id, value)| (*id, convert(value, before)));
+                *own = (source.as_mut()).map(|(id, it)| (*id, convert(*id, it, before, output)));
             }
-        };
-        if self.0.len() <= BATCH {
-            return run(&mut self.0, &source.0);
-        }
-        let batches = self.0.par_chunks_mut(BATCH).zip(source.0.par_chunks(BATCH));
-        batches.for_each(|(own, source)| run(own, source));
+        });
+    }
+
+    pub(super) fn slot_count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn grow_to(&mut self, slots: usize) {
+        self.0.resize_with(slots.max(self.0.len()), || None);
+    }
+
+    pub(super) fn batches(&mut self) -> rayon::slice::ChunksMut<'_, Option<(Id, T)>>
+    where
+        T: Send,
+    {
+        self.0.par_chunks_mut(BATCH)
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Focus, Move};
-use crate::base::{ActorId, Column, Ticket};
+use crate::base::{ActiveColumn, ActorId, Ticket};
 use crate::crowd::AgentId;
 
 /// How Skirmish would move a body in this step, warped root motion and knock-backs included.
@@ -67,7 +67,7 @@ impl Pin {
     }
 }
 
-pub(crate) type Movers = Column<ActorId, Mover>;
+pub(crate) type Movers = ActiveColumn<ActorId, Mover>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mover {
@@ -106,6 +106,15 @@ impl Mover {
             let (place, speed) = (self.walk.filter(|(_, walk)| walk.strafe)?.1.goal, None);
             Some(Focus { place, speed })
         })
+    }
+
+    /// Whether something drives it or it follows an actor, either of which takes work in each step.
+    pub fn is_busy(&self) -> bool {
+        self.wanted.is_driven
+            || self.root_motion != RootMotion::NoMontage
+            || self.pin.is_some()
+            || self.knock_back.is_some()
+            || (self.walk.as_ref()).is_some_and(|(_, walk)| walk.goal.actor().is_some())
     }
 
     pub fn is_strafing(&self) -> bool {

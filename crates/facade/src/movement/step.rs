@@ -33,7 +33,6 @@ struct Intents {
 pub(crate) struct MovementScratch {
     intents: Vec<Intents>,
     events: Vec<crowd::Event>,
-    batches: Vec<()>,
 }
 
 /// Below this many metres a second, a body is only being jostled, and does not turn.
@@ -43,17 +42,16 @@ impl MovementSystem<'_> {
     pub fn step(&mut self, dt: f32, poses: &Poses, scratch: &mut MovementScratch) {
         let (kinds, crowd, intents) = (self.kinds, &self.bodies.crowd, &mut scratch.intents);
         let perception = &*self.perception;
-        (self.actors).visit_in_parallel(self.movers, intents, |id, actor, mover, intents| {
-            let Some(mover) = mover else { return };
+        (self.movers).visit_active(self.actors, intents, |id, mover, actor, intents| {
             let kind = &kinds[actor.kind];
             let is_deferred = match_interval(actor, kind, crowd, intents);
             hold(actor, mover, kind, crowd, intents);
-            if is_deferred && stay(actor, mover) {
-                return;
+            if !(is_deferred && stay(actor, mover)) {
+                drive(actor, mover, kind, dt, intents);
+                let knowledge = Knowledge::new(id, perception, actor);
+                follow(id, actor, mover, knowledge, poses, intents);
             }
-            drive(actor, mover, kind, dt, intents);
-            let knowledge = Knowledge::new(id, perception, actor);
-            follow(id, actor, mover, knowledge, poses, intents);
+            mover.is_busy() || !actor.is_alive() || kind.def.body != Body::Simulated
         });
         intents.iter_mut().for_each(|batch| self.submit(batch));
 
@@ -72,9 +70,9 @@ impl MovementSystem<'_> {
             self.handle(event);
         }
 
-        let (crowd, batches) = (&self.bodies.crowd, &mut scratch.batches);
-        let perception = &*self.perception;
-        (self.actors).visit_in_parallel(self.movers, batches, |id, actor, mover, ()| {
+        let (crowd, perception) = (&self.bodies.crowd, &*self.perception);
+        let movers = self.movers.without_activating();
+        self.actors.visit_in_parallel(movers, |id, actor, mover| {
             let body = actor.agent.and_then(|it| Some((it, crowd.pace(it)?)));
             let Some((agent, pace)) = body else { return };
             let turn_steps = if pace.interval == NonZeroU8::MIN {
@@ -315,7 +313,12 @@ fn take_step(
             (actor.pose.position, actor.velocity) = (agent.position(), agent.velocity());
             mover.wanted.velocity = agent.velocity();
         }
-        (Body::Simulated, None) => actor.acceleration = Vec3::ZERO,
+        (Body::Simulated, None) => {
+            actor.acceleration = Vec3::ZERO;
+            if !mover.wanted.is_driven {
+                mover.wanted.velocity = Vec3::ZERO;
+            }
+        }
         _ => {}
     }
 }

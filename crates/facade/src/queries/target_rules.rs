@@ -34,8 +34,10 @@ impl TargetRules {
                 && stimulus.sense != Sense::Prediction
                 && (self.remembered || stimulus.is_active())
         };
+        let is_seen = self.sense.is_none_or(|sense| sense == Sense::Sight)
+            && actors.get(me).is_some_and(|me| me.in_sight.contains(other));
         actors.get(other).is_some_and(Actor::is_alive)
-            && perception.stimuli(me, other).any(counts)
+            && (is_seen || perception.stimuli(me, other).any(counts))
             && perception.is_hostile(me, other)
     }
 

@@ -170,7 +170,8 @@ impl Exact {
         for (_, actor) in actors.iter_mut() {
             actor.kind = named(indices.archetypes.get(actor.kind))?;
         }
-        for (_, tag) in movers.iter_mut().flat_map(|(_, mover)| &mut mover.strafes) {
+        let all_movers = movers.without_activating().iter_mut();
+        for (_, tag) in all_movers.flat_map(|(_, mover)| &mut mover.strafes) {
             *tag = tag.and_then(|tag| indices.tags.get(tag));
         }
         let mut animators = Animators::default();
@@ -193,6 +194,7 @@ impl Exact {
             movers,
             combat: self.combat.restore(library)?,
             animators,
+            spare_playbacks: Default::default(),
             traversal: self.traversal.clone(),
             queries: self.queries.clone(),
             tokens: self.tokens.clone(),

@@ -35,7 +35,7 @@ impl Bursts {
     const SMALLEST: usize = 1024;
     /// A calm step has at most the peak's events divided by this.
     const CALM: usize = 4;
-    const CALM_STEPS: u32 = 128;
+    const CALM_STEPS: u32 = 32;
 
     /// Takes the number of events of a step, and says whether the buffers are now far too large.
     pub fn is_over(&mut self, events: usize) -> bool {

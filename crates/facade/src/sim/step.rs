@@ -162,6 +162,7 @@ impl<G: Game> Sim<G> {
             terrain,
             actors,
             bodies,
+            movers,
             senses,
             settings,
             ..
@@ -169,8 +170,9 @@ impl<G: Game> Sim<G> {
         terrain.update(settings.tile_budget as usize);
         let defs = (&catalog.kinds, &*catalog.terrain.filters);
         move_platforms(terrain, actors, bodies, defs, dt);
-        scratch.poses.copy_from(actors);
-        for (id, interval) in scratch.detail.update(actors, &catalog.kinds, settings) {
+        let (detail, poses) = (&mut scratch.detail, &mut scratch.poses);
+        for (id, interval) in detail.update(actors, poses, &catalog.kinds, settings) {
+            movers.activate(id);
             // An actor without senses needs no interval.
             let _ = senses.perception.set_sight_interval(id, interval);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::animation::{AnimationSystem, Animator, Animators, NotifySystem};
+use crate::animation::{AnimationSystem, Animator, Animators, NotifySystem, SparePlaybacks};
 use crate::base::{Abilities, ActorId, Actors, Bodies, Clock, EventQueue, Settings};
 use crate::catalog::Catalog;
 use crate::combat::{CombatState, CombatSystem};
@@ -33,6 +33,7 @@ pub(crate) struct Stores {
     pub movers: Movers,
     pub combat: CombatState,
     pub animators: Animators,
+    pub spare_playbacks: SparePlaybacks,
     pub traversal: TraversalState,
     pub queries: QueryState,
     pub tokens: Tokens,
@@ -55,6 +56,7 @@ macro_rules! animation_system {
             actors: &mut $stores.actors,
             abilities: &mut $stores.abilities,
             animators: &mut $stores.animators,
+            spares: &mut $stores.spare_playbacks,
             events: &mut $stores.events,
         }
     };
@@ -85,6 +87,7 @@ impl Stores {
             movers: Movers::default(),
             combat: CombatState::default(),
             animators: Animators::default(),
+            spare_playbacks: SparePlaybacks::default(),
             traversal: TraversalState::default(),
             queries: QueryState::default(),
             tokens: Tokens::default(),
@@ -115,9 +118,9 @@ impl Stores {
     pub fn remove_columns(&mut self, id: ActorId) {
         self.senses.perception.remove(id);
         self.senses.visibility.remove_actor(id);
-        self.movers.take(id);
+        self.movers.without_activating().take(id);
         self.combat.fighters.take(id);
-        self.animators.take(id);
+        self.animators.without_activating().take(id);
         self.declared.remove_actor(id);
     }
 
@@ -166,6 +169,7 @@ impl Stores {
         NotifySystem {
             defs: &catalog.animation,
             animators: &mut self.animators,
+            spares: &mut self.spare_playbacks,
             combat: CombatSystem {
                 rules: &catalog.combat,
                 seed: self.settings.seed,
