@@ -220,6 +220,8 @@ impl<H: Host> Brain<H> {
         let epoch = self.core.next_stamp;
         Runner::new(context, &mut self.core, &mut self.instance, epoch).stop(Stop::Forced);
         (self.core.paused, self.core.start_wanted) = (false, false);
+        // What it did on every update is over, which the next must find out.
+        self.core.wake = f64::NEG_INFINITY;
         if let Some(lazy) = &mut self.core.lazy {
             lazy.requests.clear();
         }

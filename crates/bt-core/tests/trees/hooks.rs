@@ -278,3 +278,16 @@ fn the_default_deviation_shrinks_with_a_short_interval() {
     let as_released = Tree::new(&top(service().deviation(0.1))).unwrap();
     assert_eq!(rig.brain.tree().fingerprint(), as_released.fingerprint());
 }
+
+#[test]
+fn a_task_that_was_stopped_at_once_ticks_no_more() {
+    let task = Node::task(Plain(|_| {}, |_| {}));
+    let mut rig = Rig::new(&Node::sequence([task]));
+    for _ in 0..3 {
+        rig.brain.update(&mut rig.world, 1.0);
+    }
+    assert_eq!(rig.world.take_log(), "~1 ~1");
+    rig.brain.stop_now(&mut rig.world);
+    rig.brain.update(&mut rig.world, 1.0);
+    assert_eq!(rig.world.take_log(), "");
+}
