@@ -9,19 +9,19 @@ use crate::level::Level;
 
 pub const ONE_THREAD: Row = Row {
     key: "bake",
-    target: 1.5,
+    target: 1.9,
     threads: 1,
     measure: |bench| measure(bench, &Partitioning::ALL),
 };
 pub const WATERSHED: Row = Row {
     key: "bake_watershed",
-    target: 1.5,
+    target: 2.5,
     threads: 1,
     measure: |bench| measure(bench, &[Partitioning::Watershed]),
 };
 pub const TWO_THREADS: Row = Row {
     key: "bake_threads",
-    target: 2.0,
+    target: 2.5,
     threads: 2,
     measure: |bench| measure(bench, &Partitioning::ALL),
 };

@@ -13,7 +13,7 @@ use crate::harness::{Bench, Case, Comparison, Run, timed_ticks};
 
 pub const ROW: Row = Row {
     key: "whole",
-    target: 2.0,
+    target: 3.0,
     threads: 1,
     measure,
 };
