@@ -217,7 +217,7 @@ impl Saved {
             })
         });
         Ok(movement::Section {
-            movers: movers?.into(),
+            movers: movers?,
             moves: self.held(|_, hold| {
                 let Hold::Move(walk) = hold else {
                     return Ok(None);
