@@ -4,12 +4,12 @@
 
 use super::Runner;
 use crate::{
-    Host, Status,
+    Host,
     model::flat::Kind,
     state::{Phase, bits, lane_timer},
 };
 
-impl<'c, H: Host> Runner<'_, 'c, H> {
+impl<H: Host> Runner<'_, '_, H> {
     /// Whether the next update can be a steady one: a task runs, outside any parallel.
     pub(super) fn is_steady(&self) -> bool {
         let lane = self.state.last_lane(self.tree);
@@ -87,13 +87,11 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
     pub fn tick_only_task(&mut self, dt: f32) -> bool {
         let lane = self.lane(0);
         if self.core.now >= self.state.words.time(lane_timer(self.tree, 0)) {
-            self.reborrow().tick_tasks(dt);
+            self.tick_tasks(dt);
             return true;
         }
         let status = self.call_task(lane, |task, call, memory| task.tick(call, memory, dt));
-        if status != Status::InProgress {
-            self.reborrow().report(lane, status);
-        }
+        self.report(lane, status);
         self.needs_resolving()
     }
 
@@ -115,18 +113,6 @@ impl<'c, H: Host> Runner<'_, 'c, H> {
             || self.core.next_stamp != self.epoch
             || self.core.now >= self.core.wake
             || self.core.cooldowns_changed
-    }
-
-    /// Lending a copy to what is seldom called lets this one stay in registers.
-    #[inline(always)]
-    fn reborrow(&mut self) -> Runner<'_, 'c, H> {
-        Runner {
-            context: self.context,
-            core: self.core,
-            state: self.state,
-            callers: None,
-            ..*self
-        }
     }
 
     /// Drains the signals, and returns whether a service sleeps on any of them.

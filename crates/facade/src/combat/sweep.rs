@@ -105,10 +105,10 @@ impl CombatSystem<'_> {
         near.retain(|&other| other != id);
         for &[hilt, tip] in poses {
             for &victim in &near {
-                let body =
-                    (self.actors.get(victim)).and_then(|it| self.bodies.crowd.agent(it.agent?));
                 if !swing.victims.contains(&victim)
-                    && body.is_some_and(|body| body.overlaps_capsule(hilt, tip, weapon.radius))
+                    && let Some(agent) = self.actors.get(victim).and_then(|it| it.agent)
+                    && let Some(body) = self.bodies.crowd.agent(agent)
+                    && body.overlaps_capsule(hilt, tip, weapon.radius)
                 {
                     self.hit(id, weapon, swing, victim, Some(tip));
                 }
